@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+/* prof.h under PROF_DISABLE: everything compiles away, and no library is needed. */
+#ifndef PROF_DISABLED_H
+#define PROF_DISABLED_H
+
+#include <errno.h>
+
+#include "compiler.h"
+
+PROF_IMPL_INLINE int prof_impl_unsupported(void *output, size_t size)
+{
+	if (output)
+		__builtin_memset(output, 0, size);
+	return -ENOTSUP;
+}
+
+/* Defines a call that ignores its arguments. */
+#define PROF_IMPL_STUB(type, call, result) \
+	PROF_IMPL_INLINE type call         \
+	{                                  \
+		return result;             \
+	}
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* clang-format off */
+/* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
+PROF_IMPL_STUB(prof_event_t, prof_event(const char *name), 0)
+PROF_IMPL_STUB(const char *, prof_event_name(prof_event_t event), "")
+PROF_IMPL_STUB(prof_stage_t, prof_stage(const char *name), 0)
+PROF_IMPL_STUB(int, prof_init(int *argc, char ***argv), 0)
+PROF_IMPL_STUB(int, prof_finalize(void), 0)
+PROF_IMPL_STUB(int, prof_set(const char *name, const char *value), 0)
+PROF_IMPL_STUB(int, prof_pause(void), 0)
+PROF_IMPL_STUB(int, prof_resume(void), 0)
+PROF_IMPL_STUB(int, prof_reset(void), 0)
+PROF_IMPL_STUB(int, prof_set_class(prof_event_t event, const char *class_name), 0)
+PROF_IMPL_STUB(int, prof_switch_class(const char *pattern, int on), 0)
+PROF_IMPL_STUB(int, prof_switch_events(const char *pattern, int on), 0)
+PROF_IMPL_STUB(int, prof_zero_flops(prof_event_t event), 0)
+PROF_IMPL_STUB(int, prof_report(const char *outputs), 0)
+PROF_IMPL_STUB(int, prof_set_metadata(const char *key, const char *value), 0)
+PROF_IMPL_STUB(int, prof_unsubscribe(uint64_t id), 0)
+PROF_IMPL_STUB(int, prof_subscribe(const struct prof_hooks *hooks, uint64_t *id),
+               (prof_impl_unsupported(id, sizeof *id), 0))
+PROF_IMPL_STUB(int, prof_walk(prof_walk_fn visit, void *arg), -ENOTSUP)
+PROF_IMPL_STUB(int, prof_get_flops(prof_event_t event, double *flops),
+               prof_impl_unsupported(flops, sizeof *flops))
+PROF_IMPL_STUB(int, prof_get_perf_info(prof_stage_t stage, prof_event_t event,
+                                       struct prof_perf_info *info),
+               prof_impl_unsupported(info, sizeof *info))
+PROF_IMPL_STUB(int, prof_get_thread_info(prof_stage_t stage, prof_event_t event,
+                                         struct prof_perf_info *info),
+               prof_impl_unsupported(info, sizeof *info))
+PROF_IMPL_STUB(int, prof_get_stage_info(prof_stage_t stage, struct prof_perf_info *info),
+               prof_impl_unsupported(info, sizeof *info))
+PROF_IMPL_STUB(int, prof_get_counter(prof_stage_t stage, prof_event_t event, const char *name,
+                                     int64_t *value),
+               prof_impl_unsupported(value, sizeof *value))
+PROF_IMPL_STUB(int, prof_impl_check_number(double n), 0)
+/* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */
+/* clang-format on */
+#pragma GCC diagnostic pop
+
+/* Unlike sizeof, this counts as a use of the variables in the call, so none draws a warning. */
+#define PROF_IMPL_CHECK(call) ((void)(0 && (call)))
+
+#define PROF_START(name) PROF_IMPL_CHECK(prof_event(name))
+#define PROF_STOP(name) PROF_START(name)
+#define PROF_SCOPE(name) PROF_START(name)
+#define PROF_FUNCTION() ((void)0)
+#define PROF_EVENT_START(event) PROF_IMPL_CHECK(prof_zero_flops(event))
+#define PROF_EVENT_STOP(event) PROF_EVENT_START(event)
+#define PROF_ATTR_BEGIN(key, value) PROF_IMPL_CHECK(prof_set(key, value))
+#define PROF_ATTR_END(key) PROF_START(key)
+#define PROF_STAGE_PUSH(name) PROF_START(name)
+#define PROF_STAGE_POP() ((void)0)
+#define PROF_FLOPS(n) PROF_IMPL_CHECK(prof_impl_check_number(PROF_IMPL_NUMBER(double, n)))
+#define PROF_BYTES(n) PROF_FLOPS(n)
+
+#endif

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+/* What the macros of prof.h expand to. Programs never use a prof_impl_ name themselves. */
+#ifndef PROF_INLINE_H
+#define PROF_INLINE_H
+
+#include "compiler.h"
+#include "site.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "log.h"
+
+/* Never NULL: a thread begins with a log whose gate is closed. Each copy of prof has its own. */
+extern __thread struct prof_impl_log *prof_impl_self PROF_IMPL_HIDDEN;
+
+/* Set once this copy has learnt of PROF_ENABLE=0. */
+extern unsigned char prof_impl_off PROF_IMPL_HIDDEN;
+
+/* All that the inline code leaves to the library. The site is NULL for a run-time name. */
+prof_event_t prof_impl_start_name(prof_event_t *site, const char *name, const char *file, int line);
+void prof_impl_stop_name(prof_event_t *site, const char *name, const char *file, int line);
+void prof_impl_start_handle(prof_event_t event, const char *file, int line);
+void prof_impl_stop_handle(prof_event_t event, const char *file, int line);
+void prof_impl_log_flops(double flops, const char *file, int line);
+void prof_impl_log_bytes(int64_t bytes, const char *file, int line);
+void prof_impl_attr_begin(const char *key, const char *value, const char *file, int line);
+void prof_impl_attr_end(const char *key, const char *file, int line);
+void prof_impl_stage_push(const char *name, const char *file, int line);
+void prof_impl_stage_pop(const char *file, int line);
+int prof_impl_get_perf_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+                            size_t size);
+int prof_impl_get_thread_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+                              size_t size);
+int prof_impl_get_stage_info(prof_stage_t stage, struct prof_perf_info *info, size_t size);
+int prof_impl_walk(prof_walk_fn visit, void *arg, size_t size);
+
+PROF_IMPL_INLINE int prof_impl_is_off(void)
+{
+	return PROF_IMPL_UNLIKELY(__atomic_load_n(&prof_impl_off, __ATOMIC_RELAXED)) != 0;
+}
+
+/* Returns the event, or 0 if there is nothing to stop. */
+PROF_IMPL_INLINE prof_event_t prof_impl_start(prof_event_t *site, const char *name,
+                                              const char *file, int line)
+{
+	if (prof_impl_is_off())
+		return 0;
+	if (site) {
+		/* A cold site holds 0, which no node matches. */
+		prof_event_t event = __atomic_load_n(site, __ATOMIC_ACQUIRE);
+
+		if (prof_impl_try_start(prof_impl_self, event))
+			return event;
+	}
+	return prof_impl_start_name(site, name, file, line);
+}
+
+PROF_IMPL_INLINE void prof_impl_stop(prof_event_t *site, const char *name, const char *file,
+                                     int line)
+{
+	if (prof_impl_is_off())
+		return;
+	if (!site || !prof_impl_try_stop(prof_impl_self, __atomic_load_n(site, __ATOMIC_ACQUIRE)))
+		prof_impl_stop_name(site, name, file, line);
+}
+
+PROF_IMPL_INLINE void prof_impl_event_start(prof_event_t event, const char *file, int line)
+{
+	if (!prof_impl_is_off() && !prof_impl_try_start(prof_impl_self, event))
+		prof_impl_start_handle(event, file, line);
+}
+
+PROF_IMPL_INLINE void prof_impl_event_stop(prof_event_t event, const char *file, int line)
+{
+	if (!prof_impl_is_off() && !prof_impl_try_stop(prof_impl_self, event))
+		prof_impl_stop_handle(event, file, line);
+}
+
+struct prof_impl_scope {
+	prof_event_t event;
+	int line;
+	const char *file;
+};
+
+PROF_IMPL_INLINE void prof_impl_scope_end(const struct prof_impl_scope *scope)
+{
+	if (scope->event)
+		prof_impl_event_stop(scope->event, scope->file, scope->line);
+}
+
+/* Tests the bits: a comparison would trap on NaN in some programs, and vanish in others. */
+PROF_IMPL_INLINE void prof_impl_flops(double flops, const char *file, int line)
+{
+	struct prof_impl_log *self;
+
+	if (prof_impl_is_off())
+		return;
+	self = prof_impl_self;
+	if (PROF_IMPL_UNLIKELY(!prof_impl_gate(self) ||
+	                       prof_impl_bits(flops) >= PROF_IMPL_FLOPS_END))
+		prof_impl_log_flops(flops, file, line);
+	else
+		prof_impl_add_flops(self, flops);
+}
+
+PROF_IMPL_INLINE void prof_impl_bytes(int64_t bytes, const char *file, int line)
+{
+	struct prof_impl_log *self;
+
+	if (prof_impl_is_off())
+		return;
+	self = prof_impl_self;
+	if (PROF_IMPL_UNLIKELY(!prof_impl_gate(self) || bytes < 0))
+		prof_impl_log_bytes(bytes, file, line);
+	else
+		prof_impl_add_bytes(self, PROF_IMPL_CAST(uint64_t, bytes));
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The part of a thread's log that inline code touches, and the steps it takes there.
+ *
+ * This code lives on in users' binaries: every field, offset and constant here is ABI, and a change
+ * of meaning takes a new PROF_IMPL_ABI. Only the owning thread writes, except to the gate. Other
+ * threads and processes read at any moment, so each shared field changes by one aligned store.
+ */
+#ifndef PROF_LOG_H
+#define PROF_LOG_H
+
+#define PROF_IMPL_ABI 1
+
+/* Set in a node's key when the open call holds flops or bytes, which STOP passes on. */
+#define PROF_IMPL_KEY_WORK 0x80000000U
+
+/* The exponent and three more bits of a double pick its bucket: eight to each power of two. */
+#define PROF_IMPL_BUCKET_SHIFT 49
+
+/* The bits of 2^256. Negative numbers, NaN and sums whose square could overflow lie above. */
+#define PROF_IMPL_FLOPS_END 0x4ff0000000000000U
+
+/* One path of the call tree. A re-entry opens nothing, so a node is also its open call's frame. */
+struct prof_impl_node {
+	struct prof_impl_node *below; /* the frame to return to; while closed, the parent */
+	struct prof_impl_stage *stage;
+	uint32_t key; /* the event, with high bits set when STOP has more to do than the usual */
+	uint16_t first_bucket;
+	uint16_t bucket_count;
+	uint64_t start_ticks; /* 0 while closed */
+	uint64_t child_ticks; /* of the open call */
+	uint64_t sequence;    /* twice the finished calls; odd while one is being added */
+	uint64_t total_ticks;
+	uint64_t self_ticks;
+	uint64_t min_ticks;
+	uint64_t max_ticks;
+	uint64_t squares; /* a double: the sum over calls of (ticks + 1) squared */
+	uint64_t latest;  /* a double: ticks + 1 of the one call that is in no bucket yet */
+	uint64_t *buckets;
+	uint64_t open_flops; /* a double */
+	uint64_t open_bytes;
+};
+
+/* What one thread has logged while in one stage. */
+struct prof_impl_stage {
+	uint64_t flops; /* a double */
+	uint64_t bytes;
+};
+
+struct prof_impl_log {
+	/*
+	 * Events below the gate may be recorded inline. Any thread closes it, to 0, to make the
+	 * owner notice a pause, a reset, a hook or a new stage, so one test catches them all.
+	 */
+	uint32_t gate;
+	struct prof_impl_node **cache; /* by event: its open node, or else the last one used */
+	struct prof_impl_node *top;    /* the innermost open call, or else the stage's root */
+	struct prof_impl_stage *stage;
+};
+
+/* Release, so that a reader who sees one store of an update also sees the odd sequence. */
+#define PROF_IMPL_STORE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
+
+/* Adds to a field that only this thread writes: no lock prefix, and still a single store. */
+PROF_IMPL_INLINE void prof_impl_add(uint64_t *field, uint64_t amount)
+{
+#if defined(__x86_64__) && !defined(__clang_analyzer__)
+	__asm__ __volatile__("add{q %1, %0| %0, %1}" : "+m"(*field) : "er"(amount));
+#else
+	PROF_IMPL_STORE(*field, *field + amount);
+#endif
+}
+
+PROF_IMPL_INLINE uint64_t prof_impl_bits(double value)
+{
+	uint64_t bits;
+
+	__builtin_memcpy(&bits, &value, sizeof bits);
+	return bits;
+}
+
+PROF_IMPL_INLINE double prof_impl_real(uint64_t bits)
+{
+	double value;
+
+	__builtin_memcpy(&value, &bits, sizeof value);
+	return value;
+}
+
+PROF_IMPL_INLINE void prof_impl_add_real(uint64_t *field, double amount)
+{
+	PROF_IMPL_STORE(*field, prof_impl_bits(prof_impl_real(*field) + amount));
+}
+
+/* The processor's counter. Where prof knows none, or does not trust it, no gate ever opens. */
+#ifdef PROF_IMPL_FAKE_COUNTER
+uint64_t PROF_IMPL_FAKE_COUNTER(void);
+#endif
+PROF_IMPL_INLINE uint64_t prof_impl_counter(void)
+{
+#if defined(PROF_IMPL_FAKE_COUNTER)
+	return PROF_IMPL_FAKE_COUNTER();
+#elif defined(__x86_64__)
+	uint64_t low, high;
+
+	__asm__ __volatile__("rdtsc" : "=a"(low), "=d"(high) : : "memory");
+	return high << 32 | low;
+#elif defined(__aarch64__)
+	uint64_t ticks;
+
+	__asm__ __volatile__("mrs %0, cntvct_el0" : "=r"(ticks) : : "memory");
+	return ticks;
+#else
+	return 0;
+#endif
+}
+
+PROF_IMPL_INLINE uint32_t prof_impl_gate(const struct prof_impl_log *self)
+{
+	return __atomic_load_n(&self->gate, __ATOMIC_RELAXED);
+}
+
+PROF_IMPL_INLINE void prof_impl_push(struct prof_impl_log *self, struct prof_impl_node *node,
+                                     uint64_t now)
+{
+	PROF_IMPL_STORE(node->start_ticks, now);
+	PROF_IMPL_STORE(self->top, node);
+}
+
+/* An open node is never just above the top, so a re-entry fails here with no test of its own. */
+PROF_IMPL_INLINE int prof_impl_try_start(struct prof_impl_log *self, prof_event_t event)
+{
+	uint32_t id = PROF_IMPL_CAST(uint32_t, event);
+	struct prof_impl_node *node;
+
+	if (PROF_IMPL_UNLIKELY(id >= prof_impl_gate(self)))
+		return 0;
+	node = self->cache[id];
+	if (PROF_IMPL_UNLIKELY(node->below != self->top) ||
+	    PROF_IMPL_UNLIKELY(node->stage != self->stage))
+		return 0;
+	prof_impl_push(self, node, prof_impl_counter());
+	return 1;
+}
+
+/*
+ * Where the previous call goes in the histogram. Each call is filed by the next, since a store to
+ * an address that depends on the counter just read stalls the processor.
+ */
+PROF_IMPL_INLINE uint64_t prof_impl_bucket(const struct prof_impl_node *node)
+{
+	return (node->latest >> PROF_IMPL_BUCKET_SHIFT) - node->first_bucket;
+}
+
+/* Adds a finished call to its node. The caller has made the sequence odd. */
+PROF_IMPL_INLINE void prof_impl_add_call(struct prof_impl_node *node, uint64_t ticks,
+                                         uint64_t self_ticks)
+{
+	double length = PROF_IMPL_CAST(double, PROF_IMPL_CAST(int64_t, ticks + 1));
+
+	prof_impl_add(&node->total_ticks, ticks);
+	prof_impl_add(&node->self_ticks, self_ticks);
+	if (PROF_IMPL_UNLIKELY(ticks < node->min_ticks))
+		PROF_IMPL_STORE(node->min_ticks, ticks);
+	if (PROF_IMPL_UNLIKELY(ticks > node->max_ticks))
+		PROF_IMPL_STORE(node->max_ticks, ticks);
+	prof_impl_add_real(&node->squares, length * length);
+	PROF_IMPL_STORE(node->latest, prof_impl_bits(length));
+	PROF_IMPL_STORE(node->start_ticks, 0);
+	PROF_IMPL_STORE(node->child_ticks, 0);
+}
+
+/* Stops the innermost call if its key is the one given and nothing else is unusual. */
+PROF_IMPL_INLINE int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
+{
+	uint32_t id = PROF_IMPL_CAST(uint32_t, event);
+	struct prof_impl_node *node = self->top;
+	struct prof_impl_node *below;
+	uint64_t bucket, ticks, self_ticks;
+
+	if (PROF_IMPL_UNLIKELY(id >= prof_impl_gate(self)) || PROF_IMPL_UNLIKELY(node->key != id))
+		return 0;
+	bucket = prof_impl_bucket(node);
+	if (PROF_IMPL_UNLIKELY(bucket >= node->bucket_count))
+		return 0;
+	ticks = prof_impl_counter() - node->start_ticks;
+	self_ticks = ticks - node->child_ticks;
+	if (PROF_IMPL_UNLIKELY(PROF_IMPL_CAST(int64_t, self_ticks) < 0))
+		return 0; /* the counter stepped back */
+	below = node->below;
+	prof_impl_add(&node->sequence, 1);
+	prof_impl_add(&node->buckets[bucket], 1);
+	prof_impl_add_call(node, ticks, self_ticks);
+	prof_impl_add(&node->sequence, 1);
+	prof_impl_add(&below->child_ticks, ticks);
+	PROF_IMPL_STORE(self->top, below);
+	return 1;
+}
+
+PROF_IMPL_INLINE void prof_impl_add_flops(struct prof_impl_log *self, double flops)
+{
+	struct prof_impl_node *node = self->top;
+
+	node->key |= PROF_IMPL_KEY_WORK;
+	prof_impl_add_real(&node->open_flops, flops);
+	prof_impl_add_real(&self->stage->flops, flops);
+}
+
+PROF_IMPL_INLINE void prof_impl_add_bytes(struct prof_impl_log *self, uint64_t bytes)
+{
+	struct prof_impl_node *node = self->top;
+
+	node->key |= PROF_IMPL_KEY_WORK;
+	prof_impl_add(&node->open_bytes, bytes);
+	prof_impl_add(&self->stage->bytes, bytes);
+}
+
+#endif

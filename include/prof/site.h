@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A site is the variable in which one use of a macro remembers its event. That is right only if
+ * the name never changes, so "is a literal" is settled where the language needs a constant:
+ * left to the optimiser, __builtin_constant_p turns true in each copy of an inlined function,
+ * and those share one site.
+ */
+#ifndef PROF_SITE_H
+#define PROF_SITE_H
+
+/*
+ * Compilers warn of a static variable in a C99 inline function, as each file gets its own. That
+ * does no harm to a cache, and gcc has no switch for the warning but this.
+ */
+#pragma GCC system_header
+
+#ifdef __cplusplus
+
+/*
+ * A static variable in an inline function would be a unique symbol, which keeps a plug-in from
+ * unloading. This one is hidden, and a local type gives each use and instantiation its own.
+ */
+extern "C++" {
+template <class Tag> struct PROF_IMPL_HIDDEN prof_impl_site {
+	static prof_event_t event;
+};
+template <class Tag> prof_event_t prof_impl_site<Tag>::event;
+}
+
+#define PROF_IMPL_WITH_SITE(call, fixed, name)                                        \
+	__extension__({                                                               \
+		struct prof_impl_tag;                                                 \
+		constexpr bool prof_impl_fixed = fixed;                               \
+		call(prof_impl_fixed ? &prof_impl_site<prof_impl_tag>::event : nullptr, name, \
+		     __FILE__, __LINE__);                                             \
+	})
+
+#else
+
+#define PROF_IMPL_WITH_SITE(call, fixed, name)                                                 \
+	__extension__({                                                                        \
+		static prof_event_t prof_impl_site;                                            \
+		call(__builtin_choose_expr(fixed, &prof_impl_site, (prof_event_t *)0), name, \
+		     __FILE__, __LINE__);                                                      \
+	})
+
+#endif
+
+#define PROF_IMPL_AT_SITE(call, name) PROF_IMPL_WITH_SITE(call, __builtin_constant_p(name), name)
+#define PROF_IMPL_AT_FIXED_SITE(call, name) PROF_IMPL_WITH_SITE(call, 1, name)
+
+#define PROF_IMPL_PASTE(a, b) a##b
+#define PROF_IMPL_UNIQUE(prefix, number) PROF_IMPL_PASTE(prefix, number)
+
+/* A scope keeps the event, not the name, whose buffer may be refilled before the block ends. */
+#define PROF_IMPL_SCOPE(start)                                                      \
+	struct prof_impl_scope PROF_IMPL_UNIQUE(prof_impl_scope_, __COUNTER__)      \
+	        __attribute__((__cleanup__(prof_impl_scope_end), __unused__)) = {start, __LINE__, \
+	                                                                         __FILE__}
+
+#endif

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: MIT */
+/* The table of metrics, which the merge, the queries and every writer read. */
+#ifndef PROFI_METRICS_H
+#define PROFI_METRICS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum profi_unit {
+	PROFI_UNIT_COUNT,   /* .count */
+	PROFI_UNIT_NS,      /* .count, in whole nanoseconds; shown and stored as seconds */
+	PROFI_UNIT_REAL,    /* .real */
+	PROFI_UNIT_SECONDS, /* .real */
+};
+
+union profi_value {
+	uint64_t count;
+	double real;
+};
+
+enum profi_rule {
+	PROFI_RULE_SUM,
+	PROFI_RULE_MAX,
+	PROFI_RULE_MIN,
+	PROFI_RULE_STDDEV,   /* over calls, of the metric that is the rule's argument */
+	PROFI_RULE_QUANTILE, /* not stored; the argument is the percentage */
+};
+
+/* Where a metric appears. */
+enum {
+	PROFI_IN_EVENT = 1,
+	PROFI_IN_STAGE = 2,
+	PROFI_IN_TREE = 4,
+	PROFI_IN_TOTALS = 8, /* the run's totals, and a stage's work outside events */
+	PROFI_SPARSE = 16,   /* a writer may leave it out where it is 0 */
+	PROFI_IN_ROWS = PROFI_IN_EVENT | PROFI_IN_STAGE,
+	PROFI_IN_WORK = PROFI_IN_ROWS | PROFI_IN_TOTALS,
+};
+
+/*
+ * X(id, key, unit, rule, argument, needs, places, member)
+ *
+ * A metric is undefined while the metric that it needs is 0. The member is its place in struct
+ * prof_perf_info. Metrics of the tree come first, and those that are not stored come last.
+ */
+/* clang-format off */
+#define PROFI_METRICS(X) \
+	X(CALLS, "calls", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(calls)) \
+	X(REENTRIES, "reentries", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_IN_TREE, AT(reentries)) \
+	X(TIME, "time_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(time_s)) \
+	X(SELF, "self_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(self_s)) \
+	X(MAX_THREAD, "max_thread_s", NS, MAX, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(max_thread_s)) \
+	X(THREADS, "threads", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(threads)) \
+	X(FLOPS, "flops", REAL, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(flops)) \
+	X(BYTES, "bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(bytes)) \
+	X(RANKS, "ranks", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS, AT(ranks)) \
+	X(FIRST, "first_s", NS, MIN, 0, THREADS, PROFI_IN_STAGE, NOWHERE) \
+	X(MIN_THREAD, "min_thread_s", NS, MIN, 0, THREADS, PROFI_IN_EVENT, AT(min_thread_s)) \
+	X(MIN, "min_s", NS, MIN, 0, CALLS, PROFI_IN_EVENT, AT(min_s)) \
+	X(MAX, "max_s", NS, MAX, 0, CALLS, PROFI_IN_EVENT, AT(max_s)) \
+	X(STDDEV, "stddev_s", SECONDS, STDDEV, PROFI_TIME, CALLS, PROFI_IN_EVENT, AT(stddev_s)) \
+	X(FLOPS_STDDEV, "flops_stddev", REAL, STDDEV, PROFI_FLOPS, CALLS, PROFI_IN_EVENT, AT(flops_stddev)) \
+	X(MESSAGES_SENT, "messages_sent", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(messages_sent)) \
+	X(BYTES_SENT, "bytes_sent", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(bytes_sent)) \
+	X(MESSAGES_RECEIVED, "messages_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(messages_received)) \
+	X(BYTES_RECEIVED, "bytes_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(bytes_received)) \
+	X(REDUCTIONS, "reductions", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(reductions)) \
+	X(DEVICE_CALLS, "device_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_calls)) \
+	X(DEVICE_TIME, "device_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_time_s)) \
+	X(DEVICE_FLOPS, "device_flops", REAL, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_flops)) \
+	X(P50, "p50_s", NS, QUANTILE, 50, CALLS, PROFI_IN_EVENT, AT(p50_s)) \
+	X(P90, "p90_s", NS, QUANTILE, 90, CALLS, PROFI_IN_EVENT, AT(p90_s)) \
+	X(P99, "p99_s", NS, QUANTILE, 99, CALLS, PROFI_IN_EVENT, AT(p99_s))
+
+enum profi_metric_id {
+#define PROFI_METRIC_ID(id, ...) PROFI_##id,
+	PROFI_METRICS(PROFI_METRIC_ID)
+#undef PROFI_METRIC_ID
+	PROFI_METRIC_COUNT,
+	PROFI_NOTHING = PROFI_METRIC_COUNT,
+	PROFI_TREE_METRICS = PROFI_BYTES + 1,
+	PROFI_STORED_METRICS = PROFI_P50,
+};
+/* clang-format on */
+
+struct profi_metric {
+	const char *key;
+	enum profi_unit unit;
+	enum profi_rule rule;
+	unsigned argument;
+	enum profi_metric_id needs;
+	unsigned places;
+	size_t info_offset; /* 0 if struct prof_perf_info has no such member */
+};
+
+extern const struct profi_metric profi_metrics[PROFI_METRIC_COUNT];
+
+/* Merges the first count stored metrics. Values that are all 0 change nothing. */
+void profi_values_merge(union profi_value *into, const union profi_value *from, size_t count);
+
+/* A value in the unit that its key names: nanoseconds become seconds. */
+double profi_value_real(enum profi_metric_id id, union profi_value value);
+
+/* A plain -lprof has no libm. Gives 0 for anything that is not positive. */
+double profi_sqrt(double x);
+
+#endif

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A finished profile: a plain value that owns all it points to, and is empty when all zero.
+ * Threads, ranks and runs combine through one merge, which goes by name.
+ */
+#ifndef PROFI_PROFILE_H
+#define PROFI_PROFILE_H
+
+#include "profile/histogram.h"
+#include "profile/metrics.h"
+#include "profile/table.h"
+
+enum profi_row_kind {
+	PROFI_ROW_EVENT,   /* one event in one stage */
+	PROFI_ROW_STAGE,   /* a stage's totals: calls are pushes, self is time outside any event */
+	PROFI_ROW_OUTSIDE, /* the part of a stage's work that was logged with no event open */
+};
+
+/* Fields that name something are numbers in the profile's strings. */
+struct profi_row {
+	uint32_t stage;
+	uint32_t name; /* PROFI_NONE unless the row is an event's */
+	uint32_t kind;
+	uint32_t class_name; /* or PROFI_NONE */
+	uint32_t flags;      /* PROF_INFO_* */
+	union profi_value values[PROFI_STORED_METRICS];
+	struct profi_histogram durations_ns;
+};
+
+/* One path of a stage's call tree. A parent comes before its children, and shares their stage. */
+struct profi_path {
+	uint32_t stage;
+	uint32_t name;
+	uint32_t parent; /* a position among the paths, or PROFI_NONE */
+	uint32_t flags;
+	union profi_value values[PROFI_TREE_METRICS];
+};
+
+struct profi_problem {
+	uint32_t kind; /* such as "stray_stop" */
+	uint32_t name; /* of the event, setting or file; may be "" */
+	uint32_t unused;
+	uint32_t message; /* the cause and the place of the first one, without the name */
+	uint64_t count;
+};
+
+struct profi_metadata {
+	uint32_t key;
+	uint32_t unused[2];
+	uint32_t value;
+	uint32_t rank; /* whose value it is; in a merge, the lowest rank's stays */
+};
+
+/* Within a run, ranks add and times are the longest; across runs, times add. */
+struct profi_run {
+	uint32_t id[3]; /* random; written as 24 hexadecimal digits */
+	uint64_t ranks;
+	uint64_t threads;
+	uint64_t elapsed_ns;
+	uint64_t paused_ns;
+	uint64_t overhead_ns; /* an estimate of prof's own cost, on the thread where it is most */
+};
+
+struct profi_profile {
+	struct profi_strings strings;
+	struct profi_table rows;     /* struct profi_row */
+	struct profi_table paths;    /* struct profi_path */
+	struct profi_table problems; /* struct profi_problem */
+	struct profi_table metadata; /* struct profi_metadata */
+	struct profi_table runs;     /* struct profi_run */
+};
+
+static inline const char *profi_text(const struct profi_profile *profile, uint32_t id)
+{
+	return profi_strings_text(&profile->strings, id);
+}
+
+/* Building. Each finds or adds, and fails only for want of memory. The name of a row may be NULL. */
+struct profi_row *profi_profile_row(struct profi_profile *profile, enum profi_row_kind kind,
+                                    const char *stage, const char *name);
+struct profi_path *profi_profile_path(struct profi_profile *profile, const char *stage,
+                                      const char *name, uint32_t parent);
+struct profi_run *profi_profile_run(struct profi_profile *profile, const uint32_t id[3]);
+int profi_profile_add_problem(struct profi_profile *profile, const char *kind, const char *name,
+                              const char *message, uint64_t count);
+int profi_profile_add_metadata(struct profi_profile *profile, const char *key, const char *value,
+                               uint32_t rank);
+void profi_profile_free(struct profi_profile *profile);
+
+/* Reading. A lookup gives NULL for what is not there. */
+const struct profi_row *profi_profile_find_row(const struct profi_profile *profile,
+                                               enum profi_row_kind kind, const char *stage,
+                                               const char *name);
+const char *profi_profile_find_metadata(const struct profi_profile *profile, const char *key);
+
+/* The sum over stages, which counts the whole run once. It needs no freeing. */
+struct profi_row profi_profile_totals(const struct profi_profile *profile);
+
+/* All runs as one, with the id of the least: times add, and ranks and threads are the most. */
+struct profi_run profi_profile_summary(const struct profi_profile *profile);
+
+/* Associative and commutative. After a failure, into is valid but holds only part of from. */
+int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from);
+
+/* The same, and frees from. It merges the smaller into the larger, which saves a copy. */
+int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from);
+
+/* False where the metric is undefined, as the shortest of no calls is. */
+bool profi_row_value(const struct profi_row *row, enum profi_metric_id id,
+                     union profi_value *value);
+
+/* Merges the figures and flags, and leaves the names alone. */
+int profi_row_merge(struct profi_row *into, const struct profi_row *from);
+
+/* Makes the sum of one thread's calls a row of one thread, and that of threads one of a rank. */
+void profi_row_seal_thread(struct profi_row *row);
+void profi_row_seal_rank(struct profi_row *row);
+
+/* Fills the first size bytes. Members that this version does not know are 0. */
+struct prof_perf_info;
+void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info, size_t size);
+
+void profi_row_free(struct profi_row *row);
+
+#endif

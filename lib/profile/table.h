@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/* The two containers of a profile. All zero is empty, and items keep the order they came in. */
+#ifndef PROFI_TABLE_H
+#define PROFI_TABLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* No string, item or parent. */
+#define PROFI_NONE UINT32_MAX
+
+/* A growing array of items that each begin with a key of three uint32_t, and an index on it. */
+struct profi_table {
+	void *items;
+	uint32_t *index; /* twice the capacity; a position plus one, or 0 */
+	uint32_t count;
+	uint32_t capacity;
+};
+
+void *profi_table_find(const struct profi_table *table, size_t item_size, const uint32_t key[3]);
+
+/* Finds the item or adds it, zeroed but for its key, which may move the others. NULL: no memory. */
+void *profi_table_get(struct profi_table *table, size_t item_size, const uint32_t key[3]);
+
+void profi_table_free(struct profi_table *table);
+
+/* Numbered copies of distinct strings. The text of each stays where it is. */
+struct profi_strings {
+	struct profi_table table;
+};
+
+/* Both give PROFI_NONE on failure: the string is not there, or there is no memory. */
+uint32_t profi_strings_find(const struct profi_strings *strings, const char *text);
+uint32_t profi_strings_get(struct profi_strings *strings, const char *text);
+
+const char *profi_strings_text(const struct profi_strings *strings, uint32_t id);
+void profi_strings_free(struct profi_strings *strings);
+
+#endif
