@@ -57,7 +57,7 @@ struct prof_perf_info {
 
 /* Gets one row of prof_walk(). Any result but 0 ends the walk, which returns it. */
 typedef int (*prof_walk_fn)(const char *stage, const char *name, const struct prof_perf_info *info,
-                            void *arg);
+			    void *arg);
 
 #define PROF_HOOK_VERSION 1
 
@@ -118,13 +118,13 @@ int prof_zero_flops(prof_event_t event);
 
 /* prof_get_perf_info(3) */
 PROF_IMPL_INLINE int prof_get_perf_info(prof_stage_t stage, prof_event_t event,
-                                        struct prof_perf_info *info)
+					struct prof_perf_info *info)
 {
 	return prof_impl_get_perf_info(stage, event, info, sizeof *info);
 }
 
 PROF_IMPL_INLINE int prof_get_thread_info(prof_stage_t stage, prof_event_t event,
-                                          struct prof_perf_info *info)
+					  struct prof_perf_info *info)
 {
 	return prof_impl_get_thread_info(stage, event, info, sizeof *info);
 }

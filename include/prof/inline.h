@@ -30,9 +30,9 @@ void prof_impl_attr_end(const char *key, const char *file, int line);
 void prof_impl_stage_push(const char *name, const char *file, int line);
 void prof_impl_stage_pop(const char *file, int line);
 int prof_impl_get_perf_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-                            size_t size);
+			    size_t size);
 int prof_impl_get_thread_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-                              size_t size);
+			      size_t size);
 int prof_impl_get_stage_info(prof_stage_t stage, struct prof_perf_info *info, size_t size);
 int prof_impl_walk(prof_walk_fn visit, void *arg, size_t size);
 
@@ -43,7 +43,7 @@ PROF_IMPL_INLINE int prof_impl_is_off(void)
 
 /* Returns the event, or 0 if there is nothing to stop. */
 PROF_IMPL_INLINE prof_event_t prof_impl_start(prof_event_t *site, const char *name,
-                                              const char *file, int line)
+					      const char *file, int line)
 {
 	if (prof_impl_is_off())
 		return 0;
@@ -58,7 +58,7 @@ PROF_IMPL_INLINE prof_event_t prof_impl_start(prof_event_t *site, const char *na
 }
 
 PROF_IMPL_INLINE void prof_impl_stop(prof_event_t *site, const char *name, const char *file,
-                                     int line)
+				     int line)
 {
 	if (prof_impl_is_off())
 		return;
@@ -99,7 +99,7 @@ PROF_IMPL_INLINE void prof_impl_flops(double flops, const char *file, int line)
 		return;
 	self = prof_impl_self;
 	if (PROF_IMPL_UNLIKELY(!prof_impl_gate(self) ||
-	                       prof_impl_bits(flops) >= PROF_IMPL_FLOPS_END))
+			       prof_impl_bits(flops) >= PROF_IMPL_FLOPS_END))
 		prof_impl_log_flops(flops, file, line);
 	else
 		prof_impl_add_flops(self, flops);

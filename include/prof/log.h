@@ -121,7 +121,7 @@ PROF_IMPL_INLINE uint32_t prof_impl_gate(const struct prof_impl_log *self)
 }
 
 PROF_IMPL_INLINE void prof_impl_push(struct prof_impl_log *self, struct prof_impl_node *node,
-                                     uint64_t now)
+				     uint64_t now)
 {
 	PROF_IMPL_STORE(node->start_ticks, now);
 	PROF_IMPL_STORE(self->top, node);
@@ -154,7 +154,7 @@ PROF_IMPL_INLINE uint64_t prof_impl_bucket(const struct prof_impl_node *node)
 
 /* Adds a finished call to its node. The caller has made the sequence odd. */
 PROF_IMPL_INLINE void prof_impl_add_call(struct prof_impl_node *node, uint64_t ticks,
-                                         uint64_t self_ticks)
+					 uint64_t self_ticks)
 {
 	double length = PROF_IMPL_CAST(double, PROF_IMPL_CAST(int64_t, ticks + 1));
 

@@ -27,21 +27,33 @@ template <class Tag> struct PROF_IMPL_HIDDEN prof_impl_site {
 template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 }
 
-#define PROF_IMPL_WITH_SITE(call, fixed, name)                                        \
-	__extension__({                                                               \
-		struct prof_impl_tag;                                                 \
-		constexpr bool prof_impl_fixed = fixed;                               \
+#define PROF_IMPL_WITH_SITE(call, fixed, name)                                                \
+	__extension__({                                                                       \
+		struct prof_impl_tag;                                                         \
+		constexpr bool prof_impl_fixed = fixed;                                       \
 		call(prof_impl_fixed ? &prof_impl_site<prof_impl_tag>::event : nullptr, name, \
-		     __FILE__, __LINE__);                                             \
+		     __FILE__, __LINE__);                                                     \
 	})
 
 #else
 
-#define PROF_IMPL_WITH_SITE(call, fixed, name)                                                 \
-	__extension__({                                                                        \
-		static prof_event_t prof_impl_site;                                            \
+/* clang-format off */
+#ifdef __clang__
+#define PROF_IMPL_DECLARE_SITE                                            \
+	_Pragma("clang diagnostic push")                                  \
+	_Pragma("clang diagnostic ignored \"-Wstatic-local-in-inline\"") \
+	static prof_event_t prof_impl_site;                               \
+	_Pragma("clang diagnostic pop")
+#else
+#define PROF_IMPL_DECLARE_SITE static prof_event_t prof_impl_site;
+#endif
+/* clang-format on */
+
+#define PROF_IMPL_WITH_SITE(call, fixed, name)                                               \
+	__extension__({                                                                      \
+		PROF_IMPL_DECLARE_SITE                                                       \
 		call(__builtin_choose_expr(fixed, &prof_impl_site, (prof_event_t *)0), name, \
-		     __FILE__, __LINE__);                                                      \
+		     __FILE__, __LINE__);                                                    \
 	})
 
 #endif
@@ -53,9 +65,9 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 #define PROF_IMPL_UNIQUE(prefix, number) PROF_IMPL_PASTE(prefix, number)
 
 /* A scope keeps the event, not the name, whose buffer may be refilled before the block ends. */
-#define PROF_IMPL_SCOPE(start)                                                      \
-	struct prof_impl_scope PROF_IMPL_UNIQUE(prof_impl_scope_, __COUNTER__)      \
-	        __attribute__((__cleanup__(prof_impl_scope_end), __unused__)) = {start, __LINE__, \
-	                                                                         __FILE__}
+#define PROF_IMPL_SCOPE(start)                                                                    \
+	struct prof_impl_scope PROF_IMPL_UNIQUE(prof_impl_scope_, __COUNTER__)                    \
+		__attribute__((__cleanup__(prof_impl_scope_end), __unused__)) = {start, __LINE__, \
+										 __FILE__}
 
 #endif

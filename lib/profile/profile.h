@@ -75,22 +75,23 @@ static inline const char *profi_text(const struct profi_profile *profile, uint32
 	return profi_strings_text(&profile->strings, id);
 }
 
-/* Building. Each finds or adds, and fails only for want of memory. The name of a row may be NULL. */
+/* Building. Each finds or adds, and fails only for want of memory. The name of a row may be NULL.
+ */
 struct profi_row *profi_profile_row(struct profi_profile *profile, enum profi_row_kind kind,
-                                    const char *stage, const char *name);
+				    const char *stage, const char *name);
 struct profi_path *profi_profile_path(struct profi_profile *profile, const char *stage,
-                                      const char *name, uint32_t parent);
+				      const char *name, uint32_t parent);
 struct profi_run *profi_profile_run(struct profi_profile *profile, const uint32_t id[3]);
 int profi_profile_add_problem(struct profi_profile *profile, const char *kind, const char *name,
-                              const char *message, uint64_t count);
+			      const char *message, uint64_t count);
 int profi_profile_add_metadata(struct profi_profile *profile, const char *key, const char *value,
-                               uint32_t rank);
+			       uint32_t rank);
 void profi_profile_free(struct profi_profile *profile);
 
 /* Reading. A lookup gives NULL for what is not there. */
 const struct profi_row *profi_profile_find_row(const struct profi_profile *profile,
-                                               enum profi_row_kind kind, const char *stage,
-                                               const char *name);
+					       enum profi_row_kind kind, const char *stage,
+					       const char *name);
 const char *profi_profile_find_metadata(const struct profi_profile *profile, const char *key);
 
 /* The sum over stages, which counts the whole run once. It needs no freeing. */
@@ -107,7 +108,7 @@ int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from)
 
 /* False where the metric is undefined, as the shortest of no calls is. */
 bool profi_row_value(const struct profi_row *row, enum profi_metric_id id,
-                     union profi_value *value);
+		     union profi_value *value);
 
 /* Merges the figures and flags, and leaves the names alone. */
 int profi_row_merge(struct profi_row *into, const struct profi_row *from);

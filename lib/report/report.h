@@ -17,7 +17,7 @@ const struct profi_format *profi_format_of(const char *path);
 const char *profi_format_list(void);
 
 int profi_report_to_fd(const struct profi_profile *profile, const struct profi_format *format,
-                       int fd);
+		       int fd);
 
 /* Writes the file whole, or leaves what was there. -EINVAL if the extension picks no format. */
 int profi_report_to_path(const struct profi_profile *profile, const char *path);
