@@ -42,7 +42,8 @@ enum {
  * X(id, key, unit, rule, argument, needs, places, member)
  *
  * A metric is undefined while the metric that it needs is 0. The member is its place in struct
- * prof_perf_info. Metrics of the tree come first, and those that are not stored come last.
+ * prof_perf_info. Metrics of the tree come first, those that are not stored come last, and each
+ * comes after any that it names.
  */
 /* clang-format off */
 #define PROFI_METRICS(X) \
@@ -101,6 +102,16 @@ void profi_values_merge(union profi_value *into, const union profi_value *from, 
 
 /* A value in the unit that its key names: nanoseconds become seconds. */
 double profi_value_real(enum profi_metric_id id, union profi_value value);
+
+static inline uint64_t profi_max(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
+static inline uint64_t profi_min(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
 
 /* A plain -lprof has no libm. Gives 0 for anything that is not positive. */
 double profi_sqrt(double x);

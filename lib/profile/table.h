@@ -33,6 +33,7 @@ struct profi_strings {
 uint32_t profi_strings_find(const struct profi_strings *strings, const char *text);
 uint32_t profi_strings_get(struct profi_strings *strings, const char *text);
 
+/* NULL for PROFI_NONE. */
 const char *profi_strings_text(const struct profi_strings *strings, uint32_t id);
 void profi_strings_free(struct profi_strings *strings);
 

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+#include "profile/histogram.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A bucket is picked by this many leading bits of a value. */
+enum {
+	KEPT_BITS = 6
+};
+
+static uint64_t width_at(uint64_t value)
+{
+	if (value >> KEPT_BITS == 0)
+		return 1;
+	return UINT64_C(1) << (64 - KEPT_BITS - __builtin_clzll(value));
+}
+
+static int reserve(struct profi_histogram *histogram, uint32_t length)
+{
+	struct profi_bucket *buckets;
+
+	if (length <= histogram->capacity)
+		return 0;
+	if (length < 2 * histogram->capacity)
+		length = 2 * histogram->capacity;
+	buckets = realloc(histogram->buckets, length * sizeof *buckets);
+	if (!buckets)
+		return -ENOMEM;
+	histogram->buckets = buckets;
+	histogram->capacity = length;
+	return 0;
+}
+
+/* Adds at or after *position, and leaves it there, so that ascending buckets take one pass. */
+static int add_bucket(struct profi_histogram *histogram, uint32_t *position,
+		      struct profi_bucket bucket)
+{
+	uint32_t at = *position;
+
+	while (at < histogram->length && histogram->buckets[at].low < bucket.low)
+		at++;
+	*position = at;
+	if (at < histogram->length && histogram->buckets[at].low == bucket.low) {
+		histogram->buckets[at].count += bucket.count;
+		return 0;
+	}
+	if (reserve(histogram, histogram->length + 1))
+		return -ENOMEM;
+	memmove(&histogram->buckets[at + 1], &histogram->buckets[at],
+		(histogram->length++ - at) * sizeof bucket);
+	histogram->buckets[at] = bucket;
+	return 0;
+}
+
+int profi_histogram_add(struct profi_histogram *histogram, uint64_t value, uint64_t count)
+{
+	struct profi_bucket bucket = {value & ~(width_at(value) - 1), count};
+	uint32_t position = histogram->length;
+
+	if (!count)
+		return 0;
+	while (position && histogram->buckets[position - 1].low >= bucket.low)
+		position--;
+	return add_bucket(histogram, &position, bucket);
+}
+
+int profi_histogram_merge(struct profi_histogram *into, const struct profi_histogram *from)
+{
+	uint32_t position = 0;
+	int error = reserve(into, from->length);
+
+	for (uint32_t i = 0; i < from->length && !error; i++)
+		error = add_bucket(into, &position, from->buckets[i]);
+	return error;
+}
+
+uint64_t profi_histogram_quantile(const struct profi_histogram *histogram, unsigned percent)
+{
+	uint64_t total = 0, seen = 0, wanted;
+
+	for (uint32_t i = 0; i < histogram->length; i++)
+		total += histogram->buckets[i].count;
+	wanted = total / 100 * percent + (total % 100 * percent + 99) / 100;
+	for (uint32_t i = 0; i < histogram->length; i++) {
+		const struct profi_bucket *bucket = &histogram->buckets[i];
+
+		seen += bucket->count;
+		if (seen >= wanted)
+			return bucket->low + width_at(bucket->low) / 2;
+	}
+	return 0;
+}
+
+void profi_histogram_free(struct profi_histogram *histogram)
+{
+	free(histogram->buckets);
+	*histogram = (struct profi_histogram){0};
+}

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+/* The one merge, for threads, ranks and runs alike. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/profile.h"
+
+static int merge_class(struct profi_profile *into, struct profi_row *row, const char *class_name)
+{
+	const char *present = profi_text(into, row->class_name);
+
+	if (!class_name || (present && strcmp(present, class_name) <= 0))
+		return 0;
+	row->class_name = profi_strings_get(&into->strings, class_name);
+	return row->class_name == PROFI_NONE ? -ENOMEM : 0;
+}
+
+static int merge_rows(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_row *rows = from->rows.items;
+
+	for (uint32_t i = 0; i < from->rows.count; i++) {
+		struct profi_row *row =
+			profi_profile_row(into, rows[i].kind, profi_text(from, rows[i].stage),
+					  profi_text(from, rows[i].name));
+
+		if (!row || profi_row_merge(row, &rows[i]) ||
+		    merge_class(into, row, profi_text(from, rows[i].class_name)))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int merge_paths(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_path *paths = from->paths.items;
+	uint32_t *positions = calloc((size_t)from->paths.count + 1, sizeof *positions);
+	int error = positions ? 0 : -ENOMEM;
+
+	for (uint32_t i = 0; i < from->paths.count && !error; i++) {
+		uint32_t parent = paths[i].parent;
+		struct profi_path *path = profi_profile_path(
+			into, profi_text(from, paths[i].stage), profi_text(from, paths[i].name),
+			parent == PROFI_NONE ? PROFI_NONE : positions[parent]);
+
+		if (!path) {
+			error = -ENOMEM;
+			break;
+		}
+		positions[i] = (uint32_t)(path - (struct profi_path *)into->paths.items);
+		path->flags |= paths[i].flags;
+		profi_values_merge(path->values, paths[i].values, PROFI_TREE_METRICS);
+	}
+	free(positions);
+	return error;
+}
+
+static int merge_problems(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_problem *problems = from->problems.items;
+	int error = 0;
+
+	for (uint32_t i = 0; i < from->problems.count && !error; i++)
+		error = profi_profile_add_problem(into, profi_text(from, problems[i].kind),
+						  profi_text(from, problems[i].name),
+						  profi_text(from, problems[i].message),
+						  problems[i].count);
+	return error;
+}
+
+static int merge_metadata(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_metadata *entries = from->metadata.items;
+	int error = 0;
+
+	for (uint32_t i = 0; i < from->metadata.count && !error; i++)
+		error = profi_profile_add_metadata(into, profi_text(from, entries[i].key),
+						   profi_text(from, entries[i].value),
+						   entries[i].rank);
+	return error;
+}
+
+static int merge_runs(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_run *runs = from->runs.items;
+
+	for (uint32_t i = 0; i < from->runs.count; i++) {
+		struct profi_run *run = profi_profile_run(into, runs[i].id);
+
+		if (!run)
+			return -ENOMEM;
+		run->ranks += runs[i].ranks;
+		run->threads += runs[i].threads;
+		run->elapsed_ns = profi_max(run->elapsed_ns, runs[i].elapsed_ns);
+		run->paused_ns = profi_max(run->paused_ns, runs[i].paused_ns);
+		run->overhead_ns = profi_max(run->overhead_ns, runs[i].overhead_ns);
+	}
+	return 0;
+}
+
+int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
+{
+	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
+	    merge_rows(into, from) || merge_paths(into, from))
+		return -ENOMEM;
+	return 0;
+}
+
+int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from)
+{
+	int error;
+
+	if (from->rows.count > into->rows.count) {
+		struct profi_profile smaller = *into;
+
+		*into = *from;
+		*from = smaller;
+	}
+	error = profi_profile_merge(into, from);
+	profi_profile_free(from);
+	return error;
+}

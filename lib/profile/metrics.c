@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+#include "profile/metrics.h"
+
+#include <prof.h>
+
+#define AT(member) offsetof(struct prof_perf_info, member)
+#define NOWHERE 0
+#define ROW(id, key, unit, rule, argument, needs, places, member) \
+	{key, PROFI_UNIT_##unit, PROFI_RULE_##rule, argument, PROFI_##needs, places, member},
+
+const struct profi_metric profi_metrics[PROFI_METRIC_COUNT] = {PROFI_METRICS(ROW)};
+
+double profi_value_real(enum profi_metric_id id, union profi_value value)
+{
+	switch (profi_metrics[id].unit) {
+	case PROFI_UNIT_COUNT:
+		return (double)value.count;
+	case PROFI_UNIT_NS:
+		return (double)value.count / 1e9;
+	default:
+		return value.real;
+	}
+}
+
+double profi_sqrt(double x)
+{
+	double root;
+
+	if (!(x > 0))
+		return 0;
+	/* Halving the exponent is right to 6%, and each Newton step doubles the digits. */
+	root = prof_impl_real((prof_impl_bits(x) >> 1) + (prof_impl_bits(1.0) >> 1));
+	for (int step = 0; step < 5; step++)
+		root = (root + x / root) / 2;
+	return root;
+}
+
+/* The deviation of two groups of calls together, from each one's size, mean and deviation. */
+static double pooled_stddev(enum profi_metric_id id, const union profi_value *a,
+			    const union profi_value *b)
+{
+	enum profi_metric_id sum = (enum profi_metric_id)profi_metrics[id].argument;
+	double a_calls = (double)a[PROFI_CALLS].count, b_calls = (double)b[PROFI_CALLS].count;
+	double a_share = a_calls / (a_calls + b_calls), b_share = b_calls / (a_calls + b_calls);
+	double gap =
+		profi_value_real(sum, a[sum]) / a_calls - profi_value_real(sum, b[sum]) / b_calls;
+
+	return profi_sqrt(a_share * a[id].real * a[id].real + b_share * b[id].real * b[id].real +
+			  a_share * b_share * gap * gap);
+}
+
+static union profi_value merged(enum profi_metric_id id, const union profi_value *a,
+				const union profi_value *b)
+{
+	const struct profi_metric *metric = &profi_metrics[id];
+
+	if (metric->needs != PROFI_NOTHING) {
+		if (!b[metric->needs].count)
+			return a[id];
+		if (!a[metric->needs].count)
+			return b[id];
+	}
+	switch (metric->rule) {
+	case PROFI_RULE_MAX:
+		return a[id].count >= b[id].count ? a[id] : b[id];
+	case PROFI_RULE_MIN:
+		return a[id].count <= b[id].count ? a[id] : b[id];
+	case PROFI_RULE_STDDEV:
+		return (union profi_value){.real = pooled_stddev(id, a, b)};
+	default:
+		if (metric->unit == PROFI_UNIT_REAL)
+			return (union profi_value){.real = a[id].real + b[id].real};
+		return (union profi_value){.count = a[id].count + b[id].count};
+	}
+}
+
+void profi_values_merge(union profi_value *into, const union profi_value *from, size_t count)
+{
+	/* Last first: a rule reads only metrics before its own, and needs them unmerged. */
+	while (count--)
+		into[count] = merged((enum profi_metric_id)count, into, from);
+}

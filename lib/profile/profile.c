@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: MIT */
+/* Building a profile, and looking things up in it. */
+#include "profile/profile.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* Sets *id, to PROFI_NONE for NULL. False if there is no memory. */
+static bool intern(struct profi_profile *profile, const char *text, uint32_t *id)
+{
+	*id = text ? profi_strings_get(&profile->strings, text) : PROFI_NONE;
+	return !text || *id != PROFI_NONE;
+}
+
+struct profi_row *profi_profile_row(struct profi_profile *profile, enum profi_row_kind kind,
+				    const char *stage, const char *name)
+{
+	uint32_t key[3] = {0, 0, kind};
+	uint32_t before = profile->rows.count;
+	struct profi_row *row;
+
+	if (!intern(profile, stage, &key[0]) || !intern(profile, name, &key[1]))
+		return NULL;
+	row = profi_table_get(&profile->rows, sizeof *row, key);
+	if (profile->rows.count != before)
+		row->class_name = PROFI_NONE;
+	return row;
+}
+
+struct profi_path *profi_profile_path(struct profi_profile *profile, const char *stage,
+				      const char *name, uint32_t parent)
+{
+	uint32_t key[3] = {0, 0, parent};
+
+	if (!intern(profile, stage, &key[0]) || !intern(profile, name, &key[1]))
+		return NULL;
+	return profi_table_get(&profile->paths, sizeof(struct profi_path), key);
+}
+
+struct profi_run *profi_profile_run(struct profi_profile *profile, const uint32_t id[3])
+{
+	return profi_table_get(&profile->runs, sizeof(struct profi_run), id);
+}
+
+/* Here and below, the lesser text wins a tie, so that the order of a merge does not matter. */
+int profi_profile_add_problem(struct profi_profile *profile, const char *kind, const char *name,
+			      const char *message, uint64_t count)
+{
+	uint32_t key[3] = {0}, message_id;
+	uint32_t before = profile->problems.count;
+	struct profi_problem *problem;
+
+	if (!intern(profile, kind, &key[0]) || !intern(profile, name, &key[1]) ||
+	    !intern(profile, message, &message_id))
+		return -ENOMEM;
+	problem = profi_table_get(&profile->problems, sizeof *problem, key);
+	if (!problem)
+		return -ENOMEM;
+	if (profile->problems.count != before ||
+	    strcmp(message, profi_text(profile, problem->message)) < 0)
+		problem->message = message_id;
+	problem->count += count;
+	return 0;
+}
+
+int profi_profile_add_metadata(struct profi_profile *profile, const char *key, const char *value,
+			       uint32_t rank)
+{
+	uint32_t table_key[3] = {0}, value_id;
+	struct profi_metadata *entry;
+
+	if (!intern(profile, key, &table_key[0]))
+		return -ENOMEM;
+	/* Only a value that stays is copied, so the host names of all ranks do not pile up. */
+	entry = profi_table_find(&profile->metadata, sizeof *entry, table_key);
+	if (entry &&
+	    (entry->rank < rank ||
+	     (entry->rank == rank && strcmp(profi_text(profile, entry->value), value) <= 0)))
+		return 0;
+	if (!intern(profile, value, &value_id))
+		return -ENOMEM;
+	entry = profi_table_get(&profile->metadata, sizeof *entry, table_key);
+	if (!entry)
+		return -ENOMEM;
+	entry->value = value_id;
+	entry->rank = rank;
+	return 0;
+}
+
+void profi_profile_free(struct profi_profile *profile)
+{
+	struct profi_row *rows = profile->rows.items;
+
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		profi_row_free(&rows[i]);
+	profi_strings_free(&profile->strings);
+	profi_table_free(&profile->rows);
+	profi_table_free(&profile->paths);
+	profi_table_free(&profile->problems);
+	profi_table_free(&profile->metadata);
+	profi_table_free(&profile->runs);
+}
+
+const struct profi_row *profi_profile_find_row(const struct profi_profile *profile,
+					       enum profi_row_kind kind, const char *stage,
+					       const char *name)
+{
+	uint32_t key[3] = {profi_strings_find(&profile->strings, stage),
+			   name ? profi_strings_find(&profile->strings, name) : PROFI_NONE, kind};
+
+	if (name && key[1] == PROFI_NONE)
+		return NULL;
+	return profi_table_find(&profile->rows, sizeof(struct profi_row), key);
+}
+
+const char *profi_profile_find_metadata(const struct profi_profile *profile, const char *key)
+{
+	uint32_t table_key[3] = {profi_strings_find(&profile->strings, key)};
+	const struct profi_metadata *entry =
+		profi_table_find(&profile->metadata, sizeof *entry, table_key);
+
+	return entry ? profi_text(profile, entry->value) : NULL;
+}
+
+struct profi_row profi_profile_totals(const struct profi_profile *profile)
+{
+	const struct profi_row *rows = profile->rows.items;
+	struct profi_row totals = {.stage = PROFI_NONE,
+				   .name = PROFI_NONE,
+				   .kind = PROFI_ROW_STAGE,
+				   .class_name = PROFI_NONE};
+
+	for (uint32_t i = 0; i < profile->rows.count; i++) {
+		if (rows[i].kind == PROFI_ROW_STAGE) {
+			totals.flags |= rows[i].flags;
+			profi_values_merge(totals.values, rows[i].values, PROFI_STORED_METRICS);
+		}
+	}
+	return totals;
+}
+
+static bool id_is_less(const uint32_t a[3], const uint32_t b[3])
+{
+	int i = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;
+
+	return a[i] < b[i];
+}
+
+struct profi_run profi_profile_summary(const struct profi_profile *profile)
+{
+	const struct profi_run *runs = profile->runs.items;
+	struct profi_run all = {0};
+
+	for (uint32_t i = 0; i < profile->runs.count; i++) {
+		if (i == 0 || id_is_less(runs[i].id, all.id))
+			memcpy(all.id, runs[i].id, sizeof all.id);
+		all.ranks = profi_max(all.ranks, runs[i].ranks);
+		all.threads = profi_max(all.threads, runs[i].threads);
+		all.elapsed_ns += runs[i].elapsed_ns;
+		all.paused_ns += runs[i].paused_ns;
+		all.overhead_ns += runs[i].overhead_ns;
+	}
+	return all;
+}

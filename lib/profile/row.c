@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: MIT */
+/* One row of figures: reading it, and adding another to it. */
+#include <math.h>
+#include <prof.h>
+#include <string.h>
+
+#include "profile/profile.h"
+
+static unsigned place_of(const struct profi_row *row)
+{
+	switch (row->kind) {
+	case PROFI_ROW_EVENT:
+		return PROFI_IN_EVENT;
+	case PROFI_ROW_STAGE:
+		return PROFI_IN_STAGE;
+	default:
+		return PROFI_IN_TOTALS;
+	}
+}
+
+static uint64_t quantile_ns(const struct profi_row *row, unsigned percent)
+{
+	uint64_t ns = profi_histogram_quantile(&row->durations_ns, percent);
+
+	if (ns < row->values[PROFI_MIN].count)
+		return row->values[PROFI_MIN].count;
+	return ns > row->values[PROFI_MAX].count ? row->values[PROFI_MAX].count : ns;
+}
+
+bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union profi_value *value)
+{
+	const struct profi_metric *metric = &profi_metrics[id];
+
+	value->count = 0;
+	if (metric->needs != PROFI_NOTHING &&
+	    (!row->values[metric->needs].count || !(metric->places & place_of(row))))
+		return false;
+	if (id >= PROFI_STORED_METRICS)
+		value->count = quantile_ns(row, metric->argument);
+	else
+		*value = row->values[id];
+	return true;
+}
+
+int profi_row_merge(struct profi_row *into, const struct profi_row *from)
+{
+	into->flags |= from->flags;
+	profi_values_merge(into->values, from->values, PROFI_STORED_METRICS);
+	return profi_histogram_merge(&into->durations_ns, &from->durations_ns);
+}
+
+void profi_row_seal_thread(struct profi_row *row)
+{
+	row->values[PROFI_THREADS].count = 1;
+	row->values[PROFI_MAX_THREAD] = row->values[PROFI_TIME];
+	row->values[PROFI_MIN_THREAD] = row->values[PROFI_TIME];
+}
+
+void profi_row_seal_rank(struct profi_row *row)
+{
+	row->values[PROFI_RANKS].count = 1;
+}
+
+void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info, size_t size)
+{
+	struct prof_perf_info whole = {.flags = row->flags};
+
+	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
+		union profi_value value;
+		bool defined;
+
+		if (!profi_metrics[id].info_offset)
+			continue;
+		defined = profi_row_value(row, id, &value);
+		if (profi_metrics[id].unit != PROFI_UNIT_COUNT)
+			value.real = defined ? profi_value_real(id, value) : (double)NAN;
+		memcpy((char *)&whole + profi_metrics[id].info_offset, &value, sizeof value);
+	}
+	memset(info, 0, size);
+	memcpy(info, &whole, size < sizeof whole ? size : sizeof whole);
+}
+
+void profi_row_free(struct profi_row *row)
+{
+	profi_histogram_free(&row->durations_ns);
+}
