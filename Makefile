@@ -1,33 +1,71 @@
 # SPDX-License-Identifier: MIT
+#
+#   make                     the libraries
+#   make demo                run a solver and show its report
+#   make install, uninstall  under $(DESTDIR)$(PREFIX)
+#   make test                install missing Debian packages, then make check
+#   make check               the tests; check-sanitizers runs them under ASan, UBSan and TSan
+#   make lint                formatting, static analysis and compiler warnings
+#   make bench               what prof costs on this machine
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
 
 # What the sources need, whatever CFLAGS the user gives.
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes
 LIB_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Ilib -fPIC -fvisibility=hidden $(WARNINGS)
 
+# The C library holds these itself from glibc 2.34 on.
+SYSTEM_LIBS := -lpthread -ldl
+
+# For a nested make: use every core, unless the user has chosen a number of jobs.
+PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
 CORE_SOURCES := $(wildcard lib/core/*.c lib/profile/*.c lib/report/*.c)
-CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 ARCHIVES := $(BUILD)/libprof.a $(BUILD)/libprof-core.a
 
-.PHONY: all clean
+.PHONY: all clean test
 .DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
 
-all: $(ARCHIVES)
+# A module is a folder with a lib/NAME/module.mk, which appends to these lists.
+# Objects for both archives, and those for libprof.a alone, such as wrappers of another library:
+CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
+WRAPPER_OBJECTS :=
+# Shared objects to install in lib/prof/, and headers to install in include/:
+LOADABLE :=
+HEADERS := include/prof.h
+# What the linters need to compile the module:
+LINT_FLAGS :=
+# The name of a module whose dependency is missing; it gives the reason in NAME_LEFT_OUT:
+LEFT_OUT :=
+
+include $(sort $(wildcard lib/*/module.mk))
+
+all: $(ARCHIVES) $(LOADABLE)
+	@$(foreach module,$(LEFT_OUT),echo "Left out $(module): $($(module)_LEFT_OUT)";) true
 
 $(BUILD)/lib/%.o: lib/%.c
 	@mkdir -p $(@D)
 	$(CC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# Appending to a new archive keeps both objects when two folders use the same file name.
 $(BUILD)/%.a:
 	rm -f $@
 	$(AR) qcs $@ $^
 
 $(ARCHIVES): $(CORE_OBJECTS)
+$(BUILD)/libprof.a: $(WRAPPER_OBJECTS)
+
+# A second make, so that it sees what has just been installed.
+test:
+	@.ci/install-packages
+	@$(MAKE) $(PARALLEL) check
 
 clean:
 	rm -rf $(BUILD)
 
--include $(CORE_OBJECTS:.o=.d)
--include tests/tests.mk examples/examples.mk bench/bench.mk
+-include $(CORE_OBJECTS:.o=.d) $(WRAPPER_OBJECTS:.o=.d)
+include lib/package/install.mk examples/examples.mk
+-include tests/tests.mk bench/bench.mk .ci/lint.mk

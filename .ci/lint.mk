@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: MIT
+# make lint. A file that has passed is checked again only when it or one of its headers changes.
+
+LINT_FOLDERS := $(wildcard include lib tests examples bench)
+LINT_SOURCES := $(sort $(shell find $(LINT_FOLDERS) -name '*.c' -o -name '*.cpp'))
+LINT_HEADERS := $(sort $(shell find $(LINT_FOLDERS) -name '*.h'))
+LINT_STAMPS := $(LINT_SOURCES:%=$(BUILD)/lint/%.ok)
+LINT_SCRIPTS = $(shell grep -rlE '^.!.*[/ ](ba)?sh$$' .ci $(LINT_FOLDERS))
+
+LINT_FLAGS += -D_GNU_SOURCE -Iinclude -Ilib -Itests -DSOURCE_DIR='"."' -DBUILD_DIR='"build"' \
+	-Wall -Wextra -Wshadow -Wconversion -Werror
+$(BUILD)/lint/%.c.ok: LINT_FLAGS += -std=c11 -Wstrict-prototypes
+$(BUILD)/lint/%.cpp.ok: LINT_FLAGS += -std=c++17
+$(BUILD)/lint/examples/%: LINT_FLAGS += -fopenmp
+
+.PHONY: lint lint-format lint-sources lint-scripts lint-manual
+
+lint:
+	@$(MAKE) $(PARALLEL) --keep-going --output-sync \
+		lint-format lint-scripts lint-manual lint-sources
+
+lint-format:
+	@clang-format --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS)
+
+lint-scripts:
+	@shellcheck $(LINT_SCRIPTS)
+
+lint-manual:
+	@mandoc -Tlint -Wwarning $(PAGES)
+
+lint-sources: $(LINT_STAMPS)
+
+# gcc finds some faults only while it optimises.
+$(BUILD)/lint/%.ok: % .clang-tidy .ci/lint.mk
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
+	@clang $(LINT_FLAGS) -fsyntax-only $<
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@touch $@
+
+-include $(LINT_STAMPS:.ok=.d)
