@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: MIT
+#
+# Each tests/SUITE/test_*.c is one program. Those named test_clock_*.c run on a fake clock.
+#
+# A module's tests/MODULE/tests.mk adds its folder to TEST_SUITES, and to SANITIZED_SUITES if it
+# can run under the sanitizers. It may give its programs more prerequisites, TEST_FLAGS and
+# TEST_LIBS, as in:  $(BUILD)/tests/mpi/%: private TEST_LIBS += $(MPI_LIBS)
+#
+#   make check TEST_SUITES=core        one suite
+#   make check TESTS=core/test_hooks   some programs; build/tests/core/test_hooks 'GLOB' some tests
+
+TEST_SUITES := core report link
+SANITIZED_SUITES := core report
+TEST_TIMEOUT ?= 300
+PKG_CONFIG ?= pkg-config
+
+TEST_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Ilib -Itests -pthread $(WARNINGS) \
+	-DSOURCE_DIR='"$(CURDIR)"' -DBUILD_DIR='"$(abspath $(BUILD))"' \
+	$(shell $(PKG_CONFIG) --cflags cmocka jansson)
+TEST_LIBS = $(shell $(PKG_CONFIG) --libs cmocka jansson) -lm -pthread
+FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_COUNTER=fake_ticks
+
+include $(wildcard tests/*/tests.mk)
+
+TESTS = $(patsubst tests/%.c,%,$(sort $(wildcard $(TEST_SUITES:%=tests/%/test_*.c))))
+TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/%)
+CLOCK_PROGRAMS := $(foreach p,$(TEST_PROGRAMS),$(if $(filter test_clock_%,$(notdir $p)),$p))
+PLAIN_PROGRAMS := $(filter-out $(CLOCK_PROGRAMS),$(TEST_PROGRAMS))
+SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+FAKE_CLOCK_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/tests/fake-clock/%.o)
+
+$(BUILD)/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/tests/fake-clock/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(LIB_FLAGS) $(FAKE_CLOCK_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/tests/libsupport.a: $(SUPPORT_OBJECTS)
+$(BUILD)/tests/libprof-fake-clock.a: $(FAKE_CLOCK_OBJECTS)
+$(BUILD)/tests/libsupport.a $(BUILD)/tests/libprof-fake-clock.a:
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(CLOCK_PROGRAMS:=.o): private TEST_FLAGS += $(FAKE_CLOCK_FLAGS)
+$(CLOCK_PROGRAMS): private TEST_LIBS += -Wl,--wrap=clock_gettime
+
+TEST_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
+	-Wl,--start-group $(filter %.a,$^) -Wl,--end-group $(TEST_LIBS) $(LDLIBS)
+
+$(PLAIN_PROGRAMS): %: %.o $(BUILD)/tests/libsupport.a $(BUILD)/libprof.a
+	$(TEST_LINK)
+
+$(CLOCK_PROGRAMS): %: %.o $(BUILD)/tests/libsupport.a $(BUILD)/tests/libprof-fake-clock.a
+	$(TEST_LINK)
+
+.PHONY: test-programs check check-sanitizers check-asan check-tsan
+
+test-programs: $(TEST_PROGRAMS)
+
+check: all test-programs
+	@tests/support/run-programs $(TEST_TIMEOUT) $(TEST_PROGRAMS)
+
+check-sanitizers: check-asan check-tsan
+
+check-asan: SANITIZE := address,undefined,float-cast-overflow
+check-tsan: SANITIZE := thread
+check-asan check-tsan: check-%:
+	@$(MAKE) --no-print-directory check BUILD=$(BUILD)/$* TEST_SUITES='$(SANITIZED_SUITES)' \
+		CFLAGS='$(CFLAGS) -fsanitize=$(SANITIZE) -fno-sanitize-recover=all'
+
+-include $(SUPPORT_OBJECTS:.o=.d) $(FAKE_CLOCK_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
