@@ -25,7 +25,6 @@ void assert_ns_at(double seconds, int64_t ns, const char *what, const char *file
 	{                                        \
 		setenv("PROF_CLOCK", #clock, 1); \
 		name();                          \
-		unsetenv("PROF_CLOCK");          \
 	}
 
 /* A TEST that runs twice: its scenarios use the counter's inline path, then clock_gettime. */

@@ -72,6 +72,7 @@ void *keep(void *pointer, void (*release)(void *))
 static int set_up(void **state)
 {
 	(void)state;
+	clear_inherited_settings();
 	return scratch_enter();
 }
 
@@ -88,7 +89,7 @@ static int tear_down(void **state)
 	return scratch_leave();
 }
 
-static void run_test(void **state)
+static void run_body(void **state)
 {
 	const struct entry *test = *state;
 
@@ -103,7 +104,7 @@ static int run_matching_tests(const char *pattern)
 	for (struct entry *test = tests.entries; test < tests.entries + tests.count; test++)
 		if (fnmatch(pattern, test->name, 0) == 0)
 			units[count++] =
-				(struct CMUnitTest){test->name, run_test, set_up, tear_down, test};
+				(struct CMUnitTest){test->name, run_body, set_up, tear_down, test};
 	if (count == 0) {
 		fprintf(stderr, "no test matches %s\n", pattern);
 		return EXIT_FAILURE;
@@ -137,6 +138,5 @@ int main(int argc, char **argv)
 	}
 	/* Keeps results and diagnostics in order when both go to one log. */
 	setvbuf(stdout, NULL, _IOLBF, 0);
-	clear_inherited_settings();
 	return run_matching_tests(argc > 1 ? argv[1] : "*");
 }
