@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+/* One RFC 4180 table, with a row for each stage and event. */
+#include "report/escape.h"
+#include "report/writer.h"
+
+/*
+ * A spreadsheet takes a field that begins with an apostrophe as text. A name that begins with one
+ * of its own gets a second, so that a reader can always remove the first.
+ */
+static bool needs_apostrophe(const char *text)
+{
+	char first = text[strspn(text, " \n")];
+
+	return first && strchr("=+-@'", first);
+}
+
+static void put_field(struct profi_sink *sink, const char *text)
+{
+	/* Some spreadsheets split at semicolons and spaces too, or trim spaces. */
+	bool quoted = strpbrk(text, ",\"\n; ") != NULL;
+
+	if (quoted)
+		profi_put_char(sink, '"');
+	if (needs_apostrophe(text))
+		profi_put_char(sink, '\'');
+	while (*text) {
+		struct profi_char c = profi_char_at(text);
+
+		if (*text == '"' || *text == '\\')
+			profi_put_char(sink, *text);
+		if (c.kind == PROFI_CHAR_PLAIN || *text == '\n')
+			profi_put_bytes(sink, text, c.bytes);
+		else
+			profi_put_escaped(sink, text, c.bytes);
+		text += c.bytes;
+	}
+	if (quoted)
+		profi_put_char(sink, '"');
+}
+
+static void put_header(struct profi_sink *sink)
+{
+	profi_put(sink, "stage,name,class,flags");
+	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
+		if (!(profi_metrics[id].places & PROFI_IN_EVENT))
+			continue;
+		profi_put_char(sink, ',');
+		profi_put(sink, profi_metrics[id].key);
+	}
+	profi_put(sink, "\r\n");
+}
+
+static void put_row(struct profi_sink *sink, const struct profi_profile *profile,
+		    const struct profi_row *row)
+{
+	put_field(sink, profi_text(profile, row->stage));
+	profi_put_char(sink, ',');
+	put_field(sink, profi_text(profile, row->name));
+	profi_put_char(sink, ',');
+	if (row->class_name != PROFI_NONE)
+		put_field(sink, profi_text(profile, row->class_name));
+	profi_put_char(sink, ',');
+	profi_put_flags(sink, row->flags, "", " ");
+	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
+		union profi_value value;
+
+		if (!(profi_metrics[id].places & PROFI_IN_EVENT))
+			continue;
+		profi_put_char(sink, ',');
+		if (profi_row_value(row, id, &value))
+			profi_put_value(sink, profi_metrics[id].unit, value);
+	}
+	profi_put(sink, "\r\n");
+}
+
+int profi_write_csv(struct profi_sink *sink, const struct profi_order *order)
+{
+	put_header(sink);
+	for (uint32_t i = 0; i < order->event_count && !sink->error; i++)
+		put_row(sink, order->profile, profi_order_event(order, i));
+	return 0;
+}

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+/* Folded stacks for flame graphs: a line for each path, with its self time in nanoseconds. */
+#include "report/escape.h"
+#include "report/writer.h"
+
+/* Whether the tools that read this format would take a printable character for more than text. */
+static bool is_syntax(const char *name, const char *at)
+{
+	switch (*at) {
+	case ';':
+	case '\\':
+		return true;
+	case '#':
+		return at == name;
+	case ' ':
+		/* Ends are trimmed, and "step 2" reads as "step" with two columns of counts. */
+		return at == name || at[1 + strspn(at + 1, "0123456789.")] == '\0';
+	case '[':
+		/* flamegraph.pl strips a suffix such as _[k], and picks a colour by it. */
+		return at != name && at[-1] == '_' && at[1] && at[2] == ']' && !at[3];
+	default:
+		return false;
+	}
+}
+
+static void put_frame(struct profi_sink *stack, const char *name)
+{
+	/* Readers drop an empty frame. No name holds a NUL, so this one stays distinct. */
+	if (!*name)
+		profi_put_escaped(stack, name, 1);
+	for (const char *at = name; *at;) {
+		struct profi_char c = profi_char_at(at);
+
+		if (c.kind != PROFI_CHAR_PLAIN || is_syntax(name, at))
+			profi_put_escaped(stack, at, c.bytes);
+		else
+			profi_put_bytes(stack, at, c.bytes);
+		at += c.bytes;
+	}
+}
+
+static void pop_frame(struct profi_sink *stack)
+{
+	while (stack->length && stack->data[--stack->length] != ';')
+		continue;
+}
+
+static void put_line(struct profi_sink *sink, const struct profi_sink *stack, uint64_t self_ns)
+{
+	if (!self_ns || stack->error)
+		return;
+	profi_put_bytes(sink, stack->data, stack->length);
+	profi_put_char(sink, ' ');
+	profi_put_count(sink, self_ns);
+	profi_put_char(sink, '\n');
+}
+
+static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
+		      const struct profi_order *order, const struct profi_stage_view *stage)
+{
+	uint32_t depth = 0;
+
+	stack->length = 0;
+	put_frame(stack, stage->name);
+	put_line(sink, stack, stage->total->values[PROFI_SELF].count);
+	for (uint32_t i = stage->first_node; i < stage->end_node && !sink->error; i++) {
+		const struct profi_path *path = profi_order_path(order, i);
+
+		for (; depth > order->nodes[i].depth; depth--)
+			pop_frame(stack);
+		profi_put_char(stack, ';');
+		put_frame(stack, profi_text(order->profile, path->name));
+		depth++;
+		put_line(sink, stack, path->values[PROFI_SELF].count);
+	}
+}
+
+int profi_write_folded(struct profi_sink *sink, const struct profi_order *order)
+{
+	struct profi_sink stack;
+	int error = profi_sink_open(&stack, -1);
+
+	if (error)
+		return error;
+	for (uint32_t i = 0; i < order->stage_count; i++)
+		put_stage(sink, &stack, order, &order->stages[i]);
+	return profi_sink_close(&stack);
+}

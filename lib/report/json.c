@@ -1,0 +1,237 @@
+/* SPDX-License-Identifier: MIT */
+/* The stored form of a profile, from which every other format can be made. */
+#include "report/escape.h"
+#include "report/writer.h"
+
+static void put_unicode_escape(struct profi_sink *sink, uint32_t code)
+{
+	if (code > 0xffff) {
+		profi_put(sink, "\\u");
+		profi_put_hex(sink, 0xd800 + ((code - 0x10000) >> 10), 4);
+		code = 0xdc00 + (code & 0x3ff);
+	}
+	profi_put(sink, "\\u");
+	profi_put_hex(sink, code, 4);
+}
+
+/* Gives false if it had to replace bytes that are not UTF-8. */
+static bool put_string(struct profi_sink *sink, const char *text)
+{
+	const char *plain = text;
+	bool valid = true;
+
+	profi_put_char(sink, '"');
+	while (*text) {
+		struct profi_char c = profi_char_at(text);
+
+		if (c.kind == PROFI_CHAR_PLAIN && c.code != '"' && c.code != '\\') {
+			text += c.bytes;
+			continue;
+		}
+		profi_put_bytes(sink, plain, (size_t)(text - plain));
+		if (c.kind == PROFI_CHAR_PLAIN) {
+			profi_put_char(sink, '\\');
+			profi_put_char(sink, *text);
+		} else if (c.kind == PROFI_CHAR_CONTROL) {
+			put_unicode_escape(sink, c.code);
+		} else {
+			put_unicode_escape(sink, 0xfffd);
+			valid = false;
+		}
+		text += c.bytes;
+		plain = text;
+	}
+	profi_put_bytes(sink, plain, (size_t)(text - plain));
+	profi_put_char(sink, '"');
+	return valid;
+}
+
+/* Before is what parts a member from the one before it, or opens the object. */
+static void put_key(struct profi_sink *sink, const char *before, const char *key)
+{
+	profi_put(sink, before);
+	profi_put_char(sink, '"');
+	profi_put(sink, key);
+	profi_put(sink, "\": ");
+}
+
+static void put_text(struct profi_sink *sink, const char *before, const char *key, const char *text)
+{
+	put_key(sink, before, key);
+	if (put_string(sink, text))
+		return;
+	profi_put(sink, ", \"");
+	profi_put(sink, key);
+	profi_put(sink, "_hex\": \"");
+	for (; *text; text++)
+		profi_put_hex(sink, (unsigned char)*text, 2);
+	profi_put_char(sink, '"');
+}
+
+static void put_count(struct profi_sink *sink, const char *key, uint64_t count)
+{
+	put_key(sink, ", ", key);
+	profi_put_count(sink, count);
+}
+
+static void put_seconds(struct profi_sink *sink, const char *key, uint64_t ns)
+{
+	put_key(sink, ", ", key);
+	profi_put_seconds(sink, ns);
+}
+
+static void put_flags(struct profi_sink *sink, uint32_t flags)
+{
+	profi_put(sink, ", \"flags\": [");
+	profi_put_flags(sink, flags, "\"", ", ");
+	profi_put_char(sink, ']');
+}
+
+static void put_metrics(struct profi_sink *sink, const char *before, const struct profi_row *row,
+			unsigned place)
+{
+	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
+		const struct profi_metric *metric = &profi_metrics[id];
+		union profi_value value = {0};
+		bool defined;
+
+		if (!(metric->places & place))
+			continue;
+		defined = profi_row_value(row, id, &value);
+		if (defined && !value.count && (metric->places & PROFI_SPARSE))
+			continue;
+		put_key(sink, before, metric->key);
+		if (!defined || !profi_put_value(sink, metric->unit, value))
+			profi_put(sink, "null");
+		before = ", ";
+	}
+}
+
+static void put_histogram(struct profi_sink *sink, const struct profi_histogram *histogram)
+{
+	profi_put(sink, ", \"histogram\": [");
+	for (uint32_t i = 0; i < histogram->length; i++) {
+		profi_put(sink, i ? ", [" : "[");
+		profi_put_count(sink, histogram->buckets[i].low);
+		profi_put(sink, ", ");
+		profi_put_count(sink, histogram->buckets[i].count);
+		profi_put_char(sink, ']');
+	}
+	profi_put_char(sink, ']');
+}
+
+static void put_run_figures(struct profi_sink *sink, const struct profi_run *run)
+{
+	put_count(sink, "ranks", run->ranks);
+	put_count(sink, "threads", run->threads);
+	put_seconds(sink, "elapsed_s", run->elapsed_ns);
+	put_seconds(sink, "paused_s", run->paused_ns);
+	put_seconds(sink, "overhead_s", run->overhead_ns);
+}
+
+static void put_run(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	const struct profi_run *run = &order->runs[i];
+
+	profi_put(sink, "\"id\": \"");
+	for (size_t word = 0; word < sizeof run->id / sizeof *run->id; word++)
+		profi_put_hex(sink, run->id[word], 8);
+	profi_put_char(sink, '"');
+	put_run_figures(sink, run);
+}
+
+static void put_metadata(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	const struct profi_metadata *metadata = profi_order_metadata(order, i);
+
+	put_text(sink, "", "key", profi_text(order->profile, metadata->key));
+	put_text(sink, ", ", "value", profi_text(order->profile, metadata->value));
+	put_count(sink, "rank", metadata->rank);
+}
+
+static void put_stage(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	const struct profi_stage_view *stage = &order->stages[i];
+
+	put_text(sink, "", "name", stage->name);
+	put_flags(sink, stage->total->flags);
+	put_metrics(sink, ", ", stage->total, PROFI_IN_STAGE);
+	profi_put(sink, ", \"outside\": {");
+	put_metrics(sink, "", stage->outside, PROFI_IN_TOTALS);
+	profi_put_char(sink, '}');
+}
+
+static void put_event(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	const struct profi_row *row = profi_order_event(order, i);
+
+	put_text(sink, "", "stage", profi_text(order->profile, row->stage));
+	put_text(sink, ", ", "name", profi_text(order->profile, row->name));
+	if (row->class_name == PROFI_NONE)
+		profi_put(sink, ", \"class\": null");
+	else
+		put_text(sink, ", ", "class", profi_text(order->profile, row->class_name));
+	put_flags(sink, row->flags);
+	put_metrics(sink, ", ", row, PROFI_IN_EVENT);
+	profi_put(sink, ", \"counters\": {}");
+	put_histogram(sink, &row->durations_ns);
+}
+
+static void put_node(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	const struct profi_path *path = profi_order_path(order, i);
+	struct profi_row row = {0};
+
+	put_text(sink, "", "stage", profi_text(order->profile, path->stage));
+	put_text(sink, ", ", "name", profi_text(order->profile, path->name));
+	if (order->nodes[i].parent == PROFI_NONE)
+		profi_put(sink, ", \"parent\": null");
+	else
+		put_count(sink, "parent", order->nodes[i].parent);
+	put_flags(sink, path->flags);
+	memcpy(row.values, path->values, sizeof path->values);
+	put_metrics(sink, ", ", &row, PROFI_IN_TREE);
+}
+
+static void put_problem(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	const struct profi_problem *problem = profi_order_problem(order, i);
+
+	put_text(sink, "", "kind", profi_text(order->profile, problem->kind));
+	put_text(sink, ", ", "name", profi_text(order->profile, problem->name));
+	put_count(sink, "count", problem->count);
+	put_text(sink, ", ", "message", profi_text(order->profile, problem->message));
+}
+
+static void
+put_array(struct profi_sink *sink, const struct profi_order *order, const char *key, uint32_t count,
+	  void (*put_members)(struct profi_sink *, const struct profi_order *, uint32_t))
+{
+	put_key(sink, ",\n ", key);
+	profi_put_char(sink, '[');
+	for (uint32_t i = 0; i < count && !sink->error; i++) {
+		profi_put(sink, i ? ",\n  {" : "\n  {");
+		put_members(sink, order, i);
+		profi_put_char(sink, '}');
+	}
+	profi_put(sink, count ? "\n ]" : "]");
+}
+
+int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
+{
+	const struct profi_profile *profile = order->profile;
+
+	profi_put(sink, "{\"format\": \"prof\", \"version\": 1");
+	put_run_figures(sink, &order->summary);
+	profi_put(sink, ",\n \"totals\": {");
+	put_metrics(sink, "", &order->totals, PROFI_IN_TOTALS);
+	profi_put_char(sink, '}');
+	put_array(sink, order, "runs", profile->runs.count, put_run);
+	put_array(sink, order, "metadata", profile->metadata.count, put_metadata);
+	put_array(sink, order, "stages", order->stage_count, put_stage);
+	put_array(sink, order, "events", order->event_count, put_event);
+	put_array(sink, order, "tree", profile->paths.count, put_node);
+	put_array(sink, order, "problems", profile->problems.count, put_problem);
+	profi_put(sink, "\n}\n");
+	return 0;
+}

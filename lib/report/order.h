@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+/* The one order in which every format lists a profile, whatever order its tables are in. */
+#ifndef PROFI_ORDER_H
+#define PROFI_ORDER_H
+
+#include "profile/profile.h"
+
+struct profi_stage_view {
+	const char *name;
+	const struct profi_row *total; /* both are all zero if the profile has no such row */
+	const struct profi_row *outside;
+	uint32_t first_event;
+	uint32_t end_event;
+	uint32_t first_node;
+	uint32_t end_node;
+};
+
+/* A path at its place in a depth-first walk. */
+struct profi_node {
+	uint32_t path;
+	uint32_t parent; /* a position among the nodes, or PROFI_NONE */
+	uint32_t depth;  /* 0 for a root */
+};
+
+struct profi_order {
+	const struct profi_profile *profile;
+	struct profi_stage_view *stages; /* by first entry, then name */
+	uint32_t stage_count;
+	uint32_t event_count;
+	uint32_t *events;         /* by stage, then longest first, then name */
+	struct profi_node *nodes; /* one for each path; siblings are ordered as events are */
+	uint32_t *problems;       /* by kind, then most frequent first, then name */
+	uint32_t *metadata;       /* by key */
+	struct profi_run *runs;   /* by id */
+	struct profi_run summary;
+	struct profi_row totals; /* summed in the order of stages, so that it rounds one way */
+};
+
+/* The order points into the profile. It needs freeing only after a success. */
+int profi_order_build(struct profi_order *order, const struct profi_profile *profile);
+void profi_order_free(struct profi_order *order);
+
+static inline const struct profi_row *profi_order_event(const struct profi_order *order, uint32_t i)
+{
+	return (const struct profi_row *)order->profile->rows.items + order->events[i];
+}
+
+static inline const struct profi_path *profi_order_path(const struct profi_order *order, uint32_t i)
+{
+	return (const struct profi_path *)order->profile->paths.items + order->nodes[i].path;
+}
+
+static inline const struct profi_problem *profi_order_problem(const struct profi_order *order,
+							      uint32_t i)
+{
+	return (const struct profi_problem *)order->profile->problems.items + order->problems[i];
+}
+
+static inline const struct profi_metadata *profi_order_metadata(const struct profi_order *order,
+								uint32_t i)
+{
+	return (const struct profi_metadata *)order->profile->metadata.items + order->metadata[i];
+}
+
+#endif

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: MIT */
+#include "report/sink.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "report/report.h"
+
+enum {
+	BUFFER_BYTES = 64 * 1024,
+	NS_DIGITS = 9,
+	NS_PER_S = 1000000000,
+};
+
+int profi_sink_open(struct profi_sink *sink, int fd)
+{
+	*sink = (struct profi_sink){.data = malloc(BUFFER_BYTES), .fd = fd};
+	if (!sink->data)
+		return -ENOMEM;
+	sink->capacity = BUFFER_BYTES;
+	return 0;
+}
+
+static void drain(struct profi_sink *sink, const char *data, size_t size)
+{
+	if (!sink->error && size)
+		sink->error = profi_write_all(sink->fd, data, size);
+}
+
+int profi_sink_close(struct profi_sink *sink)
+{
+	if (sink->fd >= 0)
+		drain(sink, sink->data, sink->length);
+	free(sink->data);
+	sink->data = NULL;
+	return sink->error;
+}
+
+static bool grow(struct profi_sink *sink, size_t size)
+{
+	size_t capacity = 2 * (sink->length + size);
+	char *data = capacity > sink->capacity ? realloc(sink->data, capacity) : NULL;
+
+	if (!data) {
+		sink->error = -ENOMEM;
+		return false;
+	}
+	sink->data = data;
+	sink->capacity = capacity;
+	return true;
+}
+
+void profi_sink_spill(struct profi_sink *sink, const char *data, size_t size)
+{
+	if (sink->fd >= 0) {
+		drain(sink, sink->data, sink->length);
+		sink->length = 0;
+		if (size > sink->capacity) {
+			drain(sink, data, size);
+			return;
+		}
+	} else if (!grow(sink, size)) {
+		return;
+	}
+	memcpy(sink->data + sink->length, data, size);
+	sink->length += size;
+}
+
+void profi_put_spaces(struct profi_sink *sink, size_t count)
+{
+	while (count--)
+		profi_put_char(sink, ' ');
+}
+
+/* Writes backwards from end, with leading zeros up to the least number of digits. */
+static char *digits_before(char *end, uint64_t value, int least)
+{
+	do {
+		*--end = (char)('0' + value % 10);
+		value /= 10;
+	} while (--least > 0 || value);
+	return end;
+}
+
+void profi_put_count(struct profi_sink *sink, uint64_t count)
+{
+	char text[20];
+	char *end = text + sizeof text;
+	const char *start = digits_before(end, count, 1);
+
+	profi_put_bytes(sink, start, (size_t)(end - start));
+}
+
+void profi_put_hex(struct profi_sink *sink, uint32_t value, unsigned digits)
+{
+	while (digits--)
+		profi_put_char(sink, "0123456789abcdef"[(value >> (4 * digits)) & 15]);
+}
+
+void profi_put_seconds(struct profi_sink *sink, uint64_t ns)
+{
+	char text[24];
+	char *end = text + sizeof text;
+	char *start = end;
+	uint64_t fraction = ns % NS_PER_S;
+
+	if (fraction) {
+		start = digits_before(start, fraction, NS_DIGITS);
+		*--start = '.';
+		while (end[-1] == '0')
+			end--;
+	}
+	start = digits_before(start, ns / NS_PER_S, 1);
+	profi_put_bytes(sink, start, (size_t)(end - start));
+}
+
+static bool put_real(struct profi_sink *sink, double x)
+{
+	char text[32];
+
+	if (!isfinite(x))
+		return false;
+	/* Flops are nearly always whole, and printf takes many times as long. */
+	if (x >= 0 && x < 0x1p53 && (double)(uint64_t)x == x) {
+		profi_put_count(sink, (uint64_t)x);
+		return true;
+	}
+	(void)snprintf(text, sizeof text, "%.17g", x);
+	profi_put(sink, text);
+	return true;
+}
+
+bool profi_put_value(struct profi_sink *sink, enum profi_unit unit, union profi_value value)
+{
+	if (unit == PROFI_UNIT_COUNT)
+		profi_put_count(sink, value.count);
+	else if (unit == PROFI_UNIT_NS)
+		profi_put_seconds(sink, value.count);
+	else
+		return put_real(sink, value.real);
+	return true;
+}

@@ -1,0 +1,364 @@
+/* SPDX-License-Identifier: MIT */
+/* The report for people: the run, each stage's tree, the top events, and problems. */
+#include "report/text.h"
+
+#include "report/escape.h"
+#include "report/units.h"
+
+enum {
+	HANGING_INDENT = 4,
+	NAME_WIDTH = 48, /* in running text */
+	MOST_PROBLEMS = 40,
+	MOST_PROBLEMS_OF_A_KIND = 5,
+	FEW_PROBLEMS = 20, /* up to this many, all are listed */
+};
+
+struct page {
+	struct profi_sink *sink;
+	const struct profi_order *order;
+	struct profi_outline outline;
+	struct profi_paragraph text;
+	uint32_t marks; /* all that were shown */
+	bool hinted;
+};
+
+static const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static void add_count(struct page *page, const char *punctuation, uint64_t count, const char *noun)
+{
+	profi_paragraph_add(&page->text, punctuation, "%s %s%s", profi_figure_count(count).text,
+			    noun, plural(count));
+}
+
+static struct profi_figure time_of(uint64_t ns)
+{
+	return profi_figure_time((double)ns);
+}
+
+static struct profi_figure share_of_run(const struct page *page, uint64_t ns)
+{
+	return profi_figure_share((double)ns, (double)page->order->summary.elapsed_ns);
+}
+
+/* Work that has no wording of its own goes by its key: "12 messages sent", "3 ms device time". */
+static void add_by_key(struct page *page, const char *punctuation, enum profi_metric_id id,
+		       union profi_value value)
+{
+	enum profi_unit unit = profi_metrics[id].unit;
+	bool timed = unit == PROFI_UNIT_NS || unit == PROFI_UNIT_SECONDS;
+	struct profi_figure figure = profi_figure_count(value.count);
+	char words[NAME_WIDTH];
+	char *underscore;
+
+	if (timed)
+		figure = profi_figure_time(1e9 * profi_value_real(id, value));
+	else if (unit == PROFI_UNIT_REAL)
+		figure = profi_figure_amount(value.real, "");
+	profi_clip(words, sizeof words, profi_metrics[id].key, sizeof words);
+	underscore = strrchr(words, '_');
+	if (timed && underscore)
+		*underscore = '\0';
+	while ((underscore = strchr(words, '_')))
+		*underscore = ' ';
+	profi_paragraph_add(&page->text, punctuation, "%s %s", figure.text, words);
+}
+
+static void add_amount(struct page *page, const char *punctuation, double amount, const char *unit,
+		       uint64_t ns)
+{
+	struct profi_figure total = profi_figure_amount(amount, unit);
+
+	if (ns)
+		profi_paragraph_add(&page->text, punctuation, "%s at %s/s", total.text,
+				    profi_figure_amount(amount * 1e9 / (double)ns, unit).text);
+	else
+		profi_paragraph_add(&page->text, punctuation, "%s", total.text);
+}
+
+static bool holds_work(const struct profi_row *row, enum profi_metric_id id)
+{
+	return (profi_metrics[id].places & PROFI_IN_TOTALS) && row->values[id].count;
+}
+
+static bool has_work(const struct profi_row *row)
+{
+	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
+		if (holds_work(row, id))
+			return true;
+	}
+	return false;
+}
+
+/* With rates, unless the time is 0. */
+static void add_work(struct page *page, const char *punctuation, const struct profi_row *row,
+		     uint64_t ns)
+{
+	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
+		if (!holds_work(row, id))
+			continue;
+		if (id == PROFI_FLOPS)
+			add_amount(page, punctuation, row->values[id].real, "flop", ns);
+		else if (id == PROFI_BYTES)
+			add_amount(page, punctuation, (double)row->values[id].count, "B", ns);
+		else
+			add_by_key(page, punctuation, id, row->values[id]);
+		punctuation = ",";
+	}
+}
+
+static void put_title(struct page *page)
+{
+	const struct profi_order *order = page->order;
+	const char *command = profi_profile_find_metadata(order->profile, "command");
+	char clipped[PROFI_PAGE_BYTES];
+
+	if (command && *command)
+		profi_paragraph_add(&page->text, "", "Profile of %s",
+				    profi_clip(clipped, sizeof clipped, command, 80));
+	else
+		profi_paragraph_add(&page->text, "", "Profile");
+	if (!order->profile->runs.count)
+		return;
+	profi_paragraph_add(&page->text, ":", "%s elapsed",
+			    time_of(order->summary.elapsed_ns).text);
+	if (order->summary.paused_ns)
+		profi_paragraph_add(&page->text, "", "(%s paused)",
+				    time_of(order->summary.paused_ns).text);
+	if (order->profile->runs.count > 1)
+		add_count(page, ",", order->profile->runs.count, "run");
+	if (order->summary.ranks > 1)
+		add_count(page, ",", order->summary.ranks, "rank");
+	if (order->summary.threads)
+		add_count(page, ",", order->summary.threads, "thread");
+}
+
+static void put_run(struct page *page)
+{
+	const struct profi_run *run = &page->order->summary;
+	const char *clock = profi_profile_find_metadata(page->order->profile, "clock");
+	char clipped[PROFI_PAGE_BYTES];
+
+	page->text.indent = 0;
+	put_title(page);
+	profi_paragraph_end(&page->text);
+	add_work(page, "", &page->order->totals, run->elapsed_ns);
+	if (clock)
+		profi_paragraph_add(&page->text, ";", "clock %s",
+				    profi_clip(clipped, sizeof clipped, clock, NAME_WIDTH));
+	if (run->overhead_ns)
+		profi_paragraph_add(&page->text, ";", "prof's estimated overhead %s (%s)",
+				    time_of(run->overhead_ns).text,
+				    share_of_run(page, run->overhead_ns).text);
+	if (page->text.column)
+		profi_paragraph_end(&page->text);
+	page->text.indent = HANGING_INDENT;
+}
+
+static void add_stage_figures(struct page *page, const struct profi_stage_view *stage)
+{
+	const union profi_value *values = stage->total->values;
+	uint64_t longest = values[PROFI_MAX_THREAD].count;
+	bool summed = values[PROFI_TIME].count > longest;
+
+	profi_paragraph_add(&page->text, ":", "%s", time_of(longest).text);
+	if (page->order->summary.elapsed_ns)
+		profi_paragraph_add(&page->text, ",", "%s of the run",
+				    share_of_run(page, longest).text);
+	if (summed)
+		profi_paragraph_add(&page->text, ",", "%s summed over threads",
+				    time_of(values[PROFI_TIME].count).text);
+	add_work(page, ",", stage->total, longest);
+	if (stage->first_event == stage->end_event && stage->first_node == stage->end_node)
+		profi_paragraph_add(&page->text, ",", "no events");
+	else if (values[PROFI_SELF].count)
+		profi_paragraph_add(&page->text, ",", "%s%s outside events",
+				    time_of(values[PROFI_SELF].count).text,
+				    summed ? " of that" : "");
+}
+
+static void put_heading(struct page *page, const struct profi_stage_view *stage)
+{
+	char name[PROFI_PAGE_BYTES];
+	char symbols[PROFI_MARKS_BYTES];
+
+	profi_put_char(page->sink, '\n');
+	profi_clip(name, sizeof name, *stage->name ? stage->name : "\"\"", NAME_WIDTH);
+	profi_paragraph_add(&page->text, "", "Stage %s", name);
+	if (stage->total->values[PROFI_THREADS].count || stage->total->values[PROFI_TIME].count)
+		add_stage_figures(page, stage);
+	else
+		add_work(page, ":", stage->total, 0);
+	if (*profi_marks_symbols(symbols, stage->total->flags))
+		profi_paragraph_add(&page->text, "", "%s", symbols);
+	page->marks |= stage->total->flags;
+	profi_paragraph_end(&page->text);
+}
+
+static void put_outside(struct page *page, const struct profi_row *outside)
+{
+	const union profi_value *values = outside->values;
+
+	if (!has_work(outside))
+		return;
+	profi_paragraph_add(&page->text, "", "  Logged outside events");
+	add_work(page, ":", outside, 0);
+	profi_paragraph_end(&page->text);
+	if (page->hinted || !(values[PROFI_FLOPS].count || values[PROFI_BYTES].count))
+		return;
+	profi_put(page->sink, "  To charge it to an event, log flops and bytes inside an event "
+			      "started on the same thread.\n");
+	page->hinted = true;
+}
+
+static void put_line(struct page *page, const struct profi_layout *layout,
+		     const struct profi_line *line)
+{
+	profi_layout_put_line(page->sink, layout, line);
+	page->marks |= line->row.flags;
+}
+
+static void put_other_stages(struct page *page)
+{
+	struct profi_row total = {0};
+	struct profi_row outside = {0};
+	uint64_t ns = 0;
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < page->order->stage_count; i++) {
+		const struct profi_stage_view *stage = &page->order->stages[i];
+
+		if (page->outline.stage_shown[i])
+			continue;
+		count++;
+		ns += stage->total->values[PROFI_MAX_THREAD].count;
+		profi_values_merge(total.values, stage->total->values, PROFI_STORED_METRICS);
+		profi_values_merge(outside.values, stage->outside->values, PROFI_STORED_METRICS);
+	}
+	if (!count)
+		return;
+	profi_put_char(page->sink, '\n');
+	add_count(page, "", count, "shorter stage");
+	profi_paragraph_add(&page->text, ":", "%s, %s of the run", time_of(ns).text,
+			    share_of_run(page, ns).text);
+	add_work(page, ",", &total, ns);
+	profi_paragraph_end(&page->text);
+	put_outside(page, &outside);
+}
+
+static void put_stages(struct page *page, const struct profi_layout *layout)
+{
+	const struct profi_lines *tree = &page->outline.tree;
+	uint32_t next = 0;
+
+	for (uint32_t i = 0; i < page->order->stage_count; i++) {
+		if (!page->outline.stage_shown[i])
+			continue;
+		put_heading(page, &page->order->stages[i]);
+		if (next < tree->count && tree->items[next].stage == i)
+			profi_layout_put_titles(page->sink, layout);
+		while (next < tree->count && tree->items[next].stage == i)
+			put_line(page, layout, &tree->items[next++]);
+		put_outside(page, page->order->stages[i].outside);
+	}
+	put_other_stages(page);
+}
+
+static void put_top(struct page *page)
+{
+	const struct profi_lines *top = &page->outline.top;
+	struct profi_layout layout = profi_layout_fit(page->order, PROFI_TABLE_TOP, top);
+
+	if (!top->count)
+		return;
+	profi_put(page->sink, "\nTop events by self time (mean, p50, p99 and max are of one call, "
+			      "with the events inside it)\n");
+	profi_layout_put_titles(page->sink, &layout);
+	for (uint32_t i = 0; i < top->count; i++)
+		put_line(page, &layout, &top->items[i]);
+}
+
+static void put_legend(struct page *page, bool threaded)
+{
+	if (threaded || page->marks)
+		profi_put_char(page->sink, '\n');
+	if (threaded)
+		profi_put(page->sink,
+			  "A sum adds all threads. \"of run\" and rates go by the longest "
+			  "thread.\n");
+	profi_marks_put_legend(page->sink, page->marks);
+}
+
+static void put_problem(struct page *page, const struct profi_problem *problem)
+{
+	const struct profi_profile *profile = page->order->profile;
+	const char *name = profi_text(profile, problem->name);
+	char clipped[PROFI_PAGE_BYTES];
+
+	profi_clip(clipped, sizeof clipped, profi_text(profile, problem->kind), NAME_WIDTH);
+	profi_paragraph_add(&page->text, "", "  %s", clipped);
+	if (*name)
+		profi_paragraph_add(&page->text, "", "\"%s\"",
+				    profi_clip(clipped, sizeof clipped, name, NAME_WIDTH));
+	if (problem->count > 1)
+		profi_paragraph_add(&page->text, "", "(%s times)",
+				    profi_figure_count(problem->count).text);
+	profi_paragraph_add_words(&page->text, ":", profi_text(profile, problem->message));
+	profi_paragraph_end(&page->text);
+}
+
+/* A flood of one kind must not hide the others. */
+static void put_problems(struct page *page)
+{
+	uint32_t count = page->order->profile->problems.count;
+	uint32_t kind = PROFI_NONE;
+	uint32_t of_kind = 0;
+	uint32_t listed = 0;
+
+	if (count)
+		profi_put(page->sink, "\nProblems\n");
+	for (uint32_t i = 0; i < count && listed < MOST_PROBLEMS; i++) {
+		const struct profi_problem *problem = profi_order_problem(page->order, i);
+
+		of_kind = problem->kind == kind ? of_kind + 1 : 1;
+		kind = problem->kind;
+		if (count <= FEW_PROBLEMS || of_kind <= MOST_PROBLEMS_OF_A_KIND) {
+			put_problem(page, problem);
+			listed++;
+		}
+	}
+	if (listed == count)
+		return;
+	profi_paragraph_add(&page->text, "", "  (%s more; a .json output lists them all)",
+			    profi_figure_count(count - listed).text);
+	profi_paragraph_end(&page->text);
+}
+
+static void put_page(struct page *page)
+{
+	const struct profi_order *order = page->order;
+	struct profi_layout tree = profi_layout_fit(order, PROFI_TABLE_TREE, &page->outline.tree);
+	bool empty = !order->event_count && !order->profile->paths.count;
+
+	put_run(page);
+	if (!empty || order->stage_count > 1 || has_work(&order->totals))
+		put_stages(page, &tree);
+	if (empty)
+		profi_put(page->sink, "\nNo events were recorded.\n");
+	put_top(page);
+	put_legend(page, tree.threaded);
+	put_problems(page);
+}
+
+int profi_write_text(struct profi_sink *sink, const struct profi_order *order)
+{
+	struct page page = {.sink = sink, .order = order, .text.sink = sink};
+	int error = profi_outline_build(&page.outline, order);
+
+	if (!error)
+		put_page(&page);
+	profi_outline_free(&page.outline);
+	return error;
+}

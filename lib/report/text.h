@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+/* The parts of the text report: which rows it shows, its tables, and its running text. */
+#ifndef PROFI_TEXT_H
+#define PROFI_TEXT_H
+
+#include "report/writer.h"
+
+enum {
+	PROFI_PAGE_COLUMNS = 100,
+	PROFI_PAGE_BYTES = 4 * PROFI_PAGE_COLUMNS, /* room for a line of any script */
+};
+
+/* Marks are the PROF_INFO_* bits and these. */
+enum {
+	PROFI_MARK_REENTERED = 1 << 16,
+	PROFI_MARK_NO_PATH = 1 << 17,
+};
+
+/* One line of a table. */
+struct profi_line {
+	struct profi_row row; /* its flags are marks, and it borrows its histogram */
+	const char *name;     /* NULL on a line that stands for several rows */
+	const char *stage_name;
+	uint32_t stage; /* a position in the order */
+	uint32_t depth;
+	uint32_t folded; /* how many rows it stands for */
+	bool detached;   /* its parent is not shown */
+};
+
+struct profi_lines {
+	struct profi_line *items;
+	uint32_t count;
+	uint32_t capacity;
+};
+
+/* What the report shows of a profile. Its size is bounded, whatever the profile's is. */
+struct profi_outline {
+	bool *stage_shown;
+	struct profi_lines tree; /* of all stages shown, in order */
+	struct profi_lines top;  /* events by self time */
+};
+
+/* The outline needs freeing even after a failure. */
+int profi_outline_build(struct profi_outline *outline, const struct profi_order *order);
+void profi_outline_free(struct profi_outline *outline);
+
+enum profi_table_kind {
+	PROFI_TABLE_TREE,
+	PROFI_TABLE_TOP,
+};
+
+enum {
+	PROFI_MOST_COLUMNS = 24,
+};
+
+struct profi_layout {
+	const struct profi_order *order;
+	enum profi_table_kind kind;
+	bool threaded;      /* some line adds up several threads */
+	bool many_stages;   /* the lines are not all of one stage */
+	double all_self_ns; /* of all threads, inside events or not */
+	size_t name_width;
+	size_t levels;                     /* of indentation */
+	size_t widths[PROFI_MOST_COLUMNS]; /* 0 for a column that is left out */
+};
+
+/* Fits the columns to the lines and to the page. */
+struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
+				     const struct profi_lines *lines);
+void profi_layout_put_titles(struct profi_sink *sink, const struct profi_layout *layout);
+void profi_layout_put_line(struct profi_sink *sink, const struct profi_layout *layout,
+			   const struct profi_line *line);
+
+/* Writes the symbols of the marks and a NUL, in at most PROFI_MARKS_BYTES. Returns out. */
+enum {
+	PROFI_MARKS_BYTES = 8,
+};
+char *profi_marks_symbols(char *out, uint32_t marks);
+void profi_marks_put_legend(struct profi_sink *sink, uint32_t marks);
+
+/* Running text, which breaks between phrases to stay on the page. */
+struct profi_paragraph {
+	struct profi_sink *sink;
+	size_t indent; /* of every line after the first */
+	size_t column;
+};
+
+/* Adds a printable phrase, after the punctuation and a space unless it begins the paragraph. */
+__attribute__((format(printf, 3, 4))) void profi_paragraph_add(struct profi_paragraph *paragraph,
+							       const char *punctuation,
+							       const char *format, ...);
+
+/* Adds a user's text word by word. A text of more than a few lines loses its middle. */
+void profi_paragraph_add_words(struct profi_paragraph *paragraph, const char *punctuation,
+			       const char *text);
+void profi_paragraph_end(struct profi_paragraph *paragraph);
+
+#endif

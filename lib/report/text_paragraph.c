@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "report/escape.h"
+#include "report/text.h"
+
+enum {
+	MOST_WORDS_BYTES = 6 * PROFI_PAGE_COLUMNS,
+};
+
+static void add(struct profi_paragraph *paragraph, const char *punctuation, const char *text)
+{
+	/* The last column is kept for the punctuation that may follow. */
+	const size_t page = PROFI_PAGE_COLUMNS - 1;
+	char phrase[PROFI_PAGE_BYTES];
+	size_t width =
+		profi_columns(profi_clip(phrase, sizeof phrase, text, page - paragraph->indent));
+
+	if (paragraph->column) {
+		profi_put(paragraph->sink, punctuation);
+		paragraph->column += strlen(punctuation) + 1;
+		if (paragraph->column + width <= page) {
+			profi_put_char(paragraph->sink, ' ');
+		} else {
+			profi_put_char(paragraph->sink, '\n');
+			profi_put_spaces(paragraph->sink, paragraph->indent);
+			paragraph->column = paragraph->indent;
+		}
+	}
+	profi_put(paragraph->sink, phrase);
+	paragraph->column += width;
+}
+
+void profi_paragraph_add(struct profi_paragraph *paragraph, const char *punctuation,
+			 const char *format, ...)
+{
+	char phrase[PROFI_PAGE_BYTES + PROFI_PAGE_COLUMNS];
+	va_list arguments;
+
+	va_start(arguments, format);
+	(void)vsnprintf(phrase, sizeof phrase, format, arguments);
+	va_end(arguments);
+	add(paragraph, punctuation, phrase);
+}
+
+void profi_paragraph_add_words(struct profi_paragraph *paragraph, const char *punctuation,
+			       const char *text)
+{
+	char words[MOST_WORDS_BYTES];
+	char *rest = NULL;
+
+	profi_clip(words, sizeof words, text, SIZE_MAX);
+	for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+		add(paragraph, punctuation, word);
+		punctuation = "";
+	}
+}
+
+void profi_paragraph_end(struct profi_paragraph *paragraph)
+{
+	profi_put_char(paragraph->sink, '\n');
+	paragraph->column = 0;
+}

@@ -1,0 +1,315 @@
+/* SPDX-License-Identifier: MIT */
+/* The tables of the text report. A column is one row of the list below. */
+#include <stdio.h>
+
+#include "report/escape.h"
+#include "report/text.h"
+#include "report/units.h"
+
+enum {
+	GAP = 2,
+	INDENT = 2,
+	MOST_LEVELS = 8,       /* a deeper row shows its depth as a number */
+	LEAST_NAME_WIDTH = 24, /* columns give way before names get less than this */
+	LEAST_TEXT_WIDTH = 14, /* indentation gives way before one name gets less than this */
+	STAGE_WIDTH = 16,
+	CELL_BYTES = 4 * STAGE_WIDTH,
+};
+
+enum style {
+	PLAIN,
+	SHARE,      /* of the elapsed time */
+	SELF_SHARE, /* of the time of all threads */
+	RATE,       /* over the longest thread */
+	MEAN,
+	SPREAD, /* left out for a single call, where it repeats the mean */
+	STAGE,
+};
+
+enum {
+	TREE = 1 << PROFI_TABLE_TREE,
+	TOP = 1 << PROFI_TABLE_TOP,
+};
+
+struct column {
+	unsigned tables;
+	const char *title;          /* NULL: only with several threads */
+	const char *threaded_title; /* NULL: the same */
+	enum style style;
+	enum profi_metric_id metric;
+	unsigned spare; /* on a full page, the highest goes first; 0 stays */
+};
+
+static const char name_title[] = "event";
+
+static const struct column columns[] = {
+	{TOP, "stage", NULL, STAGE, PROFI_NOTHING, 0},
+	{TREE | TOP, "calls", NULL, PLAIN, PROFI_CALLS, 0},
+	{TREE, NULL, "threads", PLAIN, PROFI_THREADS, 3},
+	{TREE, "time", "time sum", PLAIN, PROFI_TIME, 0},
+	{TREE, NULL, "longest", PLAIN, PROFI_MAX_THREAD, 0},
+	{TREE, "of run", NULL, SHARE, PROFI_MAX_THREAD, 0},
+	{TREE | TOP, "self", "self sum", PLAIN, PROFI_SELF, 0},
+	{TOP, "share", NULL, SELF_SHARE, PROFI_SELF, 0},
+	{TREE, "Gflop/s", NULL, RATE, PROFI_FLOPS, 1},
+	{TREE, "GB/s", NULL, RATE, PROFI_BYTES, 2},
+	{TOP, "mean", NULL, MEAN, PROFI_TIME, 1},
+	{TOP, "p50", NULL, SPREAD, PROFI_P50, 3},
+	{TOP, "p99", NULL, SPREAD, PROFI_P99, 2},
+	{TOP, "max", NULL, SPREAD, PROFI_MAX, 4},
+};
+
+#define COLUMN_COUNT (sizeof columns / sizeof *columns)
+_Static_assert(COLUMN_COUNT <= PROFI_MOST_COLUMNS, "a layout has a width for each column");
+
+static const char *title_of(const struct profi_layout *layout, const struct column *column)
+{
+	if (!(column->tables & (1U << layout->kind)))
+		return NULL;
+	return layout->threaded && column->threaded_title ? column->threaded_title : column->title;
+}
+
+/* Seconds get a second letter's room, so that the digits of a column line up. */
+static struct profi_figure time_cell(double ns)
+{
+	struct profi_figure figure = profi_figure_time(ns);
+	size_t length = strlen(figure.text);
+
+	if (length > 2 && figure.text[length - 2] == ' ')
+		memcpy(figure.text + length, " ", 2);
+	return figure;
+}
+
+static struct profi_figure figure_of(const struct profi_layout *layout, const struct column *column,
+				     const struct profi_row *row, union profi_value value)
+{
+	enum profi_unit unit = profi_metrics[column->metric].unit;
+	double x = unit == PROFI_UNIT_COUNT || unit == PROFI_UNIT_NS ? (double)value.count
+								     : value.real;
+	uint64_t calls = row->values[PROFI_CALLS].count;
+	const struct profi_figure blank = {""};
+
+	if (column->style == SHARE)
+		return profi_figure_share(x, (double)layout->order->summary.elapsed_ns);
+	if (column->style == SELF_SHARE)
+		return profi_figure_share(x, layout->all_self_ns);
+	if (column->style == RATE)
+		return x != 0 ? profi_figure_rate(x, (double)row->values[PROFI_MAX_THREAD].count)
+			      : blank;
+	if (column->style == MEAN)
+		return calls ? time_cell(x / (double)calls) : blank;
+	if (column->style == SPREAD && calls < 2)
+		return blank;
+	if (unit == PROFI_UNIT_COUNT)
+		return profi_figure_count(value.count);
+	if (unit == PROFI_UNIT_REAL)
+		return profi_figure_amount(x, "");
+	return time_cell(unit == PROFI_UNIT_NS ? x : x * 1e9);
+}
+
+/* False where the line has nothing to say in this column. */
+static bool value_of(const struct profi_layout *layout, const struct column *column,
+		     const struct profi_line *line, union profi_value *value)
+{
+	enum profi_metric_id metric = column->metric;
+
+	if (line->name)
+		return profi_row_value(&line->row, metric, value);
+	/* Sums of folded rows are known, but not which thread was the longest. */
+	if (metric == PROFI_MAX_THREAD && !layout->threaded)
+		metric = PROFI_TIME;
+	*value = line->row.values[metric == PROFI_SELF ? PROFI_SELF : PROFI_TIME];
+	return metric == PROFI_TIME || metric == PROFI_SELF;
+}
+
+static void fill_cell(char *cell, const struct profi_layout *layout, const struct column *column,
+		      const struct profi_line *line)
+{
+	const union profi_value *values = line->row.values;
+	bool untimed = line->name && !values[PROFI_CALLS].count && !values[PROFI_TIME].count;
+	struct profi_figure figure = {""};
+	union profi_value value;
+
+	if (column->style == STAGE) {
+		profi_clip(cell, CELL_BYTES, layout->many_stages ? line->stage_name : "",
+			   STAGE_WIDTH);
+		return;
+	}
+	if (untimed && column->style != RATE && column->metric != PROFI_CALLS)
+		figure.text[0] = '-';
+	else if (value_of(layout, column, line, &value))
+		figure = figure_of(layout, column, &line->row, value);
+	memcpy(cell, figure.text, sizeof figure.text);
+}
+
+/* The name with its indentation, in at most the given width. */
+static void fill_label(char *label, const struct profi_line *line, size_t levels, size_t width)
+{
+	char folded[48];
+	const char *text = line->name && !*line->name ? "\"\"" : line->name;
+	size_t length = INDENT * (line->depth < levels ? line->depth : levels);
+
+	if (!text) {
+		(void)snprintf(folded, sizeof folded, "(%s more)",
+			       profi_figure_count(line->folded).text);
+		text = folded;
+	}
+	memset(label, ' ', length);
+	if (line->depth > levels || line->detached)
+		length += (size_t)snprintf(label + length, 16, "[%u] ", line->depth + 1);
+	profi_clip(label + length, PROFI_PAGE_BYTES - length, text,
+		   width > length ? width - length : 0);
+}
+
+static size_t larger(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+static size_t width_of_column(const struct profi_layout *layout, const struct column *column,
+			      const struct profi_lines *lines)
+{
+	const char *title = title_of(layout, column);
+	size_t width = 0;
+	char cell[CELL_BYTES];
+
+	for (uint32_t i = 0; title && i < lines->count; i++) {
+		fill_cell(cell, layout, column, &lines->items[i]);
+		if (*cell && strcmp(cell, "-") != 0)
+			width = larger(width, larger(profi_columns(cell), strlen(title)));
+	}
+	return width;
+}
+
+static bool drop_spare_column(struct profi_layout *layout)
+{
+	unsigned highest = 0;
+	size_t spare = 0;
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++) {
+		if (layout->widths[i] && columns[i].spare > highest) {
+			highest = columns[i].spare;
+			spare = i;
+		}
+	}
+	if (highest)
+		layout->widths[spare] = 0;
+	return highest != 0;
+}
+
+static size_t room_for_names(const struct profi_layout *layout, size_t marks_width)
+{
+	size_t used = INDENT + (marks_width ? marks_width + 1 : 0);
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		used += layout->widths[i] ? layout->widths[i] + GAP : 0;
+	return used < PROFI_PAGE_COLUMNS ? PROFI_PAGE_COLUMNS - used : 0;
+}
+
+static void fit_names(struct profi_layout *layout, const struct profi_lines *lines)
+{
+	size_t wanted = strlen(name_title);
+	size_t marks_width = 0;
+	size_t room;
+	char label[PROFI_PAGE_BYTES];
+
+	for (uint32_t i = 0; i < lines->count; i++) {
+		fill_label(label, &lines->items[i], MOST_LEVELS, PROFI_PAGE_COLUMNS);
+		wanted = larger(wanted, profi_columns(label));
+		profi_marks_symbols(label, lines->items[i].row.flags);
+		marks_width = larger(marks_width, strlen(label));
+	}
+	do
+		room = room_for_names(layout, marks_width);
+	while (room < wanted && room < LEAST_NAME_WIDTH && drop_spare_column(layout));
+	layout->name_width = wanted < room ? wanted : room;
+	layout->levels = MOST_LEVELS;
+	while (wanted > room && layout->levels && INDENT * layout->levels + LEAST_TEXT_WIDTH > room)
+		layout->levels--;
+}
+
+static double all_self_ns(const struct profi_order *order)
+{
+	double sum = (double)order->totals.values[PROFI_SELF].count;
+
+	for (uint32_t i = 0; i < order->event_count; i++)
+		sum += (double)profi_order_event(order, i)->values[PROFI_SELF].count;
+	return sum;
+}
+
+struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
+				     const struct profi_lines *lines)
+{
+	struct profi_layout layout = {.order = order, .kind = kind};
+
+	if (kind == PROFI_TABLE_TOP)
+		layout.all_self_ns = all_self_ns(order);
+	for (uint32_t i = 0; i < lines->count; i++) {
+		layout.threaded |= lines->items[i].row.values[PROFI_THREADS].count > 1;
+		layout.many_stages |= lines->items[i].stage != lines->items[0].stage;
+	}
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		layout.widths[i] = width_of_column(&layout, &columns[i], lines);
+	fit_names(&layout, lines);
+	return layout;
+}
+
+/* Spaces are held back until text follows them, so that no line ends in any. */
+struct cursor {
+	struct profi_sink *sink;
+	size_t spaces;
+};
+
+static void put_cell(struct cursor *cursor, const char *cell, size_t width, bool left)
+{
+	size_t used = profi_columns(cell);
+	size_t padding = width > used ? width - used : 0;
+	size_t length = strlen(cell);
+	size_t trailing = 0;
+
+	while (trailing < length && cell[length - trailing - 1] == ' ')
+		trailing++;
+	cursor->spaces += left ? 0 : padding;
+	if (trailing < length) {
+		profi_put_spaces(cursor->sink, cursor->spaces);
+		profi_put_bytes(cursor->sink, cell, length - trailing);
+		cursor->spaces = 0;
+	}
+	cursor->spaces += trailing + (left ? padding : 0);
+}
+
+void profi_layout_put_titles(struct profi_sink *sink, const struct profi_layout *layout)
+{
+	struct cursor cursor = {sink, INDENT};
+
+	put_cell(&cursor, name_title, layout->name_width, true);
+	for (size_t i = 0; i < COLUMN_COUNT; i++) {
+		const char *title = title_of(layout, &columns[i]);
+
+		if (!title || !layout->widths[i])
+			continue;
+		cursor.spaces += GAP;
+		put_cell(&cursor, title, layout->widths[i], columns[i].style == STAGE);
+	}
+	profi_put_char(sink, '\n');
+}
+
+void profi_layout_put_line(struct profi_sink *sink, const struct profi_layout *layout,
+			   const struct profi_line *line)
+{
+	struct cursor cursor = {sink, INDENT};
+	char cell[PROFI_PAGE_BYTES];
+
+	fill_label(cell, line, layout->levels, layout->name_width);
+	put_cell(&cursor, cell, layout->name_width, true);
+	for (size_t i = 0; i < COLUMN_COUNT; i++) {
+		if (!layout->widths[i])
+			continue;
+		fill_cell(cell, layout, &columns[i], line);
+		cursor.spaces += GAP;
+		put_cell(&cursor, cell, layout->widths[i], columns[i].style == STAGE);
+	}
+	cursor.spaces++;
+	put_cell(&cursor, profi_marks_symbols(cell, line->row.flags), 0, true);
+	profi_put_char(sink, '\n');
+}
