@@ -26,7 +26,7 @@ lint-scripts:
 	@shellcheck $(LINT_SCRIPTS)
 
 lint-manual:
-	@mandoc -Tlint -Wwarning $(PAGES)
+	@mandoc -Tlint $(PAGES)
 
 lint-sources: $(LINT_STAMPS)
 
