@@ -2,7 +2,7 @@
 /* One registry and one report, however many copies of the archive a process holds. */
 #include "outside.h"
 
-#define REPORT_MARK "overhead" /* once in each text report */
+#define REPORT_MARK "Profile of " /* once in each text report */
 #define SHARED " -fPIC -shared "
 #define WITH_LIBRARY "-DWITH_LIBRARY -L. -lpart -Wl,-rpath,'$ORIGIN' "
 #define WITH_COPY "-lprof"
