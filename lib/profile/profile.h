@@ -110,6 +110,9 @@ int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from)
 bool profi_row_value(const struct profi_row *row, enum profi_metric_id id,
 		     union profi_value *value);
 
+/* Whether any metric that the totals hold is not 0. */
+bool profi_row_has_work(const struct profi_row *row);
+
 /* Merges the figures and flags, and leaves the names alone. */
 int profi_row_merge(struct profi_row *into, const struct profi_row *from);
 

@@ -84,3 +84,12 @@ void profi_row_free(struct profi_row *row)
 {
 	profi_histogram_free(&row->durations_ns);
 }
+
+bool profi_row_has_work(const struct profi_row *row)
+{
+	/* A real 0 has no bit set, so one test serves every unit. */
+	for (int id = 0; id < PROFI_STORED_METRICS; id++)
+		if (profi_metrics[id].places & PROFI_IN_TOTALS && row->values[id].count)
+			return true;
+	return false;
+}

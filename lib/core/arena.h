@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The memory behind logs, names and problems. It is never freed or moved, so a reader may follow
+ * any pointer that it has seen, and it does not come from malloc, which a program may be timing.
+ * A record is filled before one store links it in, so the contents make sense at every instruction.
+ */
+#ifndef PROFI_ARENA_H
+#define PROFI_ARENA_H
+
+#include <stddef.h>
+
+/* All zero is empty. One thread at a time may use it. */
+struct profi_arena {
+	char *next;
+	size_t left;
+	size_t chunk_size;
+};
+
+/* Zeroed memory, or NULL. From 64 bytes up it begins a cache line. */
+void *profi_arena_take(struct profi_arena *arena, size_t size);
+
+/* A larger copy; the old block stays readable. Doubling keeps the waste below what is in use. */
+void *profi_arena_grow(struct profi_arena *arena, const void *old, size_t old_size, size_t size);
+
+#endif

@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: MIT */
+/* START and STOP: deciding what each one means. */
+#include <string.h>
+
+#include "core/problems.h"
+#include "core/record.h"
+
+static struct profi_node *open_node(const struct profi_log *log, prof_event_t event)
+{
+	struct prof_impl_node *head;
+
+	if ((uint32_t)event >= log->slot_count)
+		return NULL;
+	head = log->head.cache[event];
+	return head->start_ticks ? profi_node_of(head) : NULL;
+}
+
+static void reenter(const struct profi_log *log, struct profi_node *node)
+{
+	node->head.key |= PROFI_KEY_SLOW;
+	prof_impl_add(&node->open_reentries, 1);
+	if (!log->paused && !PROFI_LOAD(node->event->off))
+		prof_impl_add(&node->reentries, 1);
+}
+
+/* The caller reads the clock last, so that the call is not charged for any of this. */
+static inline struct profi_node *prepare_call(struct profi_log *log, struct profi_name *event,
+					      const char *file, int line)
+{
+	struct profi_node *node = profi_node_of(log->head.cache[event->id]);
+
+	if (node->head.below != log->head.top || node->head.stage != log->head.stage)
+		node = profi_tree_node(log, event, file, line);
+	if (node)
+		log->head.cache[event->id] = &node->head;
+	else
+		log->slots[event->id].unrecorded++;
+	return node;
+}
+
+static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
+			    const struct profi_hook_frame *frame)
+{
+	if (!node->hook_frame)
+		node->hook_frame = profi_arena_take(&log->arena, sizeof *frame);
+	if (!node->hook_frame)
+		return false;
+	*node->hook_frame = *frame;
+	node->head.key |= PROFI_KEY_SLOW;
+	return true;
+}
+
+/* The callbacks may do anything to the log, even start this event, so they run first. */
+__attribute__((noinline)) static void
+start_with_hooks(struct profi_log *log, struct profi_name *event, const char *file, int line)
+{
+	struct profi_hook_frame frame;
+	struct profi_node *node;
+
+	profi_hooks_begin(log, event, &frame);
+	profi_log_sync(log);
+	node = open_node(log, event->id);
+	if (node)
+		reenter(log, node);
+	else
+		node = prepare_call(log, event, file, line);
+	if (node && !keep_hook_frame(log, node, &frame))
+		profi_problem(PROFI_OUT_OF_MEMORY, event->text, file, line,
+			      "hooks were told of the end too early, for want of memory");
+	if (node && !node->head.start_ticks)
+		prof_impl_push(&log->head, &node->head, profi_now());
+	if (!node || !node->hook_frame)
+		profi_hooks_end(log, event, &frame);
+}
+
+void profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	struct profi_log *log = profi_log_of(self);
+	struct profi_name *name;
+	struct profi_node *node;
+
+	profi_log_sync(log);
+	node = open_node(log, event);
+	if (node) {
+		reenter(log, node);
+		return;
+	}
+	name = profi_names_at(&profi_registry.events, event);
+	if (!name) {
+		profi_resolve(&profi_registry.events, event, file, line);
+	} else if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
+		log->slotless_starts++;
+		profi_problem_no_memory(name->text);
+	} else if (log->paused || PROFI_LOAD(name->off)) {
+		log->slots[event].unrecorded++;
+	} else if (log->hooks.want_events && !log->hooks.running) {
+		start_with_hooks(log, name, file, line);
+	} else {
+		node = prepare_call(log, name, file, line);
+		if (node)
+			prof_impl_push(self, &node->head, profi_now());
+	}
+}
+
+__attribute__((noinline)) static void end_hooks(struct profi_log *log, struct profi_node *node)
+{
+	/* A copy, since a callback may start the event again. */
+	struct profi_hook_frame frame = *node->hook_frame;
+
+	node->hook_frame->last_id = 0;
+	profi_hooks_end(log, node->event, &frame);
+}
+
+static inline void end_call(struct profi_log *log, struct profi_node *node)
+{
+	profi_finish_call(log, node, profi_now());
+	if (node->hook_frame && node->hook_frame->last_id)
+		end_hooks(log, node);
+}
+
+__attribute__((noinline)) static void stop_closed(struct profi_log *log, prof_event_t event,
+						  const char *file, int line)
+{
+	const struct profi_name *name = profi_resolve(&profi_registry.events, event, file, line);
+
+	if (!name)
+		return;
+	if ((uint32_t)event < log->slot_count && log->slots[event].unrecorded)
+		log->slots[event].unrecorded--;
+	else if (log->slotless_starts)
+		log->slotless_starts--;
+	else
+		profi_report_stray_stop(name, file, line);
+}
+
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	struct profi_log *log = profi_log_of(self);
+	struct profi_node *node;
+	bool overlaps;
+
+	profi_log_sync(log);
+	node = open_node(log, event);
+	if (!node) {
+		stop_closed(log, event, file, line);
+		return;
+	}
+	if (node->open_reentries) {
+		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
+		return;
+	}
+	overlaps = self->top != &node->head;
+	end_call(log, node);
+	if (overlaps)
+		profi_report_overlap(log, node, file, line);
+}
+
+prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
+			      int line)
+{
+	const struct profi_name *event = profi_register(&profi_registry.events, name, file, line);
+
+	if (!event)
+		return 0;
+	if (!prof_impl_try_start(self, event->id))
+		profi_start(self, event->id, file, line);
+	return event->id;
+}
+
+prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
+			     int line)
+{
+	const struct profi_name *event = profi_node_of(self->top)->event;
+
+	/* It is nearly always the innermost event, which saves hashing the name. */
+	if (!event || !name || strcmp(event->text, name) != 0)
+		event = profi_register(&profi_registry.events, name, file, line);
+	if (!event)
+		return 0;
+	if (!prof_impl_try_stop(self, event->id))
+		profi_stop(self, event->id, file, line);
+	return event->id;
+}
+
+void profi_stop_all(struct profi_log *log)
+{
+	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
+		/* A destructor that runs later may yet come with the STOPs. */
+		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
+		PROF_IMPL_STORE(node->open_reentries, 0);
+		end_call(log, node);
+	}
+}

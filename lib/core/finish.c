@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+/* Recording a call that has ended, in all the cases that the inline code leaves out. */
+#include <string.h>
+
+#include "core/log.h"
+#include "core/problems.h"
+#include "profile/metrics.h"
+
+enum {
+	FIRST_MARGIN = 8
+};
+
+/* Widens the window to hold the previous call, with a margin that doubles. */
+__attribute__((noinline)) static void widen_window(struct profi_log *log, struct profi_node *node)
+{
+	const struct profi_window *old = node->window;
+	uint32_t bucket = (uint32_t)(node->head.latest >> PROF_IMPL_BUCKET_SHIFT);
+	uint32_t first = bucket - FIRST_MARGIN, end = bucket + FIRST_MARGIN;
+	struct profi_window *window;
+
+	if (old) {
+		first = bucket < old->first ? bucket - old->length / 2 : old->first;
+		end = bucket < old->first ? old->first + old->length : bucket + old->length / 2;
+	}
+	window = profi_arena_take(&log->arena, sizeof *window + (end - first) * sizeof(uint64_t));
+	if (!window) {
+		profi_problem(PROFI_OUT_OF_MEMORY, node->event->text, NULL, 0,
+			      "a call is missing from the percentiles, for want of memory");
+		return;
+	}
+	window->first = first;
+	window->length = end - first;
+	if (old)
+		memcpy(&window->counts[old->first - first], old->counts,
+		       old->length * sizeof(uint64_t));
+	PROF_IMPL_STORE(node->window, window);
+	node->head.buckets = window->counts;
+	node->head.first_bucket = (uint16_t)first;
+	node->head.bucket_count = (uint16_t)window->length;
+}
+
+static void add_flops(struct profi_node *node, double flops)
+{
+	struct profi_flops *sums = &node->flops;
+	uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
+	double distance;
+
+	if (PROF_IMPL_UNLIKELY(!sums->calls || zeroings != node->zeroings_done)) {
+		PROF_IMPL_STORE(sums->total, 0);
+		PROF_IMPL_STORE(sums->calls, 0);
+		PROF_IMPL_STORE(sums->first, prof_impl_bits(flops));
+		PROF_IMPL_STORE(sums->distances, 0);
+		PROF_IMPL_STORE(sums->squares, 0);
+		PROF_IMPL_STORE(node->zeroings_done, zeroings);
+	}
+	distance = flops - prof_impl_real(sums->first);
+	prof_impl_add(&sums->calls, 1);
+	prof_impl_add_real(&sums->total, flops);
+	prof_impl_add_real(&sums->distances, distance);
+	prof_impl_add_real(&sums->squares, distance * distance);
+}
+
+/*
+ * Work is held by the innermost frame and handed down when that ends. What the frames above still
+ * hold belongs to this call too, but they will hand it down themselves.
+ */
+static inline void finish_work(const struct profi_log *log, struct profi_node *node)
+{
+	struct profi_node *below = profi_node_of(node->head.below);
+	double flops = prof_impl_real(node->head.open_flops);
+	uint64_t bytes = node->head.open_bytes;
+
+	if (below->event && node->head.key & PROF_IMPL_KEY_WORK) {
+		below->head.key |= PROF_IMPL_KEY_WORK;
+		prof_impl_add_real(&below->head.open_flops, flops);
+		prof_impl_add(&below->head.open_bytes, bytes);
+	}
+	for (const struct prof_impl_node *above = log->head.top; above != &node->head;
+	     above = above->below) {
+		flops += prof_impl_real(above->open_flops);
+		bytes += above->open_bytes;
+	}
+	add_flops(node, flops);
+	prof_impl_add(&node->bytes, bytes);
+	PROF_IMPL_STORE(node->head.open_flops, 0);
+	PROF_IMPL_STORE(node->head.open_bytes, 0);
+}
+
+/* Takes a call out from under those that began after it, which then lie on the frame below. */
+__attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
+							struct profi_node *node, uint64_t now)
+{
+	struct profi_node *above = profi_top(log);
+
+	while (profi_below(above) != node)
+		above = profi_below(above);
+	prof_impl_add(&node->head.child_ticks, profi_since(now, profi_covers_from(above)));
+	finish_work(log, node);
+	profi_node_move(above, profi_below(node), now);
+	log->has_overlapped = true;
+}
+
+void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+{
+	struct prof_impl_node *head = &node->head, *below = head->below;
+	uint64_t uncovered = profi_since(node->moved_ticks, head->start_ticks);
+	uint64_t ticks = now - head->start_ticks, bucket = prof_impl_bucket(head);
+	bool stepped_back;
+
+	if (bucket >= head->bucket_count && head->sequence) {
+		widen_window(log, node);
+		bucket = prof_impl_bucket(head);
+	}
+	prof_impl_add(&head->sequence, 1);
+	if (log->head.top != head) {
+		unlink_overlapped(log, node, now);
+	} else {
+		if (head->key & PROF_IMPL_KEY_WORK)
+			finish_work(log, node);
+		PROF_IMPL_STORE(log->head.top, below);
+	}
+	stepped_back = (int64_t)(ticks - head->child_ticks) < 0;
+	if (stepped_back)
+		ticks = head->child_ticks;
+	if (bucket < head->bucket_count)
+		prof_impl_add(&head->buckets[bucket], 1);
+	prof_impl_add_call(head, ticks, ticks - head->child_ticks);
+	prof_impl_add(&head->sequence, 1);
+	prof_impl_add(&below->child_ticks, profi_since(ticks, uncovered));
+
+	if (head->key & PROFI_KEY_SLOW) {
+		PROF_IMPL_STORE(node->moved_ticks, 0);
+		PROF_IMPL_STORE(head->below, &node->parent->head);
+		if (PROFI_LOAD(node->event->off))
+			log->head.cache[node->event->id] = &profi_no_node.head;
+	}
+	head->key = (uint32_t)node->event->id;
+	if (stepped_back)
+		profi_problem(PROFI_CLOCK_BACKWARDS, node->event->text, NULL, 0,
+			      "the clock stepped back during a call, whose time is too short");
+}

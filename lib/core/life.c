@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+/* Starting, and the changes that hold for the whole process. */
+#include "core/life.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/guard.h"
+#include "core/outputs.h"
+#include "core/problems.h"
+#include "core/retired.h"
+#include "core/settings.h"
+#include "core/streams.h"
+#include "core/switches.h"
+#include "core/system.h"
+#include "core/threads.h"
+
+static void begin_run(void)
+{
+	profi_registry.pid = getpid();
+	profi_registry.start_date = time(NULL);
+	profi_random_id(profi_registry.run_id);
+}
+
+static int start_recording(void)
+{
+	profi_registry.main_stage = profi_names_get(&profi_registry.stages, "main");
+	if (!profi_registry.main_stage || profi_registry.main_stage->id != PROFI_MAIN_STAGE)
+		return -ENOMEM;
+	begin_run();
+	profi_registry.rank = profi_launcher_rank();
+	profi_switches_apply_all();
+	profi_outputs_prepare();
+	profi_clock_start(&profi_registry.clock, profi_settings_clock());
+	profi_registry.begin_ticks = profi_now();
+	return profi_threads_start();
+}
+
+int profi_ensure_started(void)
+{
+	static bool starting;
+	int error = 0;
+
+	if (PROFI_LOAD(profi_registry.started))
+		return profi_registry.enabled ? 0 : -ENOTSUP;
+	profi_lock();
+	if (!starting) {
+		starting = true;
+		profi_settings_read_environment();
+		if (profi_setting_is_on(PROFI_SET_ENABLE)) {
+			error = start_recording();
+			profi_registry.enabled = !error;
+		}
+		PROF_IMPL_STORE(profi_registry.started, true);
+	}
+	profi_unlock();
+	if (error)
+		profi_warn("cannot start: %s; nothing is recorded", strerror(-error));
+	/* Not started even now: this call came from inside the start, through the program's malloc.
+	 */
+	if (!PROFI_LOAD(profi_registry.started))
+		return -EAGAIN;
+	return profi_registry.enabled ? 0 : -ENOTSUP;
+}
+
+static int change_pause(bool deeper)
+{
+	PROFI_GUARDED();
+	struct profi_registry *registry = &profi_registry;
+	int error = 0;
+
+	if (profi_ensure_started())
+		return 0;
+	profi_lock();
+	if (deeper && !registry->pause_depth)
+		registry->pause_ticks = profi_now();
+	if (!deeper && registry->pause_depth == 1)
+		registry->paused_ticks += profi_since(profi_now(), registry->pause_ticks);
+	if (deeper || registry->pause_depth) {
+		PROF_IMPL_STORE(registry->pause_depth,
+				deeper ? registry->pause_depth + 1 : registry->pause_depth - 1);
+		profi_notify();
+	} else {
+		error = -EINVAL;
+	}
+	profi_unlock();
+	return error;
+}
+
+int profi_pause(void)
+{
+	return change_pause(true);
+}
+
+int profi_resume(void)
+{
+	return change_pause(false);
+}
+
+/* No thread may touch another's log, so each clears its own when it next records. */
+static void reset(void)
+{
+	profi_retired_forget();
+	profi_registry.begin_ticks = profi_registry.pause_ticks = profi_now();
+	profi_registry.paused_ticks = 0;
+	PROF_IMPL_STORE(profi_registry.resets, profi_registry.resets + 1);
+	profi_notify();
+}
+
+int profi_reset(void)
+{
+	PROFI_GUARDED();
+
+	if (profi_ensure_started() == 0) {
+		profi_lock();
+		reset();
+		profi_unlock();
+	}
+	return 0;
+}
+
+static void after_fork_in_child(void)
+{
+	PROFI_GUARDED();
+
+	profi_registry.forked = true;
+	profi_problems_forget();
+	if (profi_registry.enabled) {
+		begin_run();
+		profi_threads_after_fork();
+		reset();
+	}
+	profi_unlock();
+}
+
+void profi_load(void)
+{
+	PROFI_GUARDED();
+
+	profi_streams_note();
+	profi_names_get(&profi_registry.stages, "main");
+	/* The lock is held across the fork, so that the child finds the registry whole. */
+	pthread_atfork(profi_lock, profi_unlock, after_fork_in_child);
+}

@@ -1,0 +1,213 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A thread's log, whole. Its owner writes it without a lock, and takes the registry's lock only to
+ * clear it or to replace an array. Readers hold that lock, and load what the owner may be changing.
+ */
+#ifndef PROFI_LOG_H
+#define PROFI_LOG_H
+
+#include "core/hooks.h"
+#include "core/registry.h"
+
+enum {
+	PROFI_MAX_DEPTH = 1 << 14,
+	PROFI_MAX_NODES = 1 << 22,
+};
+
+/* In a node's key: STOP must go through the library. */
+#define PROFI_KEY_SLOW 0x40000000U
+
+/* The buckets that a node has needed so far. A wider copy replaces it. */
+struct profi_window {
+	uint32_t first;
+	uint32_t length;
+	uint64_t counts[];
+};
+
+/* Doubles, but for calls. Sums of distances from the first call keep the deviation exact. */
+struct profi_flops {
+	uint64_t total;
+	uint64_t calls; /* that logged any work */
+	uint64_t first;
+	uint64_t distances;
+	uint64_t squares;
+};
+
+struct profi_node {
+	struct prof_impl_node head;
+	struct profi_node *parent; /* in the tree; a stage's root has none */
+	struct profi_name *event;  /* NULL in a stage's root */
+	uint64_t open_reentries;
+	uint64_t reentries;
+
+	/*
+	 * After an overlap or a change of stage an open call lies on another frame than the one it
+	 * began on, and covers that one only from this moment. Otherwise 0.
+	 */
+	uint64_t moved_ticks;
+
+	struct profi_flops flops;
+	uint64_t bytes;
+	uint32_t zeroings_asked; /* by prof_zero_flops on any thread; the flops are void ... */
+	uint32_t zeroings_done;  /* ... until the owner has caught up */
+
+	struct profi_window *window;
+	struct profi_hook_frame *hook_frame;
+	struct profi_node *older;      /* all nodes of the log */
+	struct profi_node *same_event; /* those of one event */
+	const struct profi_name *file; /* of the START that made the node */
+	int32_t line;
+	uint32_t number; /* in order of creation, from 0 */
+	uint32_t depth;
+};
+
+/*
+ * The root is timed like a call, for as long as the thread holds the stage rather than follows it.
+ * Its children are the outermost events, and its open work is what was logged outside any.
+ */
+struct profi_stage_log {
+	struct prof_impl_stage head;
+	const struct profi_name *name;
+	struct profi_stage_log *older;
+	uint64_t pushes;
+	uint64_t first_ticks;
+	uint64_t covered_ticks; /* inside events, in past visits */
+	_Alignas(64) struct profi_node root;
+};
+
+struct profi_slot {
+	struct profi_node *nodes;
+	uint64_t unrecorded; /* STARTs that were off or dropped, whose STOPs are no misuse */
+};
+
+/* Of stages or of annotations. Equal entries in a row are kept as one. */
+struct profi_stack {
+	struct profi_stack_entry {
+		const struct profi_name *name;
+		prof_event_t event;
+		uint64_t repeats;
+	} * entries;
+	uint32_t depth;
+	uint32_t capacity;
+	uint64_t dropped;
+};
+
+struct profi_log {
+	struct prof_impl_log head;
+
+	/* The registry as the owner last saw it. */
+	uint32_t open_gate;
+	bool paused;
+	bool exited;
+	uint64_t notices;
+	uint64_t resets;
+	uint64_t switches;
+
+	uint32_t slot_count; /* the length of slots and of head.cache */
+	struct profi_slot *slots;
+	uint64_t slotless_starts;
+
+	struct profi_node *newest_node;
+	struct profi_node **index; /* by parent, event and stage; at most half full */
+	uint32_t index_mask;
+	bool has_overlapped;
+
+	uint32_t stage_count;
+	struct profi_stage_log **stages; /* by id */
+	struct profi_stage_log *newest_stage;
+	struct profi_stack stage_stack;
+	struct profi_stack attributes;
+
+	struct profi_arena arena;
+	struct profi_log *next;
+	uint64_t thread_number;
+	pid_t thread_id;
+	struct profi_thread_hooks hooks;
+};
+
+/* Each of the three begins with its inline part. */
+static inline struct profi_log *profi_log_of(struct prof_impl_log *head)
+{
+	return (struct profi_log *)head;
+}
+
+static inline struct profi_node *profi_node_of(struct prof_impl_node *head)
+{
+	return (struct profi_node *)head;
+}
+
+static inline struct profi_stage_log *profi_stage_of(struct prof_impl_stage *head)
+{
+	return (struct profi_stage_log *)head;
+}
+
+static inline struct profi_node *profi_top(const struct profi_log *log)
+{
+	return profi_node_of(PROFI_LOAD(log->head.top));
+}
+
+static inline struct profi_node *profi_below(const struct profi_node *node)
+{
+	return profi_node_of(PROFI_LOAD(node->head.below));
+}
+
+/* Since when an open call has covered the frame below it. */
+static inline uint64_t profi_covers_from(const struct profi_node *node)
+{
+	return node->moved_ticks ? node->moved_ticks : node->head.start_ticks;
+}
+
+/* Lays an open call on another frame. */
+static inline void profi_node_move(struct profi_node *node, struct profi_node *below, uint64_t now)
+{
+	node->head.key |= PROFI_KEY_SLOW;
+	PROF_IMPL_STORE(node->moved_ticks, now);
+	PROF_IMPL_STORE(node->head.below, &below->head);
+}
+
+/* log.c. What the cache holds for an event with no node: it is closed, and lies on nothing. */
+extern struct profi_node profi_no_node PROF_IMPL_HIDDEN;
+
+struct profi_log *profi_log_create(void);
+bool profi_log_add_slots(struct profi_log *log, prof_event_t event);
+void profi_log_catch_up(struct profi_log *log);
+
+/* Forgets all figures, and restarts what is open from the given moment. Needs the lock. */
+void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);
+
+/* Closes all open calls without recording them, and excuses their STOPs. */
+void profi_log_abandon_calls(struct profi_log *log);
+
+/* Makes the owner's next call catch up. */
+static inline void profi_log_fall_behind(struct profi_log *log)
+{
+	log->open_gate = UINT32_MAX;
+	PROF_IMPL_STORE(log->head.gate, 0);
+}
+
+/* The owner calls this first on every path through the library. */
+static inline void profi_log_sync(struct profi_log *log)
+{
+	if (PROF_IMPL_UNLIKELY(prof_impl_gate(&log->head) != log->open_gate ||
+			       PROFI_LOAD(profi_registry.notices) != log->notices))
+		profi_log_catch_up(log);
+}
+
+/* tree.c. The node for a call of the event that starts now; NULL, and a problem, if none. */
+struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
+				   const char *file, int line);
+
+/* finish.c. Records an open call, innermost or not, and takes it off the stack. */
+void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now);
+
+/* stack.c. An entry that cannot be kept is counted in dropped, and is a problem. */
+bool profi_stack_push(struct profi_log *log, struct profi_stack *stack,
+		      const struct profi_name *name, prof_event_t event, const char *file,
+		      int line);
+void profi_stack_remove(struct profi_stack *stack, uint32_t position);
+
+/* stages.c. Moves the log to the stage that it should be in, and starts a new visit there. */
+bool profi_stage_settle(struct profi_log *log);
+const struct profi_name *profi_stage_wanted(const struct profi_log *log);
+
+#endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+/* Sets of names. Adding one takes the registry's lock; finding one takes none. */
+#ifndef PROFI_NAMES_H
+#define PROFI_NAMES_H
+
+#include <prof.h>
+#include <stdbool.h>
+
+/* For a field that another thread writes. Pairs with PROF_IMPL_STORE. */
+#define PROFI_LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+
+enum {
+	PROFI_MAX_NAME_LENGTH = 1 << 20,
+	PROFI_MAX_NAMES = 1 << 22,
+};
+
+struct profi_name {
+	uint32_t hash;
+	uint32_t length;
+	int32_t id; /* from 1 up: the handle of an event or a stage */
+	bool off;   /* of an event */
+	bool misused;
+	const struct profi_name *class_name;
+	struct profi_problem_record *problems; /* of a text that problems go by */
+	char text[];
+};
+
+struct profi_name_index {
+	uint32_t mask;
+	struct profi_name *slots[];
+};
+
+struct profi_names {
+	struct profi_name_index *index;
+	struct profi_name **by_id;
+	uint32_t count;
+	void (*prepare)(struct profi_name *name); /* runs before any thread can find a new name */
+};
+
+/* Both give NULL for a text that is too long; the second also when it cannot be added. */
+struct profi_name *profi_names_find(const struct profi_names *names, const char *text);
+struct profi_name *profi_names_get(struct profi_names *names, const char *text);
+
+/* NULL for an id that was never given out. */
+static inline struct profi_name *profi_names_at(const struct profi_names *names, int32_t id)
+{
+	if ((uint32_t)id - 1 >= PROFI_LOAD(names->count))
+		return NULL;
+	return PROFI_LOAD(names->by_id)[id - 1];
+}
+
+#endif

@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/problems.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/guard.h"
+#include "core/registry.h"
+#include "core/settings.h"
+#include "core/streams.h"
+#include "report/report.h"
+
+enum {
+	MAX_WARNINGS = 100,
+	MAX_NAMES_PER_KIND = 10000,
+	MESSAGE_SIZE = 768,
+};
+
+static const struct {
+	const char *key;
+	bool is_misuse;
+	bool flags_event;
+} kinds[PROFI_PROBLEM_KINDS] = {
+	[PROFI_STRAY_STOP] = {"stray_stop", true, true},
+	[PROFI_OVERLAP] = {"overlap", true, true},
+	[PROFI_LEFT_OPEN] = {"left_open", true, true},
+	[PROFI_STRAY_POP] = {"stray_pop", true, false},
+	[PROFI_BAD_NAME] = {"bad_name", true, false},
+	[PROFI_BAD_HANDLE] = {"bad_handle", true, false},
+	[PROFI_BAD_FLOPS] = {"bad_flops", true, false},
+	[PROFI_BAD_BYTES] = {"bad_bytes", true, false},
+	[PROFI_NAME_LIMIT] = {"name_limit", false, false},
+	[PROFI_DEPTH_LIMIT] = {"depth_limit", false, false},
+	[PROFI_TREE_LIMIT] = {"tree_limit", false, false},
+	[PROFI_OUT_OF_MEMORY] = {"out_of_memory", false, false},
+	[PROFI_CLOCK_BACKWARDS] = {"clock_backwards", false, false},
+	[PROFI_BAD_SETTING] = {"bad_setting", false, false},
+	[PROFI_OUTPUT_FAILED] = {"output_failed", false, false},
+};
+
+struct profi_problem_record {
+	struct profi_problem_record *next;
+	struct profi_problem_record *same_name;
+	struct profi_name *name;
+	const struct profi_name *message;
+	enum profi_problem_kind kind;
+	uint64_t count;
+};
+
+static struct {
+	struct profi_problem_record *records;
+	uint32_t named[PROFI_PROBLEM_KINDS];
+	uint64_t unnamed[PROFI_PROBLEM_KINDS]; /* past the limit, or without memory for a record */
+	unsigned warnings;
+} problems;
+
+static struct profi_problem_record *find(enum profi_problem_kind kind, const char *name)
+{
+	const struct profi_name *text = profi_names_find(&profi_registry.texts, name);
+	struct profi_problem_record *record = text ? text->problems : NULL;
+
+	while (record && record->kind != kind)
+		record = record->same_name;
+	return record;
+}
+
+static bool add_record(enum profi_problem_kind kind, const char *name, const char *message)
+{
+	struct profi_problem_record first = {.next = problems.records, .kind = kind, .count = 1};
+	struct profi_problem_record *record;
+
+	if (problems.named[kind] == MAX_NAMES_PER_KIND)
+		return false;
+	first.name = profi_names_get(&profi_registry.texts, name);
+	first.message = profi_names_get(&profi_registry.texts, message);
+	if (!first.name || !first.message)
+		return false;
+	record = profi_arena_take(&profi_registry.arena, sizeof *record);
+	if (!record)
+		return false;
+	first.same_name = first.name->problems;
+	*record = first;
+	first.name->problems = record;
+	problems.named[kind]++;
+	PROF_IMPL_STORE(problems.records, record);
+	return true;
+}
+
+static void flag_event(const char *name)
+{
+	struct profi_name *event = profi_names_find(&profi_registry.events, name);
+
+	if (event)
+		event->misused = true;
+}
+
+static void append_place(char *message, const char *file, int line)
+{
+	size_t length = strlen(message);
+	char shown[256];
+
+	if (file)
+		(void)snprintf(message + length, MESSAGE_SIZE - length, " (%s:%d)",
+			       profi_printable(shown, sizeof shown, file), line);
+}
+
+static void warn(enum profi_problem_kind kind, const char *name, const char *message)
+{
+	char shown[200];
+
+	if (*name)
+		profi_warn("%s \"%s\": %s", kinds[kind].key,
+			   profi_printable(shown, sizeof shown, name), message);
+	else
+		profi_warn("%s: %s", kinds[kind].key, message);
+}
+
+void profi_problem(enum profi_problem_kind kind, const char *name, const char *file, int line,
+		   const char *format, ...)
+{
+	PROFI_GUARDED();
+	bool aborts = kinds[kind].is_misuse && profi_settings_strict();
+	struct profi_problem_record *record;
+	char message[MESSAGE_SIZE];
+	unsigned warning = 0;
+	va_list arguments;
+
+	profi_lock();
+	record = find(kind, name);
+	if (!record || aborts) {
+		va_start(arguments, format);
+		(void)vsnprintf(message, sizeof message, format, arguments);
+		va_end(arguments);
+		append_place(message, file, line);
+	}
+	if (record)
+		record->count++;
+	else if (add_record(kind, name, message) || problems.unnamed[kind]++ == 0)
+		warning = ++problems.warnings;
+	if (!record && kinds[kind].flags_event)
+		flag_event(name);
+	profi_unlock();
+
+	/* Outside the lock: stderr may block. */
+	if (aborts || (warning && warning < MAX_WARNINGS))
+		warn(kind, name, message);
+	else if (warning == MAX_WARNINGS)
+		profi_warn("further problems are listed only in the report");
+	if (aborts)
+		abort();
+}
+
+void profi_problem_no_memory(const char *name)
+{
+	profi_problem(PROFI_OUT_OF_MEMORY, name, NULL, 0, "dropped for want of memory");
+}
+
+const char *profi_problem_key(enum profi_problem_kind kind)
+{
+	return kinds[kind].key;
+}
+
+bool profi_problem_is_known(enum profi_problem_kind kind, const char *name)
+{
+	bool known;
+
+	profi_lock();
+	known = find(kind, name) != NULL;
+	profi_unlock();
+	return known;
+}
+
+int profi_problems_collect(struct profi_profile *profile)
+{
+	int error = 0;
+
+	for (const struct profi_problem_record *record = problems.records; record && !error;
+	     record = record->next)
+		error = profi_profile_add_problem(profile, kinds[record->kind].key,
+						  record->name->text, record->message->text,
+						  record->count);
+	for (int kind = 0; kind < PROFI_PROBLEM_KINDS && !error; kind++)
+		if (problems.unnamed[kind])
+			error = profi_profile_add_problem(profile, kinds[kind].key, "",
+							  "there was no room to keep these by name",
+							  problems.unnamed[kind]);
+	return error;
+}
+
+void profi_problems_forget(void)
+{
+	for (struct profi_problem_record *record = problems.records; record;
+	     record = record->next) {
+		struct profi_name *event =
+			profi_names_find(&profi_registry.events, record->name->text);
+
+		record->name->problems = NULL;
+		if (event)
+			event->misused = false;
+	}
+	memset(&problems, 0, sizeof problems);
+}

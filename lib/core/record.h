@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* What the macros do when their inline code cannot. Each runs on the thread that owns the log. */
+#ifndef PROFI_RECORD_H
+#define PROFI_RECORD_H
+
+#include "core/log.h"
+
+/* events.c. The two that take a name return its event, or 0. */
+void profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
+prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
+			      int line);
+prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
+			     int line);
+
+/* Ends every open call of a thread that is about to exit. */
+void profi_stop_all(struct profi_log *log);
+
+/* misuse.c. The last needs the lock, unless the log is the caller's own. */
+void profi_report_stray_stop(const struct profi_name *event, const char *file, int line);
+void profi_report_overlap(const struct profi_log *log, const struct profi_node *node,
+			  const char *file, int line);
+void profi_report_left_open(const struct profi_log *log, const char *what_ended);
+
+/* work.c */
+void profi_log_flops(struct prof_impl_log *self, double flops, const char *file, int line);
+void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file, int line);
+
+/* attributes.c */
+void profi_attr_begin(struct prof_impl_log *self, const char *key, const char *value,
+		      const char *file, int line);
+void profi_attr_end(struct prof_impl_log *self, const char *key, const char *file, int line);
+
+/* stages.c */
+void profi_stage_push(struct prof_impl_log *self, const char *name, const char *file, int line);
+void profi_stage_pop(struct prof_impl_log *self, const char *file, int line);
+
+#endif

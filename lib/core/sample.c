@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/sample.h"
+
+#include <sched.h>
+
+enum {
+	ATTEMPTS = 256,
+	ATTEMPTS_PER_YIELD = 64,
+};
+
+struct profi_view profi_view_now(void)
+{
+	return (struct profi_view){profi_now(), profi_clock_ns_per_tick(&profi_registry.clock)};
+}
+
+static uint64_t to_ns(const struct profi_view *view, double ticks)
+{
+	return (uint64_t)(ticks * view->ns_per_tick + 0.5);
+}
+
+uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
+{
+	return profi_registry.clock.is_counter ? to_ns(view, (double)ticks) : ticks;
+}
+
+/* The owner has yet to act on a reset. */
+static bool is_void(const struct profi_log *log)
+{
+	return log->resets != profi_registry.resets;
+}
+
+static void copy_fields(const struct profi_node *node, struct profi_node *copy)
+{
+#define COPY(field) copy->field = PROFI_LOAD(node->field)
+	COPY(head.sequence);
+	COPY(head.start_ticks);
+	COPY(head.child_ticks);
+	COPY(head.total_ticks);
+	COPY(head.self_ticks);
+	COPY(head.min_ticks);
+	COPY(head.max_ticks);
+	COPY(head.squares);
+	COPY(head.latest);
+	COPY(head.open_flops);
+	COPY(head.open_bytes);
+	COPY(reentries);
+	COPY(moved_ticks);
+	COPY(flops.total);
+	COPY(flops.calls);
+	COPY(flops.first);
+	COPY(flops.distances);
+	COPY(flops.squares);
+	COPY(bytes);
+	COPY(zeroings_done);
+	COPY(window);
+#undef COPY
+}
+
+/* Copies the figures. False if the owner was never seen between two updates: it may have died. */
+static bool copy_node(const struct profi_log *log, const struct profi_node *node,
+		      struct profi_node *copy)
+{
+	if (is_void(log)) {
+		*copy = (struct profi_node){0};
+		if (PROFI_LOAD(node->head.start_ticks))
+			copy->head.start_ticks = profi_registry.begin_ticks;
+		return true;
+	}
+	for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+		copy_fields(node, copy);
+		if (copy->head.sequence % 2 == 0 &&
+		    copy->head.sequence == PROFI_LOAD(node->head.sequence))
+			return true;
+		if (attempt % ATTEMPTS_PER_YIELD == 0)
+			sched_yield();
+	}
+	return false;
+}
+
+/* The middle of the whole numbers of ticks that fall in a bucket, which goes by ticks + 1. */
+static double bucket_ticks(uint64_t bucket)
+{
+	double low = prof_impl_real(bucket << PROF_IMPL_BUCKET_SHIFT);
+	double next = prof_impl_real((bucket + 1) << PROF_IMPL_BUCKET_SHIFT);
+
+	return next - low <= 1 ? low - 1 : (low + next - 1) / 2 - 1;
+}
+
+static int fill_histogram(const struct profi_node *copy, const struct profi_view *view,
+			  struct profi_histogram *histogram)
+{
+	const struct profi_window *window = copy->window;
+	int error = 0;
+
+	for (uint32_t i = 0; window && i < window->length && !error; i++) {
+		uint64_t count = PROFI_LOAD(window->counts[i]);
+
+		if (count)
+			error = profi_histogram_add(
+				histogram, to_ns(view, bucket_ticks(window->first + i)), count);
+	}
+	if (error || !copy->head.latest)
+		return error;
+	return profi_histogram_add(histogram, to_ns(view, prof_impl_real(copy->head.latest) - 1),
+				   1);
+}
+
+static double ticks_stddev(const struct prof_impl_node *head, double calls)
+{
+	double mean = (double)head->total_ticks / calls + 1;
+	double stddev = profi_sqrt(prof_impl_real(head->squares) / calls - mean * mean);
+	/* No sample spreads further than this, so equal calls give 0 whatever the rounding. */
+	double most = (double)profi_since(head->max_ticks, head->min_ticks) / 2;
+
+	return stddev < most ? stddev : most;
+}
+
+/* The calls that logged nothing are a second group, whose every value is 0. */
+static double flops_stddev(const struct profi_flops *sums, double all_calls)
+{
+	double calls = (double)sums->calls, share = calls / all_calls;
+	double offset = prof_impl_real(sums->distances) / calls;
+	double variance = prof_impl_real(sums->squares) / calls - offset * offset;
+	double mean = prof_impl_real(sums->first) + offset;
+
+	return profi_sqrt(share * variance + share * (1 - share) * mean * mean);
+}
+
+static int fill_finished(const struct profi_node *node, const struct profi_node *copy,
+			 const struct profi_view *view, struct profi_row *row)
+{
+	const struct prof_impl_node *head = &copy->head;
+	union profi_value *values = row->values;
+	uint64_t calls = head->sequence / 2;
+
+	values[PROFI_REENTRIES].count = copy->reentries;
+	if (!calls)
+		return 0;
+	values[PROFI_CALLS].count = calls;
+	values[PROFI_TIME].count = profi_view_ns(view, head->total_ticks);
+	values[PROFI_SELF].count = profi_view_ns(view, head->self_ticks);
+	values[PROFI_MIN].count = profi_view_ns(view, head->min_ticks);
+	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
+	values[PROFI_STDDEV].real = ticks_stddev(head, (double)calls) * view->ns_per_tick / 1e9;
+	values[PROFI_BYTES].count = copy->bytes;
+	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
+		values[PROFI_FLOPS].real = prof_impl_real(copy->flops.total);
+		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&copy->flops, (double)calls);
+	}
+	return fill_histogram(copy, view, &row->durations_ns);
+}
+
+static int fill_open(const struct profi_node *copy, const struct profi_view *view,
+		     struct profi_cut *cut, struct profi_row *row)
+{
+	uint64_t covered = copy->head.child_ticks + cut->covered_ticks;
+	uint64_t ticks = profi_max(profi_since(view->now_ticks, copy->head.start_ticks), covered);
+	union profi_value *values = row->values;
+
+	cut->covered_ticks = profi_since(view->now_ticks, profi_covers_from(copy));
+	cut->flops += prof_impl_real(copy->head.open_flops);
+	cut->bytes += copy->head.open_bytes;
+	values[PROFI_CALLS].count = 1;
+	values[PROFI_TIME].count = profi_view_ns(view, ticks);
+	values[PROFI_MIN] = values[PROFI_MAX] = values[PROFI_TIME];
+	values[PROFI_SELF].count = profi_view_ns(view, ticks - covered);
+	values[PROFI_FLOPS].real = cut->flops;
+	values[PROFI_BYTES].count = cut->bytes;
+	return profi_histogram_add(&row->durations_ns, values[PROFI_TIME].count, 1);
+}
+
+/* Merges the part unless filling it failed, and frees it. */
+static int add_part(struct profi_row *row, struct profi_row *part, int error)
+{
+	if (!error)
+		error = profi_row_merge(row, part);
+	profi_row_free(part);
+	return error;
+}
+
+int profi_sample_node(const struct profi_log *log, const struct profi_node *node,
+		      const struct profi_view *view, struct profi_cut *cut, struct profi_row *row)
+{
+	struct profi_row finished = {0}, open = {0};
+	struct profi_node copy;
+	int error;
+
+	if (!copy_node(log, node, &copy))
+		row->flags |= PROF_INFO_TORN;
+	if (copy.head.start_ticks)
+		row->flags |= PROF_INFO_OPEN;
+	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
+	if (!error && cut && copy.head.start_ticks)
+		error = add_part(row, &open, fill_open(&copy, view, cut, &open));
+	return error;
+}
+
+/* For how long an open call has covered the stage's root. */
+static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage_log *stage,
+			   const struct profi_view *view)
+{
+	const struct profi_node *node = profi_top(log);
+	struct profi_node copy;
+
+	if (PROFI_LOAD(log->head.stage) != &stage->head)
+		return 0;
+	for (uint32_t steps = 0; node->event && steps < PROFI_MAX_NODES; steps++) {
+		const struct profi_node *below = profi_below(node);
+
+		if (below == &stage->root) {
+			copy_node(log, node, &copy);
+			return copy.head.start_ticks
+				       ? profi_since(view->now_ticks, profi_covers_from(&copy))
+				       : 0;
+		}
+		node = below;
+	}
+	return 0;
+}
+
+bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_log *stage,
+			const struct profi_view *view, struct profi_row *total,
+			struct profi_row *outside)
+{
+	union profi_value *values = total->values;
+	uint64_t covered, visit = 0;
+	struct profi_node root;
+
+	if (!copy_node(log, &stage->root, &root))
+		total->flags |= PROF_INFO_TORN;
+	covered = root.head.child_ticks + open_ticks(log, stage, view);
+	if (root.head.start_ticks)
+		visit = profi_since(view->now_ticks, root.head.start_ticks);
+	total->kind = PROFI_ROW_STAGE;
+	values[PROFI_TIME].count = profi_view_ns(view, root.head.total_ticks + visit);
+	values[PROFI_SELF].count =
+		profi_view_ns(view, root.head.self_ticks + profi_since(visit, covered));
+	outside->kind = PROFI_ROW_OUTSIDE;
+	outside->values[PROFI_FLOPS].real = prof_impl_real(root.head.open_flops);
+	outside->values[PROFI_BYTES].count = root.head.open_bytes;
+	if (!is_void(log)) {
+		covered += PROFI_LOAD(stage->covered_ticks);
+		values[PROFI_CALLS].count = PROFI_LOAD(stage->pushes);
+		values[PROFI_FLOPS].real = prof_impl_real(PROFI_LOAD(stage->head.flops));
+		values[PROFI_BYTES].count = PROFI_LOAD(stage->head.bytes);
+		values[PROFI_FIRST].count =
+			profi_view_ns(view, profi_since(PROFI_LOAD(stage->first_ticks),
+							profi_registry.begin_ticks));
+	}
+	return root.head.start_ticks || root.head.total_ticks || covered ||
+	       profi_row_has_work(total) || values[PROFI_CALLS].count;
+}

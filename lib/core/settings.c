@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/settings.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "core/guard.h"
+#include "core/list.h"
+#include "core/outputs.h"
+#include "core/problems.h"
+#include "core/registry.h"
+#include "core/streams.h"
+#include "core/switches.h"
+#include "core/system.h"
+#include "report/report.h"
+
+#define VARIABLE_PREFIX "PROF_"
+#define ARGUMENT_PREFIX "--prof-"
+
+/* A later one beats an earlier one. */
+enum source {
+	FROM_PROGRAM,
+	FROM_ENVIRONMENT,
+	FROM_ARGUMENT,
+};
+
+/* The position of a word in a list that ends with NULL, or -1. */
+static int position_of(const char *word, const char *const *words)
+{
+	for (int i = 0; words[i]; i++)
+		if (strcasecmp(word, words[i]) == 0)
+			return i;
+	return -1;
+}
+
+/* 0, 1, or -1 for neither. */
+static int truth_of(const char *value)
+{
+	static const char *const words[] = {"0",    "1",   "no", "yes", "false",
+					    "true", "off", "on", NULL};
+	int position = position_of(value, words);
+
+	return position < 0 ? -1 : position % 2;
+}
+
+static const char *check_boolean(const char *value)
+{
+	return truth_of(value) < 0 ? "is not 1 or 0" : NULL;
+}
+
+static const char *const clock_names[] = {[PROFI_CLOCK_AUTO] = "auto",
+					  [PROFI_CLOCK_COUNTER] = "counter",
+					  [PROFI_CLOCK_MONOTONIC] = "monotonic",
+					  NULL};
+
+static const char *check_clock(const char *value)
+{
+	int choice = position_of(value, clock_names);
+
+	if (choice == PROFI_CLOCK_COUNTER && !profi_clock_has_counter())
+		return "is not available on this kind of processor";
+	return choice < 0 ? "is not auto, counter or monotonic" : NULL;
+}
+
+static const char *check_list(const char *value)
+{
+	return profi_list_fits(value) ? NULL : "has an item that is too long";
+}
+
+static const struct setting {
+	const char *name;
+	const char *variable;
+	const char *initial;
+	const char *(*check)(const char *value); /* NULL if it is good, or else what is wrong */
+	void (*changed)(void);                   /* after the start, with the lock */
+	bool is_fixed_at_start;
+	const char *help;
+} table[PROFI_SETTING_COUNT] = {
+	[PROFI_SET_OUTPUT] = {"output", "PROF_OUTPUT", "stderr", profi_outputs_check,
+			      profi_outputs_prepare, false,
+			      "stderr, stdout, none or paths, separated by commas"},
+	[PROFI_SET_ENABLE] = {"enable", "PROF_ENABLE", "1", check_boolean, NULL, true,
+			      "0 records and writes nothing"},
+	[PROFI_SET_STRICT] = {"strict", "PROF_STRICT", "0", check_boolean, NULL, false,
+			      "1 aborts at the first misuse"},
+	[PROFI_SET_CLOCK] = {"clock", "PROF_CLOCK", "auto", check_clock, NULL, true,
+			     "auto, counter or monotonic"},
+	[PROFI_SET_EVENTS_OFF] = {"events-off", "PROF_EVENTS_OFF", "", check_list,
+				  profi_switches_apply_all, false,
+				  "patterns of events not to record"},
+	[PROFI_SET_CLASSES_OFF] = {"classes-off", "PROF_CLASSES_OFF", "", check_list,
+				   profi_switches_apply_all, false,
+				   "patterns of classes not to record"},
+};
+
+static struct {
+	const struct profi_name *value;
+	enum source source;
+} current[PROFI_SETTING_COUNT];
+
+const char *profi_setting(enum profi_setting_id id)
+{
+	const struct profi_name *value = PROFI_LOAD(current[id].value);
+
+	return value ? value->text : table[id].initial;
+}
+
+bool profi_setting_is_on(enum profi_setting_id id)
+{
+	return truth_of(profi_setting(id)) == 1;
+}
+
+enum profi_clock_choice profi_settings_clock(void)
+{
+	return (enum profi_clock_choice)position_of(profi_setting(PROFI_SET_CLOCK), clock_names);
+}
+
+bool profi_settings_strict(void)
+{
+	const char *value = PROFI_LOAD(profi_registry.started)
+				    ? NULL
+				    : secure_getenv(table[PROFI_SET_STRICT].variable);
+
+	return value && *value ? truth_of(value) == 1 : profi_setting_is_on(PROFI_SET_STRICT);
+}
+
+/* The label is the setting as the user spelt it. */
+static int refuse(const char *label, const char *value, const char *why, int error)
+{
+	char shown[200];
+
+	profi_problem(PROFI_BAD_SETTING, label, NULL, 0, "the value \"%s\" %s; it is ignored",
+		      profi_printable(shown, sizeof shown, value), why);
+	return error;
+}
+
+static int refuse_unknown(const char *label)
+{
+	profi_problem(PROFI_BAD_SETTING, label, NULL, 0,
+		      "there is no such setting; " ARGUMENT_PREFIX "help and prof(7) list them");
+	return -ENOENT;
+}
+
+static bool means_the_same(enum profi_setting_id id, const char *value)
+{
+	if (table[id].check == check_boolean)
+		return truth_of(value) == truth_of(profi_setting(id));
+	return strcmp(value, profi_setting(id)) == 0;
+}
+
+static int store(enum profi_setting_id id, const char *label, const char *value, enum source source)
+{
+	const struct profi_name *text;
+
+	if (source < current[id].source)
+		return 0;
+	if (profi_registry.started && table[id].is_fixed_at_start && !means_the_same(id, value))
+		return refuse(label, value, "comes too late, as prof has started", -EBUSY);
+	text = profi_names_get(&profi_registry.texts, value);
+	if (!text)
+		return refuse(label, value, "is too large to keep", -ENOMEM);
+	PROF_IMPL_STORE(current[id].value, text);
+	current[id].source = source;
+	if (profi_registry.enabled && table[id].changed)
+		table[id].changed();
+	return 0;
+}
+
+/* The value is NULL for an argument that has none. */
+static int assign(const char *label, const char *value, enum source source)
+{
+	const char *name = source == FROM_ARGUMENT ? label + strlen(ARGUMENT_PREFIX) : label;
+	enum profi_setting_id id = 0;
+	const char *why;
+	int error;
+
+	while (id < PROFI_SETTING_COUNT &&
+	       strcmp(name, source == FROM_ENVIRONMENT ? table[id].variable : table[id].name) != 0)
+		id++;
+	if (id == PROFI_SETTING_COUNT)
+		return refuse_unknown(label);
+	if (!value && source == FROM_ARGUMENT && table[id].check == check_boolean)
+		value = "1";
+	if (!value) {
+		profi_problem(PROFI_BAD_SETTING, label, NULL, 0,
+			      "it needs a value, and is ignored");
+		return -EINVAL;
+	}
+	why = table[id].check(value);
+	if (why)
+		return refuse(label, value, why, -EINVAL);
+	profi_lock();
+	error = store(id, label, value, source);
+	profi_unlock();
+	return error;
+}
+
+/* Of NAME=VALUE or NAME. */
+static int assign_pair(const char *pair, enum source source)
+{
+	size_t length = strcspn(pair, "=");
+	char label[128];
+
+	(void)snprintf(label, sizeof label, "%.*s",
+		       (int)(length < sizeof label ? length : sizeof label), pair);
+	return assign(label, pair[length] ? pair + length + 1 : NULL, source);
+}
+
+int profi_set(const char *name, const char *value)
+{
+	PROFI_GUARDED();
+
+	if (name)
+		return assign(name, value, FROM_PROGRAM);
+	profi_problem(PROFI_BAD_SETTING, "", NULL, 0, "the name given to prof_set is NULL");
+	return -EINVAL;
+}
+
+static bool has_prefix(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+void profi_settings_read_environment(void)
+{
+	if (profi_is_privileged())
+		return;
+	for (char **entry = environ; entry && *entry; entry++) {
+		const char *equals = strchr(*entry, '=');
+
+		if (has_prefix(*entry, VARIABLE_PREFIX) && equals && equals[1])
+			assign_pair(*entry, FROM_ENVIRONMENT);
+	}
+}
+
+static void print_help(void)
+{
+	profi_warn("settings, each as an argument or a variable; prof(7) says more");
+	for (const struct setting *row = table; row < table + PROFI_SETTING_COUNT; row++)
+		profi_warn("  " ARGUMENT_PREFIX "%-12s %-17s %s%s%s%s", row->name, row->variable,
+			   row->help, *row->initial ? " [" : "", row->initial,
+			   *row->initial ? "]" : "");
+}
+
+int profi_settings_read_arguments(int *argc, char **argv)
+{
+	int kept = 1, first_error = 0;
+	bool options_ended = false;
+
+	for (int i = 1; i < *argc; i++) {
+		int error = 0;
+
+		options_ended = options_ended || !argv[i] || strcmp(argv[i], "--") == 0;
+		if (options_ended || !has_prefix(argv[i], ARGUMENT_PREFIX))
+			argv[kept++] = argv[i];
+		else if (strcmp(argv[i], ARGUMENT_PREFIX "help") == 0)
+			print_help();
+		else if (!profi_is_privileged())
+			error = assign_pair(argv[i], FROM_ARGUMENT);
+		first_error = first_error ? first_error : error;
+	}
+	if (kept < *argc) {
+		argv[kept] = NULL;
+		*argc = kept;
+	}
+	return first_error;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* Settings: one table, filled from prof_set, the environment and the program's arguments. */
+#ifndef PROFI_SETTINGS_H
+#define PROFI_SETTINGS_H
+
+#include "core/clock.h"
+
+enum profi_setting_id {
+	PROFI_SET_OUTPUT,
+	PROFI_SET_ENABLE,
+	PROFI_SET_STRICT,
+	PROFI_SET_CLOCK,
+	PROFI_SET_EVENTS_OFF,
+	PROFI_SET_CLASSES_OFF,
+	PROFI_SETTING_COUNT,
+};
+
+/* The value in force, which has passed its check. The text lasts for the process. */
+const char *profi_setting(enum profi_setting_id id);
+bool profi_setting_is_on(enum profi_setting_id id);
+enum profi_clock_choice profi_settings_clock(void);
+
+/* Right even before the environment has been read, for a misuse that comes before the start. */
+bool profi_settings_strict(void);
+
+int profi_set(const char *name, const char *value);
+void profi_settings_read_environment(void);
+
+/* Applies and removes prof's arguments. Returns the first error. */
+int profi_settings_read_arguments(int *argc, char **argv);
+
+#endif

@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/snapshot.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/metadata.h"
+#include "core/problems.h"
+#include "core/retired.h"
+
+/* One log on its way into a profile. Nodes that its owner adds meanwhile are left out. */
+struct reading {
+	const struct profi_log *log;
+	const struct profi_view *view;
+	enum profi_snapshot_kind kind;
+	struct profi_profile *profile;
+	uint32_t node_count;
+	struct node_state {
+		uint32_t path; /* its position plus one, or 0 while it has none */
+		bool is_done;
+		const struct profi_node *waiting; /* the child that needs this node's path */
+	} * states;
+	uint64_t pairs;
+};
+
+static const char *stage_name(const struct reading *reading, struct prof_impl_stage *stage)
+{
+	return reading->kind == PROFI_SNAPSHOT_UNSTAGED ? "" : profi_stage_of(stage)->name->text;
+}
+
+/* A call whose parent started in another stage is a root of its own stage's tree. */
+static const struct profi_node *tree_parent(const struct profi_node *node)
+{
+	const struct profi_node *parent = node->parent;
+
+	return parent->event && parent->head.stage == node->head.stage ? parent : NULL;
+}
+
+/* Adds the node's path, and before it those of its ancestors that have none. */
+static struct profi_path *path_of(struct reading *reading, const struct profi_node *node)
+{
+	struct node_state *states = reading->states;
+	struct profi_table *paths = &reading->profile->paths;
+	const struct profi_node *at = node;
+
+	states[node->number].waiting = NULL;
+	for (; tree_parent(at) && !states[at->parent->number].path; at = at->parent)
+		states[at->parent->number].waiting = at;
+	for (; at; at = states[at->number].waiting) {
+		uint32_t parent =
+			tree_parent(at) ? states[at->parent->number].path - 1 : PROFI_NONE;
+		const struct profi_path *path =
+			profi_profile_path(reading->profile, stage_name(reading, at->head.stage),
+					   at->event->text, parent);
+
+		if (!path)
+			return NULL;
+		states[at->number].path = (uint32_t)(path - (struct profi_path *)paths->items) + 1;
+	}
+	return (struct profi_path *)paths->items + (states[node->number].path - 1);
+}
+
+static int add_sample(struct reading *reading, const struct profi_node *node,
+		      const struct profi_row *sample)
+{
+	const char *stage = stage_name(reading, node->head.stage);
+	struct profi_row *row =
+		profi_profile_row(reading->profile, PROFI_ROW_EVENT, stage, node->event->text);
+	struct profi_path *path;
+
+	if (!row || profi_row_merge(row, sample) ||
+	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
+		return -ENOMEM;
+	reading->pairs += sample->values[PROFI_CALLS].count;
+	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
+		return 0;
+	path = path_of(reading, node);
+	if (!path)
+		return -ENOMEM;
+	path->flags |= sample->flags | (node->event->misused ? PROF_INFO_MISUSED : 0);
+	profi_values_merge(path->values, sample->values, PROFI_TREE_METRICS);
+	path->values[PROFI_THREADS].count = 1;
+	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
+	return 0;
+}
+
+static int add_node(struct reading *reading, const struct profi_node *node, struct profi_cut *cut)
+{
+	struct profi_row sample = {0};
+	int error;
+
+	if (node->number >= reading->node_count || reading->states[node->number].is_done)
+		return 0;
+	reading->states[node->number].is_done = true;
+	error = profi_sample_node(reading->log, node, reading->view, cut, &sample);
+	if (!error && profi_row_is_used(&sample))
+		error = add_sample(reading, node, &sample);
+	profi_row_free(&sample);
+	return error;
+}
+
+static int add_nodes(struct reading *reading, const struct profi_node *newest)
+{
+	const struct profi_node *node = profi_top(reading->log);
+	struct profi_cut cut = {0};
+	int error = 0;
+
+	/* Open calls first, from the inside out. Bounded, since the owner may be moving them. */
+	for (uint32_t steps = 0; reading->kind == PROFI_SNAPSHOT_WHOLE && node->event && !error &&
+				 steps < PROFI_MAX_NODES;
+	     steps++, node = profi_below(node))
+		error = add_node(reading, node, &cut);
+	for (node = newest; node && !error; node = node->older)
+		error = add_node(reading, node, NULL);
+	return error;
+}
+
+static int add_stage_row(struct reading *reading, const char *stage, const struct profi_row *sample)
+{
+	struct profi_row *row = profi_profile_row(reading->profile, sample->kind, stage, NULL);
+
+	if (!row)
+		return -ENOMEM;
+	if (!row->values[PROFI_THREADS].count)
+		row->values[PROFI_FIRST] = sample->values[PROFI_FIRST];
+	return profi_row_merge(row, sample);
+}
+
+static int add_stages(struct reading *reading)
+{
+	int error = 0;
+
+	for (struct profi_stage_log *stage = PROFI_LOAD(reading->log->newest_stage);
+	     stage && !error; stage = stage->older) {
+		const char *name = stage_name(reading, &stage->head);
+		struct profi_row total = {0}, outside = {0};
+
+		if (profi_sample_stage(reading->log, stage, reading->view, &total, &outside))
+			error = add_stage_row(reading, name, &total);
+		if (!error && profi_row_has_work(&outside))
+			error = add_stage_row(reading, name, &outside);
+	}
+	return error;
+}
+
+static int seal_thread(const struct reading *reading)
+{
+	struct profi_profile *profile = reading->profile;
+	struct profi_row *rows = profile->rows.items;
+	struct profi_run *run = profi_profile_run(profile, profi_registry.run_id);
+
+	if (!run)
+		return -ENOMEM;
+	run->threads = profile->rows.count > 0;
+	if (reading->kind == PROFI_SNAPSHOT_WHOLE && reading->pairs)
+		run->overhead_ns =
+			profi_view_ns(reading->view, profi_overhead_ticks(reading->pairs));
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		profi_row_seal_thread(&rows[i]);
+	return 0;
+}
+
+int profi_snapshot_log(const struct profi_log *log, const struct profi_view *view,
+		       enum profi_snapshot_kind kind, struct profi_profile *profile)
+{
+	const struct profi_node *newest = PROFI_LOAD(log->newest_node);
+	struct reading reading = {log,  view, kind, profile, newest ? newest->number + 1 : 0,
+				  NULL, 0};
+	int error;
+
+	reading.states = calloc((size_t)reading.node_count + 1, sizeof *reading.states);
+	if (!reading.states)
+		return -ENOMEM;
+	error = add_nodes(&reading, newest);
+	free(reading.states);
+	if (!error)
+		error = add_stages(&reading);
+	return error ? error : seal_thread(&reading);
+}
+
+static int add_threads(const struct profi_view *view, enum profi_snapshot_kind kind,
+		       struct profi_profile *profile)
+{
+	int error = profi_profile_merge(profile, profi_retired(kind == PROFI_SNAPSHOT_UNSTAGED));
+
+	for (const struct profi_log *log = profi_registry.logs; log && !error; log = log->next) {
+		struct profi_profile thread = {0};
+
+		error = profi_snapshot_log(log, view, kind, &thread);
+		if (!error)
+			error = profi_profile_absorb(profile, &thread);
+		profi_profile_free(&thread);
+	}
+	return error;
+}
+
+static int describe_event(struct profi_profile *profile, struct profi_row *row)
+{
+	const struct profi_name *event =
+		profi_names_find(&profi_registry.events, profi_text(profile, row->name));
+
+	if (event->misused)
+		row->flags |= PROF_INFO_MISUSED;
+	if (!event->class_name)
+		return 0;
+	row->class_name = profi_strings_get(&profile->strings, event->class_name->text);
+	return row->class_name == PROFI_NONE ? -ENOMEM : 0;
+}
+
+static int seal_process(const struct profi_view *view, struct profi_profile *profile)
+{
+	struct profi_run *run = profi_profile_run(profile, profi_registry.run_id);
+	struct profi_row *rows = profile->rows.items;
+	uint64_t paused_ticks = profi_registry.paused_ticks;
+
+	if (!run)
+		return -ENOMEM;
+	if (profi_registry.pause_depth)
+		paused_ticks += profi_since(view->now_ticks, profi_registry.pause_ticks);
+	run->ranks = 1;
+	run->elapsed_ns =
+		profi_view_ns(view, profi_since(view->now_ticks, profi_registry.begin_ticks));
+	run->paused_ns = profi_view_ns(view, paused_ticks);
+	for (uint32_t i = 0; i < profile->rows.count; i++) {
+		profi_row_seal_rank(&rows[i]);
+		if (rows[i].kind == PROFI_ROW_EVENT && describe_event(profile, &rows[i]))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
+{
+	struct profi_view view;
+	int error = 0;
+
+	profi_lock();
+	view = profi_view_now();
+	if (add_threads(&view, kind, profile) || seal_process(&view, profile) ||
+	    (kind == PROFI_SNAPSHOT_WHOLE &&
+	     (profi_problems_collect(profile) || profi_metadata_collect(profile))))
+		error = -ENOMEM;
+	profi_unlock();
+	if (error)
+		profi_profile_free(profile);
+	return error;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* Profiles of what has been recorded so far. Taking one changes no log. */
+#ifndef PROFI_SNAPSHOT_H
+#define PROFI_SNAPSHOT_H
+
+#include "core/sample.h"
+
+enum profi_snapshot_kind {
+	PROFI_SNAPSHOT_WHOLE,    /* with the tree, and with open calls as if they ended now */
+	PROFI_SNAPSHOT_FINISHED, /* rows of finished calls */
+	PROFI_SNAPSHOT_UNSTAGED, /* the same, with every stage taken as one that is named "" */
+};
+
+/* Fills an empty profile with one thread's part. Needs the lock. */
+int profi_snapshot_log(const struct profi_log *log, const struct profi_view *view,
+		       enum profi_snapshot_kind kind, struct profi_profile *profile);
+
+/* Fills an empty profile with all that this process has; after a failure it is empty still. */
+int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile);
+
+/* overhead.c. What one START and STOP cost here, measured at the first call. Needs the lock. */
+uint64_t profi_overhead_ticks(uint64_t pairs);
+
+#endif

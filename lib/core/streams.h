@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* The program's standard streams, which it may have closed and reused for its data. */
+#ifndef PROFI_STREAMS_H
+#define PROFI_STREAMS_H
+
+#include <stdbool.h>
+
+/* Notes which files descriptors 1 and 2 are, as the library is loaded. */
+void profi_streams_note(void);
+bool profi_stream_is_original(int fd);
+
+/* One line on stderr, after "prof: ". Text from the program goes through profi_printable(). */
+__attribute__((format(printf, 1, 2))) void profi_warn(const char *format, ...);
+
+#endif

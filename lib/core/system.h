@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* What prof asks of the operating system about the process that it is in. */
+#ifndef PROFI_SYSTEM_H
+#define PROFI_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Reads as much of a file as fits, and ends it with a NUL. Returns the length; 0 on failure. */
+size_t profi_read_start(const char *path, char *buffer, size_t size);
+
+pid_t profi_thread_id(void);
+
+/* True once the thread will never run again, not even a destructor. */
+bool profi_thread_is_gone(pid_t thread_id);
+
+/* True in a set-user-ID program, whose caller must not choose what it writes. */
+bool profi_is_privileged(void);
+
+/* The rank that an MPI launcher gave this process in its environment, or 0. */
+uint32_t profi_launcher_rank(void);
+
+void profi_random_id(uint32_t id[3]);
+
+#endif

@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/threads.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#include "core/guard.h"
+#include "core/life.h"
+#include "core/problems.h"
+#include "core/record.h"
+#include "core/retired.h"
+#include "core/system.h"
+
+static pthread_key_t log_key;
+static bool has_key;
+static uint64_t thread_count;
+
+struct profi_log *profi_own_log(void)
+{
+	return PROFI_LOAD(has_key) ? pthread_getspecific(log_key) : NULL;
+}
+
+static void thread_exits(void *value)
+{
+	PROFI_GUARDED();
+	struct profi_log *log = value;
+
+	/* It may be leaving from inside a callback. */
+	log->hooks.running = false;
+	PROF_IMPL_STORE(log->hooks.calling, 0);
+	/* The end callbacks may call prof, and must find this log. */
+	pthread_setspecific(log_key, log);
+	profi_log_sync(log);
+	profi_report_left_open(log, "its thread");
+	profi_stop_all(log);
+	pthread_setspecific(log_key, NULL);
+	if (log == profi_registry.main_log)
+		return;
+	log->stage_stack.depth = 0;
+	profi_stage_settle(log);
+	profi_log_fall_behind(log);
+	profi_lock();
+	log->exited = true;
+	profi_unlock();
+}
+
+void profi_thread_revive(struct profi_log *log)
+{
+	PROFI_GUARDED();
+
+	profi_lock();
+	log->exited = false;
+	profi_unlock();
+	pthread_setspecific(log_key, log);
+}
+
+static bool create_main_log(void)
+{
+	struct profi_log *log = profi_log_create();
+
+	profi_registry.main_log = log;
+	return log && profi_stage_settle(log);
+}
+
+int profi_threads_start(void)
+{
+	int error = pthread_key_create(&log_key, thread_exits);
+
+	if (error)
+		return -error;
+	PROF_IMPL_STORE(has_key, true);
+	if (!create_main_log())
+		return -ENOMEM;
+	profi_log_clear(profi_registry.main_log, profi_registry.begin_ticks);
+	return 0;
+}
+
+/*
+ * Other copies of prof keep their own pointers to a thread's log, and a destructor may use one up
+ * to the thread's last instruction. So a log changes hands only once its thread is gone.
+ */
+static struct profi_log *reuse_log(void)
+{
+	struct profi_log *log = profi_registry.logs;
+
+	while (log && !(log->exited && profi_thread_is_gone(log->thread_id)))
+		log = log->next;
+	if (!log || !profi_retire(log))
+		return NULL;
+	for (uint32_t id = 0; id < log->slot_count; id++)
+		log->slots[id].unrecorded = 0;
+	log->slotless_starts = log->stage_stack.dropped = log->attributes.dropped = 0;
+	log->attributes.depth = 0;
+	log->exited = false;
+	return log;
+}
+
+static struct profi_log *adopt_log(void)
+{
+	pid_t thread_id = profi_thread_id();
+	struct profi_log *log = thread_id == profi_registry.pid ? profi_registry.main_log : NULL;
+
+	if (!log) {
+		log = reuse_log();
+		if (!log)
+			log = profi_log_create();
+		if (!log)
+			return NULL;
+		log->thread_number = ++thread_count;
+	}
+	log->thread_id = thread_id;
+	pthread_setspecific(log_key, log);
+	return log;
+}
+
+int profi_attach(struct prof_impl_log **self)
+{
+	PROFI_GUARDED();
+	static bool adopting;
+	struct profi_log *log;
+	int error = profi_ensure_started();
+
+	if (error)
+		return error;
+	log = profi_own_log();
+	profi_lock();
+	/* Adopting allocates, and a program's malloc may come back here. That call is let go. */
+	if (!log && !adopting) {
+		adopting = true;
+		log = adopt_log();
+		adopting = false;
+		if (!log)
+			profi_problem_no_memory("");
+	}
+	profi_unlock();
+	if (!log)
+		return -ENOMEM;
+	*self = &log->head;
+	return 0;
+}
+
+void profi_threads_after_fork(void)
+{
+	struct profi_log *log = profi_own_log();
+
+	thread_count = 0;
+	profi_registry.logs = profi_registry.main_log = log;
+	if (!log) {
+		create_main_log();
+		return;
+	}
+	log->next = NULL;
+	log->thread_number = 0;
+	profi_log_abandon_calls(log);
+	profi_stage_settle(log);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* Giving threads their logs, and taking the logs back. */
+#ifndef PROFI_THREADS_H
+#define PROFI_THREADS_H
+
+#include "core/log.h"
+
+/* At the start, with the lock. The main thread gets its log even if it never records. */
+int profi_threads_start(void);
+
+/* Sets the calling thread's log, starting prof if need be. -ENOTSUP if it is disabled. */
+int profi_attach(struct prof_impl_log **self);
+
+/* NULL if the calling thread has not recorded yet. */
+struct profi_log *profi_own_log(void);
+
+/* For a thread that records after it was taken to have exited, from a late destructor. */
+void profi_thread_revive(struct profi_log *log);
+
+/* In the child of a fork: the calling thread is the main one now, and the only one. */
+void profi_threads_after_fork(void);
+
+#endif
