@@ -11,6 +11,7 @@
 
 TEST_SUITES := core report link
 SANITIZED_SUITES := core report
+TESTS_LEFT_OUT :=
 TEST_TIMEOUT ?= 300
 PKG_CONFIG ?= pkg-config
 
@@ -23,7 +24,7 @@ FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_COUNTER=fake_ticks
 include $(wildcard tests/*/tests.mk)
 
 TESTS = $(patsubst tests/%.c,%,$(sort $(wildcard $(TEST_SUITES:%=tests/%/test_*.c))))
-TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/%)
+TEST_PROGRAMS := $(addprefix $(BUILD)/tests/,$(filter-out $(TESTS_LEFT_OUT),$(TESTS)))
 CLOCK_PROGRAMS := $(foreach p,$(TEST_PROGRAMS),$(if $(filter test_clock_%,$(notdir $p)),$p))
 PLAIN_PROGRAMS := $(filter-out $(CLOCK_PROGRAMS),$(TEST_PROGRAMS))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+/* Keys and values that describe the run. */
+#include "support/record.h"
+
+#include <time.h>
+#include <unistd.h>
+
+SCENARIO(work)
+{
+	PAIR("work");
+}
+
+TEST(the_command_host_and_process_are_gathered)
+{
+	struct profiled result = run_profiled(work, .args = {"-n", "64"});
+	char host[256];
+
+	assert_return_code(gethostname(host, sizeof host), errno);
+	assert_string_equal(metadata_of(result.profile, "host"), host);
+	assert_string_equal(metadata_of(result.profile, "command"), "test_metadata -n 64");
+	assert_string_equal(metadata_of(result.profile, "pid"), format("%d", result.run->pid));
+	assert_string_equal(metadata_of(result.profile, "prof_version"), PROF_VERSION);
+	assert_string_not_equal(metadata_of(result.profile, "cpu"), "");
+}
+
+TEST(the_date_is_in_utc_whatever_the_time_zone)
+{
+	time_t before = time(NULL);
+	json_t *profile = run_profiled(work, .env = {"TZ=EAST-9"}).profile;
+	struct tm date = {0};
+	const char *rest = strptime(metadata_of(profile, "date"), "%Y-%m-%dT%H:%M:%SZ", &date);
+
+	assert_true(rest && !*rest);
+	assert_in_range(timegm(&date), before, time(NULL) + 1);
+}
+
+TEST(the_clock_is_named)
+{
+	assert_contains(" tsc cntvct CLOCK_MONOTONIC ",
+			format(" %s ", metadata_of(run_profiled(work).profile, "clock")));
+	assert_string_equal(
+		metadata_of(run_profiled(work, .env = {"PROF_CLOCK=monotonic"}).profile, "clock"),
+		"CLOCK_MONOTONIC");
+	assert_contains(run_scenario(work, .env = {"PROF_CLOCK=monotonic"})->err,
+			"CLOCK_MONOTONIC");
+}
+
+ISOLATED_TEST(a_value_is_copied_and_replaces_an_earlier_or_gathered_one)
+{
+	char value[] = "\"fine\"\n";
+	json_t *profile;
+
+	assert_int_equal(prof_set_metadata("host", "anonymous"), 0);
+	assert_int_equal(prof_set_metadata("mesh", "coarse"), 0);
+	work();
+	assert_int_equal(prof_set_metadata("mesh", value), 0);
+	assert_int_equal(prof_set_metadata("command", ""), 0);
+	value[0] = '\0';
+	assert_int_equal(prof_set_metadata(NULL, "value"), -EINVAL);
+	assert_int_equal(prof_set_metadata("mesh", NULL), -EINVAL);
+	profile = profile_now();
+	assert_string_equal(metadata_of(profile, "mesh"), "\"fine\"\n");
+	assert_string_equal(metadata_of(profile, "host"), "anonymous");
+	assert_string_equal(metadata_of(profile, "command"), "");
+}
+
+SCENARIO(describe_after_finalize)
+{
+	work();
+	prof_finalize();
+	prof_set_metadata("converged", "yes");
+}
+
+TEST(a_value_set_after_finalize_reaches_the_file)
+{
+	assert_string_equal(metadata_of(run_profiled(describe_after_finalize).profile, "converged"),
+			    "yes");
+}

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+
+# Empty if the compiler cannot link an OpenMP program; the test then skips.
+OPENMP_TEST_FLAG = $(shell echo 'int main(void) { return 0; }' | \
+	$(CC) -fopenmp -x c - -o /dev/null 2>/dev/null && echo -fopenmp)
+
+$(BUILD)/tests/core/test_openmp.o: private TEST_FLAGS += $(OPENMP_TEST_FLAG)
+$(BUILD)/tests/core/test_openmp: private TEST_LIBS += $(OPENMP_TEST_FLAG)
+
+# ThreadSanitizer cannot see the barriers inside an OpenMP runtime that was built without it.
+ifneq ($(findstring -fsanitize=thread,$(CFLAGS)),)
+TESTS_LEFT_OUT += core/test_openmp
+endif
