@@ -76,7 +76,9 @@ static void put_row(struct profi_sink *sink, const struct profi_profile *profile
 int profi_write_csv(struct profi_sink *sink, const struct profi_order *order)
 {
 	put_header(sink);
-	for (uint32_t i = 0; i < order->event_count && !sink->error; i++)
+	for (uint32_t i = 0; i < order->event_count && !sink->error; i++) {
+		profi_order_prefetch_event(order, i);
 		put_row(sink, order->profile, profi_order_event(order, i));
+	}
 	return 0;
 }

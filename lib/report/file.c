@@ -137,8 +137,9 @@ static int above_streams(int fd)
 	if (fd > STDERR_FILENO)
 		return fd;
 	moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	/* EINVAL means that the limit on descriptors leaves none above the streams. */
 	if (moved < 0)
-		moved = -errno;
+		moved = errno == EINVAL ? -EMFILE : -errno;
 	close(fd);
 	return moved;
 }

@@ -66,6 +66,7 @@ static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 	for (uint32_t i = stage->first_node; i < stage->end_node && !sink->error; i++) {
 		const struct profi_path *path = profi_order_path(order, i);
 
+		profi_order_prefetch_path(order, i);
 		for (; depth > order->nodes[i].depth; depth--)
 			pop_frame(stack);
 		profi_put_char(stack, ';');

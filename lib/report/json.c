@@ -3,6 +3,13 @@
 #include "report/escape.h"
 #include "report/writer.h"
 
+/* Labels are most of a large file, so they are made at compile time. */
+#define LABEL(id, key, ...) {", \"" key "\": ", sizeof ", \"" key "\": " - 1},
+static const struct {
+	const char *text;
+	size_t length;
+} labels[] = {PROFI_METRICS(LABEL)};
+
 static void put_unicode_escape(struct profi_sink *sink, uint32_t code)
 {
 	if (code > 0xffff) {
@@ -47,7 +54,7 @@ static bool put_string(struct profi_sink *sink, const char *text)
 }
 
 /* Before is what parts a member from the one before it, or opens the object. */
-static void put_key(struct profi_sink *sink, const char *before, const char *key)
+static inline void put_key(struct profi_sink *sink, const char *before, const char *key)
 {
 	profi_put(sink, before);
 	profi_put_char(sink, '"');
@@ -55,7 +62,8 @@ static void put_key(struct profi_sink *sink, const char *before, const char *key
 	profi_put(sink, "\": ");
 }
 
-static void put_text(struct profi_sink *sink, const char *before, const char *key, const char *text)
+static inline void put_text(struct profi_sink *sink, const char *before, const char *key,
+			    const char *text)
 {
 	put_key(sink, before, key);
 	if (put_string(sink, text))
@@ -87,9 +95,11 @@ static void put_flags(struct profi_sink *sink, uint32_t flags)
 	profi_put_char(sink, ']');
 }
 
-static void put_metrics(struct profi_sink *sink, const char *before, const struct profi_row *row,
+static void put_metrics(struct profi_sink *sink, bool first, const struct profi_row *row,
 			unsigned place)
 {
+	size_t skip = first ? strlen(", ") : 0;
+
 	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
 		const struct profi_metric *metric = &profi_metrics[id];
 		union profi_value value = {0};
@@ -100,10 +110,10 @@ static void put_metrics(struct profi_sink *sink, const char *before, const struc
 		defined = profi_row_value(row, id, &value);
 		if (defined && !value.count && (metric->places & PROFI_SPARSE))
 			continue;
-		put_key(sink, before, metric->key);
+		profi_put_bytes(sink, labels[id].text + skip, labels[id].length - skip);
 		if (!defined || !profi_put_value(sink, metric->unit, value))
 			profi_put(sink, "null");
-		before = ", ";
+		skip = 0;
 	}
 }
 
@@ -155,9 +165,9 @@ static void put_stage(struct profi_sink *sink, const struct profi_order *order, 
 
 	put_text(sink, "", "name", stage->name);
 	put_flags(sink, stage->total->flags);
-	put_metrics(sink, ", ", stage->total, PROFI_IN_STAGE);
+	put_metrics(sink, false, stage->total, PROFI_IN_STAGE);
 	profi_put(sink, ", \"outside\": {");
-	put_metrics(sink, "", stage->outside, PROFI_IN_TOTALS);
+	put_metrics(sink, true, stage->outside, PROFI_IN_TOTALS);
 	profi_put_char(sink, '}');
 }
 
@@ -165,6 +175,7 @@ static void put_event(struct profi_sink *sink, const struct profi_order *order, 
 {
 	const struct profi_row *row = profi_order_event(order, i);
 
+	profi_order_prefetch_event(order, i);
 	put_text(sink, "", "stage", profi_text(order->profile, row->stage));
 	put_text(sink, ", ", "name", profi_text(order->profile, row->name));
 	if (row->class_name == PROFI_NONE)
@@ -172,7 +183,7 @@ static void put_event(struct profi_sink *sink, const struct profi_order *order, 
 	else
 		put_text(sink, ", ", "class", profi_text(order->profile, row->class_name));
 	put_flags(sink, row->flags);
-	put_metrics(sink, ", ", row, PROFI_IN_EVENT);
+	put_metrics(sink, false, row, PROFI_IN_EVENT);
 	profi_put(sink, ", \"counters\": {}");
 	put_histogram(sink, &row->durations_ns);
 }
@@ -182,6 +193,7 @@ static void put_node(struct profi_sink *sink, const struct profi_order *order, u
 	const struct profi_path *path = profi_order_path(order, i);
 	struct profi_row row = {0};
 
+	profi_order_prefetch_path(order, i);
 	put_text(sink, "", "stage", profi_text(order->profile, path->stage));
 	put_text(sink, ", ", "name", profi_text(order->profile, path->name));
 	if (order->nodes[i].parent == PROFI_NONE)
@@ -190,7 +202,7 @@ static void put_node(struct profi_sink *sink, const struct profi_order *order, u
 		put_count(sink, "parent", order->nodes[i].parent);
 	put_flags(sink, path->flags);
 	memcpy(row.values, path->values, sizeof path->values);
-	put_metrics(sink, ", ", &row, PROFI_IN_TREE);
+	put_metrics(sink, false, &row, PROFI_IN_TREE);
 }
 
 static void put_problem(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
@@ -224,7 +236,7 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	profi_put(sink, "{\"format\": \"prof\", \"version\": 1");
 	put_run_figures(sink, &order->summary);
 	profi_put(sink, ",\n \"totals\": {");
-	put_metrics(sink, "", &order->totals, PROFI_IN_TOTALS);
+	put_metrics(sink, true, &order->totals, PROFI_IN_TOTALS);
 	profi_put_char(sink, '}');
 	put_array(sink, order, "runs", profile->runs.count, put_run);
 	put_array(sink, order, "metadata", profile->metadata.count, put_metadata);

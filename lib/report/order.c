@@ -5,18 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* It holds all that a comparison needs, because qsort() passes no context. */
-struct key {
-	uint32_t group;    /* ascending */
-	uint32_t position; /* of the item that the key stands for */
-	uint64_t weight;   /* descending */
-	const char *name;
+#include "report/sort.h"
+
+enum {
+	AHEAD = 4,
+	CACHE_LINE = 64,
 };
 
 struct sorter {
 	struct profi_order *order;
 	const struct profi_profile *profile;
-	struct key *keys; /* enough for any one table */
+	struct profi_sort_key *keys; /* enough for any one table */
 	uint32_t *places; /* by string: its place among the stages, or the kinds of problem */
 };
 
@@ -28,34 +27,14 @@ static void *new_array(size_t count, size_t size)
 	return calloc(count ? count : 1, size);
 }
 
-static int compare_keys(const void *left, const void *right)
-{
-	const struct key *a = left;
-	const struct key *b = right;
-
-	if (a->group != b->group)
-		return a->group < b->group ? -1 : 1;
-	if (a->weight != b->weight)
-		return a->weight > b->weight ? -1 : 1;
-	return strcmp(a->name, b->name);
-}
-
-static void sort_keys(struct sorter *s, uint32_t count)
-{
-	qsort(s->keys, count, sizeof *s->keys, compare_keys);
-}
-
 /* Sorts the keys, and gives the positions of their items in a new array. */
 static uint32_t *sorted_positions(struct sorter *s, uint32_t count)
 {
-	uint32_t *positions = new_array(count, sizeof *positions);
+	uint32_t *sorted = profi_sort(s->keys, count);
 
-	if (!positions)
-		return NULL;
-	sort_keys(s, count);
-	for (uint32_t i = 0; i < count; i++)
-		positions[i] = s->keys[i].position;
-	return positions;
+	for (uint32_t i = 0; sorted && i < count; i++)
+		sorted[i] = s->keys[sorted[i]].position;
+	return sorted;
 }
 
 static void forget_places(struct sorter *s)
@@ -64,23 +43,29 @@ static void forget_places(struct sorter *s)
 }
 
 /* Gives a string a key the first time that it is seen. */
-static struct key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
+static struct profi_sort_key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
 {
 	if (s->places[id] == PROFI_NONE) {
 		s->places[id] = (*count)++;
-		s->keys[s->places[id]] = (struct key){0, id, 0, profi_text(s->profile, id)};
+		s->keys[s->places[id]] =
+			(struct profi_sort_key){0, id, 0, profi_text(s->profile, id)};
 	}
 	return &s->keys[s->places[id]];
 }
 
-static void place_strings(struct sorter *s, uint32_t count)
+static int place_strings(struct sorter *s, uint32_t count)
 {
-	sort_keys(s, count);
+	uint32_t *ids = sorted_positions(s, count);
+
+	if (!ids)
+		return -ENOMEM;
 	for (uint32_t i = 0; i < count; i++)
-		s->places[s->keys[i].position] = i;
+		s->places[ids[i]] = i;
+	free(ids);
+	return 0;
 }
 
-static uint32_t place_stages(struct sorter *s)
+static uint32_t find_stages(struct sorter *s)
 {
 	const struct profi_row *rows = s->profile->rows.items;
 	const struct profi_path *paths = s->profile->paths.items;
@@ -88,7 +73,7 @@ static uint32_t place_stages(struct sorter *s)
 
 	forget_places(s);
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
-		struct key *key = key_of_string(s, rows[i].stage, &count);
+		struct profi_sort_key *key = key_of_string(s, rows[i].stage, &count);
 		union profi_value first;
 
 		if (rows[i].kind == PROFI_ROW_STAGE &&
@@ -97,7 +82,6 @@ static uint32_t place_stages(struct sorter *s)
 	}
 	for (uint32_t i = 0; i < s->profile->paths.count; i++)
 		key_of_string(s, paths[i].stage, &count);
-	place_strings(s, count);
 	return count;
 }
 
@@ -105,26 +89,32 @@ static int order_stages(struct sorter *s)
 {
 	struct profi_order *order = s->order;
 	const struct profi_row *rows = s->profile->rows.items;
-	uint32_t count = place_stages(s);
+	uint32_t count = find_stages(s);
 
 	order->stages = new_array(count, sizeof *order->stages);
-	if (!order->stages)
+	if (!order->stages || place_strings(s, count))
 		return -ENOMEM;
 	order->stage_count = count;
 	for (uint32_t i = 0; i < count; i++)
-		order->stages[i] = (struct profi_stage_view){
+		order->stages[s->places[s->keys[i].position]] = (struct profi_stage_view){
 			.name = s->keys[i].name, .total = &no_row, .outside = &no_row};
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		struct profi_stage_view *stage = &order->stages[s->places[rows[i].stage]];
 
-		if (rows[i].kind == PROFI_ROW_STAGE)
+		if (rows[i].kind == PROFI_ROW_EVENT)
+			stage->end_event++;
+		else if (rows[i].kind == PROFI_ROW_STAGE)
 			stage->total = &rows[i];
-		else if (rows[i].kind == PROFI_ROW_OUTSIDE)
+		else
 			stage->outside = &rows[i];
 	}
-	for (uint32_t i = 0; i < count; i++)
-		profi_values_merge(order->totals.values, order->stages[i].total->values,
+	for (struct profi_stage_view *stage = order->stages; count--; stage++) {
+		stage->first_event = order->event_count;
+		order->event_count += stage->end_event;
+		stage->end_event = order->event_count;
+		profi_values_merge(order->totals.values, stage->total->values,
 				   PROFI_STORED_METRICS);
+	}
 	return 0;
 }
 
@@ -136,21 +126,12 @@ static int order_events(struct sorter *s)
 
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		if (rows[i].kind == PROFI_ROW_EVENT)
-			s->keys[count++] = (struct key){s->places[rows[i].stage], i,
-							rows[i].values[PROFI_TIME].count,
-							profi_text(s->profile, rows[i].name)};
+			s->keys[count++] = (struct profi_sort_key){
+				s->places[rows[i].stage], i, rows[i].values[PROFI_TIME].count,
+				profi_text(s->profile, rows[i].name)};
 	}
 	order->events = sorted_positions(s, count);
-	if (!order->events)
-		return -ENOMEM;
-	order->event_count = count;
-	for (uint32_t stage = 0, i = 0; stage < order->stage_count; stage++) {
-		order->stages[stage].first_event = i;
-		while (i < count && s->keys[i].group == stage)
-			i++;
-		order->stages[stage].end_event = i;
-	}
-	return 0;
+	return order->events ? 0 : -ENOMEM;
 }
 
 /*
@@ -158,24 +139,25 @@ static int order_events(struct sorter *s)
  * placed, and its place after. The keys have roots first, and then children by their parent's
  * position, so a parent is placed before its children are.
  */
-static void place_paths(struct sorter *s, uint32_t *slots)
+static void place_paths(struct sorter *s, const uint32_t *sorted, uint32_t *slots)
 {
 	struct profi_order *order = s->order;
-	const struct profi_path *paths = s->profile->paths.items;
+	uint32_t group = PROFI_NONE;
 	uint32_t next = 0;
 
 	for (uint32_t i = 0; i < s->profile->paths.count; i++) {
-		const struct key *key = &s->keys[i];
+		const struct profi_sort_key *key = &s->keys[sorted[i]];
 		struct profi_node node = {key->position, PROFI_NONE, 0};
-		bool eldest = i == 0 || key[-1].group != key->group;
+		bool eldest = key->group != group;
 		uint32_t size = slots[node.path];
 
-		if (paths[node.path].parent == PROFI_NONE) {
+		group = key->group;
+		if (group < order->stage_count) {
 			if (eldest)
-				order->stages[key->group].first_node = next;
-			order->stages[key->group].end_node = next + size;
+				order->stages[group].first_node = next;
+			order->stages[group].end_node = next + size;
 		} else {
-			node.parent = slots[paths[node.path].parent];
+			node.parent = slots[group - order->stage_count];
 			node.depth = order->nodes[node.parent].depth + 1;
 			if (eldest)
 				next = node.parent + 1;
@@ -191,27 +173,32 @@ static int order_paths(struct sorter *s)
 	const struct profi_path *paths = s->profile->paths.items;
 	uint32_t count = s->profile->paths.count;
 	uint32_t *slots = new_array(count, sizeof *slots);
+	uint32_t *sorted;
+	int error = -ENOMEM;
 
-	s->order->nodes = new_array(count, sizeof *s->order->nodes);
-	if (!slots || !s->order->nodes) {
-		free(slots);
-		return -ENOMEM;
-	}
+	if (!slots)
+		return error;
 	for (uint32_t i = count; i--;) {
 		const struct profi_path *path = &paths[i];
 
-		s->keys[i] = (struct key){s->places[path->stage], i, path->values[PROFI_TIME].count,
-					  profi_text(s->profile, path->name)};
+		s->keys[i] = (struct profi_sort_key){s->places[path->stage], i,
+						     path->values[PROFI_TIME].count,
+						     profi_text(s->profile, path->name)};
 		slots[i]++;
 		if (path->parent != PROFI_NONE) {
 			s->keys[i].group = s->order->stage_count + path->parent;
 			slots[path->parent] += slots[i];
 		}
 	}
-	sort_keys(s, count);
-	place_paths(s, slots);
+	sorted = profi_sort(s->keys, count);
+	s->order->nodes = new_array(count, sizeof *s->order->nodes);
+	if (sorted && s->order->nodes) {
+		place_paths(s, sorted, slots);
+		error = 0;
+	}
+	free(sorted);
 	free(slots);
-	return 0;
+	return error;
 }
 
 static int order_problems(struct sorter *s)
@@ -223,10 +210,12 @@ static int order_problems(struct sorter *s)
 	forget_places(s);
 	for (uint32_t i = 0; i < count; i++)
 		key_of_string(s, problems[i].kind, &kinds);
-	place_strings(s, kinds);
+	if (place_strings(s, kinds))
+		return -ENOMEM;
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] = (struct key){s->places[problems[i].kind], i, problems[i].count,
-					  profi_text(s->profile, problems[i].name)};
+		s->keys[i] =
+			(struct profi_sort_key){s->places[problems[i].kind], i, problems[i].count,
+						profi_text(s->profile, problems[i].name)};
 	s->order->problems = sorted_positions(s, count);
 	return s->order->problems ? 0 : -ENOMEM;
 }
@@ -237,7 +226,8 @@ static int order_metadata(struct sorter *s)
 	uint32_t count = s->profile->metadata.count;
 
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] = (struct key){0, i, 0, profi_text(s->profile, metadata[i].key)};
+		s->keys[i] =
+			(struct profi_sort_key){0, i, 0, profi_text(s->profile, metadata[i].key)};
 	s->order->metadata = sorted_positions(s, count);
 	return s->order->metadata ? 0 : -ENOMEM;
 }
@@ -305,4 +295,31 @@ void profi_order_free(struct profi_order *order)
 	free(order->problems);
 	free(order->metadata);
 	free(order->runs);
+}
+
+void profi_order_prefetch_event(const struct profi_order *order, uint32_t i)
+{
+	const struct profi_row *row;
+
+	if (order->event_count - i <= 2 * AHEAD)
+		return;
+	row = profi_order_event(order, i + 2 * AHEAD);
+	for (size_t offset = 0; offset < sizeof *row; offset += CACHE_LINE)
+		__builtin_prefetch((const char *)row + offset);
+	__builtin_prefetch(&row->durations_ns);
+	row = profi_order_event(order, i + AHEAD);
+	__builtin_prefetch(row->durations_ns.buckets);
+	__builtin_prefetch(profi_text(order->profile, row->name));
+}
+
+void profi_order_prefetch_path(const struct profi_order *order, uint32_t i)
+{
+	const struct profi_path *path;
+
+	if (order->profile->paths.count - i <= 2 * AHEAD)
+		return;
+	path = profi_order_path(order, i + 2 * AHEAD);
+	__builtin_prefetch(path);
+	__builtin_prefetch(&path->values[PROFI_TREE_METRICS - 1]);
+	__builtin_prefetch(profi_text(order->profile, profi_order_path(order, i + AHEAD)->name));
 }

@@ -62,4 +62,8 @@ static inline const struct profi_metadata *profi_order_metadata(const struct pro
 	return (const struct profi_metadata *)order->profile->metadata.items + order->metadata[i];
 }
 
+/* Sorted rows lie all over memory. A walk calls these at each step, to load those soon due. */
+void profi_order_prefetch_event(const struct profi_order *order, uint32_t i);
+void profi_order_prefetch_path(const struct profi_order *order, uint32_t i);
+
 #endif

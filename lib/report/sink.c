@@ -74,23 +74,35 @@ void profi_put_spaces(struct profi_sink *sink, size_t count)
 		profi_put_char(sink, ' ');
 }
 
-/* Writes backwards from end, with leading zeros up to the least number of digits. */
-static char *digits_before(char *end, uint64_t value, int least)
+/*
+ * With leading zeros up to the least number of digits. They go straight into the buffer: a copy of
+ * bytes that were just stored one by one stalls the processor.
+ */
+static void put_digits(struct profi_sink *sink, uint64_t value, size_t least)
 {
-	do {
-		*--end = (char)('0' + value % 10);
-		value /= 10;
-	} while (--least > 0 || value);
-	return end;
+	char spare[20];
+	bool fits = sink->capacity - sink->length >= sizeof spare;
+	char *out = fits ? sink->data + sink->length : spare;
+	size_t count = 1;
+
+	for (uint64_t rest = value; rest >= 10; rest /= 10)
+		count++;
+	if (count < least)
+		count = least;
+	for (size_t i = count; i--; value /= 10)
+		out[i] = (char)('0' + value % 10);
+	if (fits)
+		sink->length += count;
+	else
+		profi_put_bytes(sink, spare, count);
 }
 
 void profi_put_count(struct profi_sink *sink, uint64_t count)
 {
-	char text[20];
-	char *end = text + sizeof text;
-	const char *start = digits_before(end, count, 1);
-
-	profi_put_bytes(sink, start, (size_t)(end - start));
+	if (count < 10)
+		profi_put_char(sink, (char)('0' + count));
+	else
+		put_digits(sink, count, 1);
 }
 
 void profi_put_hex(struct profi_sink *sink, uint32_t value, unsigned digits)
@@ -101,19 +113,16 @@ void profi_put_hex(struct profi_sink *sink, uint32_t value, unsigned digits)
 
 void profi_put_seconds(struct profi_sink *sink, uint64_t ns)
 {
-	char text[24];
-	char *end = text + sizeof text;
-	char *start = end;
 	uint64_t fraction = ns % NS_PER_S;
+	size_t digits = NS_DIGITS;
 
-	if (fraction) {
-		start = digits_before(start, fraction, NS_DIGITS);
-		*--start = '.';
-		while (end[-1] == '0')
-			end--;
-	}
-	start = digits_before(start, ns / NS_PER_S, 1);
-	profi_put_bytes(sink, start, (size_t)(end - start));
+	profi_put_count(sink, ns / NS_PER_S);
+	if (!fraction)
+		return;
+	for (; fraction % 10 == 0; fraction /= 10)
+		digits--;
+	profi_put_char(sink, '.');
+	put_digits(sink, fraction, digits);
 }
 
 static bool put_real(struct profi_sink *sink, double x)

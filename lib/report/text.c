@@ -66,6 +66,7 @@ static void add_by_key(struct page *page, const char *punctuation, enum profi_me
 	profi_paragraph_add(&page->text, punctuation, "%s %s", figure.text, words);
 }
 
+/* Gives "4.00 Gflop at 2.00 Gflop/s", or the amount alone if the time is 0. */
 static void add_amount(struct page *page, const char *punctuation, double amount, const char *unit,
 		       uint64_t ns)
 {
@@ -149,7 +150,7 @@ static void put_run(struct page *page)
 		profi_paragraph_add(&page->text, ";", "clock %s",
 				    profi_clip(clipped, sizeof clipped, clock, NAME_WIDTH));
 	if (run->overhead_ns)
-		profi_paragraph_add(&page->text, ";", "prof's estimated overhead %s (%s)",
+		profi_paragraph_add(&page->text, ";", "prof's overhead about %s (%s)",
 				    time_of(run->overhead_ns).text,
 				    share_of_run(page, run->overhead_ns).text);
 	if (page->text.column)
@@ -170,7 +171,6 @@ static void add_stage_figures(struct page *page, const struct profi_stage_view *
 	if (summed)
 		profi_paragraph_add(&page->text, ",", "%s summed over threads",
 				    time_of(values[PROFI_TIME].count).text);
-	add_work(page, ",", stage->total, longest);
 	if (stage->first_event == stage->end_event && stage->first_node == stage->end_node)
 		profi_paragraph_add(&page->text, ",", "no events");
 	else if (values[PROFI_SELF].count)
@@ -189,11 +189,14 @@ static void put_heading(struct page *page, const struct profi_stage_view *stage)
 	profi_paragraph_add(&page->text, "", "Stage %s", name);
 	if (stage->total->values[PROFI_THREADS].count || stage->total->values[PROFI_TIME].count)
 		add_stage_figures(page, stage);
-	else
-		add_work(page, ":", stage->total, 0);
 	if (*profi_marks_symbols(symbols, stage->total->flags))
 		profi_paragraph_add(&page->text, "", "%s", symbols);
 	page->marks |= stage->total->flags;
+	profi_paragraph_end(&page->text);
+	if (!has_work(stage->total))
+		return;
+	profi_paragraph_add(&page->text, "", "  Work");
+	add_work(page, ":", stage->total, stage->total->values[PROFI_MAX_THREAD].count);
 	profi_paragraph_end(&page->text);
 }
 
@@ -213,11 +216,14 @@ static void put_outside(struct page *page, const struct profi_row *outside)
 	page->hinted = true;
 }
 
-static void put_line(struct page *page, const struct profi_layout *layout,
-		     const struct profi_line *line)
+static void put_table(struct page *page, const struct profi_layout *layout,
+		      const struct profi_lines *lines, uint32_t first, uint32_t end)
 {
-	profi_layout_put_line(page->sink, layout, line);
-	page->marks |= line->row.flags;
+	if (first == end)
+		return;
+	profi_layout_put(page->sink, layout, lines->items + first, end - first);
+	for (uint32_t i = first; i < end; i++)
+		page->marks |= lines->items[i].row.flags;
 }
 
 static void put_other_stages(struct page *page)
@@ -243,7 +249,7 @@ static void put_other_stages(struct page *page)
 	add_count(page, "", count, "shorter stage");
 	profi_paragraph_add(&page->text, ":", "%s, %s of the run", time_of(ns).text,
 			    share_of_run(page, ns).text);
-	add_work(page, ",", &total, ns);
+	add_work(page, ";", &total, ns);
 	profi_paragraph_end(&page->text);
 	put_outside(page, &outside);
 }
@@ -254,13 +260,14 @@ static void put_stages(struct page *page, const struct profi_layout *layout)
 	uint32_t next = 0;
 
 	for (uint32_t i = 0; i < page->order->stage_count; i++) {
+		uint32_t first = next;
+
 		if (!page->outline.stage_shown[i])
 			continue;
 		put_heading(page, &page->order->stages[i]);
-		if (next < tree->count && tree->items[next].stage == i)
-			profi_layout_put_titles(page->sink, layout);
 		while (next < tree->count && tree->items[next].stage == i)
-			put_line(page, layout, &tree->items[next++]);
+			next++;
+		put_table(page, layout, tree, first, next);
 		put_outside(page, page->order->stages[i].outside);
 	}
 	put_other_stages(page);
@@ -273,11 +280,8 @@ static void put_top(struct page *page)
 
 	if (!top->count)
 		return;
-	profi_put(page->sink, "\nTop events by self time (mean, p50, p99 and max are of one call, "
-			      "with the events inside it)\n");
-	profi_layout_put_titles(page->sink, &layout);
-	for (uint32_t i = 0; i < top->count; i++)
-		put_line(page, &layout, &top->items[i]);
+	profi_put(page->sink, "\nTop events by self time (times per call include nested events)\n");
+	put_table(page, &layout, top, 0, top->count);
 }
 
 static void put_legend(struct page *page, bool threaded)

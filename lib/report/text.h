@@ -67,9 +67,10 @@ struct profi_layout {
 /* Fits the columns to the lines and to the page. */
 struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
 				     const struct profi_lines *lines);
-void profi_layout_put_titles(struct profi_sink *sink, const struct profi_layout *layout);
-void profi_layout_put_line(struct profi_sink *sink, const struct profi_layout *layout,
-			   const struct profi_line *line);
+
+/* Writes some of those lines under their titles, without the columns that they leave empty. */
+void profi_layout_put(struct profi_sink *sink, const struct profi_layout *layout,
+		      const struct profi_line *lines, uint32_t count);
 
 /* Writes the symbols of the marks and a NUL, in at most PROFI_MARKS_BYTES. Returns out. */
 enum {

@@ -53,7 +53,7 @@ static const struct column columns[] = {
 	{TOP, "share", NULL, SELF_SHARE, PROFI_SELF, 0},
 	{TREE, "Gflop/s", NULL, RATE, PROFI_FLOPS, 1},
 	{TREE, "GB/s", NULL, RATE, PROFI_BYTES, 2},
-	{TOP, "mean", NULL, MEAN, PROFI_TIME, 1},
+	{TOP, "per call", NULL, MEAN, PROFI_TIME, 1},
 	{TOP, "p50", NULL, SPREAD, PROFI_P50, 3},
 	{TOP, "p99", NULL, SPREAD, PROFI_P99, 2},
 	{TOP, "max", NULL, SPREAD, PROFI_MAX, 4},
@@ -167,14 +167,14 @@ static size_t larger(size_t a, size_t b)
 }
 
 static size_t width_of_column(const struct profi_layout *layout, const struct column *column,
-			      const struct profi_lines *lines)
+			      const struct profi_line *lines, uint32_t count)
 {
 	const char *title = title_of(layout, column);
 	size_t width = 0;
 	char cell[CELL_BYTES];
 
-	for (uint32_t i = 0; title && i < lines->count; i++) {
-		fill_cell(cell, layout, column, &lines->items[i]);
+	for (uint32_t i = 0; title && i < count; i++) {
+		fill_cell(cell, layout, column, &lines[i]);
 		if (*cell && strcmp(cell, "-") != 0)
 			width = larger(width, larger(profi_columns(cell), strlen(title)));
 	}
@@ -249,7 +249,8 @@ struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi
 		layout.many_stages |= lines->items[i].stage != lines->items[0].stage;
 	}
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
-		layout.widths[i] = width_of_column(&layout, &columns[i], lines);
+		layout.widths[i] =
+			width_of_column(&layout, &columns[i], lines->items, lines->count);
 	fit_names(&layout, lines);
 	return layout;
 }
@@ -278,7 +279,7 @@ static void put_cell(struct cursor *cursor, const char *cell, size_t width, bool
 	cursor->spaces += trailing + (left ? padding : 0);
 }
 
-void profi_layout_put_titles(struct profi_sink *sink, const struct profi_layout *layout)
+static void put_titles(struct profi_sink *sink, const struct profi_layout *layout)
 {
 	struct cursor cursor = {sink, INDENT};
 
@@ -294,8 +295,8 @@ void profi_layout_put_titles(struct profi_sink *sink, const struct profi_layout 
 	profi_put_char(sink, '\n');
 }
 
-void profi_layout_put_line(struct profi_sink *sink, const struct profi_layout *layout,
-			   const struct profi_line *line)
+static void put_line(struct profi_sink *sink, const struct profi_layout *layout,
+		     const struct profi_line *line)
 {
 	struct cursor cursor = {sink, INDENT};
 	char cell[PROFI_PAGE_BYTES];
@@ -312,4 +313,18 @@ void profi_layout_put_line(struct profi_sink *sink, const struct profi_layout *l
 	cursor.spaces++;
 	put_cell(&cursor, profi_marks_symbols(cell, line->row.flags), 0, true);
 	profi_put_char(sink, '\n');
+}
+
+void profi_layout_put(struct profi_sink *sink, const struct profi_layout *layout,
+		      const struct profi_line *lines, uint32_t count)
+{
+	struct profi_layout own = *layout;
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++) {
+		if (!width_of_column(layout, &columns[i], lines, count))
+			own.widths[i] = 0;
+	}
+	put_titles(sink, &own);
+	for (uint32_t i = 0; i < count; i++)
+		put_line(sink, &own, &lines[i]);
 }
