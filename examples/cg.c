@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define DEFAULT_SIDE 400
+#define DEFAULT_SIDE 600
 #define MAX_SIDE 10000
 #define TOLERANCE 1e-10 /* of the residual's norm, relative to the first */
 #define MAX_ERROR 1e-8
