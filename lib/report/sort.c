@@ -13,6 +13,7 @@
 enum {
 	NAME_LEVEL = 2,
 	SHORT_RUN = 48,
+	AHEAD = 8, /* of prefetches */
 };
 
 /* As a level: the slot ties with the one before it so far. */
@@ -90,8 +91,14 @@ static void refine(const struct profi_sort_key *keys, struct slot *run, struct s
 {
 	uint32_t level = run->level;
 
-	for (uint32_t i = 0; i < count; i++)
+	for (uint32_t i = 0; i < count; i++) {
+		if (count - i > 2 * AHEAD) {
+			__builtin_prefetch(&keys[run[i + 2 * AHEAD].key]);
+			if (level >= NAME_LEVEL)
+				__builtin_prefetch(keys[run[i + AHEAD].key].name);
+		}
 		run[i].word = word_of(&keys[run[i].key], level);
+	}
 	if (count <= SHORT_RUN)
 		insertion_sort(run, count);
 	else

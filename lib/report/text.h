@@ -76,8 +76,8 @@ void profi_layout_put(struct profi_sink *sink, const struct profi_layout *layout
 enum {
 	PROFI_MARKS_BYTES = 8,
 };
-char *profi_marks_symbols(char *out, uint32_t marks);
-void profi_marks_put_legend(struct profi_sink *sink, uint32_t marks);
+char *profi_marks_symbols(char *out, uint32_t set);
+void profi_marks_put_legend(struct profi_sink *sink, uint32_t set);
 
 /* Running text, which breaks between phrases to stay on the page. */
 struct profi_paragraph {

@@ -146,12 +146,9 @@ static const char *const hostile_names[] = {
 	"two\nlines",
 	"tab\tand\rreturn",
 	"\x1b[31mred\x1b]0;title\a",
-	"c1\xc2\x9b"
-	"31m",
-	"\xe2\x80\xae"
-	"desrever\xe2\x80\xac",
-	"line\xe2\x80\xa8"
-	"break",
+	"c1\xc2\x9bm",
+	"\xe2\x80\xaetxet\xe2\x80\xac",
+	"line\xe2\x80\xa8split",
 	"tag\xf3\xa0\x80\x81",
 	"r\xc3\xa9sum\xc3\xa9",
 	"e\xcc\x81t\xc3\xa9",
