@@ -19,10 +19,14 @@ extern __thread struct prof_impl_log *prof_impl_self PROF_IMPL_HIDDEN;
 extern unsigned char prof_impl_off PROF_IMPL_HIDDEN;
 
 /* All that the inline code leaves to the library. The site is NULL for a run-time name. */
-prof_event_t prof_impl_start_name(prof_event_t *site, const char *name, const char *file, int line);
-void prof_impl_stop_name(prof_event_t *site, const char *name, const char *file, int line);
-void prof_impl_start_handle(prof_event_t event, const char *file, int line);
-void prof_impl_stop_handle(prof_event_t event, const char *file, int line);
+prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
+				  const char *file, int line);
+void prof_impl_stop_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
+			 const char *file, int line);
+void prof_impl_start_handle(struct prof_impl_log *self, prof_event_t event, const char *file,
+			    int line);
+void prof_impl_stop_handle(struct prof_impl_log *self, prof_event_t event, const char *file,
+			   int line);
 void prof_impl_log_flops(double flops, const char *file, int line);
 void prof_impl_log_bytes(int64_t bytes, const char *file, int line);
 void prof_impl_attr_begin(const char *key, const char *value, const char *file, int line);
@@ -45,37 +49,53 @@ PROF_IMPL_INLINE int prof_impl_is_off(void)
 PROF_IMPL_INLINE prof_event_t prof_impl_start(prof_event_t *site, const char *name,
 					      const char *file, int line)
 {
+	struct prof_impl_log *self;
+
 	if (prof_impl_is_off())
 		return 0;
+	self = prof_impl_self;
 	if (site) {
 		/* A cold site holds 0, which no node matches. */
 		prof_event_t event = __atomic_load_n(site, __ATOMIC_ACQUIRE);
 
-		if (prof_impl_try_start(prof_impl_self, event))
+		if (prof_impl_try_start(self, event))
 			return event;
 	}
-	return prof_impl_start_name(site, name, file, line);
+	return prof_impl_start_name(self, site, name, file, line);
 }
 
 PROF_IMPL_INLINE void prof_impl_stop(prof_event_t *site, const char *name, const char *file,
 				     int line)
 {
+	struct prof_impl_log *self;
+
 	if (prof_impl_is_off())
 		return;
-	if (!site || !prof_impl_try_stop(prof_impl_self, __atomic_load_n(site, __ATOMIC_ACQUIRE)))
-		prof_impl_stop_name(site, name, file, line);
+	self = prof_impl_self;
+	if (!site || !prof_impl_try_stop(self, __atomic_load_n(site, __ATOMIC_ACQUIRE)))
+		prof_impl_stop_name(self, site, name, file, line);
 }
 
 PROF_IMPL_INLINE void prof_impl_event_start(prof_event_t event, const char *file, int line)
 {
-	if (!prof_impl_is_off() && !prof_impl_try_start(prof_impl_self, event))
-		prof_impl_start_handle(event, file, line);
+	struct prof_impl_log *self;
+
+	if (prof_impl_is_off())
+		return;
+	self = prof_impl_self;
+	if (!prof_impl_try_start(self, event))
+		prof_impl_start_handle(self, event, file, line);
 }
 
 PROF_IMPL_INLINE void prof_impl_event_stop(prof_event_t event, const char *file, int line)
 {
-	if (!prof_impl_is_off() && !prof_impl_try_stop(prof_impl_self, event))
-		prof_impl_stop_handle(event, file, line);
+	struct prof_impl_log *self;
+
+	if (prof_impl_is_off())
+		return;
+	self = prof_impl_self;
+	if (!prof_impl_try_stop(self, event))
+		prof_impl_stop_handle(self, event, file, line);
 }
 
 struct prof_impl_scope {

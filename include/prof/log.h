@@ -170,30 +170,50 @@ PROF_IMPL_INLINE void prof_impl_add_call(struct prof_impl_node *node, uint64_t t
 	PROF_IMPL_STORE(node->child_ticks, 0);
 }
 
-/* Stops the innermost call if its key is the one given and nothing else is unusual. */
+/* The end of the innermost call, between reading the counter and recording it. */
+struct prof_impl_ending {
+	uint64_t bucket;
+	uint64_t ticks;
+	uint64_t self_ticks;
+};
+
+/* Fails, and changes nothing, if the window lacks a bucket or the counter has stepped back. */
+PROF_IMPL_INLINE int prof_impl_time_call(const struct prof_impl_node *node,
+					 struct prof_impl_ending *ending)
+{
+	ending->bucket = prof_impl_bucket(node);
+	if (PROF_IMPL_UNLIKELY(ending->bucket >= node->bucket_count))
+		return 0;
+	ending->ticks = prof_impl_counter() - node->start_ticks;
+	ending->self_ticks = ending->ticks - node->child_ticks;
+	return !PROF_IMPL_UNLIKELY(PROF_IMPL_CAST(int64_t, ending->self_ticks) < 0);
+}
+
+/* Records the call and pops it. The caller has made the sequence odd, and this makes it even. */
+PROF_IMPL_INLINE void prof_impl_pop(struct prof_impl_log *self, struct prof_impl_node *node,
+				    const struct prof_impl_ending *ending)
+{
+	struct prof_impl_node *below = node->below;
+
+	prof_impl_add(&node->buckets[ending->bucket], 1);
+	prof_impl_add_call(node, ending->ticks, ending->self_ticks);
+	prof_impl_add(&node->sequence, 1);
+	prof_impl_add(&below->child_ticks, ending->ticks);
+	PROF_IMPL_STORE(self->top, below);
+}
+
+/* Stops the event if it is innermost, and nothing about its call is unusual. */
 PROF_IMPL_INLINE int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
 {
 	uint32_t id = PROF_IMPL_CAST(uint32_t, event);
 	struct prof_impl_node *node = self->top;
-	struct prof_impl_node *below;
-	uint64_t bucket, ticks, self_ticks;
+	struct prof_impl_ending ending;
 
-	if (PROF_IMPL_UNLIKELY(id >= prof_impl_gate(self)) || PROF_IMPL_UNLIKELY(node->key != id))
+	if (PROF_IMPL_UNLIKELY(id >= prof_impl_gate(self)) || PROF_IMPL_UNLIKELY(node->key != id) ||
+	    !prof_impl_time_call(node, &ending))
 		return 0;
-	bucket = prof_impl_bucket(node);
-	if (PROF_IMPL_UNLIKELY(bucket >= node->bucket_count))
-		return 0;
-	ticks = prof_impl_counter() - node->start_ticks;
-	self_ticks = ticks - node->child_ticks;
-	if (PROF_IMPL_UNLIKELY(PROF_IMPL_CAST(int64_t, self_ticks) < 0))
-		return 0; /* the counter stepped back */
-	below = node->below;
 	prof_impl_add(&node->sequence, 1);
-	prof_impl_add(&node->buckets[bucket], 1);
-	prof_impl_add_call(node, ticks, self_ticks);
-	prof_impl_add(&node->sequence, 1);
-	prof_impl_add(&below->child_ticks, ticks);
-	PROF_IMPL_STORE(self->top, below);
+	prof_impl_pop(self, node, &ending);
 	return 1;
 }
 

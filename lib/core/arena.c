@@ -24,7 +24,7 @@ static void *map(size_t size)
 
 void *profi_arena_take(struct profi_arena *arena, size_t size)
 {
-	size_t alignment = size < CACHE_LINE ? sizeof(uint64_t) : CACHE_LINE;
+	size_t alignment = size % CACHE_LINE ? sizeof(uint64_t) : CACHE_LINE;
 	size_t padding = -(uintptr_t)arena->next & (alignment - 1);
 	char *block;
 

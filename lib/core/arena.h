@@ -16,7 +16,7 @@ struct profi_arena {
 	size_t chunk_size;
 };
 
-/* Zeroed memory, or NULL. From 64 bytes up it begins a cache line. */
+/* Zeroed memory, or NULL. A multiple of 64 bytes begins a cache line. */
 void *profi_arena_take(struct profi_arena *arena, size_t size);
 
 /* A larger copy; the old block stays readable. Doubling keeps the waste below what is in use. */

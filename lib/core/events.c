@@ -133,9 +133,8 @@ __attribute__((noinline)) static void stop_closed(struct profi_log *log, prof_ev
 		profi_report_stray_stop(name, file, line);
 }
 
-void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char *file, int line)
 {
-	struct profi_log *log = profi_log_of(self);
 	struct profi_node *node;
 	bool overlaps;
 
@@ -149,7 +148,7 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
 		return;
 	}
-	overlaps = self->top != &node->head;
+	overlaps = log->head.top != &node->head;
 	end_call(log, node);
 	if (overlaps)
 		profi_report_overlap(log, node, file, line);

@@ -2,9 +2,8 @@
 /* Recording a call that has ended, in all the cases that the inline code leaves out. */
 #include <string.h>
 
-#include "core/log.h"
 #include "core/problems.h"
-#include "profile/metrics.h"
+#include "core/record.h"
 
 enum {
 	FIRST_MARGIN = 8
@@ -39,7 +38,7 @@ __attribute__((noinline)) static void widen_window(struct profi_log *log, struct
 	node->head.bucket_count = (uint16_t)window->length;
 }
 
-static void add_flops(struct profi_node *node, double flops)
+static inline void add_flops(struct profi_node *node, double flops)
 {
 	struct profi_flops *sums = &node->flops;
 	uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
@@ -60,30 +59,41 @@ static void add_flops(struct profi_node *node, double flops)
 	prof_impl_add_real(&sums->squares, distance * distance);
 }
 
-/*
- * Work is held by the innermost frame and handed down when that ends. What the frames above still
- * hold belongs to this call too, but they will hand it down themselves.
- */
-static inline void finish_work(const struct profi_log *log, struct profi_node *node)
+/* Work is held by the innermost frame, and handed down when that ends. */
+static inline void finish_work(struct profi_node *node, double flops_above, uint64_t bytes_above)
 {
 	struct profi_node *below = profi_node_of(node->head.below);
 	double flops = prof_impl_real(node->head.open_flops);
 	uint64_t bytes = node->head.open_bytes;
 
-	if (below->event && node->head.key & PROF_IMPL_KEY_WORK) {
+	if (below->event) {
 		below->head.key |= PROF_IMPL_KEY_WORK;
 		prof_impl_add_real(&below->head.open_flops, flops);
 		prof_impl_add(&below->head.open_bytes, bytes);
 	}
-	for (const struct prof_impl_node *above = log->head.top; above != &node->head;
-	     above = above->below) {
-		flops += prof_impl_real(above->open_flops);
-		bytes += above->open_bytes;
-	}
-	add_flops(node, flops);
-	prof_impl_add(&node->bytes, bytes);
+	add_flops(node, flops + flops_above);
+	prof_impl_add(&node->bytes, bytes + bytes_above);
 	PROF_IMPL_STORE(node->head.open_flops, 0);
 	PROF_IMPL_STORE(node->head.open_bytes, 0);
+}
+
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	struct prof_impl_node *head = self->top;
+	struct prof_impl_ending ending;
+
+	/* The common reason to be here is that the call logged work, and nothing else is unusual.
+	 */
+	if ((uint32_t)event >= prof_impl_gate(self) ||
+	    head->key != ((uint32_t)event | PROF_IMPL_KEY_WORK) ||
+	    !prof_impl_time_call(head, &ending)) {
+		profi_stop_in_general(profi_log_of(self), event, file, line);
+		return;
+	}
+	head->key = (uint32_t)event;
+	prof_impl_add(&head->sequence, 1);
+	finish_work(profi_node_of(head), -0.0, 0); /* unlike 0.0, adding it compiles to nothing */
+	prof_impl_pop(self, head, &ending);
 }
 
 /* Takes a call out from under those that began after it, which then lie on the frame below. */
@@ -91,11 +101,18 @@ __attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
 							struct profi_node *node, uint64_t now)
 {
 	struct profi_node *above = profi_top(log);
+	uint64_t bytes = 0;
+	double flops = 0;
 
-	while (profi_below(above) != node)
-		above = profi_below(above);
+	/* What they hold belongs to this call too, but they will hand it down themselves. */
+	for (;; above = profi_below(above)) {
+		flops += prof_impl_real(above->head.open_flops);
+		bytes += above->head.open_bytes;
+		if (profi_below(above) == node)
+			break;
+	}
 	prof_impl_add(&node->head.child_ticks, profi_since(now, profi_covers_from(above)));
-	finish_work(log, node);
+	finish_work(node, flops, bytes);
 	profi_node_move(above, profi_below(node), now);
 	log->has_overlapped = true;
 }
@@ -116,7 +133,7 @@ void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t 
 		unlink_overlapped(log, node, now);
 	} else {
 		if (head->key & PROF_IMPL_KEY_WORK)
-			finish_work(log, node);
+			finish_work(node, 0, 0);
 		PROF_IMPL_STORE(log->head.top, below);
 	}
 	stepped_back = (int64_t)(ticks - head->child_ticks) < 0;

@@ -34,7 +34,7 @@ struct profi_flops {
 };
 
 struct profi_node {
-	struct prof_impl_node head;
+	_Alignas(64) struct prof_impl_node head;
 	struct profi_node *parent; /* in the tree; a stage's root has none */
 	struct profi_name *event;  /* NULL in a stage's root */
 	uint64_t open_reentries;
@@ -72,7 +72,7 @@ struct profi_stage_log {
 	uint64_t pushes;
 	uint64_t first_ticks;
 	uint64_t covered_ticks; /* inside events, in past visits */
-	_Alignas(64) struct profi_node root;
+	struct profi_node root;
 };
 
 struct profi_slot {
@@ -196,9 +196,6 @@ static inline void profi_log_sync(struct profi_log *log)
 /* tree.c. The node for a call of the event that starts now; NULL, and a problem, if none. */
 struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
 				   const char *file, int line);
-
-/* finish.c. Records an open call, innermost or not, and takes it off the stack. */
-void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now);
 
 /* stack.c. An entry that cannot be kept is counted in dropped, and is a problem. */
 bool profi_stack_push(struct profi_log *log, struct profi_stack *stack,

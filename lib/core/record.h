@@ -7,7 +7,7 @@
 
 /* events.c. The two that take a name return its event, or 0. */
 void profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
-void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
+void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char *file, int line);
 prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
 			      int line);
 prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
@@ -15,6 +15,10 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);
+
+/* finish.c. The second records an open call, innermost or not, and takes it off the stack. */
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
+void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now);
 
 /* misuse.c. The last needs the lock, unless the log is the caller's own. */
 void profi_report_stray_stop(const struct profi_name *event, const char *file, int line);

@@ -77,7 +77,7 @@ static int add_sample(struct reading *reading, const struct profi_node *node,
 	path = path_of(reading, node);
 	if (!path)
 		return -ENOMEM;
-	path->flags |= sample->flags | (node->event->misused ? PROF_INFO_MISUSED : 0);
+	path->flags |= sample->flags;
 	profi_values_merge(path->values, sample->values, PROFI_TREE_METRICS);
 	path->values[PROFI_THREADS].count = 1;
 	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
@@ -194,17 +194,42 @@ static int add_threads(const struct profi_view *view, enum profi_snapshot_kind k
 	return error;
 }
 
-static int describe_event(struct profi_profile *profile, struct profi_row *row)
+static int describe_row(struct profi_profile *profile, struct profi_row *row,
+			const struct profi_name *event)
 {
-	const struct profi_name *event =
-		profi_names_find(&profi_registry.events, profi_text(profile, row->name));
-
 	if (event->misused)
 		row->flags |= PROF_INFO_MISUSED;
 	if (!event->class_name)
 		return 0;
 	row->class_name = profi_strings_get(&profile->strings, event->class_name->text);
 	return row->class_name == PROFI_NONE ? -ENOMEM : 0;
+}
+
+/* Adds classes and marks of misuse. Few events have either, so only those are looked up. */
+static int describe_events(struct profi_profile *profile)
+{
+	struct profi_row *rows = profile->rows.items;
+	struct profi_path *paths = profile->paths.items;
+	const struct profi_name **events = calloc(profile->strings.table.count + 1, sizeof(void *));
+	int error = events ? 0 : -ENOMEM;
+
+	for (uint32_t i = 0; events && i < profi_registry.events.count; i++) {
+		const struct profi_name *event = profi_registry.events.by_id[i];
+		uint32_t name = event->misused || event->class_name
+					? profi_strings_find(&profile->strings, event->text)
+					: PROFI_NONE;
+
+		if (name != PROFI_NONE)
+			events[name] = event;
+	}
+	for (uint32_t i = 0; events && i < profile->paths.count; i++)
+		if (events[paths[i].name] && events[paths[i].name]->misused)
+			paths[i].flags |= PROF_INFO_MISUSED;
+	for (uint32_t i = 0; i < profile->rows.count && !error; i++)
+		if (rows[i].kind == PROFI_ROW_EVENT && events[rows[i].name])
+			error = describe_row(profile, &rows[i], events[rows[i].name]);
+	free(events);
+	return error;
 }
 
 static int seal_process(const struct profi_view *view, struct profi_profile *profile)
@@ -221,12 +246,9 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 	run->elapsed_ns =
 		profi_view_ns(view, profi_since(view->now_ticks, profi_registry.begin_ticks));
 	run->paused_ns = profi_view_ns(view, paused_ticks);
-	for (uint32_t i = 0; i < profile->rows.count; i++) {
+	for (uint32_t i = 0; i < profile->rows.count; i++)
 		profi_row_seal_rank(&rows[i]);
-		if (rows[i].kind == PROFI_ROW_EVENT && describe_event(profile, &rows[i]))
-			return -ENOMEM;
-	}
-	return 0;
+	return describe_events(profile);
 }
 
 int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)

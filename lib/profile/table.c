@@ -17,46 +17,61 @@ static void *item_at(const struct profi_table *table, size_t item_size, uint32_t
 	return (char *)table->items + position * item_size;
 }
 
-/* The slot of the index that holds the key, or the empty one where it belongs. */
-static uint32_t *slot_of(const struct profi_table *table, size_t item_size, const uint32_t key[3])
+/* The hash stands in the index too, so that neither a probe nor growth touches other items. */
+struct profi_table_slot {
+	uint32_t hash;
+	uint32_t position; /* plus one, or 0 if the slot is empty */
+};
+
+static uint32_t hash_of(const uint32_t key[3])
 {
-	uint32_t mask = 2 * table->capacity - 1;
-	uint64_t hash = profi_hash_mix(profi_hash_mix(0, (uint64_t)key[0] << 32 | key[1]), key[2]);
+	return (uint32_t)profi_hash_mix(profi_hash_mix(0, (uint64_t)key[0] << 32 | key[1]), key[2]);
+}
 
-	for (;; hash++) {
-		uint32_t *slot = &table->index[hash & mask];
+static void insert(struct profi_table *table, struct profi_table_slot slot)
+{
+	uint32_t mask = 2 * table->capacity - 1, at = slot.hash & mask;
 
-		if (!*slot || memcmp(item_at(table, item_size, *slot - 1), key, KEY_SIZE) == 0)
-			return slot;
-	}
+	while (table->index[at].position)
+		at = (at + 1) & mask;
+	table->index[at] = slot;
 }
 
 static bool grow(struct profi_table *table, size_t item_size)
 {
-	uint32_t capacity = table->capacity ? 2 * table->capacity : FIRST_CAPACITY;
-	uint32_t *index;
+	struct profi_table old = *table;
+	uint32_t capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
+	struct profi_table_slot *index;
 	void *items;
 
 	if (capacity > MAX_CAPACITY || capacity > SIZE_MAX / item_size)
 		return false;
 	index = calloc(2 * (size_t)capacity, sizeof *index);
-	items = index ? realloc(table->items, capacity * item_size) : NULL;
+	items = index ? realloc(old.items, capacity * item_size) : NULL;
 	if (!items) {
 		free(index);
 		return false;
 	}
-	free(table->index);
-	*table = (struct profi_table){items, index, table->count, capacity};
-	for (uint32_t i = 0; i < table->count; i++)
-		*slot_of(table, item_size, item_at(table, item_size, i)) = i + 1;
+	*table = (struct profi_table){items, index, old.count, capacity};
+	for (uint32_t i = 0; i < 2 * old.capacity; i++)
+		if (old.index[i].position)
+			insert(table, old.index[i]);
+	free(old.index);
 	return true;
 }
 
 void *profi_table_find(const struct profi_table *table, size_t item_size, const uint32_t key[3])
 {
-	uint32_t slot = table->count ? *slot_of(table, item_size, key) : 0;
+	uint32_t mask = 2 * table->capacity - 1, hash = hash_of(key);
 
-	return slot ? item_at(table, item_size, slot - 1) : NULL;
+	for (uint32_t at = hash & mask; table->count && table->index[at].position;
+	     at = (at + 1) & mask) {
+		void *item = item_at(table, item_size, table->index[at].position - 1);
+
+		if (table->index[at].hash == hash && memcmp(item, key, KEY_SIZE) == 0)
+			return item;
+	}
+	return NULL;
 }
 
 void *profi_table_get(struct profi_table *table, size_t item_size, const uint32_t key[3])
@@ -69,7 +84,7 @@ void *profi_table_get(struct profi_table *table, size_t item_size, const uint32_
 		return NULL;
 	item = memset(item_at(table, item_size, table->count), 0, item_size);
 	memcpy(item, key, KEY_SIZE);
-	*slot_of(table, item_size, key) = ++table->count;
+	insert(table, (struct profi_table_slot){hash_of(key), ++table->count});
 	return item;
 }
 

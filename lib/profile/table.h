@@ -12,7 +12,7 @@
 /* A growing array of items that each begin with a key of three uint32_t, and an index on it. */
 struct profi_table {
 	void *items;
-	uint32_t *index; /* twice the capacity; a position plus one, or 0 */
+	struct profi_table_slot *index; /* twice the capacity */
 	uint32_t count;
 	uint32_t capacity;
 };

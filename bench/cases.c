@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+#include "cases.h"
+
+#include <prof.h>
+#include <stdio.h>
+
+#define AROUND(name, inner) \
+	PROF_START(name);   \
+	inner;              \
+	PROF_STOP(name)
+#define PAIR(name) AROUND(name, (void)0)
+
+void one_event(uint64_t pairs)
+{
+	for (uint64_t i = 0; i < pairs; i++) {
+		PAIR("one");
+	}
+}
+
+void four_siblings(uint64_t pairs)
+{
+	for (uint64_t i = 0; i < pairs; i += 4) {
+		PAIR("sibling 1");
+		PAIR("sibling 2");
+		PAIR("sibling 3");
+		PAIR("sibling 4");
+	}
+}
+
+void depth_eight(uint64_t pairs)
+{
+#define INNER_HALF AROUND("5", AROUND("6", AROUND("7", PAIR("8"))))
+	for (uint64_t i = 0; i < pairs; i += 8) {
+		AROUND("1", AROUND("2", AROUND("3", AROUND("4", INNER_HALF))));
+	}
+}
+
+void by_handle(uint64_t pairs)
+{
+	prof_event_t event = prof_event("handle");
+
+	for (uint64_t i = 0; i < pairs; i++) {
+		PROF_EVENT_START(event);
+		PROF_EVENT_STOP(event);
+	}
+}
+
+void with_flops(uint64_t pairs)
+{
+	for (uint64_t i = 0; i < pairs; i++) {
+		AROUND("flops", PROF_FLOPS(2));
+	}
+}
+
+void alternating_parents(uint64_t pairs)
+{
+	for (uint64_t i = 0; i < pairs; i += 4) {
+		AROUND("left", PAIR("child"));
+		AROUND("right", PAIR("child"));
+	}
+}
+
+void run_time_name(uint64_t pairs)
+{
+	char name[32];
+
+	(void)snprintf(name, sizeof name, "smooth on level %04d", 7); /* 20 bytes */
+	for (uint64_t i = 0; i < pairs; i++) {
+		PAIR(name);
+	}
+}
