@@ -147,7 +147,7 @@ static void place_paths(struct sorter *s, const uint32_t *sorted, uint32_t *slot
 
 	for (uint32_t i = 0; i < s->profile->paths.count; i++) {
 		const struct profi_sort_key *key = &s->keys[sorted[i]];
-		struct profi_node node = {key->position, PROFI_NONE, 0};
+		struct profi_place node = {key->position, PROFI_NONE, 0};
 		bool eldest = key->group != group;
 		uint32_t size = slots[node.path];
 

@@ -16,7 +16,7 @@ struct profi_stage_view {
 };
 
 /* A path at its place in a depth-first walk. */
-struct profi_node {
+struct profi_place {
 	uint32_t path;
 	uint32_t parent; /* a position among the nodes, or PROFI_NONE */
 	uint32_t depth;  /* 0 for a root */
@@ -27,11 +27,11 @@ struct profi_order {
 	struct profi_stage_view *stages; /* by first entry, then name */
 	uint32_t stage_count;
 	uint32_t event_count;
-	uint32_t *events;         /* by stage, then longest first, then name */
-	struct profi_node *nodes; /* one for each path; siblings are ordered as events are */
-	uint32_t *problems;       /* by kind, then most frequent first, then name */
-	uint32_t *metadata;       /* by key */
-	struct profi_run *runs;   /* by id */
+	uint32_t *events;          /* by stage, then longest first, then name */
+	struct profi_place *nodes; /* one for each path; siblings are ordered as events are */
+	uint32_t *problems;        /* by kind, then most frequent first, then name */
+	uint32_t *metadata;        /* by key */
+	struct profi_run *runs;    /* by id */
 	struct profi_run summary;
 	struct profi_row totals; /* summed in the order of stages, so that it rounds one way */
 };

@@ -178,7 +178,7 @@ static void choose_longest(struct chooser *c)
 
 static void show_in_context(struct chooser *c, uint32_t node)
 {
-	const struct profi_node *nodes = c->order->nodes;
+	const struct profi_place *nodes = c->order->nodes;
 	uint32_t above = nodes[node].parent;
 	uint32_t stage = 0;
 
