@@ -63,7 +63,10 @@ test-programs: $(TEST_PROGRAMS)
 check: all test-programs
 	@tests/support/run-programs $(TEST_TIMEOUT) $(TEST_PROGRAMS)
 
-check-sanitizers: check-asan check-tsan
+# One after the other, so that their results do not mix, and the second even if the first fails.
+check-sanitizers:
+	@$(MAKE) --no-print-directory check-asan; status=$$?; \
+		$(MAKE) --no-print-directory check-tsan && exit $$status
 
 check-asan: SANITIZE := address,undefined,float-cast-overflow
 check-tsan: SANITIZE := thread

@@ -99,6 +99,6 @@ TEST(a_null_key_or_value_is_a_bad_name_and_leaves_other_annotations_open)
 {
 	json_t *profile = run_profiled(null_annotations).profile;
 
-	assert_problems(profile, "bad_name:=3");
+	assert_problems(profile, "bad_name:=2 bad_name:solver=1");
 	assert_real_equal(real_of(event_row(profile, "main", "solver=cg"), "flops"), 1);
 }

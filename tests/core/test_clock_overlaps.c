@@ -91,7 +91,7 @@ SCENARIO(pipeline)
 		work(8);
 	}
 	PROF_STOP("load");
-	assert_true(resident_kib() - before < 1024);
+	assert_no_growth_since(before);
 }
 
 CLOCK_TEST(a_pipeline_that_never_unwinds_takes_bounded_memory)

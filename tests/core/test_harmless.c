@@ -172,7 +172,7 @@ SCENARIO(streams_are_a_closed_pipe)
 SCENARIO(streams_are_at_the_size_limit)
 {
 	assert_return_code(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}), errno);
-	exec_scenario(write_to_the_streams);
+	write_to_the_streams();
 }
 
 SCENARIO(streams_are_full)

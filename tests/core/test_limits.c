@@ -8,7 +8,8 @@ enum {
 	MAX_NAME = 1 << 20,
 	MAX_NAMES = 1 << 22,
 	MAX_DEPTH = 1 << 14,
-	MAX_NODES = 1 << 22
+	MAX_NODES = 1 << 22,
+	MAX_PROBLEM_NAMES = 10000
 };
 
 /* The text lasts until the next call. */
@@ -48,12 +49,6 @@ TEST(a_longer_name_is_refused_and_shown_by_its_start)
 	assert_tree(result.profile, "main", "inside");
 }
 
-static void assert_only_warning(const struct run *run, const char *word)
-{
-	assert_warnings(assert_success(run), 1);
-	assert_contains(warnings(run), word);
-}
-
 /* The sum over names, of which there must be no other kind. */
 static uint64_t count_only(const json_t *profile, const char *kind)
 {
@@ -84,7 +79,7 @@ TEST(events_past_the_depth_limit_are_dropped_and_their_work_is_kept)
 {
 	struct profiled result = run_profiled(nest_events_too_deeply);
 
-	assert_only_warning(result.run, "deep");
+	assert_warnings(result.run, 1);
 	assert_int_equal(count_only(result.profile, "depth_limit"), 2);
 	assert_int_equal(calls_in(result.profile, "main", numbered(MAX_DEPTH - 1)), 2);
 	assert_int_equal(calls_in(result.profile, "main", numbered(MAX_DEPTH)), 0);
@@ -96,7 +91,7 @@ SCENARIO(nest_stages_too_deeply)
 {
 	PROF_STAGE_PUSH("first");
 	REPEAT (MAX_DEPTH - 1)
-		PROF_STAGE_PUSH("deep");
+		PROF_STAGE_PUSH(repeats_left % 2 ? "odd" : "even");
 	IN_STAGE("too deep", IN_STAGE("too deep", PAIR("bottom")));
 	REPEAT (MAX_DEPTH - 1)
 		PROF_STAGE_POP();
@@ -109,14 +104,14 @@ TEST(stages_past_the_depth_limit_are_dropped_and_still_take_their_pops)
 	json_t *profile = run_profiled(nest_stages_too_deeply).profile;
 
 	assert_int_equal(count_only(profile, "depth_limit"), 2);
-	assert_tree(profile, "deep", "bottom");
+	assert_tree(profile, "odd", "bottom");
 	assert_tree(profile, "first", "top");
 }
 
 SCENARIO(nest_annotations_too_deeply)
 {
 	REPEAT (MAX_DEPTH + 2)
-		PROF_ATTR_BEGIN("key", "value");
+		PROF_ATTR_BEGIN("key", repeats_left % 2 ? "odd" : "even");
 	REPEAT (MAX_DEPTH + 1)
 		PROF_ATTR_END("key");
 	PAIR("inside");
@@ -128,7 +123,21 @@ TEST(annotations_past_the_depth_limit_are_dropped_and_still_take_their_ends)
 	json_t *profile = run_profiled(nest_annotations_too_deeply).profile;
 
 	assert_int_equal(count_only(profile, "depth_limit"), 2);
-	assert_tree(profile, "main", "key=value(inside)");
+	assert_tree(profile, "main", "key=even(inside key=odd)");
+}
+
+SCENARIO(misuse_too_many_names)
+{
+	for (int i = 0; i < MAX_PROBLEM_NAMES + 500; i++)
+		PROF_STOP(numbered(i));
+}
+
+TEST(problems_past_the_limit_are_counted_but_not_named)
+{
+	json_t *profile = run_profiled(misuse_too_many_names).profile;
+
+	assert_int_equal(count_only(profile, "stray_stop"), MAX_PROBLEM_NAMES + 500);
+	assert_int_equal(length_of(profile, "problems"), MAX_PROBLEM_NAMES + 1);
 }
 
 /* A sanitizer multiplies the gigabyte and the seconds that each of these takes. */

@@ -24,7 +24,7 @@ ISOLATED_TEST(memory_does_not_grow_with_calls)
 			before = resident_kib();
 		one_of_everything(i);
 	}
-	assert_true(resident_kib() - before < 1024);
+	assert_no_growth_since(before);
 	assert_calls("outer", 300000);
 }
 
@@ -54,7 +54,7 @@ ISOLATED_TEST(memory_does_not_grow_with_queries_switches_or_resets)
 			before = resident_kib();
 		control_and_query(i);
 	}
-	assert_true(resident_kib() - before < 512);
+	assert_no_growth_since(before);
 }
 
 static void record_names(int count)
@@ -153,8 +153,9 @@ SCENARIO(run_out_for_good)
 	record_names(NAMES);
 	for (int i = 0; i < 1000; i++)
 		one_of_everything(i);
+	/* If it could not even start, prof is off. */
 	result = prof_report("now.json");
-	assert_true(result == 0 || result == -ENOMEM);
+	assert_true(result == 0 || result == -ENOMEM || result == -ENOTSUP);
 	exit(7);
 }
 

@@ -56,12 +56,23 @@ ISOLATED_TEST(a_value_is_copied_and_replaces_an_earlier_or_gathered_one)
 	assert_int_equal(prof_set_metadata("mesh", value), 0);
 	assert_int_equal(prof_set_metadata("command", ""), 0);
 	value[0] = '\0';
-	assert_int_equal(prof_set_metadata(NULL, "value"), -EINVAL);
-	assert_int_equal(prof_set_metadata("mesh", NULL), -EINVAL);
 	profile = profile_now();
 	assert_string_equal(metadata_of(profile, "mesh"), "\"fine\"\n");
 	assert_string_equal(metadata_of(profile, "host"), "anonymous");
 	assert_string_equal(metadata_of(profile, "command"), "");
+}
+
+SCENARIO(describe_with_null)
+{
+	assert_int_equal(prof_set_metadata("mesh", "fine"), 0);
+	assert_int_equal(prof_set_metadata("mesh", NULL), -EINVAL);
+	assert_int_equal(prof_set_metadata(NULL, "coarse"), -EINVAL);
+	work();
+}
+
+TEST(a_null_key_or_value_changes_nothing)
+{
+	assert_string_equal(metadata_of(run_profiled(describe_with_null).profile, "mesh"), "fine");
 }
 
 SCENARIO(describe_after_finalize)

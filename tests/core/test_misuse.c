@@ -179,7 +179,7 @@ SCENARIO(one_stop_is_skipped)
 	before = resident_kib();
 	REPEAT (765432)
 		return_early(false);
-	assert_true(resident_kib() - before < 1024);
+	assert_no_growth_since(before);
 }
 
 TEST(a_skipped_stop_shows_at_the_end_with_its_reentries)

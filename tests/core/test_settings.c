@@ -252,10 +252,8 @@ SCENARIO(gain_a_group)
 
 TEST(a_set_id_program_ignores_the_environment_and_arguments)
 {
-	if (geteuid() != 0) {
-		printf("# skipped: only root can start a set-ID process\n");
-		skip();
-	}
+	if (geteuid() != 0)
+		skip_for_lack_of("root, to start a set-ID process");
 	assert_only_file(run_scenario(gain_a_group, .env = {"PROF_OUTPUT=env.json"},
 				      .args = {"--prof-output=arg.json"}),
 			 "code.json");

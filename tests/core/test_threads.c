@@ -99,8 +99,7 @@ ISOLATED_TEST(ten_thousand_short_threads_count_exactly_in_bounded_memory)
 	before = resident_kib();
 	REPEAT (1200)
 		on_threads(8, one_call);
-	/* A sanitizer keeps memory of its own for each thread. */
-	assert_true(SANITIZED || resident_kib() - before < 1024);
+	assert_no_growth_since(before);
 	assert_calls("task", 10000);
 	assert_int_equal(info_of("task").threads, 10000);
 	assert_real_equal(info_of("task").flops, 10000);

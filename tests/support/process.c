@@ -55,7 +55,8 @@ int meet(void)
 void reach_step(int step)
 {
 	pthread_mutex_lock(&step_lock);
-	current_step = step;
+	if (step > current_step)
+		current_step = step;
 	pthread_cond_broadcast(&step_changed);
 	pthread_mutex_unlock(&step_lock);
 }

@@ -28,4 +28,8 @@ _Noreturn void exec_scenario(void (*scenario)(void));
 long resident_kib(void);
 long address_space_kib(void);
 
+/* Not under a sanitizer, whose own records grow with the calls and threads that it has seen. */
+#define assert_no_growth_since(before_kib) \
+	assert_true(SANITIZED || resident_kib() - (before_kib) < 512)
+
 #endif
