@@ -13,6 +13,12 @@ $(BUILD)/lint/%.c.ok: LINT_FLAGS += -std=c11 -Wstrict-prototypes
 $(BUILD)/lint/%.cpp.ok: LINT_FLAGS += -std=c++17
 $(BUILD)/lint/examples/%: LINT_FLAGS += -fopenmp
 
+# Each of prof's macros multiplies the paths through a function, and tests are rows of them. With
+# its usual budget of steps per function, the analyzer would spend most of its time there.
+SHORT_ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=5000
+$(BUILD)/lint/tests/%: TIDY_FLAGS := $(SHORT_ANALYSIS)
+$(BUILD)/lint/bench/%: TIDY_FLAGS := $(SHORT_ANALYSIS)
+
 .PHONY: lint lint-format lint-sources lint-scripts lint-manual
 
 lint:
@@ -36,7 +42,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy .ci/lint.mk
 	@echo "lint $<"
 	@gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
 	@clang $(LINT_FLAGS) -fsyntax-only $<
-	@clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) $(TIDY_FLAGS) -fno-caret-diagnostics
 	@touch $@
 
 -include $(LINT_STAMPS:.ok=.d)
