@@ -173,7 +173,7 @@ int prof_unsubscribe(uint64_t id);
 
 /* PROF_FLOPS(3) */
 #define PROF_FLOPS(n) prof_impl_flops(PROF_IMPL_NUMBER(double, n), __FILE__, __LINE__)
-#define PROF_BYTES(n) prof_impl_bytes(PROF_IMPL_NUMBER(int64_t, n), __FILE__, __LINE__)
+#define PROF_BYTES(n) prof_impl_bytes(PROF_IMPL_BYTE_COUNT(n), __FILE__, __LINE__)
 
 #endif /* PROF_DISABLE */
 #endif /* PROF_H */

@@ -125,6 +125,20 @@ PROF_IMPL_INLINE void prof_impl_flops(double flops, const char *file, int line)
 		prof_impl_add_flops(self, flops);
 }
 
+/* To convert NaN or an infinity is undefined, so all that is out of range becomes negative. */
+PROF_IMPL_INLINE int64_t prof_impl_whole_bytes(double bytes)
+{
+	uint64_t size = prof_impl_bits(bytes) << 1 >> 1;
+
+	return size < prof_impl_bits(9223372036854775808.0) ? PROF_IMPL_CAST(int64_t, bytes)
+							    : INT64_MIN;
+}
+
+#define PROF_IMPL_BYTE_COUNT(n)                                         \
+	(__builtin_classify_type((n)*1) == __builtin_classify_type(1.0) \
+		 ? prof_impl_whole_bytes(PROF_IMPL_NUMBER(double, n))   \
+		 : PROF_IMPL_NUMBER(int64_t, n))
+
 PROF_IMPL_INLINE void prof_impl_bytes(int64_t bytes, const char *file, int line)
 {
 	struct prof_impl_log *self;

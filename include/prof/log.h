@@ -64,7 +64,10 @@ struct prof_impl_log {
 /* Adds to a field that only this thread writes: no lock prefix, and still a single store. */
 PROF_IMPL_INLINE void prof_impl_add(uint64_t *field, uint64_t amount)
 {
-#if defined(__x86_64__) && !defined(__clang_analyzer__)
+#if defined(__x86_64__) && defined(__clang__) && !defined(__clang_analyzer__)
+	/* In Intel syntax clang gives the memory no size, so it must come from a register. */
+	__asm__ __volatile__("add{q %1, %0| %0, %1}" : "+m"(*field) : "r"(amount));
+#elif defined(__x86_64__) && !defined(__clang__)
 	__asm__ __volatile__("add{q %1, %0| %0, %1}" : "+m"(*field) : "er"(amount));
 #else
 	PROF_IMPL_STORE(*field, *field + amount);

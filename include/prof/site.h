@@ -45,7 +45,8 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 	static prof_event_t prof_impl_site;                               \
 	_Pragma("clang diagnostic pop")
 #else
-#define PROF_IMPL_DECLARE_SITE static prof_event_t prof_impl_site;
+/* gcc places the warning at the last struct keyword it read, so there must be one in this file. */
+#define PROF_IMPL_DECLARE_SITE struct prof_impl_tag; static prof_event_t prof_impl_site;
 #endif
 /* clang-format on */
 
@@ -64,8 +65,22 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 #define PROF_IMPL_PASTE(a, b) a##b
 #define PROF_IMPL_UNIQUE(prefix, number) PROF_IMPL_PASTE(prefix, number)
 
+/*
+ * In C, gcc lets a goto or a case label pass the declaration, and then runs the cleanup on garbage.
+ * It does refuse a jump into the scope of a variably modified type, which costs nothing.
+ */
+#if defined(__cplusplus) || defined(__clang__)
+#define PROF_IMPL_BAR_JUMPS
+#else
+#define PROF_IMPL_BAR_JUMPS                                                              \
+	__extension__ typedef char PROF_IMPL_UNIQUE(prof_impl_no_jump_,                  \
+						    __COUNTER__)[1 + !prof_impl_off * 0] \
+		__attribute__((__unused__));
+#endif
+
 /* A scope keeps the event, not the name, whose buffer may be refilled before the block ends. */
 #define PROF_IMPL_SCOPE(start)                                                                    \
+	PROF_IMPL_BAR_JUMPS                                                                       \
 	struct prof_impl_scope PROF_IMPL_UNIQUE(prof_impl_scope_, __COUNTER__)                    \
 		__attribute__((__cleanup__(prof_impl_scope_end), __unused__)) = {start, __LINE__, \
 										 __FILE__}

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The memory behind logs, names and problems. It is never freed or moved, so a reader may follow
- * any pointer that it has seen, and it does not come from malloc, which a program may be timing.
- * A record is filled before one store links it in, so the contents make sense at every instruction.
+ * The memory behind logs, names and problems. Blocks are never freed or moved one by one, so a
+ * reader may follow any pointer that it has seen, and it does not come from malloc, which a program
+ * may be timing. A record is filled before one store links it in, so the contents make sense at
+ * every instruction.
  */
 #ifndef PROFI_ARENA_H
 #define PROFI_ARENA_H
@@ -14,6 +15,7 @@ struct profi_arena {
 	char *next;
 	size_t left;
 	size_t chunk_size;
+	struct profi_chunk *newest_chunk;
 };
 
 /* Zeroed memory, or NULL. A multiple of 64 bytes begins a cache line. */
@@ -21,5 +23,8 @@ void *profi_arena_take(struct profi_arena *arena, size_t size);
 
 /* A larger copy; the old block stays readable. Doubling keeps the waste below what is in use. */
 void *profi_arena_grow(struct profi_arena *arena, const void *old, size_t old_size, size_t size);
+
+/* Takes back every block. The first chunk stays, so the same first blocks can be had again. */
+void profi_arena_empty(struct profi_arena *arena);
 
 #endif

@@ -32,7 +32,8 @@ static uint64_t digest_of(const struct profi_profile *profile)
 	const struct profi_metadata *metadata = profile->metadata.items;
 	uint64_t digest = text_hash(profi_setting(PROFI_SET_OUTPUT));
 
-	digest = profi_hash_mix(digest, profi_registry.resets);
+	digest = profi_hash_mix(digest, text_hash(profi_outputs_folder()));
+	digest = profi_hash_mix(digest, PROFI_LOAD(profi_registry.resets));
 	for (uint32_t i = 0; i < profile->rows.count; i++) {
 		uint64_t hash = text_hash(profi_text(profile, rows[i].class_name)) + rows[i].flags;
 

@@ -19,6 +19,7 @@ static void reenter(const struct profi_log *log, struct profi_node *node)
 {
 	node->head.key |= PROFI_KEY_SLOW;
 	prof_impl_add(&node->open_reentries, 1);
+	prof_impl_add(&node->call_reentries, 1);
 	if (!log->paused && !PROFI_LOAD(node->event->off))
 		prof_impl_add(&node->reentries, 1);
 }

@@ -147,6 +147,7 @@ void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t 
 
 	if (head->key & PROFI_KEY_SLOW) {
 		PROF_IMPL_STORE(node->moved_ticks, 0);
+		PROF_IMPL_STORE(node->call_reentries, 0);
 		PROF_IMPL_STORE(head->below, &node->parent->head);
 		if (PROFI_LOAD(node->event->off))
 			log->head.cache[node->event->id] = &profi_no_node.head;

@@ -9,12 +9,19 @@
 #include "core/log.h"
 #include "core/threads.h"
 
-static struct {
-	uint64_t id_at[PROFI_MAX_SUBSCRIBERS]; /* by place; 0 if it is free */
-	uint64_t last_id;
-	uint32_t count;
-	struct profi_subscriber list[PROFI_MAX_SUBSCRIBERS];
-} subscribers;
+/* By place. The id is stored last, and is 0 where the place is free. */
+static struct profi_subscriber subscribers[PROFI_MAX_SUBSCRIBERS];
+static uint64_t last_id;
+
+/* PROFI_MAX_SUBSCRIBERS if no place has this id. */
+static uint32_t place_of(uint64_t id)
+{
+	uint32_t place = 0;
+
+	while (place < PROFI_MAX_SUBSCRIBERS && subscribers[place].id != id)
+		place++;
+	return place;
+}
 
 static void announce(void)
 {
@@ -24,41 +31,27 @@ static void announce(void)
 
 int profi_subscribe(const struct prof_hooks *hooks, uint64_t *id)
 {
-	struct profi_subscriber subscriber = {0};
+	struct prof_hooks known = {0};
+	uint32_t place;
 
 	if (id)
 		*id = 0;
 	if (!hooks || hooks->size < offsetof(struct prof_hooks, end))
 		return -EINVAL;
-	memcpy(&subscriber.hooks, hooks, hooks->size < sizeof *hooks ? hooks->size : sizeof *hooks);
+	memcpy(&known, hooks, hooks->size < sizeof known ? hooks->size : sizeof known);
 	profi_lock();
-	if (subscribers.count < PROFI_MAX_SUBSCRIBERS) {
-		while (subscribers.id_at[subscriber.place])
-			subscriber.place++;
-		subscriber.id = ++subscribers.last_id;
+	place = place_of(0);
+	if (place < PROFI_MAX_SUBSCRIBERS) {
+		subscribers[place].place = place;
+		subscribers[place].hooks = known;
+		last_id++;
 		if (id)
-			*id = subscriber.id;
-		subscribers.list[subscribers.count++] = subscriber;
-		PROF_IMPL_STORE(subscribers.id_at[subscriber.place], subscriber.id);
+			*id = last_id;
+		PROF_IMPL_STORE(subscribers[place].id, last_id);
 		announce();
 	}
 	profi_unlock();
-	return subscriber.id ? 0 : -ENOSPC;
-}
-
-static bool remove_subscriber(uint64_t id)
-{
-	for (uint32_t i = 0; i < subscribers.count; i++) {
-		struct profi_subscriber *entry = &subscribers.list[i];
-
-		if (entry->id == id) {
-			__atomic_store_n(&subscribers.id_at[entry->place], 0, __ATOMIC_SEQ_CST);
-			memmove(entry, entry + 1, (--subscribers.count - i) * sizeof *entry);
-			announce();
-			return true;
-		}
-	}
-	return false;
+	return place < PROFI_MAX_SUBSCRIBERS ? 0 : -ENOSPC;
 }
 
 int profi_unsubscribe(uint64_t id)
@@ -66,20 +59,36 @@ int profi_unsubscribe(uint64_t id)
 	PROFI_GUARDED();
 	const struct timespec nap = {.tv_nsec = 20000};
 	const struct profi_log *own = profi_own_log();
-	bool found;
+	uint32_t place;
 
 	profi_lock();
-	found = remove_subscriber(id);
+	place = id ? place_of(id) : PROFI_MAX_SUBSCRIBERS;
+	if (place < PROFI_MAX_SUBSCRIBERS) {
+		__atomic_store_n(&subscribers[place].id, 0, __ATOMIC_SEQ_CST);
+		announce();
+	}
 	profi_unlock();
-	if (!found)
+	if (place == PROFI_MAX_SUBSCRIBERS)
 		return -ENOENT;
 	/* Two callbacks that waited for each other would never return. */
 	if (own && own->hooks.running)
 		return 0;
 	for (const struct profi_log *log = PROFI_LOAD(profi_registry.logs); log; log = log->next)
-		while (__atomic_load_n(&log->hooks.calling, __ATOMIC_SEQ_CST) == id)
+		while (__atomic_load_n(&log->hooks.calling[place], __ATOMIC_SEQ_CST) == id)
 			nanosleep(&nap, NULL);
 	return 0;
+}
+
+static void insert_by_age(struct profi_thread_hooks *hooks,
+			  const struct profi_subscriber *subscriber)
+{
+	uint32_t at = hooks->count++;
+
+	for (; at && hooks->subscribers[at - 1].id > subscriber->id; at--)
+		hooks->subscribers[at] = hooks->subscribers[at - 1];
+	hooks->subscribers[at] = *subscriber;
+	if (subscriber->hooks.begin || subscriber->hooks.end)
+		hooks->want_events = true;
 }
 
 bool profi_hooks_refresh(struct profi_thread_hooks *hooks)
@@ -90,15 +99,20 @@ bool profi_hooks_refresh(struct profi_thread_hooks *hooks)
 		return false;
 	profi_lock();
 	hooks->subscriptions = profi_registry.subscriptions;
-	hooks->count = subscribers.count;
+	hooks->count = 0;
 	hooks->want_events = false;
-	for (uint32_t i = 0; i < hooks->count; i++) {
-		hooks->subscribers[i] = subscribers.list[i];
-		if (subscribers.list[i].hooks.begin || subscribers.list[i].hooks.end)
-			hooks->want_events = true;
-	}
+	for (uint32_t place = 0; place < PROFI_MAX_SUBSCRIBERS; place++)
+		if (subscribers[place].id)
+			insert_by_age(hooks, &subscribers[place]);
 	profi_unlock();
 	return true;
+}
+
+void profi_hooks_abandon_callbacks(struct profi_thread_hooks *hooks)
+{
+	hooks->running = false;
+	for (uint32_t place = 0; place < PROFI_MAX_SUBSCRIBERS; place++)
+		PROF_IMPL_STORE(hooks->calling[place], 0);
 }
 
 static struct prof_hook_info describe(const struct profi_log *log, const struct profi_name *event,
@@ -119,7 +133,8 @@ static void call(struct profi_thread_hooks *hooks, const struct profi_subscriber
 		 prof_hook_fn callback, const struct prof_hook_info *info)
 {
 	bool was_running = hooks->running;
-	uint64_t outer = hooks->calling;
+	uint64_t *calling = &hooks->calling[subscriber->place];
+	uint64_t outer = *calling;
 	int saved_errno;
 
 	if (!callback)
@@ -127,11 +142,10 @@ static void call(struct profi_thread_hooks *hooks, const struct profi_subscriber
 	saved_errno = errno;
 	hooks->running = true;
 	/* Pairs with prof_unsubscribe: either it waits for this call, or the call is not made. */
-	__atomic_store_n(&hooks->calling, subscriber->id, __ATOMIC_SEQ_CST);
-	if (__atomic_load_n(&subscribers.id_at[subscriber->place], __ATOMIC_SEQ_CST) ==
-	    subscriber->id)
+	__atomic_store_n(calling, subscriber->id, __ATOMIC_SEQ_CST);
+	if (__atomic_load_n(&subscribers[subscriber->place].id, __ATOMIC_SEQ_CST) == subscriber->id)
 		callback(info, subscriber->hooks.arg);
-	PROF_IMPL_STORE(hooks->calling, outer);
+	PROF_IMPL_STORE(*calling, outer);
 	hooks->running = was_running;
 	errno = saved_errno;
 }

@@ -20,8 +20,9 @@ struct profi_subscriber {
 /* A thread's own copy of the subscribers, oldest first, so that calling them takes no lock. */
 struct profi_thread_hooks {
 	bool want_events;
-	bool running;     /* a callback; what it records calls no hooks */
-	uint64_t calling; /* the subscriber whose callback runs, for prof_unsubscribe to wait on */
+	bool running;                            /* a callback; what it records calls no hooks */
+	uint64_t calling[PROFI_MAX_SUBSCRIBERS]; /* by place: the id that prof_unsubscribe waits on
+						  */
 	uint64_t subscriptions;
 	uint32_t count;
 	struct profi_subscriber subscribers[PROFI_MAX_SUBSCRIBERS];
@@ -39,6 +40,9 @@ int profi_unsubscribe(uint64_t id);
 
 /* False if the copy is out of date, but in use by a callback further up the stack. */
 bool profi_hooks_refresh(struct profi_thread_hooks *hooks);
+
+/* For a thread whose callbacks will never return. */
+void profi_hooks_abandon_callbacks(struct profi_thread_hooks *hooks);
 
 void profi_hooks_begin(struct profi_log *log, const struct profi_name *event,
 		       struct profi_hook_frame *frame);

@@ -18,6 +18,8 @@
 #include "core/system.h"
 #include "core/threads.h"
 
+static bool starting;
+
 static void begin_run(void)
 {
 	profi_registry.pid = getpid();
@@ -41,7 +43,6 @@ static int start_recording(void)
 
 int profi_ensure_started(void)
 {
-	static bool starting;
 	int error = 0;
 
 	if (PROFI_LOAD(profi_registry.started))
@@ -122,13 +123,26 @@ int profi_reset(void)
 	return 0;
 }
 
-static void after_fork_in_child(void)
+/*
+ * The lock is not held across a fork: another library's handler may wait for a thread that needs
+ * it. So a thread may have been stopped anywhere. What it had linked in is whole, as the arena
+ * requires, and the rest is dropped.
+ */
+void profi_after_fork(void)
 {
 	PROFI_GUARDED();
 
+	if (profi_lock_claim()) {
+		profi_registry.arena = (struct profi_arena){0};
+		profi_retired_abandon();
+	}
+	profi_lock();
 	profi_registry.forked = true;
 	profi_problems_forget();
-	if (profi_registry.enabled) {
+	if (!profi_registry.started) {
+		starting = profi_registry.enabled = false;
+		profi_registry.logs = profi_registry.main_log = NULL;
+	} else if (profi_registry.enabled) {
 		begin_run();
 		profi_threads_after_fork();
 		reset();
@@ -141,7 +155,7 @@ void profi_load(void)
 	PROFI_GUARDED();
 
 	profi_streams_note();
+	profi_lock_claim();
 	profi_names_get(&profi_registry.stages, "main");
-	/* The lock is held across the fork, so that the child finds the registry whole. */
-	pthread_atfork(profi_lock, profi_unlock, after_fork_in_child);
+	pthread_atfork(NULL, NULL, profi_after_fork);
 }

@@ -3,8 +3,9 @@
 #ifndef PROFI_LIFE_H
 #define PROFI_LIFE_H
 
-/* Called in the elected copy, when it is loaded and at exit. */
+/* Called in the elected copy, when it is loaded, in the child of a fork, and at exit. */
 void profi_load(void);
+void profi_after_fork(void);
 void profi_exit(void);
 
 /* 0, or -ENOTSUP if prof is disabled. The caller holds a guard. */

@@ -2,6 +2,8 @@
 /* Making a log, keeping it in step with the registry, and clearing it. */
 #include "core/log.h"
 
+#include <string.h>
+
 #include "core/threads.h"
 #include "profile/metrics.h"
 
@@ -11,20 +13,33 @@ enum {
 
 struct profi_node profi_no_node;
 
+/* All this fits in the first chunk of the log's arena. */
+static bool furnish(struct profi_log *log)
+{
+	log->resets = profi_registry.resets;
+	return profi_log_add_slots(log, 0) &&
+	       profi_stage_enter(log, profi_names_at(&profi_registry.stages, PROFI_MAIN_STAGE));
+}
+
 struct profi_log *profi_log_create(void)
 {
-	struct profi_arena arena = {0};
-	struct profi_log *log = profi_arena_take(&arena, sizeof *log);
+	struct profi_log *log = profi_arena_take(&profi_registry.arena, sizeof *log);
 
-	if (!log)
-		return NULL;
-	log->arena = arena;
-	log->resets = profi_registry.resets;
-	if (!profi_log_add_slots(log, 0) || !profi_stage_settle(log))
+	if (!log || !furnish(log))
 		return NULL;
 	log->next = profi_registry.logs;
 	__atomic_store_n(&profi_registry.logs, log, __ATOMIC_SEQ_CST);
 	return log;
+}
+
+void profi_log_renew(struct profi_log *log)
+{
+	/* Not the gate, which other threads close without the lock. */
+	const size_t first = offsetof(struct profi_log, head.cache);
+
+	profi_arena_empty(&log->arena);
+	memset((char *)log + first, 0, offsetof(struct profi_log, arena) - first);
+	furnish(log);
 }
 
 bool profi_log_add_slots(struct profi_log *log, prof_event_t event)
@@ -89,7 +104,7 @@ void profi_log_abandon_calls(struct profi_log *log)
 		log->head.cache[node->event->id] = &profi_no_node.head;
 		node->head.below = &node->parent->head;
 		node->head.key = (uint32_t)node->event->id;
-		node->head.start_ticks = node->open_reentries = 0;
+		node->head.start_ticks = node->open_reentries = node->call_reentries = 0;
 		if (node->hook_frame)
 			node->hook_frame->last_id = 0;
 	}

@@ -37,8 +37,9 @@ struct profi_node {
 	_Alignas(64) struct prof_impl_node head;
 	struct profi_node *parent; /* in the tree; a stage's root has none */
 	struct profi_name *event;  /* NULL in a stage's root */
-	uint64_t open_reentries;
 	uint64_t reentries;
+	uint64_t call_reentries; /* those of the open call */
+	uint64_t open_reentries; /* those still to be stopped */
 
 	/*
 	 * After an overlap or a change of stage an open call lies on another frame than the one it
@@ -93,12 +94,13 @@ struct profi_stack {
 };
 
 struct profi_log {
-	struct prof_impl_log head;
+	_Alignas(64) struct prof_impl_log head;
 
 	/* The registry as the owner last saw it. */
 	uint32_t open_gate;
 	bool paused;
 	bool exited;
+	bool has_waited; /* for a round of destructors, before it closes events that are open */
 	uint64_t notices;
 	uint64_t resets;
 	uint64_t switches;
@@ -118,7 +120,8 @@ struct profi_log {
 	struct profi_stack stage_stack;
 	struct profi_stack attributes;
 
-	struct profi_arena arena;
+	/* From here on, a log keeps its fields when it passes to another thread. */
+	struct profi_arena arena; /* of all that the fields above point to */
 	struct profi_log *next;
 	uint64_t thread_number;
 	pid_t thread_id;
@@ -169,6 +172,10 @@ static inline void profi_node_move(struct profi_node *node, struct profi_node *b
 extern struct profi_node profi_no_node PROF_IMPL_HIDDEN;
 
 struct profi_log *profi_log_create(void);
+
+/* Makes the log of a thread that is gone as good as new. Needs the lock. */
+void profi_log_renew(struct profi_log *log);
+
 bool profi_log_add_slots(struct profi_log *log, prof_event_t event);
 void profi_log_catch_up(struct profi_log *log);
 
@@ -203,7 +210,9 @@ bool profi_stack_push(struct profi_log *log, struct profi_stack *stack,
 		      int line);
 void profi_stack_remove(struct profi_stack *stack, uint32_t position);
 
-/* stages.c. Moves the log to the stage that it should be in, and starts a new visit there. */
+/* stages.c. Each starts a new visit: to the given stage, or to the one that the log should be in.
+ */
+bool profi_stage_enter(struct profi_log *log, const struct profi_name *name);
 bool profi_stage_settle(struct profi_log *log);
 const struct profi_name *profi_stage_wanted(const struct profi_log *log);
 

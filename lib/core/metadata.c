@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "core/problems.h"
 #include "core/registry.h"
 #include "core/system.h"
 
@@ -14,45 +15,70 @@ enum {
 	VALUE_SIZE = 4096
 };
 
+/* A new value goes into the spare buffer, so the one in use is always whole. */
 struct entry {
 	struct entry *older;
 	const struct profi_name *key;
-	const struct profi_name *value;
+	char *buffers[2];
+	size_t sizes[2];
+	unsigned in_use;
 };
 
 static struct entry *newest_entry;
 
-static struct entry *find(const struct profi_name *key)
+static bool store(struct entry *entry, const char *value, size_t size)
+{
+	unsigned spare = !entry->in_use;
+
+	if (size > entry->sizes[spare]) {
+		char *buffer = profi_arena_take(&profi_registry.arena, 2 * size);
+
+		if (!buffer)
+			return false;
+		entry->buffers[spare] = buffer;
+		PROF_IMPL_STORE(entry->sizes[spare], 2 * size);
+	}
+	memcpy(entry->buffers[spare], value, size);
+	PROF_IMPL_STORE(entry->in_use, spare);
+	return true;
+}
+
+static bool set(const struct profi_name *key, const char *value)
 {
 	struct entry *entry = newest_entry;
 
 	while (entry && entry->key != key)
 		entry = entry->older;
-	return entry;
+	if (entry)
+		return store(entry, value, strlen(value) + 1);
+	entry = profi_arena_take(&profi_registry.arena, sizeof *entry);
+	if (!entry || !store(entry, value, strlen(value) + 1))
+		return false;
+	entry->key = key;
+	entry->older = newest_entry;
+	PROF_IMPL_STORE(newest_entry, entry);
+	return true;
 }
 
 int profi_set_metadata(const char *key, const char *value)
 {
-	struct entry wanted = {.key = profi_register(&profi_registry.texts, key, NULL, 0),
-			       .value = profi_register(&profi_registry.texts, value, NULL, 0)};
-	struct entry *entry;
+	const struct profi_name *name = profi_register(&profi_registry.texts, key, NULL, 0);
+	bool is_set;
 
-	if (!wanted.key || !wanted.value)
-		return key && value ? -ENOMEM : -EINVAL;
-	profi_lock();
-	entry = find(wanted.key);
-	if (entry) {
-		PROF_IMPL_STORE(entry->value, wanted.value);
-	} else {
-		entry = profi_arena_take(&profi_registry.arena, sizeof *entry);
-		wanted.older = newest_entry;
-		if (entry) {
-			*entry = wanted;
-			PROF_IMPL_STORE(newest_entry, entry);
-		}
+	if (!name)
+		return key ? -ENOMEM : -EINVAL;
+	if (!value || strnlen(value, PROFI_MAX_NAME_LENGTH + 1) > PROFI_MAX_NAME_LENGTH) {
+		profi_problem(PROFI_BAD_NAME, key, NULL, 0,
+			      "the value is NULL or longer than %d bytes; the call is ignored",
+			      PROFI_MAX_NAME_LENGTH);
+		return -EINVAL;
 	}
+	profi_lock();
+	is_set = set(name, value);
 	profi_unlock();
-	return entry ? 0 : -ENOMEM;
+	if (!is_set)
+		profi_problem_no_memory(key);
+	return is_set ? 0 : -ENOMEM;
 }
 
 /* Each of these gives the value, in the buffer or not, or NULL if it is not known. */
@@ -142,8 +168,8 @@ int profi_metadata_collect(struct profi_profile *profile)
 	int error = 0;
 
 	for (const struct entry *entry = newest_entry; entry && !error; entry = entry->older)
-		error = profi_profile_add_metadata(profile, entry->key->text, entry->value->text,
-						   rank);
+		error = profi_profile_add_metadata(profile, entry->key->text,
+						   entry->buffers[entry->in_use], rank);
 	for (size_t i = 0; i < sizeof gathered / sizeof *gathered && !error; i++) {
 		const char *value = profi_profile_find_metadata(profile, gathered[i].key)
 					    ? NULL

@@ -59,15 +59,17 @@ void profi_report_left_open(const struct profi_log *log, const char *what_ended)
 	for (const struct profi_node *node = profi_top(log); node->event && steps < PROFI_MAX_NODES;
 	     node = profi_below(node), steps++) {
 		const char *file = node->file ? node->file->text : NULL;
-		uint64_t reentries = PROFI_LOAD(node->open_reentries);
+		uint64_t reentries = PROFI_LOAD(node->call_reentries);
 
 		if (reentries)
 			profi_problem(PROFI_LEFT_OPEN, node->event->text, file, node->line,
-				      "still open when %s ended, with %" PRIu64
-				      " re-entries unmatched: was a STOP skipped?",
+				      "still open when %s ended, after %" PRIu64
+				      " re-entries: was a STOP skipped? It was first started here",
 				      what_ended, reentries);
 		else
 			profi_problem(PROFI_LEFT_OPEN, node->event->text, file, node->line,
-				      "still open when %s ended, and closed there", what_ended);
+				      "still open when %s ended, and closed there; it was first "
+				      "started here",
+				      what_ended);
 	}
 }

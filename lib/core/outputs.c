@@ -109,6 +109,13 @@ void profi_outputs_prepare(void)
 	}
 }
 
+const char *profi_outputs_folder(void)
+{
+	const struct profi_name *folder = PROFI_LOAD(base_folder);
+
+	return folder ? folder->text : NULL;
+}
+
 static int write_file(struct profi_profile *profile, const char *item,
 		      const struct profi_name *folder)
 {

@@ -18,6 +18,9 @@ const char *profi_outputs_check(const char *list);
 /* Fixes the folder that the setting's paths start from, and warns of those that will fail. */
 void profi_outputs_prepare(void);
 
+/* That folder, or NULL. */
+const char *profi_outputs_folder(void);
+
 /* In the next three, a NULL list is the setting. This gives its PROFI_TO_* bits. */
 unsigned profi_outputs_targets(const char *list);
 

@@ -82,9 +82,9 @@ static bool add_record(enum profi_problem_kind kind, const char *name, const cha
 		return false;
 	first.same_name = first.name->problems;
 	*record = first;
-	first.name->problems = record;
 	problems.named[kind]++;
 	PROF_IMPL_STORE(problems.records, record);
+	PROF_IMPL_STORE(first.name->problems, record);
 	return true;
 }
 

@@ -3,7 +3,9 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "core/life.h"
 #include "core/log.h"
 #include "core/problems.h"
 #include "core/switches.h"
@@ -14,13 +16,20 @@ struct profi_registry profi_registry = {.events.prepare = profi_switches_apply};
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static uintptr_t holder;
 static unsigned hold_depth;
+static pid_t lock_pid; /* the process whose threads the holder is among */
 
 void profi_lock(void)
 {
 	uintptr_t self = (uintptr_t)pthread_self();
 
 	if (PROFI_LOAD(holder) != self) {
-		pthread_mutex_lock(&mutex);
+		if (pthread_mutex_trylock(&mutex) != 0) {
+			/* Another library's fork handler may call prof before prof's own has run.
+			 */
+			if (PROFI_LOAD(lock_pid) && PROFI_LOAD(lock_pid) != getpid())
+				profi_after_fork();
+			pthread_mutex_lock(&mutex);
+		}
 		PROF_IMPL_STORE(holder, self);
 	}
 	hold_depth++;
@@ -32,6 +41,23 @@ void profi_unlock(void)
 		PROF_IMPL_STORE(holder, 0);
 		pthread_mutex_unlock(&mutex);
 	}
+}
+
+bool profi_lock_claim(void)
+{
+	bool was_taken = false;
+
+	if (lock_pid && holder != (uintptr_t)pthread_self()) {
+		was_taken = pthread_mutex_trylock(&mutex) != 0;
+		if (!was_taken)
+			pthread_mutex_unlock(&mutex);
+	}
+	if (was_taken) {
+		pthread_mutex_init(&mutex, NULL);
+		holder = hold_depth = 0;
+	}
+	PROF_IMPL_STORE(lock_pid, getpid());
+	return was_taken;
 }
 
 /* Sequentially consistent, as is profi_log_catch_up(): one of the two sees the other's store. */

@@ -52,9 +52,12 @@ struct profi_registry {
 /* Hidden, so that position-independent code reaches it directly. */
 extern struct profi_registry profi_registry PROF_IMPL_HIDDEN;
 
-/* A thread may take it again: a program can call prof from its malloc or its fork handlers. */
+/* A thread may take it again, since prof allocates under it and a program may time its malloc. */
 void profi_lock(void);
 void profi_unlock(void);
+
+/* Makes the lock this process's. True if a thread that a fork has left behind was holding it. */
+bool profi_lock_claim(void);
 
 /* Makes every thread look at the registry before it records anything more. */
 void profi_notify(void);

@@ -20,7 +20,7 @@ bool profi_retire(struct profi_log *log)
 	profi_profile_free(&whole);
 	profi_profile_free(&unstaged);
 	if (copied)
-		profi_log_clear(log, view.now_ticks);
+		profi_log_renew(log);
 	return copied;
 }
 
@@ -62,4 +62,9 @@ void profi_retired_forget(void)
 {
 	profi_profile_free(&by_stage);
 	profi_profile_free(&all_stages);
+}
+
+void profi_retired_abandon(void)
+{
+	by_stage = all_stages = (struct profi_profile){0};
 }

@@ -9,7 +9,8 @@
 #include "core/log.h"
 #include "profile/profile.h"
 
-/* Moves the log's figures here. False if there was no memory, and the log still has them. */
+/* Moves the log's figures here and renews it. False if there was no memory, and the log still has
+ * them. */
 bool profi_retire(struct profi_log *log);
 
 /* A thread's time over all stages cannot be had from merged rows, so it is kept unstaged too. */
@@ -17,5 +18,8 @@ const struct profi_profile *profi_retired(bool unstaged);
 
 void profi_retired_zero_flops(const char *stage, const char *event);
 void profi_retired_forget(void);
+
+/* The same without freeing, for profiles that a thread was in the middle of changing. */
+void profi_retired_abandon(void);
 
 #endif

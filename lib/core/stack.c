@@ -14,7 +14,7 @@ static bool make_room(struct profi_log *log, struct profi_stack *stack)
 	uint32_t capacity = stack->capacity ? 2 * stack->capacity : FIRST_CAPACITY;
 	struct profi_stack_entry *entries;
 
-	if (stack->depth < stack->capacity)
+	if (stack->entries && stack->depth < stack->capacity)
 		return true;
 	entries = profi_arena_grow(&log->arena, stack->entries, stack->depth * sizeof *entries,
 				   capacity * sizeof *entries);

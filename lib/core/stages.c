@@ -80,9 +80,8 @@ static void end_visit(struct profi_stage_log *stage, const struct profi_node *ou
 	prof_impl_add(&root->sequence, 1);
 }
 
-bool profi_stage_settle(struct profi_log *log)
+bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 {
-	const struct profi_name *name = profi_stage_wanted(log);
 	struct profi_stage_log *stage = stage_log(log, name);
 	struct profi_node *outermost = outermost_call(log);
 	uint64_t now = profi_now();
@@ -107,6 +106,11 @@ bool profi_stage_settle(struct profi_log *log)
 		profi_notify();
 	}
 	return true;
+}
+
+bool profi_stage_settle(struct profi_log *log)
+{
+	return profi_stage_enter(log, profi_stage_wanted(log));
 }
 
 void profi_stage_push(struct prof_impl_log *self, const char *name, const char *file, int line)

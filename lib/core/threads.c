@@ -14,6 +14,7 @@
 static pthread_key_t log_key;
 static bool has_key;
 static uint64_t thread_count;
+static bool adopting;
 
 struct profi_log *profi_own_log(void)
 {
@@ -26,10 +27,15 @@ static void thread_exits(void *value)
 	struct profi_log *log = value;
 
 	/* It may be leaving from inside a callback. */
-	log->hooks.running = false;
-	PROF_IMPL_STORE(log->hooks.calling, 0);
-	/* The end callbacks may call prof, and must find this log. */
+	profi_hooks_abandon_callbacks(&log->hooks);
+	/* The end callbacks may call prof, and must find this log. It also asks for another round.
+	 */
 	pthread_setspecific(log_key, log);
+	/* The program's destructors come after this one, and may yet stop what is open. */
+	if (profi_top(log)->event && !log->has_waited) {
+		log->has_waited = true;
+		return;
+	}
 	profi_log_sync(log);
 	profi_report_left_open(log, "its thread");
 	profi_stop_all(log);
@@ -85,14 +91,7 @@ static struct profi_log *reuse_log(void)
 
 	while (log && !(log->exited && profi_thread_is_gone(log->thread_id)))
 		log = log->next;
-	if (!log || !profi_retire(log))
-		return NULL;
-	for (uint32_t id = 0; id < log->slot_count; id++)
-		log->slots[id].unrecorded = 0;
-	log->slotless_starts = log->stage_stack.dropped = log->attributes.dropped = 0;
-	log->attributes.depth = 0;
-	log->exited = false;
-	return log;
+	return log && profi_retire(log) ? log : NULL;
 }
 
 static struct profi_log *adopt_log(void)
@@ -116,7 +115,6 @@ static struct profi_log *adopt_log(void)
 int profi_attach(struct prof_impl_log **self)
 {
 	PROFI_GUARDED();
-	static bool adopting;
 	struct profi_log *log;
 	int error = profi_ensure_started();
 
@@ -141,16 +139,23 @@ int profi_attach(struct prof_impl_log **self)
 
 void profi_threads_after_fork(void)
 {
+	const struct profi_name *followed = profi_registry.main_stage;
 	struct profi_log *log = profi_own_log();
+	bool was_main = log && log == profi_registry.main_log;
 
 	thread_count = 0;
-	profi_registry.logs = profi_registry.main_log = log;
-	if (!log) {
-		create_main_log();
+	adopting = false;
+	profi_registry.logs = log;
+	if (!log)
+		log = profi_log_create();
+	profi_registry.main_log = log;
+	if (!log)
 		return;
-	}
 	log->next = NULL;
 	log->thread_number = 0;
 	profi_log_abandon_calls(log);
+	/* There is no thread left to follow, so it holds that stage itself. */
+	if (!was_main && !log->stage_stack.depth && followed->id != PROFI_MAIN_STAGE)
+		profi_stack_push(log, &log->stage_stack, followed, 0, NULL, 0);
 	profi_stage_settle(log);
 }

@@ -36,6 +36,9 @@ void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file
 		return;
 	if (bytes >= 0)
 		prof_impl_add_bytes(self, (uint64_t)bytes);
+	else if (bytes == INT64_MIN)
+		profi_problem(PROFI_BAD_BYTES, innermost_name(log), file, line,
+			      "the number of bytes is NaN or out of range, and is ignored");
 	else
 		profi_problem(PROFI_BAD_BYTES, innermost_name(log), file, line,
 			      "%" PRId64 " is not a number of bytes, and is ignored", bytes);
