@@ -69,3 +69,16 @@ void run_time_name(uint64_t pairs)
 		PAIR(name);
 	}
 }
+
+/* The order defeats any guess, and the buffer is written just before it is read. */
+void random_names(uint64_t pairs)
+{
+	static _Thread_local uint32_t random = 1;
+	char name[] = "smooth on level 0000";
+
+	for (uint64_t i = 0; i < pairs; i++) {
+		random = random * 1664525 + 1013904223;
+		name[sizeof name - 2] = (char)('0' + (random >> 29));
+		PAIR(name);
+	}
+}

@@ -14,6 +14,7 @@ void by_handle(uint64_t pairs);
 void with_flops(uint64_t pairs);
 void alternating_parents(uint64_t pairs);
 void run_time_name(uint64_t pairs);
+void random_names(uint64_t pairs);
 void thousand_sites(uint64_t pairs);   /* sites.c */
 void in_shared_object(uint64_t pairs); /* shared.c */
 

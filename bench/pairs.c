@@ -36,6 +36,7 @@ static const struct bench_case {
 	{"alternating parents", alternating_parents, 1},
 	{"in a shared object", in_shared_object, 1},
 	{"run-time name", run_time_name, 1},
+	{"8 names at random", random_names, 1},
 };
 #define CASES_END (cases + sizeof cases / sizeof *cases)
 

@@ -6,10 +6,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "profile/pages.h"
+
 enum {
 	CACHE_LINE = 64,
 	FIRST_CHUNK = 64 << 10,
-	LARGEST_CHUNK = 4 << 20,
+	LARGEST_CHUNK = 16 << 20,
 };
 
 /* The first cache line of a mapping. */
@@ -28,6 +30,7 @@ static char *add_chunk(struct profi_arena *arena, size_t size)
 	errno = saved_errno;
 	if (chunk == MAP_FAILED)
 		return NULL;
+	profi_on_huge_pages(chunk, size);
 	*chunk = (struct profi_chunk){arena->newest_chunk, size};
 	arena->newest_chunk = chunk;
 	return (char *)chunk + CACHE_LINE;

@@ -47,15 +47,25 @@ __attribute__((noinline)) static prof_event_t by_name(struct prof_impl_log *self
 	return event;
 }
 
+__attribute__((noinline)) static prof_event_t
+start_site(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	core()->start(self, event, file, line);
+	return event;
+}
+
+/* These two only pass control on, so they need no frame. */
 prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
 				  const char *file, int line)
 {
-	prof_event_t event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
+	prof_event_t event;
 
-	if (!event || self == &unattached)
-		return by_name(self, site, name, file, line, true);
-	core()->start(self, event, file, line);
-	return event;
+	if (self != &unattached && !site)
+		return core()->start_name(self, name, file, line);
+	event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
+	if (self != &unattached && event)
+		return start_site(self, event, file, line);
+	return by_name(self, site, name, file, line, true);
 }
 
 void prof_impl_stop_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
@@ -63,10 +73,12 @@ void prof_impl_stop_name(struct prof_impl_log *self, prof_event_t *site, const c
 {
 	prof_event_t event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
 
-	if (!event || self == &unattached)
+	if (self == &unattached || (site && !event))
 		by_name(self, site, name, file, line, false);
-	else
+	else if (site)
 		core()->stop(self, event, file, line);
+	else
+		core()->stop_name(self, name, file, line);
 }
 
 #define ON_LOG(self, call, ...)                             \

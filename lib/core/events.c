@@ -155,31 +155,54 @@ void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char
 		profi_report_overlap(log, node, file, line);
 }
 
+/* Looks the name up, and remembers that it came after the one before. */
+__attribute__((noinline)) static const struct profi_name *
+learn_name(struct profi_log *log, const char *name, const char *file, int line)
+{
+	const struct profi_name *event = profi_register(&profi_registry.events, name, file, line);
+	struct profi_slot *last = &log->slots[log->last_named];
+
+	/* A wrong guess costs more than none, so it takes twice in a row. */
+	last->guess = last->follower == event ? event : NULL;
+	last->follower = event;
+	return event;
+}
+
+/* Programs go through their names in the same order again and again, so a guess saves the hash. */
 prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
 			      int line)
 {
-	const struct profi_name *event = profi_register(&profi_registry.events, name, file, line);
+	struct profi_log *log = profi_log_of(self);
+	const struct profi_name *event = log->slots[log->last_named].guess;
+	prof_event_t id;
 
+	if (!event || !name || strcmp(event->text, name) != 0)
+		event = learn_name(log, name, file, line);
 	if (!event)
 		return 0;
-	if (!prof_impl_try_start(self, event->id))
-		profi_start(self, event->id, file, line);
-	return event->id;
+	id = event->id;
+	if ((uint32_t)id < log->slot_count)
+		log->last_named = id;
+	if (!prof_impl_try_start(self, id))
+		profi_start(self, id, file, line);
+	return id;
 }
 
 prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
 			     int line)
 {
 	const struct profi_name *event = profi_node_of(self->top)->event;
+	prof_event_t id;
 
-	/* It is nearly always the innermost event, which saves hashing the name. */
+	/* It is nearly always the innermost event. */
 	if (!event || !name || strcmp(event->text, name) != 0)
 		event = profi_register(&profi_registry.events, name, file, line);
 	if (!event)
 		return 0;
-	if (!prof_impl_try_stop(self, event->id))
-		profi_stop(self, event->id, file, line);
-	return event->id;
+	id = event->id;
+	if (!prof_impl_try_stop(self, id))
+		profi_stop(self, id, file, line);
+	return id;
 }
 
 void profi_stop_all(struct profi_log *log)

@@ -79,6 +79,8 @@ struct profi_stage_log {
 struct profi_slot {
 	struct profi_node *nodes;
 	uint64_t unrecorded; /* STARTs that were off or dropped, whose STOPs are no misuse */
+	const struct profi_name *follower; /* the next event to be started by name, last time */
+	const struct profi_name *guess;    /* the same, if it was also the time before */
 };
 
 /* Of stages or of annotations. Equal entries in a row are kept as one. */
@@ -106,6 +108,7 @@ struct profi_log {
 	uint64_t switches;
 
 	uint32_t slot_count; /* the length of slots and of head.cache */
+	prof_event_t last_named;
 	struct profi_slot *slots;
 	uint64_t slotless_starts;
 

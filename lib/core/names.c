@@ -7,7 +7,7 @@
 #include "profile/hash.h"
 
 enum {
-	FIRST_CAPACITY = 64
+	FIRST_CAPACITY = 256
 };
 
 struct key {

@@ -12,6 +12,13 @@ static inline uint64_t profi_hash_mix(uint64_t hash, uint64_t word)
 	return hash ^ hash >> 32;
 }
 
+/* The product does not depend on the hash so far, so those of a name's words overlap. */
+static inline uint64_t profi_hash_word(uint64_t hash, uint64_t word)
+{
+	hash += word * 0xd6e8feb86659fd93U;
+	return hash << 23 | hash >> 41;
+}
+
 static inline uint64_t profi_hash_bytes(const char *bytes, size_t length)
 {
 	uint64_t hash = length;
@@ -23,12 +30,11 @@ static inline uint64_t profi_hash_bytes(const char *bytes, size_t length)
 	} else {
 		for (size_t i = 0; i + sizeof word < length; i += sizeof word) {
 			memcpy(&word, bytes + i, sizeof word);
-			hash = profi_hash_mix(hash, word);
+			hash = profi_hash_word(hash, word);
 		}
 		memcpy(&word, bytes + length - sizeof word, sizeof word);
 	}
-	/* Once more, so that the last bytes reach the low bits, which pick the slot. */
-	return profi_hash_mix(profi_hash_mix(hash, word), 0);
+	return profi_hash_mix(profi_hash_word(hash, word), 0);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "profile/hash.h"
+#include "profile/pages.h"
 
 enum {
 	KEY_SIZE = 3 * sizeof(uint32_t),
@@ -52,6 +53,8 @@ static bool grow(struct profi_table *table, size_t item_size)
 		free(index);
 		return false;
 	}
+	profi_on_huge_pages(index, 2 * sizeof *index * capacity);
+	profi_on_huge_pages(items, item_size * capacity);
 	*table = (struct profi_table){items, index, old.count, capacity};
 	for (uint32_t i = 0; i < 2 * old.capacity; i++)
 		if (old.index[i].position)

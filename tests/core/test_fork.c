@@ -231,3 +231,55 @@ ISOLATED_TEST(the_child_does_not_wait_for_a_callback_of_a_thread_it_lacks)
 	reach_step(2);
 	join_thread(worker);
 }
+
+static pthread_t pool_worker;
+
+static void work_then_wait(void)
+{
+	work();
+	reach_step(1);
+	await_step(2);
+	PAIR("first used while the fork is prepared");
+}
+
+static void join_pool(void)
+{
+	reach_step(2);
+	join_thread(pool_worker);
+}
+
+/* Before prof is loaded, as a shared library would, so that its handler runs after prof's. */
+static void register_pool(int argc, char **argv, char **env)
+{
+	(void)argc, (void)argv;
+	for (; *env; env++)
+		if (strcmp(*env, "WITH_POOL=1") == 0)
+			pthread_atfork(join_pool, NULL, NULL);
+}
+__attribute__((section(".preinit_array"),
+	       used)) static void (*const early)(int, char **, char **) = register_pool;
+
+ISOLATED_TEST(another_librarys_fork_handler_may_wait_for_a_thread_that_records, "WITH_POOL=1")
+{
+	pool_worker = start_thread(work_then_wait);
+	await_step(1);
+	in_child(work);
+	assert_calls("first used while the fork is prepared", 1);
+}
+
+static void work_in_the_followed_stage(void)
+{
+	work();
+	assert_int_equal(info_in("followed", "work").calls, WARM);
+}
+
+static void fork_from_worker(void)
+{
+	work();
+	in_child(work_in_the_followed_stage);
+}
+
+ISOLATED_TEST(a_workers_child_stays_in_the_stage_that_it_followed)
+{
+	IN_STAGE("followed", on_threads(1, fork_from_worker));
+}

@@ -28,6 +28,21 @@ ISOLATED_TEST(memory_does_not_grow_with_calls)
 	assert_calls("outer", 300000);
 }
 
+ISOLATED_TEST(replacing_metadata_takes_no_more_memory)
+{
+	long before = resident_kib();
+	char value[32];
+
+	for (int i = 0; i < 300000; i++) {
+		if (i == 1000)
+			before = resident_kib();
+		snprintf(value, sizeof value, "step %d", i);
+		assert_int_equal(prof_set_metadata("progress", value), 0);
+	}
+	assert_no_growth_since(before);
+	assert_string_equal(metadata_of(profile_now(), "progress"), "step 299999");
+}
+
 /* A sanitizer holds on to freed memory, and reserves far more address space than any cap. */
 #if !SANITIZED
 static void control_and_query(int i)

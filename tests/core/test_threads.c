@@ -171,3 +171,25 @@ TEST(any_thread_may_end_the_process)
 	assert_quiet(result.run);
 	assert_int_equal(calls_in(result.profile, "main", "work"), 2 * WARM);
 }
+
+static pthread_key_t programs_key;
+
+static void stop_in_destructor(void *unused)
+{
+	(void)unused;
+	PROF_STOP("whole thread");
+}
+
+static void leave_stop_to_destructor(void)
+{
+	PROF_START("whole thread");
+	pthread_setspecific(programs_key, &programs_key);
+}
+
+ISOLATED_TEST(a_stop_in_the_programs_own_destructor_is_in_time, "PROF_STRICT=1")
+{
+	prof_init(NULL, NULL);
+	assert_int_equal(pthread_key_create(&programs_key, stop_in_destructor), 0);
+	on_threads(2, leave_stop_to_destructor);
+	assert_calls("whole thread", 2);
+}

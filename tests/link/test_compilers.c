@@ -136,3 +136,21 @@ TEST(arguments_are_type_checked_even_when_disabled)
 		}
 	}
 }
+
+TEST(a_jump_past_a_scope_does_not_compile)
+{
+	install_prof();
+	assert_int_equal(
+		status_of_compiling("-Wvla", "{ PROF_SCOPE(text); goto out; } out: return"), 0);
+	assert_int_not_equal(status_of_compiling("", "goto out; PROF_SCOPE(text); out: return"), 0);
+}
+
+TEST(intel_syntax_works)
+{
+	require_program("clang");
+	install_prof();
+	if (!strstr(run_shell("uname -m")->out, "x86_64"))
+		skip();
+	assert_every_call_is_counted("gcc", "-O2 -masm=intel");
+	assert_every_call_is_counted("clang", "-O2 -masm=intel");
+}
