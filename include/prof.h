@@ -53,6 +53,18 @@ struct prof_perf_info {
 	uint64_t device_calls;
 	double device_time_s;
 	double device_flops;
+	uint64_t collectives; /* reductions among them */
+	uint64_t collective_bytes;
+	uint64_t rma_calls;
+	uint64_t rma_bytes;
+	uint64_t io_bytes_read;
+	uint64_t io_bytes_written;
+	double mpi_time_s;
+	double min_rank_s; /* a rank's time is that of its longest thread */
+	double mean_rank_s;
+	double max_rank_s;
+	double imbalance; /* max_rank_s / mean_rank_s */
+	uint64_t slowest_rank;
 };
 
 /* Gets one row of prof_walk(). Any result but 0 ends the walk, which returns it. */

@@ -2,7 +2,9 @@
 /* The table of this copy's calls, and the public functions that go through the elected one. */
 #include "core/calls.h"
 
+#include "core/counts.h"
 #include "core/hooks.h"
+#include "core/job.h"
 #include "core/life.h"
 #include "core/metadata.h"
 #include "core/query.h"
@@ -18,6 +20,7 @@ const struct profi_calls profi_own_calls = {
 	PROFI_PUBLIC_CALLS(ENTRY)
 	PROFI_SIZED_CALLS(ENTRY)
 	PROFI_LOG_CALLS(ENTRY)
+	PROFI_MODULE_CALLS(ENTRY)
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are parts of a definition */

@@ -6,7 +6,7 @@
 #ifndef PROFI_CALLS_H
 #define PROFI_CALLS_H
 
-#include <prof.h>
+#include "core/module.h"
 
 /* X(result, name, parameters, arguments) for each call that a public function only forwards. */
 /* clang-format off */
@@ -59,6 +59,21 @@
 	X(void, stage_push, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
 	X(void, stage_pop, (struct prof_impl_log *self, PROFI_AT))
 
+/* The same for modules. */
+#define PROFI_MODULE_CALLS(X) \
+	X(const void *, claim, (const char *role, const void *offer)) \
+	X(int, has_started, (void)) \
+	X(void, uncounted, (const char *name, const char *why)) \
+	X(void, count, (struct prof_impl_log *self, enum profi_count id, uint64_t amount)) \
+	X(void, count_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
+	X(void, stop_timed, (struct prof_impl_log *self, prof_event_t event, enum profi_count id)) \
+	X(void, job_join, (const struct profi_job *job)) \
+	X(int, job_may_merge, (void)) \
+	X(void, job_finish, (struct profi_link *link)) \
+	X(int, job_report, (struct profi_link *link, const char *outputs)) \
+	X(int, job_query, (struct profi_link *link, prof_stage_t stage, prof_event_t event, \
+			   struct prof_perf_info *info, size_t size))
+
 struct profi_calls {
 	size_t size;
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration */
@@ -67,6 +82,7 @@ struct profi_calls {
 	PROFI_PUBLIC_CALLS(PROFI_MEMBER)
 	PROFI_SIZED_CALLS(PROFI_MEMBER)
 	PROFI_LOG_CALLS(PROFI_LOG_MEMBER)
+	PROFI_MODULE_CALLS(PROFI_LOG_MEMBER)
 };
 /* clang-format on */
 
@@ -75,6 +91,9 @@ extern const struct profi_calls profi_own_calls PROF_IMPL_HIDDEN;
 extern const struct profi_calls *profi_elected PROF_IMPL_HIDDEN;
 
 const struct profi_calls *profi_elect(void);
+
+/* Keeps the object that holds this copy loaded, since others point into it. */
+void profi_stay_loaded(void);
 
 static inline const struct profi_calls *profi_core(void)
 {

@@ -55,8 +55,8 @@ uint64_t profi_monotonic_ns(void)
 	return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
-/* Both clocks at one moment. The tightest of a few tries leaves out an interruption. */
-static uint64_t read_both(uint64_t *ticks)
+/* The tightest of a few tries leaves out an interruption. */
+uint64_t profi_clock_read_both(uint64_t *ticks)
 {
 	uint64_t best_gap = 0, best_ns = 0;
 
@@ -80,7 +80,7 @@ void profi_clock_start(struct profi_clock *clock, enum profi_clock_choice choice
 		choice == PROFI_CLOCK_AUTO ? counter_is_trusted() : choice == PROFI_CLOCK_COUNTER;
 	clock->ns_per_tick = 1;
 	if (clock->is_counter)
-		clock->origin_ns = read_both(&clock->origin_ticks);
+		clock->origin_ns = profi_clock_read_both(&clock->origin_ticks);
 }
 
 const char *profi_clock_name(const struct profi_clock *clock)
@@ -99,7 +99,7 @@ double profi_clock_ns_per_tick(struct profi_clock *clock)
 
 	if (!clock->is_counter || profi_monotonic_ns() - clock->origin_ns < 2 * clock->baseline_ns)
 		return clock->ns_per_tick;
-	ns = read_both(&ticks);
+	ns = profi_clock_read_both(&ticks);
 	if (ticks > clock->origin_ticks && ns > clock->origin_ns) {
 		clock->baseline_ns = ns - clock->origin_ns;
 		clock->ns_per_tick =

@@ -25,6 +25,9 @@ void profi_clock_start(struct profi_clock *clock, enum profi_clock_choice choice
 const char *profi_clock_name(const struct profi_clock *clock);
 uint64_t profi_monotonic_ns(void);
 
+/* The counter and CLOCK_MONOTONIC at one moment. */
+uint64_t profi_clock_read_both(uint64_t *ticks);
+
 /* Measured over the run so far, so that start-up need not sleep. One thread at a time. */
 double profi_clock_ns_per_tick(struct profi_clock *clock);
 

@@ -109,8 +109,7 @@ static int find_own_name(struct dl_phdr_info *object, size_t size, void *name)
 	return 1;
 }
 
-/* The registry and the code behind it must outlast a dlclose. */
-static void stay_loaded(void)
+void profi_stay_loaded(void)
 {
 	void *(*open_object)(const char *name, int flags);
 	const char *name = NULL;
@@ -140,7 +139,7 @@ const struct profi_calls *profi_elect(void)
 		offer(&search, &profi_elected);
 	__atomic_store_n(&profi_elected, search.winner, __ATOMIC_RELEASE);
 	if (search.won) {
-		stay_loaded();
+		profi_stay_loaded();
 		profi_load();
 	}
 	errno = saved_errno;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/guard.h"
+#include "core/job.h"
 #include "core/life.h"
 #include "core/outputs.h"
 #include "core/problems.h"
@@ -72,12 +73,12 @@ static bool is_idle_child(const struct profi_profile *profile)
 	return true;
 }
 
-/* Writes the setting's files unless they hold all this already. */
-static int update_files(struct profi_profile *profile)
+int profi_update_files(struct profi_profile *profile, bool is_merged)
 {
 	uint64_t digest = digest_of(profile);
-	int error =
-		digest == PROFI_LOAD(written_digest) ? 0 : profi_outputs_write_files(profile, NULL);
+	int error = digest == PROFI_LOAD(written_digest)
+			    ? 0
+			    : profi_outputs_write_files(profile, NULL, is_merged);
 
 	PROF_IMPL_STORE(written_digest, error ? 0 : digest);
 	return error;
@@ -106,59 +107,76 @@ int profi_finalize(void)
 	is_outermost = init_depth <= 1;
 	init_depth -= init_depth > 0;
 	profi_unlock();
-	if (profi_ensure_started() || !is_outermost ||
+	if (profi_ensure_started() || !is_outermost || profi_job_merges() ||
 	    !(profi_outputs_targets(NULL) & PROFI_TO_FILES))
 		return 0;
 	error = take_snapshot(&profile);
 	if (!error && !is_idle_child(&profile))
-		error = update_files(&profile);
+		error = profi_update_files(&profile, false);
 	profi_profile_free(&profile);
 	return error;
 }
 
-int profi_report(const char *outputs)
+int profi_write_report(struct profi_profile *profile, const char *outputs, bool is_merged)
 {
-	PROFI_GUARDED();
 	const char *why = outputs ? profi_outputs_check(outputs) : NULL;
-	struct profi_profile profile = {0};
-	int error = profi_ensure_started(), stream_error;
+	int error, stream_error;
 
-	if (error)
-		return error;
 	if (why) {
 		profi_problem(PROFI_OUTPUT_FAILED, outputs, NULL, 0,
 			      "the argument of prof_report %s", why);
 		return -EINVAL;
 	}
-	error = take_snapshot(&profile);
-	if (error)
-		return error;
-	error = profi_outputs_write_files(&profile, outputs);
-	stream_error = profi_outputs_write_streams(&profile, profi_outputs_targets(outputs));
-	profi_profile_free(&profile);
+	error = profi_outputs_write_files(profile, outputs, is_merged);
+	stream_error = profi_outputs_write_streams(profile, profi_outputs_targets(outputs));
 	return error ? error : stream_error;
+}
+
+int profi_report(const char *outputs)
+{
+	PROFI_GUARDED();
+	struct profi_profile profile = {0};
+	int error = profi_ensure_started();
+
+	if (!error)
+		error = take_snapshot(&profile);
+	if (!error)
+		error = profi_write_report(&profile, outputs, false);
+	profi_profile_free(&profile);
+	return error;
+}
+
+/* What cannot go where it should goes to stderr. */
+static void write_last(struct profi_profile *profile, bool is_merged)
+{
+	unsigned targets = profi_outputs_targets(NULL);
+
+	if (targets & PROFI_TO_FILES && profi_update_files(profile, is_merged))
+		targets |= PROFI_TO_STDERR;
+	if (profi_outputs_write_streams(profile, targets) && !(targets & PROFI_TO_STDERR))
+		profi_outputs_write_streams(profile, PROFI_TO_STDERR);
 }
 
 void profi_exit(void)
 {
 	PROFI_GUARDED();
-	struct profi_profile profile = {0};
-	unsigned targets = profi_outputs_targets(NULL);
+	struct profi_profile profile = {0}, *merged;
 
 	/* Another pid is a child that was made without the fork handlers: all this is its parent's.
 	 */
 	if (!PROFI_LOAD(profi_registry.started) || !profi_registry.enabled ||
 	    profi_registry.pid != getpid())
 		return;
+	if (profi_job_exit(&merged)) {
+		if (merged)
+			write_last(merged, true);
+		return;
+	}
 	profi_lock();
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
-		profi_report_left_open(log, "the program");
+		profi_report_left_open(log, "the program", false);
 	profi_unlock();
-	if (targets && take_snapshot(&profile) == 0 && !is_idle_child(&profile)) {
-		if (targets & PROFI_TO_FILES && update_files(&profile))
-			targets |= PROFI_TO_STDERR;
-		if (profi_outputs_write_streams(&profile, targets) && !(targets & PROFI_TO_STDERR))
-			profi_outputs_write_streams(&profile, PROFI_TO_STDERR);
-	}
+	if (profi_outputs_targets(NULL) && take_snapshot(&profile) == 0 && !is_idle_child(&profile))
+		write_last(&profile, false);
 	profi_profile_free(&profile);
 }

@@ -26,6 +26,11 @@ static inline struct prof_impl_log *attached(struct prof_impl_log *self)
 	return self == &unattached ? attach() : self;
 }
 
+struct prof_impl_log *profi_self(void)
+{
+	return attached(prof_impl_self);
+}
+
 static inline const struct profi_calls *core(void)
 {
 	return __atomic_load_n(&profi_elected, __ATOMIC_RELAXED);

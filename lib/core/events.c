@@ -2,6 +2,7 @@
 /* START and STOP: deciding what each one means. */
 #include <string.h>
 
+#include "core/counts.h"
 #include "core/problems.h"
 #include "core/record.h"
 
@@ -112,9 +113,9 @@ __attribute__((noinline)) static void end_hooks(struct profi_log *log, struct pr
 	profi_hooks_end(log, node->event, &frame);
 }
 
-static inline void end_call(struct profi_log *log, struct profi_node *node)
+static inline void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
-	profi_finish_call(log, node, profi_now());
+	profi_finish_call(log, node, now);
 	if (node->hook_frame && node->hook_frame->last_id)
 		end_hooks(log, node);
 }
@@ -150,9 +151,26 @@ void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char
 		return;
 	}
 	overlaps = log->head.top != &node->head;
-	end_call(log, node);
+	end_call(log, node, profi_now());
 	if (overlaps)
 		profi_report_overlap(log, node, file, line);
+}
+
+void profi_stop_timed(struct prof_impl_log *self, prof_event_t event, enum profi_count id)
+{
+	struct profi_log *log = profi_log_of(self);
+	struct profi_node *node;
+	uint64_t now;
+
+	profi_log_sync(log);
+	node = open_node(log, event);
+	if (!node || self->top != &node->head || node->open_reentries || id >= PROFI_COUNT_KINDS) {
+		profi_stop_in_general(log, event, NULL, 0);
+		return;
+	}
+	now = profi_now();
+	profi_counts_add(log, id, profi_since(now, node->head.start_ticks));
+	end_call(log, node, now);
 }
 
 /* Looks the name up, and remembers that it came after the one before. */
@@ -211,6 +229,6 @@ void profi_stop_all(struct profi_log *log)
 		/* A destructor that runs later may yet come with the STOPs. */
 		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
 		PROF_IMPL_STORE(node->open_reentries, 0);
-		end_call(log, node);
+		end_call(log, node, profi_now());
 	}
 }

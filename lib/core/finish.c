@@ -2,6 +2,7 @@
 /* Recording a call that has ended, in all the cases that the inline code leaves out. */
 #include <string.h>
 
+#include "core/counts.h"
 #include "core/problems.h"
 #include "core/record.h"
 
@@ -108,6 +109,8 @@ __attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
 	for (;; above = profi_below(above)) {
 		flops += prof_impl_real(above->head.open_flops);
 		bytes += above->head.open_bytes;
+		if (above->head.key & PROFI_KEY_COUNTS)
+			profi_counts_share(log, node, above);
 		if (profi_below(above) == node)
 			break;
 	}
@@ -129,6 +132,8 @@ void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t 
 		bucket = prof_impl_bucket(head);
 	}
 	prof_impl_add(&head->sequence, 1);
+	if (head->key & PROFI_KEY_COUNTS)
+		profi_counts_finish(log, node);
 	if (log->head.top != head) {
 		unlink_overlapped(log, node, now);
 	} else {

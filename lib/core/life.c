@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/guard.h"
+#include "core/job.h"
 #include "core/outputs.h"
 #include "core/problems.h"
 #include "core/retired.h"
@@ -19,6 +20,14 @@
 #include "core/threads.h"
 
 static bool starting;
+
+/* Both clocks, since the choice between them is made at the start. */
+static uint64_t origin_ticks, origin_ns;
+
+void profi_mark_origin(void)
+{
+	origin_ns = profi_clock_read_both(&origin_ticks);
+}
 
 static void begin_run(void)
 {
@@ -33,11 +42,16 @@ static int start_recording(void)
 	if (!profi_registry.main_stage || profi_registry.main_stage->id != PROFI_MAIN_STAGE)
 		return -ENOMEM;
 	begin_run();
-	profi_registry.rank = profi_launcher_rank();
 	profi_switches_apply_all();
 	profi_outputs_prepare();
 	profi_clock_start(&profi_registry.clock, profi_settings_clock());
 	profi_registry.begin_ticks = profi_now();
+	if (origin_ns) {
+		profi_registry.begin_ticks =
+			profi_registry.clock.is_counter ? origin_ticks : origin_ns;
+		profi_registry.clock.origin_ticks = origin_ticks;
+		profi_registry.clock.origin_ns = origin_ns;
+	}
 	return profi_threads_start();
 }
 
@@ -50,6 +64,7 @@ int profi_ensure_started(void)
 	profi_lock();
 	if (!starting) {
 		starting = true;
+		profi_job_guess();
 		profi_settings_read_environment();
 		if (profi_setting_is_on(PROFI_SET_ENABLE)) {
 			error = start_recording();
@@ -138,6 +153,8 @@ void profi_after_fork(void)
 	}
 	profi_lock();
 	profi_registry.forked = true;
+	origin_ns = 0;
+	profi_job_leave();
 	profi_problems_forget();
 	if (!profi_registry.started) {
 		starting = profi_registry.enabled = false;

@@ -3,6 +3,8 @@
 #ifndef PROFI_LIFE_H
 #define PROFI_LIFE_H
 
+#include "profile/profile.h"
+
 /* Called in the elected copy, when it is loaded, in the child of a fork, and at exit. */
 void profi_load(void);
 void profi_after_fork(void);
@@ -10,6 +12,18 @@ void profi_exit(void);
 
 /* 0, or -ENOTSUP if prof is disabled. The caller holds a guard. */
 int profi_ensure_started(void);
+
+/* If prof starts later, the run is taken to begin now; the settings stay open. Needs the lock. */
+void profi_mark_origin(void);
+
+/* Write the setting's files unless they hold all this already, or the given outputs at once. */
+int profi_update_files(struct profi_profile *profile, bool is_merged);
+int profi_write_report(struct profi_profile *profile, const char *outputs, bool is_merged);
+
+/* modules.c. The first offer for a role holds it, and is what every later one gets back. */
+const void *profi_claim(const char *role, const void *offer);
+int profi_has_started(void);
+void profi_uncounted(const char *name, const char *why);
 
 int profi_init(int *argc, char ***argv);
 int profi_finalize(void);

@@ -78,6 +78,8 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	head->open_flops = head->open_bytes = 0;
 	node->reentries = node->moved_ticks = node->bytes = 0;
 	node->flops = (struct profi_flops){0};
+	if (node->counts)
+		*node->counts = (struct profi_counts){0};
 	for (uint32_t i = 0; i < head->bucket_count; i++)
 		head->buckets[i] = 0;
 }
@@ -92,6 +94,9 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 		stage->pushes = stage->covered_ticks = 0;
 		stage->first_ticks = &stage->head == log->head.stage ? restart_ticks : 0;
 	}
+	for (uint32_t i = 0; i < log->tallies.capacity; i++)
+		log->tallies.slots[i] = (struct profi_tally){0};
+	log->tallies.count = log->tallies.peers = 0;
 	/* Last: until then, a reader takes the whole log as void. */
 	PROF_IMPL_STORE(log->resets, profi_registry.resets);
 }

@@ -7,6 +7,7 @@
 #define PROFI_LOG_H
 
 #include "core/hooks.h"
+#include "core/module.h"
 #include "core/registry.h"
 
 enum {
@@ -16,6 +17,28 @@ enum {
 
 /* In a node's key: STOP must go through the library. */
 #define PROFI_KEY_SLOW 0x40000000U
+
+/* In a node's key: a module has counted something in the open call. */
+#define PROFI_KEY_COUNTS 0x20000000U
+
+/* In a stage's root, the total is the stage's, and what is open was counted outside events. */
+struct profi_counts {
+	uint32_t marked; /* a bit for each open count that is in use */
+	uint64_t open[PROFI_COUNT_KINDS];
+	uint64_t total[PROFI_COUNT_KINDS];
+};
+
+/* Messages by size and by peer, in a hash table that is at most half full. */
+struct profi_tallies {
+	struct profi_tally {
+		uint64_t key; /* 0 in an empty slot */
+		uint64_t messages;
+		uint64_t bytes;
+	} * slots;
+	uint32_t capacity;
+	uint32_t count;
+	uint32_t peers;
+};
 
 /* The buckets that a node has needed so far. A wider copy replaces it. */
 struct profi_window {
@@ -52,6 +75,7 @@ struct profi_node {
 	uint32_t zeroings_asked; /* by prof_zero_flops on any thread; the flops are void ... */
 	uint32_t zeroings_done;  /* ... until the owner has caught up */
 
+	struct profi_counts *counts;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
 	struct profi_node *older;      /* all nodes of the log */
@@ -122,6 +146,7 @@ struct profi_log {
 	struct profi_stage_log *newest_stage;
 	struct profi_stack stage_stack;
 	struct profi_stack attributes;
+	struct profi_tallies tallies;
 
 	/* From here on, a log keeps its fields when it passes to another thread. */
 	struct profi_arena arena; /* of all that the fields above point to */

@@ -51,7 +51,8 @@ void profi_report_overlap(const struct profi_log *log, const struct profi_node *
 		      profi_printable(shown, sizeof shown, inner ? inner->text : ""));
 }
 
-void profi_report_left_open(const struct profi_log *log, const char *what_ended)
+void profi_report_left_open(const struct profi_log *log, const char *what_ended,
+			    bool only_reentered)
 {
 	uint32_t steps = 0;
 
@@ -66,7 +67,7 @@ void profi_report_left_open(const struct profi_log *log, const char *what_ended)
 				      "still open when %s ended, after %" PRIu64
 				      " re-entries: was a STOP skipped? It was first started here",
 				      what_ended, reentries);
-		else
+		else if (!only_reentered)
 			profi_problem(PROFI_LEFT_OPEN, node->event->text, file, node->line,
 				      "still open when %s ended, and closed there; it was first "
 				      "started here",

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/job.h"
 #include "core/list.h"
 #include "core/problems.h"
 #include "core/registry.h"
@@ -56,10 +57,12 @@ unsigned profi_outputs_targets(const char *list)
 }
 
 /* The path that an item stands for in this process, to be freed; NULL without memory. */
-static char *expand(const char *item, const struct profi_name *folder)
+static char *expand(const char *item, const struct profi_name *folder, bool is_merged)
 {
 	const char *extension = strrchr(item, '.');
-	bool needs_pid = profi_registry.forked;
+	bool needs_pid = profi_registry.forked || profi_job_is_spawned();
+	bool needs_rank = !is_merged && profi_job_has_other_ranks();
+	uint32_t rank = PROFI_LOAD(profi_registry.rank);
 	/* Two characters become ten digits at most. */
 	char *path = malloc((folder ? folder->length : 0) + 5 * strlen(item) + 32);
 	char *end = path;
@@ -69,15 +72,18 @@ static char *expand(const char *item, const struct profi_name *folder)
 	if (folder && item[0] != '/')
 		end += sprintf(end, "%s/", folder->text);
 	for (const char *at = item; *at; at++) {
+		if (at == extension && needs_rank)
+			end += sprintf(end, ".%" PRIu32, rank);
 		if (at == extension && needs_pid)
 			end += sprintf(end, ".%d", (int)getpid());
 		if (*at != '%' || !at[1] || !strchr("pr%", at[1])) {
 			*end++ = *at;
 		} else if (*++at == 'p') {
 			end += sprintf(end, "%d", (int)getpid());
-			needs_pid = false;
+			needs_pid = needs_rank = false;
 		} else if (*at == 'r') {
-			end += sprintf(end, "%" PRIu32, PROFI_LOAD(profi_registry.rank));
+			end += sprintf(end, "%" PRIu32, rank);
+			needs_rank = false;
 		} else {
 			*end++ = '%';
 		}
@@ -97,10 +103,11 @@ void profi_outputs_prepare(void)
 					     ? profi_names_get(&profi_registry.texts, item)
 					     : NULL);
 	while (profi_list_next(&list, item)) {
-		char *path = target_of(item) == PROFI_TO_FILES ? expand(item, base_folder) : NULL;
+		char *path =
+			target_of(item) == PROFI_TO_FILES ? expand(item, base_folder, true) : NULL;
 		int error = path ? profi_report_check_path(path) : 0;
 
-		if (error)
+		if (error && !profi_job_is_quiet())
 			profi_warn(
 				"cannot write \"%s\": %s; if that is still so at exit, the report "
 				"goes to stderr",
@@ -117,9 +124,9 @@ const char *profi_outputs_folder(void)
 }
 
 static int write_file(struct profi_profile *profile, const char *item,
-		      const struct profi_name *folder)
+		      const struct profi_name *folder, bool is_merged)
 {
-	char *path = expand(item, folder);
+	char *path = expand(item, folder, is_merged);
 	int error = path ? profi_report_to_path(profile, path) : -ENOMEM;
 
 	if (error) {
@@ -132,7 +139,7 @@ static int write_file(struct profi_profile *profile, const char *item,
 	return error;
 }
 
-int profi_outputs_write_files(struct profi_profile *profile, const char *list)
+int profi_outputs_write_files(struct profi_profile *profile, const char *list, bool is_merged)
 {
 	const struct profi_name *folder = list ? NULL : PROFI_LOAD(base_folder);
 	char item[PROFI_ITEM_SIZE];
@@ -141,8 +148,9 @@ int profi_outputs_write_files(struct profi_profile *profile, const char *list)
 	if (!list)
 		list = profi_setting(PROFI_SET_OUTPUT);
 	while (profi_list_next(&list, item)) {
-		int error =
-			target_of(item) == PROFI_TO_FILES ? write_file(profile, item, folder) : 0;
+		int error = target_of(item) == PROFI_TO_FILES
+				    ? write_file(profile, item, folder, is_merged)
+				    : 0;
 
 		first_error = first_error ? first_error : error;
 	}

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/guard.h"
+#include "core/job.h"
 #include "core/registry.h"
 #include "core/settings.h"
 #include "core/streams.h"
@@ -38,6 +39,8 @@ static const struct {
 	[PROFI_CLOCK_BACKWARDS] = {"clock_backwards", false, false},
 	[PROFI_BAD_SETTING] = {"bad_setting", false, false},
 	[PROFI_OUTPUT_FAILED] = {"output_failed", false, false},
+	[PROFI_UNCOUNTED] = {"uncounted", false, false},
+	[PROFI_RANK_MISSING] = {"rank_missing", false, false},
 };
 
 struct profi_problem_record {
@@ -106,15 +109,25 @@ static void append_place(char *message, const char *file, int line)
 			       profi_printable(shown, sizeof shown, file), line);
 }
 
-static void warn(enum profi_problem_kind kind, const char *name, const char *message)
+static void warn(const char *kind, const char *name, const char *message)
 {
 	char shown[200];
 
 	if (*name)
-		profi_warn("%s \"%s\": %s", kinds[kind].key,
-			   profi_printable(shown, sizeof shown, name), message);
+		profi_warn("%s \"%s\": %s", kind, profi_printable(shown, sizeof shown, name),
+			   message);
 	else
-		profi_warn("%s: %s", kinds[kind].key, message);
+		profi_warn("%s: %s", kind, message);
+}
+
+/* The number says how many warnings there have been, this one included. */
+static void warn_within_limit(unsigned number, const char *kind, const char *name,
+			      const char *message)
+{
+	if (number < MAX_WARNINGS)
+		warn(kind, name, message);
+	else if (number == MAX_WARNINGS)
+		profi_warn("further problems are listed only in the report");
 }
 
 void profi_problem(enum profi_problem_kind kind, const char *name, const char *file, int line,
@@ -144,12 +157,41 @@ void profi_problem(enum profi_problem_kind kind, const char *name, const char *f
 	profi_unlock();
 
 	/* Outside the lock: stderr may block. */
-	if (aborts || (warning && warning < MAX_WARNINGS))
-		warn(kind, name, message);
-	else if (warning == MAX_WARNINGS)
-		profi_warn("further problems are listed only in the report");
-	if (aborts)
+	if (aborts) {
+		warn(kinds[kind].key, name, message);
 		abort();
+	}
+	if (warning && !profi_job_is_quiet())
+		warn_within_limit(warning, kinds[kind].key, name, message);
+}
+
+/* The number of the warning to give, or 0 if this rank has given it already. */
+static unsigned next_warning(const char *key, const char *name)
+{
+	enum profi_problem_kind kind = 0;
+	unsigned number = 0;
+
+	while (kind < PROFI_PROBLEM_KINDS && strcmp(kinds[kind].key, key) != 0)
+		kind++;
+	profi_lock();
+	if (kind != PROFI_RANK_MISSING && !find(kind, name))
+		number = ++problems.warnings;
+	profi_unlock();
+	return number;
+}
+
+void profi_problems_warn_of_others(const struct profi_profile *merged)
+{
+	const struct profi_problem *all = merged->problems.items;
+
+	for (uint32_t i = 0; i < merged->problems.count; i++) {
+		const char *kind = profi_text(merged, all[i].kind);
+		const char *name = profi_text(merged, all[i].name);
+		unsigned number = next_warning(kind, name);
+
+		if (number)
+			warn_within_limit(number, kind, name, profi_text(merged, all[i].message));
+	}
 }
 
 void profi_problem_no_memory(const char *name)

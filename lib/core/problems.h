@@ -21,6 +21,8 @@ enum profi_problem_kind {
 	PROFI_CLOCK_BACKWARDS,
 	PROFI_BAD_SETTING,
 	PROFI_OUTPUT_FAILED,
+	PROFI_UNCOUNTED,
+	PROFI_RANK_MISSING,
 	PROFI_PROBLEM_KINDS,
 };
 
@@ -32,6 +34,9 @@ __attribute__((cold)) void profi_problem_no_memory(const char *name);
 
 const char *profi_problem_key(enum profi_problem_kind kind);
 bool profi_problem_is_known(enum profi_problem_kind kind, const char *name);
+
+/* Gives the warnings that other ranks left to this one. */
+void profi_problems_warn_of_others(const struct profi_profile *merged);
 
 /* These two need the lock. */
 int profi_problems_collect(struct profi_profile *profile);

@@ -133,8 +133,13 @@ static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
 		answer->flags |= PROF_INFO_MISUSED;
 	profi_unlock();
 	if (answer->values[PROFI_THREADS].count)
-		profi_row_seal_rank(answer);
+		profi_row_seal_rank(answer, PROFI_LOAD(profi_registry.rank));
 	return error;
+}
+
+int profi_ask_event(prof_stage_t stage, prof_event_t event, struct profi_row *answer)
+{
+	return ask(EVENT, stage, event, answer);
 }
 
 static int get_info(enum subject subject, prof_stage_t stage, prof_event_t event,
@@ -187,18 +192,15 @@ int profi_get_flops(prof_event_t event, double *flops)
 
 static int read_count(const struct profi_row *row, const char *name, int64_t *value)
 {
-	for (int id = 0; id < PROFI_STORED_METRICS; id++) {
-		const struct profi_metric *metric = &profi_metrics[id];
+	enum profi_metric_id id = profi_metric_of(name);
 
-		if (metric->unit == PROFI_UNIT_COUNT && metric->places & PROFI_IN_EVENT &&
-		    strcmp(metric->key, name) == 0) {
-			if (row->values[id].count > INT64_MAX)
-				return -EOVERFLOW;
-			*value = (int64_t)row->values[id].count;
-			return 0;
-		}
-	}
-	return -ENOENT;
+	if (id >= PROFI_STORED_METRICS || profi_metrics[id].unit != PROFI_UNIT_COUNT ||
+	    !(profi_metrics[id].places & PROFI_IN_EVENT))
+		return -ENOENT;
+	if (row->values[id].count > INT64_MAX)
+		return -EOVERFLOW;
+	*value = (int64_t)row->values[id].count;
+	return 0;
 }
 
 int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value)

@@ -5,6 +5,11 @@
 
 #include <prof.h>
 
+#include "profile/profile.h"
+
+/* Fills a row, which the caller frees whatever the result. The caller holds a guard. */
+int profi_ask_event(prof_stage_t stage, prof_event_t event, struct profi_row *answer);
+
 int profi_get_flops(prof_event_t event, double *flops);
 int profi_zero_flops(prof_event_t event);
 int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value);

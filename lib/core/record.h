@@ -13,6 +13,9 @@ prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, cons
 prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
 			     int line);
 
+/* For modules: a STOP that also adds the call's time to a count. */
+void profi_stop_timed(struct prof_impl_log *self, prof_event_t event, enum profi_count id);
+
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);
 
@@ -24,7 +27,8 @@ void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t 
 void profi_report_stray_stop(const struct profi_name *event, const char *file, int line);
 void profi_report_overlap(const struct profi_log *log, const struct profi_node *node,
 			  const char *file, int line);
-void profi_report_left_open(const struct profi_log *log, const char *what_ended);
+void profi_report_left_open(const struct profi_log *log, const char *what_ended,
+			    bool only_reentered);
 
 /* work.c */
 void profi_log_flops(struct prof_impl_log *self, double flops, const char *file, int line);

@@ -3,6 +3,8 @@
 
 #include <sched.h>
 
+#include "core/counts.h"
+
 enum {
 	ATTEMPTS = 256,
 	ATTEMPTS_PER_YIELD = 64,
@@ -23,15 +25,17 @@ uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 	return profi_registry.clock.is_counter ? to_ns(view, (double)ticks) : ticks;
 }
 
-/* The owner has yet to act on a reset. */
-static bool is_void(const struct profi_log *log)
-{
-	return log->resets != profi_registry.resets;
-}
+/* A node's figures at one moment. */
+struct copy {
+	struct profi_node node;
+	struct profi_counts counts;
+};
 
-static void copy_fields(const struct profi_node *node, struct profi_node *copy)
+static void copy_fields(const struct profi_node *node, struct copy *copy)
 {
-#define COPY(field) copy->field = PROFI_LOAD(node->field)
+	const struct profi_counts *counts;
+
+#define COPY(field) copy->node.field = PROFI_LOAD(node->field)
 	COPY(head.sequence);
 	COPY(head.start_ticks);
 	COPY(head.child_ticks);
@@ -54,22 +58,26 @@ static void copy_fields(const struct profi_node *node, struct profi_node *copy)
 	COPY(zeroings_done);
 	COPY(window);
 #undef COPY
+	counts = PROFI_LOAD(node->counts);
+	for (int id = 0; id < PROFI_COUNT_KINDS; id++) {
+		copy->counts.open[id] = counts ? PROFI_LOAD(counts->open[id]) : 0;
+		copy->counts.total[id] = counts ? PROFI_LOAD(counts->total[id]) : 0;
+	}
 }
 
 /* Copies the figures. False if the owner was never seen between two updates: it may have died. */
-static bool copy_node(const struct profi_log *log, const struct profi_node *node,
-		      struct profi_node *copy)
+static bool copy_node(const struct profi_log *log, const struct profi_node *node, struct copy *copy)
 {
-	if (is_void(log)) {
-		*copy = (struct profi_node){0};
+	if (profi_log_is_void(log)) {
+		*copy = (struct copy){0};
 		if (PROFI_LOAD(node->head.start_ticks))
-			copy->head.start_ticks = profi_registry.begin_ticks;
+			copy->node.head.start_ticks = profi_registry.begin_ticks;
 		return true;
 	}
 	for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
 		copy_fields(node, copy);
-		if (copy->head.sequence % 2 == 0 &&
-		    copy->head.sequence == PROFI_LOAD(node->head.sequence))
+		if (copy->node.head.sequence % 2 == 0 &&
+		    copy->node.head.sequence == PROFI_LOAD(node->head.sequence))
 			return true;
 		if (attempt % ATTEMPTS_PER_YIELD == 0)
 			sched_yield();
@@ -126,9 +134,10 @@ static double flops_stddev(const struct profi_flops *sums, double all_calls)
 	return profi_sqrt(share * variance + share * (1 - share) * mean * mean);
 }
 
-static int fill_finished(const struct profi_node *node, const struct profi_node *copy,
+static int fill_finished(const struct profi_node *node, const struct copy *figures,
 			 const struct profi_view *view, struct profi_row *row)
 {
+	const struct profi_node *copy = &figures->node;
 	const struct prof_impl_node *head = &copy->head;
 	union profi_value *values = row->values;
 	uint64_t calls = head->sequence / 2;
@@ -143,6 +152,7 @@ static int fill_finished(const struct profi_node *node, const struct profi_node 
 	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
 	values[PROFI_STDDEV].real = ticks_stddev(head, (double)calls) * view->ns_per_tick / 1e9;
 	values[PROFI_BYTES].count = copy->bytes;
+	profi_counts_to_values(figures->counts.total, view, values);
 	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
 		values[PROFI_FLOPS].real = prof_impl_real(copy->flops.total);
 		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&copy->flops, (double)calls);
@@ -150,9 +160,10 @@ static int fill_finished(const struct profi_node *node, const struct profi_node 
 	return fill_histogram(copy, view, &row->durations_ns);
 }
 
-static int fill_open(const struct profi_node *copy, const struct profi_view *view,
+static int fill_open(const struct copy *figures, const struct profi_view *view,
 		     struct profi_cut *cut, struct profi_row *row)
 {
+	const struct profi_node *copy = &figures->node;
 	uint64_t covered = copy->head.child_ticks + cut->covered_ticks;
 	uint64_t ticks = profi_max(profi_since(view->now_ticks, copy->head.start_ticks), covered);
 	union profi_value *values = row->values;
@@ -160,6 +171,9 @@ static int fill_open(const struct profi_node *copy, const struct profi_view *vie
 	cut->covered_ticks = profi_since(view->now_ticks, profi_covers_from(copy));
 	cut->flops += prof_impl_real(copy->head.open_flops);
 	cut->bytes += copy->head.open_bytes;
+	for (int id = 0; id < PROFI_COUNT_KINDS; id++)
+		cut->counts[id] += figures->counts.open[id];
+	profi_counts_to_values(cut->counts, view, values);
 	values[PROFI_CALLS].count = 1;
 	values[PROFI_TIME].count = profi_view_ns(view, ticks);
 	values[PROFI_MIN] = values[PROFI_MAX] = values[PROFI_TIME];
@@ -182,15 +196,15 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 		      const struct profi_view *view, struct profi_cut *cut, struct profi_row *row)
 {
 	struct profi_row finished = {0}, open = {0};
-	struct profi_node copy;
+	struct copy copy;
 	int error;
 
 	if (!copy_node(log, node, &copy))
 		row->flags |= PROF_INFO_TORN;
-	if (copy.head.start_ticks)
+	if (copy.node.head.start_ticks)
 		row->flags |= PROF_INFO_OPEN;
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
-	if (!error && cut && copy.head.start_ticks)
+	if (!error && cut && copy.node.head.start_ticks)
 		error = add_part(row, &open, fill_open(&copy, view, cut, &open));
 	return error;
 }
@@ -200,7 +214,7 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 			   const struct profi_view *view)
 {
 	const struct profi_node *node = profi_top(log);
-	struct profi_node copy;
+	struct copy copy;
 
 	if (PROFI_LOAD(log->head.stage) != &stage->head)
 		return 0;
@@ -209,8 +223,8 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 
 		if (below == &stage->root) {
 			copy_node(log, node, &copy);
-			return copy.head.start_ticks
-				       ? profi_since(view->now_ticks, profi_covers_from(&copy))
+			return copy.node.head.start_ticks
+				       ? profi_since(view->now_ticks, profi_covers_from(&copy.node))
 				       : 0;
 		}
 		node = below;
@@ -224,21 +238,23 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 {
 	union profi_value *values = total->values;
 	uint64_t covered, visit = 0;
-	struct profi_node root;
+	struct copy root;
 
 	if (!copy_node(log, &stage->root, &root))
 		total->flags |= PROF_INFO_TORN;
-	covered = root.head.child_ticks + open_ticks(log, stage, view);
-	if (root.head.start_ticks)
-		visit = profi_since(view->now_ticks, root.head.start_ticks);
+	covered = root.node.head.child_ticks + open_ticks(log, stage, view);
+	if (root.node.head.start_ticks)
+		visit = profi_since(view->now_ticks, root.node.head.start_ticks);
 	total->kind = PROFI_ROW_STAGE;
-	values[PROFI_TIME].count = profi_view_ns(view, root.head.total_ticks + visit);
+	values[PROFI_TIME].count = profi_view_ns(view, root.node.head.total_ticks + visit);
 	values[PROFI_SELF].count =
-		profi_view_ns(view, root.head.self_ticks + profi_since(visit, covered));
+		profi_view_ns(view, root.node.head.self_ticks + profi_since(visit, covered));
+	profi_counts_to_values(root.counts.total, view, values);
 	outside->kind = PROFI_ROW_OUTSIDE;
-	outside->values[PROFI_FLOPS].real = prof_impl_real(root.head.open_flops);
-	outside->values[PROFI_BYTES].count = root.head.open_bytes;
-	if (!is_void(log)) {
+	profi_counts_to_values(root.counts.open, view, outside->values);
+	outside->values[PROFI_FLOPS].real = prof_impl_real(root.node.head.open_flops);
+	outside->values[PROFI_BYTES].count = root.node.head.open_bytes;
+	if (!profi_log_is_void(log)) {
 		covered += PROFI_LOAD(stage->covered_ticks);
 		values[PROFI_CALLS].count = PROFI_LOAD(stage->pushes);
 		values[PROFI_FLOPS].real = prof_impl_real(PROFI_LOAD(stage->head.flops));
@@ -247,6 +263,6 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 			profi_view_ns(view, profi_since(PROFI_LOAD(stage->first_ticks),
 							profi_registry.begin_ticks));
 	}
-	return root.head.start_ticks || root.head.total_ticks || covered ||
+	return root.node.head.start_ticks || root.node.head.total_ticks || covered ||
 	       profi_row_has_work(total) || values[PROFI_CALLS].count;
 }

@@ -15,11 +15,18 @@ struct profi_view {
 struct profi_view profi_view_now(void);
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks);
 
+/* The owner has yet to act on a reset, so nothing in the log counts but that calls are open. */
+static inline bool profi_log_is_void(const struct profi_log *log)
+{
+	return log->resets != profi_registry.resets;
+}
+
 /* What the open calls above a frame add to it. All zero for the innermost. */
 struct profi_cut {
 	uint64_t covered_ticks;
 	double flops;
 	uint64_t bytes;
+	uint64_t counts[PROFI_COUNT_KINDS];
 };
 
 /*

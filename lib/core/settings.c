@@ -95,6 +95,8 @@ static const struct setting {
 	[PROFI_SET_CLASSES_OFF] = {"classes-off", "PROF_CLASSES_OFF", "", check_list,
 				   profi_switches_apply_all, false,
 				   "patterns of classes not to record"},
+	[PROFI_SET_MPI_MERGE] = {"mpi-merge", "PROF_MPI_MERGE", "1", check_boolean, NULL, false,
+				 "0 never communicates, and gives each rank its own output"},
 };
 
 static struct {

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "core/counts.h"
 #include "core/metadata.h"
 #include "core/problems.h"
 #include "core/retired.h"
@@ -175,6 +176,8 @@ int profi_snapshot_log(const struct profi_log *log, const struct profi_view *vie
 	free(reading.states);
 	if (!error)
 		error = add_stages(&reading);
+	if (!error && kind == PROFI_SNAPSHOT_WHOLE && !profi_log_is_void(log))
+		error = profi_tallies_collect(log, profile);
 	return error ? error : seal_thread(&reading);
 }
 
@@ -247,7 +250,7 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 		profi_view_ns(view, profi_since(view->now_ticks, profi_registry.begin_ticks));
 	run->paused_ns = profi_view_ns(view, paused_ticks);
 	for (uint32_t i = 0; i < profile->rows.count; i++)
-		profi_row_seal_rank(&rows[i]);
+		profi_row_seal_rank(&rows[i], profi_registry.rank);
 	return describe_events(profile);
 }
 

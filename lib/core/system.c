@@ -39,18 +39,33 @@ bool profi_is_privileged(void)
 	return getauxval(AT_SECURE) != 0;
 }
 
-uint32_t profi_launcher_rank(void)
+/* The value of the first of these variables that holds a number, or 0. */
+static uint32_t first_number(const char *const *names)
 {
-	static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-					    "MV2_COMM_WORLD_RANK", "SLURM_PROCID"};
-
-	for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-		const char *value = secure_getenv(names[i]);
+	for (; *names; names++) {
+		const char *value = secure_getenv(*names);
 
 		if (value && *value >= '0' && *value <= '9')
 			return (uint32_t)strtoul(value, NULL, 10);
 	}
 	return 0;
+}
+
+uint32_t profi_launcher_rank(void)
+{
+	static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK",    "PMI_RANK",
+					    "MV2_COMM_WORLD_RANK",  "SLURM_PROCID", NULL};
+
+	return first_number(names);
+}
+
+uint32_t profi_launcher_ranks(void)
+{
+	/* Not SLURM_NTASKS, which the one process of a batch script has too. */
+	static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
+					    "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", NULL};
+
+	return first_number(names);
 }
 
 void profi_random_id(uint32_t id[3])

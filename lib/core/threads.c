@@ -37,7 +37,7 @@ static void thread_exits(void *value)
 		return;
 	}
 	profi_log_sync(log);
-	profi_report_left_open(log, "its thread");
+	profi_report_left_open(log, "its thread", false);
 	profi_stop_all(log);
 	pthread_setspecific(log_key, NULL);
 	if (log == profi_registry.main_log)

@@ -17,6 +17,11 @@ static uint64_t width_at(uint64_t value)
 	return UINT64_C(1) << (64 - KEPT_BITS - __builtin_clzll(value));
 }
 
+uint64_t profi_histogram_low(uint64_t value)
+{
+	return value & ~(width_at(value) - 1);
+}
+
 static int reserve(struct profi_histogram *histogram, uint32_t length)
 {
 	struct profi_bucket *buckets;
@@ -56,7 +61,7 @@ static int add_bucket(struct profi_histogram *histogram, uint32_t *position,
 
 int profi_histogram_add(struct profi_histogram *histogram, uint64_t value, uint64_t count)
 {
-	struct profi_bucket bucket = {value & ~(width_at(value) - 1), count};
+	struct profi_bucket bucket = {profi_histogram_low(value), count};
 	uint32_t position = histogram->length;
 
 	if (!count)

@@ -20,6 +20,9 @@ struct profi_histogram {
 	uint32_t capacity;
 };
 
+/* The smallest value that shares a bucket with this one. */
+uint64_t profi_histogram_low(uint64_t value);
+
 int profi_histogram_add(struct profi_histogram *histogram, uint64_t value, uint64_t count);
 int profi_histogram_merge(struct profi_histogram *into, const struct profi_histogram *from);
 

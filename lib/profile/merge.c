@@ -99,10 +99,21 @@ static int merge_runs(struct profi_profile *into, const struct profi_profile *fr
 	return 0;
 }
 
+static int merge_traffic(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_peer *peers = from->peers.items;
+	int error = profi_histogram_merge(&into->message_bytes, &from->message_bytes);
+
+	for (uint32_t i = 0; i < from->peers.count && !error; i++)
+		error = profi_profile_add_peer(into, peers[i].from, peers[i].to, peers[i].messages,
+					       peers[i].bytes);
+	return error ? error : profi_profile_cap_peers(into);
+}
+
 int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
 {
 	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
-	    merge_rows(into, from) || merge_paths(into, from))
+	    merge_rows(into, from) || merge_paths(into, from) || merge_traffic(into, from))
 		return -ENOMEM;
 	return 0;
 }

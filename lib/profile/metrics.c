@@ -2,6 +2,7 @@
 #include "profile/metrics.h"
 
 #include <prof.h>
+#include <string.h>
 
 #define AT(member) offsetof(struct prof_perf_info, member)
 #define NOWHERE 0
@@ -9,6 +10,15 @@
 	{key, PROFI_UNIT_##unit, PROFI_RULE_##rule, argument, PROFI_##needs, places, member},
 
 const struct profi_metric profi_metrics[PROFI_METRIC_COUNT] = {PROFI_METRICS(ROW)};
+
+enum profi_metric_id profi_metric_of(const char *key)
+{
+	enum profi_metric_id id = 0;
+
+	while (id < PROFI_METRIC_COUNT && strcmp(profi_metrics[id].key, key) != 0)
+		id++;
+	return id;
+}
 
 double profi_value_real(enum profi_metric_id id, union profi_value value)
 {
@@ -63,6 +73,11 @@ static union profi_value merged(enum profi_metric_id id, const union profi_value
 	switch (metric->rule) {
 	case PROFI_RULE_MAX:
 		return a[id].count >= b[id].count ? a[id] : b[id];
+	case PROFI_RULE_HOLDER:
+		if (a[metric->argument].count != b[metric->argument].count)
+			return a[metric->argument].count > b[metric->argument].count ? a[id]
+										     : b[id];
+		return a[id].count <= b[id].count ? a[id] : b[id];
 	case PROFI_RULE_MIN:
 		return a[id].count <= b[id].count ? a[id] : b[id];
 	case PROFI_RULE_STDDEV:

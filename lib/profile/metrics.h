@@ -23,8 +23,14 @@ enum profi_rule {
 	PROFI_RULE_SUM,
 	PROFI_RULE_MAX,
 	PROFI_RULE_MIN,
-	PROFI_RULE_STDDEV,   /* over calls, of the metric that is the rule's argument */
-	PROFI_RULE_QUANTILE, /* not stored; the argument is the percentage */
+	PROFI_RULE_STDDEV, /* over calls, of the metric that is the rule's argument */
+	PROFI_RULE_HOLDER, /* goes with the largest value of the argument; of equals, the least */
+
+	/* Not stored. */
+	PROFI_RULE_QUANTILE,  /* the argument is the percentage */
+	PROFI_RULE_SAME,      /* as the argument */
+	PROFI_RULE_RANK_MEAN, /* the argument, divided by the ranks */
+	PROFI_RULE_IMBALANCE, /* the longest rank's time over the mean; the argument is their sum */
 };
 
 /* Where a metric appears. */
@@ -34,6 +40,8 @@ enum {
 	PROFI_IN_TREE = 4,
 	PROFI_IN_TOTALS = 8, /* the run's totals, and a stage's work outside events */
 	PROFI_SPARSE = 16,   /* a writer may leave it out where it is 0 */
+	PROFI_SPREAD =
+		32, /* a writer may leave it out for one process, where it says nothing new */
 	PROFI_IN_ROWS = PROFI_IN_EVENT | PROFI_IN_STAGE,
 	PROFI_IN_WORK = PROFI_IN_ROWS | PROFI_IN_TOTALS,
 };
@@ -70,6 +78,19 @@ enum {
 	X(DEVICE_CALLS, "device_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_calls)) \
 	X(DEVICE_TIME, "device_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_time_s)) \
 	X(DEVICE_FLOPS, "device_flops", REAL, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_flops)) \
+	X(COLLECTIVES, "collectives", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collectives)) \
+	X(COLLECTIVE_BYTES, "collective_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collective_bytes)) \
+	X(RMA_CALLS, "rma_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(rma_calls)) \
+	X(RMA_BYTES, "rma_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(rma_bytes)) \
+	X(IO_BYTES_READ, "io_bytes_read", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_read)) \
+	X(IO_BYTES_WRITTEN, "io_bytes_written", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_written)) \
+	X(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
+	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
+	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
+	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \
+	X(MEAN_RANK, "mean_rank_s", NS, RANK_MEAN, PROFI_RANK_TIME, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(mean_rank_s)) \
+	X(MAX_RANK, "max_rank_s", NS, SAME, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(max_rank_s)) \
+	X(IMBALANCE, "imbalance", REAL, IMBALANCE, PROFI_RANK_TIME, RANK_TIME, PROFI_IN_ROWS | PROFI_SPREAD, AT(imbalance)) \
 	X(P50, "p50_s", NS, QUANTILE, 50, CALLS, PROFI_IN_EVENT, AT(p50_s)) \
 	X(P90, "p90_s", NS, QUANTILE, 90, CALLS, PROFI_IN_EVENT, AT(p90_s)) \
 	X(P99, "p99_s", NS, QUANTILE, 99, CALLS, PROFI_IN_EVENT, AT(p99_s))
@@ -81,7 +102,7 @@ enum profi_metric_id {
 	PROFI_METRIC_COUNT,
 	PROFI_NOTHING = PROFI_METRIC_COUNT,
 	PROFI_TREE_METRICS = PROFI_BYTES + 1,
-	PROFI_STORED_METRICS = PROFI_P50,
+	PROFI_STORED_METRICS = PROFI_MEAN_RANK,
 };
 /* clang-format on */
 
@@ -96,6 +117,9 @@ struct profi_metric {
 };
 
 extern const struct profi_metric profi_metrics[PROFI_METRIC_COUNT];
+
+/* PROFI_NOTHING if no metric has this key. */
+enum profi_metric_id profi_metric_of(const char *key);
 
 /* Merges the first count stored metrics. Values that are all 0 change nothing. */
 void profi_values_merge(union profi_value *into, const union profi_value *from, size_t count);

@@ -99,6 +99,8 @@ void profi_profile_free(struct profi_profile *profile)
 	profi_table_free(&profile->problems);
 	profi_table_free(&profile->metadata);
 	profi_table_free(&profile->runs);
+	profi_table_free(&profile->peers);
+	profi_histogram_free(&profile->message_bytes);
 }
 
 const struct profi_row *profi_profile_find_row(const struct profi_profile *profile,

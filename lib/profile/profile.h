@@ -61,13 +61,27 @@ struct profi_run {
 	uint64_t overhead_ns; /* an estimate of prof's own cost, on the thread where it is most */
 };
 
+/* The messages from one world rank to another. With PROFI_NONE for both, all those not listed. */
+struct profi_peer {
+	uint32_t from;
+	uint32_t to;
+	uint32_t unused;
+	uint64_t messages;
+	uint64_t bytes;
+};
+
+/* A merge keeps this many pairs, those with the most bytes. */
+#define PROFI_MAX_PEERS 32768
+
 struct profi_profile {
 	struct profi_strings strings;
-	struct profi_table rows;     /* struct profi_row */
-	struct profi_table paths;    /* struct profi_path */
-	struct profi_table problems; /* struct profi_problem */
-	struct profi_table metadata; /* struct profi_metadata */
-	struct profi_table runs;     /* struct profi_run */
+	struct profi_table rows;              /* struct profi_row */
+	struct profi_table paths;             /* struct profi_path */
+	struct profi_table problems;          /* struct profi_problem */
+	struct profi_table metadata;          /* struct profi_metadata */
+	struct profi_table runs;              /* struct profi_run */
+	struct profi_table peers;             /* struct profi_peer */
+	struct profi_histogram message_bytes; /* of point-to-point messages sent */
 };
 
 static inline const char *profi_text(const struct profi_profile *profile, uint32_t id)
@@ -86,6 +100,9 @@ int profi_profile_add_problem(struct profi_profile *profile, const char *kind, c
 			      const char *message, uint64_t count);
 int profi_profile_add_metadata(struct profi_profile *profile, const char *key, const char *value,
 			       uint32_t rank);
+int profi_profile_add_peer(struct profi_profile *profile, uint32_t from, uint32_t to,
+			   uint64_t messages, uint64_t bytes);
+int profi_profile_cap_peers(struct profi_profile *profile);
 void profi_profile_free(struct profi_profile *profile);
 
 /* Reading. A lookup gives NULL for what is not there. */
@@ -118,7 +135,7 @@ int profi_row_merge(struct profi_row *into, const struct profi_row *from);
 
 /* Makes the sum of one thread's calls a row of one thread, and that of threads one of a rank. */
 void profi_row_seal_thread(struct profi_row *row);
-void profi_row_seal_rank(struct profi_row *row);
+void profi_row_seal_rank(struct profi_row *row, uint32_t rank);
 
 /* Fills the first size bytes. Members that this version does not know are 0. */
 struct prof_perf_info;

@@ -27,6 +27,25 @@ static uint64_t quantile_ns(const struct profi_row *row, unsigned percent)
 	return ns > row->values[PROFI_MAX].count ? row->values[PROFI_MAX].count : ns;
 }
 
+static union profi_value derive(const struct profi_row *row, const struct profi_metric *metric)
+{
+	const union profi_value *values = row->values;
+	uint64_t ranks = profi_max(values[PROFI_RANKS].count, 1);
+
+	switch (metric->rule) {
+	case PROFI_RULE_QUANTILE:
+		return (union profi_value){quantile_ns(row, metric->argument)};
+	case PROFI_RULE_RANK_MEAN:
+		return (union profi_value){(values[metric->argument].count + ranks / 2) / ranks};
+	case PROFI_RULE_IMBALANCE:
+		return (union profi_value){.real = (double)values[PROFI_MAX_THREAD].count *
+						   (double)ranks /
+						   (double)values[metric->argument].count};
+	default:
+		return values[metric->argument];
+	}
+}
+
 bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union profi_value *value)
 {
 	const struct profi_metric *metric = &profi_metrics[id];
@@ -35,10 +54,7 @@ bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union
 	if (metric->needs != PROFI_NOTHING &&
 	    (!row->values[metric->needs].count || !(metric->places & place_of(row))))
 		return false;
-	if (id >= PROFI_STORED_METRICS)
-		value->count = quantile_ns(row, metric->argument);
-	else
-		*value = row->values[id];
+	*value = id < PROFI_STORED_METRICS ? row->values[id] : derive(row, metric);
 	return true;
 }
 
@@ -56,9 +72,12 @@ void profi_row_seal_thread(struct profi_row *row)
 	row->values[PROFI_MIN_THREAD] = row->values[PROFI_TIME];
 }
 
-void profi_row_seal_rank(struct profi_row *row)
+void profi_row_seal_rank(struct profi_row *row, uint32_t rank)
 {
 	row->values[PROFI_RANKS].count = 1;
+	row->values[PROFI_SLOWEST_RANK].count = rank;
+	row->values[PROFI_RANK_TIME] = row->values[PROFI_MAX_THREAD];
+	row->values[PROFI_MIN_RANK] = row->values[PROFI_MAX_THREAD];
 }
 
 void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info, size_t size)

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/* What modules count. */
+#ifndef PROFI_COUNTS_H
+#define PROFI_COUNTS_H
+
+#include "core/log.h"
+
+struct profi_view;
+
+/* For modules. A message is also counted as sent; its peer is a rank, or PROFI_NONE. */
+void profi_count(struct prof_impl_log *self, enum profi_count id, uint64_t amount);
+void profi_count_message(struct prof_impl_log *self, uint32_t peer, uint64_t bytes);
+
+/* Adds to the innermost frame and to the stage. A time is in ticks. */
+void profi_counts_add(struct profi_log *log, enum profi_count id, uint64_t amount);
+
+/* Adds the open call's counts to its node, and hands them down. */
+void profi_counts_finish(struct profi_log *log, struct profi_node *node);
+
+/* Adds what a frame above holds to a call that ends under it. */
+void profi_counts_share(struct profi_log *log, struct profi_node *node,
+			const struct profi_node *above);
+
+void profi_counts_to_values(const uint64_t *counts, const struct profi_view *view,
+			    union profi_value *values);
+
+/* Needs the lock. */
+int profi_tallies_collect(const struct profi_log *log, struct profi_profile *profile);
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* What modules and the core say to each other. It is ABI: every list grows at the end only. */
+#ifndef PROFI_MODULE_H
+#define PROFI_MODULE_H
+
+#include <prof.h>
+#include <stdbool.h>
+
+#include "profile/reduce.h"
+
+/* The metrics that a module may add to. Like flops, they go to every open event and the stage. */
+#define PROFI_COUNTS(X)      \
+	X(MESSAGES_SENT)     \
+	X(BYTES_SENT)        \
+	X(MESSAGES_RECEIVED) \
+	X(BYTES_RECEIVED)    \
+	X(REDUCTIONS)        \
+	X(COLLECTIVES)       \
+	X(COLLECTIVE_BYTES)  \
+	X(RMA_CALLS)         \
+	X(RMA_BYTES)         \
+	X(IO_BYTES_READ)     \
+	X(IO_BYTES_WRITTEN)  \
+	X(MPI_TIME)
+
+/* clang-format off */
+enum profi_count {
+#define PROFI_COUNT_ID(metric) PROFI_COUNT_##metric,
+	PROFI_COUNTS(PROFI_COUNT_ID)
+	PROFI_COUNT_KINDS
+};
+/* clang-format on */
+
+/* The place of this process in a parallel job. */
+struct profi_job {
+	size_t size;
+	uint32_t rank;
+	uint32_t ranks;  /* 0 while a module only says that it is there to join one */
+	bool is_spawned; /* by another job, which has the same settings and ranks of its own */
+};
+
+/* The calling thread's log, for the calls that take one; NULL if nothing can be recorded. */
+struct prof_impl_log *profi_self(void);
+
+#endif

@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+#include "profile/pack.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	LONGEST_NUMBER = 10
+};
+
+struct packer {
+	unsigned char *data;
+	size_t size;
+	size_t capacity;
+	bool failed;
+};
+
+static bool reserve(struct packer *out, size_t more)
+{
+	if (!out->failed && more > out->capacity - out->size) {
+		size_t capacity = 2 * out->capacity + more + 4096;
+		unsigned char *data = realloc(out->data, capacity);
+
+		out->failed = !data;
+		if (data) {
+			out->data = data;
+			out->capacity = capacity;
+		}
+	}
+	return !out->failed;
+}
+
+static inline void put(struct packer *out, uint64_t number)
+{
+	if (out->capacity - out->size < LONGEST_NUMBER && !reserve(out, LONGEST_NUMBER))
+		return;
+	for (; number >= 0x80; number >>= 7)
+		out->data[out->size++] = (unsigned char)(number | 0x80);
+	out->data[out->size++] = (unsigned char)number;
+}
+
+/* PROFI_NONE becomes 0, which takes one byte. */
+static void put_id(struct packer *out, uint32_t id)
+{
+	put(out, (uint32_t)(id + 1));
+}
+
+static void put_text(struct packer *out, const char *text)
+{
+	size_t size = strlen(text) + 1;
+
+	if (reserve(out, size)) {
+		memcpy(out->data + out->size, text, size);
+		out->size += size;
+	}
+}
+
+static void put_values(struct packer *out, const union profi_value *values, size_t count)
+{
+	for (size_t id = 0; id < count; id++)
+		put(out, values[id].count);
+}
+
+static void put_histogram(struct packer *out, const struct profi_histogram *histogram)
+{
+	put(out, histogram->length);
+	for (uint32_t i = 0; i < histogram->length; i++) {
+		put(out, histogram->buckets[i].low);
+		put(out, histogram->buckets[i].count);
+	}
+}
+
+static void put_row(struct packer *out, const struct profi_row *row)
+{
+	put_id(out, row->stage);
+	put_id(out, row->name);
+	put(out, row->kind);
+	put_id(out, row->class_name);
+	put(out, row->flags);
+	put_values(out, row->values, PROFI_STORED_METRICS);
+	put_histogram(out, &row->durations_ns);
+}
+
+static void put_path(struct packer *out, const struct profi_path *path)
+{
+	put_id(out, path->stage);
+	put_id(out, path->name);
+	put_id(out, path->parent);
+	put(out, path->flags);
+	put_values(out, path->values, PROFI_TREE_METRICS);
+}
+
+static void put_problem(struct packer *out, const struct profi_problem *problem)
+{
+	put_id(out, problem->kind);
+	put_id(out, problem->name);
+	put_id(out, problem->message);
+	put(out, problem->count);
+}
+
+static void put_metadata(struct packer *out, const struct profi_metadata *entry)
+{
+	put_id(out, entry->key);
+	put_id(out, entry->value);
+	put(out, entry->rank);
+}
+
+static void put_run(struct packer *out, const struct profi_run *run)
+{
+	for (int word = 0; word < 3; word++)
+		put(out, run->id[word]);
+	put(out, run->ranks);
+	put(out, run->threads);
+	put(out, run->elapsed_ns);
+	put(out, run->paused_ns);
+	put(out, run->overhead_ns);
+}
+
+static void put_peer(struct packer *out, const struct profi_peer *peer)
+{
+	put_id(out, peer->from);
+	put_id(out, peer->to);
+	put(out, peer->messages);
+	put(out, peer->bytes);
+}
+
+#define PUT_TABLE(out, table, kind)                                                      \
+	do {                                                                             \
+		put(out, (table).count);                                                 \
+		for (uint32_t i = 0; i < (table).count; i++)                             \
+			put_##kind(out, (const struct profi_##kind *)(table).items + i); \
+	} while (0)
+
+int profi_profile_pack(const struct profi_profile *profile, void **data, size_t *size)
+{
+	struct packer out = {0};
+
+	put(&out, PROFI_PACK_MAGIC);
+	put(&out, PROFI_STORED_METRICS);
+	put(&out, PROFI_TREE_METRICS);
+	for (int id = 0; id < PROFI_STORED_METRICS; id++)
+		put_text(&out, profi_metrics[id].key);
+	put(&out, profile->strings.table.count);
+	for (uint32_t id = 0; id < profile->strings.table.count; id++)
+		put_text(&out, profi_text(profile, id));
+	PUT_TABLE(&out, profile->rows, row);
+	PUT_TABLE(&out, profile->paths, path);
+	PUT_TABLE(&out, profile->problems, problem);
+	PUT_TABLE(&out, profile->metadata, metadata);
+	PUT_TABLE(&out, profile->runs, run);
+	PUT_TABLE(&out, profile->peers, peer);
+	put_histogram(&out, &profile->message_bytes);
+	if (out.failed)
+		free(out.data);
+	*data = out.failed ? NULL : out.data;
+	*size = out.failed ? 0 : out.size;
+	return out.failed ? -ENOMEM : 0;
+}

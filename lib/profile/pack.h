@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A profile as bytes, for the way between ranks. Numbers are base-128 and metrics go by their keys,
+ * so the two sides may differ in byte order and in version. It is not a stored format.
+ */
+#ifndef PROFI_PACK_H
+#define PROFI_PACK_H
+
+#include "profile/profile.h"
+
+#define PROFI_PACK_MAGIC 0x01666f7270U /* "prof", and the version of the layout */
+
+/* The caller frees *data. */
+int profi_profile_pack(const struct profi_profile *profile, void **data, size_t *size);
+
+/* Fills an empty profile, and trusts nothing: -EBADMSG leaves it empty. */
+int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+#include "profile/reduce.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/pack.h"
+
+/* Ranks choose their run ids alone, so the receiver's becomes the sender's too. */
+static int join_run(struct profi_profile *received, const struct profi_profile *own)
+{
+	struct profi_run figures = profi_profile_summary(received), *run;
+
+	if (!received->runs.count || !own->runs.count)
+		return 0;
+	memcpy(figures.id, profi_profile_summary(own).id, sizeof figures.id);
+	profi_table_free(&received->runs);
+	run = profi_profile_run(received, figures.id);
+	if (run)
+		*run = figures;
+	return run ? 0 : -ENOMEM;
+}
+
+static int receive(struct profi_profile *profile, struct profi_link *link, uint32_t from)
+{
+	struct profi_profile received = {0};
+	void *data = NULL;
+	size_t size = 0;
+	int error = link->receive(link, from, &data, &size);
+
+	/* A sender that could not pack its profile sends nothing. */
+	if (!error)
+		error = size ? profi_profile_unpack(&received, data, size) : -ENOMEM;
+	free(data);
+	if (!error)
+		error = join_run(&received, profile);
+	if (!error)
+		error = profi_profile_absorb(profile, &received);
+	profi_profile_free(&received);
+	return error;
+}
+
+static void note_loss(struct profi_profile *profile, uint64_t first, uint64_t end, int error)
+{
+	char message[160];
+
+	(void)snprintf(message, sizeof message,
+		       "ranks %" PRIu64 " to %" PRIu64 " are missing, or partly so: %s", first,
+		       end - 1, strerror(-error));
+	profi_profile_add_problem(profile, "merge_failed", "", message, end - first);
+}
+
+void profi_profile_reduce(struct profi_profile *profile, struct profi_link *link)
+{
+	uint64_t step = 1;
+	void *data;
+	size_t size;
+
+	for (; step < link->ranks && !(link->rank & step); step *= 2) {
+		uint64_t child = link->rank + step;
+		int error = child < link->ranks ? receive(profile, link, (uint32_t)child) : 0;
+
+		if (error)
+			note_loss(profile, child, profi_min(child + step, link->ranks), error);
+	}
+	if (link->rank == 0)
+		return;
+	profi_profile_pack(profile, &data, &size);
+	link->send(link, (uint32_t)(link->rank - step), data, size);
+	free(data);
+}

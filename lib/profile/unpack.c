@@ -1,0 +1,245 @@
+/* SPDX-License-Identifier: MIT */
+#include <errno.h>
+#include <string.h>
+
+#include "profile/pack.h"
+
+enum {
+	MOST_METRICS = 256
+};
+
+/* After the first error every read gives 0 or "", and every loop ends. */
+struct unpacker {
+	const unsigned char *at, *end;
+	int error;
+	struct profi_profile *profile;
+	uint64_t row_metrics, tree_metrics;
+	enum profi_metric_id metric_at[MOST_METRICS]; /* PROFI_NOTHING for one that is not known */
+};
+
+static bool require(struct unpacker *in, bool condition, int error)
+{
+	if (!condition && !in->error) {
+		in->error = error;
+		in->at = in->end;
+	}
+	return !in->error;
+}
+
+static inline uint64_t take(struct unpacker *in)
+{
+	uint64_t number = 0;
+
+	for (unsigned shift = 0; shift < 64 && in->at < in->end; shift += 7) {
+		number |= (uint64_t)(*in->at & 0x7f) << shift;
+		if (*in->at++ < 0x80)
+			return number;
+	}
+	require(in, false, -EBADMSG);
+	return 0;
+}
+
+static uint32_t take_up_to(struct unpacker *in, uint32_t most)
+{
+	uint64_t number = take(in);
+
+	return require(in, number <= most, -EBADMSG) ? (uint32_t)number : 0;
+}
+
+/* A position among this many, or PROFI_NONE. */
+static uint32_t take_id(struct unpacker *in, uint32_t count)
+{
+	return take_up_to(in, count) - 1;
+}
+
+static uint32_t take_optional_string(struct unpacker *in)
+{
+	return take_id(in, in->profile->strings.table.count);
+}
+
+static uint32_t take_string(struct unpacker *in)
+{
+	uint32_t id = take_optional_string(in);
+
+	require(in, id != PROFI_NONE, -EBADMSG);
+	return id;
+}
+
+static const char *take_text(struct unpacker *in)
+{
+	const unsigned char *start = in->at;
+	const unsigned char *nul = memchr(start, 0, (size_t)(in->end - start));
+
+	if (!nul) {
+		require(in, false, -EBADMSG);
+		return "";
+	}
+	in->at = nul + 1;
+	return (const char *)start;
+}
+
+/* Adds an item whose key must be new. NULL after any error. */
+static void *add_item(struct unpacker *in, struct profi_table *table, size_t size,
+		      const uint32_t key[3])
+{
+	uint32_t before = table->count;
+	void *item = in->error ? NULL : profi_table_get(table, size, key);
+
+	require(in, item != NULL, -ENOMEM);
+	return require(in, table->count > before, -EBADMSG) ? item : NULL;
+}
+
+static void take_values(struct unpacker *in, uint64_t packed, union profi_value *values,
+			size_t count)
+{
+	for (uint64_t i = 0; i < packed; i++) {
+		uint64_t bits = take(in);
+
+		if (in->metric_at[i] < count)
+			values[in->metric_at[i]].count = bits;
+	}
+}
+
+static void take_histogram(struct unpacker *in, struct profi_histogram *histogram)
+{
+	for (uint64_t left = take(in); left && !in->error; left--) {
+		uint64_t low = take(in);
+
+		require(in, profi_histogram_add(histogram, low, take(in)) == 0, -ENOMEM);
+	}
+}
+
+static void take_header(struct unpacker *in)
+{
+	require(in, take(in) == PROFI_PACK_MAGIC, -EBADMSG);
+	in->row_metrics = take_up_to(in, MOST_METRICS);
+	in->tree_metrics = take_up_to(in, (uint32_t)in->row_metrics);
+	for (uint64_t i = 0; i < in->row_metrics; i++) {
+		const char *key = take_text(in);
+		bool in_place = i < PROFI_STORED_METRICS && strcmp(key, profi_metrics[i].key) == 0;
+
+		in->metric_at[i] = in_place ? (enum profi_metric_id)i : profi_metric_of(key);
+	}
+}
+
+static void take_new_string(struct unpacker *in)
+{
+	uint32_t expected = in->profile->strings.table.count;
+	uint32_t id = profi_strings_get(&in->profile->strings, take_text(in));
+
+	require(in, id != PROFI_NONE, -ENOMEM);
+	require(in, id == expected, -EBADMSG);
+}
+
+static void take_row(struct unpacker *in)
+{
+	struct profi_row *row;
+	uint32_t key[3];
+
+	key[0] = take_string(in);
+	key[1] = take_optional_string(in);
+	key[2] = take_up_to(in, PROFI_ROW_OUTSIDE);
+	require(in, (key[2] == PROFI_ROW_EVENT) == (key[1] != PROFI_NONE), -EBADMSG);
+	row = add_item(in, &in->profile->rows, sizeof *row, key);
+	if (!row)
+		return;
+	row->class_name = take_optional_string(in);
+	row->flags = take_up_to(in, UINT32_MAX);
+	take_values(in, in->row_metrics, row->values, PROFI_STORED_METRICS);
+	take_histogram(in, &row->durations_ns);
+}
+
+static void take_path(struct unpacker *in)
+{
+	struct profi_table *paths = &in->profile->paths;
+	struct profi_path *path;
+	uint32_t key[3];
+
+	key[0] = take_string(in);
+	key[1] = take_string(in);
+	key[2] = take_id(in, paths->count);
+	require(in,
+		key[2] == PROFI_NONE || ((struct profi_path *)paths->items)[key[2]].stage == key[0],
+		-EBADMSG);
+	path = add_item(in, paths, sizeof *path, key);
+	if (!path)
+		return;
+	path->flags = take_up_to(in, UINT32_MAX);
+	take_values(in, in->tree_metrics, path->values, PROFI_TREE_METRICS);
+}
+
+static void take_problem(struct unpacker *in)
+{
+	struct profi_problem *problem;
+	uint32_t key[3] = {0};
+
+	key[0] = take_string(in);
+	key[1] = take_string(in);
+	problem = add_item(in, &in->profile->problems, sizeof *problem, key);
+	if (!problem)
+		return;
+	problem->message = take_string(in);
+	problem->count = take(in);
+}
+
+static void take_metadata(struct unpacker *in)
+{
+	const uint32_t key[3] = {take_string(in)};
+	struct profi_metadata *entry = add_item(in, &in->profile->metadata, sizeof *entry, key);
+
+	if (!entry)
+		return;
+	entry->value = take_string(in);
+	entry->rank = take_up_to(in, UINT32_MAX);
+}
+
+static void take_run(struct unpacker *in)
+{
+	struct profi_run *run;
+	uint32_t id[3];
+
+	for (int word = 0; word < 3; word++)
+		id[word] = take_up_to(in, UINT32_MAX);
+	run = add_item(in, &in->profile->runs, sizeof *run, id);
+	if (!run)
+		return;
+	run->ranks = take(in);
+	run->threads = take(in);
+	run->elapsed_ns = take(in);
+	run->paused_ns = take(in);
+	run->overhead_ns = take(in);
+}
+
+static void take_peer(struct unpacker *in)
+{
+	struct profi_peer *peer;
+	uint32_t key[3] = {0};
+
+	key[0] = take_id(in, UINT32_MAX);
+	key[1] = take_id(in, UINT32_MAX);
+	peer = add_item(in, &in->profile->peers, sizeof *peer, key);
+	if (!peer)
+		return;
+	peer->messages = take(in);
+	peer->bytes = take(in);
+}
+
+int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t size)
+{
+	static void (*const sections[])(struct unpacker *) = {
+		take_new_string, take_row, take_path, take_problem,
+		take_metadata,   take_run, take_peer};
+	struct unpacker in = {.at = data, .profile = profile};
+
+	if (!size)
+		return -EBADMSG;
+	in.end = in.at + size;
+	take_header(&in);
+	for (size_t i = 0; i < sizeof sections / sizeof *sections; i++)
+		for (uint64_t left = take(&in); left && !in.error; left--)
+			sections[i](&in);
+	take_histogram(&in, &profile->message_bytes);
+	if (!require(&in, in.at == in.end, -EBADMSG))
+		profi_profile_free(profile);
+	return in.error;
+}
