@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A Fortran program names no C function of MPI, so nothing would draw the wrappers out of the
+ * archive. These two do, and only pass the call on: the counting is done by the detours.
+ */
+#ifndef PROFI_MPI_FORTRAN_H
+#define PROFI_MPI_FORTRAN_H
+
+#include "mpi/module.h"
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists */
+#define PROFI_FORTRAN_ENTRY(name, library, parameters, arguments) \
+	void library parameters; \
+	__attribute__((weak, visibility("default"))) void name parameters; \
+	void name parameters \
+	{ \
+		__typeof__(library) *next = (__typeof__(library) *)profi_mpi_next_symbol(#name); \
+		(next ? next : library) arguments; \
+		profi_mpi_elected()->check_joined(); \
+	}
+
+#define PROFI_FORTRAN_ENTRIES(prefix, suffix) \
+	PROFI_FORTRAN_ENTRY(mpi_init##suffix, prefix##_init##suffix, (MPI_Fint *error), (error)) \
+	PROFI_FORTRAN_ENTRY(mpi_init_thread##suffix, prefix##_init_thread##suffix, \
+			    (MPI_Fint *required, MPI_Fint *provided, MPI_Fint *error), \
+			    (required, provided, error))
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
+
+#endif
