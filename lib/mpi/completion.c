@@ -46,7 +46,16 @@ void profi_mpi_started(const struct profi_mpi_call *call, int count, const MPI_R
 
 struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive)
 {
+#ifdef MPICH
+	/* Its status holds what an earlier request left there; seen in MPICH 4.0. */
+	if (receive.kind != PROFI_MPI_NOTHING)
+		profi_core()->uncounted("MPI_Isendrecv",
+					"MPICH does not say what this call received, so only what "
+					"it sent is counted");
+	return profi_mpi_transfer(PROFI_MPI_NOTHING, 0);
+#else
 	return receive;
+#endif
 }
 
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,
