@@ -95,9 +95,10 @@ static void put_flags(struct profi_sink *sink, uint32_t flags)
 	profi_put_char(sink, ']');
 }
 
-static void put_metrics(struct profi_sink *sink, bool first, const struct profi_row *row,
-			unsigned place)
+static void put_metrics(struct profi_sink *sink, const struct profi_order *order, bool first,
+			const struct profi_row *row, unsigned place)
 {
+	bool one_process = order->summary.ranks <= 1 && order->profile->runs.count <= 1;
 	size_t skip = first ? strlen(", ") : 0;
 
 	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
@@ -105,7 +106,7 @@ static void put_metrics(struct profi_sink *sink, bool first, const struct profi_
 		union profi_value value = {0};
 		bool defined;
 
-		if (!(metric->places & place))
+		if (!(metric->places & place) || (one_process && (metric->places & PROFI_SPREAD)))
 			continue;
 		defined = profi_row_value(row, id, &value);
 		if (defined && !value.count && (metric->places & PROFI_SPARSE))
@@ -119,7 +120,7 @@ static void put_metrics(struct profi_sink *sink, bool first, const struct profi_
 
 static void put_histogram(struct profi_sink *sink, const struct profi_histogram *histogram)
 {
-	profi_put(sink, ", \"histogram\": [");
+	profi_put_char(sink, '[');
 	for (uint32_t i = 0; i < histogram->length; i++) {
 		profi_put(sink, i ? ", [" : "[");
 		profi_put_count(sink, histogram->buckets[i].low);
@@ -165,9 +166,9 @@ static void put_stage(struct profi_sink *sink, const struct profi_order *order, 
 
 	put_text(sink, "", "name", stage->name);
 	put_flags(sink, stage->total->flags);
-	put_metrics(sink, false, stage->total, PROFI_IN_STAGE);
+	put_metrics(sink, order, false, stage->total, PROFI_IN_STAGE);
 	profi_put(sink, ", \"outside\": {");
-	put_metrics(sink, true, stage->outside, PROFI_IN_TOTALS);
+	put_metrics(sink, order, true, stage->outside, PROFI_IN_TOTALS);
 	profi_put_char(sink, '}');
 }
 
@@ -183,8 +184,8 @@ static void put_event(struct profi_sink *sink, const struct profi_order *order, 
 	else
 		put_text(sink, ", ", "class", profi_text(order->profile, row->class_name));
 	put_flags(sink, row->flags);
-	put_metrics(sink, false, row, PROFI_IN_EVENT);
-	profi_put(sink, ", \"counters\": {}");
+	put_metrics(sink, order, false, row, PROFI_IN_EVENT);
+	profi_put(sink, ", \"counters\": {}, \"histogram\": ");
 	put_histogram(sink, &row->durations_ns);
 }
 
@@ -202,7 +203,22 @@ static void put_node(struct profi_sink *sink, const struct profi_order *order, u
 		put_count(sink, "parent", order->nodes[i].parent);
 	put_flags(sink, path->flags);
 	memcpy(row.values, path->values, sizeof path->values);
-	put_metrics(sink, false, &row, PROFI_IN_TREE);
+	put_metrics(sink, order, false, &row, PROFI_IN_TREE);
+}
+
+static void put_peer(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	const struct profi_peer *peer = &order->peers[i];
+
+	if (peer->to == PROFI_NONE) {
+		profi_put(sink, "\"from\": null, \"to\": null");
+	} else {
+		put_key(sink, "", "from");
+		profi_put_count(sink, peer->from);
+		put_count(sink, "to", peer->to);
+	}
+	put_count(sink, "messages", peer->messages);
+	put_count(sink, "bytes", peer->bytes);
 }
 
 static void put_problem(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
@@ -236,13 +252,16 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	profi_put(sink, "{\"format\": \"prof\", \"version\": 1");
 	put_run_figures(sink, &order->summary);
 	profi_put(sink, ",\n \"totals\": {");
-	put_metrics(sink, true, &order->totals, PROFI_IN_TOTALS);
+	put_metrics(sink, order, true, &order->totals, PROFI_IN_TOTALS);
 	profi_put_char(sink, '}');
 	put_array(sink, order, "runs", profile->runs.count, put_run);
 	put_array(sink, order, "metadata", profile->metadata.count, put_metadata);
 	put_array(sink, order, "stages", order->stage_count, put_stage);
 	put_array(sink, order, "events", order->event_count, put_event);
 	put_array(sink, order, "tree", profile->paths.count, put_node);
+	put_array(sink, order, "peers", profile->peers.count, put_peer);
+	put_key(sink, ",\n ", "message_sizes");
+	put_histogram(sink, &profile->message_bytes);
 	put_array(sink, order, "problems", profile->problems.count, put_problem);
 	profi_put(sink, "\n}\n");
 	return 0;

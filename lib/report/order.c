@@ -232,6 +232,17 @@ static int order_metadata(struct sorter *s)
 	return s->order->metadata ? 0 : -ENOMEM;
 }
 
+static void *sorted_copy(const struct profi_table *table, size_t size,
+			 int (*compare)(const void *, const void *))
+{
+	void *items = new_array(table->count, size);
+
+	if (items && table->count)
+		qsort(memcpy(items, table->items, table->count * size), table->count, size,
+		      compare);
+	return items;
+}
+
 static int compare_runs(const void *left, const void *right)
 {
 	const struct profi_run *a = left;
@@ -246,17 +257,25 @@ static int compare_runs(const void *left, const void *right)
 
 static int order_runs(struct sorter *s)
 {
-	const struct profi_table *table = &s->profile->runs;
-	struct profi_run *runs = new_array(table->count, sizeof *runs);
-
-	if (!runs)
-		return -ENOMEM;
-	if (table->count)
-		memcpy(runs, table->items, table->count * sizeof *runs);
-	qsort(runs, table->count, sizeof *runs, compare_runs);
-	s->order->runs = runs;
 	s->order->summary = profi_profile_summary(s->profile);
-	return 0;
+	s->order->runs = sorted_copy(&s->profile->runs, sizeof *s->order->runs, compare_runs);
+	return s->order->runs ? 0 : -ENOMEM;
+}
+
+static int compare_peers(const void *left, const void *right)
+{
+	const struct profi_peer *a = left;
+	const struct profi_peer *b = right;
+
+	if (a->from != b->from)
+		return a->from < b->from ? -1 : 1;
+	return (a->to > b->to) - (a->to < b->to);
+}
+
+static int order_peers(struct sorter *s)
+{
+	s->order->peers = sorted_copy(&s->profile->peers, sizeof *s->order->peers, compare_peers);
+	return s->order->peers ? 0 : -ENOMEM;
 }
 
 static size_t larger(size_t a, size_t b)
@@ -268,7 +287,8 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 {
 	/* Events and paths use the places of stages, which problems then overwrite. */
 	static int (*const steps[])(struct sorter *) = {
-		order_stages, order_events, order_paths, order_problems, order_metadata, order_runs,
+		order_stages,   order_events, order_paths, order_problems,
+		order_metadata, order_runs,   order_peers,
 	};
 	uint32_t strings = profile->strings.table.count;
 	size_t most = larger(larger(strings, profile->problems.count),
@@ -295,6 +315,7 @@ void profi_order_free(struct profi_order *order)
 	free(order->problems);
 	free(order->metadata);
 	free(order->runs);
+	free(order->peers);
 }
 
 void profi_order_prefetch_event(const struct profi_order *order, uint32_t i)

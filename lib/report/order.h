@@ -32,6 +32,7 @@ struct profi_order {
 	uint32_t *problems;        /* by kind, then most frequent first, then name */
 	uint32_t *metadata;        /* by key */
 	struct profi_run *runs;    /* by id */
+	struct profi_peer *peers;  /* by sender, then receiver; the entry for the rest is last */
 	struct profi_run summary;
 	struct profi_row totals; /* summed in the order of stages, so that it rounds one way */
 };
