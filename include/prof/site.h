@@ -72,10 +72,14 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 #if defined(__cplusplus) || defined(__clang__)
 #define PROF_IMPL_BAR_JUMPS
 #else
-#define PROF_IMPL_BAR_JUMPS                                                              \
-	__extension__ typedef char PROF_IMPL_UNIQUE(prof_impl_no_jump_,                  \
-						    __COUNTER__)[1 + !prof_impl_off * 0] \
-		__attribute__((__unused__));
+/* clang-format off */
+#define PROF_IMPL_BAR_JUMPS                                                           \
+	_Pragma("GCC diagnostic push")                                                \
+	_Pragma("GCC diagnostic ignored \"-Wvla\"")                                   \
+	__extension__ typedef char PROF_IMPL_UNIQUE(prof_impl_no_jump_, __COUNTER__)  \
+		[1 + !prof_impl_off * 0] __attribute__((__unused__));                 \
+	_Pragma("GCC diagnostic pop")
+/* clang-format on */
 #endif
 
 /* A scope keeps the event, not the name, whose buffer may be refilled before the block ends. */
