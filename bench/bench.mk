@@ -2,11 +2,11 @@
 # make bench. A module adds a target of its own to BENCH_TARGETS.
 
 BENCH := $(BUILD)/bench
-BENCH_CC = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-BENCH_TARGETS += bench-pairs bench-footprint
-BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h)
+BENCH_CC = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Ilib $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+BENCH_TARGETS += bench-pairs bench-footprint bench-merge bench-mpi
+BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h lib/profile/*.h)
 
-.PHONY: bench bench-pairs bench-footprint
+.PHONY: bench $(BENCH_TARGETS)
 
 # One at a time, whatever -j says: a build beside a benchmark would spoil it.
 bench:
@@ -41,3 +41,22 @@ bench-pairs: $(BENCH)/pairs
 
 bench-footprint: $(addprefix $(BENCH)/,footprint workload workload-without-prof)
 	$^ $(BENCH)/names.json
+
+$(BENCH)/merge: $(BENCH)/merge.o $(BENCH)/measure.o $(BUILD)/libprof-core.a
+	$(BENCH_CC) $(LDFLAGS) $^ -o $@
+
+bench-merge: $(BENCH)/merge
+	$< 131072
+	$< 131072 unique
+
+# Two ranks on one machine, over shared memory.
+MPIRUN_openmpi = OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+	$(subst mpicc,mpiexec,$(MPICC)) --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo
+MPIRUN_mpich = UCX_TLS=self,sm $(subst mpicc,mpiexec,$(MPICC)) -launcher fork -hosts 127.0.0.1 -iface lo
+MPIRUN ?= $(or $(MPIRUN_$(MPI_KIND)),mpiexec)
+
+$(BENCH)/mpi_latency: bench/mpi_latency.c $(BENCH)/measure.o $(BUILD)/libprof.a
+	$(MPICC) -std=c11 -Iinclude $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+bench-mpi: $(if $(MPI_KIND),$(BENCH)/mpi_latency)
+	$(if $(MPI_KIND),$(MPIRUN) -n 2 $<,@echo "MPI latency: left out, as $(MPI_LEFT_OUT)")

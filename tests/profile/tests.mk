@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: MIT
+
+TEST_SUITES += profile
+SANITIZED_SUITES += profile
