@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Who sent how much to whom: the one part of a profile that grows with the number of ranks. */
 #include <errno.h>
-#include <stdlib.h>
 
+#include "profile/hash.h"
 #include "profile/profile.h"
 
 static int add(struct profi_table *peers, const struct profi_peer *traffic)
@@ -24,18 +24,41 @@ int profi_profile_add_peer(struct profi_profile *profile, uint32_t from, uint32_
 							 0, messages, bytes});
 }
 
-/* The pairs that are kept come first. */
-static int compare(const void *left, const void *right)
+static bool is_busier(const struct profi_peer *a, const struct profi_peer *b)
 {
-	const struct profi_peer *a = left, *b = right;
-
 	if ((a->to == PROFI_NONE) != (b->to == PROFI_NONE))
-		return a->to == PROFI_NONE ? 1 : -1;
+		return b->to == PROFI_NONE;
 	if (a->bytes != b->bytes)
-		return a->bytes > b->bytes ? -1 : 1;
-	if (a->from != b->from)
-		return a->from < b->from ? -1 : 1;
-	return (a->to > b->to) - (a->to < b->to);
+		return a->bytes > b->bytes;
+	return a->from != b->from ? a->from < b->from : a->to < b->to;
+}
+
+static void swap(struct profi_peer *a, struct profi_peer *b)
+{
+	struct profi_peer first = *a;
+
+	*a = *b;
+	*b = first;
+}
+
+/* Moves the busiest to the front, in no order. A full sort would be most of a large job's merge. */
+static void select_busiest(struct profi_peer *peers, uint32_t count, uint32_t wanted)
+{
+	uint32_t first = 0, end = count;
+
+	while (first < wanted && wanted < end) {
+		uint32_t last = end - 1, split = first;
+
+		swap(&peers[first + profi_hash_mix(first, end) % (end - first)], &peers[last]);
+		for (uint32_t i = first; i < last; i++)
+			if (is_busier(&peers[i], &peers[last]))
+				swap(&peers[i], &peers[split++]);
+		swap(&peers[split], &peers[last]);
+		if (split < wanted)
+			first = split + 1;
+		else
+			end = split;
+	}
 }
 
 /* Ranks bring distinct pairs, so the same ones stay whatever the order in which they merge. */
@@ -47,7 +70,7 @@ int profi_profile_cap_peers(struct profi_profile *profile)
 
 	if (all.count <= PROFI_MAX_PEERS)
 		return 0;
-	qsort(peers, all.count, sizeof *peers, compare);
+	select_busiest(peers, all.count, PROFI_MAX_PEERS);
 	profile->peers = (struct profi_table){0};
 	for (uint32_t i = 0; i < all.count && !error; i++)
 		error = profi_profile_add_peer(profile, peers[i].from,
