@@ -101,6 +101,9 @@ static int order_stages(struct sorter *s)
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		struct profi_stage_view *stage = &order->stages[s->places[rows[i].stage]];
 
+		stage->all_threads_ns += rows[i].values[PROFI_SELF].count;
+		if (rows[i].values[PROFI_THREADS].count > rows[i].values[PROFI_RANKS].count)
+			order->threads_are_ranks = false;
 		if (rows[i].kind == PROFI_ROW_EVENT)
 			stage->end_event++;
 		else if (rows[i].kind == PROFI_ROW_STAGE)
@@ -112,6 +115,7 @@ static int order_stages(struct sorter *s)
 		stage->first_event = order->event_count;
 		order->event_count += stage->end_event;
 		stage->end_event = order->event_count;
+		order->all_threads_ns += (double)stage->all_threads_ns;
 		profi_values_merge(order->totals.values, stage->total->values,
 				   PROFI_STORED_METRICS);
 	}
@@ -257,7 +261,6 @@ static int compare_runs(const void *left, const void *right)
 
 static int order_runs(struct sorter *s)
 {
-	s->order->summary = profi_profile_summary(s->profile);
 	s->order->runs = sorted_copy(&s->profile->runs, sizeof *s->order->runs, compare_runs);
 	return s->order->runs ? 0 : -ENOMEM;
 }
@@ -297,7 +300,9 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 			   new_array(strings, sizeof *s.places)};
 	int error = s.keys && s.places ? 0 : -ENOMEM;
 
-	*order = (struct profi_order){.profile = profile};
+	*order =
+		(struct profi_order){.profile = profile, .summary = profi_profile_summary(profile)};
+	order->threads_are_ranks = order->summary.ranks > 1;
 	for (size_t i = 0; !error && i < sizeof steps / sizeof *steps; i++)
 		error = steps[i](&s);
 	free(s.keys);

@@ -9,6 +9,7 @@ struct profi_stage_view {
 	const char *name;
 	const struct profi_row *total; /* both are all zero if the profile has no such row */
 	const struct profi_row *outside;
+	uint64_t all_threads_ns; /* inside events or not */
 	uint32_t first_event;
 	uint32_t end_event;
 	uint32_t first_node;
@@ -33,6 +34,8 @@ struct profi_order {
 	uint32_t *metadata;        /* by key */
 	struct profi_run *runs;    /* by id */
 	struct profi_peer *peers;  /* by sender, then receiver; the entry for the rest is last */
+	bool threads_are_ranks;    /* there are several ranks, and no row has two threads of one */
+	double all_threads_ns;     /* of all stages */
 	struct profi_run summary;
 	struct profi_row totals; /* summed in the order of stages, so that it rounds one way */
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The report for people: the run, each stage's tree, the top events, and problems. */
+/* The report for people: the run, each stage's tree and ranks, the top events, and problems. */
 #include "report/text.h"
 
 #include "report/escape.h"
@@ -19,6 +19,7 @@ struct page {
 	struct profi_outline outline;
 	struct profi_paragraph text;
 	uint32_t marks; /* all that were shown */
+	bool has_ranks; /* a table of ranks was shown */
 	bool hinted;
 };
 
@@ -43,7 +44,7 @@ static struct profi_figure share_of_run(const struct page *page, uint64_t ns)
 	return profi_figure_share((double)ns, (double)page->order->summary.elapsed_ns);
 }
 
-/* Work that has no wording of its own goes by its key: "12 messages sent", "3 ms device time". */
+/* Work that has no wording of its own goes by its key: "12 device calls", "3 ms device time". */
 static void add_by_key(struct page *page, const char *punctuation, enum profi_metric_id id,
 		       union profi_value value)
 {
@@ -79,9 +80,11 @@ static void add_amount(struct page *page, const char *punctuation, double amount
 		profi_paragraph_add(&page->text, punctuation, "%s", total.text);
 }
 
+/* Other than traffic, which has lines of its own. */
 static bool holds_work(const struct profi_row *row, enum profi_metric_id id)
 {
-	return (profi_metrics[id].places & PROFI_IN_TOTALS) && row->values[id].count;
+	return (profi_metrics[id].places & PROFI_IN_TOTALS) && row->values[id].count &&
+	       !profi_traffic_covers(id);
 }
 
 static bool has_work(const struct profi_row *row)
@@ -110,6 +113,16 @@ static void add_work(struct page *page, const char *punctuation, const struct pr
 	}
 }
 
+static void put_traffic(struct page *page, const char *title, const struct profi_row *row,
+			double whole_ns)
+{
+	if (!profi_traffic_is_in(row))
+		return;
+	profi_paragraph_add(&page->text, "", "%s", title);
+	profi_traffic_add(&page->text, ":", row, whole_ns);
+	profi_paragraph_end(&page->text);
+}
+
 static void put_title(struct page *page)
 {
 	const struct profi_order *order = page->order;
@@ -132,7 +145,8 @@ static void put_title(struct page *page)
 		add_count(page, ",", order->profile->runs.count, "run");
 	if (order->summary.ranks > 1)
 		add_count(page, ",", order->summary.ranks, "rank");
-	if (order->summary.threads)
+	if (order->summary.threads &&
+	    !(order->threads_are_ranks && order->summary.threads <= order->summary.ranks))
 		add_count(page, ",", order->summary.threads, "thread");
 }
 
@@ -156,6 +170,9 @@ static void put_run(struct page *page)
 	if (page->text.column)
 		profi_paragraph_end(&page->text);
 	page->text.indent = HANGING_INDENT;
+	put_traffic(page, "MPI", &page->order->totals, page->order->all_threads_ns);
+	profi_traffic_put_sizes(&page->text, &page->order->profile->message_bytes);
+	profi_traffic_put_pairs(&page->text, page->order);
 }
 
 static void add_stage_figures(struct page *page, const struct profi_stage_view *stage)
@@ -169,8 +186,9 @@ static void add_stage_figures(struct page *page, const struct profi_stage_view *
 		profi_paragraph_add(&page->text, ",", "%s of the run",
 				    share_of_run(page, longest).text);
 	if (summed)
-		profi_paragraph_add(&page->text, ",", "%s summed over threads",
-				    time_of(values[PROFI_TIME].count).text);
+		profi_paragraph_add(&page->text, ",", "%s summed over %s",
+				    time_of(values[PROFI_TIME].count).text,
+				    page->order->threads_are_ranks ? "ranks" : "threads");
 	if (stage->first_event == stage->end_event && stage->first_node == stage->end_node)
 		profi_paragraph_add(&page->text, ",", "no events");
 	else if (values[PROFI_SELF].count)
@@ -193,17 +211,27 @@ static void put_heading(struct page *page, const struct profi_stage_view *stage)
 		profi_paragraph_add(&page->text, "", "%s", symbols);
 	page->marks |= stage->total->flags;
 	profi_paragraph_end(&page->text);
-	if (!has_work(stage->total))
-		return;
-	profi_paragraph_add(&page->text, "", "  Work");
-	add_work(page, ":", stage->total, stage->total->values[PROFI_MAX_THREAD].count);
-	profi_paragraph_end(&page->text);
+}
+
+/* The top of the page has said the same of a run's only stage. */
+static void put_stage_work(struct page *page, const struct profi_stage_view *stage)
+{
+	bool only = page->order->stage_count == 1;
+
+	if (has_work(stage->total) && !(only && page->order->summary.ranks > 1)) {
+		profi_paragraph_add(&page->text, "", "  Work");
+		add_work(page, ":", stage->total, stage->total->values[PROFI_MAX_THREAD].count);
+		profi_paragraph_end(&page->text);
+	}
+	if (!only)
+		put_traffic(page, "  MPI", stage->total, (double)stage->all_threads_ns);
 }
 
 static void put_outside(struct page *page, const struct profi_row *outside)
 {
 	const union profi_value *values = outside->values;
 
+	put_traffic(page, "  MPI outside events", outside, 0);
 	if (!has_work(outside))
 		return;
 	profi_paragraph_add(&page->text, "", "  Logged outside events");
@@ -250,25 +278,42 @@ static void put_other_stages(struct page *page)
 	profi_paragraph_add(&page->text, ":", "%s, %s of the run", time_of(ns).text,
 			    share_of_run(page, ns).text);
 	add_work(page, ";", &total, ns);
+	profi_traffic_add(&page->text, ";", &total, 0);
 	profi_paragraph_end(&page->text);
 	put_outside(page, &outside);
+}
+
+static uint32_t end_of_stage(const struct profi_lines *lines, uint32_t first, uint32_t stage)
+{
+	while (first < lines->count && lines->items[first].stage == stage)
+		first++;
+	return first;
 }
 
 static void put_stages(struct page *page, const struct profi_layout *layout)
 {
 	const struct profi_lines *tree = &page->outline.tree;
-	uint32_t next = 0;
+	const struct profi_lines *ranks = &page->outline.ranks;
+	struct profi_layout ranks_layout = profi_layout_fit(page->order, PROFI_TABLE_RANKS, ranks);
+	uint32_t tree_end = 0;
+	uint32_t ranks_end = 0;
 
 	for (uint32_t i = 0; i < page->order->stage_count; i++) {
-		uint32_t first = next;
+		uint32_t tree_first = tree_end;
+		uint32_t ranks_first = ranks_end;
 
 		if (!page->outline.stage_shown[i])
 			continue;
 		put_heading(page, &page->order->stages[i]);
-		while (next < tree->count && tree->items[next].stage == i)
-			next++;
-		put_table(page, layout, tree, first, next);
+		put_stage_work(page, &page->order->stages[i]);
+		tree_end = end_of_stage(tree, tree_first, i);
+		put_table(page, layout, tree, tree_first, tree_end);
 		put_outside(page, page->order->stages[i].outside);
+		ranks_end = end_of_stage(ranks, ranks_first, i);
+		if (tree_first < tree_end && ranks_first < ranks_end)
+			profi_put_char(page->sink, '\n');
+		page->has_ranks |= ranks_first < ranks_end;
+		put_table(page, &ranks_layout, ranks, ranks_first, ranks_end);
 	}
 	put_other_stages(page);
 }
@@ -286,12 +331,22 @@ static void put_top(struct page *page)
 
 static void put_legend(struct page *page, bool threaded)
 {
-	if (threaded || page->marks)
+	const char *noun = page->order->threads_are_ranks ? "rank" : "thread";
+
+	if (threaded || page->has_ranks || page->marks)
 		profi_put_char(page->sink, '\n');
-	if (threaded)
-		profi_put(page->sink,
-			  "A sum adds all threads. \"of run\" and rates go by the longest "
-			  "thread.\n");
+	if (threaded) {
+		profi_paragraph_add(
+			&page->text, "",
+			"A sum adds all %ss. \"of run\" and rates go by the longest %s.", noun,
+			noun);
+		profi_paragraph_end(&page->text);
+	}
+	if (page->has_ranks)
+		profi_put(page->sink, "min, mean and max: over the ranks that took part. imbal: "
+				      "max over mean. slowest: the rank with max.\n"
+				      "msgs and length: messages sent and their mean size. reduce: "
+				      "reductions. Counts add all ranks.\n");
 	profi_marks_put_legend(page->sink, page->marks);
 }
 
@@ -347,7 +402,8 @@ static void put_page(struct page *page)
 	bool empty = !order->event_count && !order->profile->paths.count;
 
 	put_run(page);
-	if (!empty || order->stage_count > 1 || has_work(&order->totals))
+	if (!empty || order->stage_count > 1 || has_work(&order->totals) ||
+	    profi_traffic_is_in(&order->totals))
 		put_stages(page, &tree);
 	if (empty)
 		profi_put(page->sink, "\nNo events were recorded.\n");

@@ -36,8 +36,9 @@ struct profi_lines {
 /* What the report shows of a profile. Its size is bounded, whatever the profile's is. */
 struct profi_outline {
 	bool *stage_shown;
-	struct profi_lines tree; /* of all stages shown, in order */
-	struct profi_lines top;  /* events by self time */
+	struct profi_lines tree;  /* of all stages shown, in order */
+	struct profi_lines ranks; /* of several ranks: each stage as a whole, then its events */
+	struct profi_lines top;   /* events by self time */
 };
 
 /* The outline needs freeing even after a failure. */
@@ -47,10 +48,11 @@ void profi_outline_free(struct profi_outline *outline);
 enum profi_table_kind {
 	PROFI_TABLE_TREE,
 	PROFI_TABLE_TOP,
+	PROFI_TABLE_RANKS,
 };
 
 enum {
-	PROFI_MOST_COLUMNS = 24,
+	PROFI_MOST_COLUMNS = 32,
 };
 
 struct profi_layout {
@@ -58,7 +60,8 @@ struct profi_layout {
 	enum profi_table_kind kind;
 	bool threaded;      /* some line adds up several threads */
 	bool many_stages;   /* the lines are not all of one stage */
-	double all_self_ns; /* of all threads, inside events or not */
+	uint64_t all_ranks; /* of all runs */
+	size_t gap;
 	size_t name_width;
 	size_t levels;                     /* of indentation */
 	size_t widths[PROFI_MOST_COLUMNS]; /* 0 for a column that is left out */
@@ -95,5 +98,17 @@ __attribute__((format(printf, 3, 4))) void profi_paragraph_add(struct profi_para
 void profi_paragraph_add_words(struct profi_paragraph *paragraph, const char *punctuation,
 			       const char *text);
 void profi_paragraph_end(struct profi_paragraph *paragraph);
+
+/* Whether a metric is one of MPI's, and whether a row holds any of those. */
+bool profi_traffic_covers(enum profi_metric_id id);
+bool profi_traffic_is_in(const struct profi_row *row);
+
+/* Adds them in words. The time in MPI is given as a share of the whole, unless that is 0. */
+void profi_traffic_add(struct profi_paragraph *text, const char *punctuation,
+		       const struct profi_row *row, double whole_ns);
+
+/* Each is a short paragraph, or nothing if no message was sent. */
+void profi_traffic_put_sizes(struct profi_paragraph *text, const struct profi_histogram *sizes);
+void profi_traffic_put_pairs(struct profi_paragraph *text, const struct profi_order *order);
 
 #endif

@@ -15,6 +15,7 @@ enum {
 	MOST_FLAGGED = 20,   /* shown besides, however short they are */
 	MOST_CONTEXT = 8,    /* ancestors that are shown only for a flagged row's sake */
 	MOST_PATHLESS = 5,   /* in each stage */
+	MOST_RANK_ROWS = 40,
 	TOP_EVENTS = 10,
 };
 
@@ -303,6 +304,53 @@ static void list_top(struct chooser *c)
 	}
 }
 
+static void list_ranks_of_stage(struct chooser *c, uint32_t s, const struct ranking *chosen)
+{
+	const struct profi_stage_view *stage = &c->order->stages[s];
+	struct profi_line whole = {.row = *stage->total, .name = "(whole stage)", .stage = s};
+	struct profi_line fold = {.stage = s, .folded = stage->end_event - stage->first_event};
+
+	/* Its time in MPI is that of all threads, so the time that it is a share of must be. */
+	whole.row.values[PROFI_TIME].count = stage->all_threads_ns;
+	if (whole.row.values[PROFI_RANKS].count)
+		append(c, &c->outline->ranks, &whole);
+	for (uint32_t i = 0; i < chosen->count; i++) {
+		uint32_t event = chosen->best[i].item;
+		struct profi_line line;
+
+		if (event < stage->first_event || event >= stage->end_event)
+			continue;
+		line = event_line(c, s, event);
+		append(c, &c->outline->ranks, &line);
+		fold.folded--;
+	}
+	if (fold.folded)
+		append(c, &c->outline->ranks, &fold);
+}
+
+/* By the slowest rank and not by the sum, in which one rank that holds up the rest would vanish. */
+static void list_ranks(struct chooser *c)
+{
+	struct ranking *ranking = new_ranking(c, c->small ? SMALL_PROFILE : MOST_RANK_ROWS);
+	uint64_t trivial = c->small ? 0 : c->order->summary.elapsed_ns / TRIVIAL_PART;
+
+	for (uint32_t s = 0; s < c->order->stage_count; s++) {
+		const struct profi_stage_view *stage = &c->order->stages[s];
+
+		if (!c->outline->stage_shown[s])
+			continue;
+		for (uint32_t i = stage->first_event; i < stage->end_event; i++)
+			offer(ranking, i,
+			      profi_order_event(c->order, i)->values[PROFI_MAX_THREAD].count);
+	}
+	while (ranking->count > LEAST_ROWS && ranking->best[ranking->count - 1].weight < trivial)
+		ranking->count--;
+	for (uint32_t s = 0; s < c->order->stage_count; s++) {
+		if (c->outline->stage_shown[s])
+			list_ranks_of_stage(c, s, ranking);
+	}
+}
+
 static int choose(struct chooser *c)
 {
 	const struct profi_order *order = c->order;
@@ -320,6 +368,8 @@ static int choose(struct chooser *c)
 		list_nodes(c, s);
 		list_pathless(c, s);
 	}
+	if (order->summary.ranks > 1)
+		list_ranks(c);
 	list_top(c);
 	return c->error;
 }
@@ -353,5 +403,6 @@ void profi_outline_free(struct profi_outline *outline)
 {
 	free(outline->stage_shown);
 	free(outline->tree.items);
+	free(outline->ranks.items);
 	free(outline->top.items);
 }

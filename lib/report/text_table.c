@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The tables of the text report. A column is one row of the list below. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "report/escape.h"
@@ -12,6 +13,7 @@ enum {
 	MOST_LEVELS = 8,       /* a deeper row shows its depth as a number */
 	LEAST_NAME_WIDTH = 24, /* columns give way before names get less than this */
 	LEAST_TEXT_WIDTH = 14, /* indentation gives way before one name gets less than this */
+	MOST_EXACT = 999999,   /* a larger count is rounded where the page is tight */
 	STAGE_WIDTH = 16,
 	CELL_BYTES = 4 * STAGE_WIDTH,
 };
@@ -24,11 +26,19 @@ enum style {
 	MEAN,
 	SPREAD, /* left out for a single call, where it repeats the mean */
 	STAGE,
+	PART,        /* of all ranks */
+	RANK_SPREAD, /* left out for a single rank, where it repeats the longest */
+	RATIO,       /* likewise */
+	RANK,
+	TIME_SHARE, /* of the row's own time */
+	BRIEF,
+	LENGTH, /* of a message sent */
 };
 
 enum {
 	TREE = 1 << PROFI_TABLE_TREE,
 	TOP = 1 << PROFI_TABLE_TOP,
+	RANKS = 1 << PROFI_TABLE_RANKS,
 };
 
 struct column {
@@ -57,6 +67,16 @@ static const struct column columns[] = {
 	{TOP, "p50", NULL, SPREAD, PROFI_P50, 3},
 	{TOP, "p99", NULL, SPREAD, PROFI_P99, 2},
 	{TOP, "max", NULL, SPREAD, PROFI_MAX, 4},
+	{RANKS, "ranks", NULL, PART, PROFI_RANKS, 0},
+	{RANKS, "min", NULL, RANK_SPREAD, PROFI_MIN_RANK, 2},
+	{RANKS, "mean", NULL, RANK_SPREAD, PROFI_MEAN_RANK, 1},
+	{RANKS, "max", NULL, PLAIN, PROFI_MAX_RANK, 0},
+	{RANKS, "imbal", NULL, RATIO, PROFI_IMBALANCE, 0},
+	{RANKS, "slowest", NULL, RANK, PROFI_SLOWEST_RANK, 0},
+	{RANKS, "in MPI", NULL, TIME_SHARE, PROFI_MPI_TIME, 0},
+	{RANKS, "msgs", NULL, BRIEF, PROFI_MESSAGES_SENT, 0},
+	{RANKS, "length", NULL, LENGTH, PROFI_BYTES_SENT, 0},
+	{RANKS, "reduce", NULL, BRIEF, PROFI_REDUCTIONS, 0},
 };
 
 #define COLUMN_COUNT (sizeof columns / sizeof *columns)
@@ -66,6 +86,8 @@ static const char *title_of(const struct profi_layout *layout, const struct colu
 {
 	if (!(column->tables & (1U << layout->kind)))
 		return NULL;
+	if (column->metric == PROFI_THREADS && layout->threaded && layout->order->threads_are_ranks)
+		return "ranks";
 	return layout->threaded && column->threaded_title ? column->threaded_title : column->title;
 }
 
@@ -80,6 +102,35 @@ static struct profi_figure time_cell(double ns)
 	return figure;
 }
 
+static struct profi_figure rank_figure_of(const struct profi_layout *layout, enum style style,
+					  const struct profi_row *row, union profi_value value)
+{
+	uint64_t messages = row->values[PROFI_MESSAGES_SENT].count;
+	bool several = row->values[PROFI_RANKS].count > 1;
+	double x = (double)value.count;
+	struct profi_figure figure = {""};
+
+	if (style == PART && value.count == layout->all_ranks)
+		return (struct profi_figure){"all"};
+	if (style == PART)
+		(void)snprintf(figure.text, sizeof figure.text, "%" PRIu32 "/%" PRIu32,
+			       (uint32_t)value.count, (uint32_t)layout->all_ranks);
+	else if (style == RANK)
+		(void)snprintf(figure.text, sizeof figure.text, "%" PRIu64, value.count);
+	else if (style == RANK_SPREAD && several)
+		figure = time_cell(x);
+	else if (style == RATIO && several)
+		figure = profi_figure_rate(value.real, 1);
+	else if (style == TIME_SHARE && value.count)
+		figure = profi_figure_share(x, (double)row->values[PROFI_TIME].count);
+	else if (style == BRIEF && value.count)
+		figure = value.count <= MOST_EXACT ? profi_figure_count(value.count)
+						   : profi_figure_amount(x, "");
+	else if (style == LENGTH && messages)
+		figure = profi_figure_amount(x / (double)messages, "B");
+	return figure;
+}
+
 static struct profi_figure figure_of(const struct profi_layout *layout, const struct column *column,
 				     const struct profi_row *row, union profi_value value)
 {
@@ -89,10 +140,12 @@ static struct profi_figure figure_of(const struct profi_layout *layout, const st
 	uint64_t calls = row->values[PROFI_CALLS].count;
 	const struct profi_figure blank = {""};
 
+	if (column->tables == RANKS && column->style != PLAIN)
+		return rank_figure_of(layout, column->style, row, value);
 	if (column->style == SHARE)
 		return profi_figure_share(x, (double)layout->order->summary.elapsed_ns);
 	if (column->style == SELF_SHARE)
-		return profi_figure_share(x, layout->all_self_ns);
+		return profi_figure_share(x, layout->order->all_threads_ns);
 	if (column->style == RATE)
 		return x != 0 ? profi_figure_rate(x, (double)row->values[PROFI_MAX_THREAD].count)
 			      : blank;
@@ -135,7 +188,8 @@ static void fill_cell(char *cell, const struct profi_layout *layout, const struc
 			   STAGE_WIDTH);
 		return;
 	}
-	if (untimed && column->style != RATE && column->metric != PROFI_CALLS)
+	if (untimed && column->tables != RANKS && column->style != RATE &&
+	    column->metric != PROFI_CALLS)
 		figure.text[0] = '-';
 	else if (value_of(layout, column, line, &value))
 		figure = figure_of(layout, column, &line->row, value);
@@ -202,7 +256,7 @@ static size_t room_for_names(const struct profi_layout *layout, size_t marks_wid
 	size_t used = INDENT + (marks_width ? marks_width + 1 : 0);
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
-		used += layout->widths[i] ? layout->widths[i] + GAP : 0;
+		used += layout->widths[i] ? layout->widths[i] + layout->gap : 0;
 	return used < PROFI_PAGE_COLUMNS ? PROFI_PAGE_COLUMNS - used : 0;
 }
 
@@ -210,6 +264,7 @@ static void fit_names(struct profi_layout *layout, const struct profi_lines *lin
 {
 	size_t wanted = strlen(name_title);
 	size_t marks_width = 0;
+	size_t least = LEAST_NAME_WIDTH;
 	size_t room;
 	char label[PROFI_PAGE_BYTES];
 
@@ -219,31 +274,29 @@ static void fit_names(struct profi_layout *layout, const struct profi_lines *lin
 		profi_marks_symbols(label, lines->items[i].row.flags);
 		marks_width = larger(marks_width, strlen(label));
 	}
+	/* The table of ranks is there for its columns, so they move closer before any gives way. */
+	if (layout->kind == PROFI_TABLE_RANKS) {
+		room = room_for_names(layout, marks_width);
+		if (room < wanted && room < least)
+			layout->gap = 1;
+		least = LEAST_TEXT_WIDTH;
+	}
 	do
 		room = room_for_names(layout, marks_width);
-	while (room < wanted && room < LEAST_NAME_WIDTH && drop_spare_column(layout));
+	while (room < wanted && room < least && drop_spare_column(layout));
 	layout->name_width = wanted < room ? wanted : room;
 	layout->levels = MOST_LEVELS;
 	while (wanted > room && layout->levels && INDENT * layout->levels + LEAST_TEXT_WIDTH > room)
 		layout->levels--;
 }
 
-static double all_self_ns(const struct profi_order *order)
-{
-	double sum = (double)order->totals.values[PROFI_SELF].count;
-
-	for (uint32_t i = 0; i < order->event_count; i++)
-		sum += (double)profi_order_event(order, i)->values[PROFI_SELF].count;
-	return sum;
-}
-
 struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
 				     const struct profi_lines *lines)
 {
-	struct profi_layout layout = {.order = order, .kind = kind};
+	struct profi_layout layout = {.order = order, .kind = kind, .gap = GAP};
 
-	if (kind == PROFI_TABLE_TOP)
-		layout.all_self_ns = all_self_ns(order);
+	for (uint32_t i = 0; i < order->profile->runs.count; i++)
+		layout.all_ranks += order->runs[i].ranks;
 	for (uint32_t i = 0; i < lines->count; i++) {
 		layout.threaded |= lines->items[i].row.values[PROFI_THREADS].count > 1;
 		layout.many_stages |= lines->items[i].stage != lines->items[0].stage;
@@ -289,7 +342,7 @@ static void put_titles(struct profi_sink *sink, const struct profi_layout *layou
 
 		if (!title || !layout->widths[i])
 			continue;
-		cursor.spaces += GAP;
+		cursor.spaces += layout->gap;
 		put_cell(&cursor, title, layout->widths[i], columns[i].style == STAGE);
 	}
 	profi_put_char(sink, '\n');
@@ -307,7 +360,7 @@ static void put_line(struct profi_sink *sink, const struct profi_layout *layout,
 		if (!layout->widths[i])
 			continue;
 		fill_cell(cell, layout, &columns[i], line);
-		cursor.spaces += GAP;
+		cursor.spaces += layout->gap;
 		put_cell(&cursor, cell, layout->widths[i], columns[i].style == STAGE);
 	}
 	cursor.spaces++;

@@ -56,6 +56,8 @@ TEST(a_report_without_memory_fails_and_leaves_the_old_file)
 	struct profi_profile *p = solver_profile(2);
 
 	add_calls(p, "main", ROOT, repeated('n', 100000), .ns = MS);
+	((struct profi_run *)p->runs.items)->ranks = 2;
+	assert_int_equal(profi_profile_add_peer(p, 0, 1, 1, 8), 0);
 	add_problem(p, "overlap", "cg", "at a.c:1", 1);
 	for (size_t i = 0; i < LENGTH(report_paths); i++)
 		assert_int_not_equal(fail_each_allocation(p, report_paths[i]), 0);

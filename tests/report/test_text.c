@@ -1,24 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "report/profiles.h"
-#include "report/terminal.h"
-
-/* Checks that the report is printable and within the page, and gives it with single spaces. */
-static const char *words_of(const struct profi_profile *profile)
-{
-	char *text = report_as(profile, "r.txt");
-	char *words = repeated('\0', strlen(text));
-	char *out = words;
-
-	for (char *line; (line = next_line(&text)); *out++ = '\n') {
-		assert_in_range(terminal_columns(line, ""), 0, 100);
-		for (line += strspn(line, " "); *line; line++) {
-			assert_false(line[0] == ' ' && !line[1]);
-			if (line[0] != ' ' || line[1] != ' ')
-				*out++ = *line;
-		}
-	}
-	return words;
-}
+#include "report/words.h"
 
 /* In the first tree, whose rows must have no marks and no empty last cell. */
 static void assert_rows_end_with_the_titles(const struct profi_profile *profile, size_t rows)
@@ -78,8 +59,7 @@ TEST(the_heading_tells_of_ranks_and_pauses)
 
 	run->ranks = 4;
 	run->paused_ns = 250 * MS;
-	assert_contains(words_of(p),
-			"Profile: 1.00 s elapsed (250 ms paused), 4 ranks, 4 threads\n");
+	assert_contains(words_of(p), "Profile: 1.00 s elapsed (250 ms paused), 4 ranks\n");
 }
 
 TEST(an_empty_profile_says_so)
