@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(filter-out $(if $(MPI_KIND),,examples/mpi_%), \
+	$(wildcard examples/*.c)))
+EXAMPLE_CC = $(CC)
 
 # Without an OpenMP runtime the solver runs on one thread.
 OPENMP_FLAGS = $(shell echo 'int main(void) { return 0; }' | \
@@ -11,10 +13,11 @@ OPENMP_FLAGS = $(shell echo 'int main(void) { return 0; }' | \
 examples: $(EXAMPLES)
 
 $(BUILD)/examples/cg: private EXAMPLE_FLAGS = $(OPENMP_FLAGS)
+$(BUILD)/examples/mpi_cg: private EXAMPLE_CC = $(MPICC)
 
 $(EXAMPLES): $(BUILD)/examples/%: examples/%.c $(BUILD)/libprof.a
 	@mkdir -p $(@D)
-	$(CC) -Iinclude $(WARNINGS) $(EXAMPLE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP $< -o $@ \
+	$(EXAMPLE_CC) -Iinclude $(WARNINGS) $(EXAMPLE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP $< -o $@ \
 		$(LDFLAGS) -L$(BUILD) -lprof $(SYSTEM_LIBS)
 
 demo:
