@@ -64,18 +64,16 @@ static void select_busiest(struct profi_peer *peers, uint32_t count, uint32_t wa
 /* Ranks bring distinct pairs, so the same ones stay whatever the order in which they merge. */
 int profi_profile_cap_peers(struct profi_profile *profile)
 {
-	struct profi_table all = profile->peers;
-	struct profi_peer *peers = all.items;
-	int error = 0;
+	struct profi_peer *peers = profile->peers.items;
+	uint64_t messages = 0, bytes = 0;
 
-	if (all.count <= PROFI_MAX_PEERS)
+	if (profile->peers.count <= PROFI_MAX_PEERS)
 		return 0;
-	select_busiest(peers, all.count, PROFI_MAX_PEERS);
-	profile->peers = (struct profi_table){0};
-	for (uint32_t i = 0; i < all.count && !error; i++)
-		error = profi_profile_add_peer(profile, peers[i].from,
-					       i < PROFI_MAX_PEERS ? peers[i].to : PROFI_NONE,
-					       peers[i].messages, peers[i].bytes);
-	profi_table_free(&all);
-	return error;
+	select_busiest(peers, profile->peers.count, PROFI_MAX_PEERS);
+	for (uint32_t i = PROFI_MAX_PEERS; i < profile->peers.count; i++) {
+		messages += peers[i].messages;
+		bytes += peers[i].bytes;
+	}
+	profi_table_keep(&profile->peers, sizeof *peers, PROFI_MAX_PEERS);
+	return profi_profile_add_peer(profile, PROFI_NONE, PROFI_NONE, messages, bytes);
 }

@@ -91,6 +91,15 @@ void *profi_table_get(struct profi_table *table, size_t item_size, const uint32_
 	return item;
 }
 
+void profi_table_keep(struct profi_table *table, size_t item_size, uint32_t count)
+{
+	memset(table->index, 0, 2 * sizeof *table->index * table->capacity);
+	for (uint32_t i = 0; i < count; i++)
+		insert(table,
+		       (struct profi_table_slot){hash_of(item_at(table, item_size, i)), i + 1});
+	table->count = count;
+}
+
 void profi_table_free(struct profi_table *table)
 {
 	free(table->items);

@@ -22,6 +22,9 @@ void *profi_table_find(const struct profi_table *table, size_t item_size, const 
 /* Finds the item or adds it, zeroed but for its key, which may move the others. NULL: no memory. */
 void *profi_table_get(struct profi_table *table, size_t item_size, const uint32_t key[3]);
 
+/* Keeps only the first items, which the caller may have rearranged. */
+void profi_table_keep(struct profi_table *table, size_t item_size, uint32_t count);
+
 void profi_table_free(struct profi_table *table);
 
 /* Numbered copies of distinct strings. The text of each stays where it is. */
