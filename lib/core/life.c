@@ -147,10 +147,9 @@ void profi_after_fork(void)
 {
 	PROFI_GUARDED();
 
-	if (profi_lock_claim()) {
+	if (profi_lock_claim())
 		profi_registry.arena = (struct profi_arena){0};
-		profi_retired_abandon();
-	}
+	profi_retired_abandon();
 	profi_lock();
 	profi_registry.forked = true;
 	origin_ns = 0;

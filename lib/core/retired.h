@@ -19,7 +19,8 @@ const struct profi_profile *profi_retired(bool unstaged);
 void profi_retired_zero_flops(const char *stage, const char *event);
 void profi_retired_forget(void);
 
-/* The same without freeing, for profiles that a thread was in the middle of changing. */
+/* The same in the child of a fork, where a thread may have been changing them, or been in malloc.
+ */
 void profi_retired_abandon(void);
 
 #endif

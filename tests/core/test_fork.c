@@ -176,7 +176,9 @@ static void take_locks(void)
 		PAIR(name);
 		prof_stage(name);
 		prof_set_metadata("last", name);
-		info_of(name);
+		/* A query allocates, and a sanitizer's malloc stays locked in the child. */
+		if (!SANITIZED)
+			info_of(name);
 		reach_step(1);
 	}
 }
@@ -271,6 +273,7 @@ static void work_in_the_followed_stage(void)
 {
 	work();
 	assert_int_equal(info_in("followed", "work").calls, WARM);
+	_exit(0);
 }
 
 static void fork_from_worker(void)
