@@ -97,8 +97,12 @@ static void count_status(const struct profi_mpi_call *call, const struct profi_m
 {
 	int is_cancelled = 0;
 
-	if (request->transfer.kind == PROFI_MPI_RECEIVE)
+	if (request->transfer.kind == PROFI_MPI_RECEIVE) {
+		/* The empty status of a persistent request that an error has left inactive. */
+		if (status->MPI_SOURCE == MPI_ANY_SOURCE)
+			return;
 		PMPI_Test_cancelled(status, &is_cancelled);
+	}
 	if (!is_cancelled)
 		profi_mpi_arrived(call, request->transfer, status);
 }

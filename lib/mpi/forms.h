@@ -76,7 +76,8 @@
 #define COMPLETES(name, names, count, handles, results, room, which) \
 	CALL(name, names, results = profi_mpi_watch(&call, count, handles, results, room), \
 	     profi_mpi_completed(&call, results, UNWRAP which))
-#define ALL_IF(condition) ((condition) ? call.watched_count : 0, NULL)
+/* MPI_Testall may complete some and not set its flag, if it reports errors in the statuses. */
+#define ALL_IF(condition) (result != MPI_SUCCESS || (condition) ? call.watched_count : 0, NULL)
 #define SOME(count, indices) (count, indices)
 
 /* Transfers */
