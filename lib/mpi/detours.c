@@ -37,9 +37,13 @@ static ElfW(Addr) detour_for(const struct dl_phdr_info *object, const char *name
 		return 0;
 	while (*route && strcmp((*route)->name, name) != 0)
 		route++;
-	if (*route && (is_fortran_binding(object) || has_wrapper_ahead(object, *route)))
+	if (!*route)
+		return 0;
+	if (is_fortran_binding(object))
 		return (ElfW(Addr))(*route)->detour;
-	return 0;
+	if (!has_wrapper_ahead(object, *route))
+		return 0;
+	return (ElfW(Addr))((*route)->is_ahead_prof ? (*route)->library : (*route)->detour);
 }
 
 static int visit_object(struct dl_phdr_info *object, size_t size, void *changed)
@@ -81,4 +85,28 @@ bool profi_mpi_lay_detours(void)
 	is_surveyed = true;
 	dl_iterate_phdr(visit_object, &changed);
 	return changed;
+}
+
+/* Libraries are set up before the program, so the elected copy has given it detours by now. */
+void profi_mpi_meet_copy(profi_mpi_finder find_wrapper, profi_mpi_finder next_symbol)
+{
+	bool is_ahead = false;
+
+	for (struct profi_mpi_route *const *next = profi_mpi_routes; *next; next++) {
+		struct profi_mpi_route *route = *next;
+
+		if (route->ahead &&
+		    (ElfW(Addr))route->ahead == (ElfW(Addr))find_wrapper(route->name))
+			is_ahead = route->is_ahead_prof = true;
+	}
+	if (!is_ahead)
+		return;
+	/* The survey found no MPI if that comes between the two copies. */
+	for (struct profi_mpi_route *const *route = profi_mpi_routes; *route; route++) {
+		profi_mpi_function library = next_symbol((*route)->name);
+
+		if (library)
+			(*route)->library = library;
+	}
+	profi_mpi_lay_detours();
 }

@@ -10,17 +10,32 @@
 
 #include "core/calls.h"
 
-static profi_mpi_function find_counter(const char *name)
+static const struct profi_mpi_route *find_route(const char *name)
 {
 	struct profi_mpi_route *const *route = profi_mpi_routes;
 
 	while (*route && strcmp((*route)->name, name) != 0)
 		route++;
-	return *route ? (*route)->counter : NULL;
+	return *route;
 }
 
-static const struct profi_mpi_module own = {sizeof own, find_counter, profi_mpi_check_joined,
-					    profi_mpi_report, profi_mpi_query};
+static profi_mpi_function find_counter(const char *name)
+{
+	const struct profi_mpi_route *route = find_route(name);
+
+	return route ? route->counter : NULL;
+}
+
+static profi_mpi_function find_wrapper(const char *name)
+{
+	const struct profi_mpi_route *route = find_route(name);
+
+	return route ? route->wrapper : NULL;
+}
+
+static const struct profi_mpi_module own = {
+	sizeof own,       find_counter,    profi_mpi_check_joined,
+	profi_mpi_report, profi_mpi_query, profi_mpi_meet_copy};
 
 const struct profi_mpi_module *profi_mpi_elected(void)
 {
@@ -72,6 +87,8 @@ __attribute__((constructor(102))) static void on_load(void)
 		profi_stay_loaded();
 		profi_core()->job_join(&(struct profi_job){.size = sizeof(struct profi_job)});
 		profi_mpi_lay_detours();
+	} else {
+		profi_mpi_elected()->meet_copy(find_wrapper, profi_mpi_next_symbol);
 	}
 	errno = saved_errno;
 }

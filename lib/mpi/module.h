@@ -13,14 +13,18 @@
 /* Any function; it is cast back to its own type before it is called. */
 typedef void (*profi_mpi_function)(void);
 
+/* Looks a name up on behalf of one copy, and gives NULL if there is no such function. */
+typedef profi_mpi_function (*profi_mpi_finder)(const char *name);
+
 /* It passes between copies, so it grows at the end only. */
 struct profi_mpi_module {
 	size_t size;
-	profi_mpi_function (*find_counter)(const char *name);
+	profi_mpi_finder find_counter;
 	void (*check_joined)(void);
 	int (*report)(MPI_Comm comm, const char *outputs);
 	int (*query)(MPI_Comm comm, prof_stage_t stage, prof_event_t event,
 		     struct prof_perf_info *info, size_t size);
+	void (*meet_copy)(profi_mpi_finder find_wrapper, profi_mpi_finder next_symbol);
 };
 
 /* One wrapped call in one copy. */
@@ -31,7 +35,8 @@ struct profi_mpi_route {
 	profi_mpi_function counter;
 	profi_mpi_function library; /* PMPI_Send */
 	profi_mpi_function next;    /* the MPI_Send after this copy's; NULL until it is resolved */
-	const void *ahead; /* the MPI_Send that the program calls, unless that is the wrapper */
+	const void *ahead;  /* the MPI_Send that the program calls, unless that is the wrapper */
+	bool is_ahead_prof; /* that one is another copy's wrapper, which needs no detour */
 };
 
 /* wrappers.c. Ends with NULL. */
@@ -46,6 +51,9 @@ profi_mpi_function profi_mpi_next_symbol(const char *name);
 
 /* detours.c. True if it found calls that had been passing prof by until now. */
 bool profi_mpi_lay_detours(void);
+
+/* Tells the elected copy of another, whose wrappers it may have taken for a tool's. */
+void profi_mpi_meet_copy(profi_mpi_finder find_wrapper, profi_mpi_finder next_symbol);
 
 /* life.c */
 int profi_mpi_Init(profi_mpi_function next, int *argc, char ***argv);

@@ -33,7 +33,7 @@ static inline struct profi_mpi_route *resolved(struct profi_mpi_route *route)
 	__typeof__(wrap_##name) MPI_##name __attribute__((weak, alias("wrap_" #name), visibility("default"))); \
 	static struct profi_mpi_route route_##name = { \
 		"PMPI_" #name, (profi_mpi_function)wrap_##name, (profi_mpi_function)detour_##name, \
-		(profi_mpi_function)count_##name, (profi_mpi_function)PMPI_##name, NULL, NULL};
+		(profi_mpi_function)count_##name, (profi_mpi_function)PMPI_##name, NULL, NULL, false};
 #include "mpi/calls.def"
 #undef WRAP
 
