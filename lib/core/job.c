@@ -240,6 +240,21 @@ static void report_unseen_job(void)
 		"or preload prof's MPI module");
 }
 
+/* Nothing more is left to rank 0. */
+static void end_alone(void)
+{
+	bool was_to_merge = profi_job_merges() && job.ranks > 1;
+
+	profi_problems_warn_of_withheld();
+	report_unseen_job();
+	PROF_IMPL_STORE(job.phase, ALONE);
+	if (was_to_merge)
+		profi_problem(PROFI_UNCOUNTED, "MPI_Finalize", NULL, 0,
+			      "rank %" PRIu32 " ended without the merge that takes place there, so "
+			      "its report leaves out the other ranks",
+			      profi_registry.rank);
+}
+
 static void report_late_events(void)
 {
 	struct profi_profile profile = {0};
@@ -259,6 +274,6 @@ bool profi_job_exit(struct profi_profile **merged)
 	if (job.phase == MERGED)
 		report_late_events();
 	else
-		report_unseen_job();
+		end_alone();
 	return job.phase == MERGED;
 }

@@ -5,7 +5,7 @@
 
 #include "core/module.h"
 
-void profi_job_join(const struct profi_job *job);
+void profi_job_join(const struct profi_job *place);
 
 /* Whether the module may communicate. It starts prof, to read the setting. */
 int profi_job_may_merge(void);

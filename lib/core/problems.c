@@ -50,6 +50,7 @@ struct profi_problem_record {
 	const struct profi_name *message;
 	enum profi_problem_kind kind;
 	uint64_t count;
+	bool is_withheld; /* its warning was left to rank 0 */
 };
 
 static struct {
@@ -71,7 +72,10 @@ static struct profi_problem_record *find(enum profi_problem_kind kind, const cha
 
 static bool add_record(enum profi_problem_kind kind, const char *name, const char *message)
 {
-	struct profi_problem_record first = {.next = problems.records, .kind = kind, .count = 1};
+	struct profi_problem_record first = {.next = problems.records,
+					     .kind = kind,
+					     .count = 1,
+					     .is_withheld = profi_job_is_quiet()};
 	struct profi_problem_record *record;
 
 	if (problems.named[kind] == MAX_NAMES_PER_KIND)
@@ -192,6 +196,18 @@ void profi_problems_warn_of_others(const struct profi_profile *merged)
 		if (number)
 			warn_within_limit(number, kind, name, profi_text(merged, all[i].message));
 	}
+}
+
+void profi_problems_warn_of_withheld(void)
+{
+	unsigned number = 0;
+
+	/* No lock: records are only ever put in front, and these fields never change. */
+	for (const struct profi_problem_record *record = PROFI_LOAD(problems.records); record;
+	     record = record->next)
+		if (record->is_withheld)
+			warn_within_limit(++number, kinds[record->kind].key, record->name->text,
+					  record->message->text);
 }
 
 void profi_problem_no_memory(const char *name)

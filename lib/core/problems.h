@@ -38,6 +38,9 @@ bool profi_problem_is_known(enum profi_problem_kind kind, const char *name);
 /* Gives the warnings that other ranks left to this one. */
 void profi_problems_warn_of_others(const struct profi_profile *merged);
 
+/* Gives the warnings that this rank left to rank 0, once it is clear that no merge will come. */
+void profi_problems_warn_of_withheld(void);
+
 /* These two need the lock. */
 int profi_problems_collect(struct profi_profile *profile);
 void profi_problems_forget(void);
