@@ -72,6 +72,6 @@ check-asan: SANITIZE := address,undefined,float-cast-overflow
 check-tsan: SANITIZE := thread
 check-asan check-tsan: check-%:
 	@$(MAKE) --no-print-directory check BUILD=$(BUILD)/$* TEST_SUITES='$(SANITIZED_SUITES)' \
-		CFLAGS='$(CFLAGS) -fsanitize=$(SANITIZE) -fno-sanitize-recover=all'
+		CFLAGS='-O1 -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all'
 
 -include $(SUPPORT_OBJECTS:.o=.d) $(FAKE_CLOCK_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
