@@ -98,13 +98,15 @@ MPI_TEST(a_shared_library_may_link_prof_too)
 	assert_counted_once(mpi, "");
 }
 
-/* The library's copy finds no MPI after itself, and its PMPI_ addresses lead into the program. */
+/* The library's copy finds no MPI after itself, and gold leads its PMPI_ addresses into the
+ * program. */
 MPI_TEST(mpi_may_come_between_two_copies)
 {
+	require_command("ld.gold");
 	build_shared(mpi, "guest.so", GUEST "-lprof");
-	mpi_build(
-		mpi, "host",
-		format(TOOL "-DCALLS_MPI %s -lprof %s ./guest.so", hard_links[0], library_of(mpi)));
+	mpi_build(mpi, "host",
+		  format(TOOL "-DCALLS_MPI -fuse-ld=gold %s -lprof %s ./guest.so", hard_links[0],
+			 library_of(mpi)));
 	assert_string_equal(assert_counted_once(mpi, ""), SAW_BARRIERS);
 }
 
