@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* prof_mpi.h. The program checks what each call returns, and these tests check the files. */
-#include "launch.h"
+#include "build_once.h"
 
 static void assert_report(const char *path, uint64_t ranks, uint64_t calls)
 {
@@ -30,7 +30,7 @@ static void assert_groups_report(const struct mpi *mpi)
 
 MPI_TEST(the_world_and_its_parts_report_and_answer_during_the_run)
 {
-	mpi_build(mpi, "groups", "-lprof");
+	build_once(mpi, "groups");
 	assert_groups_report(mpi);
 }
 
@@ -47,7 +47,7 @@ MPI_TEST(bad_arguments_give_errors_and_no_rank_is_left_waiting)
 {
 	const struct run *run;
 
-	mpi_build(mpi, "groups", "-lprof");
+	build_once(mpi, "groups");
 	run = assert_success(mpi_run(mpi, 4, "PROF_OUTPUT=run.json ./groups errors"));
 	assert_occurs(warnings(run), "missing/run.json", 1);
 	assert_occurs(warnings(run), "run.xyz", 1);
@@ -57,14 +57,14 @@ MPI_TEST(bad_arguments_give_errors_and_no_rank_is_left_waiting)
 
 MPI_TEST(they_refuse_when_merging_is_off)
 {
-	mpi_build(mpi, "groups", "-lprof");
+	build_once(mpi, "groups");
 	assert_quiet(mpi_run(mpi, 2, "PROF_MPI_MERGE=0 PROF_OUTPUT=none ./groups refused"));
 	assert_string_equal(list_folder("."), "groups");
 }
 
 MPI_TEST(a_disabled_rank_passes_on_the_figures_of_others)
 {
-	mpi_build(mpi, "groups", "-lprof");
+	build_once(mpi, "groups");
 	assert_success(mpi_launch(mpi, "-n 2 env PROF_OUTPUT=none ./groups one_off :"
 				       " -n 1 env PROF_ENABLE=0 ./groups one_off :"
 				       " -n 1 ./groups one_off"));

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Beginning and ending a job, and ranks whose settings differ. */
+#include "build_once.h"
 #include "spy.h"
 
 static void assert_work(const json_t *profile, uint64_t ranks, double flops)
@@ -32,7 +33,7 @@ MPI_TEST(a_timer_around_main_is_cut_at_the_merge)
 {
 	json_t *profile, *row;
 
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	profile = mpi_profile(mpi, 2, "PROF_STRICT=1 ./life around");
 	row = event_row(profile, "main", "main");
 	assert_tree(profile, "main", "main(MPI_Init work(MPI_Sendrecv))");
@@ -47,7 +48,7 @@ MPI_TEST(a_rank_says_once_that_its_events_came_too_late)
 {
 	const struct run *run;
 
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	run = assert_success(mpi_run(mpi, 2, "PROF_OUTPUT=run.json ./life late"));
 	assert_warnings(run, 1);
 	assert_contains(run->err, "rank 1 started events after MPI_Finalize");
@@ -57,7 +58,7 @@ MPI_TEST(a_rank_says_once_that_its_events_came_too_late)
 
 MPI_TEST(a_setting_made_after_mpi_init_is_in_time_and_rank_0_chooses_the_output)
 {
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	assert_quiet(mpi_run(mpi, 2, "./life set"));
 	assert_string_equal(list_folder("."), "life set.json");
 	assert_work(load_profile("set.json"), 2, 3);
@@ -65,7 +66,7 @@ MPI_TEST(a_setting_made_after_mpi_init_is_in_time_and_rank_0_chooses_the_output)
 
 MPI_TEST(a_forked_child_of_a_rank_takes_no_part)
 {
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	assert_work(mpi_profile(mpi, 2, "./life forking"), 2, 3);
 	assert_string_equal(list_folder("."), "life run.json");
 }
@@ -75,7 +76,7 @@ MPI_TEST(ranks_with_other_settings_still_take_part)
 	const struct run *run;
 	json_t *profile;
 
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	run = mpi_launch(mpi,
 			 "-n 1 env PROF_OUTPUT=run.json ./life never :"
 			 " -n 1 env PROF_OUTPUT=none PROF_CLOCK=monotonic ./life before :"
@@ -94,7 +95,7 @@ MPI_TEST(ranks_with_other_settings_still_take_part)
 
 MPI_TEST(nothing_is_written_if_rank_0_is_disabled)
 {
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	assert_quiet(mpi_launch(mpi, "-n 1 env PROF_ENABLE=0 PROF_OUTPUT=run.json ./life never :"
 				     " -n 1 env PROF_OUTPUT=stderr,run.json ./life never"));
 	assert_string_equal(list_folder("."), "life");
@@ -122,7 +123,7 @@ MPI_TEST(a_job_in_which_a_rank_lacks_prof_runs_without_a_merge)
 {
 	mpi_build(mpi, "life", "-DPROF_DISABLE");
 	assert_return_code(rename("life", "bare"), errno);
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	assert_quiet(mpi_launch(mpi,
 				"-n 1 ./bare never :"
 				" -n 1 env PROF_MPI_MERGE=0 PROF_OUTPUT=run.json ./life never"));
@@ -133,7 +134,7 @@ MPI_TEST(a_report_that_cannot_be_written_goes_to_stderr_once)
 {
 	const struct run *run;
 
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	run = assert_success(mpi_run(mpi, 3, "PROF_OUTPUT=missing/run.json ./life never"));
 	assert_warnings(run, 2);
 	assert_occurs(warnings(run), "cannot write", 1);
@@ -148,7 +149,7 @@ MPI_TEST(without_mpi_finalize_each_rank_writes_its_own_report_and_says_why)
 	write_file("stay", "./life unfinalized 2>>errors || exit\n"
 			   "echo >>ended\n"
 			   "until [ $(wc -l <ended) = 2 ]; do sleep 0.05; done\n");
-	mpi_build(mpi, "life", "-lprof");
+	build_once(mpi, "life");
 	mpi_launch(mpi, format("%s -n 2 env PROF_OUTPUT=run.json sh stay",
 			       mpi == &openmpi ? "--mca orte_allowed_exit_without_sync 1" : ""));
 	assert_work(load_profile("run.0.json"), 1, 1);

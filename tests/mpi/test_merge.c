@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* What one report makes of ranks that recorded different things. */
+#include "build_once.h"
 #include "spy.h"
 
 #define BANNER "Profile of "
@@ -42,7 +43,7 @@ MPI_TEST(an_event_of_one_rank_in_12_is_shown_as_such)
 {
 	json_t *profile, *row;
 
-	mpi_build(mpi, "merging", "-lprof");
+	build_once(mpi, "merging");
 	profile = mpi_profile(mpi, 12, "PROF_OUTPUT=run.json,run.txt ./merging lopsided");
 	row = event_row(profile, "main", "X");
 	assert_int_equal(count_of(row, "ranks"), 1);
@@ -59,7 +60,7 @@ static void assert_one_report_of_a_ring(const struct mpi *mpi, int ranks)
 	uint64_t senders = 0;
 	size_t index;
 
-	mpi_build(mpi, "merging", "-lprof");
+	build_once(mpi, "merging");
 	run = assert_success(mpi_run(mpi, ranks, "PROF_OUTPUT=stderr,run.json ./merging ring"));
 	assert_string_equal(run->out, "");
 	assert_ptr_equal(strstr(run->err, BANNER), run->err);
@@ -112,7 +113,7 @@ MPI_TEST(an_event_that_spans_the_run_reads_about_100_percent)
 	double queried[4], share;
 	json_t *profile, *row;
 
-	mpi_build(mpi, "merging", "-lprof");
+	build_once(mpi, "merging");
 	read_numbers(mpi_run(mpi, 4, "PROF_OUTPUT=run.json,run.txt,run.csv ./merging spanning"),
 		     queried, 4);
 	profile = load_profile("run.json");
@@ -138,7 +139,7 @@ MPI_TEST(the_spread_is_that_of_the_times_which_the_ranks_saw)
 	double own[3], mean;
 	json_t *row;
 
-	mpi_build(mpi, "merging", "-lprof");
+	build_once(mpi, "merging");
 	read_numbers(mpi_run(mpi, 4, "PROF_OUTPUT=run.json ./merging uneven"), own, 3);
 	mean = (own[0] + own[1] + own[2]) / 3;
 	row = event_row(load_profile("run.json"), "main", "work");
@@ -153,7 +154,7 @@ MPI_TEST(the_spread_is_that_of_the_times_which_the_ranks_saw)
 
 MPI_TEST(a_skipped_stop_gives_one_warning_whichever_ranks_skip_it)
 {
-	mpi_build(mpi, "merging", "-lprof");
+	build_once(mpi, "merging");
 	for (int first = 0; first <= 2; first += 2) {
 		const struct run *run = mpi_run(
 			mpi, 3, format("PROF_OUTPUT=run.json ./merging skipping %d", first));
@@ -173,7 +174,7 @@ MPI_TEST(callbacks_handlers_and_pending_receives_are_not_disturbed)
 	json_t *profile;
 	const struct run *run;
 
-	mpi_build(mpi, "merging", "-lprof");
+	build_once(mpi, "merging");
 	run = assert_success(mpi_run(mpi, 2, "PROF_OUTPUT=run.json ./merging attributes"));
 	assert_string_equal(
 		run->out, "copied\nerror handled\ncleaned up\ncopied\nerror handled\ncleaned up\n");
