@@ -64,9 +64,9 @@
 	X(const void *, claim, (const char *role, const void *offer)) \
 	X(int, has_started, (void)) \
 	X(void, uncounted, (const char *name, const char *why)) \
-	X(void, count, (struct prof_impl_log *self, enum profi_count id, uint64_t amount)) \
-	X(void, count_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
-	X(void, stop_timed, (struct prof_impl_log *self, prof_event_t event, enum profi_count id)) \
+	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
+	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \
+			       struct profi_charges *charges, enum profi_count time)) \
 	X(void, job_join, (const struct profi_job *job)) \
 	X(int, job_may_merge, (void)) \
 	X(void, job_finish, (struct profi_link *link)) \

@@ -3,6 +3,7 @@
 #include "core/counts.h"
 
 #include "core/problems.h"
+#include "core/record.h"
 #include "core/sample.h"
 #include "profile/hash.h"
 
@@ -51,13 +52,37 @@ void profi_counts_add(struct profi_log *log, enum profi_count id, uint64_t amoun
 		prof_impl_add(&stage->total[id], amount);
 }
 
-void profi_count(struct prof_impl_log *self, enum profi_count id, uint64_t amount)
+/* This lies between a message's arrival and the reply, so the usual case takes a short way. */
+void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
+			struct profi_charges *charges, enum profi_count time)
 {
-	struct profi_log *log = profi_log_of(self);
+	struct profi_node *node = profi_node_of(self->top),
+			  *below = profi_node_of(node->head.below);
+	struct profi_counts *own = node->counts, *stage = profi_stage_of(self->stage)->root.counts;
+	struct profi_counts *outer = NULL;
+	struct prof_impl_ending ending;
 
-	profi_log_sync(log);
-	if (!log->paused && id < PROFI_COUNT_KINDS)
-		profi_counts_add(log, id, amount);
+	if ((uint32_t)event < prof_impl_gate(self) && node->head.key == (uint32_t)event)
+		outer = below->counts;
+	if (!outer || !own || !stage || !prof_impl_time_call(&node->head, &ending)) {
+		profi_stop_counted_in_general(profi_log_of(self), event, charges, time);
+		return;
+	}
+	profi_charge(charges, time, ending.ticks);
+	prof_impl_add(&node->head.sequence, 1);
+	for (uint32_t left = charges->marked; left; left &= left - 1) {
+		unsigned id = (unsigned)__builtin_ctz(left);
+
+		prof_impl_add(&own->total[id], charges->amounts[id]);
+		prof_impl_add(&stage->total[id], charges->amounts[id]);
+		if (outer != stage)
+			prof_impl_add(&outer->open[id], charges->amounts[id]);
+	}
+	if (outer != stage) {
+		outer->marked |= charges->marked;
+		below->head.key |= PROFI_KEY_COUNTS;
+	}
+	prof_impl_pop(self, &node->head, &ending);
 }
 
 void profi_counts_finish(struct profi_log *log, struct profi_node *node)
@@ -156,15 +181,13 @@ static inline void add_to_tally(struct profi_log *log, uint64_t key, uint64_t by
 	}
 }
 
-void profi_count_message(struct prof_impl_log *self, uint32_t peer, uint64_t bytes)
+void profi_tally_message(struct prof_impl_log *self, uint32_t peer, uint64_t bytes)
 {
 	struct profi_log *log = profi_log_of(self);
 
 	profi_log_sync(log);
 	if (log->paused)
 		return;
-	profi_counts_add(log, PROFI_COUNT_MESSAGES_SENT, 1);
-	profi_counts_add(log, PROFI_COUNT_BYTES_SENT, bytes);
 	add_to_tally(log, PEER_KEY | (uint32_t)(peer + 1), bytes);
 	add_to_tally(log, profi_histogram_low(bytes & ~PEER_KEY) + 1, bytes);
 }

@@ -7,9 +7,15 @@
 
 struct profi_view;
 
-/* For modules. A message is also counted as sent; its peer is a rank, or PROFI_NONE. */
-void profi_count(struct prof_impl_log *self, enum profi_count id, uint64_t amount);
-void profi_count_message(struct prof_impl_log *self, uint32_t peer, uint64_t bytes);
+/*
+ * For modules: a STOP that first adds the charges, and the call's own time to one more count. The
+ * event may be 0, for a call that has none.
+ */
+void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
+			struct profi_charges *charges, enum profi_count time);
+
+/* For modules: files a message by its size and its peer, which is a rank or PROFI_NONE. */
+void profi_tally_message(struct prof_impl_log *self, uint32_t peer, uint64_t bytes);
 
 /* Adds to the innermost frame and to the stage. A time is in ticks. */
 void profi_counts_add(struct profi_log *log, enum profi_count id, uint64_t amount);

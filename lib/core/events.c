@@ -156,20 +156,24 @@ void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char
 		profi_report_overlap(log, node, file, line);
 }
 
-void profi_stop_timed(struct prof_impl_log *self, prof_event_t event, enum profi_count id)
+void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
+				   const struct profi_charges *charges, enum profi_count time)
 {
-	struct profi_log *log = profi_log_of(self);
 	struct profi_node *node;
 	uint64_t now;
 
 	profi_log_sync(log);
+	for (enum profi_count id = 0; id < PROFI_COUNT_KINDS && !log->paused; id++)
+		if (charges->marked >> id & 1)
+			profi_counts_add(log, id, charges->amounts[id]);
 	node = open_node(log, event);
-	if (!node || self->top != &node->head || node->open_reentries || id >= PROFI_COUNT_KINDS) {
-		profi_stop_in_general(log, event, NULL, 0);
+	if (!node || log->head.top != &node->head || node->open_reentries) {
+		if (event)
+			profi_stop_in_general(log, event, NULL, 0);
 		return;
 	}
 	now = profi_now();
-	profi_counts_add(log, id, profi_since(now, node->head.start_ticks));
+	profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
 	end_call(log, node, now);
 }
 

@@ -31,6 +31,18 @@ enum profi_count {
 };
 /* clang-format on */
 
+/* What one call has counted. Only the amounts that are marked have been set. */
+struct profi_charges {
+	uint32_t marked;
+	uint64_t amounts[PROFI_COUNT_KINDS];
+};
+
+static inline void profi_charge(struct profi_charges *charges, enum profi_count id, uint64_t amount)
+{
+	charges->amounts[id] = charges->marked >> id & 1 ? charges->amounts[id] + amount : amount;
+	charges->marked |= 1U << id;
+}
+
 /* The place of this process in a parallel job. */
 struct profi_job {
 	size_t size;

@@ -13,8 +13,8 @@ prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, cons
 prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
 			     int line);
 
-/* For modules: a STOP that also adds the call's time to a count. */
-void profi_stop_timed(struct prof_impl_log *self, prof_event_t event, enum profi_count id);
+void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
+				   const struct profi_charges *charges, enum profi_count time);
 
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);

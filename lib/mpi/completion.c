@@ -15,7 +15,7 @@ static void follow(struct profi_mpi_request request)
 		lose_track();
 }
 
-void profi_mpi_posted(const struct profi_mpi_call *call, MPI_Request handle,
+void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
 		      struct profi_mpi_transfer transfer)
 {
 	if (profi_mpi_needs_status(transfer)) {
@@ -34,7 +34,7 @@ void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer)
 		.handle = handle, .transfer = transfer, .is_persistent = true});
 }
 
-void profi_mpi_started(const struct profi_mpi_call *call, int count, const MPI_Request *handles)
+void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles)
 {
 	for (int i = 0; i < count; i++) {
 		struct profi_mpi_transfer transfer = profi_mpi_requests_start(handles[i]);
@@ -92,7 +92,7 @@ static int class_of(int error)
 	return error_class;
 }
 
-static void count_status(const struct profi_mpi_call *call, const struct profi_mpi_request *request,
+static void count_status(struct profi_mpi_call *call, const struct profi_mpi_request *request,
 			 const MPI_Status *status)
 {
 	int is_cancelled = 0;
@@ -136,7 +136,7 @@ bool profi_mpi_partly_failed(struct profi_mpi_call *call)
 	return false;
 }
 
-void profi_mpi_freeing(const struct profi_mpi_call *call, const MPI_Request *handle)
+void profi_mpi_freeing(struct profi_mpi_call *call, const MPI_Request *handle)
 {
 	struct profi_mpi_request request;
 	MPI_Status status;

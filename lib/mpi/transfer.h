@@ -37,6 +37,20 @@ static inline bool profi_mpi_needs_status(struct profi_mpi_transfer transfer)
 	return transfer.kind >= PROFI_MPI_RECEIVE;
 }
 
+/* Not by the receive's own type, which the program may have freed since it was posted. */
+static inline uint64_t profi_mpi_status_bytes(const MPI_Status *status)
+{
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION <= 5
+	/* Part of its ABI, and quicker than a call, which would lie on a reply's critical path. */
+	return status->_ucount;
+#else
+	MPI_Count bytes = 0;
+
+	PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+	return bytes > 0 ? (uint64_t)bytes : 0;
+#endif
+}
+
 /* A count for each peer: an array of int or of MPI_Count, or else one for all. */
 struct profi_mpi_counts {
 	const void *array;

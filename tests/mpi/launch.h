@@ -23,7 +23,8 @@ static const struct mpi openmpi = {
 	OPENMPI_BUILD,
 	"OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
 	"OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm,pt2pt OMPI_MCA_oob_tcp_if_include=lo "
-	"OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_mpi_yield_when_idle=1",
+	"OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_mpi_yield_when_idle=1 "
+	"HWLOC_PLUGINS_PATH=/dev/null",
 	"--oversubscribe --bind-to none",
 };
 
@@ -32,7 +33,7 @@ static const struct mpi mpich = {
 	"mpich",
 	MPICH_CC,
 	MPICH_BUILD,
-	"UCX_TLS=self,sm",
+	"UCX_TLS=self,sm HWLOC_PLUGINS_PATH=/dev/null",
 	"-launcher fork -hosts 127.0.0.1 -iface lo",
 };
 
