@@ -65,6 +65,9 @@ struct prof_perf_info {
 	double max_rank_s;
 	double imbalance; /* max_rank_s / mean_rank_s */
 	uint64_t slowest_rank;
+	double device_queued_s; /* from the enqueue to the start */
+	uint64_t device_bytes;
+	double device_transfer_s; /* the part of device_time_s that moved device_bytes */
 };
 
 /* Gets one row of prof_walk(). Any result but 0 ends the walk, which returns it. */
@@ -152,6 +155,11 @@ PROF_IMPL_INLINE int prof_walk(prof_walk_fn visit, void *arg)
 }
 
 int prof_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value);
+
+/* prof_device_record(3) */
+int prof_device_record(const char *name, uint64_t start_ns, uint64_t end_ns, double flops,
+		       uint64_t bytes);
+int prof_fence(void);
 
 /* prof_report(3) */
 int prof_report(const char *outputs);

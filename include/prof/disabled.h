@@ -38,6 +38,9 @@ PROF_IMPL_STUB(int, prof_set_class(prof_event_t event, const char *class_name), 
 PROF_IMPL_STUB(int, prof_switch_class(const char *pattern, int on), 0)
 PROF_IMPL_STUB(int, prof_switch_events(const char *pattern, int on), 0)
 PROF_IMPL_STUB(int, prof_zero_flops(prof_event_t event), 0)
+PROF_IMPL_STUB(int, prof_device_record(const char *name, uint64_t start_ns, uint64_t end_ns,
+                                       double flops, uint64_t bytes), 0)
+PROF_IMPL_STUB(int, prof_fence(void), 0)
 PROF_IMPL_STUB(int, prof_report(const char *outputs), 0)
 PROF_IMPL_STUB(int, prof_set_metadata(const char *key, const char *value), 0)
 PROF_IMPL_STUB(int, prof_unsubscribe(uint64_t id), 0)

@@ -3,6 +3,7 @@
 #include "core/calls.h"
 
 #include "core/counts.h"
+#include "core/device.h"
 #include "core/hooks.h"
 #include "core/job.h"
 #include "core/life.h"

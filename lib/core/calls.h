@@ -27,6 +27,9 @@
 	X(int, zero_flops, (prof_event_t event), (event)) \
 	X(int, get_counter, (prof_stage_t stage, prof_event_t event, const char *name, int64_t *value), \
 	  (stage, event, name, value)) \
+	X(int, device_record, (const char *name, uint64_t start_ns, uint64_t end_ns, double flops, \
+			       uint64_t bytes), (name, start_ns, end_ns, flops, bytes)) \
+	X(int, fence, (void), ()) \
 	X(int, report, (const char *outputs), (outputs)) \
 	X(int, set_metadata, (const char *key, const char *value), (key, value)) \
 	X(int, subscribe, (const struct prof_hooks *hooks, uint64_t *id), (hooks, id)) \
@@ -63,7 +66,14 @@
 #define PROFI_MODULE_CALLS(X) \
 	X(const void *, claim, (const char *role, const void *offer)) \
 	X(int, has_started, (void)) \
+	X(const char *, setting_named, (const char *name)) \
+	X(void, module_problem, (enum profi_problem_kind kind, const char *name, const char *why)) \
 	X(void, uncounted, (const char *name, const char *why)) \
+	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
+	X(int, ticket_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
+	X(void, ticket_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
+	X(void, ticket_close, (struct profi_ticket *ticket)) \
+	X(int, add_drain, (profi_drain_fn drain)) \
 	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
 	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \
 			       struct profi_charges *charges, enum profi_count time)) \

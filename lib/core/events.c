@@ -72,7 +72,7 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 	if (node && !node->head.start_ticks)
 		prof_impl_push(&log->head, &node->head, profi_now());
 	if (!node || !node->hook_frame)
-		profi_hooks_end(log, event, &frame);
+		profi_hooks_end(log, event, NULL, &frame);
 }
 
 void profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
@@ -110,7 +110,7 @@ __attribute__((noinline)) static void end_hooks(struct profi_log *log, struct pr
 	struct profi_hook_frame frame = *node->hook_frame;
 
 	node->hook_frame->last_id = 0;
-	profi_hooks_end(log, node->event, &frame);
+	profi_hooks_end(log, node->event, node, &frame);
 }
 
 static inline void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)

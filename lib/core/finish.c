@@ -60,6 +60,11 @@ static inline void add_flops(struct profi_node *node, double flops)
 	prof_impl_add_real(&sums->squares, distance * distance);
 }
 
+void profi_add_call_flops(struct profi_node *node, double flops)
+{
+	add_flops(node, flops);
+}
+
 /* Work is held by the innermost frame, and handed down when that ends. */
 static inline void finish_work(struct profi_node *node, double flops_above, uint64_t bytes_above)
 {
@@ -72,7 +77,8 @@ static inline void finish_work(struct profi_node *node, double flops_above, uint
 		prof_impl_add_real(&below->head.open_flops, flops);
 		prof_impl_add(&below->head.open_bytes, bytes);
 	}
-	add_flops(node, flops + flops_above);
+	if (prof_impl_bits(flops + flops_above))
+		add_flops(node, flops + flops_above);
 	prof_impl_add(&node->bytes, bytes + bytes_above);
 	PROF_IMPL_STORE(node->head.open_flops, 0);
 	PROF_IMPL_STORE(node->head.open_bytes, 0);

@@ -13,8 +13,7 @@
 static struct profi_subscriber subscribers[PROFI_MAX_SUBSCRIBERS];
 static uint64_t last_id;
 
-/* PROFI_MAX_SUBSCRIBERS if no place has this id. */
-static uint32_t place_of(uint64_t id)
+uint32_t profi_hooks_place(uint64_t id)
 {
 	uint32_t place = 0;
 
@@ -40,7 +39,7 @@ int profi_subscribe(const struct prof_hooks *hooks, uint64_t *id)
 		return -EINVAL;
 	memcpy(&known, hooks, hooks->size < sizeof known ? hooks->size : sizeof known);
 	profi_lock();
-	place = place_of(0);
+	place = profi_hooks_place(0);
 	if (place < PROFI_MAX_SUBSCRIBERS) {
 		subscribers[place].place = place;
 		subscribers[place].hooks = known;
@@ -62,7 +61,7 @@ int profi_unsubscribe(uint64_t id)
 	uint32_t place;
 
 	profi_lock();
-	place = id ? place_of(id) : PROFI_MAX_SUBSCRIBERS;
+	place = id ? profi_hooks_place(id) : PROFI_MAX_SUBSCRIBERS;
 	if (place < PROFI_MAX_SUBSCRIBERS) {
 		__atomic_store_n(&subscribers[place].id, 0, __ATOMIC_SEQ_CST);
 		announce();
@@ -168,7 +167,7 @@ void profi_hooks_begin(struct profi_log *log, const struct profi_name *event,
 	}
 }
 
-void profi_hooks_end(struct profi_log *log, const struct profi_name *event,
+void profi_hooks_end(struct profi_log *log, const struct profi_name *event, struct profi_node *node,
 		     struct profi_hook_frame *frame)
 {
 	struct profi_thread_hooks *hooks = &log->hooks;
@@ -178,6 +177,7 @@ void profi_hooks_end(struct profi_log *log, const struct profi_name *event,
 		const struct profi_subscriber *subscriber = &hooks->subscribers[i];
 
 		info.slot = &frame->slots[subscriber->place];
+		hooks->ending = node; /* each time, since a callback may end another call */
 		if (subscriber->id <= frame->last_id)
 			call(hooks, subscriber, subscriber->hooks.end, &info);
 	}

@@ -10,6 +10,7 @@ enum {
 };
 
 struct profi_log;
+struct profi_node;
 
 struct profi_subscriber {
 	uint64_t id;    /* these count up, and are never used again */
@@ -23,6 +24,7 @@ struct profi_thread_hooks {
 	bool running;                            /* a callback; what it records calls no hooks */
 	uint64_t calling[PROFI_MAX_SUBSCRIBERS]; /* by place: the id that prof_unsubscribe waits on
 						  */
+	struct profi_node *ending; /* whose end callbacks run; NULL for a call that was dropped */
 	uint64_t subscriptions;
 	uint32_t count;
 	struct profi_subscriber subscribers[PROFI_MAX_SUBSCRIBERS];
@@ -38,6 +40,9 @@ struct profi_hook_frame {
 int profi_subscribe(const struct prof_hooks *hooks, uint64_t *id);
 int profi_unsubscribe(uint64_t id);
 
+/* PROFI_MAX_SUBSCRIBERS if no place has this id. Needs the lock. */
+uint32_t profi_hooks_place(uint64_t id);
+
 /* False if the copy is out of date, but in use by a callback further up the stack. */
 bool profi_hooks_refresh(struct profi_thread_hooks *hooks);
 
@@ -46,7 +51,7 @@ void profi_hooks_abandon_callbacks(struct profi_thread_hooks *hooks);
 
 void profi_hooks_begin(struct profi_log *log, const struct profi_name *event,
 		       struct profi_hook_frame *frame);
-void profi_hooks_end(struct profi_log *log, const struct profi_name *event,
+void profi_hooks_end(struct profi_log *log, const struct profi_name *event, struct profi_node *node,
 		     struct profi_hook_frame *frame);
 void profi_hooks_stage(struct profi_log *log);
 

@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/counters.h"
 #include "core/guard.h"
 #include "core/job.h"
 #include "core/outputs.h"
@@ -44,6 +45,7 @@ static int start_recording(void)
 	begin_run();
 	profi_switches_apply_all();
 	profi_outputs_prepare();
+	profi_counters_start();
 	profi_clock_start(&profi_registry.clock, profi_settings_clock());
 	profi_registry.begin_ticks = profi_now();
 	if (origin_ns) {

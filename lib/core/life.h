@@ -3,7 +3,7 @@
 #ifndef PROFI_LIFE_H
 #define PROFI_LIFE_H
 
-#include "profile/profile.h"
+#include "core/module.h"
 
 /* Called in the elected copy, when it is loaded, in the child of a fork, and at exit. */
 void profi_load(void);
@@ -23,6 +23,7 @@ int profi_write_report(struct profi_profile *profile, const char *outputs, bool 
 /* modules.c. The first offer for a role holds it, and is what every later one gets back. */
 const void *profi_claim(const char *role, const void *offer);
 int profi_has_started(void);
+void profi_module_problem(enum profi_problem_kind kind, const char *name, const char *why);
 void profi_uncounted(const char *name, const char *why);
 
 int profi_init(int *argc, char ***argv);

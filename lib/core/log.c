@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/counters.h"
 #include "core/threads.h"
 #include "profile/metrics.h"
 
@@ -80,6 +81,10 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	node->flops = (struct profi_flops){0};
 	if (node->counts)
 		*node->counts = (struct profi_counts){0};
+	if (node->device)
+		*node->device = (struct profi_device_sums){0};
+	if (node->counters)
+		memset(node->counters, 0, profi_counter_count() * sizeof *node->counters);
 	for (uint32_t i = 0; i < head->bucket_count; i++)
 		head->buckets[i] = 0;
 }
@@ -92,6 +97,8 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 		restart(&stage->root, restart_ticks);
 		stage->head = (struct prof_impl_stage){0};
 		stage->pushes = stage->covered_ticks = 0;
+		if (stage->device)
+			*stage->device = (struct profi_device_sums){0};
 		stage->first_ticks = &stage->head == log->head.stage ? restart_ticks : 0;
 	}
 	for (uint32_t i = 0; i < log->tallies.capacity; i++)
@@ -141,6 +148,7 @@ static bool follow_registry(struct profi_log *log)
 		profi_lock();
 		profi_log_clear(log, profi_registry.begin_ticks);
 		profi_unlock();
+		profi_counters_restart(log);
 	}
 	if (log->switches != switches) {
 		log->switches = switches;

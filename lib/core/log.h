@@ -13,6 +13,7 @@
 enum {
 	PROFI_MAX_DEPTH = 1 << 14,
 	PROFI_MAX_NODES = 1 << 22,
+	PROFI_MAX_COUNTERS = 32,
 };
 
 /* In a node's key: STOP must go through the library. */
@@ -26,6 +27,16 @@ struct profi_counts {
 	uint32_t marked; /* a bit for each open count that is in use */
 	uint64_t open[PROFI_COUNT_KINDS];
 	uint64_t total[PROFI_COUNT_KINDS];
+};
+
+/* Device work. Any thread adds to it, under the lock. In a stage's root, that outside events. */
+struct profi_device_sums {
+	uint64_t calls;
+	uint64_t ns;
+	uint64_t queued_ns;
+	uint64_t bytes;
+	uint64_t transfer_ns;
+	double flops;
 };
 
 /* Messages by size and by peer, in a hash table that is at most half full. */
@@ -76,6 +87,8 @@ struct profi_node {
 	uint32_t zeroings_done;  /* ... until the owner has caught up */
 
 	struct profi_counts *counts;
+	struct profi_device_sums *device;
+	struct profi_counter_sum *counters; /* one for each counter */
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
 	struct profi_node *older;      /* all nodes of the log */
@@ -94,6 +107,7 @@ struct profi_stage_log {
 	struct prof_impl_stage head;
 	const struct profi_name *name;
 	struct profi_stage_log *older;
+	struct profi_device_sums *device;
 	uint64_t pushes;
 	uint64_t first_ticks;
 	uint64_t covered_ticks; /* inside events, in past visits */
@@ -147,10 +161,12 @@ struct profi_log {
 	struct profi_stack stage_stack;
 	struct profi_stack attributes;
 	struct profi_tallies tallies;
+	struct profi_thread_counters *counters;
 
 	/* From here on, a log keeps its fields when it passes to another thread. */
 	struct profi_arena arena; /* of all that the fields above point to */
 	struct profi_log *next;
+	uint64_t tickets; /* open ones, which point into the arena; any thread changes it */
 	uint64_t thread_number;
 	pid_t thread_id;
 	struct profi_thread_hooks hooks;

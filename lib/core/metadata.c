@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "core/counters.h"
 #include "core/problems.h"
 #include "core/registry.h"
 #include "core/system.h"
@@ -152,13 +153,26 @@ static const char *version(char *buffer)
 	return memcpy(buffer, PROF_VERSION, sizeof PROF_VERSION);
 }
 
+static const char *flops_source(char *buffer)
+{
+	const char *counter = profi_counters_flops_source();
+
+	(void)snprintf(buffer, VALUE_SIZE, "%s", counter ? counter : "PROF_FLOPS");
+	return profi_counter_count() ? buffer : NULL;
+}
+
 static const struct {
 	const char *key;
 	const char *(*gather)(char *buffer);
 } gathered[] = {
-	{"command", command},      {"host", host}, {"cpu", cpu},
-	{"clock", clock_name},     {"date", date}, {"pid", pid},
+	{"command", command},
+	{"host", host},
+	{"cpu", cpu},
+	{"clock", clock_name},
+	{"date", date},
+	{"pid", pid},
 	{"prof_version", version},
+	{"flops_source", flops_source},
 };
 
 int profi_metadata_collect(struct profi_profile *profile)

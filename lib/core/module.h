@@ -51,6 +51,64 @@ struct profi_job {
 	bool is_spawned; /* by another job, which has the same settings and ranks of its own */
 };
 
+enum profi_problem_kind {
+	PROFI_STRAY_STOP,
+	PROFI_OVERLAP,
+	PROFI_LEFT_OPEN,
+	PROFI_STRAY_POP,
+	PROFI_BAD_NAME,
+	PROFI_BAD_HANDLE,
+	PROFI_BAD_FLOPS,
+	PROFI_BAD_BYTES,
+	PROFI_NAME_LIMIT,
+	PROFI_DEPTH_LIMIT,
+	PROFI_TREE_LIMIT,
+	PROFI_OUT_OF_MEMORY,
+	PROFI_CLOCK_BACKWARDS,
+	PROFI_BAD_SETTING,
+	PROFI_OUTPUT_FAILED,
+	PROFI_UNCOUNTED,
+	PROFI_RANK_MISSING,
+	PROFI_DEVICE_BAD_TIME,
+	PROFI_DEVICE_UNTIMED,
+	PROFI_DEVICE_FAILED,
+	PROFI_DEVICE_UNFINISHED,
+	PROFI_DEVICE_LIMIT,
+	PROFI_COUNTER_UNAVAILABLE,
+	PROFI_COUNTER_BACKWARDS,
+	PROFI_PROBLEM_KINDS,
+};
+
+/* One command, on the device's clock. With bytes it is a transfer. */
+struct profi_device_work {
+	uint64_t queued_ns;
+	uint64_t start_ns;
+	uint64_t end_ns;
+	double flops;
+	uint64_t bytes;
+};
+
+/*
+ * Where a thread was when it enqueued device work. A module keeps it, and never looks inside.
+ *
+ * ticket_open is called on that thread, and gives -EAGAIN during a pause. The rest may be called on
+ * any: ticket_charge adds the work, or gives -ERANGE and a problem for times that cannot be right;
+ * ticket_refund takes back what a charge added; ticket_close must come last, also for a ticket that
+ * is all zero. An exited thread's memory is kept for as long as a ticket of its is open.
+ */
+struct profi_ticket {
+	struct profi_log *log;
+	struct profi_stage_log *stage;
+	struct profi_node *innermost;
+	struct profi_node **nodes;
+	const struct profi_name *event;
+	uint64_t resets;
+};
+
+/* Charges the work that has finished; with wait, also all that will. 0 or a negative errno value.
+ */
+typedef int (*profi_drain_fn)(bool wait);
+
 /* The calling thread's log, for the calls that take one; NULL if nothing can be recorded. */
 struct prof_impl_log *profi_self(void);
 

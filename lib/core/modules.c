@@ -37,6 +37,12 @@ int profi_has_started(void)
 	return PROFI_LOAD(profi_registry.started);
 }
 
+void profi_module_problem(enum profi_problem_kind kind, const char *name, const char *why)
+{
+	profi_problem(kind < PROFI_PROBLEM_KINDS ? kind : PROFI_UNCOUNTED, name, NULL, 0, "%s",
+		      why);
+}
+
 void profi_uncounted(const char *name, const char *why)
 {
 	profi_problem(PROFI_UNCOUNTED, name, NULL, 0, "%s", why);

@@ -41,6 +41,13 @@ static const struct {
 	[PROFI_OUTPUT_FAILED] = {"output_failed", false, false},
 	[PROFI_UNCOUNTED] = {"uncounted", false, false},
 	[PROFI_RANK_MISSING] = {"rank_missing", false, false},
+	[PROFI_DEVICE_BAD_TIME] = {"device_bad_time", false, false},
+	[PROFI_DEVICE_UNTIMED] = {"device_untimed", false, false},
+	[PROFI_DEVICE_FAILED] = {"device_failed", false, false},
+	[PROFI_DEVICE_UNFINISHED] = {"device_unfinished", false, false},
+	[PROFI_DEVICE_LIMIT] = {"device_limit", false, false},
+	[PROFI_COUNTER_UNAVAILABLE] = {"counter_unavailable", false, false},
+	[PROFI_COUNTER_BACKWARDS] = {"counter_backwards", false, false},
 };
 
 struct profi_problem_record {

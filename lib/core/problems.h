@@ -3,28 +3,7 @@
 #ifndef PROFI_PROBLEMS_H
 #define PROFI_PROBLEMS_H
 
-#include "profile/profile.h"
-
-enum profi_problem_kind {
-	PROFI_STRAY_STOP,
-	PROFI_OVERLAP,
-	PROFI_LEFT_OPEN,
-	PROFI_STRAY_POP,
-	PROFI_BAD_NAME,
-	PROFI_BAD_HANDLE,
-	PROFI_BAD_FLOPS,
-	PROFI_BAD_BYTES,
-	PROFI_NAME_LIMIT,
-	PROFI_DEPTH_LIMIT,
-	PROFI_TREE_LIMIT,
-	PROFI_OUT_OF_MEMORY,
-	PROFI_CLOCK_BACKWARDS,
-	PROFI_BAD_SETTING,
-	PROFI_OUTPUT_FAILED,
-	PROFI_UNCOUNTED,
-	PROFI_RANK_MISSING,
-	PROFI_PROBLEM_KINDS,
-};
+#include "core/module.h"
 
 /* Counts one; a misuse aborts under PROF_STRICT. The file may be NULL. */
 __attribute__((cold, format(printf, 5, 6))) void profi_problem(enum profi_problem_kind kind,

@@ -5,8 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/counters.h"
+#include "core/device.h"
 #include "core/guard.h"
 #include "core/life.h"
+#include "core/problems.h"
 #include "core/retired.h"
 #include "core/snapshot.h"
 #include "core/threads.h"
@@ -39,6 +42,7 @@ static int pose(struct question *question, enum subject subject, prof_stage_t st
 	*question = (struct question){.subject = subject};
 	if (error)
 		return error;
+	profi_drain(false);
 	if (stage == PROF_STAGE_CURRENT)
 		question->stage = current_stage();
 	else if (stage != PROF_STAGE_ALL)
@@ -109,11 +113,39 @@ static const struct profi_row *retired_row(const struct question *question, bool
 				      question->event ? question->event->text : NULL);
 }
 
-/* Fills a row, which the caller frees whatever the result. */
-static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
-	       struct profi_row *answer)
+static bool is_asked(const struct question *question, const struct profi_log *log)
 {
-	const struct profi_log *own = profi_own_log();
+	return question->subject != EVENT_ON_THIS_THREAD || log == profi_own_log();
+}
+
+static struct profi_counter_sum sum_counter(const struct question *question,
+					    const struct profi_row *retired, unsigned counter)
+{
+	const struct profi_profile *past = profi_retired(!question->stage);
+	struct profi_counter_sum sum = {0};
+
+	if (retired)
+		sum = profi_row_counter(
+			past, retired,
+			profi_strings_find(&past->strings, profi_counter_name(counter)));
+	for (const struct profi_log *log = profi_registry.logs; log; log = log->next) {
+		for (const struct profi_node *node =
+			     is_asked(question, log) ? first_node(question, log) : NULL;
+		     node; node = matching(question, node->same_event)) {
+			struct profi_counter_sum part = profi_counter_of(log, node, counter, false);
+
+			sum.value += part.value;
+			sum.calls += part.calls;
+		}
+	}
+	return sum;
+}
+
+/* Fills a row, which the caller frees whatever the result, and the counters unless they are NULL.
+ */
+static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
+	       struct profi_row *answer, struct profi_counter_sum *counters)
+{
 	const struct profi_row *retired;
 	struct question question;
 	int error = pose(&question, subject, stage, event);
@@ -127,8 +159,16 @@ static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
 	if (retired)
 		error = profi_row_merge(answer, retired);
 	for (const struct profi_log *log = profi_registry.logs; log && !error; log = log->next)
-		if (subject != EVENT_ON_THIS_THREAD || log == own)
+		if (is_asked(&question, log))
 			error = add_thread(&question, log, answer);
+	for (unsigned counter = 0; question.event && counter < profi_counter_count(); counter++) {
+		struct profi_counter_sum sum = sum_counter(&question, retired, counter);
+
+		if (sum.calls && sum.calls < answer->values[PROFI_CALLS].count)
+			answer->flags |= PROF_INFO_ESTIMATED;
+		if (counters)
+			counters[counter] = sum;
+	}
 	if (question.event && question.event->misused)
 		answer->flags |= PROF_INFO_MISUSED;
 	profi_unlock();
@@ -139,7 +179,7 @@ static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
 
 int profi_ask_event(prof_stage_t stage, prof_event_t event, struct profi_row *answer)
 {
-	return ask(EVENT, stage, event, answer);
+	return ask(EVENT, stage, event, answer, NULL);
 }
 
 static int get_info(enum subject subject, prof_stage_t stage, prof_event_t event,
@@ -151,7 +191,7 @@ static int get_info(enum subject subject, prof_stage_t stage, prof_event_t event
 
 	if (!info)
 		return -EINVAL;
-	error = ask(subject, stage, event, &answer);
+	error = ask(subject, stage, event, &answer, NULL);
 	if (error)
 		memset(info, 0, size);
 	else
@@ -190,34 +230,58 @@ int profi_get_flops(prof_event_t event, double *flops)
 	return error;
 }
 
-static int read_count(const struct profi_row *row, const char *name, int64_t *value)
+static int read_count(const struct profi_row *row, const struct profi_counter_sum *counters,
+		      const char *name, uint64_t *count)
 {
 	enum profi_metric_id id = profi_metric_of(name);
 
+	for (unsigned counter = 0; counter < profi_counter_count(); counter++) {
+		if (strcmp(name, profi_counter_name(counter)) != 0)
+			continue;
+		*count = counters[counter].value;
+		/* No calls count 0, but only for a counter that would have counted. */
+		if (counters[counter].calls ||
+		    (!row->values[PROFI_CALLS].count &&
+		     !profi_problem_is_known(PROFI_COUNTER_UNAVAILABLE, name)))
+			return 0;
+		return -ENODATA;
+	}
 	if (id >= PROFI_STORED_METRICS || profi_metrics[id].unit != PROFI_UNIT_COUNT ||
 	    !(profi_metrics[id].places & PROFI_IN_EVENT))
 		return -ENOENT;
-	if (row->values[id].count > INT64_MAX)
-		return -EOVERFLOW;
-	*value = (int64_t)row->values[id].count;
+	*count = row->values[id].count;
 	return 0;
 }
 
 int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value)
 {
 	PROFI_GUARDED();
+	struct profi_counter_sum counters[PROFI_MAX_COUNTERS] = {{0}};
 	struct profi_row answer;
+	uint64_t count = 0;
 	int error;
 
 	if (value)
 		*value = 0;
 	if (!value || !name)
 		return -EINVAL;
-	error = ask(EVENT, stage, event, &answer);
+	error = ask(EVENT, stage, event, &answer, counters);
 	if (!error)
-		error = read_count(&answer, name, value);
+		error = read_count(&answer, counters, name, &count);
 	profi_row_free(&answer);
+	if (count > INT64_MAX)
+		return -EOVERFLOW;
+	*value = (int64_t)count;
 	return error;
+}
+
+static void zero_node(struct profi_node *node)
+{
+	struct profi_device_sums *device = PROFI_LOAD(node->device);
+
+	PROF_IMPL_STORE(node->zeroings_asked, node->zeroings_asked + 1);
+	if (device)
+		device->flops = 0;
 }
 
 int profi_zero_flops(prof_event_t event)
@@ -232,7 +296,7 @@ int profi_zero_flops(prof_event_t event)
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		for (struct profi_node *node = first_node(&question, log); node;
 		     node = matching(&question, node->same_event))
-			PROF_IMPL_STORE(node->zeroings_asked, node->zeroings_asked + 1);
+			zero_node(node);
 	profi_retired_zero_flops(question.stage->text, question.event->text);
 	profi_unlock();
 	return 0;

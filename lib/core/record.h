@@ -23,6 +23,9 @@ void profi_stop_all(struct profi_log *log);
 void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
 void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now);
 
+/* Gives flops to the call that has just been recorded without any. */
+void profi_add_call_flops(struct profi_node *node, double flops);
+
 /* misuse.c. The last needs the lock, unless the log is the caller's own. */
 void profi_report_stray_stop(const struct profi_name *event, const char *file, int line);
 void profi_report_overlap(const struct profi_log *log, const struct profi_node *node,

@@ -39,6 +39,7 @@ static void resum_flops(uint32_t name, struct profi_row *unstaged)
 		if (rows[i].name == name)
 			profi_values_merge(sum, rows[i].values, PROFI_STORED_METRICS);
 	unstaged->values[PROFI_FLOPS] = sum[PROFI_FLOPS];
+	unstaged->values[PROFI_DEVICE_FLOPS] = sum[PROFI_DEVICE_FLOPS];
 	unstaged->values[PROFI_FLOPS_STDDEV] = sum[PROFI_FLOPS_STDDEV];
 }
 
@@ -51,6 +52,7 @@ void profi_retired_zero_flops(const char *stage, const char *event)
 		return;
 	row = profi_profile_row(&by_stage, PROFI_ROW_EVENT, stage, event);
 	row->values[PROFI_FLOPS].real = row->values[PROFI_FLOPS_STDDEV].real = 0;
+	row->values[PROFI_DEVICE_FLOPS].real = 0;
 	for (uint32_t i = 0; i < by_stage.paths.count; i++)
 		if (paths[i].stage == row->stage && paths[i].name == row->name)
 			paths[i].values[PROFI_FLOPS].real = 0;

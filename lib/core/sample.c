@@ -3,7 +3,9 @@
 
 #include <sched.h>
 
+#include "core/counters.h"
 #include "core/counts.h"
+#include "core/device.h"
 
 enum {
 	ATTEMPTS = 256,
@@ -203,10 +205,14 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 		row->flags |= PROF_INFO_TORN;
 	if (copy.node.head.start_ticks)
 		row->flags |= PROF_INFO_OPEN;
+	if (!profi_log_is_void(log))
+		profi_device_to_values(PROFI_LOAD(node->device), row->values);
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
-	if (!error && cut && copy.node.head.start_ticks)
-		error = add_part(row, &open, fill_open(&copy, view, cut, &open));
-	return error;
+	if (error || !cut || !copy.node.head.start_ticks)
+		return error;
+	error = fill_open(&copy, view, cut, &open);
+	open.values[PROFI_FLOPS].real += profi_counters_open_flops(log, node);
+	return add_part(row, &open, error);
 }
 
 /* For how long an open call has covered the stage's root. */
@@ -256,6 +262,8 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 	outside->values[PROFI_BYTES].count = root.node.head.open_bytes;
 	if (!profi_log_is_void(log)) {
 		covered += PROFI_LOAD(stage->covered_ticks);
+		profi_device_to_values(PROFI_LOAD(stage->device), values);
+		profi_device_to_values(PROFI_LOAD(stage->root.device), outside->values);
 		values[PROFI_CALLS].count = PROFI_LOAD(stage->pushes);
 		values[PROFI_FLOPS].real = prof_impl_real(PROFI_LOAD(stage->head.flops));
 		values[PROFI_BYTES].count = PROFI_LOAD(stage->head.bytes);

@@ -44,7 +44,8 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 /* Whether a sampled row has anything to show. */
 static inline bool profi_row_is_used(const struct profi_row *row)
 {
-	return row->values[PROFI_CALLS].count || row->values[PROFI_REENTRIES].count;
+	return row->values[PROFI_CALLS].count || row->values[PROFI_REENTRIES].count ||
+	       row->values[PROFI_DEVICE_CALLS].count;
 }
 
 #endif

@@ -8,7 +8,9 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "core/counters.h"
 #include "core/guard.h"
+#include "core/life.h"
 #include "core/list.h"
 #include "core/outputs.h"
 #include "core/problems.h"
@@ -71,6 +73,37 @@ static const char *check_list(const char *value)
 	return profi_list_fits(value) ? NULL : "has an item that is too long";
 }
 
+/* Reads a number of up to six digits, and gives -1 if there is none. */
+static long take_number(const char **text)
+{
+	size_t digits = strspn(*text, "0123456789");
+	long number = digits && digits <= 6 ? strtol(*text, NULL, 10) : -1;
+
+	*text += digits;
+	return number;
+}
+
+static const char *check_device(const char *value)
+{
+	return !*value || (take_number(&value) >= 0 && !*value) ? NULL : "is not a device's number";
+}
+
+static const char *check_device_count(const char *value)
+{
+	long count = *value ? take_number(&value) : 1, skipped = 0;
+
+	if (*value == ',') {
+		value++;
+		skipped = take_number(&value);
+	}
+	return count > 0 && skipped >= 0 && !*value ? NULL : "is not N or N,SKIP, with N above 0";
+}
+
+static const char *check_one_counter(const char *value)
+{
+	return strchr(value, ',') ? "names more than one counter" : profi_counters_check(value);
+}
+
 static const struct setting {
 	const char *name;
 	const char *variable;
@@ -97,6 +130,14 @@ static const struct setting {
 				   "patterns of classes not to record"},
 	[PROFI_SET_MPI_MERGE] = {"mpi-merge", "PROF_MPI_MERGE", "1", check_boolean, NULL, false,
 				 "0 never communicates, and gives each rank its own output"},
+	[PROFI_SET_DEVICE] = {"device", "PROF_DEVICE", "", check_device, NULL, false,
+			      "the number of the device to pick"},
+	[PROFI_SET_NDEVICES] = {"ndevices", "PROF_NDEVICES", "", check_device_count, NULL, false,
+				"N[,SKIP]: a node's ranks take turns on N devices"},
+	[PROFI_SET_PAPI] = {"papi", "PROF_PAPI", "", profi_counters_check, NULL, true,
+			    "PAPI events to count, separated by commas"},
+	[PROFI_SET_PAPI_FLOPS] = {"papi-flops", "PROF_PAPI_FLOPS", "", check_one_counter, NULL,
+				  true, "the PAPI event that gives the flops"},
 };
 
 static struct {
@@ -109,6 +150,17 @@ const char *profi_setting(enum profi_setting_id id)
 	const struct profi_name *value = PROFI_LOAD(current[id].value);
 
 	return value ? value->text : table[id].initial;
+}
+
+const char *profi_setting_named(const char *name)
+{
+	PROFI_GUARDED();
+
+	profi_ensure_started();
+	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++)
+		if (strcmp(name, table[id].name) == 0)
+			return profi_setting(id);
+	return NULL;
 }
 
 bool profi_setting_is_on(enum profi_setting_id id)

@@ -13,6 +13,10 @@ enum profi_setting_id {
 	PROFI_SET_EVENTS_OFF,
 	PROFI_SET_CLASSES_OFF,
 	PROFI_SET_MPI_MERGE,
+	PROFI_SET_DEVICE,
+	PROFI_SET_NDEVICES,
+	PROFI_SET_PAPI,
+	PROFI_SET_PAPI_FLOPS,
 	PROFI_SETTING_COUNT,
 };
 
@@ -23,6 +27,9 @@ enum profi_clock_choice profi_settings_clock(void);
 
 /* Right even before the environment has been read, for a misuse that comes before the start. */
 bool profi_settings_strict(void);
+
+/* For modules: the same by name, or NULL. It starts prof, so that the environment has been read. */
+const char *profi_setting_named(const char *name);
 
 int profi_set(const char *name, const char *value);
 void profi_settings_read_environment(void);

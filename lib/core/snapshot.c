@@ -4,10 +4,13 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "core/counters.h"
 #include "core/counts.h"
+#include "core/device.h"
 #include "core/metadata.h"
 #include "core/problems.h"
 #include "core/retired.h"
+#include "core/threads.h"
 
 /* One log on its way into a profile. Nodes that its owner adds meanwhile are left out. */
 struct reading {
@@ -85,6 +88,22 @@ static int add_sample(struct reading *reading, const struct profi_node *node,
 	return 0;
 }
 
+static int add_counters(struct reading *reading, const struct profi_node *node, bool is_cut)
+{
+	int error = 0;
+
+	for (unsigned counter = 0; counter < profi_counter_count() && !error; counter++) {
+		struct profi_counter_sum sum =
+			profi_counter_of(reading->log, node, counter, is_cut);
+
+		if (sum.calls)
+			error = profi_profile_add_counter(
+				reading->profile, stage_name(reading, node->head.stage),
+				node->event->text, profi_counter_name(counter), sum);
+	}
+	return error;
+}
+
 static int add_node(struct reading *reading, const struct profi_node *node, struct profi_cut *cut)
 {
 	struct profi_row sample = {0};
@@ -94,8 +113,9 @@ static int add_node(struct reading *reading, const struct profi_node *node, stru
 		return 0;
 	reading->states[node->number].is_done = true;
 	error = profi_sample_node(reading->log, node, reading->view, cut, &sample);
-	if (!error && profi_row_is_used(&sample))
-		error = add_sample(reading, node, &sample);
+	if (!error && profi_row_is_used(&sample) &&
+	    (add_sample(reading, node, &sample) || add_counters(reading, node, cut != NULL)))
+		error = -ENOMEM;
 	profi_row_free(&sample);
 	return error;
 }
@@ -249,8 +269,14 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 	run->elapsed_ns =
 		profi_view_ns(view, profi_since(view->now_ticks, profi_registry.begin_ticks));
 	run->paused_ns = profi_view_ns(view, paused_ticks);
-	for (uint32_t i = 0; i < profile->rows.count; i++)
+	for (unsigned counter = 0; counter < profi_counter_count(); counter++)
+		if (profi_profile_list_counter(profile, profi_counter_name(counter)))
+			return -ENOMEM;
+	for (uint32_t i = 0; i < profile->rows.count; i++) {
 		profi_row_seal_rank(&rows[i], profi_registry.rank);
+		if (profi_row_has_partial_counter(profile, &rows[i]))
+			rows[i].flags |= PROF_INFO_ESTIMATED;
+	}
 	return describe_events(profile);
 }
 
@@ -259,6 +285,9 @@ int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
 	struct profi_view view;
 	int error = 0;
 
+	profi_drain(false);
+	if (kind == PROFI_SNAPSHOT_WHOLE)
+		profi_counters_cut(profi_own_log());
 	profi_lock();
 	view = profi_view_now();
 	if (add_threads(&view, kind, profile) || seal_process(&view, profile) ||

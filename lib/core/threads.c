@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 
+#include "core/counters.h"
 #include "core/guard.h"
 #include "core/life.h"
 #include "core/problems.h"
@@ -39,6 +40,7 @@ static void thread_exits(void *value)
 	profi_log_sync(log);
 	profi_report_left_open(log, "its thread", false);
 	profi_stop_all(log);
+	profi_counters_finish(log);
 	pthread_setspecific(log_key, NULL);
 	if (log == profi_registry.main_log)
 		return;
@@ -89,7 +91,8 @@ static struct profi_log *reuse_log(void)
 {
 	struct profi_log *log = profi_registry.logs;
 
-	while (log && !(log->exited && profi_thread_is_gone(log->thread_id)))
+	while (log &&
+	       !(log->exited && !PROFI_LOAD(log->tickets) && profi_thread_is_gone(log->thread_id)))
 		log = log->next;
 	return log && profi_retire(log) ? log : NULL;
 }
@@ -154,6 +157,7 @@ void profi_threads_after_fork(void)
 	log->next = NULL;
 	log->thread_number = 0;
 	profi_log_abandon_calls(log);
+	profi_counters_forget(log);
 	/* There is no thread left to follow, so it holds that stage itself. */
 	if (!was_main && !log->stage_stack.depth && followed->id != PROFI_MAIN_STAGE)
 		profi_stack_push(log, &log->stage_stack, followed, 0, NULL, 0);

@@ -110,10 +110,27 @@ static int merge_traffic(struct profi_profile *into, const struct profi_profile 
 	return error ? error : profi_profile_cap_peers(into);
 }
 
+static int merge_counters(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_counter_name *names = from->counter_names.items;
+	const struct profi_counter *counters = from->counters.items;
+	int error = 0;
+
+	for (uint32_t i = 0; i < from->counter_names.count && !error; i++)
+		error = profi_profile_list_counter(into, profi_text(from, names[i].name));
+	for (uint32_t i = 0; i < from->counters.count && !error; i++)
+		error = profi_profile_add_counter(into, profi_text(from, counters[i].stage),
+						  profi_text(from, counters[i].name),
+						  profi_text(from, counters[i].counter),
+						  counters[i].sum);
+	return error;
+}
+
 int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
 {
 	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
-	    merge_rows(into, from) || merge_paths(into, from) || merge_traffic(into, from))
+	    merge_rows(into, from) || merge_paths(into, from) || merge_traffic(into, from) ||
+	    merge_counters(into, from))
 		return -ENOMEM;
 	return 0;
 }

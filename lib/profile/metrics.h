@@ -42,6 +42,7 @@ enum {
 	PROFI_SPARSE = 16,   /* a writer may leave it out where it is 0 */
 	PROFI_SPREAD =
 		32, /* a writer may leave it out for one process, where it says nothing new */
+	PROFI_SPARSE_IN_TREE = 64,
 	PROFI_IN_ROWS = PROFI_IN_EVENT | PROFI_IN_STAGE,
 	PROFI_IN_WORK = PROFI_IN_ROWS | PROFI_IN_TOTALS,
 };
@@ -63,6 +64,8 @@ enum {
 	X(THREADS, "threads", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(threads)) \
 	X(FLOPS, "flops", REAL, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(flops)) \
 	X(BYTES, "bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(bytes)) \
+	X(DEVICE_CALLS, "device_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE | PROFI_SPARSE_IN_TREE, AT(device_calls)) \
+	X(DEVICE_TIME, "device_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE | PROFI_SPARSE_IN_TREE, AT(device_time_s)) \
 	X(RANKS, "ranks", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS, AT(ranks)) \
 	X(FIRST, "first_s", NS, MIN, 0, THREADS, PROFI_IN_STAGE, NOWHERE) \
 	X(MIN_THREAD, "min_thread_s", NS, MIN, 0, THREADS, PROFI_IN_EVENT, AT(min_thread_s)) \
@@ -75,9 +78,10 @@ enum {
 	X(MESSAGES_RECEIVED, "messages_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(messages_received)) \
 	X(BYTES_RECEIVED, "bytes_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(bytes_received)) \
 	X(REDUCTIONS, "reductions", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(reductions)) \
-	X(DEVICE_CALLS, "device_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_calls)) \
-	X(DEVICE_TIME, "device_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_time_s)) \
 	X(DEVICE_FLOPS, "device_flops", REAL, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_flops)) \
+	X(DEVICE_QUEUED, "device_queued_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(device_queued_s)) \
+	X(DEVICE_BYTES, "device_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(device_bytes)) \
+	X(DEVICE_TRANSFER, "device_transfer_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(device_transfer_s)) \
 	X(COLLECTIVES, "collectives", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collectives)) \
 	X(COLLECTIVE_BYTES, "collective_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collective_bytes)) \
 	X(RMA_CALLS, "rma_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(rma_calls)) \
@@ -101,7 +105,7 @@ enum profi_metric_id {
 #undef PROFI_METRIC_ID
 	PROFI_METRIC_COUNT,
 	PROFI_NOTHING = PROFI_METRIC_COUNT,
-	PROFI_TREE_METRICS = PROFI_BYTES + 1,
+	PROFI_TREE_METRICS = PROFI_DEVICE_TIME + 1,
 	PROFI_STORED_METRICS = PROFI_MEAN_RANK,
 };
 /* clang-format on */

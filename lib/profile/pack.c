@@ -125,6 +125,20 @@ static void put_peer(struct packer *out, const struct profi_peer *peer)
 	put(out, peer->bytes);
 }
 
+static void put_counter_name(struct packer *out, const struct profi_counter_name *counter)
+{
+	put_id(out, counter->name);
+}
+
+static void put_counter(struct packer *out, const struct profi_counter *counter)
+{
+	put_id(out, counter->stage);
+	put_id(out, counter->name);
+	put_id(out, counter->counter);
+	put(out, counter->sum.value);
+	put(out, counter->sum.calls);
+}
+
 #define PUT_TABLE(out, table, kind)                                                      \
 	do {                                                                             \
 		put(out, (table).count);                                                 \
@@ -150,6 +164,8 @@ int profi_profile_pack(const struct profi_profile *profile, void **data, size_t 
 	PUT_TABLE(&out, profile->metadata, metadata);
 	PUT_TABLE(&out, profile->runs, run);
 	PUT_TABLE(&out, profile->peers, peer);
+	PUT_TABLE(&out, profile->counter_names, counter_name);
+	PUT_TABLE(&out, profile->counters, counter);
 	put_histogram(&out, &profile->message_bytes);
 	if (out.failed)
 		free(out.data);

@@ -100,6 +100,8 @@ void profi_profile_free(struct profi_profile *profile)
 	profi_table_free(&profile->metadata);
 	profi_table_free(&profile->runs);
 	profi_table_free(&profile->peers);
+	profi_table_free(&profile->counter_names);
+	profi_table_free(&profile->counters);
 	profi_histogram_free(&profile->message_bytes);
 }
 

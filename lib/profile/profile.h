@@ -73,6 +73,26 @@ struct profi_peer {
 /* A merge keeps this many pairs, those with the most bytes. */
 #define PROFI_MAX_PEERS 32768
 
+/* A counter that was asked for, whether or not it could be read. */
+struct profi_counter_name {
+	uint32_t name;
+	uint32_t unused[2];
+};
+
+/* With no calls it is unavailable; with fewer than its row has, it lacks the others' share. */
+struct profi_counter_sum {
+	uint64_t value;
+	uint64_t calls;
+};
+
+/* One counter of one event's row. */
+struct profi_counter {
+	uint32_t stage;
+	uint32_t name;
+	uint32_t counter;
+	struct profi_counter_sum sum;
+};
+
 struct profi_profile {
 	struct profi_strings strings;
 	struct profi_table rows;              /* struct profi_row */
@@ -81,6 +101,8 @@ struct profi_profile {
 	struct profi_table metadata;          /* struct profi_metadata */
 	struct profi_table runs;              /* struct profi_run */
 	struct profi_table peers;             /* struct profi_peer */
+	struct profi_table counter_names;     /* struct profi_counter_name */
+	struct profi_table counters;          /* struct profi_counter */
 	struct profi_histogram message_bytes; /* of point-to-point messages sent */
 };
 
@@ -103,6 +125,9 @@ int profi_profile_add_metadata(struct profi_profile *profile, const char *key, c
 int profi_profile_add_peer(struct profi_profile *profile, uint32_t from, uint32_t to,
 			   uint64_t messages, uint64_t bytes);
 int profi_profile_cap_peers(struct profi_profile *profile);
+int profi_profile_list_counter(struct profi_profile *profile, const char *counter);
+int profi_profile_add_counter(struct profi_profile *profile, const char *stage, const char *name,
+			      const char *counter, struct profi_counter_sum sum);
 void profi_profile_free(struct profi_profile *profile);
 
 /* Reading. A lookup gives NULL for what is not there. */
@@ -110,6 +135,12 @@ const struct profi_row *profi_profile_find_row(const struct profi_profile *profi
 					       enum profi_row_kind kind, const char *stage,
 					       const char *name);
 const char *profi_profile_find_metadata(const struct profi_profile *profile, const char *key);
+
+/* The counter is the number of its name among the strings. */
+struct profi_counter_sum profi_row_counter(const struct profi_profile *profile,
+					   const struct profi_row *row, uint32_t counter);
+bool profi_row_has_partial_counter(const struct profi_profile *profile,
+				   const struct profi_row *row);
 
 /* The sum over stages, which counts the whole run once. It needs no freeing. */
 struct profi_row profi_profile_totals(const struct profi_profile *profile);

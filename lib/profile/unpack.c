@@ -224,11 +224,32 @@ static void take_peer(struct unpacker *in)
 	peer->bytes = take(in);
 }
 
+static void take_counter_name(struct unpacker *in)
+{
+	const uint32_t key[3] = {take_string(in)};
+
+	add_item(in, &in->profile->counter_names, sizeof(struct profi_counter_name), key);
+}
+
+static void take_counter(struct unpacker *in)
+{
+	struct profi_counter *counter;
+	uint32_t key[3];
+
+	for (int word = 0; word < 3; word++)
+		key[word] = take_string(in);
+	counter = add_item(in, &in->profile->counters, sizeof *counter, key);
+	if (!counter)
+		return;
+	counter->sum.value = take(in);
+	counter->sum.calls = take(in);
+}
+
 int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t size)
 {
 	static void (*const sections[])(struct unpacker *) = {
-		take_new_string, take_row, take_path, take_problem,
-		take_metadata,   take_run, take_peer};
+		take_new_string, take_row,  take_path,         take_problem, take_metadata,
+		take_run,        take_peer, take_counter_name, take_counter};
 	struct unpacker in = {.at = data, .profile = profile};
 
 	if (!size)
