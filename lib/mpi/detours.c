@@ -10,7 +10,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "mpi/imports.h"
+#include "core/imports.h"
 #include "mpi/module.h"
 
 /* Such as libmpi_mpifh, libmpi_usempif08, libmpifort and libmpichfort. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "mpi/imports.h"
+#include "core/imports.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Changing which function a loaded object calls for a name that it imports. */
-#ifndef PROFI_MPI_IMPORTS_H
-#define PROFI_MPI_IMPORTS_H
+#ifndef PROFI_IMPORTS_H
+#define PROFI_IMPORTS_H
 
 #include <link.h>
 #include <stdbool.h>
