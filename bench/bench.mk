@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: MIT
-# make bench. A module adds a target of its own to BENCH_TARGETS.
+# make bench. A module adds a target to BENCH_TARGETS, in a bench/NAME.mk of its own.
 
 BENCH := $(BUILD)/bench
 BENCH_CC = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Ilib $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 BENCH_TARGETS += bench-pairs bench-footprint bench-merge bench-mpi
 BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h lib/profile/*.h)
+
+include $(filter-out bench/bench.mk,$(wildcard bench/*.mk))
 
 .PHONY: bench $(BENCH_TARGETS)
 

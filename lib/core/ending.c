@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/device.h"
 #include "core/guard.h"
 #include "core/job.h"
 #include "core/life.h"
@@ -110,6 +111,7 @@ int profi_finalize(void)
 	if (profi_ensure_started() || !is_outermost || profi_job_merges() ||
 	    !(profi_outputs_targets(NULL) & PROFI_TO_FILES))
 		return 0;
+	profi_drain(true);
 	error = take_snapshot(&profile);
 	if (!error && !is_idle_child(&profile))
 		error = profi_update_files(&profile, false);
@@ -172,6 +174,7 @@ void profi_exit(void)
 			write_last(merged, true);
 		return;
 	}
+	profi_drain(true);
 	profi_lock();
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, "the program", false);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/device.h"
 #include "core/guard.h"
 #include "core/life.h"
 #include "core/outputs.h"
@@ -134,6 +135,7 @@ void profi_job_finish(struct profi_link *link)
 	PROFI_GUARDED();
 	struct profi_profile profile = {0};
 
+	profi_drain(true);
 	profi_lock();
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, "MPI", true);
