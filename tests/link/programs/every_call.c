@@ -104,6 +104,7 @@ static void query(void)
 	CHECK(prof_walk(add_made_calls, &calls) == 0 && calls == 6);
 	CHECK(prof_get_flops(hooked, &flops) == 0 && flops == 14);
 	CHECK(prof_zero_flops(hooked) == 0);
+	CHECK(prof_device_record("kernel", 0, 5, 0, 0) == 0 && prof_fence() == 0);
 }
 
 int main(int argc, char **argv)
