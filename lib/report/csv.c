@@ -14,14 +14,16 @@ static bool needs_apostrophe(const char *text)
 	return first && strchr("=+-@'", first);
 }
 
-static void put_field(struct profi_sink *sink, const char *text)
+/* The prefix is plain text of our own. */
+static void put_prefixed(struct profi_sink *sink, const char *prefix, const char *text)
 {
 	/* Some spreadsheets split at semicolons and spaces too, or trim spaces. */
 	bool quoted = strpbrk(text, ",\"\n; ") != NULL;
 
 	if (quoted)
 		profi_put_char(sink, '"');
-	if (needs_apostrophe(text))
+	profi_put(sink, prefix);
+	if (!*prefix && needs_apostrophe(text))
 		profi_put_char(sink, '\'');
 	while (*text) {
 		struct profi_char c = profi_char_at(text);
@@ -38,7 +40,12 @@ static void put_field(struct profi_sink *sink, const char *text)
 		profi_put_char(sink, '"');
 }
 
-static void put_header(struct profi_sink *sink)
+static void put_field(struct profi_sink *sink, const char *text)
+{
+	put_prefixed(sink, "", text);
+}
+
+static void put_header(struct profi_sink *sink, const struct profi_order *order)
 {
 	profi_put(sink, "stage,name,class,flags");
 	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
@@ -47,12 +54,43 @@ static void put_header(struct profi_sink *sink)
 		profi_put_char(sink, ',');
 		profi_put(sink, profi_metrics[id].key);
 	}
+	/* With a prefix, no counter's name can repeat the title of another column. */
+	for (uint32_t i = 0; i < order->profile->counter_names.count; i++) {
+		profi_put_char(sink, ',');
+		put_prefixed(sink, "counters.", profi_text(order->profile, order->counters[i]));
+	}
+	for (uint32_t i = 0; i < order->ratio_count; i++) {
+		profi_put_char(sink, ',');
+		put_prefixed(sink, "ratios.", order->ratios[i].key);
+	}
 	profi_put(sink, "\r\n");
 }
 
-static void put_row(struct profi_sink *sink, const struct profi_profile *profile,
+static void put_counters(struct profi_sink *sink, const struct profi_order *order,
+			 const struct profi_row *row)
+{
+	for (uint32_t i = 0; i < order->profile->counter_names.count; i++) {
+		struct profi_counter_sum sum =
+			profi_row_counter(order->profile, row, order->counters[i]);
+
+		profi_put_char(sink, ',');
+		if (sum.calls)
+			profi_put_count(sink, sum.value);
+	}
+	for (uint32_t i = 0; i < order->ratio_count; i++) {
+		union profi_value value;
+
+		profi_put_char(sink, ',');
+		if (profi_ratio_value(order->profile, &order->ratios[i], row, &value.real))
+			profi_put_value(sink, PROFI_UNIT_REAL, value);
+	}
+}
+
+static void put_row(struct profi_sink *sink, const struct profi_order *order,
 		    const struct profi_row *row)
 {
+	const struct profi_profile *profile = order->profile;
+
 	put_field(sink, profi_text(profile, row->stage));
 	profi_put_char(sink, ',');
 	put_field(sink, profi_text(profile, row->name));
@@ -70,15 +108,16 @@ static void put_row(struct profi_sink *sink, const struct profi_profile *profile
 		if (profi_row_value(row, id, &value))
 			profi_put_value(sink, profi_metrics[id].unit, value);
 	}
+	put_counters(sink, order, row);
 	profi_put(sink, "\r\n");
 }
 
 int profi_write_csv(struct profi_sink *sink, const struct profi_order *order)
 {
-	put_header(sink);
+	put_header(sink, order);
 	for (uint32_t i = 0; i < order->event_count && !sink->error; i++) {
 		profi_order_prefetch_event(order, i);
-		put_row(sink, order->profile, profi_order_event(order, i));
+		put_row(sink, order, profi_order_event(order, i));
 	}
 	return 0;
 }

@@ -53,6 +53,30 @@ static bool put_string(struct profi_sink *sink, const char *text)
 	return valid;
 }
 
+/*
+ * A counter's name is a key, which has no room for a _hex twin. Bytes that are not UTF-8 become
+ * \xNN and a backslash is doubled, so that different names stay different keys.
+ */
+static void put_counter_name(struct profi_sink *sink, const char *text)
+{
+	profi_put_char(sink, '"');
+	while (*text) {
+		struct profi_char c = profi_char_at(text);
+
+		if (c.kind == PROFI_CHAR_INVALID) {
+			profi_put_char(sink, '\\');
+			profi_put_escaped(sink, text, 1);
+		} else if (c.kind == PROFI_CHAR_CONTROL) {
+			put_unicode_escape(sink, c.code);
+		} else {
+			profi_put(sink, *text == '\\' ? "\\\\\\" : *text == '"' ? "\\" : "");
+			profi_put_bytes(sink, text, c.bytes);
+		}
+		text += c.bytes;
+	}
+	profi_put_char(sink, '"');
+}
+
 /* Before is what parts a member from the one before it, or opens the object. */
 static inline void put_key(struct profi_sink *sink, const char *before, const char *key)
 {
@@ -99,6 +123,7 @@ static void put_metrics(struct profi_sink *sink, const struct profi_order *order
 			const struct profi_row *row, unsigned place)
 {
 	bool one_process = order->summary.ranks <= 1 && order->profile->runs.count <= 1;
+	unsigned sparse = PROFI_SPARSE | (place == PROFI_IN_TREE ? PROFI_SPARSE_IN_TREE : 0);
 	size_t skip = first ? strlen(", ") : 0;
 
 	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
@@ -109,7 +134,7 @@ static void put_metrics(struct profi_sink *sink, const struct profi_order *order
 		if (!(metric->places & place) || (one_process && (metric->places & PROFI_SPREAD)))
 			continue;
 		defined = profi_row_value(row, id, &value);
-		if (defined && !value.count && (metric->places & PROFI_SPARSE))
+		if (defined && !value.count && (metric->places & sparse))
 			continue;
 		profi_put_bytes(sink, labels[id].text + skip, labels[id].length - skip);
 		if (!defined || !profi_put_value(sink, metric->unit, value))
@@ -172,6 +197,69 @@ static void put_stage(struct profi_sink *sink, const struct profi_order *order, 
 	profi_put_char(sink, '}');
 }
 
+static void put_counters(struct profi_sink *sink, const struct profi_order *order,
+			 const struct profi_row *row)
+{
+	profi_put(sink, ", \"counters\": {");
+	for (uint32_t i = 0; i < order->profile->counter_names.count; i++) {
+		struct profi_counter_sum sum =
+			profi_row_counter(order->profile, row, order->counters[i]);
+
+		profi_put(sink, i ? ", " : "");
+		put_counter_name(sink, profi_text(order->profile, order->counters[i]));
+		profi_put(sink, sum.calls ? ": " : ": null");
+		if (sum.calls)
+			profi_put_count(sink, sum.value);
+	}
+	profi_put_char(sink, '}');
+}
+
+static void put_counter_calls(struct profi_sink *sink, const struct profi_order *order,
+			      const struct profi_row *row)
+{
+	bool any = false;
+
+	for (uint32_t i = 0; i < order->profile->counter_names.count; i++) {
+		uint64_t calls = profi_row_counter(order->profile, row, order->counters[i]).calls;
+
+		if (!calls || calls >= row->values[PROFI_CALLS].count)
+			continue;
+		profi_put(sink, any ? ", " : ", \"counter_calls\": {");
+		put_counter_name(sink, profi_text(order->profile, order->counters[i]));
+		profi_put(sink, ": ");
+		profi_put_count(sink, calls);
+		any = true;
+	}
+	if (any)
+		profi_put_char(sink, '}');
+}
+
+static void put_ratios(struct profi_sink *sink, const struct profi_order *order,
+		       const struct profi_row *row)
+{
+	for (uint32_t i = 0; i < order->ratio_count; i++) {
+		union profi_value value;
+
+		put_key(sink, i ? ", " : ", \"ratios\": {", order->ratios[i].key);
+		if (profi_ratio_value(order->profile, &order->ratios[i], row, &value.real))
+			profi_put_value(sink, PROFI_UNIT_REAL, value);
+		else
+			profi_put(sink, "null");
+	}
+	if (order->ratio_count)
+		profi_put_char(sink, '}');
+}
+
+static void put_counter_names(struct profi_sink *sink, const struct profi_order *order)
+{
+	profi_put(sink, ",\n \"counters\": [");
+	for (uint32_t i = 0; i < order->profile->counter_names.count; i++) {
+		profi_put(sink, i ? ", " : "");
+		put_counter_name(sink, profi_text(order->profile, order->counters[i]));
+	}
+	profi_put_char(sink, ']');
+}
+
 static void put_event(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
 {
 	const struct profi_row *row = profi_order_event(order, i);
@@ -185,7 +273,10 @@ static void put_event(struct profi_sink *sink, const struct profi_order *order, 
 		put_text(sink, ", ", "class", profi_text(order->profile, row->class_name));
 	put_flags(sink, row->flags);
 	put_metrics(sink, order, false, row, PROFI_IN_EVENT);
-	profi_put(sink, ", \"counters\": {}, \"histogram\": ");
+	put_counters(sink, order, row);
+	put_counter_calls(sink, order, row);
+	put_ratios(sink, order, row);
+	profi_put(sink, ", \"histogram\": ");
 	put_histogram(sink, &row->durations_ns);
 }
 
@@ -256,6 +347,7 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	profi_put_char(sink, '}');
 	put_array(sink, order, "runs", profile->runs.count, put_run);
 	put_array(sink, order, "metadata", profile->metadata.count, put_metadata);
+	put_counter_names(sink, order);
 	put_array(sink, order, "stages", order->stage_count, put_stage);
 	put_array(sink, order, "events", order->event_count, put_event);
 	put_array(sink, order, "tree", profile->paths.count, put_node);

@@ -236,6 +236,19 @@ static int order_metadata(struct sorter *s)
 	return s->order->metadata ? 0 : -ENOMEM;
 }
 
+static int order_counters(struct sorter *s)
+{
+	const struct profi_counter_name *names = s->profile->counter_names.items;
+	uint32_t count = s->profile->counter_names.count;
+
+	for (uint32_t i = 0; i < count; i++)
+		s->keys[i] = (struct profi_sort_key){0, names[i].name, 0,
+						     profi_text(s->profile, names[i].name)};
+	s->order->counters = sorted_positions(s, count);
+	s->order->ratio_count = profi_ratios_find(s->profile, s->order->ratios);
+	return s->order->counters ? 0 : -ENOMEM;
+}
+
 static void *sorted_copy(const struct profi_table *table, size_t size,
 			 int (*compare)(const void *, const void *))
 {
@@ -291,7 +304,7 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 	/* Events and paths use the places of stages, which problems then overwrite. */
 	static int (*const steps[])(struct sorter *) = {
 		order_stages,   order_events, order_paths, order_problems,
-		order_metadata, order_runs,   order_peers,
+		order_metadata, order_runs,   order_peers, order_counters,
 	};
 	uint32_t strings = profile->strings.table.count;
 	size_t most = larger(larger(strings, profile->problems.count),
@@ -319,6 +332,7 @@ void profi_order_free(struct profi_order *order)
 	free(order->nodes);
 	free(order->problems);
 	free(order->metadata);
+	free(order->counters);
 	free(order->runs);
 	free(order->peers);
 }

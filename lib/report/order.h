@@ -4,6 +4,7 @@
 #define PROFI_ORDER_H
 
 #include "profile/profile.h"
+#include "report/ratios.h"
 
 struct profi_stage_view {
 	const char *name;
@@ -32,12 +33,15 @@ struct profi_order {
 	struct profi_place *nodes; /* one for each path; siblings are ordered as events are */
 	uint32_t *problems;        /* by kind, then most frequent first, then name */
 	uint32_t *metadata;        /* by key */
+	uint32_t *counters;        /* their names among the strings, by name */
 	struct profi_run *runs;    /* by id */
 	struct profi_peer *peers;  /* by sender, then receiver; the entry for the rest is last */
 	bool threads_are_ranks;    /* there are several ranks, and no row has two threads of one */
 	double all_threads_ns;     /* of all stages */
 	struct profi_run summary;
 	struct profi_row totals; /* summed in the order of stages, so that it rounds one way */
+	struct profi_ratio ratios[PROFI_MOST_RATIOS];
+	uint32_t ratio_count;
 };
 
 /* The order points into the profile. It needs freeing only after a success. */
