@@ -75,8 +75,10 @@ int profi_job_may_merge(void)
 bool profi_job_merges(void)
 {
 	enum phase phase = PROFI_LOAD(job.phase);
+	bool will_join = phase == EXPECTED && profi_job_has_other_ranks();
 
-	return phase == MERGED || (phase == JOINED && profi_setting_is_on(PROFI_SET_MPI_MERGE));
+	return phase == MERGED ||
+	       ((phase == JOINED || will_join) && profi_setting_is_on(PROFI_SET_MPI_MERGE));
 }
 
 bool profi_job_is_quiet(void)
@@ -245,7 +247,7 @@ static void report_unseen_job(void)
 /* Nothing more is left to rank 0. */
 static void end_alone(void)
 {
-	bool was_to_merge = profi_job_merges() && job.ranks > 1;
+	bool was_to_merge = job.phase == JOINED && profi_job_merges() && job.ranks > 1;
 
 	profi_problems_warn_of_withheld();
 	report_unseen_job();

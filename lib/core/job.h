@@ -20,7 +20,7 @@ int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t ev
 void profi_job_guess(void);
 void profi_job_leave(void);
 
-/* True from the time that a job which will merge is joined. */
+/* True in a job that has merged or is to merge, where a rank has no files of its own to write. */
 bool profi_job_merges(void);
 
 /* True on a rank that leaves its warnings to rank 0, so that each is given once. */

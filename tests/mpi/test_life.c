@@ -15,7 +15,7 @@ static void assert_work(const json_t *profile, uint64_t ranks, double flops)
 
 MPI_TEST(prof_finalize_may_come_before_after_or_never)
 {
-	static const char *const acts[] = {"before", "after", "never"};
+	static const char *const acts[] = {"first", "before", "after", "never"};
 
 	build_with_spy(mpi, "life");
 	for (size_t i = 0; i < LENGTH(acts); i++) {

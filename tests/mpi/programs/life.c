@@ -39,6 +39,13 @@ static void after(void)
 	CHECK(prof_finalize() == 0);
 }
 
+static void first(void)
+{
+	prof_init(NULL, NULL);
+	CHECK(prof_finalize() == 0);
+	never();
+}
+
 static void around(void)
 {
 	PROF_SCOPE("main");
@@ -87,10 +94,15 @@ static void forking(void)
 int main(int argc, char **argv)
 {
 	static const struct act acts[] = {
-		{"never", never},     {"before", before},
-		{"after", after},     {"around", around},
-		{"late", late},       {"set", set_after_init},
-		{"forking", forking}, {"unfinalized", unfinalized},
+		{"never", never},
+		{"first", first},
+		{"before", before},
+		{"after", after},
+		{"around", around},
+		{"late", late},
+		{"set", set_after_init},
+		{"forking", forking},
+		{"unfinalized", unfinalized},
 		{NULL, NULL},
 	};
 
