@@ -13,13 +13,19 @@ enum {
 	FEW_PROBLEMS = 20, /* up to this many, all are listed */
 };
 
+/* Some of a list of lines. */
+struct span {
+	uint32_t first, end;
+};
+
 struct page {
 	struct profi_sink *sink;
 	const struct profi_order *order;
 	struct profi_outline outline;
 	struct profi_paragraph text;
-	uint32_t marks; /* all that were shown */
-	bool has_ranks; /* a table of ranks was shown */
+	struct profi_counter_table counters;
+	uint32_t marks;     /* all that were shown */
+	bool follows_table; /* of the same stage */
 	bool hinted;
 };
 
@@ -44,7 +50,7 @@ static struct profi_figure share_of_run(const struct page *page, uint64_t ns)
 	return profi_figure_share((double)ns, (double)page->order->summary.elapsed_ns);
 }
 
-/* Work that has no wording of its own goes by its key: "12 device calls", "3 ms device time". */
+/* Work that has no wording of its own goes by its key: "12 retries", "3 ms wait time". */
 static void add_by_key(struct page *page, const char *punctuation, enum profi_metric_id id,
 		       union profi_value value)
 {
@@ -67,24 +73,11 @@ static void add_by_key(struct page *page, const char *punctuation, enum profi_me
 	profi_paragraph_add(&page->text, punctuation, "%s %s", figure.text, words);
 }
 
-/* Gives "4.00 Gflop at 2.00 Gflop/s", or the amount alone if the time is 0. */
-static void add_amount(struct page *page, const char *punctuation, double amount, const char *unit,
-		       uint64_t ns)
-{
-	struct profi_figure total = profi_figure_amount(amount, unit);
-
-	if (ns)
-		profi_paragraph_add(&page->text, punctuation, "%s at %s/s", total.text,
-				    profi_figure_amount(amount * 1e9 / (double)ns, unit).text);
-	else
-		profi_paragraph_add(&page->text, punctuation, "%s", total.text);
-}
-
-/* Other than traffic, which has lines of its own. */
+/* Other than traffic and device work, which have lines of their own. */
 static bool holds_work(const struct profi_row *row, enum profi_metric_id id)
 {
 	return (profi_metrics[id].places & PROFI_IN_TOTALS) && row->values[id].count &&
-	       !profi_traffic_covers(id);
+	       !profi_traffic_covers(id) && !profi_device_covers(id);
 }
 
 static bool has_work(const struct profi_row *row)
@@ -104,9 +97,11 @@ static void add_work(struct page *page, const char *punctuation, const struct pr
 		if (!holds_work(row, id))
 			continue;
 		if (id == PROFI_FLOPS)
-			add_amount(page, punctuation, row->values[id].real, "flop", ns);
+			profi_paragraph_add_amount(&page->text, punctuation, row->values[id].real,
+						   "flop", ns);
 		else if (id == PROFI_BYTES)
-			add_amount(page, punctuation, (double)row->values[id].count, "B", ns);
+			profi_paragraph_add_amount(&page->text, punctuation,
+						   (double)row->values[id].count, "B", ns);
 		else
 			add_by_key(page, punctuation, id, row->values[id]);
 		punctuation = ",";
@@ -150,6 +145,18 @@ static void put_title(struct page *page)
 		add_count(page, ",", order->summary.threads, "thread");
 }
 
+static void add_flops_source(struct page *page)
+{
+	const char *source = profi_profile_find_metadata(page->order->profile, "flops_source");
+	char clipped[PROFI_PAGE_BYTES];
+
+	if (source)
+		profi_paragraph_add(&page->text, ";", "%sflops from %s",
+				    page->order->totals.values[PROFI_DEVICE_FLOPS].count ? "host "
+											 : "",
+				    profi_clip(clipped, sizeof clipped, source, NAME_WIDTH));
+}
+
 static void put_run(struct page *page)
 {
 	const struct profi_run *run = &page->order->summary;
@@ -160,6 +167,7 @@ static void put_run(struct page *page)
 	put_title(page);
 	profi_paragraph_end(&page->text);
 	add_work(page, "", &page->order->totals, run->elapsed_ns);
+	add_flops_source(page);
 	if (clock)
 		profi_paragraph_add(&page->text, ";", "clock %s",
 				    profi_clip(clipped, sizeof clipped, clock, NAME_WIDTH));
@@ -173,6 +181,10 @@ static void put_run(struct page *page)
 	put_traffic(page, "MPI", &page->order->totals, page->order->all_threads_ns);
 	profi_traffic_put_sizes(&page->text, &page->order->profile->message_bytes);
 	profi_traffic_put_pairs(&page->text, page->order);
+	profi_device_put_work(&page->text, "Device work", &page->order->totals);
+	profi_device_put_names(&page->text, page->order);
+	if (page->order->event_count)
+		profi_counters_put_unread(&page->text, page->order);
 }
 
 static void add_stage_figures(struct page *page, const struct profi_stage_view *stage)
@@ -223,8 +235,10 @@ static void put_stage_work(struct page *page, const struct profi_stage_view *sta
 		add_work(page, ":", stage->total, stage->total->values[PROFI_MAX_THREAD].count);
 		profi_paragraph_end(&page->text);
 	}
-	if (!only)
-		put_traffic(page, "  MPI", stage->total, (double)stage->all_threads_ns);
+	if (only)
+		return;
+	put_traffic(page, "  MPI", stage->total, (double)stage->all_threads_ns);
+	profi_device_put_work(&page->text, "  Device work", stage->total);
 }
 
 static void put_outside(struct page *page, const struct profi_row *outside)
@@ -232,6 +246,7 @@ static void put_outside(struct page *page, const struct profi_row *outside)
 	const union profi_value *values = outside->values;
 
 	put_traffic(page, "  MPI outside events", outside, 0);
+	profi_device_put_work(&page->text, "  Device work outside events", outside);
 	if (!has_work(outside))
 		return;
 	profi_paragraph_add(&page->text, "", "  Logged outside events");
@@ -245,12 +260,15 @@ static void put_outside(struct page *page, const struct profi_row *outside)
 }
 
 static void put_table(struct page *page, const struct profi_layout *layout,
-		      const struct profi_lines *lines, uint32_t first, uint32_t end)
+		      const struct profi_lines *lines, struct span span)
 {
-	if (first == end)
+	if (span.first == span.end)
 		return;
-	profi_layout_put(page->sink, layout, lines->items + first, end - first);
-	for (uint32_t i = first; i < end; i++)
+	if (page->follows_table)
+		profi_put_char(page->sink, '\n');
+	page->follows_table = true;
+	profi_layout_put(page->sink, layout, lines->items + span.first, span.end - span.first);
+	for (uint32_t i = span.first; i < span.end; i++)
 		page->marks |= lines->items[i].row.flags;
 }
 
@@ -280,40 +298,57 @@ static void put_other_stages(struct page *page)
 	add_work(page, ";", &total, ns);
 	profi_traffic_add(&page->text, ";", &total, 0);
 	profi_paragraph_end(&page->text);
+	profi_device_put_work(&page->text, "  Device work", &total);
 	put_outside(page, &outside);
 }
 
-static uint32_t end_of_stage(const struct profi_lines *lines, uint32_t first, uint32_t stage)
+/* Moves on from the lines of an earlier stage. */
+static struct span next_span(struct span span, const struct profi_lines *lines, uint32_t stage)
 {
-	while (first < lines->count && lines->items[first].stage == stage)
-		first++;
-	return first;
+	span.first = span.end;
+	while (span.end < lines->count && lines->items[span.end].stage == stage)
+		span.end++;
+	return span;
+}
+
+/* A tree of device work alone would only repeat the table of that work. */
+static bool has_host_lines(const struct profi_lines *tree, struct span span)
+{
+	for (uint32_t i = span.first; i < span.end; i++) {
+		if (!profi_is_device_only(&tree->items[i].row))
+			return true;
+	}
+	return false;
 }
 
 static void put_stages(struct page *page, const struct profi_layout *layout)
 {
-	const struct profi_lines *tree = &page->outline.tree;
-	const struct profi_lines *ranks = &page->outline.ranks;
-	struct profi_layout ranks_layout = profi_layout_fit(page->order, PROFI_TABLE_RANKS, ranks);
-	uint32_t tree_end = 0;
-	uint32_t ranks_end = 0;
+	const struct profi_order *order = page->order;
+	const struct profi_outline *outline = &page->outline;
+	struct profi_layout by_rank = profi_layout_fit(order, PROFI_TABLE_RANKS, &outline->ranks);
+	struct profi_layout on_device =
+		profi_layout_fit(order, PROFI_TABLE_DEVICE, &outline->device);
+	struct span tree = {0}, ranks = {0}, device = {0}, counted = {0};
 
-	for (uint32_t i = 0; i < page->order->stage_count; i++) {
-		uint32_t tree_first = tree_end;
-		uint32_t ranks_first = ranks_end;
-
-		if (!page->outline.stage_shown[i])
+	for (uint32_t i = 0; i < order->stage_count; i++) {
+		if (!outline->stage_shown[i])
 			continue;
-		put_heading(page, &page->order->stages[i]);
-		put_stage_work(page, &page->order->stages[i]);
-		tree_end = end_of_stage(tree, tree_first, i);
-		put_table(page, layout, tree, tree_first, tree_end);
-		put_outside(page, page->order->stages[i].outside);
-		ranks_end = end_of_stage(ranks, ranks_first, i);
-		if (tree_first < tree_end && ranks_first < ranks_end)
-			profi_put_char(page->sink, '\n');
-		page->has_ranks |= ranks_first < ranks_end;
-		put_table(page, &ranks_layout, ranks, ranks_first, ranks_end);
+		tree = next_span(tree, &outline->tree, i);
+		ranks = next_span(ranks, &outline->ranks, i);
+		device = next_span(device, &outline->device, i);
+		counted = next_span(counted, &outline->counted, i);
+		put_heading(page, &order->stages[i]);
+		put_stage_work(page, &order->stages[i]);
+		if (has_host_lines(&outline->tree, tree))
+			put_table(page, layout, &outline->tree, tree);
+		put_outside(page, order->stages[i].outside);
+		put_table(page, &by_rank, &outline->ranks, ranks);
+		put_table(page, &on_device, &outline->device, device);
+		if (counted.first < counted.end)
+			profi_counters_put(page->sink, &page->counters,
+					   outline->counted.items + counted.first,
+					   counted.end - counted.first);
+		page->follows_table = false;
 	}
 	put_other_stages(page);
 }
@@ -326,14 +361,17 @@ static void put_top(struct page *page)
 	if (!top->count)
 		return;
 	profi_put(page->sink, "\nTop events by self time (times per call include nested events)\n");
-	put_table(page, &layout, top, 0, top->count);
+	put_table(page, &layout, top, (struct span){0, top->count});
 }
 
 static void put_legend(struct page *page, bool threaded)
 {
 	const char *noun = page->order->threads_are_ranks ? "rank" : "thread";
+	bool has_ranks = page->outline.ranks.count;
+	bool has_device = page->outline.device.count;
 
-	if (threaded || page->has_ranks || page->marks)
+	if (threaded || has_ranks || has_device || page->marks || page->counters.showed_partial ||
+	    page->counters.left_out)
 		profi_put_char(page->sink, '\n');
 	if (threaded) {
 		profi_paragraph_add(
@@ -342,11 +380,17 @@ static void put_legend(struct page *page, bool threaded)
 			noun);
 		profi_paragraph_end(&page->text);
 	}
-	if (page->has_ranks)
+	if (has_ranks)
 		profi_put(page->sink, "min, mean and max: over the ranks that took part. imbal: "
 				      "max over mean. slowest: the rank with max.\n"
 				      "msgs and length: messages sent and their mean size. reduce: "
 				      "reductions. Counts add all ranks.\n");
+	if (has_device)
+		profi_put(page->sink, "Device figures add all commands, and an event's include "
+				      "those enqueued inside it.\n"
+				      "Gflop/s go by device time, and GB/s by the part of it that "
+				      "moved bytes.\n");
+	profi_counters_put_legend(page->sink, &page->counters);
 	profi_marks_put_legend(page->sink, page->marks);
 }
 
@@ -403,7 +447,7 @@ static void put_page(struct page *page)
 
 	put_run(page);
 	if (!empty || order->stage_count > 1 || has_work(&order->totals) ||
-	    profi_traffic_is_in(&order->totals))
+	    profi_traffic_is_in(&order->totals) || order->totals.values[PROFI_DEVICE_CALLS].count)
 		put_stages(page, &tree);
 	if (empty)
 		profi_put(page->sink, "\nNo events were recorded.\n");
@@ -417,6 +461,7 @@ int profi_write_text(struct profi_sink *sink, const struct profi_order *order)
 	struct page page = {.sink = sink, .order = order, .text.sink = sink};
 	int error = profi_outline_build(&page.outline, order);
 
+	page.counters = profi_counters_choose(order);
 	if (!error)
 		put_page(&page);
 	profi_outline_free(&page.outline);

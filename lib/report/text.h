@@ -36,9 +36,11 @@ struct profi_lines {
 /* What the report shows of a profile. Its size is bounded, whatever the profile's is. */
 struct profi_outline {
 	bool *stage_shown;
-	struct profi_lines tree;  /* of all stages shown, in order */
-	struct profi_lines ranks; /* of several ranks: each stage as a whole, then its events */
-	struct profi_lines top;   /* events by self time */
+	struct profi_lines tree;    /* of all stages shown, in order */
+	struct profi_lines ranks;   /* of several ranks: each stage as a whole, then its events */
+	struct profi_lines device;  /* events with device work, by stage and device time */
+	struct profi_lines counted; /* events for the table of counters, by stage and time */
+	struct profi_lines top;     /* events by self time */
 };
 
 /* The outline needs freeing even after a failure. */
@@ -49,6 +51,7 @@ enum profi_table_kind {
 	PROFI_TABLE_TREE,
 	PROFI_TABLE_TOP,
 	PROFI_TABLE_RANKS,
+	PROFI_TABLE_DEVICE,
 };
 
 enum {
@@ -60,6 +63,7 @@ struct profi_layout {
 	enum profi_table_kind kind;
 	bool threaded;      /* some line adds up several threads */
 	bool many_stages;   /* the lines are not all of one stage */
+	bool has_notes;     /* some line has words in place of its cells */
 	uint64_t all_ranks; /* of all runs */
 	size_t gap;
 	size_t name_width;
@@ -74,6 +78,17 @@ struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi
 /* Writes some of those lines under their titles, without the columns that they leave empty. */
 void profi_layout_put(struct profi_sink *sink, const struct profi_layout *layout,
 		      const struct profi_line *lines, uint32_t count);
+
+/* The line's name with its indentation, in at most the given width and PROFI_PAGE_BYTES. */
+void profi_line_label(char *label, const struct profi_line *line, size_t levels, size_t width);
+
+/* Spaces are held back until text follows them, so that no line ends in any. */
+struct profi_cursor {
+	struct profi_sink *sink;
+	size_t spaces;
+};
+
+void profi_cursor_put(struct profi_cursor *cursor, const char *cell, size_t width, bool left);
 
 /* Writes the symbols of the marks and a NUL, in at most PROFI_MARKS_BYTES. Returns out. */
 enum {
@@ -97,6 +112,10 @@ __attribute__((format(printf, 3, 4))) void profi_paragraph_add(struct profi_para
 /* Adds a user's text word by word. A text of more than a few lines loses its middle. */
 void profi_paragraph_add_words(struct profi_paragraph *paragraph, const char *punctuation,
 			       const char *text);
+
+/* Adds "4.00 Gflop at 2.00 Gflop/s", or the amount alone if the time is 0. */
+void profi_paragraph_add_amount(struct profi_paragraph *paragraph, const char *punctuation,
+				double amount, const char *unit, uint64_t ns);
 void profi_paragraph_end(struct profi_paragraph *paragraph);
 
 /* Whether a metric is one of MPI's, and whether a row holds any of those. */
@@ -110,5 +129,42 @@ void profi_traffic_add(struct profi_paragraph *text, const char *punctuation,
 /* Each is a short paragraph, or nothing if no message was sent. */
 void profi_traffic_put_sizes(struct profi_paragraph *text, const struct profi_histogram *sizes);
 void profi_traffic_put_pairs(struct profi_paragraph *text, const struct profi_order *order);
+
+/* Whether a metric is one of a device's. */
+bool profi_device_covers(enum profi_metric_id id);
+
+/* Device work has a row of its own name, which the host never started. */
+static inline bool profi_is_device_only(const struct profi_row *row)
+{
+	return row->values[PROFI_DEVICE_CALLS].count && !row->values[PROFI_CALLS].count &&
+	       !row->values[PROFI_TIME].count;
+}
+
+/* Each is a short paragraph, or nothing if there is nothing to say. */
+void profi_device_put_work(struct profi_paragraph *text, const char *title,
+			   const struct profi_row *row);
+void profi_device_put_names(struct profi_paragraph *text, const struct profi_order *order);
+void profi_counters_put_unread(struct profi_paragraph *text, const struct profi_order *order);
+
+struct profi_counter_column {
+	uint32_t counter;                /* its name among the strings */
+	const struct profi_ratio *ratio; /* or NULL for a counter */
+};
+
+/* The counters that were read at all, and their ratios. */
+struct profi_counter_table {
+	const struct profi_order *order;
+	struct profi_counter_column columns[PROFI_MOST_COLUMNS + PROFI_MOST_RATIOS];
+	uint32_t count;
+	uint32_t left_out;
+	bool showed_partial;
+};
+
+struct profi_counter_table profi_counters_choose(const struct profi_order *order);
+
+/* Each part of the table follows an empty line. */
+void profi_counters_put(struct profi_sink *sink, struct profi_counter_table *table,
+			const struct profi_line *lines, uint32_t count);
+void profi_counters_put_legend(struct profi_sink *sink, const struct profi_counter_table *table);
 
 #endif

@@ -16,6 +16,8 @@ enum {
 	MOST_CONTEXT = 8,    /* ancestors that are shown only for a flagged row's sake */
 	MOST_PATHLESS = 5,   /* in each stage */
 	MOST_RANK_ROWS = 40,
+	MOST_DEVICE_ROWS = 40,
+	MOST_COUNTED_ROWS = 20,
 	TOP_EVENTS = 10,
 };
 
@@ -138,10 +140,11 @@ static void weigh_nodes(struct chooser *c)
 	}
 }
 
-/* An event may outlast the stage in which it started. */
+/* An event may outlast the stage in which it started, and so may device work. */
 static uint64_t weight_of_stage(const struct chooser *c, const struct profi_stage_view *stage)
 {
-	uint64_t own = stage->total->values[PROFI_TIME].count;
+	uint64_t own = profi_max(stage->total->values[PROFI_TIME].count,
+				 stage->total->values[PROFI_DEVICE_TIME].count);
 	uint64_t longest = stage->first_node < stage->end_node ? c->weights[stage->first_node] : 0;
 
 	return own > longest ? own : longest;
@@ -214,11 +217,15 @@ static void choose_flagged(struct chooser *c)
 /* The time of a row whose parent is folded too is already in the parent's. */
 static void fold_into(struct profi_line *fold, const struct profi_line *line)
 {
+	static const enum profi_metric_id inclusive[] = {PROFI_TIME, PROFI_DEVICE_CALLS,
+							 PROFI_DEVICE_TIME};
+
 	fold->folded++;
 	fold->row.flags |= line->row.flags;
 	fold->row.values[PROFI_SELF].count += line->row.values[PROFI_SELF].count;
-	if (!line->detached)
-		fold->row.values[PROFI_TIME].count += line->row.values[PROFI_TIME].count;
+	fold->row.values[PROFI_CALLS].count += line->row.values[PROFI_CALLS].count;
+	for (size_t i = 0; !line->detached && i < sizeof inclusive / sizeof *inclusive; i++)
+		fold->row.values[inclusive[i]].count += line->row.values[inclusive[i]].count;
 }
 
 static void close_fold(struct chooser *c, struct fold *fold)
@@ -304,50 +311,88 @@ static void list_top(struct chooser *c)
 	}
 }
 
-static void list_ranks_of_stage(struct chooser *c, uint32_t s, const struct ranking *chosen)
+/* Whether a row belongs in the flat table that is ordered by this metric. */
+static bool is_listed(const struct profi_row *row, enum profi_metric_id weight)
 {
-	const struct profi_stage_view *stage = &c->order->stages[s];
-	struct profi_line whole = {.row = *stage->total, .name = "(whole stage)", .stage = s};
-	struct profi_line fold = {.stage = s, .folded = stage->end_event - stage->first_event};
-
-	/* Its time in MPI is that of all threads, so the time that it is a share of must be. */
-	whole.row.values[PROFI_TIME].count = stage->all_threads_ns;
-	if (whole.row.values[PROFI_RANKS].count)
-		append(c, &c->outline->ranks, &whole);
-	for (uint32_t i = 0; i < chosen->count; i++) {
-		uint32_t event = chosen->best[i].item;
-		struct profi_line line;
-
-		if (event < stage->first_event || event >= stage->end_event)
-			continue;
-		line = event_line(c, s, event);
-		append(c, &c->outline->ranks, &line);
-		fold.folded--;
-	}
-	if (fold.folded)
-		append(c, &c->outline->ranks, &fold);
+	return weight == PROFI_DEVICE_TIME ? row->values[PROFI_DEVICE_CALLS].count != 0
+					   : !profi_is_device_only(row);
 }
 
-/* By the slowest rank and not by the sum, in which one rank that holds up the rest would vanish. */
-static void list_ranks(struct chooser *c)
+static struct ranking *rank_events(struct chooser *c, enum profi_metric_id weight, uint32_t most)
 {
-	struct ranking *ranking = new_ranking(c, c->small ? SMALL_PROFILE : MOST_RANK_ROWS);
-	uint64_t trivial = c->small ? 0 : c->order->summary.elapsed_ns / TRIVIAL_PART;
+	struct ranking *ranking = new_ranking(c, c->small ? SMALL_PROFILE : most);
 
 	for (uint32_t s = 0; s < c->order->stage_count; s++) {
 		const struct profi_stage_view *stage = &c->order->stages[s];
 
 		if (!c->outline->stage_shown[s])
 			continue;
-		for (uint32_t i = stage->first_event; i < stage->end_event; i++)
-			offer(ranking, i,
-			      profi_order_event(c->order, i)->values[PROFI_MAX_THREAD].count);
+		for (uint32_t i = stage->first_event; i < stage->end_event; i++) {
+			const struct profi_row *row = profi_order_event(c->order, i);
+
+			if (is_listed(row, weight))
+				offer(ranking, i, row->values[weight].count);
+		}
 	}
+	return ranking;
+}
+
+/* The stage's part of the ranking, and a count of the rest. */
+static void list_ranked(struct chooser *c, uint32_t s, enum profi_metric_id weight,
+			struct profi_lines *lines)
+{
+	const struct profi_stage_view *stage = &c->order->stages[s];
+	struct profi_line fold = {.stage = s};
+
+	for (uint32_t i = stage->first_event; i < stage->end_event; i++)
+		fold.folded += is_listed(profi_order_event(c->order, i), weight);
+	for (uint32_t i = 0; i < c->ranking.count; i++) {
+		uint32_t event = c->ranking.best[i].item;
+		struct profi_line line;
+
+		if (event < stage->first_event || event >= stage->end_event)
+			continue;
+		line = event_line(c, s, event);
+		append(c, lines, &line);
+		fold.folded--;
+	}
+	if (fold.folded)
+		append(c, lines, &fold);
+}
+
+static void list_events(struct chooser *c, enum profi_metric_id weight, uint32_t most,
+			struct profi_lines *lines)
+{
+	rank_events(c, weight, most);
+	for (uint32_t s = 0; s < c->order->stage_count; s++) {
+		if (c->outline->stage_shown[s])
+			list_ranked(c, s, weight, lines);
+	}
+}
+
+static void list_ranks_of_stage(struct chooser *c, uint32_t s)
+{
+	const struct profi_stage_view *stage = &c->order->stages[s];
+	struct profi_line whole = {.row = *stage->total, .name = "(whole stage)", .stage = s};
+
+	/* Its time in MPI is that of all threads, so the time that it is a share of must be. */
+	whole.row.values[PROFI_TIME].count = stage->all_threads_ns;
+	if (whole.row.values[PROFI_RANKS].count)
+		append(c, &c->outline->ranks, &whole);
+	list_ranked(c, s, PROFI_MAX_THREAD, &c->outline->ranks);
+}
+
+/* By the slowest rank and not by the sum, in which one rank that holds up the rest would vanish. */
+static void list_ranks(struct chooser *c)
+{
+	struct ranking *ranking = rank_events(c, PROFI_MAX_THREAD, MOST_RANK_ROWS);
+	uint64_t trivial = c->small ? 0 : c->order->summary.elapsed_ns / TRIVIAL_PART;
+
 	while (ranking->count > LEAST_ROWS && ranking->best[ranking->count - 1].weight < trivial)
 		ranking->count--;
 	for (uint32_t s = 0; s < c->order->stage_count; s++) {
 		if (c->outline->stage_shown[s])
-			list_ranks_of_stage(c, s, ranking);
+			list_ranks_of_stage(c, s);
 	}
 }
 
@@ -370,6 +415,9 @@ static int choose(struct chooser *c)
 	}
 	if (order->summary.ranks > 1)
 		list_ranks(c);
+	list_events(c, PROFI_DEVICE_TIME, MOST_DEVICE_ROWS, &c->outline->device);
+	if (order->profile->counter_names.count)
+		list_events(c, PROFI_TIME, MOST_COUNTED_ROWS, &c->outline->counted);
 	list_top(c);
 	return c->error;
 }
@@ -404,5 +452,7 @@ void profi_outline_free(struct profi_outline *outline)
 	free(outline->stage_shown);
 	free(outline->tree.items);
 	free(outline->ranks.items);
+	free(outline->device.items);
+	free(outline->counted.items);
 	free(outline->top.items);
 }

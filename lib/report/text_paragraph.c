@@ -4,6 +4,7 @@
 
 #include "report/escape.h"
 #include "report/text.h"
+#include "report/units.h"
 
 enum {
 	MOST_WORDS_BYTES = 6 * PROFI_PAGE_COLUMNS,
@@ -55,6 +56,18 @@ void profi_paragraph_add_words(struct profi_paragraph *paragraph, const char *pu
 		add(paragraph, punctuation, word);
 		punctuation = "";
 	}
+}
+
+void profi_paragraph_add_amount(struct profi_paragraph *paragraph, const char *punctuation,
+				double amount, const char *unit, uint64_t ns)
+{
+	struct profi_figure total = profi_figure_amount(amount, unit);
+
+	if (ns)
+		profi_paragraph_add(paragraph, punctuation, "%s at %s/s", total.text,
+				    profi_figure_amount(amount * 1e9 / (double)ns, unit).text);
+	else
+		profi_paragraph_add(paragraph, punctuation, "%s", total.text);
 }
 
 void profi_paragraph_end(struct profi_paragraph *paragraph)

@@ -14,6 +14,7 @@ enum {
 	LEAST_NAME_WIDTH = 24, /* columns give way before names get less than this */
 	LEAST_TEXT_WIDTH = 14, /* indentation gives way before one name gets less than this */
 	MOST_EXACT = 999999,   /* a larger count is rounded where the page is tight */
+	NOTE_WIDTH = 42, /* of the words that stand for the cells of device work in the tree */
 	STAGE_WIDTH = 16,
 	CELL_BYTES = 4 * STAGE_WIDTH,
 };
@@ -32,13 +33,17 @@ enum style {
 	RANK,
 	TIME_SHARE, /* of the row's own time */
 	BRIEF,
-	LENGTH, /* of a message sent */
+	LENGTH,      /* of a message sent */
+	SOME_TIME,   /* left out where it is 0 */
+	SOME_BYTES,  /* likewise */
+	DEVICE_RATE, /* over the device's time, or the part of it that moved bytes */
 };
 
 enum {
 	TREE = 1 << PROFI_TABLE_TREE,
 	TOP = 1 << PROFI_TABLE_TOP,
 	RANKS = 1 << PROFI_TABLE_RANKS,
+	DEVICE = 1 << PROFI_TABLE_DEVICE,
 };
 
 struct column {
@@ -77,6 +82,13 @@ static const struct column columns[] = {
 	{RANKS, "msgs", NULL, BRIEF, PROFI_MESSAGES_SENT, 0},
 	{RANKS, "length", NULL, LENGTH, PROFI_BYTES_SENT, 0},
 	{RANKS, "reduce", NULL, BRIEF, PROFI_REDUCTIONS, 0},
+	{DEVICE, "device calls", NULL, PLAIN, PROFI_DEVICE_CALLS, 0},
+	{DEVICE, "device time", NULL, PLAIN, PROFI_DEVICE_TIME, 0},
+	{DEVICE, "queued", NULL, SOME_TIME, PROFI_DEVICE_QUEUED, 0},
+	{DEVICE, "Gflop/s", NULL, DEVICE_RATE, PROFI_DEVICE_FLOPS, 0},
+	{DEVICE, "bytes", NULL, SOME_BYTES, PROFI_DEVICE_BYTES, 1},
+	{DEVICE, "GB/s", NULL, DEVICE_RATE, PROFI_DEVICE_BYTES, 0},
+	{DEVICE, "host time", NULL, SOME_TIME, PROFI_TIME, 2},
 };
 
 #define COLUMN_COUNT (sizeof columns / sizeof *columns)
@@ -102,6 +114,12 @@ static struct profi_figure time_cell(double ns)
 	return figure;
 }
 
+static struct profi_figure brief_count(uint64_t count)
+{
+	return count <= MOST_EXACT ? profi_figure_count(count)
+				   : profi_figure_amount((double)count, "");
+}
+
 static struct profi_figure rank_figure_of(const struct profi_layout *layout, enum style style,
 					  const struct profi_row *row, union profi_value value)
 {
@@ -124,11 +142,23 @@ static struct profi_figure rank_figure_of(const struct profi_layout *layout, enu
 	else if (style == TIME_SHARE && value.count)
 		figure = profi_figure_share(x, (double)row->values[PROFI_TIME].count);
 	else if (style == BRIEF && value.count)
-		figure = value.count <= MOST_EXACT ? profi_figure_count(value.count)
-						   : profi_figure_amount(x, "");
+		figure = brief_count(value.count);
 	else if (style == LENGTH && messages)
 		figure = profi_figure_amount(x / (double)messages, "B");
 	return figure;
+}
+
+static struct profi_figure device_figure_of(const struct column *column,
+					    const struct profi_row *row, double x)
+{
+	enum profi_metric_id time =
+		column->metric == PROFI_DEVICE_BYTES ? PROFI_DEVICE_TRANSFER : PROFI_DEVICE_TIME;
+
+	if (x == 0)
+		return (struct profi_figure){""};
+	if (column->style == DEVICE_RATE)
+		return profi_figure_rate(x, (double)row->values[time].count);
+	return column->style == SOME_TIME ? time_cell(x) : profi_figure_amount(x, "B");
 }
 
 static struct profi_figure figure_of(const struct profi_layout *layout, const struct column *column,
@@ -142,6 +172,8 @@ static struct profi_figure figure_of(const struct profi_layout *layout, const st
 
 	if (column->tables == RANKS && column->style != PLAIN)
 		return rank_figure_of(layout, column->style, row, value);
+	if (column->tables == DEVICE && column->style != PLAIN)
+		return device_figure_of(column, row, x);
 	if (column->style == SHARE)
 		return profi_figure_share(x, (double)layout->order->summary.elapsed_ns);
 	if (column->style == SELF_SHARE)
@@ -168,11 +200,28 @@ static bool value_of(const struct profi_layout *layout, const struct column *col
 
 	if (line->name)
 		return profi_row_value(&line->row, metric, value);
+	if (column->tables == DEVICE)
+		return false;
 	/* Sums of folded rows are known, but not which thread was the longest. */
 	if (metric == PROFI_MAX_THREAD && !layout->threaded)
 		metric = PROFI_TIME;
 	*value = line->row.values[metric == PROFI_SELF ? PROFI_SELF : PROFI_TIME];
 	return metric == PROFI_TIME || metric == PROFI_SELF;
+}
+
+/* In the tree, the columns are the host's, so device work has words in their place. */
+static bool has_note(const struct profi_layout *layout, const struct profi_line *line)
+{
+	return layout->kind == PROFI_TABLE_TREE && profi_is_device_only(&line->row);
+}
+
+static void fill_note(char *note, const struct profi_row *row)
+{
+	uint64_t calls = row->values[PROFI_DEVICE_CALLS].count;
+
+	(void)snprintf(note, PROFI_PAGE_BYTES, "on the device: %s call%s, %s",
+		       brief_count(calls).text, calls == 1 ? "" : "s",
+		       profi_figure_time((double)row->values[PROFI_DEVICE_TIME].count).text);
 }
 
 static void fill_cell(char *cell, const struct profi_layout *layout, const struct column *column,
@@ -188,16 +237,17 @@ static void fill_cell(char *cell, const struct profi_layout *layout, const struc
 			   STAGE_WIDTH);
 		return;
 	}
-	if (untimed && column->tables != RANKS && column->style != RATE &&
-	    column->metric != PROFI_CALLS)
+	if (has_note(layout, line))
+		figure.text[0] = '\0';
+	else if (untimed && (column->tables & (TREE | TOP)) && column->style != RATE &&
+		 column->metric != PROFI_CALLS)
 		figure.text[0] = '-';
 	else if (value_of(layout, column, line, &value))
 		figure = figure_of(layout, column, &line->row, value);
 	memcpy(cell, figure.text, sizeof figure.text);
 }
 
-/* The name with its indentation, in at most the given width. */
-static void fill_label(char *label, const struct profi_line *line, size_t levels, size_t width)
+void profi_line_label(char *label, const struct profi_line *line, size_t levels, size_t width)
 {
 	char folded[48];
 	const char *text = line->name && !*line->name ? "\"\"" : line->name;
@@ -253,10 +303,13 @@ static bool drop_spare_column(struct profi_layout *layout)
 
 static size_t room_for_names(const struct profi_layout *layout, size_t marks_width)
 {
-	size_t used = INDENT + (marks_width ? marks_width + 1 : 0);
+	size_t used = 0;
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		used += layout->widths[i] ? layout->widths[i] + layout->gap : 0;
+	if (layout->has_notes)
+		used = larger(used, NOTE_WIDTH);
+	used += INDENT + (marks_width ? marks_width + 1 : 0);
 	return used < PROFI_PAGE_COLUMNS ? PROFI_PAGE_COLUMNS - used : 0;
 }
 
@@ -269,7 +322,7 @@ static void fit_names(struct profi_layout *layout, const struct profi_lines *lin
 	char label[PROFI_PAGE_BYTES];
 
 	for (uint32_t i = 0; i < lines->count; i++) {
-		fill_label(label, &lines->items[i], MOST_LEVELS, PROFI_PAGE_COLUMNS);
+		profi_line_label(label, &lines->items[i], MOST_LEVELS, PROFI_PAGE_COLUMNS);
 		wanted = larger(wanted, profi_columns(label));
 		profi_marks_symbols(label, lines->items[i].row.flags);
 		marks_width = larger(marks_width, strlen(label));
@@ -298,7 +351,10 @@ struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi
 	for (uint32_t i = 0; i < order->profile->runs.count; i++)
 		layout.all_ranks += order->runs[i].ranks;
 	for (uint32_t i = 0; i < lines->count; i++) {
-		layout.threaded |= lines->items[i].row.values[PROFI_THREADS].count > 1;
+		if (has_note(&layout, &lines->items[i]))
+			layout.has_notes = true;
+		else
+			layout.threaded |= lines->items[i].row.values[PROFI_THREADS].count > 1;
 		layout.many_stages |= lines->items[i].stage != lines->items[0].stage;
 	}
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
@@ -308,13 +364,7 @@ struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi
 	return layout;
 }
 
-/* Spaces are held back until text follows them, so that no line ends in any. */
-struct cursor {
-	struct profi_sink *sink;
-	size_t spaces;
-};
-
-static void put_cell(struct cursor *cursor, const char *cell, size_t width, bool left)
+void profi_cursor_put(struct profi_cursor *cursor, const char *cell, size_t width, bool left)
 {
 	size_t used = profi_columns(cell);
 	size_t padding = width > used ? width - used : 0;
@@ -334,16 +384,16 @@ static void put_cell(struct cursor *cursor, const char *cell, size_t width, bool
 
 static void put_titles(struct profi_sink *sink, const struct profi_layout *layout)
 {
-	struct cursor cursor = {sink, INDENT};
+	struct profi_cursor cursor = {sink, INDENT};
 
-	put_cell(&cursor, name_title, layout->name_width, true);
+	profi_cursor_put(&cursor, name_title, layout->name_width, true);
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
 		const char *title = title_of(layout, &columns[i]);
 
 		if (!title || !layout->widths[i])
 			continue;
 		cursor.spaces += layout->gap;
-		put_cell(&cursor, title, layout->widths[i], columns[i].style == STAGE);
+		profi_cursor_put(&cursor, title, layout->widths[i], columns[i].style == STAGE);
 	}
 	profi_put_char(sink, '\n');
 }
@@ -351,20 +401,25 @@ static void put_titles(struct profi_sink *sink, const struct profi_layout *layou
 static void put_line(struct profi_sink *sink, const struct profi_layout *layout,
 		     const struct profi_line *line)
 {
-	struct cursor cursor = {sink, INDENT};
+	struct profi_cursor cursor = {sink, INDENT};
 	char cell[PROFI_PAGE_BYTES];
 
-	fill_label(cell, line, layout->levels, layout->name_width);
-	put_cell(&cursor, cell, layout->name_width, true);
+	profi_line_label(cell, line, layout->levels, layout->name_width);
+	profi_cursor_put(&cursor, cell, layout->name_width, true);
+	if (has_note(layout, line)) {
+		fill_note(cell, &line->row);
+		cursor.spaces += layout->gap;
+		profi_cursor_put(&cursor, cell, 0, true);
+	}
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
-		if (!layout->widths[i])
+		if (!layout->widths[i] || has_note(layout, line))
 			continue;
 		fill_cell(cell, layout, &columns[i], line);
 		cursor.spaces += layout->gap;
-		put_cell(&cursor, cell, layout->widths[i], columns[i].style == STAGE);
+		profi_cursor_put(&cursor, cell, layout->widths[i], columns[i].style == STAGE);
 	}
 	cursor.spaces++;
-	put_cell(&cursor, profi_marks_symbols(cell, line->row.flags), 0, true);
+	profi_cursor_put(&cursor, profi_marks_symbols(cell, line->row.flags), 0, true);
 	profi_put_char(sink, '\n');
 }
 

@@ -69,12 +69,13 @@ TEST(every_metric_appears_where_the_table_puts_it)
 
 	for (size_t id = 0; id < PROFI_METRIC_COUNT; id++) {
 		const struct profi_metric *metric = &profi_metrics[id];
+		unsigned sparse = metric->places & PROFI_SPARSE_IN_TREE ? PROFI_IN_TREE : 0;
 
 		if (metric->places & (PROFI_SPARSE | PROFI_SPREAD))
 			continue;
 		for (size_t i = 0; i < LENGTH(places); i++)
 			assert_int_equal(json_object_get(places[i].object, metric->key) != NULL,
-					 (metric->places & places[i].place) != 0);
+					 (metric->places & ~sparse & places[i].place) != 0);
 	}
 }
 

@@ -82,9 +82,11 @@ TEST(work_outside_events_comes_with_the_fix)
 	values_of(p, PROFI_ROW_OUTSIDE, "main", NULL)[PROFI_FLOPS].real = 1500;
 	values_of(p, PROFI_ROW_OUTSIDE, "solve", NULL)[PROFI_BYTES].count = 64;
 	values_of(p, PROFI_ROW_OUTSIDE, "solve", NULL)[PROFI_DEVICE_TIME].count = 3 * MS;
+	values_of(p, PROFI_ROW_OUTSIDE, "solve", NULL)[PROFI_DEVICE_CALLS].count = 1;
 	words = words_of(p);
 	assert_contains(words, "Logged outside events: 1.50 kflop\n");
-	assert_contains(words, "Logged outside events: 64 B, 3.00 ms device time\n");
+	assert_contains(words, "Logged outside events: 64 B\n");
+	assert_contains(words, "Device work outside events: 1 call in 3.00 ms\n");
 	assert_occurs(words, "inside an event started on the same thread", 1);
 }
 
