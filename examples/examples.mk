@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(filter-out $(if $(MPI_KIND),,examples/mpi_%), \
-	$(wildcard examples/*.c)))
+EXAMPLES_LEFT_OUT := $(if $(MPI_KIND),,examples/mpi_%) $(if $(OPENCL_LIBS),,examples/opencl_%)
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(filter-out $(EXAMPLES_LEFT_OUT),$(wildcard examples/*.c)))
 EXAMPLE_CC = $(CC)
 
 # Without an OpenMP runtime the solver runs on one thread.
@@ -14,11 +14,14 @@ examples: $(EXAMPLES)
 
 $(BUILD)/examples/cg: private EXAMPLE_FLAGS = $(OPENMP_FLAGS)
 $(BUILD)/examples/mpi_cg: private EXAMPLE_CC = $(MPICC)
+$(BUILD)/examples/opencl_fem: private EXAMPLE_FLAGS = $(OPENCL_CFLAGS)
+$(BUILD)/examples/opencl_fem: private EXAMPLE_LIBS = $(OPENCL_LIBS)
+$(BUILD)/tests/opencl/test_example: | $(BUILD)/examples/opencl_fem
 
 $(EXAMPLES): $(BUILD)/examples/%: examples/%.c $(BUILD)/libprof.a
 	@mkdir -p $(@D)
 	$(EXAMPLE_CC) -Iinclude $(WARNINGS) $(EXAMPLE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP $< -o $@ \
-		$(LDFLAGS) -L$(BUILD) -lprof $(SYSTEM_LIBS)
+		$(LDFLAGS) -L$(BUILD) -lprof $(EXAMPLE_LIBS) $(SYSTEM_LIBS)
 
 demo:
 	@$(MAKE) $(PARALLEL) --silent $(BUILD)/examples/cg
