@@ -19,7 +19,7 @@ OPENCL_LAYER := $(BUILD)/prof/libprof-opencl.so
 
 # Only a call from prof_opencl.h draws these out of an archive, so other programs need no OpenCL.
 CORE_OBJECTS += $(filter-out $(OPENCL_LAYER_OBJECTS),$(OPENCL_OBJECTS))
-LOADABLE += $(if $(OPENCL_LAYER_OBJECTS),$(OPENCL_LAYER))
+LOADABLE += $(OPENCL_LAYER)
 HEADERS += include/prof_opencl.h
 LINT_FLAGS += $(OPENCL_CFLAGS)
 
@@ -28,7 +28,7 @@ $(OPENCL_OBJECTS): private LIB_FLAGS += $(OPENCL_CFLAGS)
 # The loader hands a layer the functions that it may call, so it links no OpenCL.
 $(OPENCL_LAYER): $(OPENCL_LAYER_OBJECTS) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
 
 -include $(OPENCL_LAYER_OBJECTS:.o=.d)
 endif
