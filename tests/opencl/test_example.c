@@ -3,9 +3,8 @@
 #include "support/test.h"
 
 /* PoCL keeps the compiled kernel in the build folder, and nothing in the user's own. */
-#define EXAMPLE                                                                           \
-	"POCL_CACHE_DIR='" BUILD_DIR "/tests/opencl/pocl-cache' '" BUILD_DIR "/examples/" \
-									     "opencl_fem'"
+#define CACHE "POCL_CACHE_DIR='" BUILD_DIR "/tests/opencl/pocl-cache' "
+#define EXAMPLE CACHE "'" BUILD_DIR "/examples/opencl_fem'"
 
 enum {
 	ELEMENTS = 2 * 512 * 512,
