@@ -25,6 +25,7 @@ struct profi_thread_counters {
 	void *state;
 	struct reading *free, *newest;
 	struct reading cut;
+	uint64_t reset_read; /* the last reset at which it took a reading */
 
 	/* With flops from a counter: its last value, and where the thread has been since. */
 	uint32_t open_calls;
@@ -83,7 +84,9 @@ static void pass_flops_to_stage(struct profi_log *log, const struct reading *now
 	thread->stage = log->head.stage;
 }
 
-static void take_reading(struct profi_log *log, struct reading *reading)
+/* Inline, because each return after a system call of the source is mispredicted. */
+__attribute__((always_inline)) static inline void take_reading(struct profi_log *log,
+							       struct reading *reading)
 {
 	reading->valid = profi_counter_source.read(&log->counters->state, reading->values);
 	if (flops_counter != NO_COUNTER)
@@ -185,11 +188,12 @@ static void on_stage(const struct prof_hook_info *info, void *unused)
 		take_reading(log, &now);
 }
 
-void profi_counters_restart(struct profi_log *log)
+void profi_counters_reset(void)
 {
+	struct profi_log *log = profi_own_log();
 	struct reading now;
 
-	if (!log->counters || !log->counters->open_calls)
+	if (!log || !log->counters || !log->counters->open_calls)
 		return;
 	log->counters->has_flops = false;
 	take_reading(log, &now);
@@ -197,6 +201,22 @@ void profi_counters_restart(struct profi_log *log)
 		start->valid = now.valid;
 		memcpy(start->values, now.values, count * sizeof *now.values);
 	}
+	log->counters->reset_read = PROFI_LOAD(profi_registry.resets);
+}
+
+/* A thread hears of a reset late, when what its counters were at that moment is past knowing. */
+void profi_counters_restart(struct profi_log *log)
+{
+	struct profi_thread_counters *thread = log->counters;
+
+	if (!thread || !thread->open_calls || thread->reset_read == log->resets)
+		return;
+	thread->has_flops = false;
+	for (struct reading *start = thread->newest; start; start = start->older)
+		start->valid = 0;
+	for (unsigned counter = 0; counter < count; counter++)
+		profi_counter_unavailable(counter, "calls that were open at a prof_reset are left "
+						   "out, as their thread could not read it then");
 }
 
 void profi_counters_finish(struct profi_log *log)

@@ -43,6 +43,9 @@ void profi_counters_start(void);
 /* The counter that gives the flops, in place of PROF_FLOPS, or NULL. */
 const char *profi_counters_flops_source(void);
 
+/* Right after a reset, on the thread that made it: its open calls count from here. */
+void profi_counters_reset(void);
+
 /* Each on the log's own thread: after a reset, at its exit, and in the child of a fork. */
 void profi_counters_restart(struct profi_log *log);
 void profi_counters_finish(struct profi_log *log);

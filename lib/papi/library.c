@@ -132,6 +132,13 @@ void profi_papi_discard(int set)
 	profi_papi.destroy_eventset(&set);
 }
 
+bool profi_papi_is_sde(int component)
+{
+	const PAPI_component_info_t *info = profi_papi.get_component_info(component);
+
+	return info && strcmp(info->name, "sde") == 0;
+}
+
 const char *profi_papi_error_text(int error)
 {
 	const char *text = profi_papi.strerror(error);

@@ -51,6 +51,7 @@ const char *profi_papi_initialize(void);
 /* Stops a set if it runs, and destroys it. Does nothing if there is no such set. */
 void profi_papi_discard(int set);
 
+bool profi_papi_is_sde(int component);
 const char *profi_papi_error_text(int error);
 
 /* Each reports a counter as unavailable: PAPI does not know its name, or refused to count it. */

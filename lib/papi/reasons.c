@@ -57,9 +57,6 @@ void profi_papi_explain_name(unsigned counter, const char *name, int error)
 		return;
 	else if (error == PAPI_ENOMEM)
 		profi_papi_explain_refusal(counter, component, error);
-	else if (starts_with(name, "sde:::"))
-		profi_counter_unavailable(counter, "no software-defined event of this name was "
-						   "registered before the thread's first event");
 	else
 		profi_counter_unavailable(counter, "PAPI knows no event of this name; papi_avail "
 						   "and papi_native_avail list them");

@@ -21,6 +21,7 @@ struct set {
 struct thread {
 	bool has_entered, is_held;
 	unsigned set_count;
+	uint32_t awaited; /* a bit for each software-defined event that is not registered yet */
 	uint8_t places[PROFI_MAX_COUNTERS];  /* of each counter, in its set */
 	int64_t earlier[PROFI_MAX_COUNTERS]; /* counted before the set was last started */
 	struct set sets[];
@@ -136,6 +137,30 @@ static void start_set(struct set *set)
 		drop_set(set, error);
 }
 
+/* PAPI takes any name for a software-defined event, and reads -1 until it is registered. */
+__attribute__((cold)) static void drop_registered(struct thread *thread, const struct set *set,
+						  const long long *raw)
+{
+	for (uint32_t left = set->counters & thread->awaited; left; left &= left - 1)
+		if (raw[thread->places[first_of(left)]] != -1)
+			thread->awaited &= ~(UINT32_C(1) << first_of(left));
+}
+
+static void find_unregistered(struct thread *thread, const struct set *set)
+{
+	long long raw[PROFI_MAX_COUNTERS];
+
+	if (!set->counters || !profi_papi_is_sde(set->component) ||
+	    profi_papi.read(set->number, raw) != PAPI_OK)
+		return;
+	thread->awaited = set->counters;
+	drop_registered(thread, set, raw);
+	for (uint32_t left = thread->awaited; left; left &= left - 1)
+		profi_counter_unavailable(first_of(left),
+					  "no software-defined event of this name was registered "
+					  "at a thread's first event; it counts once it is");
+}
+
 static void open_sets(struct thread *thread)
 {
 	for (unsigned counter = 0; counter < count; counter++)
@@ -145,6 +170,7 @@ static void open_sets(struct thread *thread)
 			start_set(set);
 		else
 			close_set(set);
+		find_unregistered(thread, set);
 	}
 }
 
@@ -167,8 +193,8 @@ __attribute__((cold, noinline)) static struct thread *open_thread(void)
 	return thread;
 }
 
-static void take_values(const struct thread *thread, const struct set *set, const long long *raw,
-			int64_t *values)
+static inline void take_values(const struct thread *thread, const struct set *set,
+			       const long long *raw, int64_t *values)
 {
 	for (uint32_t left = set->counters; left; left &= left - 1) {
 		unsigned counter = first_of(left);
@@ -178,7 +204,9 @@ static void take_values(const struct thread *thread, const struct set *set, cons
 	}
 }
 
-static uint32_t read_sets(struct thread *thread, int64_t *values)
+/* Inline, because each return after the system call is mispredicted. */
+__attribute__((always_inline)) static inline uint32_t read_sets(struct thread *thread,
+								int64_t *values)
 {
 	long long raw[PROFI_MAX_COUNTERS];
 	uint32_t valid = 0;
@@ -189,9 +217,11 @@ static uint32_t read_sets(struct thread *thread, int64_t *values)
 		if (error)
 			drop_set(set, error);
 		take_values(thread, set, raw, values);
+		if (set->counters & thread->awaited)
+			drop_registered(thread, set, raw);
 		valid |= set->counters;
 	}
-	return valid;
+	return valid & ~thread->awaited;
 }
 
 static uint32_t read_counters(void **state, int64_t *values)

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: MIT
+
+TEST_SUITES += papi
+
+# Without PAPI's headers only test_linking can be built, and it says what is missing.
+ifeq ($(PAPI_FOUND),)
+TESTS_LEFT_OUT += papi/test_counting papi/test_unavailable papi/test_sharing
+endif
+
+$(addprefix $(BUILD)/tests/papi/,test_counting test_unavailable test_sharing): \
+	private TEST_LIBS += -lsde
+$(BUILD)/tests/papi/test_sharing: private TEST_LIBS += -lpapi
+$(BUILD)/tests/papi/test_linking.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
+$(BUILD)/tests/papi/test_linking: | $(ARCHIVES)
