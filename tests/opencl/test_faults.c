@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: MIT */
+/* Commands that have no times, fail or never run; and the ends of a process. */
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "device.h"
+
+/* These stand between prof and the loader, to count its calls and to give times that PoCL won't. */
+static cl_event backwards;
+static int polls, flushes;
+
+#define NEXT(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name,
+			       size_t param_value_size, void *param_value,
+			       size_t *param_value_size_ret)
+{
+	if (event == backwards && param_name == CL_PROFILING_COMMAND_END)
+		param_name = CL_PROFILING_COMMAND_QUEUED;
+	return NEXT(clGetEventProfilingInfo)(event, param_name, param_value_size, param_value,
+					     param_value_size_ret);
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,
+		      void *param_value, size_t *param_value_size_ret)
+{
+	static __typeof__(&clGetEventInfo) next;
+
+	next = next ? next : NEXT(clGetEventInfo);
+	polls++;
+	return next(event, param_name, param_value_size, param_value, param_value_size_ret);
+}
+
+cl_int clFlush(cl_command_queue command_queue)
+{
+	flushes++;
+	return NEXT(clFlush)(command_queue);
+}
+
+static json_t *profile_of(void (*scenario)(void))
+{
+	require_pocl();
+	return run_profiled(scenario).profile;
+}
+
+static const char *message_of(const json_t *profile, const char *kind, const char *name)
+{
+	return text_of(find_problem(profile, kind, name), "message");
+}
+
+SCENARIO(bad_commands)
+{
+	cl_event gate, failed;
+	prof_cl_span_t span;
+	cl_command_queue queue;
+
+	open_device();
+	backwards = busy(new_queue(TIMED), 1, NULL);
+	assert_ok(prof_cl_track("backwards", backwards, 1));
+	assert_int_equal(prof_cl_track("plain", fill(new_queue(0), NULL), 1), -ENODATA);
+	assert_int_equal(prof_cl_span_begin("plain", new_queue(0), &span), -ENODATA);
+	assert_null(span);
+	assert_int_equal(prof_cl_span_begin("no_queue", NULL, &span), -EINVAL);
+	gate = new_gate();
+	assert_int_equal(prof_cl_track("user", gate, 1), -ENODATA);
+
+	queue = new_queue(TIMED);
+	assert_ok(prof_cl_span_begin("failed_span", queue, &span));
+	failed = busy(queue, 0, gate);
+	assert_ok(prof_cl_track("failed", failed, 1));
+	assert_ok(prof_cl_span_end(span, 1));
+	assert_cl(clSetUserEventStatus(gate, -1234));
+	assert_ok(prof_fence());
+	assert_ok(prof_cl_span_begin("endless", new_queue(TIMED), &span));
+}
+
+TEST(a_command_without_good_times_is_dropped_and_counted_with_its_cause)
+{
+	json_t *profile = profile_of(bad_commands);
+
+	assert_problems(profile, "device_bad_time:backwards=1 device_failed:failed=1 "
+				 "device_failed:failed_span=1 device_unfinished:endless=1 "
+				 "device_untimed:no_queue=1 device_untimed:plain=2 "
+				 "device_untimed:user=1");
+	assert_contains(message_of(profile, "device_untimed", "plain"),
+			"CL_QUEUE_PROFILING_ENABLE");
+	assert_contains(message_of(profile, "device_untimed", "user"), "user event");
+	assert_int_equal(count_of(totals(profile), "device_calls"), 0);
+	assert_real_equal(real_of(totals(profile), "device_time_s"), 0);
+	assert_real_equal(real_of(totals(profile), "device_flops"), 0);
+}
+
+static void outlast_patience(void)
+{
+	cl_command_queue queue;
+
+	open_device();
+	queue = new_queue(TIMED);
+	assert_ok(prof_cl_track("long", busy(queue, 5300, NULL), 0));
+	assert_ok(prof_cl_track("long", fill(queue, NULL), 0));
+	assert_ok(prof_fence());
+	assert_int_equal(info_of("long").device_calls, 2);
+}
+
+/* Both halves take as long as prof's patience, so they run side by side. */
+SCENARIO(blocked_and_running)
+{
+	pid_t child = fork();
+	cl_event gate;
+	int status;
+
+	if (child == 0) {
+		outlast_patience();
+		_exit(0);
+	}
+	open_device();
+	gate = new_gate();
+	assert_ok(prof_cl_track("late", busy(new_queue(TIMED), 100, gate), 0));
+	assert_ok(prof_cl_track("never", busy(new_queue(TIMED), 0, new_gate()), 0));
+	assert_int_equal(prof_fence(), -ETIMEDOUT);
+	assert_int_equal(flushes, 2);
+	assert_int_equal(waitpid(child, &status, 0), child);
+	assert_int_equal(status, 0);
+	assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
+TEST(a_fence_waits_for_running_work_and_gives_up_on_blocked_work)
+{
+	json_t *profile = profile_of(blocked_and_running);
+
+	assert_problems(profile, "device_unfinished:late=1 device_unfinished:never=1");
+	assert_int_equal(count_of(event_row(profile, "main", "late"), "device_calls"), 1);
+	assert_int_equal(count_of(totals(profile), "device_calls"), 1);
+}
+
+enum {
+	LIMIT = 262144
+};
+
+SCENARIO(flood)
+{
+	cl_event gate, event;
+
+	open_device();
+	gate = new_gate();
+	event = fill(new_queue(TIMED), gate);
+	REPEAT (LIMIT)
+		assert_ok(prof_cl_track("work", event, 0));
+	REPEAT (1000)
+		assert_int_equal(prof_cl_track("work", event, 0), -ENOBUFS);
+	/* The cost of a command does not grow with those that are stuck. */
+	assert_in_range(polls, LIMIT, 4 * LIMIT);
+	assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+	assert_cl(clWaitForEvents(1, &event));
+	assert_ok(prof_cl_track("work", event, 0));
+}
+
+TEST(pending_commands_have_a_limit)
+{
+	json_t *profile = profile_of(flood);
+
+	assert_problems(profile, "device_limit:work=1000");
+	assert_int_equal(count_of(totals(profile), "device_calls"), LIMIT + 1);
+}
+
+static cl_event outstanding;
+static prof_cl_span_t open_span;
+
+static void track_too_late(void)
+{
+	polls = 0;
+	assert_int_equal(prof_cl_track("too_late", outstanding, 0), -ESHUTDOWN);
+	assert_ok(prof_fence());
+	assert_int_equal(info_of("work").device_calls, 1);
+	assert_int_equal(polls, 0);
+}
+
+SCENARIO(exit_at_once)
+{
+	assert_ok(atexit(track_too_late));
+	open_device();
+	outstanding = busy(new_queue(TIMED), 50, NULL);
+	assert_ok(prof_cl_track("work", outstanding, 0));
+}
+
+TEST(exit_collects_what_is_outstanding_and_then_leaves_opencl_alone)
+{
+	json_t *profile = profile_of(exit_at_once);
+
+	assert_true(real_of(event_row(profile, "main", "work"), "device_time_s") >= 0.05);
+	assert_problems(profile, "device_untimed:too_late=1");
+}
+
+static void use_prof_in_child(void)
+{
+	polls = flushes = 0;
+	assert_int_equal(prof_cl_span_end(open_span, 0), -EINVAL);
+	assert_ok(prof_fence());
+	assert_device(run_info(), 0, 0);
+	assert_int_equal(polls + flushes, 0);
+}
+
+DEVICE_TEST(the_child_of_a_fork_leaves_its_parents_events_alone)
+{
+	cl_event gate = new_gate(), event = fill(new_queue(TIMED), gate);
+
+	assert_ok(prof_cl_track("work", event, 0));
+	assert_ok(prof_cl_span_begin("span", new_queue(TIMED), &open_span));
+	in_child(use_prof_in_child);
+	assert_ok(prof_cl_span_end(open_span, 0));
+	assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+	assert_ok(prof_fence());
+	assert_device(info_of("work"), 1, ns_of(event));
+}
