@@ -7,8 +7,8 @@
 #include "measure.h"
 
 enum {
-	ROUNDS = 301,
-	PAIRS = 1000,
+	ROUNDS = 3001,
+	PAIRS = 100, /* few, so that most rounds pass without an interruption */
 };
 
 static double time_pairs(void)

@@ -70,6 +70,18 @@ TEST(a_build_without_papi_says_so)
 	assert_contains(warnings(assert_success(run_shell("./app"))), "built without PAPI");
 }
 
+TEST(a_libpapi_of_another_minor_version_serves)
+{
+	require_faults();
+	write_file("papi.h", "#include_next <papi.h>\n"
+			     "enum { INSTALLED = PAPI_VERSION };\n"
+			     "#undef PAPI_VERSION\n"
+			     "#define PAPI_VERSION (INSTALLED + 0x10000)\n");
+	assert_quiet(run_shell(COMPILE "-D_GNU_SOURCE -I. -I'" SOURCE_DIR "/lib' " EXAMPLE
+				       " '" SOURCE_DIR "/lib/papi/library.c' -lprof -o app"));
+	assert_string_equal(warnings(assert_success(run_shell("./app"))), "");
+}
+
 TEST(the_high_level_calls_have_papi_to_themselves)
 {
 	const struct run *run;
