@@ -11,6 +11,8 @@
  * command) they give up, with a device_unfinished problem, and prof_fence gives -ETIMEDOUT. Such a
  * command is not waited for again, but still counts if it completes before the report. One that
  * fails is dropped as device_failed, and one whose times cannot be right as device_bad_time.
+ * Work that prof has not seen does not count as running: after a long stretch of it, such as the
+ * inside of a span, call clFinish first.
  *
  * Each device used has a metadata key "opencl_device.INDEX.NAME", with its index in its platform.
  *

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The layer. It and this program each hold a copy of the module, and must share one state. */
+#include <malloc.h>
+
 #include "device.h"
 
 TEST(unmodified_clpeak_shows_its_kernels)
@@ -76,7 +78,7 @@ static void move_buffers(cl_command_queue queue)
 	assert_cl(clEnqueueMigrateMemObjects(queue, 2, (cl_mem[]){buffer, other}, 0, NO_EVENTS));
 	assert_moved("MigrateMemObjects", 1, 2 * BUFFER_BYTES);
 	for (size_t i = 0; i < LENGTH(flags); i++) {
-		void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, flags[i], 0, 100 << i,
+		void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, flags[i], 0, 100U << i,
 						  NO_EVENTS, NULL);
 
 		assert_cl(clEnqueueUnmapMemObject(queue, buffer, mapped, NO_EVENTS));
@@ -245,4 +247,27 @@ DEVICE_TEST(a_span_takes_the_layers_kernels_and_leaves_its_transfers, WITH_LAYER
 	assert_int_equal(run_info().device_calls, 2);
 	assert_true(to_ns(info_of("library").device_time_s) >= ns_of(hidden));
 	assert_device(info_of("clEnqueueFillBuffer"), 1, ns_of(transfer));
+}
+
+static void fill_in_rounds(cl_command_queue queue, int rounds)
+{
+	REPEAT (rounds) {
+		REPEAT (100) {
+			assert_cl(clReleaseEvent(fill(queue, NULL)));
+			assert_cl(clEnqueueFillBuffer(queue, buffer, host, 1, 0, 1, NO_EVENTS));
+		}
+		assert_cl(clFinish(queue));
+	}
+}
+
+DEVICE_TEST(the_layer_keeps_nothing_of_events_that_the_program_does_not_hold, WITH_LAYER)
+{
+	cl_command_queue queue = new_queue(0);
+	size_t before;
+
+	fill_in_rounds(queue, 10);
+	before = mallinfo2().uordblks;
+	fill_in_rounds(queue, 190);
+	assert_true(mallinfo2().uordblks < before + 512 * 1024);
+	assert_int_equal(run_info().device_calls, 200 * 200);
 }
