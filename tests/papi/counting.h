@@ -28,7 +28,8 @@ __attribute__((constructor)) static void register_work(void)
 				     PAPI_SDE_long_long, read_work, NULL);
 }
 
-static inline void touch_pages(size_t count)
+/* AddressSanitizer would add the faults of its shadow memory. */
+__attribute__((no_sanitize("address"))) static inline void touch_pages(size_t count)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
 	char *pages = mmap(NULL, count * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
