@@ -251,7 +251,7 @@ DEVICE_TEST(a_span_takes_the_layers_kernels_and_leaves_its_transfers, WITH_LAYER
 
 static void fill_in_rounds(cl_command_queue queue, int rounds)
 {
-	REPEAT (rounds) {
+	for (int round = 0; round < rounds; round++) {
 		REPEAT (100) {
 			assert_cl(clReleaseEvent(fill(queue, NULL)));
 			assert_cl(clEnqueueFillBuffer(queue, buffer, host, 1, 0, 1, NO_EVENTS));
