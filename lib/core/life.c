@@ -136,6 +136,7 @@ int profi_reset(void)
 		profi_lock();
 		reset();
 		profi_unlock();
+		profi_counters_reset();
 	}
 	return 0;
 }

@@ -78,6 +78,12 @@ ISOLATED_TEST(a_reset_forgets_the_counts, ASK_WORK)
 	assert_int_equal(counted("a", WORK), 100);
 }
 
+ISOLATED_TEST(a_reset_restarts_the_open_events_of_its_thread, ASK_WORK)
+{
+	AROUND("a", work += 10; prof_reset(); work += 100);
+	assert_int_equal(counted("a", WORK), 100);
+}
+
 static void reset_now(void)
 {
 	prof_reset();
