@@ -51,7 +51,7 @@
 #define PROFI_AT const char *file, int line
 #define PROFI_LOG_CALLS(X) \
 	X(int, attach, (struct prof_impl_log **self)) \
-	X(void, start, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
+	X(prof_event_t, start, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
 	X(void, stop, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
 	X(prof_event_t, start_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
 	X(prof_event_t, stop_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \

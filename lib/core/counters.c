@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/dispatch.h"
 #include "core/list.h"
 #include "core/problems.h"
 #include "core/record.h"
@@ -85,8 +86,7 @@ static void pass_flops_to_stage(struct profi_log *log, const struct reading *now
 }
 
 /* Inline, because each return after a system call of the source is mispredicted. */
-__attribute__((always_inline)) static inline void take_reading(struct profi_log *log,
-							       struct reading *reading)
+PROFI_IN_CALLER void take_reading(struct profi_log *log, struct reading *reading)
 {
 	reading->valid = profi_counter_source.read(&log->counters->state, reading->values);
 	if (flops_counter != NO_COUNTER)
@@ -125,8 +125,8 @@ static struct reading *new_reading(struct profi_log *log)
 
 static void on_begin(const struct prof_hook_info *info, void *unused)
 {
-	struct profi_log *log = profi_own_log();
-	struct reading *start = log && counters_of(log) ? new_reading(log) : NULL;
+	struct profi_log *log = profi_hook_log(info);
+	struct reading *start = counters_of(log) ? new_reading(log) : NULL;
 
 	(void)unused;
 	if (!start)
@@ -165,10 +165,10 @@ static void add_call(struct profi_log *log, struct profi_node *node, const struc
 static void on_end(const struct prof_hook_info *info, void *unused)
 {
 	struct reading *start = (struct reading *)(uintptr_t)*info->slot, end;
-	struct profi_log *log = start ? profi_own_log() : NULL;
+	struct profi_log *log = profi_hook_log(info);
 
 	(void)unused;
-	if (!log)
+	if (!start)
 		return;
 	take_reading(log, &end);
 	log->counters->open_calls--;

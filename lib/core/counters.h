@@ -20,7 +20,7 @@ struct profi_counter_source {
 
 	/*
 	 * Gives a bit for each value that it read. *state is the thread's own, NULL at first. It
-	 * says why a bit is missing with profi_counter_unavailable(), and leaves errno alone.
+	 * says why a bit is missing with profi_counter_unavailable(). Its callers restore errno.
 	 */
 	uint32_t (*read)(void **state, int64_t *values);
 

@@ -52,13 +52,6 @@ __attribute__((noinline)) static prof_event_t by_name(struct prof_impl_log *self
 	return event;
 }
 
-__attribute__((noinline)) static prof_event_t
-start_site(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
-{
-	core()->start(self, event, file, line);
-	return event;
-}
-
 /* These two only pass control on, so they need no frame. */
 prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
 				  const char *file, int line)
@@ -69,7 +62,7 @@ prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site
 		return core()->start_name(self, name, file, line);
 	event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
 	if (self != &unattached && event)
-		return start_site(self, event, file, line);
+		return core()->start(self, event, file, line);
 	return by_name(self, site, name, file, line, true);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/counts.h"
+#include "core/dispatch.h"
 #include "core/problems.h"
 #include "core/record.h"
 
@@ -53,7 +54,7 @@ static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
 }
 
 /* The callbacks may do anything to the log, even start this event, so they run first. */
-__attribute__((noinline)) static void
+__attribute__((noinline)) static prof_event_t
 start_with_hooks(struct profi_log *log, struct profi_name *event, const char *file, int line)
 {
 	struct profi_hook_frame frame;
@@ -73,9 +74,10 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 		prof_impl_push(&log->head, &node->head, profi_now());
 	if (!node || !node->hook_frame)
 		profi_hooks_end(log, event, NULL, &frame);
+	return event->id;
 }
 
-void profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
 	struct profi_name *name;
@@ -85,7 +87,7 @@ void profi_start(struct prof_impl_log *self, prof_event_t event, const char *fil
 	node = open_node(log, event);
 	if (node) {
 		reenter(log, node);
-		return;
+		return event;
 	}
 	name = profi_names_at(&profi_registry.events, event);
 	if (!name) {
@@ -96,15 +98,16 @@ void profi_start(struct prof_impl_log *self, prof_event_t event, const char *fil
 	} else if (log->paused || PROFI_LOAD(name->off)) {
 		log->slots[event].unrecorded++;
 	} else if (log->hooks.want_events && !log->hooks.running) {
-		start_with_hooks(log, name, file, line);
+		return start_with_hooks(log, name, file, line);
 	} else {
 		node = prepare_call(log, name, file, line);
 		if (node)
 			prof_impl_push(self, &node->head, profi_now());
 	}
+	return event;
 }
 
-__attribute__((noinline)) static void end_hooks(struct profi_log *log, struct profi_node *node)
+PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
 {
 	/* A copy, since a callback may start the event again. */
 	struct profi_hook_frame frame = *node->hook_frame;
@@ -113,7 +116,7 @@ __attribute__((noinline)) static void end_hooks(struct profi_log *log, struct pr
 	profi_hooks_end(log, node->event, node, &frame);
 }
 
-static inline void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+PROFI_IN_CALLER void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
 	profi_finish_call(log, node, now);
 	if (node->hook_frame && node->hook_frame->last_id)

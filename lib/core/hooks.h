@@ -25,6 +25,7 @@ struct profi_thread_hooks {
 	uint64_t calling[PROFI_MAX_SUBSCRIBERS]; /* by place: the id that prof_unsubscribe waits on
 						  */
 	struct profi_node *ending; /* whose end callbacks run; NULL for a call that was dropped */
+	int *errno_place;          /* the thread's own, which takes a call into libc to find */
 	uint64_t subscriptions;
 	uint32_t count;
 	struct profi_subscriber subscribers[PROFI_MAX_SUBSCRIBERS];
@@ -49,10 +50,6 @@ bool profi_hooks_refresh(struct profi_thread_hooks *hooks);
 /* For a thread whose callbacks will never return. */
 void profi_hooks_abandon_callbacks(struct profi_thread_hooks *hooks);
 
-void profi_hooks_begin(struct profi_log *log, const struct profi_name *event,
-		       struct profi_hook_frame *frame);
-void profi_hooks_end(struct profi_log *log, const struct profi_name *event, struct profi_node *node,
-		     struct profi_hook_frame *frame);
 void profi_hooks_stage(struct profi_log *log);
 
 #endif

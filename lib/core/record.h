@@ -5,8 +5,9 @@
 
 #include "core/log.h"
 
-/* events.c. The two that take a name return its event, or 0. */
-void profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
+/* events.c. Those with a result give the event, or 0 for a name that is refused. */
+prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file,
+			 int line);
 void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char *file, int line);
 prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
 			      int line);

@@ -226,7 +226,7 @@ __attribute__((always_inline)) static inline uint32_t read_sets(struct thread *t
 
 static uint32_t read_counters(void **state, int64_t *values)
 {
-	int saved_errno = errno, cancel_state;
+	int cancel_state;
 	uint32_t valid;
 
 	if (!*state && is_usable)
@@ -237,7 +237,6 @@ static uint32_t read_counters(void **state, int64_t *values)
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	valid = read_sets(*state, values);
 	pthread_setcancelstate(cancel_state, NULL);
-	errno = saved_errno;
 	return valid;
 }
 
