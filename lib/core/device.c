@@ -141,6 +141,7 @@ static void apply(const struct profi_ticket *ticket, const struct profi_device_w
 	profi_lock();
 	/* Work from before a reset or a fork is forgotten with all else. */
 	if (ticket->resets == profi_registry.resets) {
+		profi_registry.edits++;
 		FOR_EACH_NODE (node, ticket)
 			add_sums(node->device, &amounts);
 		add_sums(ticket->stage->device, &amounts);

@@ -26,30 +26,13 @@ static uint64_t text_hash(const char *text)
 	return text ? profi_hash_bytes(text, strlen(text)) : 0;
 }
 
-/* Changes when anything is recorded, but not as time passes. The order of rows does not matter. */
-static uint64_t digest_of(const struct profi_profile *profile)
+/* Of the figures and of where they go. A merged profile no longer changes. */
+static uint64_t digest_of(bool is_merged)
 {
-	const struct profi_row *rows = profile->rows.items;
-	const struct profi_problem *problems = profile->problems.items;
-	const struct profi_metadata *metadata = profile->metadata.items;
-	uint64_t digest = text_hash(profi_setting(PROFI_SET_OUTPUT));
+	uint64_t digest = is_merged ? 0 : profi_digest();
 
-	digest = profi_hash_mix(digest, text_hash(profi_outputs_folder()));
-	digest = profi_hash_mix(digest, PROFI_LOAD(profi_registry.resets));
-	for (uint32_t i = 0; i < profile->rows.count; i++) {
-		uint64_t hash = text_hash(profi_text(profile, rows[i].class_name)) + rows[i].flags;
-
-		for (int id = 0; id < PROFI_STORED_METRICS; id++)
-			if (profi_metrics[id].unit == PROFI_UNIT_COUNT ||
-			    profi_metrics[id].unit == PROFI_UNIT_REAL)
-				hash = profi_hash_mix(hash, rows[i].values[id].count);
-		digest += hash;
-	}
-	for (uint32_t i = 0; i < profile->problems.count; i++)
-		digest += profi_hash_mix(1, problems[i].count + 1);
-	for (uint32_t i = 0; i < profile->metadata.count; i++)
-		digest += text_hash(profi_text(profile, metadata[i].value));
-	return digest | 1;
+	digest = profi_hash_mix(digest, text_hash(profi_setting(PROFI_SET_OUTPUT)));
+	return profi_hash_mix(digest, text_hash(profi_outputs_folder())) | 1;
 }
 
 static int take_snapshot(struct profi_profile *profile)
@@ -74,15 +57,25 @@ static bool is_idle_child(const struct profi_profile *profile)
 	return true;
 }
 
-int profi_update_files(struct profi_profile *profile, bool is_merged)
+static int write_files(struct profi_profile *profile, uint64_t digest, bool is_merged)
 {
-	uint64_t digest = digest_of(profile);
-	int error = digest == PROFI_LOAD(written_digest)
-			    ? 0
-			    : profi_outputs_write_files(profile, NULL, is_merged);
+	int error = profi_outputs_write_files(profile, NULL, is_merged);
 
 	PROF_IMPL_STORE(written_digest, error ? 0 : digest);
 	return error;
+}
+
+int profi_write_merged_files(struct profi_profile *profile)
+{
+	return write_files(profile, digest_of(true), true);
+}
+
+/* The targets, less the files if they hold all this already. Comes before the snapshot. */
+static unsigned targets_due(uint64_t digest)
+{
+	unsigned targets = profi_outputs_targets(NULL);
+
+	return digest == PROFI_LOAD(written_digest) ? targets & PROFI_TO_STREAMS : targets;
 }
 
 int profi_init(int *argc, char ***argv)
@@ -102,6 +95,7 @@ int profi_finalize(void)
 	PROFI_GUARDED();
 	struct profi_profile profile = {0};
 	bool is_outermost;
+	uint64_t digest;
 	int error;
 
 	profi_lock();
@@ -112,9 +106,12 @@ int profi_finalize(void)
 	    !(profi_outputs_targets(NULL) & PROFI_TO_FILES))
 		return 0;
 	profi_drain(true);
+	digest = digest_of(false);
+	if (!(targets_due(digest) & PROFI_TO_FILES))
+		return 0;
 	error = take_snapshot(&profile);
 	if (!error && !is_idle_child(&profile))
-		error = profi_update_files(&profile, false);
+		error = write_files(&profile, digest, false);
 	profi_profile_free(&profile);
 	return error;
 }
@@ -149,11 +146,11 @@ int profi_report(const char *outputs)
 }
 
 /* What cannot go where it should goes to stderr. */
-static void write_last(struct profi_profile *profile, bool is_merged)
+static void write_last(struct profi_profile *profile, uint64_t digest, bool is_merged)
 {
-	unsigned targets = profi_outputs_targets(NULL);
+	unsigned targets = targets_due(digest);
 
-	if (targets & PROFI_TO_FILES && profi_update_files(profile, is_merged))
+	if (targets & PROFI_TO_FILES && write_files(profile, digest, is_merged))
 		targets |= PROFI_TO_STDERR;
 	if (profi_outputs_write_streams(profile, targets) && !(targets & PROFI_TO_STDERR))
 		profi_outputs_write_streams(profile, PROFI_TO_STDERR);
@@ -163,15 +160,15 @@ void profi_exit(void)
 {
 	PROFI_GUARDED();
 	struct profi_profile profile = {0}, *merged;
+	uint64_t digest;
 
-	/* Another pid is a child that was made without the fork handlers: all this is its parent's.
-	 */
+	/* Another pid is a child that missed the fork handlers: all this is its parent's. */
 	if (!PROFI_LOAD(profi_registry.started) || !profi_registry.enabled ||
 	    profi_registry.pid != getpid())
 		return;
 	if (profi_job_exit(&merged)) {
 		if (merged)
-			write_last(merged, true);
+			write_last(merged, digest_of(true), true);
 		return;
 	}
 	profi_drain(true);
@@ -179,7 +176,8 @@ void profi_exit(void)
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, "the program", false);
 	profi_unlock();
-	if (profi_outputs_targets(NULL) && take_snapshot(&profile) == 0 && !is_idle_child(&profile))
-		write_last(&profile, false);
+	digest = digest_of(false);
+	if (targets_due(digest) && take_snapshot(&profile) == 0 && !is_idle_child(&profile))
+		write_last(&profile, digest, false);
 	profi_profile_free(&profile);
 }

@@ -152,7 +152,7 @@ void profi_job_finish(struct profi_link *link)
 	}
 	profi_problems_warn_of_others(&profile);
 	job.merged = profile;
-	profi_update_files(&job.merged, true);
+	profi_write_merged_files(&job.merged);
 }
 
 int profi_job_report(struct profi_link *link, const char *outputs)

@@ -16,8 +16,9 @@ int profi_ensure_started(void);
 /* If prof starts later, the run is taken to begin now; the settings stay open. Needs the lock. */
 void profi_mark_origin(void);
 
-/* Write the setting's files unless they hold all this already, or the given outputs at once. */
-int profi_update_files(struct profi_profile *profile, bool is_merged);
+/* The first writes the setting's files, so that the exit need not; the second, the given outputs.
+ */
+int profi_write_merged_files(struct profi_profile *profile);
 int profi_write_report(struct profi_profile *profile, const char *outputs, bool is_merged);
 
 /* modules.c. The first offer for a role holds it, and is what every later one gets back. */

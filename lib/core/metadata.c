@@ -76,6 +76,7 @@ int profi_set_metadata(const char *key, const char *value)
 	}
 	profi_lock();
 	is_set = set(name, value);
+	profi_registry.edits++;
 	profi_unlock();
 	if (!is_set)
 		profi_problem_no_memory(key);

@@ -153,6 +153,7 @@ void profi_problem(enum profi_problem_kind kind, const char *name, const char *f
 
 	profi_lock();
 	record = find(kind, name);
+	profi_registry.edits++;
 	if (!record || aborts) {
 		va_start(arguments, format);
 		(void)vsnprintf(message, sizeof message, format, arguments);

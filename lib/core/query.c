@@ -297,6 +297,7 @@ int profi_zero_flops(prof_event_t event)
 		for (struct profi_node *node = first_node(&question, log); node;
 		     node = matching(&question, node->same_event))
 			zero_node(node);
+	profi_registry.edits++;
 	profi_retired_zero_flops(question.stage->text, question.event->text);
 	profi_unlock();
 	return 0;

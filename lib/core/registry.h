@@ -44,6 +44,8 @@ struct profi_registry {
 	uint64_t pause_depth;
 	const struct profi_name *main_stage; /* the main thread's; it alone writes, unlocked */
 
+	uint64_t edits; /* changes to the profile that no thread makes to its own log */
+
 	uint64_t begin_ticks; /* of the start, or of the last reset */
 	uint64_t pause_ticks; /* when the present pause began */
 	uint64_t paused_ticks;

@@ -18,6 +18,9 @@ int profi_snapshot_log(const struct profi_log *log, const struct profi_view *vie
 /* Fills an empty profile with all that this process has; after a failure it is empty still. */
 int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile);
 
+/* digest.c. Changes when anything is recorded, but not as time passes. */
+uint64_t profi_digest(void);
+
 /* overhead.c. What one START and STOP cost here, measured at the first call. Needs the lock. */
 uint64_t profi_overhead_ticks(uint64_t pairs);
 

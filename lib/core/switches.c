@@ -75,6 +75,7 @@ int profi_set_class(prof_event_t event, const char *class_name)
 		return name && class_name ? -ENOMEM : -EINVAL;
 	profi_lock();
 	name->class_name = text;
+	profi_registry.edits++;
 	profi_switches_apply(name);
 	if (name->off)
 		announce();

@@ -91,6 +91,12 @@ static union profi_value merged(enum profi_metric_id id, const union profi_value
 
 void profi_values_merge(union profi_value *into, const union profi_value *from, size_t count)
 {
+	static const union profi_value nothing[PROFI_STORED_METRICS];
+
+	if (memcmp(into, nothing, count * sizeof *into) == 0) {
+		memcpy(into, from, count * sizeof *into);
+		return;
+	}
 	/* Last first: a rule reads only metrics before its own, and needs them unmerged. */
 	while (count--)
 		into[count] = merged((enum profi_metric_id)count, into, from);

@@ -24,9 +24,13 @@ struct profi_table_slot {
 	uint32_t position; /* plus one, or 0 if the slot is empty */
 };
 
+/* The middle word is a name's number, and names come in order, so four at a time stay together. */
 static uint32_t hash_of(const uint32_t key[3])
 {
-	return (uint32_t)profi_hash_mix(profi_hash_mix(0, (uint64_t)key[0] << 32 | key[1]), key[2]);
+	uint64_t hash =
+		profi_hash_mix(profi_hash_mix(0, (uint64_t)key[0] << 32 | key[1] / 4), key[2]);
+
+	return (uint32_t)hash * 4 + key[1] % 4;
 }
 
 static void insert(struct profi_table *table, struct profi_table_slot slot)
