@@ -69,10 +69,11 @@ TEST(a_damaged_byte_is_refused_or_gives_a_profile_that_merges)
 	for (size_t i = 0; i < 2 * size; i++) {
 		struct profi_profile damaged = {0}, sum = {0};
 		unsigned char flip = i < size ? 0x01 : 0xc4;
+		unsigned char *byte = &data[i < size ? i : i - size];
 
-		data[i % size] ^= flip;
+		*byte ^= flip;
 		refused += profi_profile_unpack(&damaged, data, size) == -EBADMSG;
-		data[i % size] ^= flip;
+		*byte ^= flip;
 		assert_int_equal(profi_profile_merge(&sum, &damaged), 0);
 		profi_profile_free(&damaged);
 		profi_profile_free(&sum);
