@@ -8,6 +8,7 @@
 #include "core/job.h"
 #include "core/life.h"
 #include "core/metadata.h"
+#include "core/peaks.h"
 #include "core/query.h"
 #include "core/record.h"
 #include "core/settings.h"

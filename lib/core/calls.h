@@ -73,6 +73,10 @@
 	X(int, ticket_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
 	X(void, ticket_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
 	X(void, ticket_close, (struct profi_ticket *ticket)) \
+	X(prof_event_t, event_sized, (const char *text, size_t length)) \
+	X(void, start_under, (struct prof_impl_log *self, prof_event_t event, \
+			      const struct prof_impl_node *context)) \
+	X(void, note_level, (const char *name, uint64_t bytes)) \
 	X(int, add_drain, (profi_drain_fn drain)) \
 	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
 	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \

@@ -97,7 +97,8 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 		log,        profi_stage_of(self->stage), own ? own : profi_top(log), NULL, name,
 		log->resets};
 	__atomic_fetch_add(&log->tickets, 1, __ATOMIC_RELAXED);
-	if ((log->has_overlapped && !list_nodes(log, own, ticket)) || !make_sums(ticket)) {
+	if (((log->has_overlapped || log->has_grafted) && !list_nodes(log, own, ticket)) ||
+	    !make_sums(ticket)) {
 		profi_ticket_close(ticket);
 		profi_problem_no_memory(name->text);
 		return -ENOMEM;

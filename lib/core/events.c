@@ -32,7 +32,10 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 {
 	struct profi_node *node = profi_node_of(log->head.cache[event->id]);
 
-	if (node->head.below != log->head.top || node->head.stage != log->head.stage)
+	if (PROF_IMPL_UNLIKELY(log->context) && event->id == log->context_event &&
+	    !profi_top(log)->event)
+		node = profi_tree_graft(log, event, log->context);
+	else if (node->head.below != log->head.top || node->head.stage != log->head.stage)
 		node = profi_tree_node(log, event, file, line);
 	if (node)
 		log->head.cache[event->id] = &node->head;
@@ -105,6 +108,17 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 			prof_impl_push(self, &node->head, profi_now());
 	}
 	return event;
+}
+
+void profi_start_under(struct prof_impl_log *self, prof_event_t event,
+		       const struct prof_impl_node *context)
+{
+	struct profi_log *log = profi_log_of(self);
+
+	log->context = (const struct profi_node *)context;
+	log->context_event = event;
+	profi_start(self, event, NULL, 0);
+	log->context = NULL;
 }
 
 PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)

@@ -12,6 +12,7 @@
 #include "core/guard.h"
 #include "core/job.h"
 #include "core/outputs.h"
+#include "core/peaks.h"
 #include "core/problems.h"
 #include "core/retired.h"
 #include "core/settings.h"
@@ -122,6 +123,7 @@ int profi_resume(void)
 static void reset(void)
 {
 	profi_retired_forget();
+	profi_peaks_restart();
 	profi_registry.begin_ticks = profi_registry.pause_ticks = profi_now();
 	profi_registry.paused_ticks = 0;
 	PROF_IMPL_STORE(profi_registry.resets, profi_registry.resets + 1);

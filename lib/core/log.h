@@ -96,7 +96,8 @@ struct profi_node {
 	const struct profi_name *file; /* of the START that made the node */
 	int32_t line;
 	uint32_t number; /* in order of creation, from 0 */
-	uint32_t depth;
+	uint16_t depth;
+	bool is_grafted; /* a call has started here under another thread's event */
 };
 
 /*
@@ -154,6 +155,9 @@ struct profi_log {
 	struct profi_node **index; /* by parent, event and stage; at most half full */
 	uint32_t index_mask;
 	bool has_overlapped;
+	bool has_grafted;
+	prof_event_t context_event; /* with the context, during profi_start_under() */
+	const struct profi_node *context;
 
 	uint32_t stage_count;
 	struct profi_stage_log **stages; /* by id */
@@ -244,7 +248,12 @@ static inline void profi_log_sync(struct profi_log *log)
 		profi_log_catch_up(log);
 }
 
-/* tree.c. The node for a call of the event that starts now; NULL, and a problem, if none. */
+/*
+ * tree.c. The node for a call of the event that starts now; NULL, and a problem, if none. The first
+ * puts it under a copy of another thread's path, whose nodes this thread never opens.
+ */
+struct profi_node *profi_tree_graft(struct profi_log *log, struct profi_name *event,
+				    const struct profi_node *context);
 struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
 				   const char *file, int line);
 

@@ -17,6 +17,13 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
 				   const struct profi_charges *charges, enum profi_count time);
 
+/*
+ * For modules: a START on a worker. If it has no event open, the tree shows the call under the
+ * context, which was another thread's top, and adds nothing there. That thread must still be alive.
+ */
+void profi_start_under(struct prof_impl_log *self, prof_event_t event,
+		       const struct prof_impl_node *context);
+
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);
 

@@ -8,6 +8,7 @@
 #include "core/counts.h"
 #include "core/device.h"
 #include "core/metadata.h"
+#include "core/peaks.h"
 #include "core/problems.h"
 #include "core/retired.h"
 #include "core/threads.h"
@@ -81,7 +82,7 @@ static int add_sample(struct reading *reading, const struct profi_node *node,
 	path = path_of(reading, node);
 	if (!path)
 		return -ENOMEM;
-	path->flags |= sample->flags;
+	path->flags |= sample->flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
 	profi_values_merge(path->values, sample->values, PROFI_TREE_METRICS);
 	path->values[PROFI_THREADS].count = 1;
 	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
@@ -292,7 +293,8 @@ int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
 	view = profi_view_now();
 	if (add_threads(&view, kind, profile) || seal_process(&view, profile) ||
 	    (kind == PROFI_SNAPSHOT_WHOLE &&
-	     (profi_problems_collect(profile) || profi_metadata_collect(profile))))
+	     (profi_problems_collect(profile) || profi_metadata_collect(profile) ||
+	      profi_peaks_collect(profile))))
 		error = -ENOMEM;
 	profi_unlock();
 	if (error)

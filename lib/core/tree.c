@@ -7,6 +7,7 @@
 enum {
 	FIRST_INDEX_SIZE = 64,
 	MAX_CLOSED_ANCESTORS = 8,
+	MAX_GRAFTED_PATH = 256, /* under a deeper one, a worker's call is a root */
 };
 
 static struct profi_node **index_slot(const struct profi_log *log, const struct profi_node *parent,
@@ -84,7 +85,7 @@ static struct profi_node *add(struct profi_log *log, struct profi_node *parent,
 		.file = file ? profi_names_get(&profi_registry.texts, file) : NULL,
 		.line = line,
 		.number = number,
-		.depth = parent->depth + 1,
+		.depth = (uint16_t)(parent->depth + 1),
 	};
 	*index_slot(log, parent, event, log->head.stage) = node;
 	PROF_IMPL_STORE(log->newest_node, node);
@@ -132,4 +133,46 @@ struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *eve
 	struct profi_node *node = find(log, profi_top(log), event);
 
 	return node ? node : new_path(log, event, file, line);
+}
+
+static struct profi_node *find_or_add(struct profi_log *log, struct profi_node *parent,
+				      struct profi_name *event)
+{
+	struct profi_node *node = find(log, parent, event);
+
+	if (node)
+		return node;
+	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
+		profi_problem_no_memory(event->text);
+		return NULL;
+	}
+	return add(log, parent, event, NULL, 0);
+}
+
+struct profi_node *profi_tree_graft(struct profi_log *log, struct profi_name *event,
+				    const struct profi_node *context)
+{
+	struct profi_stage_log *stage = profi_stage_of(log->head.stage);
+	const struct profi_node *path[MAX_GRAFTED_PATH];
+	struct profi_node *node = &stage->root;
+	size_t length = 0;
+
+	/* A stage's tree begins where the stage does. */
+	for (; context->event && profi_stage_of(context->head.stage)->name == stage->name;
+	     context = context->parent) {
+		if (length == MAX_GRAFTED_PATH)
+			return profi_tree_node(log, event, NULL, 0);
+		path[length++] = context;
+	}
+	if (!length)
+		return profi_tree_node(log, event, NULL, 0);
+	while (node && length)
+		node = find_or_add(log, node, path[--length]->event);
+	node = node ? find_or_add(log, node, event) : NULL;
+	if (node) {
+		profi_node_move(node, &stage->root, 0);
+		PROF_IMPL_STORE(node->is_grafted, true);
+		log->has_grafted = true;
+	}
+	return node;
 }

@@ -126,11 +126,22 @@ static int merge_counters(struct profi_profile *into, const struct profi_profile
 	return error;
 }
 
+static int merge_peaks(struct profi_profile *into, const struct profi_profile *from)
+{
+	const struct profi_peak *peaks = from->peaks.items;
+	int error = 0;
+
+	for (uint32_t i = 0; i < from->peaks.count && !error; i++)
+		error = profi_profile_add_peak(into, profi_text(from, peaks[i].name),
+					       peaks[i].bytes);
+	return error;
+}
+
 int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
 {
 	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
 	    merge_rows(into, from) || merge_paths(into, from) || merge_traffic(into, from) ||
-	    merge_counters(into, from))
+	    merge_counters(into, from) || merge_peaks(into, from))
 		return -ENOMEM;
 	return 0;
 }

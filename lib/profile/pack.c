@@ -139,6 +139,12 @@ static void put_counter(struct packer *out, const struct profi_counter *counter)
 	put(out, counter->sum.calls);
 }
 
+static void put_peak(struct packer *out, const struct profi_peak *peak)
+{
+	put_id(out, peak->name);
+	put(out, peak->bytes);
+}
+
 #define PUT_TABLE(out, table, kind)                                                      \
 	do {                                                                             \
 		put(out, (table).count);                                                 \
@@ -166,6 +172,7 @@ int profi_profile_pack(const struct profi_profile *profile, void **data, size_t 
 	PUT_TABLE(&out, profile->peers, peer);
 	PUT_TABLE(&out, profile->counter_names, counter_name);
 	PUT_TABLE(&out, profile->counters, counter);
+	PUT_TABLE(&out, profile->peaks, peak);
 	put_histogram(&out, &profile->message_bytes);
 	if (out.failed)
 		free(out.data);

@@ -87,6 +87,19 @@ int profi_profile_add_metadata(struct profi_profile *profile, const char *key, c
 	return 0;
 }
 
+int profi_profile_add_peak(struct profi_profile *profile, const char *name, uint64_t bytes)
+{
+	uint32_t key[3] = {0};
+	struct profi_peak *peak = intern(profile, name, &key[0])
+					  ? profi_table_get(&profile->peaks, sizeof *peak, key)
+					  : NULL;
+
+	if (!peak)
+		return -ENOMEM;
+	peak->bytes = profi_max(peak->bytes, bytes);
+	return 0;
+}
+
 void profi_profile_free(struct profi_profile *profile)
 {
 	struct profi_row *rows = profile->rows.items;
@@ -100,6 +113,7 @@ void profi_profile_free(struct profi_profile *profile)
 	profi_table_free(&profile->metadata);
 	profi_table_free(&profile->runs);
 	profi_table_free(&profile->peers);
+	profi_table_free(&profile->peaks);
 	profi_table_free(&profile->counter_names);
 	profi_table_free(&profile->counters);
 	profi_histogram_free(&profile->message_bytes);

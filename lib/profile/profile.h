@@ -27,6 +27,9 @@ struct profi_row {
 	struct profi_histogram durations_ns;
 };
 
+/* In a path's flags: other threads did some of its work, which its ancestors' figures leave out. */
+#define PROFI_PATH_WORKERS 0x100U
+
 /* One path of a stage's call tree. A parent comes before its children, and shares their stage. */
 struct profi_path {
 	uint32_t stage;
@@ -93,6 +96,13 @@ struct profi_counter {
 	struct profi_counter_sum sum;
 };
 
+/* The most that one process held of something, such as a kind of memory. */
+struct profi_peak {
+	uint32_t name;
+	uint32_t unused[2];
+	uint64_t bytes;
+};
+
 struct profi_profile {
 	struct profi_strings strings;
 	struct profi_table rows;              /* struct profi_row */
@@ -103,6 +113,7 @@ struct profi_profile {
 	struct profi_table peers;             /* struct profi_peer */
 	struct profi_table counter_names;     /* struct profi_counter_name */
 	struct profi_table counters;          /* struct profi_counter */
+	struct profi_table peaks;             /* struct profi_peak */
 	struct profi_histogram message_bytes; /* of point-to-point messages sent */
 };
 
@@ -128,6 +139,7 @@ int profi_profile_cap_peers(struct profi_profile *profile);
 int profi_profile_list_counter(struct profi_profile *profile, const char *counter);
 int profi_profile_add_counter(struct profi_profile *profile, const char *stage, const char *name,
 			      const char *counter, struct profi_counter_sum sum);
+int profi_profile_add_peak(struct profi_profile *profile, const char *name, uint64_t bytes);
 void profi_profile_free(struct profi_profile *profile);
 
 /* Reading. A lookup gives NULL for what is not there. */

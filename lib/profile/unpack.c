@@ -245,11 +245,20 @@ static void take_counter(struct unpacker *in)
 	counter->sum.calls = take(in);
 }
 
+static void take_peak(struct unpacker *in)
+{
+	const uint32_t key[3] = {take_string(in)};
+	struct profi_peak *peak = add_item(in, &in->profile->peaks, sizeof *peak, key);
+
+	if (peak)
+		peak->bytes = take(in);
+}
+
 int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t size)
 {
 	static void (*const sections[])(struct unpacker *) = {
 		take_new_string, take_row,  take_path,         take_problem, take_metadata,
-		take_run,        take_peer, take_counter_name, take_counter};
+		take_run,        take_peer, take_counter_name, take_counter, take_peak};
 	struct unpacker in = {.at = data, .profile = profile};
 
 	if (!size)

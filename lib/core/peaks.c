@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/peaks.h"
+
+#include "core/problems.h"
+#include "core/registry.h"
+
+struct gauge {
+	struct gauge *older;
+	const struct profi_name *name;
+	uint64_t level;
+	uint64_t peak;
+};
+
+static struct gauge *newest_gauge;
+
+static struct gauge *gauge_of(const struct profi_name *name)
+{
+	struct gauge *gauge = newest_gauge;
+
+	while (gauge && gauge->name != name)
+		gauge = gauge->older;
+	if (gauge)
+		return gauge;
+	gauge = profi_arena_take(&profi_registry.arena, sizeof *gauge);
+	if (gauge) {
+		*gauge = (struct gauge){.older = newest_gauge, .name = name};
+		PROF_IMPL_STORE(newest_gauge, gauge);
+	}
+	return gauge;
+}
+
+void profi_note_level(const char *name, uint64_t bytes)
+{
+	const struct profi_name *text = profi_register(&profi_registry.texts, name, NULL, 0);
+	struct gauge *gauge;
+
+	if (!text)
+		return;
+	profi_lock();
+	gauge = gauge_of(text);
+	if (gauge) {
+		gauge->level = bytes;
+		gauge->peak = profi_max(gauge->peak, bytes);
+	}
+	profi_unlock();
+	if (!gauge)
+		profi_problem_no_memory(name);
+}
+
+int profi_peaks_collect(struct profi_profile *profile)
+{
+	int error = 0;
+
+	for (const struct gauge *gauge = newest_gauge; gauge && !error; gauge = gauge->older)
+		error = profi_profile_add_peak(profile, gauge->name->text, gauge->peak);
+	return error;
+}
+
+void profi_peaks_restart(void)
+{
+	for (struct gauge *gauge = newest_gauge; gauge; gauge = gauge->older)
+		gauge->peak = gauge->level;
+}
