@@ -312,6 +312,12 @@ static void put_peer(struct profi_sink *sink, const struct profi_order *order, u
 	put_count(sink, "bytes", peer->bytes);
 }
 
+static void put_peak(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
+{
+	put_text(sink, "", "name", profi_text(order->profile, order->peaks[i].name));
+	put_count(sink, "bytes", order->peaks[i].bytes);
+}
+
 static void put_problem(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
 {
 	const struct profi_problem *problem = profi_order_problem(order, i);
@@ -354,6 +360,7 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	put_array(sink, order, "peers", profile->peers.count, put_peer);
 	put_key(sink, ",\n ", "message_sizes");
 	put_histogram(sink, &profile->message_bytes);
+	put_array(sink, order, "peaks", profile->peaks.count, put_peak);
 	put_array(sink, order, "problems", profile->problems.count, put_problem);
 	profi_put(sink, "\n}\n");
 	return 0;

@@ -294,6 +294,23 @@ static int order_peers(struct sorter *s)
 	return s->order->peers ? 0 : -ENOMEM;
 }
 
+static int order_peaks(struct sorter *s)
+{
+	const struct profi_peak *peaks = s->profile->peaks.items;
+	uint32_t count = s->profile->peaks.count;
+	uint32_t *positions;
+
+	for (uint32_t i = 0; i < count; i++)
+		s->keys[i] = (struct profi_sort_key){0, i, peaks[i].bytes,
+						     profi_text(s->profile, peaks[i].name)};
+	positions = sorted_positions(s, count);
+	s->order->peaks = positions ? new_array(count, sizeof *peaks) : NULL;
+	for (uint32_t i = 0; s->order->peaks && i < count; i++)
+		s->order->peaks[i] = peaks[positions[i]];
+	free(positions);
+	return s->order->peaks ? 0 : -ENOMEM;
+}
+
 static size_t larger(size_t a, size_t b)
 {
 	return a > b ? a : b;
@@ -303,8 +320,8 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 {
 	/* Events and paths use the places of stages, which problems then overwrite. */
 	static int (*const steps[])(struct sorter *) = {
-		order_stages,   order_events, order_paths, order_problems,
-		order_metadata, order_runs,   order_peers, order_counters,
+		order_stages, order_events, order_paths,    order_problems, order_metadata,
+		order_runs,   order_peers,  order_counters, order_peaks,
 	};
 	uint32_t strings = profile->strings.table.count;
 	size_t most = larger(larger(strings, profile->problems.count),
@@ -335,6 +352,7 @@ void profi_order_free(struct profi_order *order)
 	free(order->counters);
 	free(order->runs);
 	free(order->peers);
+	free(order->peaks);
 }
 
 void profi_order_prefetch_event(const struct profi_order *order, uint32_t i)

@@ -36,6 +36,7 @@ struct profi_order {
 	uint32_t *counters;        /* their names among the strings, by name */
 	struct profi_run *runs;    /* by id */
 	struct profi_peer *peers;  /* by sender, then receiver; the entry for the rest is last */
+	struct profi_peak *peaks;  /* highest first, then by name */
 	bool threads_are_ranks;    /* there are several ranks, and no row has two threads of one */
 	double all_threads_ns;     /* of all stages */
 	struct profi_run summary;

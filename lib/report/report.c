@@ -43,10 +43,9 @@ void profi_put_flags(struct profi_sink *sink, uint32_t flags, const char *quote,
 		uint32_t bit;
 		const char *word;
 	} words[] = {
-		{PROF_INFO_ESTIMATED, "estimated"},
-		{PROF_INFO_OPEN, "open"},
-		{PROF_INFO_MISUSED, "misused"},
-		{PROF_INFO_TORN, "torn"},
+		{PROF_INFO_ESTIMATED, "estimated"}, {PROF_INFO_OPEN, "open"},
+		{PROF_INFO_MISUSED, "misused"},     {PROF_INFO_TORN, "torn"},
+		{PROFI_PATH_WORKERS, "workers"},
 	};
 	const char *before = "";
 

@@ -8,6 +8,7 @@
 enum {
 	HANGING_INDENT = 4,
 	NAME_WIDTH = 48, /* in running text */
+	MOST_PEAKS = 8,
 	MOST_PROBLEMS = 40,
 	MOST_PROBLEMS_OF_A_KIND = 5,
 	FEW_PROBLEMS = 20, /* up to this many, all are listed */
@@ -157,6 +158,28 @@ static void add_flops_source(struct page *page)
 				    profi_clip(clipped, sizeof clipped, source, NAME_WIDTH));
 }
 
+static void put_peaks(struct page *page)
+{
+	const struct profi_order *order = page->order;
+	uint32_t count = order->profile->peaks.count;
+	char name[PROFI_PAGE_BYTES];
+
+	if (!count)
+		return;
+	profi_paragraph_add(&page->text, "", "High-water marks%s",
+			    order->summary.ranks > 1 ? " (the highest of any rank)" : "");
+	for (uint32_t i = 0; i < count && i < MOST_PEAKS; i++) {
+		profi_clip(name, sizeof name, profi_text(order->profile, order->peaks[i].name),
+			   NAME_WIDTH);
+		profi_paragraph_add(&page->text, i ? ";" : ":", "%s %s", name,
+				    profi_figure_amount((double)order->peaks[i].bytes, "B").text);
+	}
+	if (count > MOST_PEAKS)
+		profi_paragraph_add(&page->text, ";", "%s more",
+				    profi_figure_count(count - MOST_PEAKS).text);
+	profi_paragraph_end(&page->text);
+}
+
 static void put_run(struct page *page)
 {
 	const struct profi_run *run = &page->order->summary;
@@ -183,6 +206,7 @@ static void put_run(struct page *page)
 	profi_traffic_put_pairs(&page->text, page->order);
 	profi_device_put_work(&page->text, "Device work", &page->order->totals);
 	profi_device_put_names(&page->text, page->order);
+	put_peaks(page);
 	if (page->order->event_count)
 		profi_counters_put_unread(&page->text, page->order);
 }

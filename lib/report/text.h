@@ -10,7 +10,7 @@ enum {
 	PROFI_PAGE_BYTES = 4 * PROFI_PAGE_COLUMNS, /* room for a line of any script */
 };
 
-/* Marks are the PROF_INFO_* bits and these. */
+/* Marks are the PROF_INFO_* bits, PROFI_PATH_WORKERS and these. */
 enum {
 	PROFI_MARK_REENTERED = 1 << 16,
 	PROFI_MARK_NO_PATH = 1 << 17,

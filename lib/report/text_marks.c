@@ -14,6 +14,8 @@ static const struct {
 	{PROF_INFO_ESTIMATED, '~', "estimated: not every figure was measured"},
 	{PROF_INFO_TORN, '?', "torn: read in mid-update, so the figures may disagree by a call"},
 	{PROFI_MARK_NO_PATH, '+', "not in the call tree: its callers are unknown"},
+	{PROFI_PATH_WORKERS, '&',
+	 "workers: holds other threads' work, which its callers' figures leave out"},
 };
 
 #define MARK_COUNT (sizeof marks / sizeof *marks)

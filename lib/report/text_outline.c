@@ -205,7 +205,7 @@ static void choose_flagged(struct chooser *c)
 	struct ranking *ranking = new_ranking(c, MOST_FLAGGED);
 
 	for (uint32_t i = 0; i < c->order->profile->paths.count; i++) {
-		uint32_t flags = c->shown[i] ? 0 : flags_of_node(c, i);
+		uint32_t flags = c->shown[i] ? 0 : flags_of_node(c, i) & ~PROFI_PATH_WORKERS;
 
 		if (flags)
 			offer(ranking, i, flags & PROF_INFO_MISUSED);
@@ -214,7 +214,8 @@ static void choose_flagged(struct chooser *c)
 		show_in_context(c, ranking->best[i].item);
 }
 
-/* The time of a row whose parent is folded too is already in the parent's. */
+/* The time of a row whose parent is folded too is already in the parent's, except for the workers'
+ * part, which the self times hold. */
 static void fold_into(struct profi_line *fold, const struct profi_line *line)
 {
 	static const enum profi_metric_id inclusive[] = {PROFI_TIME, PROFI_DEVICE_CALLS,
@@ -226,6 +227,9 @@ static void fold_into(struct profi_line *fold, const struct profi_line *line)
 	fold->row.values[PROFI_CALLS].count += line->row.values[PROFI_CALLS].count;
 	for (size_t i = 0; !line->detached && i < sizeof inclusive / sizeof *inclusive; i++)
 		fold->row.values[inclusive[i]].count += line->row.values[inclusive[i]].count;
+	if (fold->row.flags & PROFI_PATH_WORKERS)
+		fold->row.values[PROFI_TIME].count = profi_max(fold->row.values[PROFI_TIME].count,
+							       fold->row.values[PROFI_SELF].count);
 }
 
 static void close_fold(struct chooser *c, struct fold *fold)
