@@ -6,6 +6,7 @@
 #ifndef PROFI_CALLS_H
 #define PROFI_CALLS_H
 
+#include "core/intervals.h"
 #include "core/module.h"
 
 /* X(result, name, parameters, arguments) for each call that a public function only forwards. */
@@ -86,7 +87,10 @@
 	X(void, job_finish, (struct profi_link *link)) \
 	X(int, job_report, (struct profi_link *link, const char *outputs)) \
 	X(int, job_query, (struct profi_link *link, prof_stage_t stage, prof_event_t event, \
-			   struct prof_perf_info *info, size_t size))
+			   struct prof_perf_info *info, size_t size)) \
+	X(void, interval_begin, (struct prof_impl_log *self, prof_event_t event, \
+				 struct profi_interval *interval)) \
+	X(void, interval_end, (struct prof_impl_log *self, struct profi_interval *interval))
 
 struct profi_calls {
 	size_t size;

@@ -39,6 +39,7 @@ void profi_note_level(const char *name, uint64_t bytes)
 	profi_lock();
 	gauge = gauge_of(text);
 	if (gauge) {
+		profi_registry.edits += bytes > gauge->peak;
 		gauge->level = bytes;
 		gauge->peak = profi_max(gauge->peak, bytes);
 	}
