@@ -8,6 +8,7 @@ PKGCONFIG_FILES := $(BUILD)/package/prof.pc $(BUILD)/package/prof-core.pc
 CMAKE_FILES := $(BUILD)/package/prof-config.cmake $(BUILD)/package/prof-config-version.cmake
 PAGES := $(wildcard man/*.[1-8])
 SECTIONS := $(sort $(subst .,,$(suffix $(PAGES))))
+HEADERS += include/prof_ffi.h
 
 .PHONY: install uninstall
 
