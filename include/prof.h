@@ -184,11 +184,12 @@ int prof_unsubscribe(uint64_t id);
 #define PROF_EVENT_STOP(event) prof_impl_event_stop(event, __FILE__, __LINE__)
 
 /* PROF_ATTR_BEGIN(3): an event named key=value */
-#define PROF_ATTR_BEGIN(key, value) prof_impl_attr_begin(key, value, __FILE__, __LINE__)
-#define PROF_ATTR_END(key) prof_impl_attr_end(key, __FILE__, __LINE__)
+#define PROF_ATTR_BEGIN(key, value) \
+	prof_impl_attr_begin(PROF_IMPL_TEXT(key), PROF_IMPL_TEXT(value), __FILE__, __LINE__)
+#define PROF_ATTR_END(key) prof_impl_attr_end(PROF_IMPL_TEXT(key), __FILE__, __LINE__)
 
 /* PROF_STAGE_PUSH(3) */
-#define PROF_STAGE_PUSH(name) prof_impl_stage_push(name, __FILE__, __LINE__)
+#define PROF_STAGE_PUSH(name) prof_impl_stage_push(PROF_IMPL_TEXT(name), __FILE__, __LINE__)
 #define PROF_STAGE_POP() prof_impl_stage_pop(__FILE__, __LINE__)
 
 /* PROF_FLOPS(3) */

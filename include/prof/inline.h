@@ -5,6 +5,7 @@
 
 #include "compiler.h"
 #include "site.h"
+#include "text.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -153,6 +154,21 @@ PROF_IMPL_INLINE void prof_impl_bytes(int64_t bytes, const char *file, int line)
 }
 
 #ifdef __cplusplus
+}
+
+/* An object never uses its site: even a constant one may point to text that changes. */
+extern "C++" {
+PROF_IMPL_CXX_INLINE prof_event_t prof_impl_start(prof_event_t *, const prof_impl_string &name,
+						  const char *file, int line)
+{
+	return prof_impl_start(nullptr, static_cast<const char *>(name), file, line);
+}
+
+PROF_IMPL_CXX_INLINE void prof_impl_stop(prof_event_t *, const prof_impl_string &name,
+					 const char *file, int line)
+{
+	prof_impl_stop(nullptr, static_cast<const char *>(name), file, line);
+}
 }
 #endif
 

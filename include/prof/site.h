@@ -59,7 +59,8 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 
 #endif
 
-#define PROF_IMPL_AT_SITE(call, name) PROF_IMPL_WITH_SITE(call, __builtin_constant_p(name), name)
+#define PROF_IMPL_AT_SITE(call, name) \
+	PROF_IMPL_WITH_SITE(call, __builtin_constant_p(name), PROF_IMPL_TEXT(name))
 #define PROF_IMPL_AT_FIXED_SITE(call, name) PROF_IMPL_WITH_SITE(call, 1, name)
 
 #define PROF_IMPL_PASTE(a, b) a##b
