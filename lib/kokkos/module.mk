@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+# The Kokkos tool is plain C and always built. Only its example and its tests need Kokkos.
+
+KOKKOS_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/kokkos/*.c))
+KOKKOS_TOOL := $(BUILD)/prof/libprof-kokkos.so
+
+LOADABLE += $(KOKKOS_TOOL)
+
+$(KOKKOS_TOOL): $(KOKKOS_OBJECTS) $(BUILD)/libprof-core.a
+	@mkdir -p $(@D)
+	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+
+-include $(KOKKOS_OBJECTS:.o=.d) examples/kokkos.mk
