@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Heat spreads around a ring. Kokkos's kernels, copies and memory appear under the program's
- *events.
+ * Heat spreads around a ring. Kokkos's kernels and copies appear under the program's events.
  *
  *	c++ -O2 -I/usr/include/trilinos kokkos_heat.cpp -lprof -ltrilinos_kokkoscore -o heat
  *	KOKKOS_PROFILE_LIBRARY=PREFIX/lib/prof/libprof-kokkos.so ./heat
