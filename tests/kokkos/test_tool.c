@@ -109,6 +109,22 @@ KOKKOS_TEST(types_are_demangled_and_labels_are_not)
 		assert_row(profile, labels[i], "kokkos_for", 1);
 }
 
+KOKKOS_TEST(classes_switch_off_names_that_are_yet_to_come)
+{
+	uint32_t section;
+
+	assert_int_equal(prof_switch_class("kokkos_*", 0), 0);
+	section = k->create_section("s");
+	k->start_section(section);
+	k->push("region");
+	k->copy(10);
+	k->pop();
+	k->stop_section(section);
+	assert_int_equal(prof_switch_class("kokkos_for", 1), 0);
+	k->run_for("axpy");
+	assert_tree(profile_now(), "test", "axpy");
+}
+
 KOKKOS_TEST(a_deep_copy_gives_its_bytes_to_the_open_events)
 {
 	json_t *profile;
