@@ -77,6 +77,9 @@
 	X(prof_event_t, event_sized, (const char *text, size_t length)) \
 	X(void, start_under, (struct prof_impl_log *self, prof_event_t event, \
 			      const struct prof_impl_node *context)) \
+	X(uint64_t, read_clock, (void)) \
+	X(void, record_past, (struct prof_impl_log *self, prof_event_t event, uint64_t ticks, \
+			      bool is_aside)) \
 	X(void, note_level, (const char *name, uint64_t bytes)) \
 	X(int, add_drain, (profi_drain_fn drain)) \
 	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \

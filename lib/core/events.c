@@ -121,6 +121,43 @@ void profi_start_under(struct prof_impl_log *self, prof_event_t event,
 	log->context = NULL;
 }
 
+uint64_t profi_read_clock(void)
+{
+	return profi_now();
+}
+
+void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t ticks,
+		       bool is_aside)
+{
+	struct profi_name *name = profi_names_at(&profi_registry.events, event);
+	struct profi_log *log = profi_log_of(self);
+	struct profi_node *node, *top;
+	uint64_t now, start;
+
+	profi_log_sync(log);
+	if (!name || log->paused || PROFI_LOAD(name->off) || open_node(log, event))
+		return;
+	if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
+		profi_problem_no_memory(name->text);
+		return;
+	}
+	now = profi_now();
+	top = profi_top(log);
+	node = profi_tree_node(log, name, NULL, 0);
+	if (!node)
+		return;
+	/* A reset may have come since the call began. */
+	start = profi_max(profi_since(now, ticks), PROFI_LOAD(profi_registry.begin_ticks));
+	start = profi_max(start, top->head.start_ticks);
+	if (is_aside) {
+		profi_node_move(node, top, now);
+		PROF_IMPL_STORE(node->head.child_ticks, profi_since(now, start));
+		PROF_IMPL_STORE(node->is_grafted, true);
+	}
+	prof_impl_push(self, &node->head, start);
+	profi_finish_call(log, node, profi_max(now, start));
+}
+
 PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
 {
 	/* A copy, since a callback may start the event again. */

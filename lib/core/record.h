@@ -24,6 +24,14 @@ void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
 void profi_start_under(struct prof_impl_log *self, prof_event_t event,
 		       const struct prof_impl_node *context);
 
+/*
+ * For modules: a whole call that ends now and took so many ticks of profi_read_clock(). Hooks are
+ * not told. One that is aside is other threads' time: it has no self time, and takes none away.
+ */
+void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t ticks,
+		       bool is_aside);
+uint64_t profi_read_clock(void);
+
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);
 
