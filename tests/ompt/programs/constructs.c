@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: MIT */
+/* The argument picks a case. The tests find a construct's line by the comment on it. */
+#include <errno.h>
+#include <omp.h>
+#include <prof_ompt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define CHECK(condition) ((condition) ? (void)0 : abort())
+
+static int counter;
+
+static void count(void)
+{
+	__atomic_fetch_add(&counter, 1, __ATOMIC_SEQ_CST);
+}
+
+static void await_count(int value)
+{
+	while (__atomic_load_n(&counter, __ATOMIC_SEQ_CST) < value)
+		usleep(100);
+}
+
+static void sharing(void)
+{
+	for (int round = 0; round < 4; round++) {
+#pragma omp parallel num_threads(3) /* sharing */
+		{
+#pragma omp for schedule(dynamic) nowait
+			for (int i = 0; i < 9; i++)
+				count();
+#pragma omp barrier
+			PROF_START("mine");
+#pragma omp single nowait
+			count();
+			PROF_STOP("mine");
+#pragma omp critical
+			count();
+#pragma omp master
+			count();
+		}
+	}
+	CHECK(counter == 4 * 14);
+}
+
+static void region(void)
+{
+#pragma omp parallel num_threads(3) /* region */
+	{
+		PROF_START("body");
+		PROF_FLOPS(10);
+		PROF_STOP("body");
+	}
+}
+
+static void callers(void)
+{
+	PROF_START("a");
+	region();
+	PROF_START("b");
+	region();
+	region();
+	PROF_STOP("b");
+	PROF_STOP("a");
+	PROF_STAGE_PUSH("late");
+	PROF_START("c");
+	region();
+	PROF_STOP("c");
+	PROF_STAGE_POP();
+}
+
+static void idle(void)
+{
+	PROF_START("around");
+#pragma omp parallel num_threads(2) /* idle */
+	{
+		count();
+		await_count(2);
+		if (omp_get_thread_num() == 0)
+			usleep(20000);
+	}
+	PROF_STOP("around");
+	usleep(100000);
+	region();
+}
+
+static void nested(void)
+{
+	omp_set_max_active_levels(2);
+#pragma omp parallel num_threads(2) /* nested */
+	region();
+}
+
+static void locks(void)
+{
+	omp_nest_lock_t nest;
+	omp_lock_t lock;
+
+	omp_init_lock(&lock);
+	omp_init_nest_lock(&nest);
+#pragma omp parallel num_threads(2)
+	{
+		if (omp_get_thread_num() == 0) {
+			omp_set_lock(&lock);
+			count();
+			await_count(2);
+			omp_unset_lock(&lock);
+		} else {
+			await_count(1);
+			CHECK(!omp_test_lock(&lock));
+			count();
+			omp_set_lock(&lock);
+			omp_unset_lock(&lock);
+		}
+	}
+	omp_set_nest_lock(&nest);
+	omp_set_nest_lock(&nest);
+}
+
+static void split(int depth)
+{
+	count();
+	if (!depth)
+		return;
+	for (int half = 0; half < 2; half++) {
+#pragma omp task
+		split(depth - 1);
+	}
+#pragma omp taskwait
+}
+
+static void recursion(void)
+{
+#pragma omp parallel num_threads(3)
+#pragma omp single
+	split(8);
+	CHECK(counter == 511);
+}
+
+static void spawn_untied(void)
+{
+	for (int i = 0; i < 500; i++) {
+#pragma omp task untied
+		{
+#pragma omp task untied
+			count();
+#pragma omp taskyield
+#pragma omp taskwait
+			count();
+		}
+	}
+}
+
+static void untied(void)
+{
+	PROF_START("serial");
+	spawn_untied();
+	PROF_STOP("serial");
+#pragma omp parallel num_threads(3)
+	{
+		PROF_START("mine");
+		spawn_untied();
+#pragma omp barrier
+		PROF_STOP("mine");
+		spawn_untied();
+	}
+	CHECK(counter == 7 * 1000);
+}
+
+/* The primary thread stays busy, so the worker runs the tasks in the last barrier. */
+static void last_barrier(void)
+{
+	PROF_START("around");
+#pragma omp parallel num_threads(2)
+	if (omp_get_thread_num() == 0) {
+		CHECK(prof_ompt_push(1, "mine/") == 0);
+		for (int i = 0; i < 5; i++) {
+#pragma omp task
+			count();
+		}
+		CHECK(prof_ompt_pop() == 0);
+		await_count(5);
+	}
+	PROF_STOP("around");
+}
+
+static void scopes(void)
+{
+	char prefix[300] = "a/";
+	int depth = 0;
+
+	CHECK(prof_ompt_push(1, prefix) == 0);
+	memset(prefix, 'x', sizeof prefix - 1);
+	CHECK(prof_ompt_push(1, prefix) == -ENAMETOOLONG);
+	region();
+	CHECK(prof_ompt_push(0, "b/") == 0);
+	region();
+	CHECK(prof_ompt_push(1, NULL) == 0);
+	region();
+	CHECK(prof_ompt_pop() == 0 && prof_ompt_pop() == 0);
+	region();
+	CHECK(prof_ompt_push(0, NULL) == 0);
+#pragma omp parallel num_threads(2)
+	CHECK(prof_ompt_pop() == -EINVAL && prof_ompt_push(1, "left/") == 0);
+	CHECK(prof_ompt_pop() == 0 && prof_ompt_pop() == 0 && prof_ompt_pop() == -EINVAL);
+	while (prof_ompt_push(1, NULL) == 0)
+		depth++;
+	CHECK(depth == 64);
+	region();
+}
+
+static void teams(void)
+{
+#pragma omp teams num_teams(2) thread_limit(2) /* teams */
+#pragma omp parallel
+	count();
+	region();
+}
+
+static void paused(void)
+{
+	region();
+	prof_reset();
+	prof_pause();
+	region();
+	prof_resume();
+	region();
+}
+
+int main(int argc, char **argv)
+{
+	static const struct {
+		const char *name;
+		void (*run)(void);
+	} cases[] = {
+		{"sharing", sharing}, {"callers", callers},
+		{"idle", idle},       {"nested", nested},
+		{"locks", locks},     {"recursion", recursion},
+		{"untied", untied},   {"last_barrier", last_barrier},
+		{"scopes", scopes},   {"teams", teams},
+		{"paused", paused},
+	};
+
+	for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++) {
+		if (!strcmp(argv[1], cases[i].name)) {
+			cases[i].run();
+			return 0;
+		}
+	}
+	return 2;
+}
