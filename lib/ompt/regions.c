@@ -41,6 +41,12 @@ static struct profi_ompt_team *take_team(struct profi_ompt_thread *thread, unsig
 /* A store takes the line from every worker's cache, and a loop's regions differ in nothing. */
 #define UPDATE(field, value) ((field) == (value) ? (void)0 : (void)((field) = (value)))
 
+/* The runtime wraps each team of a league in a region of its own, which has no address. */
+static bool is_in_league(const struct profi_ompt_frame *frame)
+{
+	return frame->team && !frame->has_arrived && frame->team->is_league;
+}
+
 static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, ompt_data_t *parallel,
 			   unsigned requested, int flags, const void *code)
 {
@@ -56,6 +62,8 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	frame = thread ? profi_ompt_push_frame(thread, PROFI_OMPT_PRIMARY) : NULL;
 	if (!frame)
 		return;
+	if (!code && thread->depth > 1 && is_in_league(frame - 1))
+		return;
 	site = profi_ompt_site(thread->scope, is_league ? "teams" : "parallel", code);
 	/* The runtime's helper threads live in one region, for as long as the program does. */
 	if (!site || (site->is_in_runtime && thread->depth == 1 && !thread->log->top->below))
@@ -64,13 +72,14 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 		return;
 	profi_ompt_enter_scope(thread, frame, site->scope);
 	frame->is_invoked_by_program = flags & ompt_parallel_invoker_program;
-	frame->team = team = is_league ? NULL : take_team(thread, requested);
+	frame->team = team = take_team(thread, requested);
 	frame->start = profi_core()->read_clock();
 	outside = thread->log->top;
 	profi_ompt_start(frame, site->event, NULL);
 	if (!team)
 		return;
 	UPDATE(team->code, code);
+	UPDATE(team->is_league, is_league);
 	UPDATE(team->is_invoked_by_program, frame->is_invoked_by_program);
 	UPDATE(team->scope, site->scope);
 	UPDATE(team->event, site->event);
@@ -142,11 +151,10 @@ static void implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
 	struct profi_ompt_thread *thread = profi_ompt_own_thread;
 	struct profi_ompt_frame *region = thread ? profi_ompt_region(thread) : NULL;
 
-	(void)task;
+	(void)task, (void)flags;
 	if (region && region->kind == PROFI_OMPT_WORKER)
 		profi_ompt_end(thread, region);
-	if (endpoint == ompt_scope_begin && !(flags & ompt_task_initial) && parallel &&
-	    parallel->ptr)
+	if (endpoint == ompt_scope_begin && parallel && parallel->ptr)
 		join_team(parallel->ptr, size, index);
 }
 

@@ -48,6 +48,7 @@ struct profi_ompt_team {
 	const struct prof_impl_node *outside, *inside; /* its top, before and after the START */
 	prof_event_t event;
 	bool is_invoked_by_program;
+	bool is_league;
 	unsigned size;
 	unsigned capacity;
 	/* Each thread writes its own, and only before the last barrier lets the primary go. */

@@ -128,7 +128,9 @@ static void check_teams(void)
 {
 	json_t *profile = run_case("teams");
 
-	assert_int_equal(calls_in(profile, "main", named("omp teams", "teams")), 1);
+	assert_int_equal(calls_in(profile, "main", named("omp teams", "teams")), 2);
+	assert_calls(profile, "omp parallel", 2 * 2 + 3);
+	assert_int_equal(sum_of(profile, "omp parallel", "reentries"), 0);
 	assert_calls(profile, named("omp parallel", "region"), 3);
 }
 
