@@ -9,10 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/functions.h"
 #include "core/imports.h"
 
 #define PROGRAM "/proc/self/exe"
@@ -20,6 +19,7 @@
 struct place {
 	uintptr_t address; /* in memory, and then in its object */
 	const char *path;  /* empty for the program */
+	struct profi_object_file file;
 	char symbol[1024];
 	uintptr_t symbol_offset;
 	char line[NAME_MAX + 16];
@@ -44,6 +44,7 @@ static int find_object(struct dl_phdr_info *object, size_t size, void *data)
 	if (!profi_object_holds(object, place->address))
 		return 0;
 	place->path = object->dlpi_name;
+	place->file = (struct profi_object_file){-1, object->dlpi_phdr, object->dlpi_phnum};
 	place->address -= object->dlpi_addr;
 	return 1;
 }
@@ -59,70 +60,17 @@ static bool is_runtime(const char *path)
 	return false;
 }
 
-static bool fits(uint64_t offset, uint64_t length, size_t size)
-{
-	return offset <= size && length <= size - offset;
-}
-
-static void search_table(const char *image, const ElfW(Shdr) * table, const ElfW(Shdr) * names,
-			 struct place *place)
-{
-	const ElfW(Sym) *symbol = (const void *)(image + table->sh_offset);
-
-	for (size_t left = table->sh_size / sizeof *symbol; left; left--, symbol++) {
-		const char *name;
-
-		if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC ||
-		    place->address - symbol->st_value >= symbol->st_size ||
-		    symbol->st_name >= names->sh_size)
-			continue;
-		name = image + names->sh_offset + symbol->st_name;
-		if (!memchr(name, 0, names->sh_size - symbol->st_name))
-			continue;
-		snprintf(place->symbol, sizeof place->symbol, "%s", name);
-		place->symbol_offset = place->address - symbol->st_value;
-		return;
-	}
-}
-
-/* Unlike dladdr, this knows static functions, and takes no lock. */
-static void search_image(const char *image, size_t size, struct place *place)
-{
-	const ElfW(Ehdr) *header = (const void *)image;
-	const ElfW(Shdr) * sections;
-
-	if (size < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-	    !fits(header->e_shoff, header->e_shnum * sizeof *sections, size))
-		return;
-	sections = (const void *)(image + header->e_shoff);
-	for (unsigned i = 0; i < header->e_shnum && !place->symbol[0]; i++) {
-		const ElfW(Shdr) *table = &sections[i];
-
-		if ((table->sh_type == SHT_SYMTAB || table->sh_type == SHT_DYNSYM) &&
-		    table->sh_link < header->e_shnum &&
-		    fits(table->sh_offset, table->sh_size, size) &&
-		    fits(sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size,
-			 size))
-			search_table(image, table, &sections[table->sh_link], place);
-	}
-}
-
 static void read_object(struct place *place)
 {
-	int file = open(place->path[0] ? place->path : PROGRAM, O_RDONLY | O_CLOEXEC);
-	void *image = MAP_FAILED;
-	struct stat status;
+	struct profi_object_file *file = &place->file;
 
-	if (file < 0)
+	file->fd = open(place->path[0] ? place->path : PROGRAM, O_RDONLY | O_CLOEXEC);
+	if (file->fd < 0)
 		return;
-	if (!fstat(file, &status))
-		image = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-	if (image != MAP_FAILED) {
-		search_image(image, (size_t)status.st_size, place);
-		munmap(image, (size_t)status.st_size);
-	}
-	profi_ompt_line(file, place->address, place->line, sizeof place->line);
-	close(file);
+	profi_function_at(file, place->address, place->symbol, sizeof place->symbol,
+			  &place->symbol_offset);
+	profi_ompt_line(file->fd, place->address, place->line, sizeof place->line);
+	close(file->fd);
 }
 
 static void describe(struct place *place, char *text, size_t size)

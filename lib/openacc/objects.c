@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Loaded objects and their symbols. dladdr will not do: it knows only exported functions, and takes
- * the lock that a thread holds while it runs a library's constructors.
- */
+/* The loaded object that holds an address, and a name for the place. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -11,11 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/functions.h"
 #include "openacc/module.h"
 
 typedef ElfW(Phdr) elf_segment;
-typedef ElfW(Shdr) elf_section;
-typedef ElfW(Sym) elf_symbol;
 
 struct search {
 	uintptr_t address;
@@ -66,74 +62,18 @@ uint64_t profi_acc_unloads(void)
 	return unloads;
 }
 
-/* The file is read and not mapped, since it may be cut short at any time. */
-static bool read_at(int fd, void *buffer, size_t size, uint64_t offset)
-{
-	return pread(fd, buffer, size, (off_t)offset) == (ssize_t)size;
-}
-
-/* A library may have been rebuilt since it was loaded. */
-static bool is_file_of(int fd, const ElfW(Ehdr) * header, const struct profi_acc_object *object)
-{
-	const elf_segment *loaded = object->headers;
-	elf_segment segment;
-
-	for (size_t i = 0; i < object->header_count; i++)
-		if (!read_at(fd, &segment, sizeof segment, header->e_phoff + i * sizeof segment) ||
-		    memcmp(&segment, &loaded[i], sizeof segment) != 0)
-			return false;
-	return true;
-}
-
-static bool read_section(int fd, const ElfW(Ehdr) * header, size_t index, elf_section *section)
-{
-	return read_at(fd, section, sizeof *section, header->e_shoff + index * sizeof *section);
-}
-
-/* A return address lies after its call, and so may be the first byte after the function. */
-static bool find_symbol(int fd, const elf_section *table, uintptr_t address, elf_symbol *found)
-{
-	elf_symbol batch[256];
-
-	for (uint64_t at = 0; at < table->sh_size; at += sizeof batch) {
-		uint64_t left = table->sh_size - at;
-		size_t size = left < sizeof batch ? (size_t)left : sizeof batch;
-
-		if (!read_at(fd, batch, size, table->sh_offset + at))
-			return false;
-		for (size_t i = 0; i < size / sizeof *batch; i++) {
-			if (ELF64_ST_TYPE(batch[i].st_info) == STT_FUNC &&
-			    address - 1 - batch[i].st_value < batch[i].st_size) {
-				*found = batch[i];
-				return true;
-			}
-		}
-	}
-	return false;
-}
-
 static bool name_function(int fd, const struct profi_acc_object *object, uintptr_t address,
 			  char *text, size_t size)
 {
-	char name[PROFI_ACC_NAME_SIZE - 64] = "";
-	elf_section table, strings;
-	elf_symbol symbol;
-	ElfW(Ehdr) header;
+	const struct profi_object_file file = {fd, object->headers, object->header_count};
+	char name[PROFI_ACC_NAME_SIZE - 64];
+	uintptr_t offset;
 
-	if (!read_at(fd, &header, sizeof header, 0) || !is_file_of(fd, &header, object))
+	/* A return address lies after its call, and so may be the first byte after the function. */
+	if (!profi_function_at(&file, address - 1, name, sizeof name, &offset))
 		return false;
-	for (size_t i = 0; i < header.e_shnum && read_section(fd, &header, i, &table); i++) {
-		if ((table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) ||
-		    !find_symbol(fd, &table, address, &symbol) ||
-		    !read_section(fd, &header, table.sh_link, &strings) ||
-		    pread(fd, name, sizeof name - 1, (off_t)(strings.sh_offset + symbol.st_name)) <
-			    1)
-			continue;
-		snprintf(text, size, "%s+0x%" PRIxPTR, name,
-			 (uintptr_t)(address - symbol.st_value));
-		return true;
-	}
-	return false;
+	snprintf(text, size, "%s+0x%" PRIxPTR, name, offset + 1);
+	return true;
 }
 
 void profi_acc_describe(const struct profi_acc_object *object, uintptr_t address, char *text,
