@@ -41,6 +41,17 @@ static void check_sharing(bool is_clang)
 	assert_calls(profile, "omp masked", is_clang ? 4 : 0);
 }
 
+static void check_other_constructs(void)
+{
+	json_t *profile = run_case("others");
+
+	assert_calls(profile, "omp sections", 3);
+	assert_calls(profile, "omp wait ordered", 7);
+	assert_calls(profile, "omp taskloop", 1);
+	assert_calls(profile, "omp wait taskgroup", 1);
+	assert_calls(profile, "omp distribute", 2);
+}
+
 static void check_tasks(void)
 {
 	json_t *profile = run_case("recursion");
@@ -83,6 +94,8 @@ static void check_counts(const char *variables, bool is_clang)
 
 	runtime = variables;
 	check_sharing(is_clang);
+	if (is_clang)
+		check_other_constructs();
 	check_tasks();
 	check_switches();
 	assert_calls(run_case("locks"), "omp wait lock", 3);

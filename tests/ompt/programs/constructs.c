@@ -44,6 +44,33 @@ static void sharing(void)
 	CHECK(counter == 4 * 14);
 }
 
+static void others(void)
+{
+#pragma omp parallel num_threads(3)
+	{
+#pragma omp sections
+		{
+#pragma omp section
+			count();
+#pragma omp section
+			count();
+		}
+#pragma omp for ordered schedule(dynamic)
+		for (int i = 0; i < 7; i++) {
+#pragma omp ordered
+			count();
+		}
+#pragma omp master
+#pragma omp taskloop num_tasks(4)
+		for (int i = 0; i < 8; i++)
+			count();
+	}
+#pragma omp teams distribute num_teams(2)
+	for (int i = 0; i < 4; i++)
+		count();
+	CHECK(counter == 21);
+}
+
 static void region(void)
 {
 #pragma omp parallel num_threads(3) /* region */
@@ -239,7 +266,7 @@ int main(int argc, char **argv)
 		{"locks", locks},     {"recursion", recursion},
 		{"untied", untied},   {"last_barrier", last_barrier},
 		{"scopes", scopes},   {"teams", teams},
-		{"paused", paused},
+		{"paused", paused},   {"others", others},
 	};
 
 	for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++) {
