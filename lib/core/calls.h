@@ -74,7 +74,6 @@
 	X(int, ticket_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
 	X(void, ticket_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
 	X(void, ticket_close, (struct profi_ticket *ticket)) \
-	X(prof_event_t, event_sized, (const char *text, size_t length)) \
 	X(void, start_under, (struct prof_impl_log *self, prof_event_t event, \
 			      const struct prof_impl_node *context)) \
 	X(uint64_t, read_clock, (void)) \

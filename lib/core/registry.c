@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/registry.h"
 
-#include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -120,29 +118,6 @@ prof_event_t profi_event(const char *name)
 	const struct profi_name *event = profi_register(&profi_registry.events, name, NULL, 0);
 
 	return event ? event->id : 0;
-}
-
-prof_event_t profi_event_sized(const char *text, size_t length)
-{
-	/* One byte too many is enough for the name to be refused. */
-	size_t kept = length <= PROFI_MAX_NAME_LENGTH ? length : PROFI_MAX_NAME_LENGTH + 1;
-	int saved_errno = errno;
-	char small[256];
-	char *name = kept < sizeof small ? small : malloc(kept + 1);
-	prof_event_t event = 0;
-
-	if (name) {
-		if (kept)
-			memcpy(name, text, kept);
-		name[kept] = '\0';
-		event = profi_event(name);
-	} else {
-		profi_problem_no_memory("");
-	}
-	if (name != small)
-		free(name);
-	errno = saved_errno;
-	return event;
 }
 
 const char *profi_event_name(prof_event_t event)

@@ -78,9 +78,6 @@ struct profi_name *profi_resolve(const struct profi_names *names, int32_t handle
 				 int line);
 
 prof_event_t profi_event(const char *name);
-
-/* For a text that need not end with a NUL. If it holds one, the name ends there. */
-prof_event_t profi_event_sized(const char *text, size_t length);
 const char *profi_event_name(prof_event_t event);
 prof_stage_t profi_stage(const char *name);
 

@@ -140,23 +140,6 @@ const char *profi_profile_find_metadata(const struct profi_profile *profile, con
 	return entry ? profi_text(profile, entry->value) : NULL;
 }
 
-struct profi_row profi_profile_totals(const struct profi_profile *profile)
-{
-	const struct profi_row *rows = profile->rows.items;
-	struct profi_row totals = {.stage = PROFI_NONE,
-				   .name = PROFI_NONE,
-				   .kind = PROFI_ROW_STAGE,
-				   .class_name = PROFI_NONE};
-
-	for (uint32_t i = 0; i < profile->rows.count; i++) {
-		if (rows[i].kind == PROFI_ROW_STAGE) {
-			totals.flags |= rows[i].flags;
-			profi_values_merge(totals.values, rows[i].values, PROFI_STORED_METRICS);
-		}
-	}
-	return totals;
-}
-
 static bool id_is_less(const uint32_t a[3], const uint32_t b[3])
 {
 	int i = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;

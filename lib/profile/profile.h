@@ -154,9 +154,6 @@ struct profi_counter_sum profi_row_counter(const struct profi_profile *profile,
 bool profi_row_has_partial_counter(const struct profi_profile *profile,
 				   const struct profi_row *row);
 
-/* The sum over stages, which counts the whole run once. It needs no freeing. */
-struct profi_row profi_profile_totals(const struct profi_profile *profile);
-
 /* All runs as one, with the id of the least: times add, and ranks and threads are the most. */
 struct profi_run profi_profile_summary(const struct profi_profile *profile);
 
