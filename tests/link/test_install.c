@@ -120,5 +120,7 @@ TEST(the_archive_takes_no_name_that_a_program_might_use)
 	run = run_shell("nm -gP --defined-only prefix/lib/libprof-core.a | grep -v ':$' >symbols");
 	assert_success(run);
 	assert_contains(read_file("symbols"), "prof_init ");
-	assert_string_equal(run_shell("grep -vE '^(prof_|profi_|_)' symbols")->out, "");
+	/* OpenMP fixes the name of a tool's entry, which is linked only when it is asked for. */
+	assert_string_equal(run_shell("grep -vE '^(prof_|profi_|_|ompt_start_tool )' symbols")->out,
+			    "");
 }

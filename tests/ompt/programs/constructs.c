@@ -44,6 +44,9 @@ static void sharing(void)
 	CHECK(counter == 4 * 14);
 }
 
+/* clang warns of the conversions in the code that it generates for a taskloop. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
 static void others(void)
 {
 #pragma omp parallel num_threads(3)
@@ -62,7 +65,7 @@ static void others(void)
 		}
 #pragma omp master
 #pragma omp taskloop num_tasks(4)
-		for (int i = 0; i < 8; i++)
+		for (unsigned long i = 0; i < 8; i++)
 			count();
 	}
 #pragma omp teams distribute num_teams(2)
@@ -70,6 +73,7 @@ static void others(void)
 		count();
 	CHECK(counter == 21);
 }
+#pragma GCC diagnostic pop
 
 static void region(void)
 {
