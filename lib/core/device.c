@@ -22,19 +22,9 @@ static bool has_sums(struct profi_log *log, struct profi_device_sums **sums)
 /* Where the work's own figures go. NULL if it is off, or among the open events already. */
 static struct profi_node *own_node(struct profi_log *log, struct profi_name *event)
 {
-	struct profi_node *node;
-
-	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
-		profi_problem_no_memory(event->text);
+	if (PROFI_LOAD(event->off) || profi_open_node(log, event->id))
 		return NULL;
-	}
-	if (PROFI_LOAD(event->off) || log->head.cache[event->id]->start_ticks)
-		return NULL;
-	node = profi_tree_node(log, event, NULL, 0);
-	/* No call is opened, so the node stays where the tree has it. */
-	if (node)
-		PROF_IMPL_STORE(node->head.below, &node->parent->head);
-	return node;
+	return profi_tree_place(log, event);
 }
 
 /* After an overlap the open calls are not the innermost one's ancestors, so the ticket lists them.

@@ -7,16 +7,6 @@
 #include "core/problems.h"
 #include "core/record.h"
 
-static struct profi_node *open_node(const struct profi_log *log, prof_event_t event)
-{
-	struct prof_impl_node *head;
-
-	if ((uint32_t)event >= log->slot_count)
-		return NULL;
-	head = log->head.cache[event];
-	return head->start_ticks ? profi_node_of(head) : NULL;
-}
-
 static void reenter(const struct profi_log *log, struct profi_node *node)
 {
 	node->head.key |= PROFI_KEY_SLOW;
@@ -65,7 +55,7 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 
 	profi_hooks_begin(log, event, &frame);
 	profi_log_sync(log);
-	node = open_node(log, event->id);
+	node = profi_open_node(log, event->id);
 	if (node)
 		reenter(log, node);
 	else
@@ -87,7 +77,7 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 	struct profi_node *node;
 
 	profi_log_sync(log);
-	node = open_node(log, event);
+	node = profi_open_node(log, event);
 	if (node) {
 		reenter(log, node);
 		return event;
@@ -135,7 +125,7 @@ void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t 
 	uint64_t now, start;
 
 	profi_log_sync(log);
-	if (!name || log->paused || PROFI_LOAD(name->off) || open_node(log, event))
+	if (!name || log->paused || PROFI_LOAD(name->off) || profi_open_node(log, event))
 		return;
 	if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
 		profi_problem_no_memory(name->text);
@@ -195,7 +185,7 @@ void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char
 	bool overlaps;
 
 	profi_log_sync(log);
-	node = open_node(log, event);
+	node = profi_open_node(log, event);
 	if (!node) {
 		stop_closed(log, event, file, line);
 		return;
@@ -220,7 +210,7 @@ void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
 	for (enum profi_count id = 0; id < PROFI_COUNT_KINDS && !log->paused; id++)
 		if (charges->marked >> id & 1)
 			profi_counts_add(log, id, charges->amounts[id]);
-	node = open_node(log, event);
+	node = profi_open_node(log, event);
 	if (!node || log->head.top != &node->head || node->open_reentries) {
 		if (event)
 			profi_stop_in_general(log, event, NULL, 0);

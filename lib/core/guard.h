@@ -3,6 +3,7 @@
 #ifndef PROFI_GUARD_H
 #define PROFI_GUARD_H
 
+#include <errno.h>
 #include <locale.h>
 #include <stdint.h>
 
@@ -22,5 +23,14 @@ void profi_guard_leave(const struct profi_guard *guard);
 #define PROFI_GUARDED()                                                                \
 	__attribute__((cleanup(profi_guard_leave), unused)) struct profi_guard guard = \
 		profi_guard_enter()
+
+static inline void profi_restore_errno(const int *saved)
+{
+	errno = *saved;
+}
+
+/* Keeps only errno, for the rest of the block. */
+#define PROFI_KEEP_ERRNO() \
+	__attribute__((cleanup(profi_restore_errno), unused)) const int saved_errno = errno
 
 #endif

@@ -1,29 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/intervals.h"
 
-#include "core/problems.h"
 #include "core/record.h"
-
-static struct profi_node *place_of(struct profi_log *log, struct profi_name *event)
-{
-	struct profi_node *node;
-
-	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
-		profi_problem_no_memory(event->text);
-		return NULL;
-	}
-	node = profi_tree_node(log, event, NULL, 0);
-	/* No call is opened, so the node stays where the tree has it. */
-	if (node && !node->head.start_ticks)
-		PROF_IMPL_STORE(node->head.below, &node->parent->head);
-	return node;
-}
-
-/* An event that is open already counts the time, as it would for a re-entry. */
-static bool is_open(const struct profi_log *log, const struct profi_name *event)
-{
-	return (uint32_t)event->id < log->slot_count && log->head.cache[event->id]->start_ticks;
-}
 
 void profi_interval_begin(struct prof_impl_log *self, prof_event_t event,
 			  struct profi_interval *interval)
@@ -34,9 +12,10 @@ void profi_interval_begin(struct prof_impl_log *self, prof_event_t event,
 
 	*interval = (struct profi_interval){0};
 	profi_log_sync(log);
-	if (!name || log->paused || PROFI_LOAD(name->off) || is_open(log, name))
+	/* An event that is open already counts the time, as it would for a re-entry. */
+	if (!name || log->paused || PROFI_LOAD(name->off) || profi_open_node(log, name->id))
 		return;
-	node = place_of(log, name);
+	node = profi_tree_place(log, name);
 	if (!node)
 		return;
 	__atomic_fetch_add(&log->tickets, 1, __ATOMIC_RELAXED);
@@ -63,10 +42,10 @@ void profi_interval_end(struct prof_impl_log *self, struct profi_interval *inter
 	profi_log_sync(log);
 	/* A reset or a fork restarts it, as it does an open call. */
 	start = profi_max(start, PROFI_LOAD(profi_registry.begin_ticks));
-	if (is_open(log, node->event))
+	if (profi_open_node(log, node->event->id))
 		node = NULL;
 	else if (interval->log != log)
-		node = place_of(log, node->event);
+		node = profi_tree_place(log, node->event);
 	if (node)
 		record(log, node, start, profi_now());
 	/* Release: the log may go to another thread once it has no tickets. */

@@ -202,6 +202,17 @@ static inline struct profi_node *profi_below(const struct profi_node *node)
 	return profi_node_of(PROFI_LOAD(node->head.below));
 }
 
+/* For the log's own thread. NULL if the event is not open there. */
+static inline struct profi_node *profi_open_node(const struct profi_log *log, prof_event_t event)
+{
+	struct prof_impl_node *head;
+
+	if ((uint32_t)event >= log->slot_count)
+		return NULL;
+	head = log->head.cache[event];
+	return head->start_ticks ? profi_node_of(head) : NULL;
+}
+
 /* Since when an open call has covered the frame below it. */
 static inline uint64_t profi_covers_from(const struct profi_node *node)
 {
@@ -256,6 +267,9 @@ struct profi_node *profi_tree_graft(struct profi_log *log, struct profi_name *ev
 				    const struct profi_node *context);
 struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
 				   const char *file, int line);
+
+/* The same for figures that are added without opening a call. The event must not be open. */
+struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *event);
 
 /* stack.c. An entry that cannot be kept is counted in dropped, and is a problem. */
 bool profi_stack_push(struct profi_log *log, struct profi_stack *stack,

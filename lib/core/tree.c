@@ -135,6 +135,21 @@ struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *eve
 	return node ? node : new_path(log, event, file, line);
 }
 
+struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *event)
+{
+	struct profi_node *node;
+
+	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
+		profi_problem_no_memory(event->text);
+		return NULL;
+	}
+	node = profi_tree_node(log, event, NULL, 0);
+	/* No call is opened, so the node stays where the tree has it. */
+	if (node && !node->head.start_ticks)
+		PROF_IMPL_STORE(node->head.below, &node->parent->head);
+	return node;
+}
+
 static struct profi_node *find_or_add(struct profi_log *log, struct profi_node *parent,
 				      struct profi_name *event)
 {

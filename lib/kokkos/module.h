@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #include "core/calls.h"
+#include "core/guard.h"
 #include "kokkos/tool.h"
 
 enum profi_kokkos_kind {
@@ -57,14 +58,5 @@ char *profi_kokkos_demangle(const char *label);
 
 /* sections.c */
 void profi_kokkos_stop_sections(void);
-
-static inline void profi_kokkos_restore_errno(const int *saved)
-{
-	errno = *saved;
-}
-
-/* Keeps errno for the rest of the block. */
-#define PROFI_KEEP_ERRNO() \
-	__attribute__((cleanup(profi_kokkos_restore_errno), unused)) const int saved_errno = errno
 
 #endif

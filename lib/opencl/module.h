@@ -12,6 +12,7 @@
 #include <stdbool.h>
 
 #include "core/calls.h"
+#include "core/guard.h"
 
 /* It passes between copies, so it grows at the end only. These calls may change errno. */
 struct profi_cl_module {
@@ -33,14 +34,5 @@ struct profi_cl_module {
 };
 
 const struct profi_cl_module *profi_cl_elected(void);
-
-static inline void profi_restore_errno(const int *saved)
-{
-	errno = *saved;
-}
-
-/* For the rest of the block. */
-#define PROFI_KEEP_ERRNO() \
-	__attribute__((cleanup(profi_restore_errno), unused)) const int saved_errno = errno
 
 #endif
