@@ -22,7 +22,7 @@ SYSTEM_LIBS := -lpthread -ldl
 # For a nested make: use every core, unless the user has chosen a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-CORE_SOURCES := $(wildcard lib/core/*.c lib/profile/*.c lib/report/*.c)
+CORE_SOURCES := $(wildcard lib/core/*.c lib/profile/*.c lib/report/*.c) lib/package/services.c
 ARCHIVES := $(BUILD)/libprof.a $(BUILD)/libprof-core.a
 
 .PHONY: all clean test

@@ -70,6 +70,10 @@ struct prof_perf_info {
 	double device_transfer_s; /* the part of device_time_s that moved device_bytes */
 };
 
+/* Bits for prof_mark_thread(). */
+#define PROF_THREAD_WORKER 1U
+#define PROF_THREAD_THROTTLED 2U
+
 /* Gets one row of prof_walk(). Any result but 0 ends the walk, which returns it. */
 typedef int (*prof_walk_fn)(const char *stage, const char *name, const struct prof_perf_info *info,
 			    void *arg);
@@ -168,6 +172,13 @@ int prof_set_metadata(const char *key, const char *value);
 /* prof_subscribe(3) */
 int prof_subscribe(const struct prof_hooks *hooks, uint64_t *id);
 int prof_unsubscribe(uint64_t id);
+
+/* prof_trace_objects(3) */
+int prof_trace_objects(uint64_t first, uint64_t second, uint64_t third);
+
+/* prof_set_gauge(3) */
+int prof_set_gauge(const char *name, double value);
+int prof_mark_thread(unsigned marks);
 
 #ifdef __cplusplus
 }

@@ -44,6 +44,9 @@ PROF_IMPL_STUB(int, prof_device_record(const char *name, uint64_t start_ns, uint
 PROF_IMPL_STUB(int, prof_fence(void), 0)
 PROF_IMPL_STUB(int, prof_report(const char *outputs), 0)
 PROF_IMPL_STUB(int, prof_set_metadata(const char *key, const char *value), 0)
+PROF_IMPL_STUB(int, prof_trace_objects(uint64_t first, uint64_t second, uint64_t third), 0)
+PROF_IMPL_STUB(int, prof_set_gauge(const char *name, double value), 0)
+PROF_IMPL_STUB(int, prof_mark_thread(unsigned marks), 0)
 PROF_IMPL_STUB(int, prof_unsubscribe(uint64_t id), 0)
 PROF_IMPL_STUB(int, prof_subscribe(const struct prof_hooks *hooks, uint64_t *id),
                (prof_impl_unsupported(id, sizeof *id), 0))

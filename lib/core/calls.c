@@ -11,6 +11,7 @@
 #include "core/peaks.h"
 #include "core/query.h"
 #include "core/record.h"
+#include "core/services.h"
 #include "core/settings.h"
 #include "core/switches.h"
 #include "core/threads.h"

@@ -34,7 +34,11 @@
 	X(int, report, (const char *outputs), (outputs)) \
 	X(int, set_metadata, (const char *key, const char *value), (key, value)) \
 	X(int, subscribe, (const struct prof_hooks *hooks, uint64_t *id), (hooks, id)) \
-	X(int, unsubscribe, (uint64_t id), (id))
+	X(int, unsubscribe, (uint64_t id), (id)) \
+	X(int, trace_objects, (uint64_t first, uint64_t second, uint64_t third), \
+	  (first, second, third)) \
+	X(int, set_gauge, (const char *name, double value), (name, value)) \
+	X(int, mark_thread, (unsigned marks), (marks))
 
 /* The same for the prof_impl_ functions behind inline queries. */
 #define PROFI_SIZED_CALLS(X) \

@@ -83,9 +83,12 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 	if (!name || log->paused)
 		return name ? -EAGAIN : -EINVAL;
 	own = own_node(log, name);
-	*ticket = (struct profi_ticket){
-		log,        profi_stage_of(self->stage), own ? own : profi_top(log), NULL, name,
-		log->resets};
+	*ticket = (struct profi_ticket){.log = log,
+					.stage = profi_stage_of(self->stage),
+					.innermost = own ? own : profi_top(log),
+					.event = name,
+					.resets = log->resets,
+					.pid = profi_registry.pid};
 	__atomic_fetch_add(&log->tickets, 1, __ATOMIC_RELAXED);
 	if (((log->has_overlapped || log->has_grafted) && !list_nodes(log, own, ticket)) ||
 	    !make_sums(ticket)) {
@@ -98,9 +101,12 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 
 void profi_ticket_close(struct profi_ticket *ticket)
 {
-	/* Release: the log may go to another thread once it has no tickets. */
-	if (ticket->log)
-		__atomic_fetch_sub(&ticket->log->tickets, 1, __ATOMIC_RELEASE);
+	/* A log from before a fork may be the parent's very memory. */
+	if (ticket->log && ticket->pid == profi_registry.pid) {
+		profi_lock();
+		__atomic_fetch_sub(&ticket->log->tickets, 1, __ATOMIC_RELAXED);
+		profi_unlock();
+	}
 	free(ticket->nodes);
 	*ticket = (struct profi_ticket){0};
 }

@@ -11,6 +11,7 @@
 #include "core/outputs.h"
 #include "core/problems.h"
 #include "core/record.h"
+#include "core/services.h"
 #include "core/settings.h"
 #include "core/snapshot.h"
 #include "core/streams.h"
@@ -167,6 +168,7 @@ void profi_exit(void)
 	    profi_registry.pid != getpid())
 		return;
 	if (profi_job_exit(&merged)) {
+		PROFI_TELL_SERVICES(finish, ())
 		if (merged)
 			write_last(merged, digest_of(true), true);
 		return;
@@ -176,6 +178,7 @@ void profi_exit(void)
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, "the program", false);
 	profi_unlock();
+	PROFI_TELL_SERVICES(finish, ())
 	digest = digest_of(false);
 	if (targets_due(digest) && take_snapshot(&profile) == 0 && !is_idle_child(&profile))
 		write_last(&profile, digest, false);

@@ -14,6 +14,7 @@
 #include "core/problems.h"
 #include "core/query.h"
 #include "core/record.h"
+#include "core/services.h"
 #include "core/settings.h"
 #include "core/snapshot.h"
 #include "core/streams.h"
@@ -142,6 +143,7 @@ void profi_job_finish(struct profi_link *link)
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, "MPI", true);
 	profi_unlock();
+	PROFI_TELL_SERVICES(merge, (link))
 	contribute(&profile);
 	job.starts_at_merge = starts_in(&profile);
 	profi_profile_reduce(&profile, link);

@@ -15,6 +15,7 @@
 #include "core/peaks.h"
 #include "core/problems.h"
 #include "core/retired.h"
+#include "core/services.h"
 #include "core/settings.h"
 #include "core/streams.h"
 #include "core/switches.h"
@@ -40,6 +41,8 @@ static void begin_run(void)
 
 static int start_recording(void)
 {
+	int error;
+
 	profi_registry.main_stage = profi_names_get(&profi_registry.stages, "main");
 	if (!profi_registry.main_stage || profi_registry.main_stage->id != PROFI_MAIN_STAGE)
 		return -ENOMEM;
@@ -55,7 +58,10 @@ static int start_recording(void)
 		profi_registry.clock.origin_ticks = origin_ticks;
 		profi_registry.clock.origin_ns = origin_ns;
 	}
-	return profi_threads_start();
+	error = profi_threads_start();
+	if (!error)
+		PROFI_TELL_SERVICES(start, ())
+	return error;
 }
 
 int profi_ensure_started(void)
@@ -127,6 +133,7 @@ static void reset(void)
 	profi_registry.begin_ticks = profi_registry.pause_ticks = profi_now();
 	profi_registry.paused_ticks = 0;
 	PROF_IMPL_STORE(profi_registry.resets, profi_registry.resets + 1);
+	PROFI_TELL_SERVICES(reset, ())
 	profi_notify();
 }
 
@@ -156,6 +163,8 @@ void profi_after_fork(void)
 		profi_registry.arena = (struct profi_arena){0};
 	profi_retired_abandon();
 	profi_lock();
+	PROFI_TELL_SERVICES(after_fork, ())
+	profi_threads_claim();
 	profi_registry.forked = true;
 	origin_ns = 0;
 	profi_job_leave();

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/counters.h"
+#include "core/services.h"
 #include "core/threads.h"
 #include "profile/metrics.h"
 
@@ -83,6 +84,8 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 		*node->counts = (struct profi_counts){0};
 	if (node->device)
 		*node->device = (struct profi_device_sums){0};
+	if (node->memory)
+		*node->memory = (struct profi_memory_sums){0};
 	if (node->counters)
 		memset(node->counters, 0, profi_counter_count() * sizeof *node->counters);
 	for (uint32_t i = 0; i < head->bucket_count; i++)
@@ -157,6 +160,7 @@ static bool follow_registry(struct profi_log *log)
 	log->paused = PROFI_LOAD(profi_registry.pause_depth) != 0;
 	if (profi_stage_of(log->head.stage)->name != profi_stage_wanted(log))
 		profi_stage_settle(log);
+	PROFI_TELL_SERVICES(catch_up, (log))
 	return profi_hooks_refresh(&log->hooks);
 }
 
@@ -171,7 +175,8 @@ void profi_log_catch_up(struct profi_log *log)
 			return;
 		}
 		log->open_gate = log->slot_count;
-		if (log->paused || log->hooks.want_events || !profi_registry.clock.is_counter)
+		if (log->paused || log->is_watched || log->hooks.want_events ||
+		    !profi_registry.clock.is_counter)
 			log->open_gate = 0;
 		__atomic_store_n(&log->head.gate, log->open_gate, __ATOMIC_SEQ_CST);
 		notices = __atomic_load_n(&profi_registry.notices, __ATOMIC_SEQ_CST);

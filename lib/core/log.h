@@ -39,6 +39,12 @@ struct profi_device_sums {
 	double flops;
 };
 
+/* Resident memory, in bytes, over a node's calls. */
+struct profi_memory_sums {
+	int64_t growth;
+	uint64_t peak;
+};
+
 /* Messages by size and by peer, in a hash table that is at most half full. */
 struct profi_tallies {
 	struct profi_tally {
@@ -89,6 +95,7 @@ struct profi_node {
 	struct profi_counts *counts;
 	struct profi_device_sums *device;
 	struct profi_counter_sum *counters; /* one for each counter */
+	struct profi_memory_sums *memory;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
 	struct profi_node *older;      /* all nodes of the log */
@@ -141,6 +148,7 @@ struct profi_log {
 	uint32_t open_gate;
 	bool paused;
 	bool exited;
+	bool is_watched; /* by a service, which must see every START, so the gate stays closed */
 	bool has_waited; /* for a round of destructors, before it closes events that are open */
 	uint64_t notices;
 	uint64_t resets;
@@ -166,6 +174,7 @@ struct profi_log {
 	struct profi_stack attributes;
 	struct profi_tallies tallies;
 	struct profi_thread_counters *counters;
+	uint32_t marks; /* PROF_THREAD_* */
 
 	/* From here on, a log keeps its fields when it passes to another thread. */
 	struct profi_arena arena; /* of all that the fields above point to */
@@ -173,6 +182,7 @@ struct profi_log {
 	uint64_t tickets; /* open ones, which point into the arena; any thread changes it */
 	uint64_t thread_number;
 	pid_t thread_id;
+	struct profi_timeline *timeline;
 	struct profi_thread_hooks hooks;
 };
 

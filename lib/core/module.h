@@ -76,6 +76,10 @@ enum profi_problem_kind {
 	PROFI_DEVICE_LIMIT,
 	PROFI_COUNTER_UNAVAILABLE,
 	PROFI_COUNTER_BACKWARDS,
+	PROFI_TRACE_DROPPED,
+	PROFI_UNFINISHED,
+	PROFI_LIVE_FAILED,
+	PROFI_UNSAMPLED,
 	PROFI_PROBLEM_KINDS,
 };
 
@@ -103,6 +107,7 @@ struct profi_ticket {
 	struct profi_node **nodes;
 	const struct profi_name *event;
 	uint64_t resets;
+	int64_t pid;
 };
 
 /* Charges the work that has finished; with wait, also all that will. 0 or a negative errno value.

@@ -48,6 +48,10 @@ static const struct {
 	[PROFI_DEVICE_LIMIT] = {"device_limit", false, false},
 	[PROFI_COUNTER_UNAVAILABLE] = {"counter_unavailable", false, false},
 	[PROFI_COUNTER_BACKWARDS] = {"counter_backwards", false, false},
+	[PROFI_TRACE_DROPPED] = {"trace_dropped", false, false},
+	[PROFI_UNFINISHED] = {"unfinished", false, false},
+	[PROFI_LIVE_FAILED] = {"live_failed", false, false},
+	[PROFI_UNSAMPLED] = {"unsampled", false, false},
 };
 
 struct profi_problem_record {

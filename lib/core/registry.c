@@ -70,6 +70,11 @@ void profi_notify(void)
 			__atomic_store_n(&log->head.gate, 0, __ATOMIC_SEQ_CST);
 }
 
+void profi_heartbeat(void)
+{
+	PROF_IMPL_STORE(profi_registry.heard_ticks, profi_now());
+}
+
 static void refuse_name(const struct profi_names *names, const char *text, const char *file,
 			int line)
 {

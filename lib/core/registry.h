@@ -49,6 +49,7 @@ struct profi_registry {
 	uint64_t begin_ticks; /* of the start, or of the last reset */
 	uint64_t pause_ticks; /* when the present pause began */
 	uint64_t paused_ticks;
+	uint64_t heard_ticks; /* the last heartbeat */
 };
 
 /* Hidden, so that position-independent code reaches it directly. */
@@ -68,6 +69,9 @@ static inline uint64_t profi_now(void)
 {
 	return profi_clock_read(&profi_registry.clock);
 }
+
+/* Tells those who read the logs from outside that the process is still there. Takes no lock. */
+void profi_heartbeat(void);
 
 /* Finds or registers a name that the program gave. Where it cannot, it says why and gives NULL. */
 struct profi_name *profi_register(struct profi_names *names, const char *text, const char *file,

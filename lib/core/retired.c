@@ -19,8 +19,6 @@ bool profi_retire(struct profi_log *log)
 			      "part of an exited thread's record was dropped for want of memory");
 	profi_profile_free(&whole);
 	profi_profile_free(&unstaged);
-	if (copied)
-		profi_log_renew(log);
 	return copied;
 }
 

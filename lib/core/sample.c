@@ -31,10 +31,12 @@ uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 struct copy {
 	struct profi_node node;
 	struct profi_counts counts;
+	struct profi_memory_sums memory;
 };
 
 static void copy_fields(const struct profi_node *node, struct copy *copy)
 {
+	const struct profi_memory_sums *memory = PROFI_LOAD(node->memory);
 	const struct profi_counts *counts;
 
 #define COPY(field) copy->node.field = PROFI_LOAD(node->field)
@@ -60,6 +62,8 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(zeroings_done);
 	COPY(window);
 #undef COPY
+	copy->memory.growth = memory ? PROFI_LOAD(memory->growth) : 0;
+	copy->memory.peak = memory ? PROFI_LOAD(memory->peak) : 0;
 	counts = PROFI_LOAD(node->counts);
 	for (int id = 0; id < PROFI_COUNT_KINDS; id++) {
 		copy->counts.open[id] = counts ? PROFI_LOAD(counts->open[id]) : 0;
@@ -154,6 +158,8 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
 	values[PROFI_STDDEV].real = ticks_stddev(head, (double)calls) * view->ns_per_tick / 1e9;
 	values[PROFI_BYTES].count = copy->bytes;
+	values[PROFI_MEMORY_GROWTH].real = (double)figures->memory.growth;
+	values[PROFI_MEMORY_PEAK].count = figures->memory.peak;
 	profi_counts_to_values(figures->counts.total, view, values);
 	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
 		values[PROFI_FLOPS].real = prof_impl_real(copy->flops.total);

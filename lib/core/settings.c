@@ -5,19 +5,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "core/counters.h"
 #include "core/guard.h"
 #include "core/life.h"
-#include "core/list.h"
 #include "core/outputs.h"
 #include "core/problems.h"
 #include "core/registry.h"
 #include "core/streams.h"
 #include "core/switches.h"
 #include "core/system.h"
+#include "core/values.h"
 #include "report/report.h"
 
 #define VARIABLE_PREFIX "PROF_"
@@ -29,80 +28,6 @@ enum source {
 	FROM_ENVIRONMENT,
 	FROM_ARGUMENT,
 };
-
-/* The position of a word in a list that ends with NULL, or -1. */
-static int position_of(const char *word, const char *const *words)
-{
-	for (int i = 0; words[i]; i++)
-		if (strcasecmp(word, words[i]) == 0)
-			return i;
-	return -1;
-}
-
-/* 0, 1, or -1 for neither. */
-static int truth_of(const char *value)
-{
-	static const char *const words[] = {"0",    "1",   "no", "yes", "false",
-					    "true", "off", "on", NULL};
-	int position = position_of(value, words);
-
-	return position < 0 ? -1 : position % 2;
-}
-
-static const char *check_boolean(const char *value)
-{
-	return truth_of(value) < 0 ? "is not 1 or 0" : NULL;
-}
-
-static const char *const clock_names[] = {[PROFI_CLOCK_AUTO] = "auto",
-					  [PROFI_CLOCK_COUNTER] = "counter",
-					  [PROFI_CLOCK_MONOTONIC] = "monotonic",
-					  NULL};
-
-static const char *check_clock(const char *value)
-{
-	int choice = position_of(value, clock_names);
-
-	if (choice == PROFI_CLOCK_COUNTER && !profi_clock_has_counter())
-		return "is not available on this kind of processor";
-	return choice < 0 ? "is not auto, counter or monotonic" : NULL;
-}
-
-static const char *check_list(const char *value)
-{
-	return profi_list_fits(value) ? NULL : "has an item that is too long";
-}
-
-/* Reads a number of up to six digits, and gives -1 if there is none. */
-static long take_number(const char **text)
-{
-	size_t digits = strspn(*text, "0123456789");
-	long number = digits && digits <= 6 ? strtol(*text, NULL, 10) : -1;
-
-	*text += digits;
-	return number;
-}
-
-static const char *check_device(const char *value)
-{
-	return !*value || (take_number(&value) >= 0 && !*value) ? NULL : "is not a device's number";
-}
-
-static const char *check_device_count(const char *value)
-{
-	long count = *value ? take_number(&value) : 1, skipped = 0;
-
-	if (*value == ',') {
-		value++;
-		skipped = take_number(&value);
-	}
-	return count > 0 && skipped >= 0 && !*value ? NULL : "is not N or N,SKIP, with N above 0";
-}
-
-static const char *check_one_counter(const char *value)
-{
-	return strchr(value, ',') ? "names more than one counter" : profi_counters_check(value);
-}
 
 static const struct setting {
 	const char *name;
@@ -116,28 +41,42 @@ static const struct setting {
 	[PROFI_SET_OUTPUT] = {"output", "PROF_OUTPUT", "stderr", profi_outputs_check,
 			      profi_outputs_prepare, false,
 			      "stderr, stdout, none or paths, separated by commas"},
-	[PROFI_SET_ENABLE] = {"enable", "PROF_ENABLE", "1", check_boolean, NULL, true,
+	[PROFI_SET_ENABLE] = {"enable", "PROF_ENABLE", "1", profi_check_boolean, NULL, true,
 			      "0 records and writes nothing"},
-	[PROFI_SET_STRICT] = {"strict", "PROF_STRICT", "0", check_boolean, NULL, false,
+	[PROFI_SET_STRICT] = {"strict", "PROF_STRICT", "0", profi_check_boolean, NULL, false,
 			      "1 aborts at the first misuse"},
-	[PROFI_SET_CLOCK] = {"clock", "PROF_CLOCK", "auto", check_clock, NULL, true,
+	[PROFI_SET_CLOCK] = {"clock", "PROF_CLOCK", "auto", profi_check_clock, NULL, true,
 			     "auto, counter or monotonic"},
-	[PROFI_SET_EVENTS_OFF] = {"events-off", "PROF_EVENTS_OFF", "", check_list,
+	[PROFI_SET_EVENTS_OFF] = {"events-off", "PROF_EVENTS_OFF", "", profi_check_list,
 				  profi_switches_apply_all, false,
 				  "patterns of events not to record"},
-	[PROFI_SET_CLASSES_OFF] = {"classes-off", "PROF_CLASSES_OFF", "", check_list,
+	[PROFI_SET_CLASSES_OFF] = {"classes-off", "PROF_CLASSES_OFF", "", profi_check_list,
 				   profi_switches_apply_all, false,
 				   "patterns of classes not to record"},
-	[PROFI_SET_MPI_MERGE] = {"mpi-merge", "PROF_MPI_MERGE", "1", check_boolean, NULL, false,
-				 "0 never communicates, and gives each rank its own output"},
-	[PROFI_SET_DEVICE] = {"device", "PROF_DEVICE", "", check_device, NULL, false,
+	[PROFI_SET_MPI_MERGE] = {"mpi-merge", "PROF_MPI_MERGE", "1", profi_check_boolean, NULL,
+				 false, "0 never communicates, and gives each rank its own output"},
+	[PROFI_SET_DEVICE] = {"device", "PROF_DEVICE", "", profi_check_device, NULL, false,
 			      "the number of the device to pick"},
-	[PROFI_SET_NDEVICES] = {"ndevices", "PROF_NDEVICES", "", check_device_count, NULL, false,
-				"N[,SKIP]: a node's ranks take turns on N devices"},
+	[PROFI_SET_NDEVICES] = {"ndevices", "PROF_NDEVICES", "", profi_check_device_count, NULL,
+				false, "N[,SKIP]: a node's ranks take turns on N devices"},
 	[PROFI_SET_PAPI] = {"papi", "PROF_PAPI", "", profi_counters_check, NULL, true,
 			    "PAPI events to count, separated by commas"},
-	[PROFI_SET_PAPI_FLOPS] = {"papi-flops", "PROF_PAPI_FLOPS", "", check_one_counter, NULL,
-				  true, "the PAPI event that gives the flops"},
+	[PROFI_SET_PAPI_FLOPS] = {"papi-flops", "PROF_PAPI_FLOPS", "", profi_check_one_counter,
+				  NULL, true, "the PAPI event that gives the flops"},
+	[PROFI_SET_LIVE] =
+		{"live", "PROF_LIVE", "", profi_check_path, NULL, true,
+		 "a folder for a profile that is readable during the run, and after any death"},
+	[PROFI_SET_TRACE] = {"trace", "PROF_TRACE", "", profi_check_trace, NULL, true,
+			     "a timeline: a .json path, or stderr or a .txt path for a log"},
+	[PROFI_SET_TRACE_MAX] = {"trace-max", "PROF_TRACE_MAX", "64M", profi_check_size, NULL, true,
+				 "the most bytes of timeline"},
+	[PROFI_SET_MEMORY] = {"memory", "PROF_MEMORY", "0", profi_check_boolean, NULL, true,
+			      "1 measures resident memory at each START and STOP"},
+	[PROFI_SET_SAMPLE_HZ] = {"sample-hz", "PROF_SAMPLE_HZ", "0", profi_check_rate, NULL, true,
+				 "samples a second of which threads are in which event"},
+	[PROFI_SET_SAMPLE_THREADS] =
+		{"sample-threads", "PROF_SAMPLE_THREADS", "all", profi_check_thread_filter, NULL,
+		 true, "those to sample: all, or one or both of workers,unthrottled"},
 };
 
 static struct {
@@ -165,12 +104,24 @@ const char *profi_setting_named(const char *name)
 
 bool profi_setting_is_on(enum profi_setting_id id)
 {
-	return truth_of(profi_setting(id)) == 1;
+	return profi_truth_of(profi_setting(id)) == 1;
+}
+
+uint64_t profi_setting_size(enum profi_setting_id id)
+{
+	return profi_size_of(profi_setting(id));
+}
+
+double profi_setting_real(enum profi_setting_id id)
+{
+	const char *value = profi_setting(id);
+
+	return profi_take_real(&value);
 }
 
 enum profi_clock_choice profi_settings_clock(void)
 {
-	return (enum profi_clock_choice)position_of(profi_setting(PROFI_SET_CLOCK), clock_names);
+	return profi_clock_choice_of(profi_setting(PROFI_SET_CLOCK));
 }
 
 bool profi_settings_strict(void)
@@ -179,7 +130,7 @@ bool profi_settings_strict(void)
 				    ? NULL
 				    : secure_getenv(table[PROFI_SET_STRICT].variable);
 
-	return value && *value ? truth_of(value) == 1 : profi_setting_is_on(PROFI_SET_STRICT);
+	return value && *value ? profi_truth_of(value) == 1 : profi_setting_is_on(PROFI_SET_STRICT);
 }
 
 /* The label is the setting as the user spelt it. */
@@ -201,8 +152,8 @@ static int refuse_unknown(const char *label)
 
 static bool means_the_same(enum profi_setting_id id, const char *value)
 {
-	if (table[id].check == check_boolean)
-		return truth_of(value) == truth_of(profi_setting(id));
+	if (table[id].check == profi_check_boolean)
+		return profi_truth_of(value) == profi_truth_of(profi_setting(id));
 	return strcmp(value, profi_setting(id)) == 0;
 }
 
@@ -237,7 +188,7 @@ static int assign(const char *label, const char *value, enum source source)
 		id++;
 	if (id == PROFI_SETTING_COUNT)
 		return refuse_unknown(label);
-	if (!value && source == FROM_ARGUMENT && table[id].check == check_boolean)
+	if (!value && source == FROM_ARGUMENT && table[id].check == profi_check_boolean)
 		value = "1";
 	if (!value) {
 		profi_problem(PROFI_BAD_SETTING, label, NULL, 0,
@@ -295,7 +246,7 @@ static void print_help(void)
 {
 	profi_warn("settings, each as an argument or a variable; prof(7) says more");
 	for (const struct setting *row = table; row < table + PROFI_SETTING_COUNT; row++)
-		profi_warn("  " ARGUMENT_PREFIX "%-12s %-17s %s%s%s%s", row->name, row->variable,
+		profi_warn("  " ARGUMENT_PREFIX "%-14s %-19s %s%s%s%s", row->name, row->variable,
 			   row->help, *row->initial ? " [" : "", row->initial,
 			   *row->initial ? "]" : "");
 }

@@ -17,12 +17,20 @@ enum profi_setting_id {
 	PROFI_SET_NDEVICES,
 	PROFI_SET_PAPI,
 	PROFI_SET_PAPI_FLOPS,
+	PROFI_SET_LIVE,
+	PROFI_SET_TRACE,
+	PROFI_SET_TRACE_MAX,
+	PROFI_SET_MEMORY,
+	PROFI_SET_SAMPLE_HZ,
+	PROFI_SET_SAMPLE_THREADS,
 	PROFI_SETTING_COUNT,
 };
 
 /* The value in force, which has passed its check. The text lasts for the process. */
 const char *profi_setting(enum profi_setting_id id);
 bool profi_setting_is_on(enum profi_setting_id id);
+uint64_t profi_setting_size(enum profi_setting_id id); /* of "64M" */
+double profi_setting_real(enum profi_setting_id id);
 enum profi_clock_choice profi_settings_clock(void);
 
 /* Right even before the environment has been read, for a misuse that comes before the start. */

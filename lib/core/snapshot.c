@@ -11,6 +11,7 @@
 #include "core/peaks.h"
 #include "core/problems.h"
 #include "core/retired.h"
+#include "core/services.h"
 #include "core/threads.h"
 
 /* One log on its way into a profile. Nodes that its owner adds meanwhile are left out. */
@@ -281,6 +282,15 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 	return describe_events(profile);
 }
 
+static int collect_services(struct profi_profile *profile)
+{
+	int error = 0;
+
+	for (const struct profi_service *const *each = profi_services; *each && !error; each++)
+		error = (*each)->collect ? (*each)->collect(profile) : 0;
+	return error;
+}
+
 int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
 {
 	struct profi_view view;
@@ -294,7 +304,7 @@ int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
 	if (add_threads(&view, kind, profile) || seal_process(&view, profile) ||
 	    (kind == PROFI_SNAPSHOT_WHOLE &&
 	     (profi_problems_collect(profile) || profi_metadata_collect(profile) ||
-	      profi_peaks_collect(profile))))
+	      profi_peaks_collect(profile) || collect_services(profile))))
 		error = -ENOMEM;
 	profi_unlock();
 	if (error)

@@ -10,12 +10,30 @@
 #include "core/problems.h"
 #include "core/record.h"
 #include "core/retired.h"
+#include "core/services.h"
 #include "core/system.h"
 
 static pthread_key_t log_key;
 static bool has_key;
 static uint64_t thread_count;
 static bool adopting;
+
+/* Held while a log changes hands, and by a visitor. No thread takes it in order to record. */
+static pthread_mutex_t reuse_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+void profi_threads_claim(void)
+{
+	pthread_mutex_init(&reuse_mutex, NULL);
+}
+
+void profi_threads_visit(void (*visit)(const struct profi_log *log, void *arg), void *arg)
+{
+	pthread_mutex_lock(&reuse_mutex);
+	for (const struct profi_log *log = PROFI_LOAD(profi_registry.logs); log; log = log->next)
+		if (!PROFI_LOAD(log->exited))
+			visit(log, arg);
+	pthread_mutex_unlock(&reuse_mutex);
+}
 
 struct profi_log *profi_own_log(void)
 {
@@ -41,6 +59,7 @@ static void thread_exits(void *value)
 	profi_report_left_open(log, "its thread", false);
 	profi_stop_all(log);
 	profi_counters_finish(log);
+	PROFI_TELL_SERVICES(thread_ends, (log))
 	pthread_setspecific(log_key, NULL);
 	if (log == profi_registry.main_log)
 		return;
@@ -48,7 +67,7 @@ static void thread_exits(void *value)
 	profi_stage_settle(log);
 	profi_log_fall_behind(log);
 	profi_lock();
-	log->exited = true;
+	PROF_IMPL_STORE(log->exited, true);
 	profi_unlock();
 }
 
@@ -57,7 +76,7 @@ void profi_thread_revive(struct profi_log *log)
 	PROFI_GUARDED();
 
 	profi_lock();
-	log->exited = false;
+	PROF_IMPL_STORE(log->exited, false);
 	profi_unlock();
 	pthread_setspecific(log_key, log);
 }
@@ -94,7 +113,12 @@ static struct profi_log *reuse_log(void)
 	while (log &&
 	       !(log->exited && !PROFI_LOAD(log->tickets) && profi_thread_is_gone(log->thread_id)))
 		log = log->next;
-	return log && profi_retire(log) ? log : NULL;
+	if (!log || !profi_retire(log))
+		return NULL;
+	pthread_mutex_lock(&reuse_mutex);
+	profi_log_renew(log);
+	pthread_mutex_unlock(&reuse_mutex);
+	return log;
 }
 
 static struct profi_log *adopt_log(void)

@@ -20,4 +20,10 @@ void profi_thread_revive(struct profi_log *log);
 /* In the child of a fork: the calling thread is the main one now, and the only one. */
 void profi_threads_after_fork(void);
 
+/* Visits the logs of running threads, without the lock, which the visitor must not take either. */
+void profi_threads_visit(void (*visit)(const struct profi_log *log, void *arg), void *arg);
+
+/* In the child of a fork, where a visitor may have been left behind. */
+void profi_threads_claim(void);
+
 #endif

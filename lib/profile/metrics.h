@@ -89,6 +89,8 @@ enum {
 	X(IO_BYTES_READ, "io_bytes_read", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_read)) \
 	X(IO_BYTES_WRITTEN, "io_bytes_written", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_written)) \
 	X(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
+	X(MEMORY_PEAK, "memory_peak", COUNT, MAX, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, NOWHERE) \
+	X(MEMORY_GROWTH, "memory_growth", REAL, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, NOWHERE) \
 	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
 	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \

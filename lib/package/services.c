@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* The services that are built into the archive. */
+#include "core/services.h"
+
+extern const struct profi_service profi_sampler_service, profi_trace_service;
+
+const struct profi_service *const profi_services[] = {
+	&profi_sampler_service,
+	&profi_trace_service,
+	NULL,
+};
