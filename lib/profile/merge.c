@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/profile.h"
+#include "profile/series.h"
 
 static int merge_class(struct profi_profile *into, struct profi_row *row, const char *class_name)
 {
@@ -141,7 +141,8 @@ int profi_profile_merge(struct profi_profile *into, const struct profi_profile *
 {
 	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
 	    merge_rows(into, from) || merge_paths(into, from) || merge_traffic(into, from) ||
-	    merge_counters(into, from) || merge_peaks(into, from))
+	    merge_counters(into, from) || merge_peaks(into, from) ||
+	    profi_series_merge(into, from, NULL))
 		return -ENOMEM;
 	return 0;
 }

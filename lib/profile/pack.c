@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/series.h"
+
 enum {
 	LONGEST_NUMBER = 10
 };
@@ -145,6 +147,34 @@ static void put_peak(struct packer *out, const struct profi_peak *peak)
 	put(out, peak->bytes);
 }
 
+static void put_real(struct packer *out, double real)
+{
+	/* The low bits of a whole number are 0, and take no room once they are the high ones. */
+	put(out, __builtin_bswap64((union profi_value){.real = real}.count));
+}
+
+static void put_series(struct packer *out, const struct profi_series *series)
+{
+	const struct profi_track *tracks = series->tracks.items;
+
+	for (int word = 0; word < 3; word++)
+		put(out, series->run_id[word]);
+	put(out, series->axis.shift);
+	put(out, series->axis.first_ns);
+	put(out, series->axis.last_ns);
+	put(out, series->samples);
+	put(out, series->tracks.count);
+	for (uint32_t i = 0; i < series->tracks.count; i++) {
+		put(out, tracks[i].kind);
+		put_id(out, tracks[i].name);
+		put_real(out, tracks[i].peak);
+		for (uint32_t bin = 0; bin < profi_axis_bins(&series->axis); bin++) {
+			put_real(out, tracks[i].bins[bin].sum);
+			put(out, tracks[i].bins[bin].ns);
+		}
+	}
+}
+
 #define PUT_TABLE(out, table, kind)                                                      \
 	do {                                                                             \
 		put(out, (table).count);                                                 \
@@ -173,6 +203,7 @@ int profi_profile_pack(const struct profi_profile *profile, void **data, size_t 
 	PUT_TABLE(&out, profile->counter_names, counter_name);
 	PUT_TABLE(&out, profile->counters, counter);
 	PUT_TABLE(&out, profile->peaks, peak);
+	PUT_TABLE(&out, profile->series, series);
 	put_histogram(&out, &profile->message_bytes);
 	if (out.failed)
 		free(out.data);

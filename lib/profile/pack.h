@@ -8,7 +8,7 @@
 
 #include "profile/profile.h"
 
-#define PROFI_PACK_MAGIC 0x01666f7270U /* "prof", and the version of the layout */
+#define PROFI_PACK_MAGIC 0x02666f7270U /* "prof", and the version of the layout */
 
 /* The caller frees *data. */
 int profi_profile_pack(const struct profi_profile *profile, void **data, size_t *size);

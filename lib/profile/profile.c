@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "profile/series.h"
+
 /* Sets *id, to PROFI_NONE for NULL. False if there is no memory. */
 static bool intern(struct profi_profile *profile, const char *text, uint32_t *id)
 {
@@ -116,6 +118,7 @@ void profi_profile_free(struct profi_profile *profile)
 	profi_table_free(&profile->peaks);
 	profi_table_free(&profile->counter_names);
 	profi_table_free(&profile->counters);
+	profi_series_free(profile);
 	profi_histogram_free(&profile->message_bytes);
 }
 

@@ -114,6 +114,7 @@ struct profi_profile {
 	struct profi_table counter_names;     /* struct profi_counter_name */
 	struct profi_table counters;          /* struct profi_counter */
 	struct profi_table peaks;             /* struct profi_peak */
+	struct profi_table series;            /* struct profi_series, in series.h */
 	struct profi_histogram message_bytes; /* of point-to-point messages sent */
 };
 

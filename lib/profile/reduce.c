@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "profile/pack.h"
+#include "profile/series.h"
 
 /* Ranks choose their run ids alone, so the receiver's becomes the sender's too. */
 static int join_run(struct profi_profile *received, const struct profi_profile *own)
@@ -24,6 +25,15 @@ static int join_run(struct profi_profile *received, const struct profi_profile *
 	return run ? 0 : -ENOMEM;
 }
 
+static int join_series(struct profi_profile *received, struct profi_profile *own)
+{
+	const struct profi_run run = profi_profile_summary(own);
+	int error = profi_series_merge(own, received, own->runs.count ? run.id : NULL);
+
+	profi_series_free(received);
+	return error;
+}
+
 static int receive(struct profi_profile *profile, struct profi_link *link, uint32_t from)
 {
 	struct profi_profile received = {0};
@@ -37,6 +47,8 @@ static int receive(struct profi_profile *profile, struct profi_link *link, uint3
 	free(data);
 	if (!error)
 		error = join_run(&received, profile);
+	if (!error)
+		error = join_series(&received, profile);
 	if (!error)
 		error = profi_profile_absorb(profile, &received);
 	profi_profile_free(&received);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 #include "profile/pack.h"
+#include "profile/series.h"
 
 enum {
 	MOST_METRICS = 256
@@ -254,11 +256,63 @@ static void take_peak(struct unpacker *in)
 		peak->bytes = take(in);
 }
 
+static double take_real(struct unpacker *in)
+{
+	double real = (union profi_value){.count = __builtin_bswap64(take(in))}.real;
+
+	require(in, !isnan(real), -EBADMSG);
+	return real;
+}
+
+/* Named counts the tracks of each kind that have a name. */
+static void take_track(struct unpacker *in, struct profi_series *series, uint32_t *named)
+{
+	struct profi_track *track;
+	uint32_t key[3] = {0};
+
+	key[0] = take_up_to(in, PROFI_TRACK_KINDS - 1);
+	key[1] = take_optional_string(in);
+	require(in,
+		key[1] == PROFI_NONE || (profi_track_kind_has_names(key[0]) &&
+					 ++named[key[0]] <= PROFI_MAX_NAMED_TRACKS),
+		-EBADMSG);
+	track = add_item(in, &series->tracks, sizeof *track, key);
+	if (!track)
+		return;
+	track->peak = take_real(in);
+	for (uint32_t bin = 0; bin < profi_axis_bins(&series->axis); bin++) {
+		track->bins[bin].sum = take_real(in);
+		track->bins[bin].ns = take(in);
+	}
+}
+
+static void take_series(struct unpacker *in)
+{
+	uint32_t id[3], named[PROFI_TRACK_KINDS] = {0};
+	struct profi_series *series;
+	struct profi_axis axis;
+
+	for (int word = 0; word < 3; word++)
+		id[word] = take_up_to(in, UINT32_MAX);
+	axis.shift = take_up_to(in, PROFI_MAX_SHIFT);
+	axis.first_ns = take(in);
+	axis.last_ns = take(in);
+	require(in, axis.last_ns <= (uint64_t)PROFI_MAX_BINS << axis.shift, -EBADMSG);
+	series = add_item(in, &in->profile->series, sizeof *series, id);
+	if (!series)
+		return;
+	series->axis = axis;
+	series->samples = take(in);
+	for (uint64_t left = take(in); left && !in->error; left--)
+		take_track(in, series, named);
+}
+
 int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t size)
 {
 	static void (*const sections[])(struct unpacker *) = {
 		take_new_string, take_row,  take_path,         take_problem, take_metadata,
-		take_run,        take_peer, take_counter_name, take_counter, take_peak};
+		take_run,        take_peer, take_counter_name, take_counter, take_peak,
+		take_series};
 	struct unpacker in = {.at = data, .profile = profile};
 
 	if (!size)

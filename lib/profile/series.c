@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+#include "profile/series.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+struct profi_series *profi_profile_series(struct profi_profile *profile, const uint32_t run_id[3],
+					  const struct profi_axis *axis)
+{
+	uint32_t before = profile->series.count;
+	struct profi_series *series = profi_table_get(&profile->series, sizeof *series, run_id);
+	struct profi_track *tracks;
+
+	if (!series)
+		return NULL;
+	if (profile->series.count != before)
+		series->axis = *axis;
+	tracks = series->tracks.items;
+	if (axis->shift > series->axis.shift) {
+		for (uint32_t i = 0; i < series->tracks.count; i++)
+			profi_track_coarsen(&tracks[i], axis->shift - series->axis.shift);
+		series->axis.shift = axis->shift;
+	}
+	series->axis.first_ns = profi_min(series->axis.first_ns, axis->first_ns);
+	series->axis.last_ns = profi_max(series->axis.last_ns, axis->last_ns);
+	return series;
+}
+
+const struct profi_track *profi_series_track(const struct profi_series *series,
+					     enum profi_track_kind kind, uint32_t name)
+{
+	const uint32_t key[3] = {kind, name};
+
+	return profi_table_find(&series->tracks, sizeof(struct profi_track), key);
+}
+
+static struct profi_track *track_of(struct profi_series *series, uint32_t kind, uint32_t name)
+{
+	const uint32_t key[3] = {kind, name};
+	uint32_t before = series->tracks.count;
+	struct profi_track *track = profi_table_get(&series->tracks, sizeof *track, key);
+
+	if (series->tracks.count != before)
+		track->peak = -(double)INFINITY;
+	return track;
+}
+
+/* The position of the named track that sorts last, or PROFI_NONE if the kind has room for more. */
+static uint32_t last_if_full(const struct profi_profile *profile, const struct profi_series *series,
+			     uint32_t kind)
+{
+	const struct profi_track *tracks = series->tracks.items;
+	uint32_t count = 0, last = PROFI_NONE;
+
+	if (series->tracks.count < PROFI_MAX_NAMED_TRACKS)
+		return PROFI_NONE;
+	for (uint32_t i = 0; i < series->tracks.count; i++) {
+		if (tracks[i].kind != kind || tracks[i].name == PROFI_NONE)
+			continue;
+		if (!count++ || strcmp(profi_text(profile, tracks[i].name),
+				       profi_text(profile, tracks[last].name)) > 0)
+			last = i;
+	}
+	return count < PROFI_MAX_NAMED_TRACKS ? PROFI_NONE : last;
+}
+
+static int fold_track(struct profi_series *series, uint32_t kind, uint32_t position)
+{
+	struct profi_track *rest = track_of(series, kind, PROFI_NONE);
+	struct profi_track *tracks = series->tracks.items;
+	uint32_t last = series->tracks.count - 1;
+
+	if (!rest)
+		return -ENOMEM;
+	profi_track_merge(rest, &tracks[position], 0);
+	memmove(&tracks[position], &tracks[last], sizeof *tracks);
+	profi_table_keep(&series->tracks, sizeof *tracks, last);
+	return 0;
+}
+
+/*
+ * Sets *id to that of the track that takes the name's figures. Of too many names the least stay:
+ * a choice by weight would depend on the order of the merge.
+ */
+static int admit(struct profi_profile *profile, struct profi_series *series, uint32_t kind,
+		 const char *name, uint32_t *id)
+{
+	const struct profi_track *tracks = series->tracks.items;
+	uint32_t last;
+
+	*id = profi_strings_find(&profile->strings, name);
+	if (*id != PROFI_NONE && profi_series_track(series, kind, *id))
+		return 0;
+	*id = PROFI_NONE;
+	last = last_if_full(profile, series, kind);
+	if (last != PROFI_NONE && strcmp(name, profi_text(profile, tracks[last].name)) > 0)
+		return 0;
+	if (last != PROFI_NONE && fold_track(series, kind, last))
+		return -ENOMEM;
+	*id = profi_strings_get(&profile->strings, name);
+	return *id == PROFI_NONE ? -ENOMEM : 0;
+}
+
+int profi_series_add_track(struct profi_profile *profile, struct profi_series *series,
+			   const char *name, const struct profi_track *track, uint32_t shift)
+{
+	struct profi_track *into;
+	uint32_t id = PROFI_NONE;
+
+	if (name && admit(profile, series, track->kind, name, &id))
+		return -ENOMEM;
+	into = track_of(series, track->kind, id);
+	if (!into)
+		return -ENOMEM;
+	profi_track_merge(into, track, series->axis.shift - shift);
+	return 0;
+}
+
+int profi_series_merge(struct profi_profile *into, const struct profi_profile *from,
+		       const uint32_t *run_id)
+{
+	const struct profi_series *all = from->series.items;
+	int error = 0;
+
+	for (uint32_t i = 0; i < from->series.count && !error; i++) {
+		const struct profi_track *tracks = all[i].tracks.items;
+		struct profi_series *series =
+			profi_profile_series(into, run_id ? run_id : all[i].run_id, &all[i].axis);
+
+		if (!series)
+			return -ENOMEM;
+		series->samples += all[i].samples;
+		for (uint32_t t = 0; t < all[i].tracks.count && !error; t++)
+			error = profi_series_add_track(into, series,
+						       profi_text(from, tracks[t].name), &tracks[t],
+						       all[i].axis.shift);
+	}
+	return error;
+}
+
+void profi_series_free(struct profi_profile *profile)
+{
+	struct profi_series *all = profile->series.items;
+
+	for (uint32_t i = 0; i < profile->series.count; i++)
+		profi_table_free(&all[i].tracks);
+	profi_table_free(&profile->series);
+}
