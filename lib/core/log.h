@@ -13,7 +13,6 @@
 enum {
 	PROFI_MAX_DEPTH = 1 << 14,
 	PROFI_MAX_NODES = 1 << 22,
-	PROFI_MAX_COUNTERS = 32,
 };
 
 /* In a node's key: STOP must go through the library. */
@@ -31,6 +30,7 @@ struct profi_counts {
 
 /* Device work. Any thread adds to it, under the lock. In a stage's root, that outside events. */
 struct profi_device_sums {
+	uint64_t sequence; /* odd during a change, for a reader in another process */
 	uint64_t calls;
 	uint64_t ns;
 	uint64_t queued_ns;
@@ -105,6 +105,7 @@ struct profi_node {
 	uint32_t number; /* in order of creation, from 0 */
 	uint16_t depth;
 	bool is_grafted; /* a call has started here under another thread's event */
+	bool is_torn;    /* only in a copy that was made from a mirror */
 };
 
 /*
@@ -174,10 +175,16 @@ struct profi_log {
 	struct profi_stack attributes;
 	struct profi_tallies tallies;
 	struct profi_thread_counters *counters;
+	struct profi_memory_start *memory_starts; /* those that are free */
+
+	/* The heads of the lists when the mirror had to stop, as later items may lie outside it. */
+	struct profi_node *last_mirrored_node;
+	struct profi_stage_log *last_mirrored_stage;
+
 	uint32_t marks; /* PROF_THREAD_* */
 
 	/* From here on, a log keeps its fields when it passes to another thread. */
-	struct profi_arena arena; /* of all that the fields above point to */
+	struct profi_arena arena; /* of the log itself, and all that the fields above point to */
 	struct profi_log *next;
 	uint64_t tickets; /* open ones, which point into the arena; any thread changes it */
 	uint64_t thread_number;
