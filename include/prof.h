@@ -68,6 +68,8 @@ struct prof_perf_info {
 	double device_queued_s; /* from the enqueue to the start */
 	uint64_t device_bytes;
 	double device_transfer_s; /* the part of device_time_s that moved device_bytes */
+	double memory_peak;       /* resident bytes; both are NaN without PROF_MEMORY */
+	double memory_growth;
 };
 
 /* Bits for prof_mark_thread(). */

@@ -65,8 +65,8 @@ static void follow_reset(const struct profi_log *log, struct profi_memory_start 
 /* The kernel's high-water mark tells of the time between two readings only if it rose then. */
 static uint64_t peak_of(const struct profi_memory_start *start, const struct profi_memory *end)
 {
-	uint64_t seen = end->peak_bytes > start->memory.peak_bytes ? end->peak_bytes
-								   : end->resident_bytes;
+	uint64_t seen =
+		end->peak_bytes > start->memory.peak_bytes ? end->peak_bytes : end->resident_bytes;
 
 	return profi_max(seen, profi_max(start->memory.resident_bytes, start->inner_peak_bytes));
 }

@@ -132,7 +132,7 @@ static struct profi_counter_sum sum_counter(const struct question *question,
 		for (const struct profi_node *node =
 			     is_asked(question, log) ? first_node(question, log) : NULL;
 		     node; node = matching(question, node->same_event)) {
-			struct profi_counter_sum part = profi_counter_of(log, node, counter, false);
+			struct profi_counter_sum part = profi_counter_of(&question->view, log, node, counter, false);
 
 			sum.value += part.value;
 			sum.calls += part.calls;
@@ -250,7 +250,7 @@ static int read_count(const struct profi_row *row, const struct profi_counter_su
 	    !(profi_metrics[id].places & PROFI_IN_EVENT))
 		return -ENOENT;
 	*count = row->values[id].count;
-	return 0;
+	return id == PROFI_MEMORY_PEAK && !*count ? -ENODATA : 0;
 }
 
 int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value)

@@ -17,6 +17,7 @@ module prof
   public :: prof_set_class, prof_switch_class, prof_switch_events, prof_report, prof_set_metadata
   public :: prof_get_flops, prof_zero_flops, prof_get_perf_info, prof_get_thread_info
   public :: prof_get_stage_info, prof_get_counter, prof_walk, prof_walk_fn
+  public :: prof_trace_objects, prof_set_gauge, prof_mark_thread
 
   integer, parameter, public :: prof_event_t = c_int32_t, prof_stage_t = c_int32_t
 
@@ -27,6 +28,9 @@ module prof
   integer(c_int64_t), parameter, public :: PROF_INFO_OPEN = 2
   integer(c_int64_t), parameter, public :: PROF_INFO_MISUSED = 4
   integer(c_int64_t), parameter, public :: PROF_INFO_TORN = 8
+
+  integer(c_int), parameter, public :: PROF_THREAD_WORKER = 1
+  integer(c_int), parameter, public :: PROF_THREAD_THROTTLED = 2
 
   ! The struct of prof.h, member for member.
   type, bind(c), public :: prof_perf_info
@@ -71,6 +75,8 @@ module prof
     real(c_double) :: device_queued_s
     integer(c_int64_t) :: device_bytes
     real(c_double) :: device_transfer_s
+    real(c_double) :: memory_peak
+    real(c_double) :: memory_growth
   end type
 
   ! Room for a name and its NUL. Only a long one takes the heap.
@@ -185,6 +191,20 @@ module prof
       import
       type(c_ptr), value :: pattern
       integer(c_int), value :: on
+    end function
+    integer(c_int) function c_trace_objects(first, second, third) &
+        bind(c, name='prof_trace_objects')
+      import
+      integer(c_int64_t), value :: first, second, third
+    end function
+    integer(c_int) function c_set_gauge(name, level) bind(c, name='prof_set_gauge')
+      import
+      type(c_ptr), value :: name
+      real(c_double), value :: level
+    end function
+    integer(c_int) function c_mark_thread(marks) bind(c, name='prof_mark_thread')
+      import
+      integer(c_int), value :: marks
     end function
     integer(c_int) function c_get_flops(event, flops) bind(c, name='prof_get_flops')
       import
@@ -488,6 +508,29 @@ contains
     type(c_string), target :: copy
 
     call give(c_switch_events(to_c(pattern, copy), merge(1_c_int, 0_c_int, on)), stat)
+  end subroutine
+
+  subroutine prof_trace_objects(first, second, third, stat)
+    integer(c_int64_t), intent(in) :: first, second, third
+    integer, intent(out), optional :: stat
+
+    call give(c_trace_objects(first, second, third), stat)
+  end subroutine
+
+  subroutine prof_set_gauge(name, value, stat)
+    character(len=*), intent(in) :: name
+    real(c_double), intent(in) :: value
+    integer, intent(out), optional :: stat
+    type(c_string), target :: copy
+
+    call give(c_set_gauge(to_c(name, copy), value), stat)
+  end subroutine
+
+  subroutine prof_mark_thread(marks, stat)
+    integer(c_int), intent(in) :: marks
+    integer, intent(out), optional :: stat
+
+    call give(c_mark_thread(marks), stat)
   end subroutine
 
   subroutine prof_get_flops(event, flops, stat)

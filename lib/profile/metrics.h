@@ -39,10 +39,11 @@ enum {
 	PROFI_IN_STAGE = 2,
 	PROFI_IN_TREE = 4,
 	PROFI_IN_TOTALS = 8, /* the run's totals, and a stage's work outside events */
-	PROFI_SPARSE = 16,   /* a writer may leave it out where it is 0 */
+	PROFI_SPARSE = 16,   /* a writer may leave it out where it, or what it needs, is 0 */
 	PROFI_SPREAD =
 		32, /* a writer may leave it out for one process, where it says nothing new */
 	PROFI_SPARSE_IN_TREE = 64,
+	PROFI_REAL_IN_INFO = 128, /* a count that queries give as a double, so that it can be NaN */
 	PROFI_IN_ROWS = PROFI_IN_EVENT | PROFI_IN_STAGE,
 	PROFI_IN_WORK = PROFI_IN_ROWS | PROFI_IN_TOTALS,
 };
@@ -89,8 +90,8 @@ enum {
 	X(IO_BYTES_READ, "io_bytes_read", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_read)) \
 	X(IO_BYTES_WRITTEN, "io_bytes_written", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_written)) \
 	X(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
-	X(MEMORY_PEAK, "memory_peak", COUNT, MAX, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, NOWHERE) \
-	X(MEMORY_GROWTH, "memory_growth", REAL, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, NOWHERE) \
+	X(MEMORY_PEAK, "memory_peak", COUNT, MAX, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE | PROFI_REAL_IN_INFO, AT(memory_peak)) \
+	X(MEMORY_GROWTH, "memory_growth", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth)) \
 	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
 	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \

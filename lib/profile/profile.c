@@ -143,6 +143,17 @@ const char *profi_profile_find_metadata(const struct profi_profile *profile, con
 	return entry ? profi_text(profile, entry->value) : NULL;
 }
 
+bool profi_profile_is_unfinished(const struct profi_profile *profile)
+{
+	const struct profi_problem *problems = profile->problems.items;
+	uint32_t kind = profi_strings_find(&profile->strings, "unfinished");
+
+	for (uint32_t i = 0; kind != PROFI_NONE && i < profile->problems.count; i++)
+		if (problems[i].kind == kind)
+			return true;
+	return false;
+}
+
 static bool id_is_less(const uint32_t a[3], const uint32_t b[3])
 {
 	int i = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;

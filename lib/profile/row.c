@@ -91,7 +91,8 @@ void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info,
 		if (!profi_metrics[id].info_offset)
 			continue;
 		defined = profi_row_value(row, id, &value);
-		if (profi_metrics[id].unit != PROFI_UNIT_COUNT)
+		if (profi_metrics[id].unit != PROFI_UNIT_COUNT ||
+		    profi_metrics[id].places & PROFI_REAL_IN_INFO)
 			value.real = defined ? profi_value_real(id, value) : (double)NAN;
 		memcpy((char *)&whole + profi_metrics[id].info_offset, &value, sizeof value);
 	}

@@ -35,6 +35,35 @@ const struct profi_track *profi_series_track(const struct profi_series *series,
 	return profi_table_find(&series->tracks, sizeof(struct profi_track), key);
 }
 
+const struct profi_series *profi_profile_find_series(const struct profi_profile *profile,
+						     const uint32_t run_id[3])
+{
+	return profi_table_find(&profile->series, sizeof(struct profi_series), run_id);
+}
+
+static bool comes_before(const struct profi_profile *profile, const struct profi_track *a,
+			 const struct profi_track *b)
+{
+	if (a->kind != b->kind)
+		return a->kind < b->kind;
+	if (a->name == PROFI_NONE || b->name == PROFI_NONE)
+		return a->name != PROFI_NONE;
+	return strcmp(profi_text(profile, a->name), profi_text(profile, b->name)) < 0;
+}
+
+const struct profi_track *profi_series_next_track(const struct profi_profile *profile,
+						  const struct profi_series *series,
+						  const struct profi_track *previous)
+{
+	const struct profi_track *tracks = series->tracks.items, *next = NULL;
+
+	for (uint32_t i = 0; i < series->tracks.count; i++)
+		if ((!previous || comes_before(profile, previous, &tracks[i])) &&
+		    (!next || comes_before(profile, &tracks[i], next)))
+			next = &tracks[i];
+	return next;
+}
+
 static struct profi_track *track_of(struct profi_series *series, uint32_t kind, uint32_t name)
 {
 	const uint32_t key[3] = {kind, name};
@@ -58,8 +87,7 @@ static uint32_t last_if_full(const struct profi_profile *profile, const struct p
 	for (uint32_t i = 0; i < series->tracks.count; i++) {
 		if (tracks[i].kind != kind || tracks[i].name == PROFI_NONE)
 			continue;
-		if (!count++ || strcmp(profi_text(profile, tracks[i].name),
-				       profi_text(profile, tracks[last].name)) > 0)
+		if (!count++ || comes_before(profile, &tracks[last], &tracks[i]))
 			last = i;
 	}
 	return count < PROFI_MAX_NAMED_TRACKS ? PROFI_NONE : last;

@@ -102,9 +102,17 @@ struct profi_series *profi_profile_series(struct profi_profile *profile, const u
 int profi_series_add_track(struct profi_profile *profile, struct profi_series *series,
 			   const char *name, const struct profi_track *track, uint32_t shift);
 
-/* NULL if there is none. The name is a number among the strings, or PROFI_NONE. */
+/* Each gives NULL if there is none. The name is a number among the strings, or PROFI_NONE. */
 const struct profi_track *profi_series_track(const struct profi_series *series,
 					     enum profi_track_kind kind, uint32_t name);
+
+const struct profi_series *profi_profile_find_series(const struct profi_profile *profile,
+						     const uint32_t run_id[3]);
+
+/* The track after the given one, or with NULL the first: by kind, then name, the nameless last. */
+const struct profi_track *profi_series_next_track(const struct profi_profile *profile,
+						  const struct profi_series *series,
+						  const struct profi_track *previous);
 
 /* Parts of the merge and of freeing. With a run id, every series becomes part of that run's. */
 int profi_series_merge(struct profi_profile *into, const struct profi_profile *from,

@@ -4,8 +4,9 @@
 
 const char *profi_track_kind_key(enum profi_track_kind kind)
 {
-	static const char *const keys[PROFI_TRACK_KINDS] = {
-		"concurrency", "threads", "event", "memory_bytes", "power_w", "thread_cap", "gauge"};
+	static const char *const keys[PROFI_TRACK_KINDS] = {"concurrency",  "threads", "event",
+							    "memory_bytes", "power_w", "thread_cap",
+							    "gauge"};
 
 	return keys[kind];
 }

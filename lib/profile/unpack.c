@@ -310,9 +310,9 @@ static void take_series(struct unpacker *in)
 int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t size)
 {
 	static void (*const sections[])(struct unpacker *) = {
-		take_new_string, take_row,  take_path,         take_problem, take_metadata,
-		take_run,        take_peer, take_counter_name, take_counter, take_peak,
-		take_series};
+		take_new_string, take_row,  take_path,  take_problem,
+		take_metadata,   take_run,  take_peer,  take_counter_name,
+		take_counter,    take_peak, take_series};
 	struct unpacker in = {.at = data, .profile = profile};
 
 	if (!size)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The stored form of a profile, from which every other format can be made. */
+#include "profile/series.h"
 #include "report/escape.h"
 #include "report/writer.h"
 
@@ -134,7 +135,8 @@ static void put_metrics(struct profi_sink *sink, const struct profi_order *order
 		if (!(metric->places & place) || (one_process && (metric->places & PROFI_SPREAD)))
 			continue;
 		defined = profi_row_value(row, id, &value);
-		if (defined && !value.count && (metric->places & sparse))
+		if ((metric->places & sparse) &&
+		    (metric->needs == PROFI_NOTHING ? !value.count : !defined))
 			continue;
 		profi_put_bytes(sink, labels[id].text + skip, labels[id].length - skip);
 		if (!defined || !profi_put_value(sink, metric->unit, value))
@@ -165,15 +167,86 @@ static void put_run_figures(struct profi_sink *sink, const struct profi_run *run
 	put_seconds(sink, "overhead_s", run->overhead_ns);
 }
 
+static void put_real(struct profi_sink *sink, bool is_defined, double real)
+{
+	if (!is_defined ||
+	    !profi_put_value(sink, PROFI_UNIT_REAL, (union profi_value){.real = real}))
+		profi_put(sink, "null");
+}
+
+static void put_bins(struct profi_sink *sink, const struct profi_axis *axis,
+		     const struct profi_track *track)
+{
+	profi_put(sink, ", \"bins\": [");
+	for (uint32_t bin = 0; bin < profi_axis_bins(axis); bin++) {
+		double mean = 0;
+		bool is_defined = profi_track_mean(track, axis, bin, bin + 1, &mean);
+
+		profi_put(sink, bin ? ", [" : "[");
+		put_real(sink, is_defined, mean);
+		profi_put(sink, ", ");
+		put_real(sink, true, track->bins[bin].sum);
+		profi_put(sink, ", ");
+		profi_put_count(sink, track->bins[bin].ns);
+		profi_put_char(sink, ']');
+	}
+	profi_put_char(sink, ']');
+}
+
+static void put_track(struct profi_sink *sink, const struct profi_profile *profile,
+		      const struct profi_axis *axis, const struct profi_track *track)
+{
+	double mean = 0;
+	bool is_defined = profi_track_mean(track, axis, 0, profi_axis_bins(axis), &mean);
+
+	put_text(sink, "{", "kind", profi_track_kind_key(track->kind));
+	if (track->name == PROFI_NONE)
+		profi_put(sink, ", \"name\": null");
+	else
+		put_text(sink, ", ", "name", profi_text(profile, track->name));
+	put_key(sink, ", ", "mean");
+	put_real(sink, is_defined, mean);
+	put_key(sink, ", ", "peak");
+	put_real(sink, true, track->peak);
+	put_bins(sink, axis, track);
+	profi_put_char(sink, '}');
+}
+
+static void put_series(struct profi_sink *sink, const struct profi_profile *profile,
+		       const struct profi_series *series)
+{
+	const struct profi_track *track = NULL;
+	const char *before = "\n   ";
+
+	profi_put(sink, ", \"series\": {\"samples\": ");
+	profi_put_count(sink, series->samples);
+	put_seconds(sink, "bin_s", UINT64_C(1) << series->axis.shift);
+	if (series->samples) {
+		put_seconds(sink, "first_s", series->axis.first_ns);
+		put_seconds(sink, "last_s", series->axis.last_ns);
+	} else {
+		profi_put(sink, ", \"first_s\": null, \"last_s\": null");
+	}
+	profi_put(sink, ", \"tracks\": [");
+	for (; (track = profi_series_next_track(profile, series, track)); before = ",\n   ") {
+		profi_put(sink, before);
+		put_track(sink, profile, &series->axis, track);
+	}
+	profi_put(sink, "\n  ]}");
+}
+
 static void put_run(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
 {
 	const struct profi_run *run = &order->runs[i];
+	const struct profi_series *series = profi_profile_find_series(order->profile, run->id);
 
 	profi_put(sink, "\"id\": \"");
 	for (size_t word = 0; word < sizeof run->id / sizeof *run->id; word++)
 		profi_put_hex(sink, run->id[word], 8);
 	profi_put_char(sink, '"');
 	put_run_figures(sink, run);
+	if (series)
+		put_series(sink, order->profile, series);
 }
 
 static void put_metadata(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
@@ -238,13 +311,11 @@ static void put_ratios(struct profi_sink *sink, const struct profi_order *order,
 		       const struct profi_row *row)
 {
 	for (uint32_t i = 0; i < order->ratio_count; i++) {
-		union profi_value value;
+		double ratio = 0;
+		bool is_defined = profi_ratio_value(order->profile, &order->ratios[i], row, &ratio);
 
 		put_key(sink, i ? ", " : ", \"ratios\": {", order->ratios[i].key);
-		if (profi_ratio_value(order->profile, &order->ratios[i], row, &value.real))
-			profi_put_value(sink, PROFI_UNIT_REAL, value);
-		else
-			profi_put(sink, "null");
+		put_real(sink, is_defined, ratio);
 	}
 	if (order->ratio_count)
 		profi_put_char(sink, '}');
@@ -347,6 +418,8 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	const struct profi_profile *profile = order->profile;
 
 	profi_put(sink, "{\"format\": \"prof\", \"version\": 1");
+	if (profi_profile_is_unfinished(profile))
+		profi_put(sink, ", \"unfinished\": true");
 	put_run_figures(sink, &order->summary);
 	profi_put(sink, ",\n \"totals\": {");
 	put_metrics(sink, order, true, &order->totals, PROFI_IN_TOTALS);

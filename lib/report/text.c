@@ -123,13 +123,16 @@ static void put_title(struct page *page)
 {
 	const struct profi_order *order = page->order;
 	const char *command = profi_profile_find_metadata(order->profile, "command");
+	bool is_unfinished = profi_profile_is_unfinished(order->profile);
+	const char *noun = is_unfinished ? "Unfinished profile" : "Profile";
 	char clipped[PROFI_PAGE_BYTES];
 
 	if (command && *command)
-		profi_paragraph_add(&page->text, "", "Profile of %s",
-				    profi_clip(clipped, sizeof clipped, command, 80));
+		profi_paragraph_add(
+			&page->text, "", "%s of %s", noun,
+			profi_clip(clipped, sizeof clipped, command, is_unfinished ? 70 : 80));
 	else
-		profi_paragraph_add(&page->text, "", "Profile");
+		profi_paragraph_add(&page->text, "", "%s", noun);
 	if (!order->profile->runs.count)
 		return;
 	profi_paragraph_add(&page->text, ":", "%s elapsed",
@@ -207,6 +210,7 @@ static void put_run(struct page *page)
 	profi_device_put_work(&page->text, "Device work", &page->order->totals);
 	profi_device_put_names(&page->text, page->order);
 	put_peaks(page);
+	profi_series_put(&page->text, page->order);
 	if (page->order->event_count)
 		profi_counters_put_unread(&page->text, page->order);
 }
@@ -352,7 +356,9 @@ static void put_stages(struct page *page, const struct profi_layout *layout)
 	struct profi_layout by_rank = profi_layout_fit(order, PROFI_TABLE_RANKS, &outline->ranks);
 	struct profi_layout on_device =
 		profi_layout_fit(order, PROFI_TABLE_DEVICE, &outline->device);
-	struct span tree = {0}, ranks = {0}, device = {0}, counted = {0};
+	struct profi_layout in_memory =
+		profi_layout_fit(order, PROFI_TABLE_MEMORY, &outline->memory);
+	struct span tree = {0}, ranks = {0}, device = {0}, memory = {0}, counted = {0};
 
 	for (uint32_t i = 0; i < order->stage_count; i++) {
 		if (!outline->stage_shown[i])
@@ -360,6 +366,7 @@ static void put_stages(struct page *page, const struct profi_layout *layout)
 		tree = next_span(tree, &outline->tree, i);
 		ranks = next_span(ranks, &outline->ranks, i);
 		device = next_span(device, &outline->device, i);
+		memory = next_span(memory, &outline->memory, i);
 		counted = next_span(counted, &outline->counted, i);
 		put_heading(page, &order->stages[i]);
 		put_stage_work(page, &order->stages[i]);
@@ -368,6 +375,7 @@ static void put_stages(struct page *page, const struct profi_layout *layout)
 		put_outside(page, order->stages[i].outside);
 		put_table(page, &by_rank, &outline->ranks, ranks);
 		put_table(page, &on_device, &outline->device, device);
+		put_table(page, &in_memory, &outline->memory, memory);
 		if (counted.first < counted.end)
 			profi_counters_put(page->sink, &page->counters,
 					   outline->counted.items + counted.first,
@@ -393,9 +401,10 @@ static void put_legend(struct page *page, bool threaded)
 	const char *noun = page->order->threads_are_ranks ? "rank" : "thread";
 	bool has_ranks = page->outline.ranks.count;
 	bool has_device = page->outline.device.count;
+	bool has_memory = page->outline.memory.count;
 
-	if (threaded || has_ranks || has_device || page->marks || page->counters.showed_partial ||
-	    page->counters.left_out)
+	if (threaded || has_ranks || has_device || has_memory || page->marks ||
+	    page->counters.showed_partial || page->counters.left_out)
 		profi_put_char(page->sink, '\n');
 	if (threaded) {
 		profi_paragraph_add(
@@ -414,6 +423,9 @@ static void put_legend(struct page *page, bool threaded)
 				      "those enqueued inside it.\n"
 				      "Gflop/s go by device time, and GB/s by the part of it that "
 				      "moved bytes.\n");
+	if (has_memory)
+		profi_put(page->sink, "Memory is resident in the whole process. Growth adds all "
+				      "calls; the peak is the highest in any.\n");
 	profi_counters_put_legend(page->sink, &page->counters);
 	profi_marks_put_legend(page->sink, page->marks);
 }

@@ -40,6 +40,7 @@ struct profi_outline {
 	struct profi_lines ranks;   /* of several ranks: each stage as a whole, then its events */
 	struct profi_lines device;  /* events with device work, by stage and device time */
 	struct profi_lines counted; /* events for the table of counters, by stage and time */
+	struct profi_lines memory;  /* events whose memory was measured, by stage and growth */
 	struct profi_lines top;     /* events by self time */
 };
 
@@ -52,10 +53,12 @@ enum profi_table_kind {
 	PROFI_TABLE_TOP,
 	PROFI_TABLE_RANKS,
 	PROFI_TABLE_DEVICE,
+	PROFI_TABLE_MEMORY,
 };
 
 enum {
-	PROFI_MOST_COLUMNS = 32,
+	PROFI_MOST_COLUMNS = 32, /* of counters */
+	PROFI_LAYOUT_COLUMNS = 40,
 };
 
 struct profi_layout {
@@ -67,8 +70,8 @@ struct profi_layout {
 	uint64_t all_ranks; /* of all runs */
 	size_t gap;
 	size_t name_width;
-	size_t levels;                     /* of indentation */
-	size_t widths[PROFI_MOST_COLUMNS]; /* 0 for a column that is left out */
+	size_t levels;                       /* of indentation */
+	size_t widths[PROFI_LAYOUT_COLUMNS]; /* 0 for a column that is left out */
 };
 
 /* Fits the columns to the lines and to the page. */
@@ -144,6 +147,7 @@ static inline bool profi_is_device_only(const struct profi_row *row)
 void profi_device_put_work(struct profi_paragraph *text, const char *title,
 			   const struct profi_row *row);
 void profi_device_put_names(struct profi_paragraph *text, const struct profi_order *order);
+void profi_series_put(struct profi_paragraph *text, const struct profi_order *order);
 void profi_counters_put_unread(struct profi_paragraph *text, const struct profi_order *order);
 
 struct profi_counter_column {

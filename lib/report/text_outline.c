@@ -18,6 +18,7 @@ enum {
 	MOST_RANK_ROWS = 40,
 	MOST_DEVICE_ROWS = 40,
 	MOST_COUNTED_ROWS = 20,
+	MOST_MEMORY_ROWS = 20,
 	TOP_EVENTS = 10,
 };
 
@@ -318,8 +319,18 @@ static void list_top(struct chooser *c)
 /* Whether a row belongs in the flat table that is ordered by this metric. */
 static bool is_listed(const struct profi_row *row, enum profi_metric_id weight)
 {
+	if (weight == PROFI_MEMORY_GROWTH)
+		return row->values[PROFI_MEMORY_PEAK].count != 0;
 	return weight == PROFI_DEVICE_TIME ? row->values[PROFI_DEVICE_CALLS].count != 0
 					   : !profi_is_device_only(row);
+}
+
+/* The bits of a real, less its sign, are in the order of its size. */
+static uint64_t weight_of(const struct profi_row *row, enum profi_metric_id weight)
+{
+	uint64_t bits = row->values[weight].count;
+
+	return profi_metrics[weight].unit == PROFI_UNIT_REAL ? bits << 1 : bits;
 }
 
 static struct ranking *rank_events(struct chooser *c, enum profi_metric_id weight, uint32_t most)
@@ -335,7 +346,7 @@ static struct ranking *rank_events(struct chooser *c, enum profi_metric_id weigh
 			const struct profi_row *row = profi_order_event(c->order, i);
 
 			if (is_listed(row, weight))
-				offer(ranking, i, row->values[weight].count);
+				offer(ranking, i, weight_of(row, weight));
 		}
 	}
 	return ranking;
@@ -422,6 +433,7 @@ static int choose(struct chooser *c)
 	list_events(c, PROFI_DEVICE_TIME, MOST_DEVICE_ROWS, &c->outline->device);
 	if (order->profile->counter_names.count)
 		list_events(c, PROFI_TIME, MOST_COUNTED_ROWS, &c->outline->counted);
+	list_events(c, PROFI_MEMORY_GROWTH, MOST_MEMORY_ROWS, &c->outline->memory);
 	list_top(c);
 	return c->error;
 }
@@ -458,5 +470,6 @@ void profi_outline_free(struct profi_outline *outline)
 	free(outline->ranks.items);
 	free(outline->device.items);
 	free(outline->counted.items);
+	free(outline->memory.items);
 	free(outline->top.items);
 }

@@ -37,6 +37,7 @@ enum style {
 	SOME_TIME,   /* left out where it is 0 */
 	SOME_BYTES,  /* likewise */
 	DEVICE_RATE, /* over the device's time, or the part of it that moved bytes */
+	GROWTH,      /* bytes, with a sign */
 };
 
 enum {
@@ -44,6 +45,7 @@ enum {
 	TOP = 1 << PROFI_TABLE_TOP,
 	RANKS = 1 << PROFI_TABLE_RANKS,
 	DEVICE = 1 << PROFI_TABLE_DEVICE,
+	MEMORY = 1 << PROFI_TABLE_MEMORY,
 };
 
 struct column {
@@ -89,10 +91,12 @@ static const struct column columns[] = {
 	{DEVICE, "bytes", NULL, SOME_BYTES, PROFI_DEVICE_BYTES, 1},
 	{DEVICE, "GB/s", NULL, DEVICE_RATE, PROFI_DEVICE_BYTES, 0},
 	{DEVICE, "host time", NULL, SOME_TIME, PROFI_TIME, 2},
+	{MEMORY, "memory growth", NULL, GROWTH, PROFI_MEMORY_GROWTH, 0},
+	{MEMORY, "memory peak", NULL, SOME_BYTES, PROFI_MEMORY_PEAK, 0},
 };
 
 #define COLUMN_COUNT (sizeof columns / sizeof *columns)
-_Static_assert(COLUMN_COUNT <= PROFI_MOST_COLUMNS, "a layout has a width for each column");
+_Static_assert(COLUMN_COUNT <= PROFI_LAYOUT_COLUMNS, "a layout has a width for each column");
 
 static const char *title_of(const struct profi_layout *layout, const struct column *column)
 {
@@ -161,6 +165,17 @@ static struct profi_figure device_figure_of(const struct column *column,
 	return column->style == SOME_TIME ? time_cell(x) : profi_figure_amount(x, "B");
 }
 
+static struct profi_figure growth_cell(double bytes)
+{
+	struct profi_figure size = profi_figure_amount(bytes < 0 ? -bytes : bytes, "B"), figure;
+
+	if (bytes == 0)
+		return size;
+	(void)snprintf(figure.text, sizeof figure.text, "%c%.30s", bytes < 0 ? '-' : '+',
+		       size.text);
+	return figure;
+}
+
 static struct profi_figure figure_of(const struct profi_layout *layout, const struct column *column,
 				     const struct profi_row *row, union profi_value value)
 {
@@ -174,6 +189,8 @@ static struct profi_figure figure_of(const struct profi_layout *layout, const st
 		return rank_figure_of(layout, column->style, row, value);
 	if (column->tables == DEVICE && column->style != PLAIN)
 		return device_figure_of(column, row, x);
+	if (column->tables == MEMORY)
+		return column->style == GROWTH ? growth_cell(x) : profi_figure_amount(x, "B");
 	if (column->style == SHARE)
 		return profi_figure_share(x, (double)layout->order->summary.elapsed_ns);
 	if (column->style == SELF_SHARE)

@@ -108,8 +108,8 @@ static void start(void)
 	}
 	profi_gauges_start();
 	PROF_IMPL_STORE(state, WAITING);
-	starter_is_alive =
-		pthread_key_create(&key, starter_ends) == 0 && pthread_setspecific(key, &state) == 0;
+	starter_is_alive = pthread_key_create(&key, starter_ends) == 0 &&
+			   pthread_setspecific(key, &state) == 0;
 	if (starter_is_alive)
 		launch();
 }

@@ -11,6 +11,7 @@
 
 #include "core/guard.h"
 #include "core/memory.h"
+#include "core/mirror.h"
 #include "core/sample.h"
 #include "core/threads.h"
 #include "sampler/gauges.h"
@@ -41,7 +42,7 @@ static struct sampler {
 	uint64_t origin_ns;  /* time 0 of the series, on CLOCK_MONOTONIC */
 	uint64_t covered_ns; /* from where the next sample counts */
 	struct profi_recorder recorder;
-} *sampler;
+} * sampler;
 
 static void count_thread(const struct profi_log *log, void *sample)
 {

@@ -49,6 +49,7 @@ program every_call
   work = prof_event('work   ')
   call use_names()
   call use_switches()
+  call use_sampler_and_trace()
   call prof_stage_push('solve   ')
   call log_work()
   call query()
@@ -82,6 +83,19 @@ contains
     call prof_attr_begin('level ', '3 ')
     call prof_attr_end('level   ')
     call check(prof_event_name(work)//'.' == 'work.', 'event_name')
+  end subroutine
+
+  subroutine use_sampler_and_trace()
+    integer :: stat
+
+    call prof_trace_objects(1_int64, 2_int64, 0_int64, stat)
+    call check(stat == 0, 'trace_objects')
+    call prof_mark_thread(ior(PROF_THREAD_WORKER, PROF_THREAD_THROTTLED), stat)
+    call check(stat == 0, 'mark_thread')
+    call prof_mark_thread(PROF_THREAD_THROTTLED + PROF_THREAD_THROTTLED, stat)
+    call check(stat < 0, 'mark_thread with an unknown mark')
+    call prof_set_gauge('block  ', 1e100_real64, stat)
+    call check(stat == 0, 'set_gauge')
   end subroutine
 
   subroutine use_switches()

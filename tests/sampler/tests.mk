@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: MIT
+
+TEST_SUITES += sampler
+SANITIZED_SUITES += sampler
