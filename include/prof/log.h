@@ -56,6 +56,8 @@ struct prof_impl_log {
 	struct prof_impl_node **cache; /* by event: its open node, or else the last one used */
 	struct prof_impl_node *top;    /* the innermost open call, or else the stage's root */
 	struct prof_impl_stage *stage;
+	uint64_t stop_ticks; /* of the last STOP: how long a process that died is known to have run
+			      */
 };
 
 /* Release, so that a reader who sees one store of an update also sees the odd sequence. */
@@ -180,14 +182,19 @@ struct prof_impl_ending {
 	uint64_t self_ticks;
 };
 
-/* Fails, and changes nothing, if the window lacks a bucket or the counter has stepped back. */
-PROF_IMPL_INLINE int prof_impl_time_call(const struct prof_impl_node *node,
+/* Fails, and records nothing, if the window lacks a bucket or the counter has stepped back. */
+PROF_IMPL_INLINE int prof_impl_time_call(struct prof_impl_log *self,
+					 const struct prof_impl_node *node,
 					 struct prof_impl_ending *ending)
 {
+	uint64_t now;
+
 	ending->bucket = prof_impl_bucket(node);
 	if (PROF_IMPL_UNLIKELY(ending->bucket >= node->bucket_count))
 		return 0;
-	ending->ticks = prof_impl_counter() - node->start_ticks;
+	now = prof_impl_counter();
+	PROF_IMPL_STORE(self->stop_ticks, now);
+	ending->ticks = now - node->start_ticks;
 	ending->self_ticks = ending->ticks - node->child_ticks;
 	return !PROF_IMPL_UNLIKELY(PROF_IMPL_CAST(int64_t, ending->self_ticks) < 0);
 }
@@ -213,7 +220,7 @@ PROF_IMPL_INLINE int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t
 	struct prof_impl_ending ending;
 
 	if (PROF_IMPL_UNLIKELY(id >= prof_impl_gate(self)) || PROF_IMPL_UNLIKELY(node->key != id) ||
-	    !prof_impl_time_call(node, &ending))
+	    !prof_impl_time_call(self, node, &ending))
 		return 0;
 	prof_impl_add(&node->sequence, 1);
 	prof_impl_pop(self, node, &ending);

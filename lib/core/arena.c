@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/arena.h"
 
-#include <errno.h>
-#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "core/guard.h"
+#include "core/mirror.h"
 #include "profile/pages.h"
 
 enum {
@@ -14,25 +14,32 @@ enum {
 	LARGEST_CHUNK = 16 << 20,
 };
 
-/* The first cache line of a mapping. */
-struct profi_chunk {
-	struct profi_chunk *older;
-	size_t size;
-};
+static struct profi_chunk *map_chunk(size_t size)
+{
+	struct profi_chunk *chunk =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (chunk == MAP_FAILED)
+		return NULL;
+	profi_on_huge_pages(chunk, size);
+	*chunk = (struct profi_chunk){.size = size, .self = chunk};
+	return chunk;
+}
 
 /* The one source of all arena memory. Gives the room after the header. */
 static char *add_chunk(struct profi_arena *arena, size_t size)
 {
-	int saved_errno = errno;
-	struct profi_chunk *chunk =
-		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	PROFI_KEEP_ERRNO();
+	struct profi_chunk *chunk = arena->is_shared ? profi_mirror_take(size) : NULL;
 
-	errno = saved_errno;
-	if (chunk == MAP_FAILED)
+	if (!chunk)
+		chunk = map_chunk(size);
+	if (!chunk)
 		return NULL;
-	profi_on_huge_pages(chunk, size);
-	*chunk = (struct profi_chunk){arena->newest_chunk, size};
-	arena->newest_chunk = chunk;
+	if (arena->is_shared && !chunk->is_shared)
+		profi_mirror_add(chunk);
+	chunk->older = arena->newest_chunk;
+	PROF_IMPL_STORE(arena->newest_chunk, chunk);
 	return (char *)chunk + CACHE_LINE;
 }
 
@@ -66,23 +73,35 @@ void *profi_arena_take(struct profi_arena *arena, size_t size)
 	return block;
 }
 
-void profi_arena_empty(struct profi_arena *arena)
+static void drop_newest_chunk(struct profi_arena *arena)
 {
 	struct profi_chunk *chunk = arena->newest_chunk;
-	size_t unused;
 
-	if (!chunk)
-		return;
-	unused = chunk->older ? 0 : arena->left;
-	while (chunk->older) {
-		struct profi_chunk *older = chunk->older;
-
+	arena->newest_chunk = chunk->older;
+	if (chunk->is_shared)
+		profi_mirror_keep(chunk);
+	else
 		munmap(chunk, chunk->size);
-		chunk = older;
-	}
-	arena->newest_chunk = chunk;
-	begin_chunk(arena, memset((char *)chunk + CACHE_LINE, 0, chunk->size - CACHE_LINE - unused),
-		    chunk->size);
+}
+
+void profi_arena_free(struct profi_arena *arena)
+{
+	while (arena->newest_chunk)
+		drop_newest_chunk(arena);
+	*arena = (struct profi_arena){0};
+}
+
+void profi_arena_empty(struct profi_arena *arena, size_t kept)
+{
+	size_t unused = arena->newest_chunk->older ? 0 : arena->left;
+	struct profi_chunk *chunk;
+
+	while (arena->newest_chunk->older)
+		drop_newest_chunk(arena);
+	chunk = arena->newest_chunk;
+	begin_chunk(arena, (char *)chunk + CACHE_LINE + kept, chunk->size);
+	arena->left -= kept;
+	memset(arena->next, 0, arena->left - unused);
 }
 
 void *profi_arena_grow(struct profi_arena *arena, const void *old, size_t old_size, size_t size)

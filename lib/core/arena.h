@@ -8,7 +8,18 @@
 #ifndef PROFI_ARENA_H
 #define PROFI_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+
+/* The first cache line of a mapping. */
+struct profi_chunk {
+	struct profi_chunk *older;
+	size_t size;
+	struct profi_chunk *self; /* tells a reader of the mirror what pointers mean */
+	uint64_t offset;          /* in the mirror, or 0 if it has no place there */
+	bool is_shared;           /* the mirror is behind it now */
+};
 
 /* All zero is empty. One thread at a time may use it. */
 struct profi_arena {
@@ -16,6 +27,7 @@ struct profi_arena {
 	size_t left;
 	size_t chunk_size;
 	struct profi_chunk *newest_chunk;
+	bool is_shared; /* new chunks go into the mirror */
 };
 
 /* Zeroed memory, or NULL. A multiple of 64 bytes begins a cache line. */
@@ -24,7 +36,9 @@ void *profi_arena_take(struct profi_arena *arena, size_t size);
 /* A larger copy; the old block stays readable. Doubling keeps the waste below what is in use. */
 void *profi_arena_grow(struct profi_arena *arena, const void *old, size_t old_size, size_t size);
 
-/* Takes back every block. The first chunk stays, so the same first blocks can be had again. */
-void profi_arena_empty(struct profi_arena *arena);
+/* Takes back every block but the first, of this size. The same next blocks can be had again. */
+void profi_arena_empty(struct profi_arena *arena, size_t kept);
+
+void profi_arena_free(struct profi_arena *arena);
 
 #endif

@@ -35,13 +35,13 @@ struct profi_thread_counters {
 	struct prof_impl_stage *stage;
 };
 
-static const char *names[PROFI_MAX_COUNTERS];
-static unsigned count, flops_counter = NO_COUNTER;
+static const char **const names = profi_registry.counter_names;
+static unsigned flops_counter = NO_COUNTER;
 static uint32_t hook_place;
 
 unsigned profi_counter_count(void)
 {
-	return count;
+	return profi_registry.counter_count;
 }
 
 const char *profi_counter_name(unsigned counter)
@@ -141,12 +141,13 @@ static void add_call(struct profi_log *log, struct profi_node *node, const struc
 {
 	if (!node->counters)
 		PROF_IMPL_STORE(node->counters,
-				profi_arena_take(&log->arena, count * sizeof *node->counters));
+				profi_arena_take(&log->arena, profi_registry.counter_count *
+								      sizeof *node->counters));
 	if (!node->counters) {
 		profi_problem_no_memory(node->event->text);
 		return;
 	}
-	for (unsigned counter = 0; counter < count; counter++) {
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++) {
 		uint64_t amount;
 
 		if (difference(start, end, counter, &amount)) {
@@ -199,7 +200,8 @@ void profi_counters_reset(void)
 	take_reading(log, &now);
 	for (struct reading *start = log->counters->newest; start; start = start->older) {
 		start->valid = now.valid;
-		memcpy(start->values, now.values, count * sizeof *now.values);
+		memcpy(start->values, now.values,
+		       profi_registry.counter_count * sizeof *now.values);
 	}
 	log->counters->reset_read = PROFI_LOAD(profi_registry.resets);
 }
@@ -214,7 +216,7 @@ void profi_counters_restart(struct profi_log *log)
 	thread->has_flops = false;
 	for (struct reading *start = thread->newest; start; start = start->older)
 		start->valid = 0;
-	for (unsigned counter = 0; counter < count; counter++)
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
 		profi_counter_unavailable(counter, "calls that were open at a prof_reset are left "
 						   "out, as their thread could not read it then");
 }
@@ -253,7 +255,8 @@ static bool open_amount(const struct profi_log *log, const struct profi_node *no
 	return start && difference(start, &log->counters->cut, counter, amount);
 }
 
-struct profi_counter_sum profi_counter_of(const struct profi_log *log,
+struct profi_counter_sum profi_counter_of(const struct profi_view *view,
+					  const struct profi_log *log,
 					  const struct profi_node *node, unsigned counter,
 					  bool is_cut)
 {
@@ -261,7 +264,7 @@ struct profi_counter_sum profi_counter_of(const struct profi_log *log,
 	struct profi_counter_sum sum = {0};
 	uint64_t amount;
 
-	if (profi_log_is_void(log))
+	if (profi_log_is_void(view, log))
 		return sum;
 	if (sums)
 		sum = (struct profi_counter_sum){PROFI_LOAD(sums[counter].value),
@@ -301,10 +304,10 @@ static unsigned add_counter(const char *text)
 
 	if (!name)
 		return NO_COUNTER;
-	while (counter < count && names[counter] != name->text)
+	while (counter < profi_registry.counter_count && names[counter] != name->text)
 		counter++;
-	if (counter == count)
-		names[count++] = name->text;
+	if (counter == profi_registry.counter_count)
+		names[profi_registry.counter_count++] = name->text;
 	return counter;
 }
 
@@ -336,15 +339,15 @@ void profi_counters_start(void)
 		add_counter(item);
 	if (profi_list_next(&flops, item))
 		wanted = add_counter(item);
-	if (!count)
+	if (!profi_registry.counter_count)
 		return;
 	if (profi_subscribe(&hooks, &id)) {
-		for (unsigned counter = 0; counter < count; counter++)
+		for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
 			profi_counter_unavailable(counter, "every place for a subscriber is taken");
 		return;
 	}
 	hook_place = profi_hooks_place(id);
-	profi_counter_source.start(names, count);
+	profi_counter_source.start(names, profi_registry.counter_count);
 	if (wanted != NO_COUNTER)
 		choose_flops(wanted);
 }

@@ -6,8 +6,7 @@
 #ifndef PROFI_COUNTERS_H
 #define PROFI_COUNTERS_H
 
-#include "core/log.h"
-#include "profile/profile.h"
+#include "core/sample.h"
 
 /* The build gives exactly one definition. Each call but the first is made on the thread concerned.
  */
@@ -59,7 +58,8 @@ unsigned profi_counter_count(void);
 const char *profi_counter_name(unsigned counter);
 
 /* What a node has for one counter; with is_cut, its open call too if that could be read. */
-struct profi_counter_sum profi_counter_of(const struct profi_log *log,
+struct profi_counter_sum profi_counter_of(const struct profi_view *view,
+					  const struct profi_log *log,
 					  const struct profi_node *node, unsigned counter,
 					  bool is_cut);
 

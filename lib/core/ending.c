@@ -48,14 +48,7 @@ static int take_snapshot(struct profi_profile *profile)
 /* A child that only went on to do something else leaves no report. */
 static bool is_idle_child(const struct profi_profile *profile)
 {
-	const struct profi_row *rows = profile->rows.items;
-
-	if (!profi_registry.forked || profile->problems.count)
-		return false;
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		if (rows[i].values[PROFI_CALLS].count || profi_row_has_work(&rows[i]))
-			return false;
-	return true;
+	return profi_registry.forked && profi_profile_is_idle(profile);
 }
 
 static int write_files(struct profi_profile *profile, uint64_t digest, bool is_merged)
@@ -103,14 +96,18 @@ int profi_finalize(void)
 	is_outermost = init_depth <= 1;
 	init_depth -= init_depth > 0;
 	profi_unlock();
-	if (profi_ensure_started() || !is_outermost || profi_job_merges() ||
-	    !(profi_outputs_targets(NULL) & PROFI_TO_FILES))
+	if (profi_ensure_started() || !is_outermost || profi_job_merges())
 		return 0;
+	if (!(profi_outputs_targets(NULL) & PROFI_TO_FILES)) {
+		PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+		return 0;
+	}
 	profi_drain(true);
 	digest = digest_of(false);
 	if (!(targets_due(digest) & PROFI_TO_FILES))
 		return 0;
 	error = take_snapshot(&profile);
+	PROFI_TELL_SERVICES(conclude, (&profile, NULL))
 	if (!error && !is_idle_child(&profile))
 		error = write_files(&profile, digest, false);
 	profi_profile_free(&profile);
@@ -162,6 +159,7 @@ void profi_exit(void)
 	PROFI_GUARDED();
 	struct profi_profile profile = {0}, *merged;
 	uint64_t digest;
+	bool is_due;
 
 	/* Another pid is a child that missed the fork handlers: all this is its parent's. */
 	if (!PROFI_LOAD(profi_registry.started) || !profi_registry.enabled ||
@@ -180,7 +178,9 @@ void profi_exit(void)
 	profi_unlock();
 	PROFI_TELL_SERVICES(finish, ())
 	digest = digest_of(false);
-	if (targets_due(digest) && take_snapshot(&profile) == 0 && !is_idle_child(&profile))
+	is_due = targets_due(digest) && take_snapshot(&profile) == 0 && !is_idle_child(&profile);
+	PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+	if (is_due)
 		write_last(&profile, digest, false);
 	profi_profile_free(&profile);
 }

@@ -9,6 +9,7 @@
 
 #include "core/device.h"
 #include "core/guard.h"
+#include "core/launcher.h"
 #include "core/life.h"
 #include "core/outputs.h"
 #include "core/problems.h"
@@ -18,7 +19,6 @@
 #include "core/settings.h"
 #include "core/snapshot.h"
 #include "core/streams.h"
-#include "core/system.h"
 
 enum phase {
 	ALONE,
@@ -90,6 +90,11 @@ bool profi_job_is_quiet(void)
 	       profi_setting_is_on(PROFI_SET_MPI_MERGE);
 }
 
+uint32_t profi_job_ranks(void)
+{
+	return PROFI_LOAD(job.ranks);
+}
+
 bool profi_job_has_other_ranks(void)
 {
 	return PROFI_LOAD(job.ranks) > 1 || PROFI_LOAD(profi_registry.rank) != 0;
@@ -145,6 +150,7 @@ void profi_job_finish(struct profi_link *link)
 	profi_unlock();
 	PROFI_TELL_SERVICES(merge, (link))
 	contribute(&profile);
+	PROFI_TELL_SERVICES(conclude, (&profile, link))
 	job.starts_at_merge = starts_in(&profile);
 	profi_profile_reduce(&profile, link);
 	PROF_IMPL_STORE(job.phase, MERGED);

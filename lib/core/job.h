@@ -26,6 +26,9 @@ bool profi_job_merges(void);
 /* True on a rank that leaves its warnings to rank 0, so that each is given once. */
 bool profi_job_is_quiet(void);
 
+/* 0 if it is not known. */
+uint32_t profi_job_ranks(void);
+
 /* Whether paths need the rank in them, or the pid, to stay apart from those of other processes. */
 bool profi_job_has_other_ranks(void);
 bool profi_job_is_spawned(void);

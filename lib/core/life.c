@@ -11,6 +11,7 @@
 #include "core/counters.h"
 #include "core/guard.h"
 #include "core/job.h"
+#include "core/launcher.h"
 #include "core/outputs.h"
 #include "core/peaks.h"
 #include "core/problems.h"
@@ -36,7 +37,8 @@ static void begin_run(void)
 {
 	profi_registry.pid = getpid();
 	profi_registry.start_date = time(NULL);
-	profi_random_id(profi_registry.run_id);
+	if (profi_registry.forked || !profi_launcher_run_id(profi_registry.run_id))
+		profi_random_id(profi_registry.run_id);
 }
 
 static int start_recording(void)
@@ -160,7 +162,7 @@ void profi_after_fork(void)
 	PROFI_GUARDED();
 
 	if (profi_lock_claim())
-		profi_registry.arena = (struct profi_arena){0};
+		profi_registry.arena.left = 0;
 	profi_retired_abandon();
 	profi_lock();
 	PROFI_TELL_SERVICES(after_fork, ())

@@ -25,11 +25,16 @@ static bool furnish(struct profi_log *log)
 
 struct profi_log *profi_log_create(void)
 {
-	struct profi_log *log = profi_arena_take(&profi_registry.arena, sizeof *log);
+	struct profi_arena arena = {0};
+	struct profi_log *log = profi_arena_take(&arena, sizeof *log);
 
-	if (!log || !furnish(log))
+	if (!log)
+		return NULL;
+	log->arena = arena;
+	if (!furnish(log))
 		return NULL;
 	log->next = profi_registry.logs;
+	profi_mirror_log(log);
 	__atomic_store_n(&profi_registry.logs, log, __ATOMIC_SEQ_CST);
 	return log;
 }
@@ -39,7 +44,7 @@ void profi_log_renew(struct profi_log *log)
 	/* Not the gate, which other threads close without the lock. */
 	const size_t first = offsetof(struct profi_log, head.cache);
 
-	profi_arena_empty(&log->arena);
+	profi_arena_empty(&log->arena, sizeof *log);
 	memset((char *)log + first, 0, offsetof(struct profi_log, arena) - first);
 	furnish(log);
 }

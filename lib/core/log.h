@@ -98,11 +98,13 @@ struct profi_node {
 	struct profi_memory_sums *memory;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
+	struct profi_timeline_frame *timeline_frame;
 	struct profi_node *older;      /* all nodes of the log */
 	struct profi_node *same_event; /* those of one event */
 	const struct profi_name *file; /* of the START that made the node */
 	int32_t line;
-	uint32_t number; /* in order of creation, from 0 */
+	uint32_t number;        /* in order of creation, from 0 */
+	uint32_t timeline_cost; /* the bytes that a call takes in the trace */
 	uint16_t depth;
 	bool is_grafted; /* a call has started here under another thread's event */
 	bool is_torn;    /* only in a copy that was made from a mirror */

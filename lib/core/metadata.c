@@ -16,18 +16,7 @@ enum {
 	VALUE_SIZE = 4096
 };
 
-/* A new value goes into the spare buffer, so the one in use is always whole. */
-struct entry {
-	struct entry *older;
-	const struct profi_name *key;
-	char *buffers[2];
-	size_t sizes[2];
-	unsigned in_use;
-};
-
-static struct entry *newest_entry;
-
-static bool store(struct entry *entry, const char *value, size_t size)
+static bool store(struct profi_metadata_entry *entry, const char *value, size_t size)
 {
 	unsigned spare = !entry->in_use;
 
@@ -46,7 +35,7 @@ static bool store(struct entry *entry, const char *value, size_t size)
 
 static bool set(const struct profi_name *key, const char *value)
 {
-	struct entry *entry = newest_entry;
+	struct profi_metadata_entry *entry = profi_registry.metadata;
 
 	while (entry && entry->key != key)
 		entry = entry->older;
@@ -56,8 +45,8 @@ static bool set(const struct profi_name *key, const char *value)
 	if (!entry || !store(entry, value, strlen(value) + 1))
 		return false;
 	entry->key = key;
-	entry->older = newest_entry;
-	PROF_IMPL_STORE(newest_entry, entry);
+	entry->older = profi_registry.metadata;
+	PROF_IMPL_STORE(profi_registry.metadata, entry);
 	return true;
 }
 
@@ -182,7 +171,8 @@ int profi_metadata_collect(struct profi_profile *profile)
 	char buffer[VALUE_SIZE];
 	int error = 0;
 
-	for (const struct entry *entry = newest_entry; entry && !error; entry = entry->older)
+	for (const struct profi_metadata_entry *entry = profi_registry.metadata; entry && !error;
+	     entry = entry->older)
 		error = profi_profile_add_metadata(profile, entry->key->text,
 						   entry->buffers[entry->in_use], rank);
 	for (size_t i = 0; i < sizeof gathered / sizeof *gathered && !error; i++) {

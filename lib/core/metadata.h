@@ -5,6 +5,15 @@
 
 #include "profile/profile.h"
 
+/* A new value goes into the spare buffer, so the one in use is always whole. */
+struct profi_metadata_entry {
+	struct profi_metadata_entry *older;
+	const struct profi_name *key;
+	char *buffers[2];
+	size_t sizes[2];
+	unsigned in_use;
+};
+
 int profi_set_metadata(const char *key, const char *value);
 
 /* Adds the user's, and what prof gathers where the user has not set the key. Needs the lock. */

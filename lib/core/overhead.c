@@ -26,12 +26,15 @@ static uint64_t time_round(void)
 	return profi_since(profi_now(), start);
 }
 
-uint64_t profi_overhead_ticks(uint64_t pairs)
+uint64_t profi_overhead_ticks(struct profi_registry *registry, uint64_t pairs)
 {
-	static uint64_t best_round = UINT64_MAX;
+	if (!registry->knows_overhead) {
+		uint64_t best_round = UINT64_MAX;
 
-	if (best_round == UINT64_MAX)
 		for (int i = 0; i < ROUNDS; i++)
 			best_round = profi_min(best_round, time_round());
-	return (uint64_t)((double)pairs * (double)best_round / PAIRS_PER_ROUND);
+		registry->pair_ticks = (double)best_round / PAIRS_PER_ROUND;
+		registry->knows_overhead = true;
+	}
+	return profi_whole((double)pairs * registry->pair_ticks);
 }

@@ -4,18 +4,9 @@
 #include "core/problems.h"
 #include "core/registry.h"
 
-struct gauge {
-	struct gauge *older;
-	const struct profi_name *name;
-	uint64_t level;
-	uint64_t peak;
-};
-
-static struct gauge *newest_gauge;
-
-static struct gauge *gauge_of(const struct profi_name *name)
+static struct profi_level *gauge_of(const struct profi_name *name)
 {
-	struct gauge *gauge = newest_gauge;
+	struct profi_level *gauge = profi_registry.levels;
 
 	while (gauge && gauge->name != name)
 		gauge = gauge->older;
@@ -23,8 +14,8 @@ static struct gauge *gauge_of(const struct profi_name *name)
 		return gauge;
 	gauge = profi_arena_take(&profi_registry.arena, sizeof *gauge);
 	if (gauge) {
-		*gauge = (struct gauge){.older = newest_gauge, .name = name};
-		PROF_IMPL_STORE(newest_gauge, gauge);
+		*gauge = (struct profi_level){.older = profi_registry.levels, .name = name};
+		PROF_IMPL_STORE(profi_registry.levels, gauge);
 	}
 	return gauge;
 }
@@ -32,7 +23,7 @@ static struct gauge *gauge_of(const struct profi_name *name)
 void profi_note_level(const char *name, uint64_t bytes)
 {
 	const struct profi_name *text = profi_register(&profi_registry.texts, name, NULL, 0);
-	struct gauge *gauge;
+	struct profi_level *gauge;
 
 	if (!text)
 		return;
@@ -52,13 +43,14 @@ int profi_peaks_collect(struct profi_profile *profile)
 {
 	int error = 0;
 
-	for (const struct gauge *gauge = newest_gauge; gauge && !error; gauge = gauge->older)
+	for (const struct profi_level *gauge = profi_registry.levels; gauge && !error;
+	     gauge = gauge->older)
 		error = profi_profile_add_peak(profile, gauge->name->text, gauge->peak);
 	return error;
 }
 
 void profi_peaks_restart(void)
 {
-	for (struct gauge *gauge = newest_gauge; gauge; gauge = gauge->older)
+	for (struct profi_level *gauge = profi_registry.levels; gauge; gauge = gauge->older)
 		gauge->peak = gauge->level;
 }

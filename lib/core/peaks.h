@@ -5,6 +5,13 @@
 
 #include "profile/profile.h"
 
+struct profi_level {
+	struct profi_level *older;
+	const struct profi_name *name;
+	uint64_t level;
+	uint64_t peak;
+};
+
 /* For modules: the named amount is this many bytes now. It takes the lock. */
 void profi_note_level(const char *name, uint64_t bytes);
 

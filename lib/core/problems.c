@@ -54,20 +54,8 @@ static const struct {
 	[PROFI_UNSAMPLED] = {"unsampled", false, false},
 };
 
-struct profi_problem_record {
-	struct profi_problem_record *next;
-	struct profi_problem_record *same_name;
-	struct profi_name *name;
-	const struct profi_name *message;
-	enum profi_problem_kind kind;
-	uint64_t count;
-	bool is_withheld; /* its warning was left to rank 0 */
-};
-
 static struct {
-	struct profi_problem_record *records;
 	uint32_t named[PROFI_PROBLEM_KINDS];
-	uint64_t unnamed[PROFI_PROBLEM_KINDS]; /* past the limit, or without memory for a record */
 	unsigned warnings;
 } problems;
 
@@ -83,7 +71,7 @@ static struct profi_problem_record *find(enum profi_problem_kind kind, const cha
 
 static bool add_record(enum profi_problem_kind kind, const char *name, const char *message)
 {
-	struct profi_problem_record first = {.next = problems.records,
+	struct profi_problem_record first = {.next = profi_registry.problems,
 					     .kind = kind,
 					     .count = 1,
 					     .is_withheld = profi_job_is_quiet()};
@@ -101,7 +89,7 @@ static bool add_record(enum profi_problem_kind kind, const char *name, const cha
 	first.same_name = first.name->problems;
 	*record = first;
 	problems.named[kind]++;
-	PROF_IMPL_STORE(problems.records, record);
+	PROF_IMPL_STORE(profi_registry.problems, record);
 	PROF_IMPL_STORE(first.name->problems, record);
 	return true;
 }
@@ -166,7 +154,7 @@ void profi_problem(enum profi_problem_kind kind, const char *name, const char *f
 	}
 	if (record)
 		record->count++;
-	else if (add_record(kind, name, message) || problems.unnamed[kind]++ == 0)
+	else if (add_record(kind, name, message) || profi_registry.nameless_problems[kind]++ == 0)
 		warning = ++problems.warnings;
 	if (!record && kinds[kind].flags_event)
 		flag_event(name);
@@ -215,8 +203,8 @@ void profi_problems_warn_of_withheld(void)
 	unsigned number = 0;
 
 	/* No lock: records are only ever put in front, and these fields never change. */
-	for (const struct profi_problem_record *record = PROFI_LOAD(problems.records); record;
-	     record = record->next)
+	for (const struct profi_problem_record *record = PROFI_LOAD(profi_registry.problems);
+	     record; record = record->next)
 		if (record->is_withheld)
 			warn_within_limit(++number, kinds[record->kind].key, record->name->text,
 					  record->message->text);
@@ -242,26 +230,26 @@ bool profi_problem_is_known(enum profi_problem_kind kind, const char *name)
 	return known;
 }
 
-int profi_problems_collect(struct profi_profile *profile)
+int profi_problems_collect(const struct profi_registry *registry, struct profi_profile *profile)
 {
 	int error = 0;
 
-	for (const struct profi_problem_record *record = problems.records; record && !error;
+	for (const struct profi_problem_record *record = registry->problems; record && !error;
 	     record = record->next)
 		error = profi_profile_add_problem(profile, kinds[record->kind].key,
 						  record->name->text, record->message->text,
 						  record->count);
 	for (int kind = 0; kind < PROFI_PROBLEM_KINDS && !error; kind++)
-		if (problems.unnamed[kind])
+		if (registry->nameless_problems[kind])
 			error = profi_profile_add_problem(profile, kinds[kind].key, "",
 							  "there was no room to keep these by name",
-							  problems.unnamed[kind]);
+							  registry->nameless_problems[kind]);
 	return error;
 }
 
 void profi_problems_forget(void)
 {
-	for (struct profi_problem_record *record = problems.records; record;
+	for (struct profi_problem_record *record = profi_registry.problems; record;
 	     record = record->next) {
 		struct profi_name *event =
 			profi_names_find(&profi_registry.events, record->name->text);
@@ -270,5 +258,7 @@ void profi_problems_forget(void)
 		if (event)
 			event->misused = false;
 	}
+	profi_registry.problems = NULL;
+	memset(profi_registry.nameless_problems, 0, sizeof profi_registry.nameless_problems);
 	memset(&problems, 0, sizeof problems);
 }

@@ -3,7 +3,17 @@
 #ifndef PROFI_PROBLEMS_H
 #define PROFI_PROBLEMS_H
 
-#include "core/module.h"
+#include "core/registry.h"
+
+struct profi_problem_record {
+	struct profi_problem_record *next;
+	struct profi_problem_record *same_name;
+	struct profi_name *name;
+	const struct profi_name *message;
+	enum profi_problem_kind kind;
+	uint64_t count;
+	bool is_withheld; /* its warning was left to rank 0 */
+};
 
 /* Counts one; a misuse aborts under PROF_STRICT. The file may be NULL. */
 __attribute__((cold, format(printf, 5, 6))) void profi_problem(enum profi_problem_kind kind,
@@ -21,7 +31,7 @@ void profi_problems_warn_of_others(const struct profi_profile *merged);
 void profi_problems_warn_of_withheld(void);
 
 /* These two need the lock. */
-int profi_problems_collect(struct profi_profile *profile);
+int profi_problems_collect(const struct profi_registry *registry, struct profi_profile *profile);
 void profi_problems_forget(void);
 
 #endif

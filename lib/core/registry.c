@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/life.h"
-#include "core/log.h"
+#include "core/mirror.h"
 #include "core/problems.h"
 #include "core/switches.h"
 
@@ -37,6 +37,8 @@ void profi_lock(void)
 
 void profi_unlock(void)
 {
+	if (hold_depth == 1 && profi_registry.is_mirrored)
+		profi_mirror_registry();
 	if (--hold_depth == 0) {
 		PROF_IMPL_STORE(holder, 0);
 		pthread_mutex_unlock(&mutex);
@@ -68,11 +70,6 @@ void profi_notify(void)
 	     log = log->next)
 		if (__atomic_load_n(&log->head.gate, __ATOMIC_SEQ_CST))
 			__atomic_store_n(&log->head.gate, 0, __ATOMIC_SEQ_CST);
-}
-
-void profi_heartbeat(void)
-{
-	PROF_IMPL_STORE(profi_registry.heard_ticks, profi_now());
 }
 
 static void refuse_name(const struct profi_names *names, const char *text, const char *file,

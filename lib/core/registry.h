@@ -10,12 +10,15 @@
 
 #include "core/arena.h"
 #include "core/clock.h"
+#include "core/module.h"
 #include "core/names.h"
 
 struct profi_log;
 
 /* The handle of "main", which is registered before any other stage. */
 #define PROFI_MAIN_STAGE 1
+
+#define PROFI_MAX_COUNTERS 32
 
 /* Written under the lock. What a thread reads without it, it reads with PROFI_LOAD. */
 struct profi_registry {
@@ -27,6 +30,7 @@ struct profi_registry {
 	bool started;
 	bool enabled;
 	bool forked;
+	bool is_mirrored;
 	pid_t pid;
 	uint32_t rank;
 	uint32_t run_id[3];
@@ -49,7 +53,18 @@ struct profi_registry {
 	uint64_t begin_ticks; /* of the start, or of the last reset */
 	uint64_t pause_ticks; /* when the present pause began */
 	uint64_t paused_ticks;
-	uint64_t heard_ticks; /* the last heartbeat */
+
+	/* Lists in the arena, the newest first. */
+	struct profi_problem_record *problems;
+	struct profi_metadata_entry *metadata;
+	struct profi_level *levels;
+	uint64_t nameless_problems[PROFI_PROBLEM_KINDS]; /* those that found no room for a record */
+
+	const char *counter_names[PROFI_MAX_COUNTERS];
+	unsigned counter_count;
+
+	bool knows_overhead;
+	double pair_ticks; /* what a START and a STOP cost */
 };
 
 /* Hidden, so that position-independent code reaches it directly. */
@@ -69,9 +84,6 @@ static inline uint64_t profi_now(void)
 {
 	return profi_clock_read(&profi_registry.clock);
 }
-
-/* Tells those who read the logs from outside that the process is still there. Takes no lock. */
-void profi_heartbeat(void);
 
 /* Finds or registers a name that the program gave. Where it cannot, it says why and gives NULL. */
 struct profi_name *profi_register(struct profi_names *names, const char *text, const char *file,

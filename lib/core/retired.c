@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/retired.h"
 
+#include "core/mirror.h"
 #include "core/problems.h"
 #include "core/snapshot.h"
 
@@ -13,6 +14,8 @@ bool profi_retire(struct profi_log *log)
 	bool copied = profi_snapshot_log(log, &view, PROFI_SNAPSHOT_WHOLE, &whole) == 0 &&
 		      profi_snapshot_log(log, &view, PROFI_SNAPSHOT_UNSTAGED, &unstaged) == 0;
 
+	if (copied)
+		profi_mirror_retired(&by_stage, &whole, log->thread_number);
 	if (copied && (profi_profile_absorb(&by_stage, &whole) ||
 		       profi_profile_absorb(&all_stages, &unstaged)))
 		profi_problem(PROFI_OUT_OF_MEMORY, "", NULL, 0,
@@ -56,12 +59,14 @@ void profi_retired_zero_flops(const char *stage, const char *event)
 			paths[i].values[PROFI_FLOPS].real = 0;
 	if (profi_profile_find_row(&all_stages, PROFI_ROW_EVENT, "", event))
 		resum_flops(row->name, profi_profile_row(&all_stages, PROFI_ROW_EVENT, "", event));
+	profi_mirror_retired(&by_stage, NULL, 0);
 }
 
 void profi_retired_forget(void)
 {
 	profi_profile_free(&by_stage);
 	profi_profile_free(&all_stages);
+	profi_mirror_retired(&by_stage, NULL, 0);
 }
 
 void profi_retired_abandon(void)

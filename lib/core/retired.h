@@ -9,8 +9,7 @@
 #include "core/log.h"
 #include "profile/profile.h"
 
-/* Moves the log's figures here and renews it. False if there was no memory, and the log still has
- * them. */
+/* Copies the log's figures here, after which it must be renewed. False if there was no memory. */
 bool profi_retire(struct profi_log *log);
 
 /* A thread's time over all stages cannot be had from merged rows, so it is kept unstaged too. */

@@ -14,17 +14,18 @@ enum {
 
 struct profi_view profi_view_now(void)
 {
-	return (struct profi_view){profi_now(), profi_clock_ns_per_tick(&profi_registry.clock)};
+	return (struct profi_view){&profi_registry, profi_now(),
+				   profi_clock_ns_per_tick(&profi_registry.clock)};
 }
 
 static uint64_t to_ns(const struct profi_view *view, double ticks)
 {
-	return (uint64_t)(ticks * view->ns_per_tick + 0.5);
+	return profi_whole(ticks * view->ns_per_tick + 0.5);
 }
 
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 {
-	return profi_registry.clock.is_counter ? to_ns(view, (double)ticks) : ticks;
+	return view->registry->clock.is_counter ? to_ns(view, (double)ticks) : ticks;
 }
 
 /* A node's figures at one moment. */
@@ -72,16 +73,19 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 }
 
 /* Copies the figures. False if the owner was never seen between two updates: it may have died. */
-static bool copy_node(const struct profi_log *log, const struct profi_node *node, struct copy *copy)
+static bool copy_node(const struct profi_view *view, const struct profi_log *log,
+		      const struct profi_node *node, struct copy *copy)
 {
-	if (profi_log_is_void(log)) {
+	if (profi_log_is_void(view, log)) {
 		*copy = (struct copy){0};
 		if (PROFI_LOAD(node->head.start_ticks))
-			copy->node.head.start_ticks = profi_registry.begin_ticks;
+			copy->node.head.start_ticks = view->registry->begin_ticks;
 		return true;
 	}
 	for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
 		copy_fields(node, copy);
+		if (node->is_torn)
+			break;
 		if (copy->node.head.sequence % 2 == 0 &&
 		    copy->node.head.sequence == PROFI_LOAD(node->head.sequence))
 			return true;
@@ -207,11 +211,11 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 	struct copy copy;
 	int error;
 
-	if (!copy_node(log, node, &copy))
+	if (!copy_node(view, log, node, &copy))
 		row->flags |= PROF_INFO_TORN;
 	if (copy.node.head.start_ticks)
 		row->flags |= PROF_INFO_OPEN;
-	if (!profi_log_is_void(log))
+	if (!profi_log_is_void(view, log))
 		profi_device_to_values(PROFI_LOAD(node->device), row->values);
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
 	if (error || !cut || !copy.node.head.start_ticks)
@@ -234,7 +238,7 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 		const struct profi_node *below = profi_below(node);
 
 		if (below == &stage->root) {
-			copy_node(log, node, &copy);
+			copy_node(view, log, node, &copy);
 			return copy.node.head.start_ticks
 				       ? profi_since(view->now_ticks, profi_covers_from(&copy.node))
 				       : 0;
@@ -252,7 +256,7 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 	uint64_t covered, visit = 0;
 	struct copy root;
 
-	if (!copy_node(log, &stage->root, &root))
+	if (!copy_node(view, log, &stage->root, &root))
 		total->flags |= PROF_INFO_TORN;
 	covered = root.node.head.child_ticks + open_ticks(log, stage, view);
 	if (root.node.head.start_ticks)
@@ -266,7 +270,7 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 	profi_counts_to_values(root.counts.open, view, outside->values);
 	outside->values[PROFI_FLOPS].real = prof_impl_real(root.node.head.open_flops);
 	outside->values[PROFI_BYTES].count = root.node.head.open_bytes;
-	if (!profi_log_is_void(log)) {
+	if (!profi_log_is_void(view, log)) {
 		covered += PROFI_LOAD(stage->covered_ticks);
 		profi_device_to_values(PROFI_LOAD(stage->device), values);
 		profi_device_to_values(PROFI_LOAD(stage->root.device), outside->values);
@@ -275,7 +279,7 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 		values[PROFI_BYTES].count = PROFI_LOAD(stage->head.bytes);
 		values[PROFI_FIRST].count =
 			profi_view_ns(view, profi_since(PROFI_LOAD(stage->first_ticks),
-							profi_registry.begin_ticks));
+							view->registry->begin_ticks));
 	}
 	return root.node.head.start_ticks || root.node.head.total_ticks || covered ||
 	       profi_row_has_work(total) || values[PROFI_CALLS].count;

@@ -8,17 +8,24 @@
 
 /* One moment and one rate for everything that is read together. */
 struct profi_view {
+	struct profi_registry *registry; /* this process's, or one rebuilt from a mirror */
 	uint64_t now_ticks;
 	double ns_per_tick;
 };
+
+/* To convert a number that is out of range is undefined, and a mirror may hold any. */
+static inline uint64_t profi_whole(double number)
+{
+	return number >= 0 && number < (double)INT64_MAX ? (uint64_t)number : 0;
+}
 
 struct profi_view profi_view_now(void);
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks);
 
 /* The owner has yet to act on a reset, so nothing in the log counts but that calls are open. */
-static inline bool profi_log_is_void(const struct profi_log *log)
+static inline bool profi_log_is_void(const struct profi_view *view, const struct profi_log *log)
 {
-	return log->resets != profi_registry.resets;
+	return log->resets != view->registry->resets;
 }
 
 /* What the open calls above a frame add to it. All zero for the innermost. */

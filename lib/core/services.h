@@ -3,7 +3,7 @@
 #ifndef PROFI_SERVICES_H
 #define PROFI_SERVICES_H
 
-#include "core/log.h"
+#include "core/mirror.h"
 #include "profile/profile.h"
 
 /* Each may be NULL. A service that was not asked for is called too, and returns at once. */
@@ -21,6 +21,9 @@ struct profi_service {
 	/* Without the lock, and before the last snapshot is taken. */
 	void (*merge)(struct profi_link *link); /* on every rank, even where prof is disabled */
 	void (*finish)(void);                   /* at exit */
+
+	/* Likewise, but after it, to write files. The snapshot is empty if no report needs one. */
+	void (*conclude)(struct profi_profile *snapshot, struct profi_link *link); /* or no link */
 };
 
 /* Ends with NULL. */

@@ -92,16 +92,17 @@ static int add_sample(struct reading *reading, const struct profi_node *node,
 
 static int add_counters(struct reading *reading, const struct profi_node *node, bool is_cut)
 {
+	const struct profi_registry *registry = reading->view->registry;
 	int error = 0;
 
-	for (unsigned counter = 0; counter < profi_counter_count() && !error; counter++) {
+	for (unsigned counter = 0; counter < registry->counter_count && !error; counter++) {
 		struct profi_counter_sum sum =
-			profi_counter_of(reading->log, node, counter, is_cut);
+			profi_counter_of(reading->view, reading->log, node, counter, is_cut);
 
 		if (sum.calls)
 			error = profi_profile_add_counter(
 				reading->profile, stage_name(reading, node->head.stage),
-				node->event->text, profi_counter_name(counter), sum);
+				node->event->text, registry->counter_names[counter], sum);
 	}
 	return error;
 }
@@ -170,14 +171,15 @@ static int seal_thread(const struct reading *reading)
 {
 	struct profi_profile *profile = reading->profile;
 	struct profi_row *rows = profile->rows.items;
-	struct profi_run *run = profi_profile_run(profile, profi_registry.run_id);
+	struct profi_run *run = profi_profile_run(profile, reading->view->registry->run_id);
 
 	if (!run)
 		return -ENOMEM;
 	run->threads = profile->rows.count > 0;
 	if (reading->kind == PROFI_SNAPSHOT_WHOLE && reading->pairs)
 		run->overhead_ns =
-			profi_view_ns(reading->view, profi_overhead_ticks(reading->pairs));
+			profi_view_ns(reading->view, profi_overhead_ticks(reading->view->registry,
+									  reading->pairs));
 	for (uint32_t i = 0; i < profile->rows.count; i++)
 		profi_row_seal_thread(&rows[i]);
 	return 0;
@@ -198,17 +200,17 @@ int profi_snapshot_log(const struct profi_log *log, const struct profi_view *vie
 	free(reading.states);
 	if (!error)
 		error = add_stages(&reading);
-	if (!error && kind == PROFI_SNAPSHOT_WHOLE && !profi_log_is_void(log))
-		error = profi_tallies_collect(log, profile);
+	if (!error && kind == PROFI_SNAPSHOT_WHOLE && !profi_log_is_void(view, log))
+		error = profi_tallies_collect(log, view->registry->rank, profile);
 	return error ? error : seal_thread(&reading);
 }
 
 static int add_threads(const struct profi_view *view, enum profi_snapshot_kind kind,
 		       struct profi_profile *profile)
 {
-	int error = profi_profile_merge(profile, profi_retired(kind == PROFI_SNAPSHOT_UNSTAGED));
+	int error = 0;
 
-	for (const struct profi_log *log = profi_registry.logs; log && !error; log = log->next) {
+	for (const struct profi_log *log = view->registry->logs; log && !error; log = log->next) {
 		struct profi_profile thread = {0};
 
 		error = profi_snapshot_log(log, view, kind, &thread);
@@ -231,15 +233,15 @@ static int describe_row(struct profi_profile *profile, struct profi_row *row,
 }
 
 /* Adds classes and marks of misuse. Few events have either, so only those are looked up. */
-static int describe_events(struct profi_profile *profile)
+static int describe_events(const struct profi_registry *registry, struct profi_profile *profile)
 {
 	struct profi_row *rows = profile->rows.items;
 	struct profi_path *paths = profile->paths.items;
 	const struct profi_name **events = calloc(profile->strings.table.count + 1, sizeof(void *));
 	int error = events ? 0 : -ENOMEM;
 
-	for (uint32_t i = 0; events && i < profi_registry.events.count; i++) {
-		const struct profi_name *event = profi_registry.events.by_id[i];
+	for (uint32_t i = 0; events && i < registry->events.count; i++) {
+		const struct profi_name *event = registry->events.by_id[i];
 		uint32_t name = event->misused || event->class_name
 					? profi_strings_find(&profile->strings, event->text)
 					: PROFI_NONE;
@@ -259,27 +261,35 @@ static int describe_events(struct profi_profile *profile)
 
 static int seal_process(const struct profi_view *view, struct profi_profile *profile)
 {
-	struct profi_run *run = profi_profile_run(profile, profi_registry.run_id);
+	const struct profi_registry *registry = view->registry;
+	struct profi_run *run = profi_profile_run(profile, registry->run_id);
 	struct profi_row *rows = profile->rows.items;
-	uint64_t paused_ticks = profi_registry.paused_ticks;
+	uint64_t paused_ticks = registry->paused_ticks;
 
 	if (!run)
 		return -ENOMEM;
-	if (profi_registry.pause_depth)
-		paused_ticks += profi_since(view->now_ticks, profi_registry.pause_ticks);
+	if (registry->pause_depth)
+		paused_ticks += profi_since(view->now_ticks, registry->pause_ticks);
 	run->ranks = 1;
-	run->elapsed_ns =
-		profi_view_ns(view, profi_since(view->now_ticks, profi_registry.begin_ticks));
+	run->elapsed_ns = profi_view_ns(view, profi_since(view->now_ticks, registry->begin_ticks));
 	run->paused_ns = profi_view_ns(view, paused_ticks);
-	for (unsigned counter = 0; counter < profi_counter_count(); counter++)
-		if (profi_profile_list_counter(profile, profi_counter_name(counter)))
+	for (unsigned counter = 0; counter < registry->counter_count; counter++)
+		if (profi_profile_list_counter(profile, registry->counter_names[counter]))
 			return -ENOMEM;
 	for (uint32_t i = 0; i < profile->rows.count; i++) {
-		profi_row_seal_rank(&rows[i], profi_registry.rank);
+		profi_row_seal_rank(&rows[i], registry->rank);
 		if (profi_row_has_partial_counter(profile, &rows[i]))
 			rows[i].flags |= PROF_INFO_ESTIMATED;
 	}
-	return describe_events(profile);
+	return describe_events(registry, profile);
+}
+
+int profi_snapshot_view(const struct profi_view *view, enum profi_snapshot_kind kind,
+			struct profi_profile *profile)
+{
+	if (add_threads(view, kind, profile) || seal_process(view, profile))
+		return -ENOMEM;
+	return kind == PROFI_SNAPSHOT_WHOLE ? profi_problems_collect(view->registry, profile) : 0;
 }
 
 static int collect_services(struct profi_profile *profile)
@@ -301,13 +311,24 @@ int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
 		profi_counters_cut(profi_own_log());
 	profi_lock();
 	view = profi_view_now();
-	if (add_threads(&view, kind, profile) || seal_process(&view, profile) ||
+	if (profi_profile_merge(profile, profi_retired(kind == PROFI_SNAPSHOT_UNSTAGED)) ||
+	    profi_snapshot_view(&view, kind, profile) ||
 	    (kind == PROFI_SNAPSHOT_WHOLE &&
-	     (profi_problems_collect(profile) || profi_metadata_collect(profile) ||
-	      profi_peaks_collect(profile) || collect_services(profile))))
+	     (profi_metadata_collect(profile) || profi_peaks_collect(profile) ||
+	      collect_services(profile))))
 		error = -ENOMEM;
 	profi_unlock();
 	if (error)
 		profi_profile_free(profile);
 	return error;
+}
+
+bool profi_profile_is_idle(const struct profi_profile *profile)
+{
+	const struct profi_row *rows = profile->rows.items;
+
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		if (rows[i].values[PROFI_CALLS].count || profi_row_has_work(&rows[i]))
+			return false;
+	return !profile->problems.count;
 }

@@ -15,13 +15,20 @@ enum profi_snapshot_kind {
 int profi_snapshot_log(const struct profi_log *log, const struct profi_view *view,
 		       enum profi_snapshot_kind kind, struct profi_profile *profile);
 
+/* Adds the view's logs and problems to a profile of its exited threads, and makes it a rank's. */
+int profi_snapshot_view(const struct profi_view *view, enum profi_snapshot_kind kind,
+			struct profi_profile *profile);
+
 /* Fills an empty profile with all that this process has; after a failure it is empty still. */
 int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile);
+
+/* True of a snapshot with no call, no work and no problem. */
+bool profi_profile_is_idle(const struct profi_profile *profile);
 
 /* digest.c. Changes when anything is recorded, but not as time passes. */
 uint64_t profi_digest(void);
 
-/* overhead.c. What one START and STOP cost here, measured at the first call. Needs the lock. */
-uint64_t profi_overhead_ticks(uint64_t pairs);
+/* overhead.c. What STARTs and STOPs cost, measured here unless known already. Needs the lock. */
+uint64_t profi_overhead_ticks(struct profi_registry *registry, uint64_t pairs);
 
 #endif

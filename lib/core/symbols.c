@@ -33,3 +33,4 @@ PINNED(prof_impl_log, gate, 0);
 PINNED(prof_impl_log, cache, 8);
 PINNED(prof_impl_log, top, 16);
 PINNED(prof_impl_log, stage, 24);
+PINNED(prof_impl_log, stop_ticks, 32);

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
@@ -37,35 +36,6 @@ bool profi_thread_is_gone(pid_t thread_id)
 bool profi_is_privileged(void)
 {
 	return getauxval(AT_SECURE) != 0;
-}
-
-/* The value of the first of these variables that holds a number, or 0. */
-static uint32_t first_number(const char *const *names)
-{
-	for (; *names; names++) {
-		const char *value = secure_getenv(*names);
-
-		if (value && *value >= '0' && *value <= '9')
-			return (uint32_t)strtoul(value, NULL, 10);
-	}
-	return 0;
-}
-
-uint32_t profi_launcher_rank(void)
-{
-	static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK",    "PMI_RANK",
-					    "MV2_COMM_WORLD_RANK",  "SLURM_PROCID", NULL};
-
-	return first_number(names);
-}
-
-uint32_t profi_launcher_ranks(void)
-{
-	/* Not SLURM_NTASKS, which the one process of a batch script has too. */
-	static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
-					    "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", NULL};
-
-	return first_number(names);
 }
 
 void profi_random_id(uint32_t id[3])

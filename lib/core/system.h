@@ -19,10 +19,6 @@ bool profi_thread_is_gone(pid_t thread_id);
 /* True in a set-user-ID program, whose caller must not choose what it writes. */
 bool profi_is_privileged(void);
 
-/* This process's rank and the number of ranks, as a launcher's environment gives them, or 0. */
-uint32_t profi_launcher_rank(void);
-uint32_t profi_launcher_ranks(void);
-
 void profi_random_id(uint32_t id[3]);
 
 #endif

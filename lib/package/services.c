@@ -7,8 +7,5 @@ extern const struct profi_service profi_memory_service, profi_sampler_service, p
 
 const struct profi_service *const profi_services[] = {
 	&profi_live_service, /* first, so that no child of a fork writes to its parent's file */
-	&profi_memory_service,
-	&profi_sampler_service,
-	&profi_trace_service,
-	NULL,
+	&profi_memory_service, &profi_sampler_service, &profi_trace_service, NULL,
 };

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* From a live file's image to its process's profile and stacks. */
+#ifndef PROFI_LIVE_PROCESS_H
+#define PROFI_LIVE_PROCESS_H
+
+#include "live/image.h"
+#include "live/reader.h"
+
+/* Fills a zeroed process. 0 or -ENOMEM, after which it is still to be freed. */
+int profi_live_describe(struct profi_image *image, bool is_running,
+			struct profi_live_process *process);
+
+#endif
