@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A profile as bytes, for the way between ranks. Numbers are base-128 and metrics go by their keys,
- * so the two sides may differ in byte order and in version. It is not a stored format.
+ * so the two sides may differ in byte order and in version. Live files hold such bytes, so what one
+ * release has packed, every later one must unpack.
  */
 #ifndef PROFI_PACK_H
 #define PROFI_PACK_H
