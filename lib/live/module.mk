@@ -6,4 +6,6 @@ LIVE_READER_OBJECTS := $(addprefix $(BUILD)/lib/live/,gather.o image.o process.o
 CORE_SOURCES += $(LIVE_SOURCES)
 CORE_OBJECTS += $(LIVE_SOURCES:%.c=$(BUILD)/%.o)
 
+$(COMMAND): $(LIVE_READER_OBJECTS)
+
 -include $(LIVE_READER_OBJECTS:.o=.d)

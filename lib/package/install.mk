@@ -31,8 +31,9 @@ aliases = $(filter-out $(basename $(notdir $1)), \
 # The destination of a folder or file, quoted for the shell.
 dest = '$(subst ','\'',$(DESTDIR)$(PREFIX))'/$1
 
-# Calls $1 with each folder and the files that go there, so that uninstall mirrors install.
+# Calls $1 with each folder, its files and any unusual mode, so that uninstall mirrors install.
 define for_each_folder
+$(call $1,bin,$(COMMAND),755)
 $(call $1,include,$(HEADERS))
 $(call $1,include/prof,$(wildcard include/prof/*.h))
 $(call $1,lib,$(ARCHIVES))
@@ -49,7 +50,7 @@ endef
 
 define copy_files
 @test -d $(call dest,$1) || $(INSTALL) -d $(call dest,$1)
-$(INSTALL) -m 644 $2 $(call dest,$1)
+$(INSTALL) -m $(or $3,644) $2 $(call dest,$1)
 endef
 
 define remove_files

@@ -33,6 +33,16 @@ TEST(pkg_config_finds_a_prefix_that_was_moved)
 	assert_host_and_library_ran("./host");
 }
 
+TEST(the_command_works_from_a_prefix_that_was_moved)
+{
+	install_and_move();
+	assert_builds("cc " PROGRAMS "host.c -Imoved/include -Lmoved/lib -lprof -o host");
+	profile_of("PROF_LIVE=live ./host");
+	assert_quiet(run_shell("moved/bin/prof report live -o live.json"));
+	assert_int_equal(calls_in(load_profile("live.json"), "main", "host"), 1);
+	assert_true(file_exists("moved/share/man/man1/prof.1"));
+}
+
 TEST(cmake_finds_a_prefix_that_was_moved)
 {
 	const struct run *run;

@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: MIT */
+/* Telling apart the runs that share a folder. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "cli/folder.h"
+
+enum {
+	MOST_LISTED = 10,
+};
+
+/* Neighbours among the sorted processes. */
+struct run {
+	struct profi_live_process *processes;
+	size_t count;
+	uint64_t date_ns; /* the last start, forks aside */
+};
+
+struct cli_text cli_run_id(const struct profi_live_process *process)
+{
+	struct cli_text id;
+
+	(void)snprintf(id.text, sizeof id.text, "%08" PRIx32 "%08" PRIx32 "%08" PRIx32,
+		       process->run_id[0], process->run_id[1], process->run_id[2]);
+	return id;
+}
+
+static int compare_ids(const struct profi_live_process *a, const struct profi_live_process *b)
+{
+	return memcmp(a->run_id, b->run_id, sizeof a->run_id);
+}
+
+static int by_run_rank_and_age(const void *left, const void *right)
+{
+	const struct profi_live_process *a = left, *b = right;
+	int order = compare_ids(a, b);
+
+	if (!order)
+		order = cli_compare(a->rank, b->rank);
+	if (!order)
+		order = cli_compare(b->start_date_ns, a->start_date_ns);
+	return order ? order : cli_compare(b->is_forked, a->is_forked);
+}
+
+static int newest_first(const void *left, const void *right)
+{
+	const struct run *a = left, *b = right;
+	int order = cli_compare(b->date_ns, a->date_ns);
+
+	return order ? order : compare_ids(a->processes, b->processes);
+}
+
+/* Gives the number of runs. */
+static size_t group(const struct cli_processes *all, struct run *runs)
+{
+	size_t count = 0;
+
+	qsort(all->items, all->count, sizeof *all->items, by_run_rank_and_age);
+	for (size_t i = 0; i < all->count; i++) {
+		struct profi_live_process *process = &all->items[i];
+		struct run *run;
+
+		if (i == 0 || compare_ids(process, process - 1))
+			runs[count++] = (struct run){.processes = process};
+		run = &runs[count - 1];
+		run->count++;
+		if (!process->is_forked)
+			run->date_ns = profi_max(run->date_ns, process->start_date_ns);
+	}
+	qsort(runs, count, sizeof *runs, newest_first);
+	return count;
+}
+
+static void describe(const struct run *run, const char *role, const struct cli_source *source)
+{
+	const char *command = profi_profile_find_metadata(&run->processes->profile, "command");
+	uint64_t date_ns = run->date_ns ? run->date_ns : run->processes->start_date_ns;
+	time_t start = (time_t)(date_ns / 1000000000);
+	struct tm local = {0};
+	char date[32] = "";
+
+	if (localtime_r(&start, &local))
+		(void)strftime(date, sizeof date, "%F %T", &local);
+	cli_remark(source, "%s %s, begun %s, %zu process%s: %s", role,
+		   cli_run_id(run->processes).text, date, run->count, run->count > 1 ? "es" : "",
+		   cli_show(command ? command : "?").text);
+}
+
+static void list_others(const struct run *runs, size_t count, const struct run *chosen,
+			const struct cli_source *source)
+{
+	size_t listed = 0, others = count - (chosen != NULL);
+
+	for (size_t i = 0; i < count && listed < MOST_LISTED; i++) {
+		if (&runs[i] == chosen)
+			continue;
+		describe(&runs[i], "--run can choose", source);
+		listed++;
+	}
+	if (others > listed)
+		cli_remark(source, "and %zu older", others - listed);
+}
+
+static const struct run *choose(const struct run *runs, size_t count,
+				const struct cli_source *source)
+{
+	const char *prefix = source->run_prefix;
+	const struct run *chosen = runs;
+	size_t matches = 0;
+
+	if (!prefix) {
+		if (count > 1)
+			describe(chosen, "reading the newest run,", source);
+		list_others(runs, count, chosen, source);
+		return chosen;
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (strncasecmp(cli_run_id(runs[i].processes).text, prefix, strlen(prefix)) == 0) {
+			chosen = &runs[i];
+			matches++;
+		}
+	}
+	if (matches == 1)
+		return chosen;
+	cli_remark(source, "%s run has an id that begins with \"%s\"",
+		   matches ? "more than one" : "no", cli_show(prefix).text);
+	list_others(runs, count, NULL, source);
+	return NULL;
+}
+
+/*
+ * A launcher may give two runs one id, which shows in a rank that occurs twice. This gives the
+ * moment midway between the last such pair, or 0. Other ranks belong to the side they began on.
+ */
+static uint64_t last_restart_ns(const struct run *run)
+{
+	const struct profi_live_process *later = NULL;
+	uint64_t replaced_ns = 0, restart_ns = 0;
+
+	for (size_t i = 0; i < run->count; i++) {
+		const struct profi_live_process *process = &run->processes[i];
+
+		if (process->is_forked)
+			continue;
+		if (later && later->rank == process->rank &&
+		    process->start_date_ns >= replaced_ns) {
+			replaced_ns = process->start_date_ns;
+			restart_ns = replaced_ns + (later->start_date_ns - replaced_ns) / 2;
+		}
+		later = process;
+	}
+	return restart_ns;
+}
+
+/* Of each rank it keeps the latest process and the children forked since. Gives their number. */
+static size_t keep_latest(struct cli_processes *all, const struct run *run)
+{
+	uint64_t restart_ns = last_restart_ns(run), closed_rank = UINT64_MAX;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < all->count; i++) {
+		struct profi_live_process *process = &all->items[i];
+		bool is_of_run = process >= run->processes && process < run->processes + run->count;
+
+		if (!is_of_run || process->rank == closed_rank ||
+		    process->start_date_ns < restart_ns) {
+			profi_live_process_free(process);
+			continue;
+		}
+		if (!process->is_forked)
+			closed_rank = process->rank;
+		all->items[kept++] = *process;
+	}
+	return kept;
+}
+
+bool cli_choose_run(struct cli_processes *processes, const struct cli_source *source)
+{
+	struct run *runs = calloc(processes->count, sizeof *runs);
+	const struct run *chosen = runs ? choose(runs, group(processes, runs), source) : NULL;
+	bool is_chosen = chosen != NULL;
+
+	if (!runs)
+		cli_remark(source, "there is not enough memory");
+	if (chosen) {
+		processes->count = keep_latest(processes, chosen);
+		if (processes->count < chosen->count)
+			cli_remark(source,
+				   "left out %zu of an earlier run's files, which have the same id",
+				   chosen->count - processes->count);
+	}
+	free(runs);
+	return is_chosen;
+}

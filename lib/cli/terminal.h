@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* A full screen on stdout, which is given back as it was at any end or suspension. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum cli_wakening {
+	CLI_TIME_IS_UP,
+	CLI_REDRAW, /* the window has a new size, or the process was continued */
+	CLI_QUIT,
+};
+
+/* Whether stdout is a terminal that can move its cursor. */
+bool cli_terminal_is_capable(void);
+bool cli_terminal_has_colour(void);
+void cli_terminal_size(size_t *columns, size_t *lines);
+
+void cli_terminal_take(void);
+void cli_terminal_give_back(void);
+
+/* The deadline is on the clock of cli_now_ns(). */
+enum cli_wakening cli_terminal_wait(uint64_t deadline_ns);
+uint64_t cli_now_ns(void);
+
+#endif
