@@ -10,8 +10,8 @@
 #include "measure.h"
 
 enum {
-	ROUNDS = 21,
-	STEPS = 100000,
+	ROUNDS = 13,
+	STEPS = 300000,
 	STEP_LENGTH = 1000,
 	MEMORY_PAIRS = 20000,
 };

@@ -14,7 +14,7 @@ struct profi_memory {
 
 /*
  * Both may be called on any thread: they take no lock, allocate nothing, keep no descriptor, leave
- * errno alone, and call nothing that the program can replace. Each takes a few microseconds.
+ * errno alone, and call nothing that the program can replace. Each takes many microseconds.
  */
 
 /* False where it is unavailable. */

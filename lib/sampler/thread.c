@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "sampler/thread.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "core/guard.h"
@@ -24,7 +28,7 @@ enum {
 };
 
 /* Mapped, so that a process without a sampler pays nothing, and unused tracks take no memory. */
-static struct sampler {
+struct sampler {
 	uint64_t period_ns;
 	uint32_t wanted, unwanted;
 	pthread_t thread;
@@ -34,6 +38,7 @@ static struct sampler {
 	struct profi_sample sample;
 	struct profi_power power;
 	uint64_t kernel_ns;
+	long statm_fd; /* in a table of its own, which ends with it; or negative */
 
 	/* Guards the rest. The thread lets go of it only to wait. */
 	pthread_mutex_t mutex;
@@ -42,7 +47,9 @@ static struct sampler {
 	uint64_t origin_ns;  /* time 0 of the series, on CLOCK_MONOTONIC */
 	uint64_t covered_ns; /* from where the next sample counts */
 	struct profi_recorder recorder;
-} * sampler;
+};
+
+static struct sampler *sampler;
 
 static void count_thread(const struct profi_log *log, void *sample)
 {
@@ -55,13 +62,27 @@ static void count_thread(const struct profi_log *log, void *sample)
 	profi_sample_add_thread(sample, event ? event->text : NULL);
 }
 
+/* A file that stays open takes a tenth of the time, which is most of a sample's. */
+static double resident_bytes(void)
+{
+	struct profi_memory memory;
+	char text[128] = "";
+	const char *pages;
+
+	if (sampler->statm_fd >= 0)
+		syscall(SYS_preadv, sampler->statm_fd, &(struct iovec){text, sizeof text - 1}, 1L,
+			0L, 0L);
+	pages = strchr(text, ' ');
+	if (pages)
+		return (double)strtoull(pages, NULL, 10) * (double)sysconf(_SC_PAGESIZE);
+	return profi_memory_read(&memory) ? (double)memory.resident_bytes : (double)NAN;
+}
+
 static void ask_kernel(uint64_t now_ns)
 {
 	double *values = sampler->sample.values;
-	struct profi_memory memory;
 
-	values[PROFI_TRACK_MEMORY] =
-		profi_memory_read(&memory) ? (double)memory.resident_bytes : (double)NAN;
+	values[PROFI_TRACK_MEMORY] = resident_bytes();
 	values[PROFI_TRACK_POWER] = profi_power_watts(&sampler->power, now_ns);
 	sampler->kernel_ns = now_ns;
 }
@@ -115,10 +136,12 @@ static void sample_until_stopped(void)
  * With a table of its own, the thread cannot take a number that the program expects from open, nor
  * close one that dup2 has just replaced. Linux has the call from 5.9 on.
  */
-static void leave_descriptors(void)
+static bool leave_descriptors(void)
 {
 #ifdef SYS_close_range
-	syscall(SYS_close_range, 0U, ~0U, CLOSE_IN_OWN_TABLE);
+	return syscall(SYS_close_range, 0U, ~0U, CLOSE_IN_OWN_TABLE) == 0;
+#else
+	return false;
 #endif
 }
 
@@ -127,7 +150,10 @@ static void *run(void *unused)
 	PROFI_GUARDED();
 
 	prctl(PR_SET_NAME, "prof-sampler");
-	leave_descriptors();
+	sampler->statm_fd = -1;
+	if (leave_descriptors())
+		sampler->statm_fd = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/statm",
+					    O_RDONLY | O_CLOEXEC);
 	ask_kernel(profi_monotonic_ns());
 	pthread_mutex_lock(&sampler->mutex);
 	/* The ticks that passed while there was no thread had none to count. */

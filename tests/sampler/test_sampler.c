@@ -17,10 +17,6 @@
 #include "support/record.h"
 
 #define SAMPLED "PROF_SAMPLE_HZ=1000"
-#define MIB 1048576.0
-
-/* ThreadSanitizer ends a child that starts a thread, unless told not to. */
-#define FORKS_THREADS "TSAN_OPTIONS=die_after_fork=0"
 
 static uint64_t samples_so_far(void)
 {
@@ -124,7 +120,6 @@ TEST(three_threads_in_known_phases_give_the_expected_series)
 	assert_int_equal(reached, PHASES - 1);
 	assert_real_equal(peak_of(profile, "concurrency", NULL), THREADS);
 	assert_real_equal(peak_of(profile, "threads", NULL), THREADS);
-	assert_true(peak_of(profile, "memory_bytes", NULL) > MIB / 2);
 }
 
 static void work_as_marked(void)
@@ -263,6 +258,8 @@ ISOLATED_TEST(the_thread_takes_neither_signals_nor_descriptors, SAMPLED)
 #endif
 }
 
+/* ThreadSanitizer's own thread keeps a process alive, and it loses track of a child's threads. */
+#ifndef THREAD_SANITIZER
 static void work_late(void)
 {
 	AROUND("late", await_samples(1));
@@ -295,9 +292,6 @@ TEST(the_sampler_does_not_keep_the_process_alive)
 {
 	struct profiled result;
 
-#ifdef __SANITIZE_THREAD__
-	skip(); /* ThreadSanitizer's own thread does */
-#endif
 	result = run_profiled(main_ends_first, .env = {SAMPLED}, .timeout_s = 20);
 	assert_string_equal(result.run->out, "done");
 	assert_real_equal(peak_of(result.profile, "event", "late"), 1);
@@ -337,8 +331,8 @@ SCENARIO(forks)
 
 TEST(a_forked_child_is_sampled_alone_and_only_once_it_records)
 {
-	struct profiled result = run_profiled(forks, .env = {"PROF_SAMPLE_HZ=10000", FORKS_THREADS},
-					      .timeout_s = 60);
+	struct profiled result =
+		run_profiled(forks, .env = {"PROF_SAMPLE_HZ=10000"}, .timeout_s = 60);
 	size_t children = occurrences(result.run->out, " ");
 
 	assert_null(find_track(result.profile, "event", "child"));
@@ -352,6 +346,8 @@ TEST(a_forked_child_is_sampled_alone_and_only_once_it_records)
 		assert_real_equal(peak_of(child, "threads", NULL), 1);
 	}
 }
+
+#endif
 
 static void work_briefly(void)
 {
@@ -413,6 +409,18 @@ ISOLATED_TEST(events_show_their_growth_and_their_peak, "PROF_MEMORY=1")
 	assert_contains(read_file("r.txt"), " -3");
 	assert_contains(read_file("r.csv"), format(",%.0f,%.0f,", info_of("give").memory_peak,
 						   info_of("give").memory_growth));
+}
+
+ISOLATED_TEST(samples_follow_resident_memory, SAMPLED)
+{
+	double before;
+
+	AROUND("before", await_samples(1));
+	before = peak_of(profile_now(), "memory_bytes", NULL);
+	take_block();
+	await_samples(7);
+	assert_int_equal(lround((peak_of(profile_now(), "memory_bytes", NULL) - before) / BLOCK),
+			 1);
 }
 
 ISOLATED_TEST(a_call_that_is_open_at_a_reset_grows_from_there, "PROF_MEMORY=1")
