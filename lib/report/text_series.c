@@ -32,7 +32,8 @@ static void add_threads(struct profi_paragraph *text, const struct profi_series 
 	if (summarise(series, PROFI_TRACK_CONCURRENCY, &mean, &peak)) {
 		profi_paragraph_add(text, ":", "mean %.2f threads in events%s", mean,
 				    has_ranks ? " over all ranks" : "");
-		profi_paragraph_add(text, ",", "peak %.0f%s", peak, has_ranks ? " in one" : "");
+		profi_paragraph_add(text, ",", "peak %.0f%s", peak,
+				    has_ranks ? " in one rank" : "");
 	}
 	if (summarise(series, PROFI_TRACK_THREAD_CAP, &mean, &peak))
 		profi_paragraph_add(text, ";", "%sthread cap %.4g%s",
@@ -52,7 +53,7 @@ static void add_resources(struct profi_paragraph *text, const struct profi_serie
 				    profi_figure_amount(mean, "B").text,
 				    has_ranks ? " over all ranks" : "");
 		profi_paragraph_add(text, ",", "peak %s%s", profi_figure_amount(peak, "B").text,
-				    has_ranks ? " in one" : "");
+				    has_ranks ? " in one rank" : "");
 	} else {
 		profi_paragraph_add(text, "", "Resident memory unavailable");
 	}

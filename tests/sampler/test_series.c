@@ -137,7 +137,7 @@ TEST(ranks_add_threads_and_memory_but_not_power_or_gauges)
 	assert_real_equal(mean_of(profile, "power_w", NULL), 200);
 	assert_real_equal(json_number_value(bin_mean(track_of(profile, "gauge", "block"), 0)), 20);
 	assert_contains(report_as(both, "r.txt"),
-			"mean 3.50 threads in events over all ranks, peak 3 in one");
+			"mean 3.50 threads in events over all ranks, peak 3 in one rank");
 }
 
 static struct profi_profile *with_own_names(int rank)
