@@ -64,7 +64,7 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 
 	if ((uint32_t)event < prof_impl_gate(self) && node->head.key == (uint32_t)event)
 		outer = below->counts;
-	if (!outer || !own || !stage || !prof_impl_time_call(&node->head, &ending)) {
+	if (!outer || !own || !stage || !prof_impl_time_call(self, &node->head, &ending)) {
 		profi_stop_counted_in_general(profi_log_of(self), event, charges, time);
 		return;
 	}
@@ -145,7 +145,9 @@ static bool make_room(struct profi_log *log)
 		if (old->slots[i].key)
 			*slot_of(&grown, old->slots[i].key) = old->slots[i];
 	profi_lock();
-	log->tallies = grown;
+	/* In this order, so that a reader in another process never looks past the end. */
+	PROF_IMPL_STORE(log->tallies.slots, grown.slots);
+	PROF_IMPL_STORE(log->tallies.capacity, grown.capacity);
 	profi_unlock();
 	return true;
 }
@@ -192,7 +194,7 @@ void profi_tally_message(struct prof_impl_log *self, uint32_t peer, uint64_t byt
 	add_to_tally(log, profi_histogram_low(bytes & ~PEER_KEY) + 1, bytes);
 }
 
-int profi_tallies_collect(const struct profi_log *log, struct profi_profile *profile)
+int profi_tallies_collect(const struct profi_log *log, uint32_t rank, struct profi_profile *profile)
 {
 	int error = 0;
 
@@ -203,7 +205,7 @@ int profi_tallies_collect(const struct profi_log *log, struct profi_profile *pro
 		if (!messages)
 			continue;
 		if (key & PEER_KEY)
-			error = profi_profile_add_peer(profile, profi_registry.rank,
+			error = profi_profile_add_peer(profile, rank,
 						       (uint32_t)key - 1, messages,
 						       PROFI_LOAD(tally->bytes));
 		else

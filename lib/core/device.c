@@ -8,6 +8,7 @@
 #include "core/guard.h"
 #include "core/problems.h"
 #include "core/threads.h"
+#include "core/timeline.h"
 
 /* No command runs for a month; such a figure comes from a timestamp that was never set. */
 #define LONGEST_NS (UINT64_C(30) * 86400 * 1000000000)
@@ -88,7 +89,8 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 					.innermost = own ? own : profi_top(log),
 					.event = name,
 					.resets = log->resets,
-					.pid = profi_registry.pid};
+					.pid = profi_registry.pid,
+					.opened_ns = profi_recorder ? profi_monotonic_ns() : 0};
 	__atomic_fetch_add(&log->tickets, 1, __ATOMIC_RELAXED);
 	if (((log->has_overlapped || log->has_grafted) && !list_nodes(log, own, ticket)) ||
 	    !make_sums(ticket)) {
@@ -113,13 +115,17 @@ void profi_ticket_close(struct profi_ticket *ticket)
 
 static void add_sums(struct profi_device_sums *sums, const struct profi_device_sums *amounts)
 {
-	sums->calls += amounts->calls;
-	sums->ns += amounts->ns;
-	sums->queued_ns += amounts->queued_ns;
-	sums->bytes += amounts->bytes;
-	sums->transfer_ns += amounts->transfer_ns;
 	/* prof_zero_flops may have come between a charge and its refund. */
-	sums->flops = sums->flops + amounts->flops > 0 ? sums->flops + amounts->flops : 0;
+	double flops = sums->flops + amounts->flops > 0 ? sums->flops + amounts->flops : 0;
+
+	prof_impl_add(&sums->sequence, 1);
+	prof_impl_add(&sums->calls, amounts->calls);
+	prof_impl_add(&sums->ns, amounts->ns);
+	prof_impl_add(&sums->queued_ns, amounts->queued_ns);
+	prof_impl_add(&sums->bytes, amounts->bytes);
+	prof_impl_add(&sums->transfer_ns, amounts->transfer_ns);
+	__atomic_store(&sums->flops, &flops, __ATOMIC_RELEASE);
+	PROF_IMPL_STORE(sums->sequence, sums->sequence + 1);
 }
 
 /* A refund is the same sum in modular arithmetic. */
@@ -128,6 +134,7 @@ static void apply(const struct profi_ticket *ticket, const struct profi_device_w
 {
 	uint64_t sign = is_refund ? UINT64_MAX : 1, ns = work->end_ns - work->start_ns;
 	const struct profi_device_sums amounts = {
+		0,
 		sign,
 		sign * ns,
 		sign * profi_since(work->start_ns, work->queued_ns),
@@ -144,6 +151,8 @@ static void apply(const struct profi_ticket *ticket, const struct profi_device_w
 		add_sums(ticket->stage->device, &amounts);
 		if (!ticket->innermost->event)
 			add_sums(ticket->stage->root.device, &amounts);
+		if (profi_recorder && profi_recorder->device)
+			profi_recorder->device(ticket, work, is_refund);
 	}
 	profi_unlock();
 }
@@ -185,7 +194,7 @@ int profi_device_record(const char *name, uint64_t start_ns, uint64_t end_ns, do
 			uint64_t bytes)
 {
 	PROFI_GUARDED();
-	const struct profi_device_work work = {start_ns, start_ns, end_ns, flops, bytes};
+	const struct profi_device_work work = {start_ns, start_ns, end_ns, flops, bytes, NULL};
 	struct prof_impl_log *self = NULL;
 	int error = profi_attach(&self);
 	struct profi_ticket ticket;

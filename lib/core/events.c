@@ -6,6 +6,7 @@
 #include "core/dispatch.h"
 #include "core/problems.h"
 #include "core/record.h"
+#include "core/timeline.h"
 
 static void reenter(const struct profi_log *log, struct profi_node *node)
 {
@@ -31,6 +32,8 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 		log->head.cache[event->id] = &node->head;
 	else
 		log->slots[event->id].unrecorded++;
+	if (PROF_IMPL_UNLIKELY(log->timeline) && node)
+		profi_recorder->begin(log, node);
 	return node;
 }
 

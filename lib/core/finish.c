@@ -5,6 +5,7 @@
 #include "core/counts.h"
 #include "core/problems.h"
 #include "core/record.h"
+#include "core/timeline.h"
 
 enum {
 	FIRST_MARGIN = 8
@@ -84,6 +85,15 @@ static inline void finish_work(struct profi_node *node, double flops_above, uint
 	PROF_IMPL_STORE(node->head.open_bytes, 0);
 }
 
+__attribute__((noinline)) static void
+stop_without_work(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	if (self->top->key == ((uint32_t)event | PROFI_KEY_TRACED))
+		profi_stop_traced(self, event, file, line);
+	else
+		profi_stop_in_general(profi_log_of(self), event, file, line);
+}
+
 void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
 {
 	struct prof_impl_node *head = self->top;
@@ -93,8 +103,8 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 	 */
 	if ((uint32_t)event >= prof_impl_gate(self) ||
 	    head->key != ((uint32_t)event | PROF_IMPL_KEY_WORK) ||
-	    !prof_impl_time_call(head, &ending)) {
-		profi_stop_in_general(profi_log_of(self), event, file, line);
+	    !prof_impl_time_call(self, head, &ending)) {
+		stop_without_work(self, event, file, line);
 		return;
 	}
 	head->key = (uint32_t)event;
@@ -126,13 +136,14 @@ __attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
 	log->has_overlapped = true;
 }
 
-void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+static void finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
 	struct prof_impl_node *head = &node->head, *below = head->below;
 	uint64_t uncovered = profi_since(node->moved_ticks, head->start_ticks);
 	uint64_t ticks = now - head->start_ticks, bucket = prof_impl_bucket(head);
 	bool stepped_back;
 
+	PROF_IMPL_STORE(log->head.stop_ticks, now);
 	if (bucket >= head->bucket_count && head->sequence) {
 		widen_window(log, node);
 		bucket = prof_impl_bucket(head);
@@ -167,4 +178,25 @@ void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t 
 	if (stepped_back)
 		profi_problem(PROFI_CLOCK_BACKWARDS, node->event->text, NULL, 0,
 			      "the clock stepped back during a call, whose time is too short");
+}
+
+__attribute__((noinline)) static void finish_traced_call(struct profi_log *log,
+							 struct profi_node *node, uint64_t now)
+{
+	uint64_t start = node->head.start_ticks, before = node->head.total_ticks;
+	bool is_aside = node->moved_ticks >= now;
+
+	finish_call(log, node, now);
+	profi_recorder->end(log, node,
+			    (struct profi_record){
+				    start, node->head.total_ticks - before, (uint32_t)node->event->id,
+				    is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL, 0});
+}
+
+void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+{
+	if (PROF_IMPL_UNLIKELY(log->timeline))
+		finish_traced_call(log, node, now);
+	else
+		finish_call(log, node, now);
 }

@@ -90,6 +90,7 @@ struct profi_device_work {
 	uint64_t end_ns;
 	double flops;
 	uint64_t bytes;
+	const void *queue; /* whose clock it is; may be NULL */
 };
 
 /*
@@ -108,6 +109,7 @@ struct profi_ticket {
 	const struct profi_name *event;
 	uint64_t resets;
 	int64_t pid;
+	uint64_t opened_ns; /* on CLOCK_MONOTONIC, if there is a timeline */
 };
 
 /* Charges the work that has finished; with wait, also all that will. 0 or a negative errno value.

@@ -56,8 +56,7 @@ unsigned profi_outputs_targets(const char *list)
 	return targets;
 }
 
-/* The path that an item stands for in this process, to be freed; NULL without memory. */
-static char *expand(const char *item, const struct profi_name *folder, bool is_merged)
+char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged)
 {
 	const char *extension = strrchr(item, '.');
 	bool needs_pid = profi_registry.forked || profi_job_is_spawned();
@@ -104,7 +103,7 @@ void profi_outputs_prepare(void)
 					     : NULL);
 	while (profi_list_next(&list, item)) {
 		char *path =
-			target_of(item) == PROFI_TO_FILES ? expand(item, base_folder, true) : NULL;
+			target_of(item) == PROFI_TO_FILES ? profi_outputs_expand(item, base_folder, true) : NULL;
 		int error = path ? profi_report_check_path(path) : 0;
 
 		if (error && !profi_job_is_quiet())
@@ -126,7 +125,7 @@ const char *profi_outputs_folder(void)
 static int write_file(struct profi_profile *profile, const char *item,
 		      const struct profi_name *folder, bool is_merged)
 {
-	char *path = expand(item, folder, is_merged);
+	char *path = profi_outputs_expand(item, folder, is_merged);
 	int error = path ? profi_report_to_path(profile, path) : -ENOMEM;
 
 	if (error) {

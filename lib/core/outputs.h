@@ -3,6 +3,7 @@
 #ifndef PROFI_OUTPUTS_H
 #define PROFI_OUTPUTS_H
 
+#include "core/names.h"
 #include "profile/profile.h"
 
 enum {
@@ -20,6 +21,9 @@ void profi_outputs_prepare(void);
 
 /* That folder, or NULL. */
 const char *profi_outputs_folder(void);
+
+/* The path that an item stands for in this process, to be freed; NULL without memory. */
+char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged);
 
 /* In the next three, a NULL list is the setting. This gives its PROFI_TO_* bits. */
 unsigned profi_outputs_targets(const char *list);

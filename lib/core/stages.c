@@ -2,6 +2,7 @@
 /* Pushing and popping stages, and following the main thread's. */
 #include "core/problems.h"
 #include "core/record.h"
+#include "core/timeline.h"
 #include "profile/metrics.h"
 
 static bool is_main(const struct profi_log *log)
@@ -84,14 +85,15 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 {
 	struct profi_stage_log *stage = stage_log(log, name);
 	struct profi_node *outermost = outermost_call(log);
-	uint64_t now = profi_now();
+	struct profi_stage_log *left = profi_stage_of(log->head.stage);
+	uint64_t now = profi_now(), entered = left ? left->root.head.start_ticks : 0;
 
 	if (!stage) {
 		profi_problem_no_memory(name->text);
 		return false;
 	}
-	if (log->head.stage)
-		end_visit(profi_stage_of(log->head.stage), outermost, now);
+	if (left)
+		end_visit(left, outermost, now);
 	if (outermost)
 		profi_node_move(outermost, &stage->root, now);
 	else
@@ -105,6 +107,10 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 		PROF_IMPL_STORE(profi_registry.main_stage, name);
 		profi_notify();
 	}
+	if (left && log->timeline)
+		profi_recorder->stage(log, (struct profi_record){entered, profi_since(now, entered),
+								 (uint32_t)left->name->id,
+								 PROFI_RECORD_STAGE, 0});
 	return true;
 }
 

@@ -59,7 +59,7 @@ static bool read_times(cl_event event, struct profi_device_work *work)
 
 void profi_cl_settle(struct profi_cl_command *command)
 {
-	struct profi_device_work work = {0};
+	struct profi_device_work work = {.queue = command->queue};
 	cl_event event = command->event;
 	prof_cl_span_t span = command->span;
 	cl_int status = command->status;

@@ -83,6 +83,7 @@ static bool charge(prof_cl_span_t span, struct profi_device_work *whole)
 	}
 	own = *whole;
 	own.flops = span->flops;
+	own.queue = span->queue;
 	if (!own.queued_ns)
 		own.queued_ns = own.start_ns;
 	/* Commands that ran side by side may add up to more than the span. */

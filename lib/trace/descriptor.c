@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/system.h"
+#include "report/report.h"
+
+int profi_descriptor_open(struct profi_descriptor *file, const char *path, int flags, mode_t mode)
+{
+	int opened = open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode);
+	int fd = opened, error;
+	struct stat status;
+
+	if (opened >= 0 && opened <= STDERR_FILENO)
+		fd = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	error = fd < 0 || fstat(fd, &status) ? -errno : 0;
+	*file = (struct profi_descriptor){0};
+	if (fd >= 0 && !error)
+		*file = (struct profi_descriptor){fd, status.st_dev, status.st_ino,
+						  (uint64_t)status.st_size};
+	else if (fd >= 0)
+		close(fd);
+	if (opened != fd)
+		close(opened);
+	return error;
+}
+
+int profi_descriptor_open_beside(struct profi_descriptor *file, const char *path, mode_t mode,
+				 char **name)
+{
+	const char *slash = strrchr(path, '/');
+	uint32_t id[3];
+	int error;
+
+	profi_random_id(id);
+	if (asprintf(name, "%.*s.prof-%08" PRIx32 "%08" PRIx32 "%08" PRIx32 ".tmp",
+		     slash ? (int)(slash - path) + 1 : 0, path, id[0], id[1], id[2]) < 0) {
+		*name = NULL;
+		return -ENOMEM;
+	}
+	error = profi_descriptor_open(file, *name, O_RDWR | O_CREAT | O_EXCL, mode);
+	if (error) {
+		free(*name);
+		*name = NULL;
+	}
+	return error;
+}
+
+/* The inode of a file without a name is free once it is closed, so the size must agree too. */
+bool profi_descriptor_is_ours(const struct profi_descriptor *file)
+{
+	struct stat status;
+
+	return file->fd && fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
+	       status.st_ino == file->inode &&
+	       (!S_ISREG(status.st_mode) || (uint64_t)status.st_size == file->size);
+}
+
+int profi_descriptor_write(struct profi_descriptor *file, const void *data, size_t size)
+{
+	int error = profi_write_all(file->fd, data, size);
+	struct stat status;
+
+	if (!error)
+		file->size += size;
+	else if (fstat(file->fd, &status) == 0)
+		file->size = (uint64_t)status.st_size;
+	return error;
+}
+
+int profi_descriptor_close(struct profi_descriptor *file)
+{
+	/* A network file system may report a full disk only here. */
+	bool has_failed = profi_descriptor_is_ours(file) && close(file->fd) && errno != EINTR;
+
+	*file = (struct profi_descriptor){0};
+	return has_failed ? -errno : 0;
+}
