@@ -97,13 +97,42 @@ static struct cli_numbers missing_ranks(const struct cli_processes *processes)
 	return missing;
 }
 
+/* The children of a fork add to their parent's rank, like threads, and are no ranks themselves. */
+static int merge_rank(struct profi_profile *into, const struct profi_live_process *processes,
+		      size_t count)
+{
+	struct profi_profile rank = {0};
+	int error = 0;
+
+	if (count == 1)
+		return profi_profile_merge(into, &processes->profile);
+	for (size_t i = 0; i < count && !error; i++)
+		error = profi_profile_merge(&rank, &processes[i].profile);
+	for (uint32_t i = 0; i < rank.rows.count; i++) {
+		struct profi_row *row = (struct profi_row *)rank.rows.items + i;
+
+		if (row->values[PROFI_RANKS].count)
+			profi_row_seal_rank(row, processes->rank);
+	}
+	for (uint32_t i = 0; i < rank.runs.count; i++)
+		((struct profi_run *)rank.runs.items)[i].ranks = 1;
+	if (!error)
+		error = profi_profile_merge(into, &rank);
+	profi_profile_free(&rank);
+	return error;
+}
+
 static int merge_processes(struct cli_job *job)
 {
+	const struct profi_live_process *all = job->processes.items;
 	char message[sizeof(struct cli_text) + 64];
 
-	for (size_t i = 0; i < job->processes.count; i++)
-		if (profi_profile_merge(&job->profile, &job->processes.items[i].profile))
+	for (size_t first = 0, end = 0; first < job->processes.count; first = end) {
+		while (end < job->processes.count && all[end].rank == all[first].rank)
+			end++;
+		if (merge_rank(&job->profile, &all[first], end - first))
 			return -ENOMEM;
+	}
 	job->missing_ranks = missing_ranks(&job->processes);
 	if (!job->missing_ranks.count)
 		return 0;

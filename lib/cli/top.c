@@ -48,9 +48,9 @@ static void show_state(struct cli_screen *screen, const struct cli_job *job,
 		}
 	}
 	if (found && cli_job_has_ranks(job))
-		cli_line(screen, style, "%s: %s", word, cli_numbers_text(&ranks, "rank").text);
+		cli_line(screen, style, "", "%s: %s", word, cli_numbers_text(&ranks, "rank").text);
 	else if (found)
-		cli_line(screen, style, "%s: process %lu", word, (unsigned long)found->pid);
+		cli_line(screen, style, "", "%s: process %lu", word, (unsigned long)found->pid);
 }
 
 static void show_header(struct cli_screen *screen, const struct view *view)
@@ -58,21 +58,21 @@ static void show_header(struct cli_screen *screen, const struct view *view)
 	const struct cli_job *job = &view->latest.job;
 	const char *command = profi_profile_find_metadata(&job->profile, "command");
 
-	cli_line(screen, CLI_HEADING, "Run %.*s after %s: %s", SHORT_ID_DIGITS,
+	cli_line(screen, CLI_HEADING, "", "Run %.*s after %s: %s", SHORT_ID_DIGITS,
 		 cli_run_id(job->processes.items).text,
 		 profi_figure_time((double)profi_profile_summary(&job->profile).elapsed_ns).text,
 		 command ? command : "?");
 	if (view->is_stale)
-		cli_line(screen, CLI_ALARMING,
+		cli_line(screen, CLI_ALARMING, "",
 			 "The folder can no longer be read; this is its last state.");
 	show_state(screen, job, PROFI_LIVE_RUNNING, "Running");
 	show_state(screen, job, PROFI_LIVE_DIED, "Dead");
 	show_state(screen, job, PROFI_LIVE_ENDED, "Finished");
 	if (job->missing_ranks.count)
-		cli_line(screen, CLI_ALARMING, "Missing: %s",
+		cli_line(screen, CLI_ALARMING, "", "Missing: %s",
 			 cli_numbers_text(&job->missing_ranks, "rank").text);
 	if (job->unreadable_files)
-		cli_line(screen, CLI_ALARMING, "Unreadable files: %zu", job->unreadable_files);
+		cli_line(screen, CLI_ALARMING, "", "Unreadable files: %zu", job->unreadable_files);
 }
 
 /* Figures can be subtracted only within one run, and while it has not been reset. */
@@ -110,7 +110,9 @@ static void draw(const struct view *view)
 	cli_terminal_size(&screen.columns, &screen.lines);
 	show_header(&screen, view);
 	left = screen.lines - screen.used_lines;
-	cli_show_stacks(&screen, job, left - profi_min(wanted, left / 2));
+	if (left / 2 > CLI_EVENTS_HEADING_LINES)
+		left -= profi_min(wanted, left / 2);
+	cli_show_stacks(&screen, job, left);
 	left = screen.lines - screen.used_lines;
 	if (left > CLI_EVENTS_HEADING_LINES)
 		cli_show_events(&screen, &job->profile, span_of(view),

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* The hottest events of prof top: those in which threads have lately spent most time. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/view.h"
 #include "report/units.h"
 
-#define COLUMNS "%7s %8s %8s %8s %8s %8s  "
+enum {
+	COLUMNS_FOR_TOTALS = 72, /* a narrower screen keeps its room for the names */
+};
 
 /* What an event has gained during the span. */
 struct gain {
@@ -83,28 +86,45 @@ static struct profi_figure per_second(double amount, uint64_t span_ns)
 	return profi_figure_amount(amount * 1e9 / (double)span_ns, "");
 }
 
+static struct cli_text cells(const struct cli_screen *screen, const struct profi_figure figures[6])
+{
+	struct cli_text row;
+
+	(void)snprintf(row.text, sizeof row.text, "%7s %8s %8s ", figures[0].text, figures[1].text,
+		       figures[2].text);
+	if (screen->columns >= COLUMNS_FOR_TOTALS)
+		(void)snprintf(row.text + strlen(row.text), 128, "%8s %8s %8s ", figures[3].text,
+			       figures[4].text, figures[5].text);
+	return row;
+}
+
 static void show_event(struct cli_screen *screen, const struct gain *gain, uint64_t span_ns)
 {
-	bool is_main = strcmp(gain->stage, "main") == 0;
-	bool has_flops = figure_of(gain->row, PROFI_FLOPS) > 0;
+	const struct profi_figure figures[] = {
+		profi_figure_share(gain->self_ns, (double)span_ns),
+		per_second(gain->calls, span_ns),
+		per_second(gain->flops, figure_of(gain->row, PROFI_FLOPS) > 0 ? span_ns : 0),
+		profi_figure_amount(figure_of(gain->row, PROFI_CALLS), ""),
+		profi_figure_time(figure_of(gain->row, PROFI_TIME)),
+		profi_figure_time(figure_of(gain->row, PROFI_SELF)),
+	};
 
-	cli_line(screen, CLI_PLAIN, COLUMNS "%s%s%s%s",
-		 profi_figure_share(gain->self_ns, (double)span_ns).text,
-		 per_second(gain->calls, span_ns).text,
-		 has_flops ? per_second(gain->flops, span_ns).text : "-",
-		 profi_figure_amount(figure_of(gain->row, PROFI_CALLS), "").text,
-		 profi_figure_time(figure_of(gain->row, PROFI_TIME)).text,
-		 profi_figure_time(figure_of(gain->row, PROFI_SELF)).text, gain->name,
-		 is_main ? "" : " [", is_main ? "" : gain->stage, is_main ? "" : "]");
+	if (strcmp(gain->stage, "main") == 0)
+		cli_line(screen, CLI_PLAIN, cells(screen, figures).text, " %s", gain->name);
+	else
+		cli_line(screen, CLI_PLAIN, cells(screen, figures).text, " %s [%s]", gain->name,
+			 gain->stage);
 }
 
 static void show_heading(struct cli_screen *screen, struct cli_span span)
 {
+	static const struct profi_figure titles[] = {{"busy"},  {"calls/s"}, {"flop/s"},
+						     {"calls"}, {"time"},    {"self"}};
+
 	cli_empty_line(screen);
-	cli_line(screen, CLI_HEADING, "Hottest events, with rates over the %s %s",
+	cli_line(screen, CLI_HEADING, "Hottest events", ", with rates over the %s %s",
 		 span.earlier ? "last" : "run's", profi_figure_time((double)span.length_ns).text);
-	cli_line(screen, CLI_HEADING, COLUMNS "event", "busy", "calls/s", "flop/s", "calls", "time",
-		 "self");
+	cli_line(screen, CLI_HEADING, cells(screen, titles).text, " event");
 }
 
 void cli_show_events(struct cli_screen *screen, const struct profi_profile *profile,
@@ -115,7 +135,8 @@ void cli_show_events(struct cli_screen *screen, const struct profi_profile *prof
 	size_t count = 0, shown;
 
 	if (!gains) {
-		cli_line(screen, CLI_ALARMING, "There is not enough memory to list the events.");
+		cli_line(screen, CLI_ALARMING, "",
+			 "There is not enough memory to list the events.");
 		return;
 	}
 	for (uint32_t i = 0; i < profile->rows.count; i++)
@@ -128,6 +149,6 @@ void cli_show_events(struct cli_screen *screen, const struct profi_profile *prof
 	for (size_t i = 0; i < shown; i++)
 		show_event(screen, &gains[i], span.length_ns);
 	if (shown && shown < count)
-		cli_line(screen, CLI_PLAIN, "and %zu more", count - shown);
+		cli_line(screen, CLI_PLAIN, "", "and %zu more", count - shown);
 	free(gains);
 }

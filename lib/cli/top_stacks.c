@@ -187,17 +187,18 @@ static void show_groups(struct cli_screen *screen, const struct group *groups, s
 			largest = profi_max(largest, groups[i].count);
 	}
 	cli_empty_line(screen);
-	cli_line(screen, CLI_HEADING, "Open events, innermost first");
+	cli_line(screen, CLI_HEADING, "", "Open events, innermost first");
 	for (size_t i = 0; i < shown; i++) {
-		char *stack = stack_of(&groups[i]);
+		char *stack = stack_of(&groups[i]), head[sizeof(struct cli_text) + 2];
 
-		cli_line(screen, style_of(&groups[i], largest), "%-*s  %s",
-			 (int)profi_min(width, WIDEST_LABEL), label_of(&groups[i], has_ranks).text,
+		(void)snprintf(head, sizeof head, "%-*s  ", (int)profi_min(width, WIDEST_LABEL),
+			       label_of(&groups[i], has_ranks).text);
+		cli_line(screen, style_of(&groups[i], largest), head, "%s",
 			 stack ? stack : "(out of memory)");
 		free(stack);
 	}
 	if (shown < count)
-		cli_line(screen, CLI_PLAIN, "and %zu more", count - shown);
+		cli_line(screen, CLI_PLAIN, "", "and %zu more", count - shown);
 }
 
 /* Gives their number, and only counts them if members is NULL. */
@@ -238,7 +239,8 @@ void cli_show_stacks(struct cli_screen *screen, const struct cli_job *job, size_
 	struct group *groups = calloc(threads + 1, sizeof *groups);
 
 	if (!members || !groups) {
-		cli_line(screen, CLI_ALARMING, "There is not enough memory to list the threads.");
+		cli_line(screen, CLI_ALARMING, "",
+			 "There is not enough memory to list the threads.");
 	} else if (threads && lines > HEADING_LINES) {
 		size_t count = form_groups(members, list_members(&job->processes, members), groups);
 

@@ -21,9 +21,12 @@ enum cli_style {
 	CLI_ALARMING,
 };
 
-/* Makes the line printable and narrow enough, and drops it if the screen is full. */
-__attribute__((format(printf, 3, 4))) void cli_line(struct cli_screen *screen, enum cli_style style,
-						    const char *format, ...);
+/*
+ * The head is ASCII and comes first. The rest is made printable, and loses its middle if the line
+ * is too wide. The line is dropped if the screen is full.
+ */
+__attribute__((format(printf, 4, 5))) void cli_line(struct cli_screen *screen, enum cli_style style,
+						    const char *head, const char *format, ...);
 void cli_empty_line(struct cli_screen *screen);
 
 /* How many of count items to show in so many lines: if not all, one line is left to say so. */
