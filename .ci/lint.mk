@@ -19,17 +19,29 @@ SHORT_ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=5000
 $(BUILD)/lint/tests/%: TIDY_FLAGS := $(SHORT_ANALYSIS)
 $(BUILD)/lint/bench/%: TIDY_FLAGS := $(SHORT_ANALYSIS)
 
-.PHONY: lint lint-format lint-sources lint-scripts lint-manual
+.PHONY: lint lint-format lint-sources lint-scripts lint-javascript lint-manual
 
 lint:
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync \
-		lint-format lint-scripts lint-manual lint-sources
+		lint-format lint-scripts lint-javascript lint-manual lint-sources
 
 lint-format:
 	@clang-format --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS)
 
 lint-scripts:
 	@shellcheck $(LINT_SCRIPTS)
+
+# The linters have packages of their own, as the tests may be installing theirs meanwhile.
+lint-javascript: $(BUILD)/lint/browser/passed
+
+$(BUILD)/lint/browser/installed: $(BROWSER_PACKAGES)
+	@$(NPM_INSTALL) >/dev/null && touch installed
+
+$(BUILD)/lint/browser/passed: $(BROWSER_SCRIPTS) tests/browser/tsconfig.json \
+		$(BUILD)/lint/browser/installed
+	@rm -f $(@D)/*.js && cp $(filter tests/%,$^) $(@D)
+	@cd $(@D) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc
+	@touch $@
 
 lint-manual:
 	@mandoc -Tlint $(PAGES)
