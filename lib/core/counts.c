@@ -205,8 +205,7 @@ int profi_tallies_collect(const struct profi_log *log, uint32_t rank, struct pro
 		if (!messages)
 			continue;
 		if (key & PEER_KEY)
-			error = profi_profile_add_peer(profile, rank,
-						       (uint32_t)key - 1, messages,
+			error = profi_profile_add_peer(profile, rank, (uint32_t)key - 1, messages,
 						       PROFI_LOAD(tally->bytes));
 		else
 			error = profi_histogram_add(&profile->message_bytes, key - 1, messages);

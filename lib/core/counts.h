@@ -31,6 +31,7 @@ void profi_counts_to_values(const uint64_t *counts, const struct profi_view *vie
 			    union profi_value *values);
 
 /* Needs the lock. */
-int profi_tallies_collect(const struct profi_log *log, uint32_t rank, struct profi_profile *profile);
+int profi_tallies_collect(const struct profi_log *log, uint32_t rank,
+			  struct profi_profile *profile);
 
 #endif

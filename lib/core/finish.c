@@ -85,13 +85,10 @@ static inline void finish_work(struct profi_node *node, double flops_above, uint
 	PROF_IMPL_STORE(node->head.open_bytes, 0);
 }
 
-__attribute__((noinline)) static void
-stop_without_work(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+void profi_finish_work(struct profi_node *node)
 {
-	if (self->top->key == ((uint32_t)event | PROFI_KEY_TRACED))
-		profi_stop_traced(self, event, file, line);
-	else
-		profi_stop_in_general(profi_log_of(self), event, file, line);
+	node->head.key &= ~PROF_IMPL_KEY_WORK;
+	finish_work(node, -0.0, 0);
 }
 
 void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
@@ -104,7 +101,10 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 	if ((uint32_t)event >= prof_impl_gate(self) ||
 	    head->key != ((uint32_t)event | PROF_IMPL_KEY_WORK) ||
 	    !prof_impl_time_call(self, head, &ending)) {
-		stop_without_work(self, event, file, line);
+		if (self->top->key & PROFI_KEY_TRACED)
+			profi_stop_traced(self, event, file, line);
+		else
+			profi_stop_in_general(profi_log_of(self), event, file, line);
 		return;
 	}
 	head->key = (uint32_t)event;
@@ -188,9 +188,10 @@ __attribute__((noinline)) static void finish_traced_call(struct profi_log *log,
 
 	finish_call(log, node, now);
 	profi_recorder->end(log, node,
-			    (struct profi_record){
-				    start, node->head.total_ticks - before, (uint32_t)node->event->id,
-				    is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL, 0});
+			    (struct profi_record){start, node->head.total_ticks - before,
+						  (uint32_t)node->event->id,
+						  is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL,
+						  0});
 }
 
 void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)

@@ -102,8 +102,9 @@ void profi_outputs_prepare(void)
 					     ? profi_names_get(&profi_registry.texts, item)
 					     : NULL);
 	while (profi_list_next(&list, item)) {
-		char *path =
-			target_of(item) == PROFI_TO_FILES ? profi_outputs_expand(item, base_folder, true) : NULL;
+		char *path = target_of(item) == PROFI_TO_FILES
+				     ? profi_outputs_expand(item, base_folder, true)
+				     : NULL;
 		int error = path ? profi_report_check_path(path) : 0;
 
 		if (error && !profi_job_is_quiet())

@@ -5,31 +5,67 @@
 
 const struct profi_recorder *profi_recorder;
 
-void profi_stop_traced(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+/* Follows the call's record. Gives the number of records that it has added. */
+static inline uint64_t add_flop_total(const struct profi_log *log, struct profi_record *call)
 {
-	struct profi_timeline *timeline = profi_log_of(self)->timeline;
-	struct prof_impl_node *head = self->top;
+	uint64_t total = profi_flop_total(log);
+
+	if (total == log->timeline->last_flops)
+		return 0;
+	log->timeline->last_flops = total;
+	log->timeline->credit -= PROFI_COUNTER_COST;
+	call[1] = (struct profi_record){call->start + call->value, total, 0, PROFI_RECORD_FLOPS, 0};
+	return 1;
+}
+
+/* Fails, and records nothing, if the buffer or the credit needs attention. */
+__attribute__((always_inline)) static inline bool try_stop(struct profi_log *log, uint32_t event,
+							   bool has_work)
+{
+	struct profi_timeline *timeline = log->timeline;
+	struct prof_impl_node *head = log->head.top;
 	uint64_t cost = profi_node_of(head)->timeline_cost, count = timeline->count;
-	bool is_kept = cost <= timeline->credit;
+	bool is_kept = cost + (has_work ? PROFI_COUNTER_COST : 0) <= timeline->credit;
 	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
 				: head->start_ticks > timeline->full_ticks;
 	struct prof_impl_ending ending;
 
-	if (!is_usual || (uint32_t)event >= prof_impl_gate(self) ||
-	    !prof_impl_time_call(self, head, &ending)) {
-		profi_stop_in_general(profi_log_of(self), event, file, line);
-		return;
-	}
+	if (!is_usual || event >= prof_impl_gate(&log->head) ||
+	    !prof_impl_time_call(&log->head, head, &ending))
+		return false;
 	if (is_kept) {
-		timeline->records[count] = (struct profi_record){
-			head->start_ticks, ending.ticks, (uint32_t)event, PROFI_RECORD_CALL, 0};
+		struct profi_record *call = &timeline->records[count];
+
+		*call = (struct profi_record){head->start_ticks, ending.ticks, event,
+					      PROFI_RECORD_CALL, 0};
 		timeline->credit -= cost;
-		PROF_IMPL_STORE(timeline->count, count + 1);
+		timeline->slices++;
+		count += has_work ? 1 + add_flop_total(log, call) : 1;
+		PROF_IMPL_STORE(timeline->count, count);
 	} else {
 		prof_impl_add(&timeline->dropped, 1);
 	}
 	prof_impl_add(&head->sequence, 1);
-	prof_impl_pop(self, head, &ending);
+	if (has_work)
+		profi_finish_work(profi_node_of(head));
+	prof_impl_pop(&log->head, head, &ending);
+	return true;
+}
+
+__attribute__((noinline)) static void stop_unusual(struct profi_log *log, prof_event_t event,
+						   const char *file, int line)
+{
+	uint32_t key = (uint32_t)event | PROFI_KEY_TRACED | PROF_IMPL_KEY_WORK;
+
+	if (log->head.top->key != key || !try_stop(log, (uint32_t)event, true))
+		profi_stop_in_general(log, event, file, line);
+}
+
+void profi_stop_traced(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	if (self->top->key != ((uint32_t)event | PROFI_KEY_TRACED) ||
+	    !try_stop(profi_log_of(self), (uint32_t)event, false))
+		stop_unusual(profi_log_of(self), event, file, line);
 }
 
 /* The stage keeps the time, as time outside events, so that stages still add up to the run. */

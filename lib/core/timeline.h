@@ -11,6 +11,7 @@
 enum {
 	PROFI_OBJECTS = 3, /* in a begin or an end */
 	PROFI_RECORDS_PER_FLUSH = 32768,
+	PROFI_COUNTER_COST = 112, /* bytes of the final file */
 };
 
 enum profi_record_kind {
@@ -38,9 +39,12 @@ struct profi_record {
 struct profi_timeline {
 	struct profi_record *records;
 	uint64_t count;
+	uint64_t slices;     /* those among them whose loss would be a problem */
 	uint64_t credit;     /* bytes of the final file that this thread may still fill */
 	uint64_t full_ticks; /* without credit, a call that began after this is dropped */
 	uint64_t dropped;
+	uint64_t last_flops; /* the total that was last recorded */
+	double other_flops;  /* of the stages that the thread is not in */
 };
 
 /* What an open call's record needs besides its times. Such a call is marked PROFI_KEY_SLOW. */
@@ -65,7 +69,16 @@ struct profi_recorder {
 /* NULL, or set at the start. */
 extern const struct profi_recorder *profi_recorder PROF_IMPL_HIDDEN;
 
-/* The STOP of the innermost call, whose key has no other mark than PROFI_KEY_TRACED. */
+/* The bits of a double. */
+static inline uint64_t profi_flop_total(const struct profi_log *log)
+{
+	return prof_impl_bits(log->timeline->other_flops + prof_impl_real(log->head.stage->flops));
+}
+
+/* finish.c. Records the work of the innermost call, which is ending, and hands it down. */
+void profi_finish_work(struct profi_node *node);
+
+/* A STOP while the innermost call is traced. */
 void profi_stop_traced(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
 
 /* Takes time that prof has just spent out of the thread's open calls. */

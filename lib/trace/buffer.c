@@ -47,13 +47,15 @@ uint64_t profi_buffers_full_ticks(void)
 
 static void empty(struct profi_buffer *buffer)
 {
-	buffer->head = (struct profi_timeline){.records = buffer->records, .full_ticks = UINT64_MAX};
+	buffer->head =
+		(struct profi_timeline){.records = buffer->records, .full_ticks = UINT64_MAX};
 	buffer->strand.last_batch = buffer->grant = 0;
-	buffer->flops = buffer->resident_bytes = buffer->peak_bytes = 0;
+	buffer->resident_bytes = buffer->peak_bytes = 0;
 	buffer->resets = profi_registry.resets;
 }
 
-/* Pages that are never reached cost nothing, and the program's malloc may be what is being timed. */
+/* Pages that are never reached cost nothing, and the program's malloc may be what is being timed.
+ */
 struct profi_buffer *profi_buffer_create(void)
 {
 	struct profi_buffer *buffer = mmap(NULL, sizeof *buffer, PROT_READ | PROT_WRITE,
@@ -85,7 +87,7 @@ void profi_buffer_hand_over(struct profi_buffer *buffer, uint64_t thread)
 {
 	profi_buffer_return_credit(buffer);
 	if (buffer->head.count || buffer->strand.last_batch)
-		profi_spool_write(&buffer->strand, buffer->records, buffer->head.count, true);
+		profi_spool_write(&buffer->strand, &buffer->head, true);
 	cap.dropped += buffer->head.dropped;
 	empty(buffer);
 	buffer->strand = (struct profi_strand){.thread = thread};
@@ -185,8 +187,8 @@ void profi_buffer_flush(struct profi_buffer *buffer, struct profi_log *log)
 	buffer->is_busy = true;
 	profi_lock();
 	profi_buffer_follow_reset(buffer);
-	profi_spool_write(&buffer->strand, buffer->records, buffer->head.count, false);
-	buffer->head.count = 0;
+	profi_spool_write(&buffer->strand, &buffer->head, false);
+	buffer->head.count = buffer->head.slices = 0;
 	buffer->is_busy = false;
 	profi_unlock();
 	if (log && log->timeline)

@@ -19,7 +19,6 @@ enum {
 enum {
 	PROFI_SLICE_COST = 80, /* and its name */
 	PROFI_CATEGORY_COST = 16,
-	PROFI_COUNTER_COST = 112,
 	PROFI_OBJECT_COST = 64,
 };
 
@@ -38,8 +37,8 @@ struct profi_buffer {
 	uint64_t grant;  /* the latest credit; 0 before the first */
 	bool is_busy;    /* the program's own write() may be timed, and must not come back here */
 
-	uint64_t objects[PROFI_OBJECTS]; /* for the next begin or end */
-	uint64_t flops, resident_bytes, peak_bytes; /* as last recorded */
+	uint64_t objects[PROFI_OBJECTS];     /* for the next begin or end */
+	uint64_t resident_bytes, peak_bytes; /* as last recorded */
 
 	struct profi_record records[PROFI_BUFFER_RECORDS];
 };
@@ -53,7 +52,7 @@ static inline struct profi_buffer *profi_buffer_of(const struct profi_log *log)
 struct profi_trace_settings {
 	const char *item;
 	const struct profi_name *folder; /* the working directory then */
-	uint64_t start_ns; /* on CLOCK_MONOTONIC */
+	uint64_t start_ns;               /* on CLOCK_MONOTONIC */
 	uint64_t max_bytes;
 	bool is_text;
 	bool has_memory;
@@ -92,7 +91,9 @@ struct profi_timeline_frame *profi_frame_of(struct profi_log *log, struct profi_
 
 /* record.c */
 extern const struct profi_recorder profi_json_recorder PROF_IMPL_HIDDEN;
-double profi_thread_flops(const struct profi_log *log);
+
+/* After a change of stage, for profi_flop_total(). */
+void profi_sum_other_flops(struct profi_log *log);
 
 /* Gives the ids that wait for this begin or end. False if there are none. */
 bool profi_take_objects(struct profi_log *log, uint64_t objects[PROFI_OBJECTS]);

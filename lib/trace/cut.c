@@ -63,7 +63,8 @@ static void add_open_call(struct profi_tail *tail, const struct profi_node *node
 			start, PROFI_LOAD(frame->objects[i]), 0, PROFI_RECORD_OBJECT, i};
 }
 
-/* The buffer comes first, so that a call which ends meanwhile may be missed but is never doubled. */
+/* The buffer comes first, so that a call which ends meanwhile may be missed but is never doubled.
+ */
 static bool copy_log(struct profi_tail *tail, const struct profi_log *log)
 {
 	const struct profi_stage_log *stage;
@@ -71,7 +72,8 @@ static bool copy_log(struct profi_tail *tail, const struct profi_log *log)
 	size_t depth = 0;
 	uint64_t entered;
 
-	for (node = profi_top(log); node->event && depth < PROFI_MAX_DEPTH; node = profi_below(node))
+	for (node = profi_top(log); node->event && depth < PROFI_MAX_DEPTH;
+	     node = profi_below(node))
 		depth++;
 	if (!copy_buffer(tail, profi_buffer_of(log), depth * (1 + PROFI_OBJECTS) + 1))
 		return false;
@@ -102,8 +104,9 @@ static void note_times(struct profi_trace_cut *cut)
 		now_ns = profi_clock_read_both(&view.now_ticks);
 	cut->begin_ticks = profi_registry.begin_ticks;
 	cut->ns_per_tick = view.ns_per_tick;
-	cut->begin_ns = (int64_t)now_ns -
-			(int64_t)profi_view_ns(&view, profi_since(view.now_ticks, cut->begin_ticks));
+	cut->begin_ns =
+		(int64_t)now_ns -
+		(int64_t)profi_view_ns(&view, profi_since(view.now_ticks, cut->begin_ticks));
 	cut->elapsed_ns = (int64_t)profi_profile_summary(cut->profile).elapsed_ns;
 	note_full(cut, &view);
 }

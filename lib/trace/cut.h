@@ -23,7 +23,7 @@ struct profi_trace_cut {
 	int64_t full_ns; /* since the beginning; when drops began, as far as that is known */
 	uint64_t dropped;
 
-	struct profi_spool spool; /* with a descriptor of its own */
+	struct profi_spool spool;  /* with a descriptor of its own */
 	struct profi_record *room; /* for one batch */
 	struct profi_tail *tails;
 	size_t tail_count;

@@ -19,7 +19,9 @@ size_t profi_trace_text_size(const char *text)
 
 	for (struct profi_char c; *text; text += c.bytes) {
 		c = profi_char_at(text);
-		size += is_plain(c) ? c.bytes : c.kind == PROFI_CHAR_PLAIN ? 2U : ESCAPE_SIZE * c.bytes;
+		size += is_plain(c)                  ? c.bytes
+			: c.kind == PROFI_CHAR_PLAIN ? 2U
+						     : ESCAPE_SIZE * c.bytes;
 	}
 	return size;
 }

@@ -12,7 +12,8 @@ enum {
 static bool has_lane(struct profi_lanes *lanes, uint32_t number)
 {
 	while (lanes->count <= number && lanes->count < MAX_LANES) {
-		struct profi_lane *grown = realloc(lanes->lanes, (lanes->count + 1) * sizeof *grown);
+		struct profi_lane *grown =
+			realloc(lanes->lanes, (lanes->count + 1) * sizeof *grown);
 
 		if (!grown)
 			return false;
@@ -29,7 +30,8 @@ static void put(struct profi_trace_json *json, struct profi_lanes *lanes, uint32
 	char name[sizeof lanes->name + 32];
 
 	if (!lane->track) {
-		lane->track = !number && lanes->first_track ? lanes->first_track : json->next_track++;
+		lane->track =
+			!number && lanes->first_track ? lanes->first_track : json->next_track++;
 		(void)snprintf(name, sizeof name, "%s, lane %" PRIu32, lanes->name, number + 1);
 		profi_trace_put_track(json, lane->track, number ? name : lanes->name);
 	}

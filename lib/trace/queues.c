@@ -53,7 +53,8 @@ static struct profi_record place(const struct profi_ticket *ticket,
 	/* prof hears of a command after it is queued, and of its times after it has ended. */
 	record.detail = number_of(work->queue);
 	if (work->queued_ns != work->start_ns)
-		tighten(&profi_queues.offsets_ns[record.detail], ticket->opened_ns, work->queued_ns);
+		tighten(&profi_queues.offsets_ns[record.detail], ticket->opened_ns,
+			work->queued_ns);
 	tighten(&profi_queues.offsets_ns[record.detail], now_ns, work->end_ns);
 	return record;
 }
@@ -62,8 +63,8 @@ void profi_queues_record(const struct profi_ticket *ticket, const struct profi_d
 			 bool is_refund)
 {
 	PROFI_KEEP_ERRNO();
-	uint64_t cost = PROFI_SLICE_COST + PROFI_CATEGORY_COST +
-			profi_trace_text_size(ticket->event->text);
+	uint64_t cost =
+		PROFI_SLICE_COST + PROFI_CATEGORY_COST + profi_trace_text_size(ticket->event->text);
 	struct profi_record record = place(ticket, work);
 	struct profi_buffer *buffer;
 
@@ -75,10 +76,12 @@ void profi_queues_record(const struct profi_ticket *ticket, const struct profi_d
 	profi_buffer_follow_reset(buffer);
 	if (is_refund)
 		record.kind = PROFI_RECORD_REFUND;
-	if (profi_buffer_add(buffer, record, cost, UINT64_MAX))
+	if (profi_buffer_add(buffer, record, cost, UINT64_MAX)) {
+		buffer->head.slices += !is_refund;
 		profi_buffer_flush(buffer, profi_own_log());
-	else if (!is_refund)
+	} else if (!is_refund) {
 		buffer->head.dropped++;
-	else if (buffer->head.dropped)
+	} else if (buffer->head.dropped) {
 		buffer->head.dropped--;
+	}
 }

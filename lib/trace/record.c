@@ -28,13 +28,14 @@ bool profi_take_objects(struct profi_log *log, uint64_t objects[PROFI_OBJECTS])
 	return true;
 }
 
-double profi_thread_flops(const struct profi_log *log)
+void profi_sum_other_flops(struct profi_log *log)
 {
 	double flops = 0;
 
 	for (const struct profi_stage_log *stage = log->newest_stage; stage; stage = stage->older)
-		flops += prof_impl_real(stage->head.flops);
-	return flops;
+		if (&stage->head != log->head.stage)
+			flops += prof_impl_real(stage->head.flops);
+	log->timeline->other_flops = flops;
 }
 
 static void add_counter(struct profi_buffer *buffer, enum profi_record_kind kind, uint64_t ticks,
@@ -53,8 +54,8 @@ static void add_counters(struct profi_log *log, uint64_t ticks)
 
 	if (ticks > buffer->head.full_ticks)
 		return;
-	add_counter(buffer, PROFI_RECORD_FLOPS, ticks, prof_impl_bits(profi_thread_flops(log)),
-		    &buffer->flops);
+	add_counter(buffer, PROFI_RECORD_FLOPS, ticks, profi_flop_total(log),
+		    &buffer->head.last_flops);
 	if (!profi_trace.has_memory || !profi_memory_read(&memory))
 		return;
 	add_counter(buffer, PROFI_RECORD_RESIDENT, ticks, memory.resident_bytes,
@@ -66,6 +67,7 @@ static bool add_slice(struct profi_buffer *buffer, struct profi_record slice, ui
 {
 	bool is_kept = profi_buffer_add(buffer, slice, cost, slice.start);
 
+	buffer->head.slices += is_kept;
 	if (!is_kept)
 		prof_impl_add(&buffer->head.dropped, 1);
 	return is_kept;
@@ -143,6 +145,7 @@ static void stage(struct profi_log *log, struct profi_record visit)
 	const struct profi_name *name = profi_names_at(&profi_registry.stages, (int32_t)visit.id);
 	struct profi_buffer *buffer = profi_buffer_of(log);
 
+	profi_sum_other_flops(log);
 	/* In the child of a fork, the visit and the buffer are still the parent's. */
 	if (!visit.start || buffer->strand.thread != log->thread_number)
 		return;

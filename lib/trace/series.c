@@ -20,8 +20,8 @@ static uint32_t bins_per_step(const struct profi_profile *profile,
 
 		step_cost += PROFI_COUNTER_COST + (name ? profi_trace_text_size(name) : 0);
 	}
-	return profi_axis_bins(&series->axis) / (uint32_t)profi_min(room / step_cost + 1,
-								    PROFI_MAX_BINS + 1) +
+	return profi_axis_bins(&series->axis) /
+		       (uint32_t)profi_min(room / step_cost + 1, PROFI_MAX_BINS + 1) +
 	       1;
 }
 
@@ -37,10 +37,9 @@ static void put_track(struct profi_trace_json *json, const struct profi_trace_cu
 				      &mean) ||
 		    (has_last && prof_impl_bits(mean) == prof_impl_bits(last)))
 			continue;
-		profi_trace_put_counter(json, profi_track_kind_key(track->kind),
-					name_of(cut->profile, track),
-					cut->origin_ns + (int64_t)profi_axis_start_ns(axis, bin),
-					mean);
+		profi_trace_put_counter(
+			json, profi_track_kind_key(track->kind), name_of(cut->profile, track),
+			cut->origin_ns + (int64_t)profi_axis_start_ns(axis, bin), mean);
 		last = mean;
 		has_last = true;
 	}

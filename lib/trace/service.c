@@ -34,7 +34,8 @@ static void check_path(void)
 	int error = path ? profi_report_check_path(path) : 0;
 
 	if (error && !profi_job_is_quiet())
-		profi_warn("cannot write \"%s\": %s; if that is still so at the end, there is no trace",
+		profi_warn("cannot write \"%s\": %s; if that is still so at the end, there is no "
+			   "trace",
 			   profi_printable(shown, sizeof shown, path), strerror(-error));
 	free(path);
 }

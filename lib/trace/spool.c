@@ -43,21 +43,10 @@ static int create(void)
 	return error;
 }
 
-static uint64_t slices_among(const struct profi_record *records, uint64_t count)
+void profi_spool_write(struct profi_strand *strand, const struct profi_timeline *timeline,
+		       bool is_final)
 {
-	const unsigned kinds = 1 << PROFI_RECORD_CALL | 1 << PROFI_RECORD_ASIDE |
-			       1 << PROFI_RECORD_STAGE | 1 << PROFI_RECORD_DEVICE;
-	uint64_t slices = 0;
-
-	for (uint64_t i = 0; i < count; i++)
-		slices += kinds >> records[i].kind & 1;
-	return slices;
-}
-
-void profi_spool_write(struct profi_strand *strand, const struct profi_record *records,
-		       uint64_t count, bool is_final)
-{
-	uint64_t slices = slices_among(records, count), address;
+	uint64_t count = timeline->count, address;
 	struct profi_batch batch;
 	int error;
 
@@ -71,13 +60,14 @@ void profi_spool_write(struct profi_strand *strand, const struct profi_record *r
 	if (!error)
 		error = profi_descriptor_write(&spool->file, &batch, sizeof batch);
 	if (!error)
-		error = profi_descriptor_write(&spool->file, records, count * sizeof *records);
+		error = profi_descriptor_write(&spool->file, timeline->records,
+					       count * sizeof *timeline->records);
 	if (error) {
-		spool->lost_slices += slices;
+		spool->lost_slices += timeline->slices;
 		spool->error = error;
 		return;
 	}
-	spool->slices += slices;
+	spool->slices += timeline->slices;
 	strand->last_batch = address;
 	if (is_final)
 		spool->last_thread = address;

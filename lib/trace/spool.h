@@ -27,8 +27,8 @@ struct profi_spool {
 extern struct profi_spool profi_spool PROF_IMPL_HIDDEN;
 
 /* Records that cannot be written count as lost, and so do those of a file that was closed. */
-void profi_spool_write(struct profi_strand *strand, const struct profi_record *records,
-		       uint64_t count, bool is_final);
+void profi_spool_write(struct profi_strand *strand, const struct profi_timeline *timeline,
+		       bool is_final);
 void profi_spool_check(void);
 void profi_spool_discard(void);
 

@@ -89,8 +89,7 @@ static void write_to_file(const struct line *line)
 {
 	int error = profi_descriptor_is_ours(&output.file) ? 0 : open_file();
 
-	if (!error && output.lines &&
-	    output.file.size + line->length > profi_trace_share())
+	if (!error && output.lines && output.file.size + line->length > profi_trace_share())
 		error = start_over();
 	if (!error)
 		error = profi_descriptor_write(&output.file, line->text, line->length);
@@ -126,7 +125,7 @@ static int depth_of(const struct profi_log *log)
 
 static void append_figures(struct line *line, struct profi_log *log)
 {
-	double flops = profi_thread_flops(log);
+	double flops = prof_impl_real(profi_flop_total(log));
 	uint64_t objects[PROFI_OBJECTS];
 	struct profi_memory memory;
 
@@ -179,6 +178,7 @@ static void stage(struct profi_log *log, struct profi_record visit)
 {
 	const struct profi_stage_log *entered = profi_stage_of(log->head.stage);
 
+	profi_sum_other_flops(log);
 	if ((uint32_t)entered->name->id != visit.id &&
 	    (visit.start || entered->root.head.start_ticks))
 		say(log, "stage", entered->name, false);

@@ -69,7 +69,8 @@ static void add_slice(struct thread_reader *reader, const struct profi_record *r
 	const struct profi_trace_cut *cut = reader->head.cut;
 	struct profi_slice *slice = &reader->slice;
 	struct profi_lanes *lanes = &reader->calls;
-	enum profi_placing placing = record->kind == PROFI_RECORD_ASIDE ? PROFI_ASIDE : PROFI_NESTED;
+	enum profi_placing placing =
+		record->kind == PROFI_RECORD_ASIDE ? PROFI_ASIDE : PROFI_NESTED;
 
 	slice->start = time_of(cut, record->start);
 	slice->end = time_of(cut, record->start + record->value);
@@ -130,7 +131,8 @@ static void put_thread(struct profi_trace_json *json, const struct profi_trace_c
 	(void)snprintf(reader.thread, sizeof reader.thread, "thread %" PRIu64, tail->strand.thread);
 	(void)snprintf(reader.calls.name, sizeof reader.calls.name, "%s%s%.*s", reader.thread,
 		       tail->strand.name[0] ? " " : "", PROFI_THREAD_NAME_SIZE, tail->strand.name);
-	(void)snprintf(reader.stages.name, sizeof reader.stages.name, "stages of %s", reader.thread);
+	(void)snprintf(reader.stages.name, sizeof reader.stages.name, "stages of %s",
+		       reader.thread);
 	read_tail(&reader.head, tail);
 	profi_lanes_close(json, &reader.calls);
 	profi_lanes_close(json, &reader.stages);
@@ -192,17 +194,18 @@ static void add_command(struct device_reader *reader, const struct profi_record 
 	unsigned queue = record->detail % PROFI_MAX_QUEUES;
 	struct profi_lanes *lanes = &reader->queues[queue];
 	uint64_t host_ns = record->start + (uint64_t)cut->queue_offsets_ns[queue];
-	struct profi_slice slice = {
-		.start = cut->origin_ns + (int64_t)profi_since(host_ns, (uint64_t)cut->begin_ns),
-		.name = name_of(&profi_registry.events, record),
-		.category = "device"};
+	struct profi_slice slice = {.start = cut->origin_ns +
+					     (int64_t)profi_since(host_ns, (uint64_t)cut->begin_ns),
+				    .name = name_of(&profi_registry.events, record),
+				    .category = "device"};
 
 	/* A clock that makes no sense must not stretch the whole trace. */
 	if (slice.start < 0 || slice.start > cut->origin_ns + cut->elapsed_ns)
 		slice.start = cut->origin_ns + cut->elapsed_ns;
 	slice.end = slice.start + (int64_t)record->value;
 	if (!lanes->name[0])
-		(void)snprintf(lanes->name, sizeof lanes->name, queue ? "queue %u" : "device", queue);
+		(void)snprintf(lanes->name, sizeof lanes->name, queue ? "queue %u" : "device",
+			       queue);
 	profi_lanes_add(reader->head.json, lanes, &slice, PROFI_APART);
 }
 

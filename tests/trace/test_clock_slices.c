@@ -22,7 +22,8 @@ SCENARIO(solver)
 	PROF_STAGE_PUSH("solve");
 	REPEAT (WARM)
 		AROUND("outer", spend(US); AROUND("inner", spend(2 * US)); spend(US));
-	AROUND("work", spend(US); PROF_FLOPS(1000));
+	REPEAT (WARM)
+		AROUND("work", spend(US); PROF_FLOPS(50));
 	PROF_STAGE_POP();
 	recurse(3);
 	join_thread(start_thread(work_on_a_thread));
@@ -48,10 +49,13 @@ CLOCK_TEST(calls_stages_and_flops_have_the_profiles_figures)
 	assert_int_equal(sum_of(&trace, "", "paused").count, 0);
 	assert_string_equal(only(&trace, "", "help")->track, "thread 1 helper");
 	assert_string_equal(only(&trace, "stage", "own")->track, "stages of thread 1");
-	assert_within(only(&trace, "stage", "solve")->self, 81 * US, 2);
+	assert_within(only(&trace, "stage", "solve")->self, WARM * 5 * US, 2);
 	assert_within(sum_of(&trace, "stage", "main").ns,
 		      real_of(stage_row(profile, "main"), "time_s") * 1e9, 4);
 	assert_real_equal(greatest(&trace, "C", "flops: thread 0", "value"), 1500);
+	assert_occurs(read_file("t.json"), "flops: thread 0", WARM + 1);
+	assert_real_equal(real_of(event_row(profile, "solve", "work"), "flops"), 1000);
+	assert_real_equal(real_of(event_row(profile, "main", "all"), "flops"), 1500);
 	assert_string_equal(list_folder("."), "run.json t.json");
 }
 
@@ -68,8 +72,8 @@ CLOCK_TEST(calls_that_begin_and_end_at_the_same_tick_still_nest)
 
 	assert_int_equal(sum_of(&trace, "", "c").count, 2 * WARM);
 	assert_int_equal(sum_of(&trace, "", "b").count, 2 * WARM);
-	assert_within(sum_of(&trace, "", "a").ns, real_of(event_row(profile, "main", "a"), "time_s") * 1e9,
-		      10 * WARM);
+	assert_within(sum_of(&trace, "", "a").ns,
+		      real_of(event_row(profile, "main", "a"), "time_s") * 1e9, 10 * WARM);
 }
 
 SCENARIO(misuse)
@@ -200,7 +204,8 @@ CLOCK_TEST(device_work_lies_at_its_own_time_or_ends_when_it_is_recorded)
 	run_profiled(device_work, .env = {TRACED});
 	trace = load_trace("t.json");
 	host = only(&trace, "", "host");
-	assert_within(only(&trace, "device", "on the host's clock")->start - host->start, 100 * US, 3);
+	assert_within(only(&trace, "device", "on the host's clock")->start - host->start, 100 * US,
+		      3);
 	assert_within(only(&trace, "device", "on its own")->start - host->start, 980 * US, 3);
 	assert_within(only(&trace, "device", "beside it")->self, 30 * US, 1);
 }

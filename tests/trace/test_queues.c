@@ -50,7 +50,8 @@ TEST(each_queue_is_a_track_and_each_command_is_there_once)
 	assert_problems(profile, "");
 	assert_device_as_profiled(&trace, profile, "sleep", "queue ");
 	assert_device_as_profiled(&trace, profile, "fill", "queue ");
-	assert_device_as_profiled(&trace, profile, "late", sum_of(&trace, "device", "fill").first->track);
+	assert_device_as_profiled(&trace, profile, "late",
+				  sum_of(&trace, "device", "fill").first->track);
 	assert_string_not_equal(sum_of(&trace, "device", "sleep").first->track,
 				sum_of(&trace, "device", "fill").first->track);
 	assert_occurs(read_file("t.json"), "\"cat\":\"device\"", 104);

@@ -19,7 +19,8 @@ static void assert_barriers_line_up(const struct trace *trace)
 	size_t counts[2] = {0};
 
 	assert_int_equal(sum_of(trace, "", "MPI_Barrier").count, 6);
-	for (const struct slice *slice = trace->slices; slice < trace->slices + trace->count; slice++)
+	for (const struct slice *slice = trace->slices; slice < trace->slices + trace->count;
+	     slice++)
 		if (strcmp(slice->name, "MPI_Barrier") == 0)
 			barriers[slice->rank % 2][counts[slice->rank % 2]++ % 3] = slice;
 	for (size_t round = 0; round < counts[0] && round < counts[1]; round++)
@@ -86,13 +87,15 @@ MPI_TEST_ON(ranks_share_the_cap_and_need_not_agree_on_tracing, openmpi)
 	assert_int_equal(sum_of(&trace, "", "all").count, 2);
 	assert_int_equal(trace.slices[trace.count - 1].rank, 3);
 
-	assert_success(mpi_run(mpi, 2, "PROF_OUTPUT=run.json PROF_TRACE=missing/t.json ./barriers"));
+	assert_success(
+		mpi_run(mpi, 2, "PROF_OUTPUT=run.json PROF_TRACE=missing/t.json ./barriers"));
 	assert_int_equal(problem_count(load_profile("run.json"), "output_failed", NULL), 1);
 
 	assert_success(mpi_launch(mpi, "-n 1 env PROF_ENABLE=0 ./barriers : "
 				       "-n 1 env PROF_TRACE=own.json ./barriers"));
 	assert_quiet(mpi_run(mpi, 2, "PROF_MPI_MERGE=0 PROF_OUTPUT=none " TRACED " ./barriers"));
-	assert_string_equal(list_folder("."), "barriers own.1.json run.json t.0.json t.1.json t.json");
+	assert_string_equal(list_folder("."),
+			    "barriers own.1.json run.json t.0.json t.1.json t.json");
 	trace = load_trace("t.1.json");
 	assert_int_equal(only(&trace, "", "all")->rank, 1);
 }

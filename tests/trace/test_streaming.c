@@ -21,8 +21,8 @@ static void make_pairs(int64_t count)
 SCENARIO(pairs)
 {
 	errno = EDOM;
-	AROUND("outer", IN_STAGE("loop", AROUND("middle",
-						make_pairs(strtol(scenario_argv[1], NULL, 10)))));
+	AROUND("outer",
+	       IN_STAGE("loop", AROUND("middle", make_pairs(strtol(scenario_argv[1], NULL, 10)))));
 	assert_int_equal(errno, EDOM);
 }
 
@@ -46,8 +46,9 @@ TEST(a_flush_is_shown_and_is_charged_to_no_event)
 
 static void assert_capped(uint64_t calls, const char *cap, uint64_t bytes)
 {
-	struct profiled capped = run_profiled(pairs, .env = {TRACED, format("PROF_TRACE_MAX=%s", cap)},
-					      .args = {format("%lu", (unsigned long)calls)});
+	struct profiled capped =
+		run_profiled(pairs, .env = {TRACED, format("PROF_TRACE_MAX=%s", cap)},
+			     .args = {format("%lu", (unsigned long)calls)});
 	struct trace trace = load_trace("t.json");
 	uint64_t dropped = problem_count(capped.profile, "trace_dropped", NULL);
 
@@ -164,7 +165,8 @@ SCENARIO(forks)
 
 TEST(a_child_has_a_trace_of_its_own)
 {
-	const struct run *run = assert_success(run_scenario(forks, .env = {TRACED, "PROF_OUTPUT=none"}));
+	const struct run *run =
+		assert_success(run_scenario(forks, .env = {TRACED, "PROF_OUTPUT=none"}));
 	const char *path = format("t.%s.json", run->out);
 	const char *parent = read_file("t.json"), *child = read_file(path);
 
@@ -190,7 +192,8 @@ SCENARIO(reuses_descriptors)
 
 TEST(a_descriptor_that_the_program_has_reused_is_left_alone)
 {
-	json_t *profile = run_profiled(reuses_descriptors, .env = {TRACED}, .args = {"34000"}).profile;
+	json_t *profile =
+		run_profiled(reuses_descriptors, .env = {TRACED}, .args = {"34000"}).profile;
 	uint64_t dropped = problem_count(profile, "trace_dropped", NULL);
 
 	assert_in_range(dropped, 1, PAST_A_FLUSH);
@@ -220,8 +223,9 @@ TEST(a_trace_that_cannot_be_written_leaves_the_old_one_and_the_profile)
 
 	profile = run_profiled(limited_file_size, .env = {"PROF_TRACE=t.txt"}).profile;
 	assert_int_equal(problem_count(profile, "output_failed", NULL), 1);
-	assert_contains(run_profiled(pairs, .env = {"PROF_TRACE=missing/t.json"}, .args = {"1"}).run->err,
-			"missing/t.json\": No such file or directory; if that is still so");
+	assert_contains(
+		run_profiled(pairs, .env = {"PROF_TRACE=missing/t.json"}, .args = {"1"}).run->err,
+		"missing/t.json\": No such file or directory; if that is still so");
 }
 
 SCENARIO(finalizes)
@@ -236,7 +240,8 @@ SCENARIO(finalizes)
 
 TEST(prof_finalize_writes_the_trace_and_exit_adds_the_rest)
 {
-	assert_quiet(run_scenario(finalizes, .env = {TRACED, "PROF_OUTPUT=none"}, .args = {"only"}));
+	assert_quiet(
+		run_scenario(finalizes, .env = {TRACED, "PROF_OUTPUT=none"}, .args = {"only"}));
 	assert_int_equal(load_trace("t.json").count, 2);
 	run_profiled(finalizes, .env = {TRACED});
 	assert_int_equal(load_trace("t.json").count, 3);

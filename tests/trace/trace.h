@@ -101,7 +101,8 @@ static inline struct trace load_trace(const char *path)
 			trace.slices[trace.count++] = (struct slice){
 				.event = event,
 				.name = text_of(event, "name"),
-				.category = json_object_get(event, "cat") ? text_of(event, "cat") : "",
+				.category =
+					json_object_get(event, "cat") ? text_of(event, "cat") : "",
 				.rank = (int64_t)count_of(event, "pid"),
 				.tid = (int64_t)count_of(event, "tid"),
 				.start = ns_in(event, "ts"),
@@ -161,12 +162,12 @@ static inline double greatest(const struct trace *trace, const char *phase, cons
 	return most;
 }
 
-#define assert_within(actual, expected, slack)                                            \
-	do {                                                                              \
-		double got = (double)(actual), wanted = (double)(expected);               \
-                                                                                          \
-		if (!(fabs(got - wanted) <= (double)(slack)))                             \
-			fail_with("%s is %.1f and not %.1f", #actual, got, wanted);       \
+#define assert_within(actual, expected, slack)                                      \
+	do {                                                                        \
+		double got = (double)(actual), wanted = (double)(expected);         \
+                                                                                    \
+		if (!(fabs(got - wanted) <= (double)(slack)))                       \
+			fail_with("%s is %.1f and not %.1f", #actual, got, wanted); \
 	} while (0)
 
 /* Each edge is rounded to a nanosecond, and may be moved by a few to keep it apart. */
