@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "report/report.h"
@@ -166,7 +167,8 @@ static int replace(struct profi_chunk *chunk, void *mapping, size_t size)
 {
 	int error = 0;
 
-	if (mremap(mapping, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, chunk) == MAP_FAILED) {
+	/* Not mremap(): UCX, under MPI, patches that with a function that drops the address. */
+	if (syscall(SYS_mremap, mapping, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, chunk) == -1) {
 		error = -errno;
 		munmap(mapping, size);
 	}
