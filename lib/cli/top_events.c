@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/view.h"
+#include "prof.h"
 #include "report/units.h"
 
 enum {
@@ -45,6 +46,13 @@ static double growth(const struct profi_row *now, const struct profi_row *then,
 	return difference > 0 ? difference : 0;
 }
 
+/* Each reading measures a tick anew, so even the time of an event at rest moves a little. */
+static bool has_rested(const struct profi_row *now, const struct profi_row *then)
+{
+	return then && !((now->flags | then->flags) & PROF_INFO_OPEN) &&
+	       now->values[PROFI_CALLS].count == then->values[PROFI_CALLS].count;
+}
+
 static struct gain gain_of(const struct profi_profile *profile, const struct profi_row *row,
 			   const struct profi_profile *earlier)
 {
@@ -56,7 +64,7 @@ static struct gain gain_of(const struct profi_profile *profile, const struct pro
 		.row = row,
 		.stage = stage,
 		.name = name,
-		.self_ns = growth(row, then, PROFI_SELF),
+		.self_ns = has_rested(row, then) ? 0 : growth(row, then, PROFI_SELF),
 		.calls = growth(row, then, PROFI_CALLS),
 		.flops = growth(row, then, PROFI_FLOPS),
 	};
