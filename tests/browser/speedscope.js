@@ -70,8 +70,8 @@ writeFileSync(loader, `speedscope.loadFileFromBase64("trace.json", "${readFileSy
 // Only the rows in view are in the page, so the window is tall.
 const shown = await withPage(VIEWER, readTracks, {
 	fragment: `localProfilePath=${encodeURIComponent(loader)}&view=sandwich`,
-	width: 800,
-	height: 2000,
+	width: 640,
+	height: 1000,
 });
 
 process.stdout.write(`${JSON.stringify(shown)}\n`);

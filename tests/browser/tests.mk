@@ -20,5 +20,5 @@ $(BUILD)/tests/browser/%.js: tests/browser/%.js
 
 $(BROWSER_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(MPI_TEST_FLAGS)
 $(BROWSER_TEST_PROGRAMS): | $(BUILD)/tests/browser/installed $(BROWSER_SCRIPTS:%=$(BUILD)/%)
-$(BUILD)/tests/browser/test_speedscope: | $(ARCHIVES) $(MPI_OTHER_BUILDS) \
+$(BUILD)/tests/browser/test_speedscope: | $(ARCHIVES) $(if $(filter openmpi,$(MPI_KIND)),,build-for-openmpi) \
 	$(if $(OPENCL_LIBS),$(BUILD)/examples/opencl_fem)
