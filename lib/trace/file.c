@@ -31,16 +31,19 @@ static int open_output(struct output *output, const char *path)
 {
 	int error = profi_report_check_path(path);
 	struct stat old;
+	char *target, *temporary;
 	bool exists = stat(path, &old) == 0;
 
 	if (error)
 		return error;
 	if (exists && !S_ISREG(old.st_mode))
 		return profi_descriptor_open(&output->file, path, O_WRONLY, 0);
-	output->path = exists ? realpath(path, NULL) : strdup(path);
-	if (!output->path)
+	target = exists ? realpath(path, NULL) : strdup(path);
+	if (!target)
 		return -errno;
-	error = profi_descriptor_open_beside(&output->file, output->path, 0666, &output->temporary);
+	error = profi_descriptor_open_beside(&output->file, target, 0666, &temporary);
+	output->path = target;
+	output->temporary = temporary;
 	/* A file system that has no modes refuses, and the trace is still wanted. */
 	if (!error && exists)
 		(void)fchmod(output->file.fd, old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/outputs.h"
+#include "trace/packing.h"
 
 struct profi_spool profi_spool = {.first_address = 1};
 
@@ -46,7 +47,7 @@ static int create(void)
 void profi_spool_write(struct profi_strand *strand, const struct profi_timeline *timeline,
 		       bool is_final)
 {
-	uint64_t count = timeline->count, address;
+	uint64_t size = profi_records_pack(timeline->records, timeline->count), address;
 	struct profi_batch batch;
 	int error;
 
@@ -56,12 +57,11 @@ void profi_spool_write(struct profi_strand *strand, const struct profi_timeline 
 		return;
 	error = spool->file.fd ? 0 : create();
 	address = spool->first_address + spool->file.size;
-	batch = (struct profi_batch){*strand, count, spool->last_thread};
+	batch = (struct profi_batch){*strand, timeline->count, size, spool->last_thread};
 	if (!error)
 		error = profi_descriptor_write(&spool->file, &batch, sizeof batch);
 	if (!error)
-		error = profi_descriptor_write(&spool->file, timeline->records,
-					       count * sizeof *timeline->records);
+		error = profi_descriptor_write(&spool->file, timeline->records, size);
 	if (error) {
 		spool->lost_slices += timeline->slices;
 		spool->error = error;
@@ -91,8 +91,10 @@ int profi_spool_read(const struct profi_spool *from, uint64_t address, struct pr
 	if (address < from->first_address)
 		return -ENOENT;
 	if (!read_at(from->file.fd, batch, sizeof *batch, offset) ||
-	    batch->count > PROFI_BUFFER_RECORDS ||
-	    !read_at(from->file.fd, room, batch->count * sizeof *room, offset + sizeof *batch))
+	    batch->count > PROFI_BUFFER_RECORDS || batch->size > batch->count * sizeof *room ||
+	    !read_at(from->file.fd, (char *)(room + batch->count) - batch->size, batch->size,
+		     offset + sizeof *batch) ||
+	    !profi_records_unpack(room, batch->count, batch->size))
 		return -EIO;
 	return 0;
 }

@@ -10,6 +10,7 @@
 struct profi_batch {
 	struct profi_strand strand; /* as it was before this batch */
 	uint64_t count;
+	uint64_t size;           /* packed */
 	uint64_t earlier_thread; /* in a thread's final batch: that of the thread before */
 };
 
@@ -26,14 +27,15 @@ struct profi_spool {
 /* All of this needs the lock. */
 extern struct profi_spool profi_spool PROF_IMPL_HIDDEN;
 
-/* Records that cannot be written count as lost, and so do those of a file that was closed. */
+/* Uses the records up. Those that it cannot write are lost, like those of a file that was closed.
+ */
 void profi_spool_write(struct profi_strand *strand, const struct profi_timeline *timeline,
 		       bool is_final);
 void profi_spool_check(void);
 void profi_spool_discard(void);
 
 /* Of a copy, without the lock. The room is for a whole buffer. 0, -ENOENT at the end, or -EIO. */
-int profi_spool_read(const struct profi_spool *spool, uint64_t address, struct profi_batch *batch,
+int profi_spool_read(const struct profi_spool *from, uint64_t address, struct profi_batch *batch,
 		     struct profi_record *room);
 
 #endif

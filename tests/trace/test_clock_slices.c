@@ -44,7 +44,7 @@ CLOCK_TEST(calls_stages_and_flops_have_the_profiles_figures)
 	assert_as_profiled(&trace, profile, "solve", "inner");
 	assert_as_profiled(&trace, profile, "main", "all");
 	assert_within(sum_of(&trace, "", "outer").self, WARM * 2 * US, 3 * WARM);
-	assert_string_equal(sum_of(&trace, "", "inner").first->parent->name, "outer");
+	assert_string_equal(parent_of(first_of(&trace, "", "inner")), "outer");
 	assert_within(only(&trace, "", "recursive")->self, 4 * US, 2);
 	assert_int_equal(sum_of(&trace, "", "paused").count, 0);
 	assert_string_equal(only(&trace, "", "help")->track, "thread 1 helper");
@@ -152,7 +152,7 @@ CLOCK_TEST(object_ids_go_on_the_next_begin_or_end_only)
 	trace = load_trace("t.json");
 	assert_occurs(read_file("t.json"), "_objects", 2);
 	assert_string_equal(
-		keep(json_dumps(member(sum_of(&trace, "", "call").first[WARM - 2].event, "args"),
+		keep(json_dumps(member(first_of(&trace, "", "call")[WARM - 2].event, "args"),
 				JSON_COMPACT),
 		     free),
 		"{\"begin_objects\":[1,0,3],\"end_objects\":[4,\"18446744073709551615\",0]}");
@@ -236,4 +236,29 @@ CLOCK_TEST(the_text_log_has_each_line_at_once)
 	write_file("t.txt", "of an earlier run\n");
 	assert_quiet(run_scenario(logged, .env = {"PROF_TRACE=t.txt"}));
 	assert_string_equal(read_file("t.txt"), expected);
+}
+
+SCENARIO(varied_calls)
+{
+	for (int64_t i = 0; i < 12000; i++) {
+		int64_t ns = INT64_C(10) << i % 28;
+
+		AROUND("outer", spend(10); AROUND("inner", spend(ns); PROF_FLOPS(i % 2));
+		       spend(10));
+		spend(ns);
+		AROUND("next", spend(10));
+	}
+}
+
+TEST(calls_of_any_length_come_back_from_a_flush_unchanged)
+{
+	json_t *profile = run_profiled(varied_calls, .env = {TRACED}).profile;
+	struct trace trace = load_trace("t.json");
+	const struct slice *flush = only(&trace, "prof", "prof: flush");
+
+	assert_true(flush->start > first_of(&trace, "", "next")->end);
+	assert_as_profiled(&trace, profile, "main", "outer");
+	assert_as_profiled(&trace, profile, "main", "inner");
+	assert_as_profiled(&trace, profile, "main", "next");
+	assert_real_equal(greatest(&trace, "C", "flops: thread 0", "value"), 6000);
 }

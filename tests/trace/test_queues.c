@@ -35,8 +35,9 @@ static void assert_device_as_profiled(const struct trace *trace, const json_t *p
 
 	assert_int_equal(sum.count, count_of(row, "device_calls"));
 	assert_within(sum.ns, real_of(row, "device_time_s") * 1e9, sum.count);
-	assert_contains(sum.first->track, track);
-	assert_true(sum.first->start > host->start && sum.first->end < host->end);
+	assert_contains(first_of(trace, "device", name)->track, track);
+	assert_true(first_of(trace, "device", name)->start > host->start &&
+		    first_of(trace, "device", name)->end < host->end);
 }
 
 TEST(each_queue_is_a_track_and_each_command_is_there_once)
@@ -51,9 +52,9 @@ TEST(each_queue_is_a_track_and_each_command_is_there_once)
 	assert_device_as_profiled(&trace, profile, "sleep", "queue ");
 	assert_device_as_profiled(&trace, profile, "fill", "queue ");
 	assert_device_as_profiled(&trace, profile, "late",
-				  sum_of(&trace, "device", "fill").first->track);
-	assert_string_not_equal(sum_of(&trace, "device", "sleep").first->track,
-				sum_of(&trace, "device", "fill").first->track);
+				  first_of(&trace, "device", "fill")->track);
+	assert_string_not_equal(first_of(&trace, "device", "sleep")->track,
+				first_of(&trace, "device", "fill")->track);
 	assert_occurs(read_file("t.json"), "\"cat\":\"device\"", 104);
 	assert_lacks(read_file("t.json"), "lane");
 }

@@ -36,7 +36,7 @@ TEST(a_flush_is_shown_and_is_charged_to_no_event)
 
 	assert_problems(profile, "");
 	assert_as_profiled(&trace, profile, "loop", "pair");
-	assert_string_equal(flush->parent->name, "middle");
+	assert_string_equal(parent_of(flush), "middle");
 	assert_within(outer->end - outer->start - flush->self, real_of(row, "time_s") * 1e9, 4);
 	assert_within(outer->self, real_of(row, "self_s") * 1e9, 4);
 	assert_within(only(&trace, "", "middle")->self,
@@ -56,7 +56,7 @@ static void assert_capped(uint64_t calls, const char *cap, uint64_t bytes)
 	assert_in_range(size_of_file("t.json"), bytes / 2, bytes);
 	assert_int_equal(sum_of(&trace, "", "pair").count + dropped, calls);
 	assert_real_equal(greatest(&trace, "i", "trace_dropped", "count"), (double)dropped);
-	assert_string_equal(only(&trace, "", "middle")->parent->name, "outer");
+	assert_string_equal(parent_of(only(&trace, "", "middle")), "outer");
 	only(&trace, "stage", "loop");
 	assert_warnings(capped.run, 1);
 	assert_contains(capped.run->err, "PROF_TRACE_MAX");
@@ -140,7 +140,7 @@ TEST(a_thread_may_be_recording_while_the_trace_is_written)
 	run_profiled(busy_at_exit, .env = {TRACED, "PROF_TRACE_MAX=3M"});
 	trace = load_trace("t.json");
 	assert_true(sum_of(&trace, "", "pair").count >= 1000);
-	assert_ptr_equal(sum_of(&trace, "", "pair").first->parent, only(&trace, "", "endless"));
+	assert_ptr_equal(first_of(&trace, "", "pair")->parent, only(&trace, "", "endless"));
 }
 
 static void stay_idle(void)

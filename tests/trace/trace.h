@@ -136,14 +136,26 @@ static inline struct sum sum_of(const struct trace *trace, const char *category,
 	return sum;
 }
 
+static inline const struct slice *first_of(const struct trace *trace, const char *category,
+					   const char *name)
+{
+	const struct slice *first = sum_of(trace, category, name).first;
+
+	if (!first)
+		fail_with("\"%s\" has no slice", name);
+	return first;
+}
+
+static inline const char *parent_of(const struct slice *slice)
+{
+	return slice->parent ? slice->parent->name : "";
+}
+
 static inline const struct slice *only(const struct trace *trace, const char *category,
 				       const char *name)
 {
-	struct sum sum = sum_of(trace, category, name);
-
-	if (sum.count != 1)
-		fail_with("\"%s\" has %d slices", name, (int)sum.count);
-	return sum.first;
+	assert_int_equal(sum_of(trace, category, name).count, 1);
+	return first_of(trace, category, name);
 }
 
 /* The greatest number under a key of the arguments of such events; -1 if there is none. */
