@@ -43,6 +43,14 @@ static char *add_chunk(struct profi_arena *arena, size_t size)
 	return (char *)chunk + CACHE_LINE;
 }
 
+/* Four sizes to each power of two, so that chunks which the mirror keeps are soon used again. */
+static size_t own_chunk_size(size_t size)
+{
+	size_t step = (size_t)1 << (61 - __builtin_clzll(size));
+
+	return (size + step - 1) / step * step;
+}
+
 static void begin_chunk(struct profi_arena *arena, char *room, size_t size)
 {
 	arena->next = room;
@@ -60,7 +68,7 @@ void *profi_arena_take(struct profi_arena *arena, size_t size)
 		size_t chunk_size = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK;
 
 		if (size > chunk_size / 4)
-			return add_chunk(arena, CACHE_LINE + size);
+			return add_chunk(arena, own_chunk_size(CACHE_LINE + size));
 		block = add_chunk(arena, chunk_size);
 		if (!block)
 			return NULL;

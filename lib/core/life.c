@@ -190,4 +190,5 @@ void profi_load(void)
 	profi_lock_claim();
 	profi_names_get(&profi_registry.stages, "main");
 	pthread_atfork(NULL, NULL, profi_after_fork);
+	PROFI_TELL_SERVICES(load, ())
 }

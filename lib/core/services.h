@@ -8,6 +8,8 @@
 
 /* Each may be NULL. A service that was not asked for is called too, and returns at once. */
 struct profi_service {
+	void (*load)(void); /* as the library is loaded, before any setting is known */
+
 	/* With the lock. */
 	void (*start)(void);      /* the clock runs and the main log exists, but nothing records */
 	void (*after_fork)(void); /* in the child, before the core forgets its parent's record */

@@ -22,6 +22,24 @@ size_t profi_read_start(const char *path, char *buffer, size_t size)
 	return (size_t)length;
 }
 
+int profi_open_aside(const char *path, int flags, mode_t mode)
+{
+	int holders[STDERR_FILENO + 1], count = 0, fd;
+
+	/* To write to such a holder fails just as it does on a closed descriptor. */
+	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO &&
+	       count <= STDERR_FILENO)
+		holders[count++] = fd;
+	if (fd >= 0)
+		close(fd);
+	fd = open(path, flags | O_CLOEXEC, mode);
+	if (fd < 0)
+		fd = -errno;
+	while (count)
+		close(holders[--count]);
+	return fd;
+}
+
 pid_t profi_thread_id(void)
 {
 	return (pid_t)syscall(SYS_gettid);

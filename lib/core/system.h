@@ -11,6 +11,12 @@
 /* Reads as much of a file as fits, and ends it with a NUL. Returns the length; 0 on failure. */
 size_t profi_read_start(const char *path, char *buffer, size_t size);
 
+/*
+ * Opens a file for prof's own use, never as descriptor 0, 1 or 2, to which a program may write even
+ * after it has closed them. Gives a negative errno value on failure.
+ */
+int profi_open_aside(const char *path, int flags, mode_t mode);
+
 pid_t profi_thread_id(void);
 
 /* True once the thread will never run again, not even a destructor. */

@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/system.h"
 #include "report/report.h"
 
 #define HIDING_SUFFIX ".new"
@@ -97,8 +98,28 @@ static int map_header(struct profi_live_file *file, int fd)
 	memcpy(file->prefix->magic, PROFI_LIVE_MAGIC, sizeof file->prefix->magic);
 	memcpy(file->prefix + 1, profi_live_fields, sizeof profi_live_fields);
 	file->root = (struct profi_live_root *)(header + root_offset);
-	file->root->length = size;
+	file->root->length = file->length = size;
 	return 0;
+}
+
+static void revealed_path(const struct profi_live_file *file, char path[PATH_MAX])
+{
+	memcpy(path, file->path, PATH_MAX);
+	path[strlen(path) - strlen(HIDING_SUFFIX)] = '\0';
+}
+
+static int check_vacancy(const struct profi_live_file *file)
+{
+	char path[PATH_MAX];
+	int fd, error;
+
+	revealed_path(file, path);
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd < 0)
+		return 0;
+	error = flock(fd, LOCK_SH | LOCK_NB) ? -EBUSY : -EEXIST;
+	close(fd);
+	return error;
 }
 
 int profi_live_create(struct profi_live_file *file, const char *folder, const char *name)
@@ -109,10 +130,13 @@ int profi_live_create(struct profi_live_file *file, const char *folder, const ch
 	if (length < 0 || (size_t)length >= sizeof file->path)
 		return -ENAMETOOLONG;
 	make_folders(file->path);
-	fd = open(file->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	fd = profi_open_aside(file->path, O_RDWR | O_CREAT | O_EXCL, 0600);
 	if (fd < 0)
-		return -errno;
-	error = map_header(file, fd);
+		return fd == -EEXIST ? -EBUSY : fd;
+	/* Whoever has the hidden name is the only one who can take the other. */
+	error = check_vacancy(file);
+	if (!error)
+		error = map_header(file, fd);
 	close(fd);
 	if (error)
 		unlink(file->path);
@@ -121,15 +145,13 @@ int profi_live_create(struct profi_live_file *file, const char *folder, const ch
 
 int profi_live_reveal(struct profi_live_file *file)
 {
-	char hidden[sizeof file->path];
-	int error;
+	char path[PATH_MAX];
 
-	memcpy(hidden, file->path, sizeof hidden);
-	file->path[strlen(hidden) - strlen(HIDING_SUFFIX)] = '\0';
-	error = rename(hidden, file->path) ? -errno : 0;
-	if (error)
-		memcpy(file->path, hidden, sizeof hidden);
-	return error;
+	revealed_path(file, path);
+	if (rename(file->path, path))
+		return -errno;
+	memcpy(file->path, path, sizeof path);
+	return 0;
 }
 
 void profi_live_discard(struct profi_live_file *file)
@@ -150,11 +172,11 @@ void profi_live_forget(struct profi_live_file *file)
 
 static int reopen(const struct profi_live_file *file)
 {
-	int fd = open(file->path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+	int fd = profi_open_aside(file->path, O_RDWR | O_NOFOLLOW | O_NONBLOCK, 0);
 	struct stat status;
 
 	if (fd < 0)
-		return -errno;
+		return fd;
 	if (fstat(fd, &status) == 0 && status.st_dev == file->device &&
 	    status.st_ino == file->inode)
 		return fd;
@@ -201,7 +223,7 @@ int profi_live_attach(struct profi_live_file *file, struct profi_chunk *chunk, s
 {
 	const size_t size = whole_pages(chunk->size);
 	const bool is_new = !chunk->offset;
-	const uint64_t offset = is_new ? file->root->length : chunk->offset;
+	const uint64_t offset = is_new ? file->length : chunk->offset;
 	int fd = reopen(file), error;
 
 	if (fd < 0)
@@ -210,8 +232,10 @@ int profi_live_attach(struct profi_live_file *file, struct profi_chunk *chunk, s
 	if (!error)
 		error = attach_at(fd, chunk, used, offset);
 	close(fd);
-	if (!error && is_new)
-		PROF_IMPL_STORE(file->root->length, offset + size);
+	if (!error && is_new) {
+		file->length += size;
+		PROF_IMPL_STORE(file->root->length, file->length);
+	}
 	return error;
 }
 

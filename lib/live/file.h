@@ -16,10 +16,14 @@ struct profi_live_file {
 	ino_t inode;
 	struct profi_live_prefix *prefix; /* the mapping of the header */
 	size_t header_size;
+	uint64_t length;
 	struct profi_live_root *root;
 };
 
-/* Makes the file under a name that readers pass over, and then gives it its own. */
+/*
+ * Makes the file under a name that readers pass over, and then gives it its own. The first gives
+ * -EBUSY if a running process has that name, and -EEXIST if one that is gone has.
+ */
 int profi_live_create(struct profi_live_file *file, const char *folder, const char *name);
 int profi_live_reveal(struct profi_live_file *file);
 

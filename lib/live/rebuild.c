@@ -224,7 +224,7 @@ static void *copy_array(struct profi_rebuilt *rebuilt, enum profi_live_record ki
 	const char *items = profi_image_bytes(rebuilt->image, address, count * step);
 	char *copy = items && count ? profi_rebuilt_take(rebuilt, count * size) : NULL;
 
-	if (copy && (!step || step % sizeof(uint64_t)))
+	if (copy && (!step || step % sizeof(uint64_t) || step < rebuilt->image->spans[kind]))
 		return damaged(rebuilt);
 	for (uint64_t i = 0; copy && i < count; i++)
 		profi_image_decode(rebuilt->image, kind, items + i * step, copy + i * size);
@@ -360,11 +360,13 @@ void profi_rebuild_log(struct profi_rebuilt *rebuilt, const char *record, bool h
 	struct profi_log *log = decoded(rebuilt, PROFI_RECORD_log, record, sizeof *log);
 	/* In this order, each thing that is named is in a list that is read later. */
 	uint64_t stage = GET(record, log_stage);
-	uint64_t nodes =
-		has_stopped ? GET(record, log_last_mirrored_node) : GET(record, log_newest_node);
-	uint64_t stages =
-		has_stopped ? GET(record, log_last_mirrored_stage) : GET(record, log_newest_stage);
+	uint64_t nodes = GET(record, log_newest_node), stages = GET(record, log_newest_stage);
 
+	/* A log that was out of the file for a fork at the stop has not changed there since. */
+	if (has_stopped && GET(record, log_last_mirrored_stage)) {
+		nodes = GET(record, log_last_mirrored_node);
+		stages = GET(record, log_last_mirrored_stage);
+	}
 	if (!log)
 		return;
 	copy_stages(rebuilt, log, stages);

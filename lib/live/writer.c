@@ -37,6 +37,9 @@ static struct {
 	struct profi_live_file file;
 } live;
 
+/* Another library's fork handlers may record while it is set. */
+static _Thread_local bool is_forking;
+
 static bool is_working(void)
 {
 	return live.file.root && !live.error;
@@ -193,12 +196,13 @@ void profi_mirror_retired(const struct profi_profile *earlier, const struct prof
 	if (!is_working())
 		return;
 	live.retired = NULL;
-	if (latest || earlier->runs.count) {
-		live.retired = profi_live_retire(earlier, latest, thread_number);
-		if (!live.retired)
-			stop(-ENOMEM);
-	}
-	if (is_working() && !live.forks)
+	/* Only a reset empties the record, and that is shown all at once. */
+	if (!latest && !earlier->runs.count)
+		return;
+	live.retired = profi_live_retire(earlier, latest, thread_number);
+	if (!live.retired)
+		stop(-ENOMEM);
+	else if (is_working() && !live.forks)
 		show_retired();
 }
 
@@ -236,7 +240,6 @@ static void fill_root(struct profi_live_root *root)
 	profi_overhead_ticks(&profi_registry, 0);
 	clock_gettime(CLOCK_REALTIME, &now);
 	root->start_date_ns = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-	root->flags |= profi_registry.forked ? PROFI_LIVE_IS_FORKED : 0;
 	root->boot = profi_live_boot();
 	memcpy(root->run_id, live.run_id, sizeof root->run_id);
 	root->pid = (uint32_t)profi_registry.pid;
@@ -250,21 +253,44 @@ static void fill_root(struct profi_live_root *root)
 	root->about = describe_process();
 }
 
+static int create_numbered(uint32_t number)
+{
+	char name[64];
+
+	(void)snprintf(name, sizeof name, "%08" PRIx32 "%08" PRIx32 "-%" PRIu32 "-%" PRIu32 ".live",
+		       live.run_id[0], live.run_id[1], profi_registry.rank, number);
+	return profi_live_create(&live.file, live.folder->text, name);
+}
+
+/*
+ * A program that a rank starts has that rank's environment, and so its run and its number. It knows
+ * itself for a child because the rank's file is still in use.
+ */
+static int create(bool *is_child)
+{
+	int error = profi_registry.forked ? -EBUSY : -EEXIST;
+	uint32_t random[3];
+
+	for (uint32_t number = 0; error == -EEXIST; number++)
+		error = create_numbered(number);
+	*is_child = error == -EBUSY;
+	if (!*is_child)
+		return error;
+	profi_random_id(random);
+	return create_numbered((random[0] ^ random[1] ^ random[2]) | 1U << 31);
+}
+
 static int make_file(struct profi_log *log)
 {
-	uint32_t random[3];
-	char name[64];
-	int error;
+	bool is_child;
+	int error = create(&is_child);
 
-	profi_random_id(random);
-	(void)snprintf(name, sizeof name, "%08" PRIx32 "-%" PRIu32 "-%08" PRIx32 ".live",
-		       live.run_id[0], profi_registry.rank, random[0] ^ random[1] ^ random[2]);
-	error = profi_live_create(&live.file, live.folder->text, name);
 	if (error)
 		return error;
 	share(&profi_registry.arena);
 	share(&log->arena);
 	fill_root(live.file.root);
+	set_flag(PROFI_LIVE_IS_FORKED, is_child);
 	if (!live.error)
 		profi_mirror_registry();
 	error = live.error ? live.error : profi_live_reveal(&live.file);
@@ -277,6 +303,8 @@ void profi_mirror_log(struct profi_log *log)
 {
 	PROFI_GUARDED();
 
+	if (!profi_registry.is_mirrored || is_forking)
+		return;
 	if (live.is_due) {
 		live.is_due = false;
 		live.error = make_file(log);
@@ -294,6 +322,9 @@ static void before_fork(void)
 	PROFI_GUARDED();
 	struct profi_log *log = profi_own_log();
 
+	if (!PROFI_LOAD(profi_registry.is_mirrored))
+		return;
+	is_forking = true;
 	profi_lock();
 	if (live.forks++ == 0) {
 		set_flag(PROFI_LIVE_IS_FORKING, true);
@@ -309,6 +340,9 @@ static void after_fork_in_parent(void)
 	PROFI_GUARDED();
 	struct profi_log *log = profi_own_log();
 
+	if (!PROFI_LOAD(profi_registry.is_mirrored) || !is_forking)
+		return;
+	is_forking = false;
 	profi_lock();
 	if (log && live.file.root) {
 		share(&log->arena);
@@ -336,7 +370,7 @@ static void after_fork_in_child(void)
 	if (log)
 		unshare_arena(&log->arena, true);
 	profi_live_forget(&live.file);
-	live.is_due = live.is_error_told = false;
+	live.is_due = live.is_error_told = is_forking = false;
 	live.error = 0;
 	live.forks = 0;
 	live.shown_edits = UINT64_MAX;
@@ -355,7 +389,7 @@ static void catch_up(struct profi_log *log)
 	if (!profi_registry.is_mirrored || log->arena.is_shared)
 		return;
 	profi_lock();
-	if (log == profi_own_log() && !live.forks)
+	if (log == profi_own_log() && (!live.is_due || !live.forks))
 		profi_mirror_log(log);
 	profi_unlock();
 }
@@ -375,6 +409,12 @@ static const struct profi_name *absolute(const char *folder)
 	return profi_names_get(&profi_registry.texts, path);
 }
 
+/* Early, so that no handler of the program's holds a lock, such as its malloc's, when ours run. */
+static void load(void)
+{
+	pthread_atfork(before_fork, after_fork_in_parent, NULL);
+}
+
 static void start(void)
 {
 	const char *folder = profi_setting(PROFI_SET_LIVE);
@@ -382,14 +422,14 @@ static void start(void)
 	if (!*folder)
 		return;
 	live.folder = absolute(folder);
-	if (!live.folder || pthread_atfork(before_fork, after_fork_in_parent, NULL)) {
-		live.folder = NULL;
+	if (!live.folder) {
 		profi_problem_no_memory(folder);
 		return;
 	}
 	memcpy(live.run_id, profi_registry.run_id, sizeof live.run_id);
 	live.shown_edits = UINT64_MAX;
-	live.is_due = profi_registry.is_mirrored = true;
+	live.is_due = true;
+	PROF_IMPL_STORE(profi_registry.is_mirrored, true);
 	profi_mirror_log(profi_registry.main_log);
 }
 
@@ -406,6 +446,7 @@ static void finish(void)
 }
 
 const struct profi_service profi_live_service = {
+	.load = load,
 	.start = start,
 	.after_fork = after_fork_in_child,
 	.reset = after_reset,
