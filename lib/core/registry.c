@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/life.h"
@@ -33,6 +34,22 @@ void profi_lock(void)
 		PROF_IMPL_STORE(holder, self);
 	}
 	hold_depth++;
+}
+
+bool profi_lock_within(long milliseconds)
+{
+	uintptr_t self = (uintptr_t)pthread_self();
+	struct timespec end;
+
+	clock_gettime(CLOCK_REALTIME, &end);
+	end.tv_nsec += milliseconds * 1000000;
+	end.tv_sec += end.tv_nsec / 1000000000;
+	end.tv_nsec %= 1000000000;
+	if (PROFI_LOAD(holder) != self && pthread_mutex_timedlock(&mutex, &end) != 0)
+		return false;
+	PROF_IMPL_STORE(holder, self);
+	hold_depth++;
+	return true;
 }
 
 void profi_unlock(void)

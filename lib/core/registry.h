@@ -74,6 +74,9 @@ extern struct profi_registry profi_registry PROF_IMPL_HIDDEN;
 void profi_lock(void);
 void profi_unlock(void);
 
+/* For a caller that may hold what the holder waits for. False if the time ran out. */
+bool profi_lock_within(long milliseconds);
+
 /* Makes the lock this process's. True if a thread that a fork has left behind was holding it. */
 bool profi_lock_claim(void);
 

@@ -218,7 +218,8 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 	if (!profi_log_is_void(view, log))
 		profi_device_to_values(PROFI_LOAD(node->device), row->values);
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
-	if (error || !cut || !copy.node.head.start_ticks)
+	/* A call that was being recorded may be in the figures already, and in those below. */
+	if (error || !cut || !copy.node.head.start_ticks || copy.node.head.sequence % 2)
 		return error;
 	error = fill_open(&copy, view, cut, &open);
 	open.values[PROFI_FLOPS].real += profi_counters_open_flops(log, node);

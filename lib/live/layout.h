@@ -52,6 +52,7 @@ struct profi_live_root {
 	uint64_t boot; /* a hash of the kernel's boot id, as ticks count from there */
 	uint64_t start_date_ns;
 	uint64_t heard_ticks;
+	uint64_t children; /* of a fork, that have had to make their own copies; not for readers */
 	uint32_t run_id[3];
 	uint32_t pid, rank, ranks;
 

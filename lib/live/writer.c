@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* PROF_LIVE: the arenas are a file's pages, and the registry's roots are copied to its header. */
+#include "live/writer.h"
+
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -14,7 +15,6 @@
 #include "core/snapshot.h"
 #include "core/system.h"
 #include "core/threads.h"
-#include "live/file.h"
 #include "live/journal.h"
 
 enum {
@@ -24,105 +24,11 @@ enum {
 	CALIBRATION_TRIES = 100000,
 };
 
-static struct {
-	const struct profi_name *folder; /* NULL if none was asked for */
-	uint32_t run_id[3];              /* the children of a fork are part of the run */
-	bool is_due;                     /* the file is yet to be made */
-	int error;                       /* why the file has stopped growing */
-	bool is_error_told;
-	unsigned forks; /* in progress */
-	uint64_t shown_edits;
-	struct profi_chunk *spare_chunks;
-	struct profi_live_journal *retired;
-	struct profi_live_file file;
-} live;
-
-/* Another library's fork handlers may record while it is set. */
-static _Thread_local bool is_forking;
+struct profi_live profi_live;
 
 static bool is_working(void)
 {
-	return live.file.root && !live.error;
-}
-
-static void set_flag(uint64_t flag, bool is_on)
-{
-	struct profi_live_root *root = live.file.root;
-
-	if (root)
-		PROF_IMPL_STORE(root->flags, is_on ? root->flags | flag : root->flags & ~flag);
-}
-
-/* This may be inside an allocation, so the warning waits until the lock is let go. */
-static void stop(int error)
-{
-	if (live.error)
-		return;
-	live.error = error;
-	for (struct profi_log *log = profi_registry.logs; log; log = log->next) {
-		PROF_IMPL_STORE(log->last_mirrored_node, PROFI_LOAD(log->newest_node));
-		PROF_IMPL_STORE(log->last_mirrored_stage, PROFI_LOAD(log->newest_stage));
-	}
-	set_flag(PROFI_LIVE_HAS_STOPPED, true);
-}
-
-static void attach(struct profi_chunk *chunk, size_t used)
-{
-	PROFI_GUARDED();
-	/* After a stop, what had a place in the file still goes back there after a fork. */
-	bool may_try = live.file.root && (!live.error || chunk->offset);
-	int error = may_try ? profi_live_attach(&live.file, chunk, used) : 0;
-
-	if (error)
-		stop(error);
-}
-
-static void share(struct profi_arena *arena)
-{
-	for (struct profi_chunk *chunk = arena->newest_chunk; chunk; chunk = chunk->older)
-		if (!chunk->is_shared)
-			attach(chunk, chunk->size);
-	arena->is_shared = true;
-}
-
-static void unshare_arena(struct profi_arena *arena, bool is_child)
-{
-	for (struct profi_chunk *chunk = arena->newest_chunk; chunk; chunk = chunk->older) {
-		if (chunk->is_shared)
-			profi_live_detach(chunk, is_child);
-		if (is_child)
-			chunk->offset = 0;
-	}
-	arena->is_shared = false;
-}
-
-void profi_mirror_add(struct profi_chunk *chunk)
-{
-	profi_lock();
-	attach(chunk, sizeof *chunk);
-	profi_unlock();
-}
-
-void profi_mirror_keep(struct profi_chunk *chunk)
-{
-	chunk->older = live.spare_chunks;
-	live.spare_chunks = chunk;
-}
-
-struct profi_chunk *profi_mirror_take(size_t size)
-{
-	struct profi_chunk **link = &live.spare_chunks, *chunk;
-
-	profi_lock();
-	while (*link && (*link)->size != size)
-		link = &(*link)->older;
-	chunk = *link;
-	if (chunk)
-		*link = chunk->older;
-	profi_unlock();
-	if (chunk)
-		memset(chunk + 1, 0, size - sizeof *chunk);
-	return chunk;
+	return profi_live.file.root && !profi_live.error;
 }
 
 static void show_clock(struct profi_live_root *root)
@@ -146,29 +52,36 @@ static void show_lists(struct profi_live_root *root)
 	PROF_IMPL_STORE(root->problems, registry->problems);
 	PROF_IMPL_STORE(root->metadata, registry->metadata);
 	PROF_IMPL_STORE(root->levels, registry->levels);
-	for (int kind = 0; kind < PROFI_PROBLEM_KINDS && live.shown_edits != registry->edits;
+	for (int kind = 0; kind < PROFI_PROBLEM_KINDS && profi_live.shown_edits != registry->edits;
 	     kind++)
 		PROF_IMPL_STORE(root->nameless_problems[kind], registry->nameless_problems[kind]);
-	live.shown_edits = registry->edits;
+	profi_live.shown_edits = registry->edits;
 }
 
 static void tell_error(void)
 {
 	PROFI_GUARDED();
 
-	live.is_error_told = true;
-	profi_problem(PROFI_LIVE_FAILED, live.folder->text, NULL, 0,
+	profi_live.is_error_told = true;
+	profi_problem(PROFI_LIVE_FAILED, profi_live.folder->text, NULL, 0,
 		      "the live file cannot %s: %s; prof goes on in ordinary memory",
-		      live.file.root ? "grow" : "be made", strerror(-live.error));
+		      profi_live.file.root ? "grow" : "be made", strerror(-profi_live.error));
+}
+
+static void show_retired(void)
+{
+	PROF_IMPL_STORE(profi_live.file.root->retired, profi_live.retired);
+	PROF_IMPL_STORE(profi_live.file.root->generation, profi_live.file.root->generation + 2);
 }
 
 void profi_mirror_registry(void)
 {
-	struct profi_live_root *root = live.file.root;
+	struct profi_live_root *root = profi_live.file.root;
+	bool has_forked = profi_live_end_forks();
 
-	if (live.error && !live.is_error_told)
+	if (profi_live.error && !profi_live.is_error_told)
 		tell_error();
-	if (!root || live.forks)
+	if (!root || profi_live.forks)
 		return;
 	if (root->resets != profi_registry.resets) {
 		PROF_IMPL_STORE(root->generation, root->generation + 1);
@@ -180,14 +93,12 @@ void profi_mirror_registry(void)
 	PROF_IMPL_STORE(root->rank, profi_registry.rank);
 	PROF_IMPL_STORE(root->ranks, profi_job_ranks());
 	show_clock(root);
-	if (!live.error)
+	if (!profi_live.error)
 		show_lists(root);
-}
-
-static void show_retired(void)
-{
-	PROF_IMPL_STORE(live.file.root->retired, live.retired);
-	PROF_IMPL_STORE(live.file.root->generation, live.file.root->generation + 2);
+	if (has_forked && !profi_live.error)
+		show_retired();
+	if (has_forked)
+		profi_live_set_flag(PROFI_LIVE_IS_FORKING, false);
 }
 
 void profi_mirror_retired(const struct profi_profile *earlier, const struct profi_profile *latest,
@@ -195,20 +106,20 @@ void profi_mirror_retired(const struct profi_profile *earlier, const struct prof
 {
 	if (!is_working())
 		return;
-	live.retired = NULL;
+	profi_live.retired = NULL;
 	/* Only a reset empties the record, and that is shown all at once. */
 	if (!latest && !earlier->runs.count)
 		return;
-	live.retired = profi_live_retire(earlier, latest, thread_number);
-	if (!live.retired)
-		stop(-ENOMEM);
-	else if (is_working() && !live.forks)
+	profi_live.retired = profi_live_retire(earlier, latest, thread_number);
+	if (!profi_live.retired)
+		profi_live_stop(-ENOMEM);
+	else if (is_working() && !profi_live.forks)
 		show_retired();
 }
 
 void profi_heartbeat(void)
 {
-	struct profi_live_root *root = PROFI_LOAD(live.file.root);
+	struct profi_live_root *root = PROFI_LOAD(profi_live.file.root);
 
 	if (root)
 		PROF_IMPL_STORE(root->heard_ticks, profi_now());
@@ -241,7 +152,7 @@ static void fill_root(struct profi_live_root *root)
 	clock_gettime(CLOCK_REALTIME, &now);
 	root->start_date_ns = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 	root->boot = profi_live_boot();
-	memcpy(root->run_id, live.run_id, sizeof root->run_id);
+	memcpy(root->run_id, profi_live.run_id, sizeof root->run_id);
 	root->pid = (uint32_t)profi_registry.pid;
 	root->is_counter = clock->is_counter;
 	root->origin_ticks = clock->origin_ticks;
@@ -258,8 +169,8 @@ static int create_numbered(uint32_t number)
 	char name[64];
 
 	(void)snprintf(name, sizeof name, "%08" PRIx32 "%08" PRIx32 "-%" PRIu32 "-%" PRIu32 ".live",
-		       live.run_id[0], live.run_id[1], profi_registry.rank, number);
-	return profi_live_create(&live.file, live.folder->text, name);
+		       profi_live.run_id[0], profi_live.run_id[1], profi_registry.rank, number);
+	return profi_live_create(&profi_live.file, profi_live.folder->text, name);
 }
 
 /*
@@ -287,15 +198,15 @@ static int make_file(struct profi_log *log)
 
 	if (error)
 		return error;
-	share(&profi_registry.arena);
-	share(&log->arena);
-	fill_root(live.file.root);
-	set_flag(PROFI_LIVE_IS_FORKED, is_child);
-	if (!live.error)
+	profi_live_share(&profi_registry.arena);
+	profi_live_share(&log->arena);
+	fill_root(profi_live.file.root);
+	profi_live_set_flag(PROFI_LIVE_IS_FORKED, is_child);
+	if (!profi_live.error)
 		profi_mirror_registry();
-	error = live.error ? live.error : profi_live_reveal(&live.file);
+	error = profi_live.error ? profi_live.error : profi_live_reveal(&profi_live.file);
 	if (error)
-		profi_live_discard(&live.file);
+		profi_live_discard(&profi_live.file);
 	return error;
 }
 
@@ -303,85 +214,20 @@ void profi_mirror_log(struct profi_log *log)
 {
 	PROFI_GUARDED();
 
-	if (!profi_registry.is_mirrored || is_forking)
+	if (!profi_registry.is_mirrored || profi_live_is_forking())
 		return;
-	if (live.is_due) {
-		live.is_due = false;
-		live.error = make_file(log);
-	} else if (live.file.root) {
-		share(&log->arena);
+	if (profi_live.is_due) {
+		profi_live.is_due = false;
+		profi_live.error = make_file(log);
+	} else if (profi_live.file.root) {
+		profi_live_share(&log->arena);
 	}
-}
-
-/*
- * A shared mapping would stay shared with the child, and change under it. So for the length of a
- * fork, all that the child will use is ordinary memory: the registry's arena and this thread's log.
- */
-static void before_fork(void)
-{
-	PROFI_GUARDED();
-	struct profi_log *log = profi_own_log();
-
-	if (!PROFI_LOAD(profi_registry.is_mirrored))
-		return;
-	is_forking = true;
-	profi_lock();
-	if (live.forks++ == 0) {
-		set_flag(PROFI_LIVE_IS_FORKING, true);
-		unshare_arena(&profi_registry.arena, false);
-	}
-	if (log)
-		unshare_arena(&log->arena, false);
-	profi_unlock();
-}
-
-static void after_fork_in_parent(void)
-{
-	PROFI_GUARDED();
-	struct profi_log *log = profi_own_log();
-
-	if (!PROFI_LOAD(profi_registry.is_mirrored) || !is_forking)
-		return;
-	is_forking = false;
-	profi_lock();
-	if (log && live.file.root) {
-		share(&log->arena);
-		/* Another thread may have closed the gate in the copy that has just gone. */
-		profi_log_fall_behind(log);
-	}
-	if (--live.forks == 0 && live.file.root) {
-		share(&profi_registry.arena);
-		profi_mirror_registry();
-		if (is_working())
-			show_retired();
-		set_flag(PROFI_LIVE_IS_FORKING, false);
-	}
-	profi_unlock();
-}
-
-/* The child gets a file only when it records, since most go straight on to exec. */
-static void after_fork_in_child(void)
-{
-	struct profi_log *log = profi_own_log();
-
-	if (!live.folder)
-		return;
-	unshare_arena(&profi_registry.arena, true);
-	if (log)
-		unshare_arena(&log->arena, true);
-	profi_live_forget(&live.file);
-	live.is_due = live.is_error_told = is_forking = false;
-	live.error = 0;
-	live.forks = 0;
-	live.shown_edits = UINT64_MAX;
-	live.spare_chunks = NULL;
-	live.retired = NULL;
 }
 
 /* Not in after_fork, as the core may go on to make a log for the child. */
 static void after_reset(void)
 {
-	live.is_due = live.folder && !live.file.root && !live.error;
+	profi_live.is_due = profi_live.folder && !profi_live.file.root && !profi_live.error;
 }
 
 static void catch_up(struct profi_log *log)
@@ -389,7 +235,7 @@ static void catch_up(struct profi_log *log)
 	if (!profi_registry.is_mirrored || log->arena.is_shared)
 		return;
 	profi_lock();
-	if (log == profi_own_log() && (!live.is_due || !live.forks))
+	if (log == profi_own_log() && (!profi_live.is_due || !profi_live.forks))
 		profi_mirror_log(log);
 	profi_unlock();
 }
@@ -409,26 +255,20 @@ static const struct profi_name *absolute(const char *folder)
 	return profi_names_get(&profi_registry.texts, path);
 }
 
-/* Early, so that no handler of the program's holds a lock, such as its malloc's, when ours run. */
-static void load(void)
-{
-	pthread_atfork(before_fork, after_fork_in_parent, NULL);
-}
-
 static void start(void)
 {
 	const char *folder = profi_setting(PROFI_SET_LIVE);
 
 	if (!*folder)
 		return;
-	live.folder = absolute(folder);
-	if (!live.folder) {
+	profi_live.folder = absolute(folder);
+	if (!profi_live.folder) {
 		profi_problem_no_memory(folder);
 		return;
 	}
-	memcpy(live.run_id, profi_registry.run_id, sizeof live.run_id);
-	live.shown_edits = UINT64_MAX;
-	live.is_due = true;
+	memcpy(profi_live.run_id, profi_registry.run_id, sizeof profi_live.run_id);
+	profi_live.shown_edits = UINT64_MAX;
+	profi_live.is_due = true;
 	PROF_IMPL_STORE(profi_registry.is_mirrored, true);
 	profi_mirror_log(profi_registry.main_log);
 }
@@ -441,14 +281,14 @@ static void finish(void)
 	profi_clock_ns_per_tick(&profi_registry.clock);
 	profi_mirror_registry();
 	profi_heartbeat();
-	set_flag(PROFI_LIVE_HAS_ENDED, true);
+	profi_live_set_flag(PROFI_LIVE_HAS_ENDED, true);
 	profi_unlock();
 }
 
 const struct profi_service profi_live_service = {
-	.load = load,
+	.load = profi_live_watch_forks,
 	.start = start,
-	.after_fork = after_fork_in_child,
+	.after_fork = profi_live_after_fork,
 	.reset = after_reset,
 	.catch_up = catch_up,
 	.finish = finish,

@@ -78,21 +78,9 @@ static double sum_of(const json_t *profile, const char *prefix, const char *key)
 	return sum;
 }
 
-static bool is_torn(const json_t *profile, const char *name)
+static void assert_within(const struct tally *tally, double calls, const char *what, int trial)
 {
-	const json_t *events = member(profile, "events");
-
-	for (size_t i = 0; i < json_array_size(events); i++)
-		if (strcmp(text_of(json_array_get(events, i), "name"), name) == 0 &&
-		    has_flag(json_array_get(events, i), "torn"))
-			return true;
-	return false;
-}
-
-static void assert_within(const struct tally *tally, double calls, double excess, const char *what,
-			  int trial)
-{
-	if (calls < (double)tally->finished || calls > (double)tally->started + excess)
+	if (calls < (double)tally->finished || calls > (double)tally->started)
 		fail_with("kill %d: %s give %.1f, but %" PRIu64 " had finished and %" PRIu64
 			  " started",
 			  trial, what, calls, (uint64_t)tally->finished, (uint64_t)tally->started);
@@ -111,11 +99,10 @@ TEST(a_job_killed_at_any_moment_leaves_every_finished_call)
 		usleep((useconds_t)rand_r(&seed) % LONGEST_LIFE_US);
 		assert_int_equal(end_job(job, SIGKILL), SIGKILL);
 		profile = live_profile();
-		assert_within(&tallies[WORK], sum_of(profile, "work", "calls"), 0, "calls", trial);
-		assert_within(&tallies[NAMED], sum_of(profile, "name", "calls"), 0, "names", trial);
-		/* A row that is marked may hold the flops of each thread's last call twice. */
+		assert_within(&tallies[WORK], sum_of(profile, "work", "calls"), "calls", trial);
+		assert_within(&tallies[NAMED], sum_of(profile, "name", "calls"), "names", trial);
 		assert_within(&tallies[WORK], sum_of(profile, "work", "flops") / FLOPS_PER_CALL,
-			      is_torn(profile, "work") ? THREADS : 0, "flops", trial);
+			      "flops", trial);
 		assert_non_null(find_problem(profile, "unfinished", NULL));
 		assert_null(find_problem(profile, "live_failed", NULL));
 		assert_return_code(unlink(only_file("live")), errno);

@@ -85,6 +85,55 @@ TEST(a_thread_may_first_record_in_a_fork_handler)
 	assert_int_equal(calls_in(live_profile(), "main", "handler"), 2);
 }
 
+/* Stands in for a malloc with a lock: prof calls it, under its own, to retire a thread. */
+static pthread_mutex_t heap_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_heap(void)
+{
+	pthread_mutex_lock(&heap_mutex);
+}
+
+static void unlock_heap(void)
+{
+	pthread_mutex_unlock(&heap_mutex);
+}
+
+void *__real_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size)
+{
+	lock_heap();
+	unlock_heap();
+	return __real_calloc(count, size);
+}
+
+static void *churn(void *unused)
+{
+	for (;;)
+		in_a_thread("churn");
+	return unused;
+}
+
+SCENARIO(forks_with_the_heap_locked)
+{
+	pthread_t thread;
+
+	record_once("first");
+	pthread_atfork(lock_heap, unlock_heap, unlock_heap);
+	pthread_create(&thread, NULL, churn, NULL);
+	for (int i = 0; i < 60; i++) {
+		fork_and_wait();
+		record_once("work");
+	}
+	_exit(0);
+}
+
+TEST(a_fork_does_not_wait_for_a_thread_that_waits_for_the_heap)
+{
+	assert_quiet(run_scenario(forks_with_the_heap_locked, .env = {LIVE}, .timeout_s = 30));
+	assert_int_equal(calls_in(live_profile(), "main", "work"), 60);
+}
+
 SCENARIO(has_a_name_for_each_thread)
 {
 	char name[32];
