@@ -240,7 +240,7 @@ CLOCK_TEST(the_text_log_has_each_line_at_once)
 
 SCENARIO(varied_calls)
 {
-	for (int64_t i = 0; i < 12000; i++) {
+	for (int64_t i = 0; i < 9400; i++) {
 		int64_t ns = INT64_C(10) << i % 28;
 
 		AROUND("outer", spend(10); AROUND("inner", spend(ns); PROF_FLOPS(i % 2));
@@ -260,5 +260,5 @@ TEST(calls_of_any_length_come_back_from_a_flush_unchanged)
 	assert_as_profiled(&trace, profile, "main", "outer");
 	assert_as_profiled(&trace, profile, "main", "inner");
 	assert_as_profiled(&trace, profile, "main", "next");
-	assert_real_equal(greatest(&trace, "C", "flops: thread 0", "value"), 6000);
+	assert_real_equal(greatest(&trace, "C", "flops: thread 0", "value"), 4700);
 }

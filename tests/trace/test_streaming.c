@@ -12,6 +12,23 @@ enum {
 	PAST_A_FLUSH = 34000
 };
 
+/* Under a sanitizer each strstr() reads the whole text, and these are long. */
+static size_t count_in(const char *text, const char *part)
+{
+	size_t count = 0;
+
+	for (; *text; text++) {
+		size_t length = 0;
+
+		while (part[length] && text[length] == part[length])
+			length++;
+		count += !part[length];
+	}
+	return count;
+}
+
+#define assert_count(text, part, times) assert_int_equal(count_in(text, part), times)
+
 static void make_pairs(int64_t count)
 {
 	REPEAT (count)
@@ -65,7 +82,10 @@ static void assert_capped(uint64_t calls, const char *cap, uint64_t bytes)
 
 TEST(a_hundred_million_calls_under_a_cap_leave_a_valid_file_and_exact_totals)
 {
-	assert_capped(SANITIZED ? 50000 : 100000000, "3M", 3 << 20);
+	if (SANITIZED)
+		assert_capped(50000, "256K", 256 << 10);
+	else
+		assert_capped(100000000, "3M", 3 << 20);
 }
 
 TEST(a_small_cap_holds_too)
@@ -113,8 +133,8 @@ TEST(threads_that_are_gone_keep_their_tracks_and_no_memory)
 	const char *text = read_file("t.json");
 
 	assert_problems(profile, "");
-	assert_occurs(text, "\"name\":\"brief\"", BRIEF_THREADS);
-	assert_occurs(text, "\"name\":\"thread ", BRIEF_THREADS);
+	assert_count(text, "\"name\":\"brief\"", BRIEF_THREADS);
+	assert_count(text, "\"name\":\"thread ", BRIEF_THREADS);
 	assert_contains(text, format("\"name\":\"thread %d ", BRIEF_THREADS));
 }
 
@@ -137,7 +157,7 @@ TEST(a_thread_may_be_recording_while_the_trace_is_written)
 {
 	struct trace trace;
 
-	run_profiled(busy_at_exit, .env = {TRACED, "PROF_TRACE_MAX=3M"});
+	run_profiled(busy_at_exit, .env = {TRACED, "PROF_TRACE_MAX=500K"});
 	trace = load_trace("t.json");
 	assert_true(sum_of(&trace, "", "pair").count >= 1000);
 	assert_ptr_equal(first_of(&trace, "", "pair")->parent, only(&trace, "", "endless"));
@@ -171,9 +191,9 @@ TEST(a_child_has_a_trace_of_its_own)
 	const char *parent = read_file("t.json"), *child = read_file(path);
 
 	assert_string_equal(list_folder("."), format("%s t.json", path));
-	assert_occurs(parent, "\"pair\"", PAST_A_FLUSH);
+	assert_count(parent, "\"pair\"", PAST_A_FLUSH);
 	assert_lacks(parent, "\"child\"");
-	assert_occurs(child, "\"child\"", PAST_A_FLUSH);
+	assert_count(child, "\"child\"", PAST_A_FLUSH);
 	assert_lacks(child, "\"pair\"");
 	assert_lacks(child, "\"open\"");
 }
@@ -197,10 +217,10 @@ TEST(a_descriptor_that_the_program_has_reused_is_left_alone)
 	uint64_t dropped = problem_count(profile, "trace_dropped", NULL);
 
 	assert_in_range(dropped, 1, PAST_A_FLUSH);
-	assert_occurs(read_file("t.json"), "\"pair\"", 2 * PAST_A_FLUSH - dropped);
+	assert_count(read_file("t.json"), "\"pair\"", 2 * PAST_A_FLUSH - dropped);
 	assert_contains(text_of(find_problem(profile, "trace_dropped", NULL), "message"), "closed");
 	run_profiled(reuses_descriptors, .env = {"PROF_TRACE=t.txt"}, .args = {"5"});
-	assert_occurs(read_file("t.txt"), "end pair", 10);
+	assert_count(read_file("t.txt"), "end pair", 10);
 	assert_string_equal(read_file("data"), "");
 }
 
