@@ -27,7 +27,7 @@ uint64_t profi_trace_dropped(void)
 	return dropped;
 }
 
-static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buffer, size_t spare)
+static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buffer)
 {
 	if (buffer)
 		tail->strand = buffer->strand;
@@ -35,55 +35,51 @@ static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buff
 		tail->count = PROFI_LOAD(buffer->head.count);
 	else
 		tail->strand.last_batch = 0;
-	tail->records = malloc((tail->count + spare) * sizeof *tail->records);
+	tail->records = malloc((tail->count + 1) * sizeof *tail->records);
 	if (tail->records && tail->count)
 		memcpy(tail->records, buffer->records, tail->count * sizeof *tail->records);
 	return tail->records != NULL;
 }
 
-static void add_open(struct profi_tail *tail, uint64_t start, const struct profi_name *name,
-		     enum profi_record_kind kind)
+/* It ends at the cut when it is written. One that has just been closed has no start. */
+static bool add_open(struct profi_tail *tail, uint64_t start, const struct profi_name *name,
+		     enum profi_record_kind kind, const struct profi_timeline_frame *frame)
 {
-	/* It is cut when it is written. */
-	tail->records[tail->count++] = (struct profi_record){start, UINT64_MAX - start,
-							     (uint32_t)name->id, (uint16_t)kind, 0};
-}
-
-static void add_open_call(struct profi_tail *tail, const struct profi_node *node)
-{
-	const struct profi_timeline_frame *frame = PROFI_LOAD(node->timeline_frame);
-	uint64_t start = PROFI_LOAD(node->head.start_ticks);
+	struct profi_record *grown;
 
 	if (!start)
-		return;
-	add_open(tail, start - (frame ? PROFI_LOAD(frame->skipped_ticks) : 0), node->event,
-		 PROFI_RECORD_CALL);
+		return true;
+	grown = realloc(tail->records, (tail->count + 1 + PROFI_OBJECTS) * sizeof *grown);
+	if (!grown)
+		return false;
+	tail->records = grown;
+	start -= frame ? PROFI_LOAD(frame->skipped_ticks) : 0;
+	grown[tail->count++] = (struct profi_record){start, UINT64_MAX - start, (uint32_t)name->id,
+						     (uint16_t)kind, 0};
 	for (uint16_t i = 0; frame && i < PROFI_OBJECTS; i++)
-		tail->records[tail->count++] = (struct profi_record){
-			start, PROFI_LOAD(frame->objects[i]), 0, PROFI_RECORD_OBJECT, i};
+		grown[tail->count++] = (struct profi_record){start, PROFI_LOAD(frame->objects[i]),
+							     0, PROFI_RECORD_OBJECT, i};
+	return true;
 }
 
-/* The buffer comes first, so that a call which ends meanwhile may be missed but is never doubled.
- */
+/* The buffer comes first, so a call that ends meanwhile may be missed but is never doubled. */
 static bool copy_log(struct profi_tail *tail, const struct profi_log *log)
 {
 	const struct profi_stage_log *stage;
 	const struct profi_node *node;
-	size_t depth = 0;
-	uint64_t entered;
 
-	for (node = profi_top(log); node->event && depth < PROFI_MAX_DEPTH;
-	     node = profi_below(node))
-		depth++;
-	if (!copy_buffer(tail, profi_buffer_of(log), depth * (1 + PROFI_OBJECTS) + 1))
+	if (!copy_buffer(tail, profi_buffer_of(log)))
 		return false;
-	for (node = profi_top(log); node->event && depth; node = profi_below(node), depth--)
-		add_open_call(tail, node);
+	node = profi_top(log);
+	for (int depth = 0; node->event && depth < PROFI_MAX_DEPTH; depth++) {
+		if (!add_open(tail, PROFI_LOAD(node->head.start_ticks), node->event,
+			      PROFI_RECORD_CALL, PROFI_LOAD(node->timeline_frame)))
+			return false;
+		node = profi_below(node);
+	}
 	stage = profi_stage_of(PROFI_LOAD(log->head.stage));
-	entered = PROFI_LOAD(stage->root.head.start_ticks);
-	if (entered)
-		add_open(tail, entered, stage->name, PROFI_RECORD_STAGE);
-	return true;
+	return add_open(tail, PROFI_LOAD(stage->root.head.start_ticks), stage->name,
+			PROFI_RECORD_STAGE, NULL);
 }
 
 static void note_full(struct profi_trace_cut *cut, const struct profi_view *view)
@@ -134,7 +130,7 @@ static bool fill(struct profi_trace_cut *cut)
 		cut->last_thread = profi_max(cut->last_thread, log->thread_number);
 	}
 	memcpy(cut->queue_offsets_ns, profi_queues.offsets_ns, sizeof cut->queue_offsets_ns);
-	return copy_buffer(&cut->device, profi_queues.buffer, 1);
+	return copy_buffer(&cut->device, profi_queues.buffer);
 }
 
 struct profi_trace_cut *profi_trace_cut(const struct profi_profile *profile)
