@@ -37,8 +37,8 @@ const char *profi_outputs_check(const char *list)
 		return "has a path that is too long";
 	while (profi_list_next(&list, item)) {
 		if (target_of(item) == PROFI_TO_FILES && !profi_format_of(item))
-			return "is not a list of stderr, stdout, none and paths that end in "
-			       ".txt, .json, .csv or .folded";
+			return "is not a list of stderr, stdout, none and paths that end "
+			       "in " PROFI_FORMAT_LIST;
 		empty = false;
 	}
 	return empty ? "names no output" : NULL;

@@ -14,15 +14,13 @@ struct profi_format {
 };
 
 static const struct profi_format formats[] = {
-	{".txt", profi_write_text},
-	{".json", profi_write_json},
-	{".csv", profi_write_csv},
-	{".folded", profi_write_folded},
+	{".txt", profi_write_text},      {".json", profi_write_json}, {".csv", profi_write_csv},
+	{".folded", profi_write_folded}, {".html", profi_write_html},
 };
 
 const char *profi_format_list(void)
 {
-	return ".txt, .json, .csv or .folded";
+	return PROFI_FORMAT_LIST;
 }
 
 const struct profi_format *profi_format_of(const char *path)

@@ -11,6 +11,7 @@ int profi_write_text(struct profi_sink *sink, const struct profi_order *order);
 int profi_write_json(struct profi_sink *sink, const struct profi_order *order);
 int profi_write_csv(struct profi_sink *sink, const struct profi_order *order);
 int profi_write_folded(struct profi_sink *sink, const struct profi_order *order);
+int profi_write_html(struct profi_sink *sink, const struct profi_order *order);
 
 /* The PROF_INFO_* bits that are set, as words, each between two quotes. */
 void profi_put_flags(struct profi_sink *sink, uint32_t flags, const char *quote,
