@@ -21,7 +21,7 @@ struct cli_command {
 	int (*run)(int argc, char **argv); /* argv[0] is the name */
 };
 
-extern const struct cli_command cli_report, cli_top;
+extern const struct cli_command cli_diff, cli_run, cli_report, cli_top;
 
 /* The next option's letter, or -1 after the last. Exits on --help and on a mistake. */
 int cli_next_option(const struct cli_command *command, int argc, char **argv);
@@ -36,6 +36,9 @@ __attribute__((noreturn, format(printf, 2, 3))) void cli_misused(const struct cl
 
 /* One line on stderr. Users' text must come through cli_show(). */
 __attribute__((format(printf, 1, 2))) void cli_complain(const char *format, ...);
+
+/* Replaces the line of progress, if stderr is a terminal. NULL erases it, as a complaint does. */
+void cli_progress(const char *text);
 
 /* Flushes stdout, and gives the exit status that follows from what became of it. */
 int cli_finish_stdout(void);

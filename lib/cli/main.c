@@ -6,12 +6,12 @@
 #include "cli/cli.h"
 #include "prof.h"
 
-static const struct cli_command *const commands[] = {&cli_report, &cli_top, NULL};
+static const struct cli_command *const commands[] = {&cli_run, &cli_report, &cli_top, NULL};
 
 static int print_help(void)
 {
 	puts("Usage: prof COMMAND [ARGUMENT]...\n"
-	     "Reads the profile that a job run with PROF_LIVE=FOLDER keeps there.\n");
+	     "Profiles programs, and reads, compares and watches their profiles.\n");
 	for (const struct cli_command *const *command = commands; *command; command++)
 		printf("  %-11s %s\n", (*command)->name, (*command)->summary);
 	puts("\n  -h, --help  show this text; after a command, show its options\n"

@@ -45,9 +45,12 @@ static int take_snapshot(struct profi_profile *profile)
 	return error;
 }
 
-/* A child that only went on to do something else leaves no report. */
+/* A child that only went on to do something else leaves no report, nor does a helper of prof run's
+ * program, even if it has a problem to tell of. */
 static bool is_idle_child(const struct profi_profile *profile)
 {
+	if (profi_is_under_run() && !profi_registry.forked)
+		return profi_profile_is_idle(&(struct profi_profile){.rows = profile->rows});
 	return profi_registry.forked && profi_profile_is_idle(profile);
 }
 

@@ -20,7 +20,6 @@
 #include "report/report.h"
 
 #define VARIABLE_PREFIX "PROF_"
-#define ARGUMENT_PREFIX "--prof-"
 
 /* A later one beats an earlier one. */
 enum source {
@@ -29,15 +28,7 @@ enum source {
 	FROM_ARGUMENT,
 };
 
-static const struct setting {
-	const char *name;
-	const char *variable;
-	const char *initial;
-	const char *(*check)(const char *value); /* NULL if it is good, or else what is wrong */
-	void (*changed)(void);                   /* after the start, with the lock */
-	bool is_fixed_at_start;
-	const char *help;
-} table[PROFI_SETTING_COUNT] = {
+static const struct profi_setting_row table[PROFI_SETTING_COUNT] = {
 	[PROFI_SET_OUTPUT] = {"output", "PROF_OUTPUT", "stderr", profi_outputs_check,
 			      profi_outputs_prepare, false,
 			      "stderr, stdout, none or paths, separated by commas"},
@@ -83,6 +74,18 @@ static struct {
 	const struct profi_name *value;
 	enum source source;
 } current[PROFI_SETTING_COUNT];
+
+static bool is_under_run;
+
+const struct profi_setting_row *profi_setting_row(enum profi_setting_id id)
+{
+	return &table[id];
+}
+
+bool profi_is_under_run(void)
+{
+	return is_under_run;
+}
 
 const char *profi_setting(enum profi_setting_id id)
 {
@@ -146,7 +149,8 @@ static int refuse(const char *label, const char *value, const char *why, int err
 static int refuse_unknown(const char *label)
 {
 	profi_problem(PROFI_BAD_SETTING, label, NULL, 0,
-		      "there is no such setting; " ARGUMENT_PREFIX "help and prof(7) list them");
+		      "there is no such setting; " PROFI_ARGUMENT_PREFIX
+		      "help and prof(7) list them");
 	return -ENOENT;
 }
 
@@ -178,7 +182,7 @@ static int store(enum profi_setting_id id, const char *label, const char *value,
 /* The value is NULL for an argument that has none. */
 static int assign(const char *label, const char *value, enum source source)
 {
-	const char *name = source == FROM_ARGUMENT ? label + strlen(ARGUMENT_PREFIX) : label;
+	const char *name = source == FROM_ARGUMENT ? label + strlen(PROFI_ARGUMENT_PREFIX) : label;
 	enum profi_setting_id id = 0;
 	const char *why;
 	int error;
@@ -234,6 +238,7 @@ void profi_settings_read_environment(void)
 {
 	if (profi_is_privileged())
 		return;
+	is_under_run = secure_getenv(PROFI_RUN_VARIABLE) != NULL;
 	for (char **entry = environ; entry && *entry; entry++) {
 		const char *equals = strchr(*entry, '=');
 
@@ -242,12 +247,12 @@ void profi_settings_read_environment(void)
 	}
 }
 
-static void print_help(void)
+void profi_settings_print_help(void)
 {
 	profi_warn("settings, each as an argument or a variable; prof(7) says more");
-	for (const struct setting *row = table; row < table + PROFI_SETTING_COUNT; row++)
-		profi_warn("  " ARGUMENT_PREFIX "%-14s %-19s %s%s%s%s", row->name, row->variable,
-			   row->help, *row->initial ? " [" : "", row->initial,
+	for (const struct profi_setting_row *row = table; row < table + PROFI_SETTING_COUNT; row++)
+		profi_warn("  " PROFI_ARGUMENT_PREFIX "%-14s %-19s %s%s%s%s", row->name,
+			   row->variable, row->help, *row->initial ? " [" : "", row->initial,
 			   *row->initial ? "]" : "");
 }
 
@@ -260,10 +265,10 @@ int profi_settings_read_arguments(int *argc, char **argv)
 		int error = 0;
 
 		options_ended = options_ended || !argv[i] || strcmp(argv[i], "--") == 0;
-		if (options_ended || !has_prefix(argv[i], ARGUMENT_PREFIX))
+		if (options_ended || !has_prefix(argv[i], PROFI_ARGUMENT_PREFIX))
 			argv[kept++] = argv[i];
-		else if (strcmp(argv[i], ARGUMENT_PREFIX "help") == 0)
-			print_help();
+		else if (strcmp(argv[i], PROFI_ARGUMENT_PREFIX "help") == 0)
+			profi_settings_print_help();
 		else if (!profi_is_privileged())
 			error = assign_pair(argv[i], FROM_ARGUMENT);
 		first_error = first_error ? first_error : error;

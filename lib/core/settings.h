@@ -5,6 +5,9 @@
 
 #include "core/clock.h"
 
+#define PROFI_ARGUMENT_PREFIX "--prof-"
+#define PROFI_RUN_VARIABLE "PROFI_RUN"
+
 enum profi_setting_id {
 	PROFI_SET_OUTPUT,
 	PROFI_SET_ENABLE,
@@ -26,6 +29,21 @@ enum profi_setting_id {
 	PROFI_SETTING_COUNT,
 };
 
+struct profi_setting_row {
+	const char *name;
+	const char *variable;
+	const char *initial;
+	const char *(*check)(const char *value); /* NULL if it is good, or else what is wrong */
+	void (*changed)(void);                   /* after the start, with the lock */
+	bool is_fixed_at_start;
+	const char *help;
+};
+
+const struct profi_setting_row *profi_setting_row(enum profi_setting_id id);
+
+/* True once prof has started in a process that prof run began, or in one of its descendants. */
+bool profi_is_under_run(void);
+
 /* The value in force, which has passed its check. The text lasts for the process. */
 const char *profi_setting(enum profi_setting_id id);
 bool profi_setting_is_on(enum profi_setting_id id);
@@ -41,6 +59,7 @@ const char *profi_setting_named(const char *name);
 
 int profi_set(const char *name, const char *value);
 void profi_settings_read_environment(void);
+void profi_settings_print_help(void);
 
 /* Applies and removes prof's arguments. Returns the first error. */
 int profi_settings_read_arguments(int *argc, char **argv);

@@ -10,7 +10,7 @@
 
 #include "core/calls.h"
 
-static const struct profi_mpi_route *find_route(const char *name)
+static struct profi_mpi_route *find_route(const char *name)
 {
 	struct profi_mpi_route *const *route = profi_mpi_routes;
 
@@ -72,6 +72,17 @@ void profi_mpi_resolve(struct profi_mpi_route *route)
 		__atomic_store_n(&route->next, next ? next : route->library, __ATOMIC_RELEASE);
 	}
 	pthread_mutex_unlock(&mutex);
+}
+
+profi_mpi_function prof_impl_mpi_wrapper(const char *name, profi_mpi_function next)
+{
+	struct profi_mpi_route *route = find_route(name);
+
+	if (!route)
+		return next;
+	profi_mpi_resolve(route);
+	__atomic_store_n(&route->next, next, __ATOMIC_RELEASE);
+	return route->wrapper;
 }
 
 /* Open MPI's handles are symbols, which MPICH lacks. This is a symbol of MPICH's own, in turn. */

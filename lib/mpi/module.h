@@ -49,6 +49,11 @@ void profi_mpi_resolve(struct profi_mpi_route *route);
 /* The next definition of a symbol after this copy's, or NULL. */
 profi_mpi_function profi_mpi_next_symbol(const char *name);
 
+/* For lib/run, which loads a module out of the search order: the wrapper for a name such as
+ * "PMPI_Send", which now leads to next. */
+__attribute__((visibility("default"))) profi_mpi_function
+prof_impl_mpi_wrapper(const char *name, profi_mpi_function next);
+
 /* detours.c. True if it found calls that had been passing prof by until now. */
 bool profi_mpi_lay_detours(void);
 

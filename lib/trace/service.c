@@ -197,7 +197,7 @@ static bool is_idle_child(const struct profi_profile *profile)
 	for (uint32_t i = 0; i < profile->rows.count; i++)
 		if (rows[i].values[PROFI_CALLS].count || rows[i].values[PROFI_DEVICE_CALLS].count)
 			return false;
-	return profi_registry.forked;
+	return profi_registry.forked || profi_is_under_run();
 }
 
 static void conclude_alone(struct profi_profile *profile)

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: MIT
+# What prof run preloads. It needs no MPI, and takes only a few helpers from the archive.
+
+RUN_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/run/*.c))
+RUN_LOADER := $(BUILD)/prof/libprof-run.so
+
+LOADABLE += $(RUN_LOADER)
+
+$(RUN_LOADER): $(RUN_OBJECTS) $(BUILD)/libprof-core.a
+	@mkdir -p $(@D)
+	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+
+$(COMMAND): $(BUILD)/lib/run/binary.o
+
+-include $(RUN_OBJECTS:.o=.d)
