@@ -107,7 +107,7 @@ static uint32_t choose_imbalanced(const struct profi_order *order)
 	return chosen;
 }
 
-/* In a merge of runs, a slow run cannot be told from a slow rank. */
+/* Runs that were merged may differ in their ranks, and in which one was slow. */
 static bool find_imbalance(const struct profi_order *order, struct profi_finding *finding)
 {
 	bool has_ranks = order->summary.ranks > 1 && order->profile->runs.count == 1;

@@ -1,18 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The report for people: the run, each stage's tree and ranks, the top events, and problems. */
+/* The report for people: the run, each stage's tree and ranks, the top events, and notes. */
 #include "report/text.h"
 
 #include "report/escape.h"
 #include "report/units.h"
-
-enum {
-	HANGING_INDENT = 4,
-	NAME_WIDTH = 48, /* in running text */
-	MOST_PEAKS = 8,
-	MOST_PROBLEMS = 40,
-	MOST_PROBLEMS_OF_A_KIND = 5,
-	FEW_PROBLEMS = 20, /* up to this many, all are listed */
-};
 
 /* Some of a list of lines. */
 struct span {
@@ -30,17 +21,6 @@ struct page {
 	bool hinted;
 };
 
-static const char *plural(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
-static void add_count(struct page *page, const char *punctuation, uint64_t count, const char *noun)
-{
-	profi_paragraph_add(&page->text, punctuation, "%s %s%s", profi_figure_count(count).text,
-			    noun, plural(count));
-}
-
 static struct profi_figure time_of(uint64_t ns)
 {
 	return profi_figure_time((double)ns);
@@ -49,170 +29,6 @@ static struct profi_figure time_of(uint64_t ns)
 static struct profi_figure share_of_run(const struct page *page, uint64_t ns)
 {
 	return profi_figure_share((double)ns, (double)page->order->summary.elapsed_ns);
-}
-
-/* Work that has no wording of its own goes by its key: "12 retries", "3 ms wait time". */
-static void add_by_key(struct page *page, const char *punctuation, enum profi_metric_id id,
-		       union profi_value value)
-{
-	enum profi_unit unit = profi_metrics[id].unit;
-	bool timed = unit == PROFI_UNIT_NS || unit == PROFI_UNIT_SECONDS;
-	struct profi_figure figure = profi_figure_count(value.count);
-	char words[NAME_WIDTH];
-	char *underscore;
-
-	if (timed)
-		figure = profi_figure_time(1e9 * profi_value_real(id, value));
-	else if (unit == PROFI_UNIT_REAL)
-		figure = profi_figure_amount(value.real, "");
-	profi_clip(words, sizeof words, profi_metrics[id].key, sizeof words);
-	underscore = strrchr(words, '_');
-	if (timed && underscore)
-		*underscore = '\0';
-	while ((underscore = strchr(words, '_')))
-		*underscore = ' ';
-	profi_paragraph_add(&page->text, punctuation, "%s %s", figure.text, words);
-}
-
-/* Other than traffic and device work, which have lines of their own. */
-static bool holds_work(const struct profi_row *row, enum profi_metric_id id)
-{
-	return (profi_metrics[id].places & PROFI_IN_TOTALS) && row->values[id].count &&
-	       !profi_traffic_covers(id) && !profi_device_covers(id);
-}
-
-static bool has_work(const struct profi_row *row)
-{
-	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
-		if (holds_work(row, id))
-			return true;
-	}
-	return false;
-}
-
-/* With rates, unless the time is 0. */
-static void add_work(struct page *page, const char *punctuation, const struct profi_row *row,
-		     uint64_t ns)
-{
-	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
-		if (!holds_work(row, id))
-			continue;
-		if (id == PROFI_FLOPS)
-			profi_paragraph_add_amount(&page->text, punctuation, row->values[id].real,
-						   "flop", ns);
-		else if (id == PROFI_BYTES)
-			profi_paragraph_add_amount(&page->text, punctuation,
-						   (double)row->values[id].count, "B", ns);
-		else
-			add_by_key(page, punctuation, id, row->values[id]);
-		punctuation = ",";
-	}
-}
-
-static void put_traffic(struct page *page, const char *title, const struct profi_row *row,
-			double whole_ns)
-{
-	if (!profi_traffic_is_in(row))
-		return;
-	profi_paragraph_add(&page->text, "", "%s", title);
-	profi_traffic_add(&page->text, ":", row, whole_ns);
-	profi_paragraph_end(&page->text);
-}
-
-static void put_title(struct page *page)
-{
-	const struct profi_order *order = page->order;
-	const char *command = profi_profile_find_metadata(order->profile, "command");
-	bool is_unfinished = profi_profile_is_unfinished(order->profile);
-	const char *noun = is_unfinished ? "Unfinished profile" : "Profile";
-	char clipped[PROFI_PAGE_BYTES];
-
-	if (command && *command)
-		profi_paragraph_add(
-			&page->text, "", "%s of %s", noun,
-			profi_clip(clipped, sizeof clipped, command, is_unfinished ? 70 : 80));
-	else
-		profi_paragraph_add(&page->text, "", "%s", noun);
-	if (!order->profile->runs.count)
-		return;
-	profi_paragraph_add(&page->text, ":", "%s elapsed",
-			    time_of(order->summary.elapsed_ns).text);
-	if (order->summary.paused_ns)
-		profi_paragraph_add(&page->text, "", "(%s paused)",
-				    time_of(order->summary.paused_ns).text);
-	if (order->profile->runs.count > 1)
-		add_count(page, ",", order->profile->runs.count, "run");
-	if (order->summary.ranks > 1)
-		add_count(page, ",", order->summary.ranks, "rank");
-	if (order->summary.threads &&
-	    !(order->threads_are_ranks && order->summary.threads <= order->summary.ranks))
-		add_count(page, ",", order->summary.threads, "thread");
-}
-
-static void add_flops_source(struct page *page)
-{
-	const char *source = profi_profile_find_metadata(page->order->profile, "flops_source");
-	char clipped[PROFI_PAGE_BYTES];
-
-	if (source)
-		profi_paragraph_add(&page->text, ";", "%sflops from %s",
-				    page->order->totals.values[PROFI_DEVICE_FLOPS].count ? "host "
-											 : "",
-				    profi_clip(clipped, sizeof clipped, source, NAME_WIDTH));
-}
-
-static void put_peaks(struct page *page)
-{
-	const struct profi_order *order = page->order;
-	uint32_t count = order->profile->peaks.count;
-	char name[PROFI_PAGE_BYTES];
-
-	if (!count)
-		return;
-	profi_paragraph_add(&page->text, "", "High-water marks%s",
-			    order->summary.ranks > 1 ? " (the highest of any rank)" : "");
-	for (uint32_t i = 0; i < count && i < MOST_PEAKS; i++) {
-		profi_clip(name, sizeof name, profi_text(order->profile, order->peaks[i].name),
-			   NAME_WIDTH);
-		profi_paragraph_add(&page->text, i ? ";" : ":", "%s %s", name,
-				    profi_figure_amount((double)order->peaks[i].bytes, "B").text);
-	}
-	if (count > MOST_PEAKS)
-		profi_paragraph_add(&page->text, ";", "%s more",
-				    profi_figure_count(count - MOST_PEAKS).text);
-	profi_paragraph_end(&page->text);
-}
-
-static void put_run(struct page *page)
-{
-	const struct profi_run *run = &page->order->summary;
-	const char *clock = profi_profile_find_metadata(page->order->profile, "clock");
-	char clipped[PROFI_PAGE_BYTES];
-
-	page->text.indent = 0;
-	put_title(page);
-	profi_paragraph_end(&page->text);
-	add_work(page, "", &page->order->totals, run->elapsed_ns);
-	add_flops_source(page);
-	if (clock)
-		profi_paragraph_add(&page->text, ";", "clock %s",
-				    profi_clip(clipped, sizeof clipped, clock, NAME_WIDTH));
-	if (run->overhead_ns)
-		profi_paragraph_add(&page->text, ";", "prof's overhead about %s (%s)",
-				    time_of(run->overhead_ns).text,
-				    share_of_run(page, run->overhead_ns).text);
-	if (page->text.column)
-		profi_paragraph_end(&page->text);
-	page->text.indent = HANGING_INDENT;
-	put_traffic(page, "MPI", &page->order->totals, page->order->all_threads_ns);
-	profi_traffic_put_sizes(&page->text, &page->order->profile->message_bytes);
-	profi_traffic_put_pairs(&page->text, page->order);
-	profi_device_put_work(&page->text, "Device work", &page->order->totals);
-	profi_device_put_names(&page->text, page->order);
-	put_peaks(page);
-	profi_series_put(&page->text, page->order);
-	if (page->order->event_count)
-		profi_counters_put_unread(&page->text, page->order);
 }
 
 static void add_stage_figures(struct page *page, const struct profi_stage_view *stage)
@@ -243,7 +59,7 @@ static void put_heading(struct page *page, const struct profi_stage_view *stage)
 	char symbols[PROFI_MARKS_BYTES];
 
 	profi_put_char(page->sink, '\n');
-	profi_clip(name, sizeof name, *stage->name ? stage->name : "\"\"", NAME_WIDTH);
+	profi_clip(name, sizeof name, *stage->name ? stage->name : "\"\"", PROFI_NAME_COLUMNS);
 	profi_paragraph_add(&page->text, "", "Stage %s", name);
 	if (stage->total->values[PROFI_THREADS].count || stage->total->values[PROFI_TIME].count)
 		add_stage_figures(page, stage);
@@ -258,14 +74,15 @@ static void put_stage_work(struct page *page, const struct profi_stage_view *sta
 {
 	bool only = page->order->stage_count == 1;
 
-	if (has_work(stage->total) && !(only && page->order->summary.ranks > 1)) {
+	if (profi_work_is_in(stage->total) && !(only && page->order->summary.ranks > 1)) {
 		profi_paragraph_add(&page->text, "", "  Work");
-		add_work(page, ":", stage->total, stage->total->values[PROFI_MAX_THREAD].count);
+		profi_work_add(&page->text, ":", stage->total,
+			       stage->total->values[PROFI_MAX_THREAD].count);
 		profi_paragraph_end(&page->text);
 	}
 	if (only)
 		return;
-	put_traffic(page, "  MPI", stage->total, (double)stage->all_threads_ns);
+	profi_traffic_put(&page->text, "  MPI", stage->total, (double)stage->all_threads_ns);
 	profi_device_put_work(&page->text, "  Device work", stage->total);
 }
 
@@ -273,12 +90,12 @@ static void put_outside(struct page *page, const struct profi_row *outside)
 {
 	const union profi_value *values = outside->values;
 
-	put_traffic(page, "  MPI outside events", outside, 0);
+	profi_traffic_put(&page->text, "  MPI outside events", outside, 0);
 	profi_device_put_work(&page->text, "  Device work outside events", outside);
-	if (!has_work(outside))
+	if (!profi_work_is_in(outside))
 		return;
 	profi_paragraph_add(&page->text, "", "  Logged outside events");
-	add_work(page, ":", outside, 0);
+	profi_work_add(&page->text, ":", outside, 0);
 	profi_paragraph_end(&page->text);
 	if (page->hinted || !(values[PROFI_FLOPS].count || values[PROFI_BYTES].count))
 		return;
@@ -320,10 +137,10 @@ static void put_other_stages(struct page *page)
 	if (!count)
 		return;
 	profi_put_char(page->sink, '\n');
-	add_count(page, "", count, "shorter stage");
+	profi_paragraph_add_count(&page->text, "", count, "shorter stage");
 	profi_paragraph_add(&page->text, ":", "%s, %s of the run", time_of(ns).text,
 			    share_of_run(page, ns).text);
-	add_work(page, ";", &total, ns);
+	profi_work_add(&page->text, ";", &total, ns);
 	profi_traffic_add(&page->text, ";", &total, 0);
 	profi_paragraph_end(&page->text);
 	profi_device_put_work(&page->text, "  Device work", &total);
@@ -430,66 +247,22 @@ static void put_legend(struct page *page, bool threaded)
 	profi_marks_put_legend(page->sink, page->marks);
 }
 
-static void put_problem(struct page *page, const struct profi_problem *problem)
-{
-	const struct profi_profile *profile = page->order->profile;
-	const char *name = profi_text(profile, problem->name);
-	char clipped[PROFI_PAGE_BYTES];
-
-	profi_clip(clipped, sizeof clipped, profi_text(profile, problem->kind), NAME_WIDTH);
-	profi_paragraph_add(&page->text, "", "  %s", clipped);
-	if (*name)
-		profi_paragraph_add(&page->text, "", "\"%s\"",
-				    profi_clip(clipped, sizeof clipped, name, NAME_WIDTH));
-	if (problem->count > 1)
-		profi_paragraph_add(&page->text, "", "(%s times)",
-				    profi_figure_count(problem->count).text);
-	profi_paragraph_add_words(&page->text, ":", profi_text(profile, problem->message));
-	profi_paragraph_end(&page->text);
-}
-
-/* A flood of one kind must not hide the others. */
-static void put_problems(struct page *page)
-{
-	uint32_t count = page->order->profile->problems.count;
-	uint32_t kind = PROFI_NONE;
-	uint32_t of_kind = 0;
-	uint32_t listed = 0;
-
-	if (count)
-		profi_put(page->sink, "\nProblems\n");
-	for (uint32_t i = 0; i < count && listed < MOST_PROBLEMS; i++) {
-		const struct profi_problem *problem = profi_order_problem(page->order, i);
-
-		of_kind = problem->kind == kind ? of_kind + 1 : 1;
-		kind = problem->kind;
-		if (count <= FEW_PROBLEMS || of_kind <= MOST_PROBLEMS_OF_A_KIND) {
-			put_problem(page, problem);
-			listed++;
-		}
-	}
-	if (listed == count)
-		return;
-	profi_paragraph_add(&page->text, "", "  (%s more; a .json output lists them all)",
-			    profi_figure_count(count - listed).text);
-	profi_paragraph_end(&page->text);
-}
-
 static void put_page(struct page *page)
 {
 	const struct profi_order *order = page->order;
 	struct profi_layout tree = profi_layout_fit(order, PROFI_TABLE_TREE, &page->outline.tree);
 	bool empty = !order->event_count && !order->profile->paths.count;
 
-	put_run(page);
-	if (!empty || order->stage_count > 1 || has_work(&order->totals) ||
+	profi_run_put(&page->text, order);
+	if (!empty || order->stage_count > 1 || profi_work_is_in(&order->totals) ||
 	    profi_traffic_is_in(&order->totals) || order->totals.values[PROFI_DEVICE_CALLS].count)
 		put_stages(page, &tree);
 	if (empty)
 		profi_put(page->sink, "\nNo events were recorded.\n");
 	put_top(page);
 	put_legend(page, tree.threaded);
-	put_problems(page);
+	profi_findings_put(&page->text, order);
+	profi_problems_put(&page->text, order);
 }
 
 int profi_write_text(struct profi_sink *sink, const struct profi_order *order)

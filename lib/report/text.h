@@ -8,6 +8,8 @@
 enum {
 	PROFI_PAGE_COLUMNS = 100,
 	PROFI_PAGE_BYTES = 4 * PROFI_PAGE_COLUMNS, /* room for a line of any script */
+	PROFI_NAME_COLUMNS = 48,                   /* in running text */
+	PROFI_HANGING_INDENT = 4,
 };
 
 /* Marks are the PROF_INFO_* bits, PROFI_PATH_WORKERS and these. */
@@ -119,7 +121,21 @@ void profi_paragraph_add_words(struct profi_paragraph *paragraph, const char *pu
 /* Adds "4.00 Gflop at 2.00 Gflop/s", or the amount alone if the time is 0. */
 void profi_paragraph_add_amount(struct profi_paragraph *paragraph, const char *punctuation,
 				double amount, const char *unit, uint64_t ns);
+
+/* Adds "1 rank" or "2 ranks". */
+void profi_paragraph_add_count(struct profi_paragraph *paragraph, const char *punctuation,
+			       uint64_t count, const char *noun);
 void profi_paragraph_end(struct profi_paragraph *paragraph);
+
+/* Each is a part of the page. The last two are nothing if there is nothing to list. */
+void profi_run_put(struct profi_paragraph *text, const struct profi_order *order);
+void profi_findings_put(struct profi_paragraph *text, const struct profi_order *order);
+void profi_problems_put(struct profi_paragraph *text, const struct profi_order *order);
+
+/* Work other than traffic and a device's. It is added with rates, unless the time is 0. */
+bool profi_work_is_in(const struct profi_row *row);
+void profi_work_add(struct profi_paragraph *text, const char *punctuation,
+		    const struct profi_row *row, uint64_t ns);
 
 /* Whether a metric is one of MPI's, and whether a row holds any of those. */
 bool profi_traffic_covers(enum profi_metric_id id);
@@ -128,6 +144,10 @@ bool profi_traffic_is_in(const struct profi_row *row);
 /* Adds them in words. The time in MPI is given as a share of the whole, unless that is 0. */
 void profi_traffic_add(struct profi_paragraph *text, const char *punctuation,
 		       const struct profi_row *row, double whole_ns);
+
+/* The same as a paragraph with a title, or nothing. */
+void profi_traffic_put(struct profi_paragraph *text, const char *title, const struct profi_row *row,
+		       double whole_ns);
 
 /* Each is a short paragraph, or nothing if no message was sent. */
 void profi_traffic_put_sizes(struct profi_paragraph *text, const struct profi_histogram *sizes);

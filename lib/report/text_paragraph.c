@@ -70,6 +70,13 @@ void profi_paragraph_add_amount(struct profi_paragraph *paragraph, const char *p
 		profi_paragraph_add(paragraph, punctuation, "%s", total.text);
 }
 
+void profi_paragraph_add_count(struct profi_paragraph *paragraph, const char *punctuation,
+			       uint64_t count, const char *noun)
+{
+	profi_paragraph_add(paragraph, punctuation, "%s %s%s", profi_figure_count(count).text, noun,
+			    count == 1 ? "" : "s");
+}
+
 void profi_paragraph_end(struct profi_paragraph *paragraph)
 {
 	profi_put_char(paragraph->sink, '\n');

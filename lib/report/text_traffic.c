@@ -208,3 +208,13 @@ void profi_traffic_put_pairs(struct profi_paragraph *text, const struct profi_or
 	}
 	profi_paragraph_end(text);
 }
+
+void profi_traffic_put(struct profi_paragraph *text, const char *title, const struct profi_row *row,
+		       double whole_ns)
+{
+	if (!profi_traffic_is_in(row))
+		return;
+	profi_paragraph_add(text, "", "%s", title);
+	profi_traffic_add(text, ":", row, whole_ns);
+	profi_paragraph_end(text);
+}
