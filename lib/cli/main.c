@@ -6,7 +6,8 @@
 #include "cli/cli.h"
 #include "prof.h"
 
-static const struct cli_command *const commands[] = {&cli_run, &cli_report, &cli_top, NULL};
+static const struct cli_command *const commands[] = {&cli_run, &cli_report, &cli_diff, &cli_top,
+						     NULL};
 
 static int print_help(void)
 {
@@ -16,7 +17,8 @@ static int print_help(void)
 		printf("  %-11s %s\n", (*command)->name, (*command)->summary);
 	puts("\n  -h, --help  show this text; after a command, show its options\n"
 	     "  --version   show the version\n\n"
-	     "The exit status is 0, or 2 for bad usage or input. See also: man 1 prof");
+	     "The exit status is 0, 1 for a slowdown, or 2 for bad usage or input.\n"
+	     "See also: man 1 prof");
 	return cli_finish_stdout();
 }
 
