@@ -28,14 +28,18 @@ static int fail(void)
 	return 1;
 }
 
-/* Out of line, so that an entry saves few registers. */
-__attribute__((noinline)) static entry settle(entry *target, const char *name)
+/* Out of line, so that an entry is small. */
+__attribute__((noinline)) static entry follow(const struct profi_run_way **ways, const char *name,
+					      uintptr_t caller)
 {
-	profi_run_function found = profi_run_target(name);
+	const struct profi_run_way *way = __atomic_load_n(ways, __ATOMIC_ACQUIRE);
+	profi_run_function target;
 
-	if (found)
-		__atomic_store_n(target, (entry)found, __ATOMIC_RELEASE);
-	return (entry)(found ? found : (profi_run_function)fail);
+	for (; way; way = way->next)
+		if (caller - way->start < way->size)
+			return (entry)way->target;
+	target = profi_run_add_way(ways, name, caller);
+	return (entry)(target ? target : (profi_run_function)fail);
 }
 
 /* The empty asm forbids a tail call. That may write the words back where they were, and those that
@@ -45,9 +49,9 @@ __attribute__((noinline)) static entry settle(entry *target, const char *name)
 	__attribute__((visibility("default"))) int MPI_##name(WORDS); \
 	int MPI_##name(WORDS) \
 	{ \
-		static entry target; \
-		entry known = __atomic_load_n(&target, __ATOMIC_ACQUIRE); \
-		int result = (known ? known : settle(&target, "PMPI_" #name))(PASSED); \
+		static const struct profi_run_way *ways; \
+		uintptr_t caller = (uintptr_t)__builtin_return_address(0); \
+		int result = follow(&ways, "PMPI_" #name, caller)(PASSED); \
 		__asm__ volatile("" : "+r"(result)); \
 		return result; \
 	}

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding the process's MPI, and the module that was built for it. It takes no lock, since a call
- * may come from a constructor, and threads that race find the same. */
+/* Loading the module that was built for the process's MPI. */
 #include "run/loader.h"
 
 #include <dlfcn.h>
@@ -9,14 +8,11 @@
 #include <string.h>
 
 #include "core/guard.h"
-#include "core/imports.h"
 #include "core/launcher.h"
 #include "core/streams.h"
 #include "report/report.h"
 #include "run/binary.h"
 
-/* Every real MPI has it, and nothing wraps it. */
-#define LANDMARK "PMPI_Initialized"
 #define MODULE_ENTRY "prof_impl_mpi_wrapper"
 
 typedef profi_run_function (*module_entry)(const char *name, profi_run_function next);
@@ -27,50 +23,10 @@ extern int PMPI_Initialized(int *flag) __attribute__((weak));
 static const void *known_mpi;
 static void *known_entry;
 
-struct search {
-	int to_skip;
-	bool is_past_own;
-	char path[PATH_MAX];
-};
-
-static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
-{
-	struct search *search = arg;
-
-	(void)size;
-	if (search->is_past_own && search->to_skip-- == 0) {
-		(void)snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
-		return 1;
-	}
-	if (profi_object_holds(object, (ElfW(Addr)) & known_mpi))
-		search->is_past_own = true;
-	return 0;
-}
-
-/* A plug-in's libraries are not in the global scope. The one that is found is never unloaded. */
-static void *scope_that_defines(const char *name)
-{
-	if (dlsym(RTLD_NEXT, name))
-		return RTLD_NEXT;
-	for (int i = 0;; i++) {
-		struct search search = {.to_skip = i};
-		void *object;
-
-		/* Not from inside dl_iterate_phdr: dlopen takes its locks in the other order. */
-		if (!dl_iterate_phdr(visit_object, &search))
-			return RTLD_NEXT;
-		object = dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD);
-		if (object && dlsym(object, name))
-			return object;
-		if (object)
-			dlclose(object);
-	}
-}
-
 static bool is_loaded_mpi(const char *name, const void *mpi)
 {
 	void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-	bool is_same = library && dlsym(library, LANDMARK) == mpi;
+	bool is_same = library && dlsym(library, PROFI_RUN_LANDMARK) == mpi;
 
 	if (library)
 		dlclose(library);
@@ -127,16 +83,17 @@ static void *load_module(const void *mpi)
 	return NULL;
 }
 
-/* A stub of MPI has no landmark, and gets no module. */
+/* A process gets one module, even if it has a second MPI. */
 static module_entry module_for(void *scope)
 {
-	const void *mpi = dlsym(scope, LANDMARK);
+	const void *mpi = dlsym(scope, PROFI_RUN_LANDMARK);
+	const void *known = __atomic_load_n(&known_mpi, __ATOMIC_ACQUIRE);
 	void *symbol = NULL;
 	module_entry entry;
 
-	if (mpi && mpi == __atomic_load_n(&known_mpi, __ATOMIC_ACQUIRE)) {
+	if (mpi && mpi == known) {
 		symbol = __atomic_load_n(&known_entry, __ATOMIC_RELAXED);
-	} else if (mpi) {
+	} else if (mpi && !known) {
 		symbol = load_module(mpi);
 		__atomic_store_n(&known_entry, symbol, __ATOMIC_RELAXED);
 		__atomic_store_n(&known_mpi, mpi, __ATOMIC_RELEASE);
@@ -145,18 +102,11 @@ static module_entry module_for(void *scope)
 	return entry;
 }
 
-profi_run_function profi_run_target(const char *name)
+profi_run_function profi_run_wrap(void *scope, const char *name, profi_run_function next)
 {
-	PROFI_GUARDED();
-	void *scope = scope_that_defines(name + 1), *symbol = dlsym(scope, name + 1);
-	module_entry entry = symbol ? module_for(scope) : NULL;
-	profi_run_function next;
+	module_entry entry = module_for(scope);
 
-	memcpy(&next, &symbol, sizeof next);
-	if (entry)
-		next = entry(name, next);
-	dlerror();
-	return next;
+	return entry ? entry(name, next) : next;
 }
 
 /* Fortran's calls never come here, so an MPI that the program starts with gets its module now. */

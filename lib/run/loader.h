@@ -2,16 +2,35 @@
 /*
  * The library that prof run preloads. Only the process that makes MPI calls knows which MPI it has,
  * so this one belongs to none: it stands in for each wrapped call, and leads it to the module that
- * fits.
+ * fits. It takes no lock, since a call may come from a constructor; threads that race find the
+ * same.
  */
 #ifndef PROFI_RUN_LOADER_H
 #define PROFI_RUN_LOADER_H
 
+#include <stdint.h>
+
+/* Every real MPI has it, and nothing wraps it. A stub of MPI does not. */
+#define PROFI_RUN_LANDMARK "PMPI_Initialized"
+
 /* Any function; it is cast to another type before it is called. */
 typedef void (*profi_run_function)(void);
 
-/* Where a call such as "PMPI_Send" leads when made by its plain name; NULL if nothing defines it.
+/* Where one call leads from a range of callers. Plug-ins may each have an MPI or a stub of their
+ * own, and must keep it. */
+struct profi_run_way {
+	uintptr_t start, size;
+	profi_run_function target;
+	const struct profi_run_way *next;
+};
+
+/* ways.c. Where a call such as "PMPI_Send" leads when this caller makes it by its plain name, which
+ * joins the list. NULL if nothing defines it. */
+profi_run_function profi_run_add_way(const struct profi_run_way **ways, const char *name,
+				     uintptr_t caller);
+
+/* loader.c. The module's wrapper, which leads to next; or next, if the scope's MPI has no module.
  */
-profi_run_function profi_run_target(const char *name);
+profi_run_function profi_run_wrap(void *scope, const char *name, profi_run_function next);
 
 #endif

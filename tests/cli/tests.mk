@@ -9,3 +9,15 @@ endif
 
 $(patsubst %.c,$(BUILD)/%,$(wildcard tests/cli/test_*.c)): | $(COMMAND)
 $(BUILD)/tests/cli/test_report: $(LIVE_READER_OBJECTS)
+
+# prof run puts the modules into shells, which have no sanitizer's runtime.
+TESTS_LEFT_OUT += $(if $(findstring -fsanitize,$(CFLAGS)),cli/test_run)
+
+# It needs every module. In CI, a build without one fails here and does not pass the test by.
+ifeq ($(and $(MPI_KIND),$(OPENCL_FOUND),$(OMPT_FOUND),$(OPENACC_FOUND),$(KOKKOS_FOUND))$(filter true,$(CI)),)
+TESTS_LEFT_OUT += cli/test_run
+endif
+
+$(BUILD)/tests/cli/test_run.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
+$(BUILD)/tests/cli/test_run: | $(ARCHIVES) $(LOADABLE) $(BUILD)/tests/openacc/plain \
+	$(BUILD)/tests/kokkos/libkernels.so $(addprefix build-for-,$(filter-out $(MPI_KIND),openmpi mpich))
