@@ -55,20 +55,6 @@ static struct profi_view view_of(struct profi_gathered *gathered,
 	return view;
 }
 
-/* Exited threads of a fork's child go by its own id, but the child is part of its parent's run. */
-static int join_run(struct profi_profile *profile, const uint32_t id[3])
-{
-	struct profi_run before = profi_profile_summary(profile), *run;
-
-	profi_table_free(&profile->runs);
-	run = profi_profile_run(profile, id);
-	if (!run)
-		return -ENOMEM;
-	run->threads = before.threads;
-	run->overhead_ns = before.overhead_ns;
-	return 0;
-}
-
 static int add_about(struct profi_profile *profile, const struct profi_profile *about,
 		     uint32_t rank)
 {
@@ -203,7 +189,8 @@ static int fill(struct profi_live_process *process, struct profi_gathered *gathe
 
 	*profile = gathered->profile;
 	gathered->profile = (struct profi_profile){0};
-	if (join_run(profile, process->run_id) ||
+	/* Exited threads of a fork's child go by its own id, but it is part of its parent's run. */
+	if (profi_profile_join_runs(profile, process->run_id) ||
 	    profi_snapshot_view(&view, PROFI_SNAPSHOT_WHOLE, profile))
 		return -ENOMEM;
 	if (process->is_forked && !is_damaged && profi_profile_is_idle(profile)) {

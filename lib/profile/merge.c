@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* The one merge, for threads, ranks and runs alike. */
+/* The one merge. Threads and ranks differ from runs only in how a few figures combine. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "profile/series.h"
+
+struct rules {
+	int (*row)(struct profi_row *into, const struct profi_row *from);
+	void (*values)(union profi_value *into, const union profi_value *from, size_t count);
+};
 
 static int merge_class(struct profi_profile *into, struct profi_row *row, const char *class_name)
 {
@@ -16,7 +21,8 @@ static int merge_class(struct profi_profile *into, struct profi_row *row, const 
 	return row->class_name == PROFI_NONE ? -ENOMEM : 0;
 }
 
-static int merge_rows(struct profi_profile *into, const struct profi_profile *from)
+static int merge_rows(struct profi_profile *into, const struct profi_profile *from,
+		      struct rules rules)
 {
 	const struct profi_row *rows = from->rows.items;
 
@@ -25,14 +31,15 @@ static int merge_rows(struct profi_profile *into, const struct profi_profile *fr
 			profi_profile_row(into, rows[i].kind, profi_text(from, rows[i].stage),
 					  profi_text(from, rows[i].name));
 
-		if (!row || profi_row_merge(row, &rows[i]) ||
+		if (!row || rules.row(row, &rows[i]) ||
 		    merge_class(into, row, profi_text(from, rows[i].class_name)))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int merge_paths(struct profi_profile *into, const struct profi_profile *from)
+static int merge_paths(struct profi_profile *into, const struct profi_profile *from,
+		       struct rules rules)
 {
 	const struct profi_path *paths = from->paths.items;
 	uint32_t *positions = calloc((size_t)from->paths.count + 1, sizeof *positions);
@@ -50,7 +57,7 @@ static int merge_paths(struct profi_profile *into, const struct profi_profile *f
 		}
 		positions[i] = (uint32_t)(path - (struct profi_path *)into->paths.items);
 		path->flags |= paths[i].flags;
-		profi_values_merge(path->values, paths[i].values, PROFI_TREE_METRICS);
+		rules.values(path->values, paths[i].values, PROFI_TREE_METRICS);
 	}
 	free(positions);
 	return error;
@@ -137,14 +144,30 @@ static int merge_peaks(struct profi_profile *into, const struct profi_profile *f
 	return error;
 }
 
-int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
+static int combine(struct profi_profile *into, const struct profi_profile *from, struct rules rules)
 {
 	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
-	    merge_rows(into, from) || merge_paths(into, from) || merge_traffic(into, from) ||
-	    merge_counters(into, from) || merge_peaks(into, from) ||
+	    merge_rows(into, from, rules) || merge_paths(into, from, rules) ||
+	    merge_traffic(into, from) || merge_counters(into, from) || merge_peaks(into, from) ||
 	    profi_series_merge(into, from, NULL))
 		return -ENOMEM;
 	return 0;
+}
+
+int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
+{
+	return combine(into, from, (struct rules){profi_row_merge, profi_values_merge});
+}
+
+int profi_profile_append(struct profi_profile *into, const struct profi_profile *from)
+{
+	struct profi_row *rows = into->rows.items;
+
+	if (!into->runs.count)
+		return profi_profile_merge(into, from);
+	for (uint32_t i = 0; into->runs.count == 1 && i < into->rows.count; i++)
+		profi_row_seal_run(&rows[i]);
+	return combine(into, from, (struct rules){profi_row_append, profi_values_append});
 }
 
 int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from)

@@ -101,3 +101,29 @@ void profi_values_merge(union profi_value *into, const union profi_value *from, 
 	while (count--)
 		into[count] = merged((enum profi_metric_id)count, into, from);
 }
+
+static union profi_value appended(enum profi_metric_id id, const union profi_value *a,
+				  const union profi_value *b)
+{
+	switch (id) {
+	case PROFI_THREADS:
+	case PROFI_RANKS:
+		return (union profi_value){profi_max(a[id].count, b[id].count)};
+	case PROFI_MAX_THREAD:
+	case PROFI_MIN_THREAD:
+	case PROFI_MIN_RANK:
+		return (union profi_value){a[id].count + b[id].count};
+	case PROFI_SLOWEST_RANK:
+		if (a[PROFI_RANKS].count && b[PROFI_RANKS].count && a[id].count != b[id].count)
+			return (union profi_value){PROFI_RANK_VARIES};
+		return merged(id, a, b);
+	default:
+		return merged(id, a, b);
+	}
+}
+
+void profi_values_append(union profi_value *into, const union profi_value *from, size_t count)
+{
+	while (count--)
+		into[count] = appended((enum profi_metric_id)count, into, from);
+}

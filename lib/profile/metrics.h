@@ -54,6 +54,9 @@ enum {
  * A metric is undefined while the metric that it needs is 0. The member is its place in struct
  * prof_perf_info. Metrics of the tree come first, those that are not stored come last, and each
  * comes after any that it names.
+ *
+ * RUNS_MEAN is 0 in a profile of one run. Of several, whose numbers of ranks may differ, it is the
+ * sum of their MEAN_RANK, and stands for that. FILTERED is the self time of events left out.
  */
 /* clang-format off */
 #define PROFI_METRICS(X) \
@@ -95,6 +98,8 @@ enum {
 	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
 	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \
+	X(RUNS_MEAN, "runs_mean_s", NS, SUM, 0, NOTHING, 0, NOWHERE) \
+	X(FILTERED, "filtered_s", NS, SUM, 0, NOTHING, PROFI_IN_STAGE | PROFI_SPARSE, NOWHERE) \
 	X(MEAN_RANK, "mean_rank_s", NS, RANK_MEAN, PROFI_RANK_TIME, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(mean_rank_s)) \
 	X(MAX_RANK, "max_rank_s", NS, SAME, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(max_rank_s)) \
 	X(IMBALANCE, "imbalance", REAL, IMBALANCE, PROFI_RANK_TIME, RANK_TIME, PROFI_IN_ROWS | PROFI_SPREAD, AT(imbalance)) \
@@ -130,6 +135,12 @@ enum profi_metric_id profi_metric_of(const char *key);
 
 /* Merges the first count stored metrics. Values that are all 0 change nothing. */
 void profi_values_merge(union profi_value *into, const union profi_value *from, size_t count);
+
+/* In SLOWEST_RANK: it was not the same one in every run. */
+#define PROFI_RANK_VARIES UINT64_MAX
+
+/* The same for another run, which comes after and not beside: see profi_profile_append(). */
+void profi_values_append(union profi_value *into, const union profi_value *from, size_t count);
 
 /* A value in the unit that its key names: nanoseconds become seconds. */
 double profi_value_real(enum profi_metric_id id, union profi_value value);

@@ -177,3 +177,15 @@ struct profi_run profi_profile_summary(const struct profi_profile *profile)
 	}
 	return all;
 }
+
+int profi_profile_join_runs(struct profi_profile *profile, const uint32_t id[3])
+{
+	struct profi_run figures = profi_profile_summary(profile), *run;
+
+	memcpy(figures.id, id, sizeof figures.id);
+	profi_table_free(&profile->runs);
+	run = profi_profile_run(profile, figures.id);
+	if (run)
+		*run = figures;
+	return run ? 0 : -ENOMEM;
+}

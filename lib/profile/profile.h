@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A finished profile: a plain value that owns all it points to, and is empty when all zero.
- * Threads, ranks and runs combine through one merge, which goes by name.
+ * Threads and ranks merge, and runs are appended; both go by name.
  */
 #ifndef PROFI_PROFILE_H
 #define PROFI_PROFILE_H
@@ -103,6 +103,16 @@ struct profi_peak {
 	uint64_t bytes;
 };
 
+/* How writers order events, and siblings in the tree. It is not packed, merged or stored. */
+struct profi_sorting {
+	enum {
+		PROFI_BY_TIME,
+		PROFI_BY_METRIC,
+		PROFI_BY_NAME,
+	} by;
+	enum profi_metric_id metric;
+};
+
 struct profi_profile {
 	struct profi_strings strings;
 	struct profi_table rows;              /* struct profi_row */
@@ -116,6 +126,7 @@ struct profi_profile {
 	struct profi_table peaks;             /* struct profi_peak */
 	struct profi_table series;            /* struct profi_series, in series.h */
 	struct profi_histogram message_bytes; /* of point-to-point messages sent */
+	struct profi_sorting sorting;
 };
 
 static inline const char *profi_text(const struct profi_profile *profile, uint32_t id)
@@ -161,8 +172,21 @@ bool profi_row_has_partial_counter(const struct profi_profile *profile,
 /* All runs as one, with the id of the least: times add, and ranks and threads are the most. */
 struct profi_run profi_profile_summary(const struct profi_profile *profile);
 
-/* Associative and commutative. After a failure, into is valid but holds only part of from. */
+/* Makes all its runs, or none, one run with this id and the figures of the summary. */
+int profi_profile_join_runs(struct profi_profile *profile, const uint32_t id[3]);
+
+/*
+ * For parts of one run, which ran side by side. Associative and commutative. After a failure, into
+ * is valid but holds only part of from.
+ */
 int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from);
+
+/*
+ * Like the merge, for whole runs that into lacks, as if they ran one after another: the times of
+ * the longest, mean and shortest thread or rank add, and threads and ranks are the most. What has
+ * several runs can take no more parts of one.
+ */
+int profi_profile_append(struct profi_profile *into, const struct profi_profile *from);
 
 /* The same, and frees from. It merges the smaller into the larger, which saves a copy. */
 int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from);
@@ -176,6 +200,10 @@ bool profi_row_has_work(const struct profi_row *row);
 
 /* Merges the figures and flags, and leaves the names alone. */
 int profi_row_merge(struct profi_row *into, const struct profi_row *from);
+
+/* The same across runs. Into is all zero, or sealed as a run. */
+int profi_row_append(struct profi_row *into, const struct profi_row *from);
+void profi_row_seal_run(struct profi_row *row);
 
 /* Makes the sum of one thread's calls a row of one thread, and that of threads one of a rank. */
 void profi_row_seal_thread(struct profi_row *row);

@@ -10,21 +10,6 @@
 #include "profile/pack.h"
 #include "profile/series.h"
 
-/* Ranks choose their run ids alone, so the receiver's becomes the sender's too. */
-static int join_run(struct profi_profile *received, const struct profi_profile *own)
-{
-	struct profi_run figures = profi_profile_summary(received), *run;
-
-	if (!received->runs.count || !own->runs.count)
-		return 0;
-	memcpy(figures.id, profi_profile_summary(own).id, sizeof figures.id);
-	profi_table_free(&received->runs);
-	run = profi_profile_run(received, figures.id);
-	if (run)
-		*run = figures;
-	return run ? 0 : -ENOMEM;
-}
-
 static int join_series(struct profi_profile *received, struct profi_profile *own)
 {
 	const struct profi_run run = profi_profile_summary(own);
@@ -36,6 +21,7 @@ static int join_series(struct profi_profile *received, struct profi_profile *own
 
 static int receive(struct profi_profile *profile, struct profi_link *link, uint32_t from)
 {
+	const struct profi_run own = profi_profile_summary(profile);
 	struct profi_profile received = {0};
 	void *data = NULL;
 	size_t size = 0;
@@ -45,8 +31,9 @@ static int receive(struct profi_profile *profile, struct profi_link *link, uint3
 	if (!error)
 		error = size ? profi_profile_unpack(&received, data, size) : -ENOMEM;
 	free(data);
-	if (!error)
-		error = join_run(&received, profile);
+	/* Ranks may choose their run ids alone, so the receiver's becomes the sender's too. */
+	if (!error && received.runs.count && profile->runs.count)
+		error = profi_profile_join_runs(&received, own.id);
 	if (!error)
 		error = join_series(&received, profile);
 	if (!error)

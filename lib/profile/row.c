@@ -36,8 +36,13 @@ static union profi_value derive(const struct profi_row *row, const struct profi_
 	case PROFI_RULE_QUANTILE:
 		return (union profi_value){quantile_ns(row, metric->argument)};
 	case PROFI_RULE_RANK_MEAN:
+		if (values[PROFI_RUNS_MEAN].count)
+			return values[PROFI_RUNS_MEAN];
 		return (union profi_value){(values[metric->argument].count + ranks / 2) / ranks};
 	case PROFI_RULE_IMBALANCE:
+		if (values[PROFI_RUNS_MEAN].count)
+			return (union profi_value){.real = (double)values[PROFI_MAX_THREAD].count /
+							   (double)values[PROFI_RUNS_MEAN].count};
 		return (union profi_value){.real = (double)values[PROFI_MAX_THREAD].count *
 						   (double)ranks /
 						   (double)values[metric->argument].count};
@@ -54,6 +59,8 @@ bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union
 	if (metric->needs != PROFI_NOTHING &&
 	    (!row->values[metric->needs].count || !(metric->places & place_of(row))))
 		return false;
+	if (id == PROFI_SLOWEST_RANK && row->values[id].count == PROFI_RANK_VARIES)
+		return false;
 	*value = id < PROFI_STORED_METRICS ? row->values[id] : derive(row, metric);
 	return true;
 }
@@ -62,6 +69,21 @@ int profi_row_merge(struct profi_row *into, const struct profi_row *from)
 {
 	into->flags |= from->flags;
 	profi_values_merge(into->values, from->values, PROFI_STORED_METRICS);
+	return profi_histogram_merge(&into->durations_ns, &from->durations_ns);
+}
+
+void profi_row_seal_run(struct profi_row *row)
+{
+	row->values[PROFI_RUNS_MEAN] = derive(row, &profi_metrics[PROFI_MEAN_RANK]);
+}
+
+int profi_row_append(struct profi_row *into, const struct profi_row *from)
+{
+	struct profi_row sealed = *from;
+
+	profi_row_seal_run(&sealed);
+	into->flags |= from->flags;
+	profi_values_append(into->values, sealed.values, PROFI_STORED_METRICS);
 	return profi_histogram_merge(&into->durations_ns, &from->durations_ns);
 }
 

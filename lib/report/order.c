@@ -101,7 +101,8 @@ static int order_stages(struct sorter *s)
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		struct profi_stage_view *stage = &order->stages[s->places[rows[i].stage]];
 
-		stage->all_threads_ns += rows[i].values[PROFI_SELF].count;
+		stage->all_threads_ns +=
+			rows[i].values[PROFI_SELF].count + rows[i].values[PROFI_FILTERED].count;
 		if (rows[i].values[PROFI_THREADS].count > rows[i].values[PROFI_RANKS].count)
 			order->threads_are_ranks = false;
 		if (rows[i].kind == PROFI_ROW_EVENT)
@@ -122,6 +123,38 @@ static int order_stages(struct sorter *s)
 	return 0;
 }
 
+/* What is undefined comes last. */
+static uint64_t weight_of_row(const struct profi_sorting *sorting, const struct profi_row *row)
+{
+	const uint64_t sign = UINT64_C(1) << 63;
+	enum profi_unit unit = profi_metrics[sorting->metric].unit;
+	union profi_value value;
+
+	if (sorting->by == PROFI_BY_TIME)
+		return row->values[PROFI_TIME].count;
+	if (sorting->by == PROFI_BY_NAME || !profi_row_value(row, sorting->metric, &value))
+		return 0;
+	if (unit == PROFI_UNIT_COUNT || unit == PROFI_UNIT_NS)
+		return value.count;
+	/* This puts the bits of reals in the order of their values. */
+	return value.count & sign ? ~value.count : value.count | sign;
+}
+
+/* For a metric that paths lack, a path goes by its event. */
+static uint64_t weight_of_path(const struct profi_profile *profile, const struct profi_path *path)
+{
+	const uint32_t key[3] = {path->stage, path->name, PROFI_ROW_EVENT};
+	const struct profi_sorting *sorting = &profile->sorting;
+	const struct profi_row *row;
+
+	if (sorting->by != PROFI_BY_METRIC)
+		return sorting->by == PROFI_BY_TIME ? path->values[PROFI_TIME].count : 0;
+	if (sorting->metric < PROFI_TREE_METRICS)
+		return path->values[sorting->metric].count;
+	row = profi_table_find(&profile->rows, sizeof *row, key);
+	return row ? weight_of_row(sorting, row) : 0;
+}
+
 static int order_events(struct sorter *s)
 {
 	struct profi_order *order = s->order;
@@ -131,7 +164,8 @@ static int order_events(struct sorter *s)
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		if (rows[i].kind == PROFI_ROW_EVENT)
 			s->keys[count++] = (struct profi_sort_key){
-				s->places[rows[i].stage], i, rows[i].values[PROFI_TIME].count,
+				s->places[rows[i].stage], i,
+				weight_of_row(&s->profile->sorting, &rows[i]),
 				profi_text(s->profile, rows[i].name)};
 	}
 	order->events = sorted_positions(s, count);
@@ -186,7 +220,7 @@ static int order_paths(struct sorter *s)
 		const struct profi_path *path = &paths[i];
 
 		s->keys[i] = (struct profi_sort_key){s->places[path->stage], i,
-						     path->values[PROFI_TIME].count,
+						     weight_of_path(s->profile, path),
 						     profi_text(s->profile, path->name)};
 		slots[i]++;
 		if (path->parent != PROFI_NONE) {

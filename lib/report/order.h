@@ -29,7 +29,7 @@ struct profi_order {
 	struct profi_stage_view *stages; /* by first entry, then name */
 	uint32_t stage_count;
 	uint32_t event_count;
-	uint32_t *events;          /* by stage, then longest first, then name */
+	uint32_t *events;          /* by stage, then the sorting (longest first), then name */
 	struct profi_place *nodes; /* one for each path; siblings are ordered as events are */
 	uint32_t *problems;        /* by kind, then most frequent first, then name */
 	uint32_t *metadata;        /* by key */
