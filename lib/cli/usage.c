@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "report/report.h"
@@ -17,6 +18,19 @@ struct cli_text cli_show(const char *text)
 	return shown;
 }
 
+static bool shows_progress;
+
+void cli_progress(const char *text)
+{
+	const char *terminal = getenv("TERM");
+
+	if (text ? !isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0)
+		 : !shows_progress)
+		return;
+	fprintf(stderr, "\r\033[K%s", text ? text : "");
+	shows_progress = text != NULL;
+}
+
 void cli_complain(const char *format, ...)
 {
 	char line[2048];
@@ -25,6 +39,7 @@ void cli_complain(const char *format, ...)
 	va_start(arguments, format);
 	(void)vsnprintf(line, sizeof line, format, arguments);
 	va_end(arguments);
+	cli_progress(NULL);
 	fprintf(stderr, "prof: %s\n", line);
 }
 

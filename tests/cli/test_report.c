@@ -89,8 +89,8 @@ TEST(bad_usage_gets_one_line)
 	assert_refused("", "no command");
 	assert_refused("'" HOSTILE "'", "no command \"red\\x1b");
 	assert_refused("--verbose", "no option \"--verbose\"");
-	assert_refused("report", "no folder");
-	assert_refused("report a b", "\"b\" is one folder too many");
+	assert_refused("report", "no profile or live folder");
+	assert_refused("top a b", "\"b\" is one folder too many");
 	assert_refused("report a -o", "-o needs a value");
 	assert_refused("report a -xo", "no option \"-x\"");
 	assert_refused("report a -o a.png", "\"a.png\" is not stdout");
@@ -104,7 +104,7 @@ TEST(a_folder_with_nothing_to_read_gets_one_line)
 	assert_refused("report live", "live: No such file");
 	mkdir("live", 0700);
 	write_file("live/notes.txt", "");
-	assert_refused("report live/notes.txt", "live/notes.txt: Not a directory");
+	assert_refused("top live/notes.txt", "live/notes.txt: Not a directory");
 	assert_refused("top live", "holds no live profile");
 	write_file("live/a.live", "");
 	assert_refused("report live -o out.json", "cannot read \"a.live\": ");

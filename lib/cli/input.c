@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+#include "cli/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/document.h"
+#include "cli/folder.h"
+#include "cli/read.h"
+
+#define MOST_BYTES ((size_t)CLI_MOST_MIB << 20)
+
+enum {
+	LEAST_ROOM = 1 << 16,
+	LONG_FILE_BYTES = 16 << 20,
+};
+
+struct contents {
+	char *bytes;
+	size_t size;
+};
+
+/* A pipe has no size, so room only says how much to expect. */
+static int read_all(int fd, size_t room, struct contents *contents)
+{
+	for (; room <= 2 * MOST_BYTES; room *= 2) {
+		size_t end = profi_min(room, MOST_BYTES + 1);
+		char *bytes = realloc(contents->bytes, end);
+
+		if (!bytes)
+			return -ENOMEM;
+		contents->bytes = bytes;
+		while (contents->size < end) {
+			ssize_t count = read(fd, bytes + contents->size, end - contents->size);
+
+			if (count <= 0)
+				return count ? -errno : 0;
+			contents->size += (size_t)count;
+		}
+		if (contents->size > MOST_BYTES)
+			break;
+	}
+	return -EFBIG;
+}
+
+static int load(const char *path, size_t expected_size, struct contents *contents)
+{
+	int fd, error;
+
+	if (expected_size > MOST_BYTES)
+		return -EFBIG;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return -errno;
+	error = read_all(fd, expected_size + LEAST_ROOM, contents);
+	close(fd);
+	return error;
+}
+
+static bool read_file(struct profi_profile *profile, const char *path, size_t expected_size)
+{
+	struct contents contents = {0};
+	struct cli_text why;
+	int error = load(path, expected_size, &contents);
+	bool is_long = contents.size > LONG_FILE_BYTES, is_read;
+
+	if (is_long)
+		cli_progress("prof: reading a large profile");
+	is_read = !error && cli_read_json(profile, contents.bytes, contents.size, &why);
+	if (is_long)
+		cli_progress(NULL);
+	free(contents.bytes);
+	if (is_read)
+		return true;
+	if (error == -EFBIG)
+		cli_complain("%s: it is larger than the limit of %d MiB", cli_show(path).text,
+			     CLI_MOST_MIB);
+	else if (error)
+		cli_complain("%s: %s", cli_show(path).text, strerror(-error));
+	else if (fnmatch("*.live", path, 0) == 0)
+		cli_complain("%s: a live file is not read alone; give its folder",
+			     cli_show(path).text);
+	else
+		cli_complain("%s: %s", cli_show(path).text, cli_show(why.text).text);
+	return false;
+}
+
+static bool read_folder(struct profi_profile *profile, const char *path, const char *run_prefix)
+{
+	struct cli_job job;
+
+	if (!cli_job_read(&job, &(struct cli_source){.folder = path, .run_prefix = run_prefix}))
+		return false;
+	*profile = job.profile;
+	job.profile = (struct profi_profile){0};
+	cli_job_free(&job);
+	return true;
+}
+
+bool cli_input_read(struct profi_profile *profile, const char *path, const char *run_prefix)
+{
+	struct stat status;
+
+	if (stat(path, &status)) {
+		cli_complain("%s: %s", cli_show(path).text, strerror(errno));
+		return false;
+	}
+	if (S_ISDIR(status.st_mode))
+		return read_folder(profile, path, run_prefix);
+	return read_file(profile, path, (size_t)status.st_size);
+}

@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: MIT */
+/* Many inputs as one profile. A run is put together from its ranks before it meets other runs. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/input.h"
+#include "cli/numbers.h"
+#include "profile/pack.h"
+
+enum {
+	MANY_INPUTS = 50,
+};
+
+/* What one input holds of one run. */
+struct piece {
+	uint32_t run_id[3];
+	uint64_t first_rank, last_rank;
+	const char *path;
+	void *packed; /* the whole input, kept by the piece of its least run only */
+	size_t size;
+};
+
+struct pieces {
+	struct piece *items;
+	size_t count;
+};
+
+/* A profile does not list its ranks. They reach at least from the first to the last it names. */
+static void find_ranks(struct piece *piece, const struct profi_profile *profile)
+{
+	const struct profi_metadata *metadata = profile->metadata.items;
+	const struct profi_row *rows = profile->rows.items;
+	uint64_t first = UINT64_MAX, last = 0;
+	union profi_value rank;
+
+	for (uint32_t i = 0; i < profile->metadata.count; i++)
+		first = profi_min(first, metadata[i].rank);
+	for (uint32_t i = 0; i < profile->rows.count; i++) {
+		if (profi_row_value(&rows[i], PROFI_SLOWEST_RANK, &rank)) {
+			first = profi_min(first, rank.count);
+			last = profi_max(last, rank.count);
+		}
+	}
+	piece->first_rank = first == UINT64_MAX ? 0 : first;
+	piece->last_rank = profi_max(
+		last, piece->first_rank + profi_max(profi_profile_summary(profile).ranks, 1) - 1);
+}
+
+/* Packed, a thousand inputs take little memory. */
+static int add_pieces(struct pieces *all, const struct profi_profile *profile, const char *path)
+{
+	const struct profi_run *runs = profile->runs.items, least = profi_profile_summary(profile);
+	struct piece *items =
+		reallocarray(all->items, all->count + profile->runs.count, sizeof *items);
+	int error = 0;
+
+	if (!items)
+		return -ENOMEM;
+	all->items = items;
+	for (uint32_t i = 0; i < profile->runs.count && !error; i++) {
+		struct piece *piece = &items[all->count++];
+
+		*piece = (struct piece){.last_rank = UINT64_MAX, .path = path};
+		memcpy(piece->run_id, runs[i].id, sizeof piece->run_id);
+		if (profile->runs.count == 1)
+			find_ranks(piece, profile);
+		if (memcmp(runs[i].id, least.id, sizeof least.id) == 0)
+			error = profi_profile_pack(profile, &piece->packed, &piece->size);
+	}
+	return error;
+}
+
+static bool read_input(struct pieces *all, const char *path, const char *run_prefix)
+{
+	struct profi_profile profile = {0};
+	const char *fault = NULL;
+
+	if (!cli_input_read(&profile, path, run_prefix))
+		return false;
+	if (!profile.runs.count)
+		fault = "it holds no run";
+	else if (add_pieces(all, &profile, path))
+		fault = "there is not enough memory to read it";
+	if (fault)
+		cli_complain("%s: %s", cli_show(path).text, fault);
+	profi_profile_free(&profile);
+	return !fault;
+}
+
+static void show_progress(size_t done, size_t count)
+{
+	char text[80];
+
+	if (count < MANY_INPUTS || done % (count / MANY_INPUTS))
+		return;
+	(void)snprintf(text, sizeof text, "prof: reading input %zu of %zu", done + 1, count);
+	cli_progress(text);
+}
+
+static int compare_runs(const struct piece *a, const struct piece *b)
+{
+	return memcmp(a->run_id, b->run_id, sizeof a->run_id);
+}
+
+static int by_run_and_rank(const void *left, const void *right)
+{
+	const struct piece *a = left, *b = right;
+	int order = compare_runs(a, b);
+
+	if (!order)
+		order = cli_compare(a->first_rank, b->first_rank);
+	return order ? order : strcmp(a->path, b->path);
+}
+
+static bool are_distinct(const struct pieces *all)
+{
+	for (size_t i = 1; i < all->count; i++) {
+		const struct piece *a = &all->items[i - 1], *b = &all->items[i];
+		bool has_several_runs = a->last_rank == UINT64_MAX || b->last_rank == UINT64_MAX;
+
+		if (compare_runs(a, b) || a->last_rank < b->first_rank)
+			continue;
+		if (strcmp(a->path, b->path) == 0)
+			cli_complain("%s: it is given twice", cli_show(a->path).text);
+		else
+			cli_complain("%s: it holds the same run as %s, %s; give only one of them",
+				     cli_show(b->path).text, cli_show(a->path).text,
+				     has_several_runs ? "and one has it merged with other runs"
+						      : "and their ranks overlap");
+		return false;
+	}
+	return true;
+}
+
+static int merge_piece(struct profi_profile *run, const struct piece *piece)
+{
+	struct profi_profile part = {0};
+	int error = piece->packed ? profi_profile_unpack(&part, piece->packed, piece->size) : 0;
+
+	return error ? error : profi_profile_absorb(run, &part);
+}
+
+/* In the sorted order, so that reals round one way whatever the order of the inputs. */
+static bool merge_pieces(struct profi_profile *profile, const struct pieces *all)
+{
+	struct profi_profile run = {0};
+	int error = 0;
+
+	for (size_t i = 0; i < all->count && !error; i++) {
+		error = merge_piece(&run, &all->items[i]);
+		if (error ||
+		    (i + 1 < all->count && !compare_runs(&all->items[i], &all->items[i + 1])))
+			continue;
+		if (run.runs.count)
+			error = profi_profile_append(profile, &run);
+		profi_profile_free(&run);
+	}
+	profi_profile_free(&run);
+	if (error) {
+		cli_complain("cannot merge the inputs: %s", strerror(-error));
+		profi_profile_free(profile);
+	}
+	return !error;
+}
+
+bool cli_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
+		      const char *run_prefix)
+{
+	struct pieces all = {0};
+	bool is_fine = true;
+
+	if (count == 1)
+		return cli_input_read(profile, paths[0], run_prefix);
+	for (size_t i = 0; i < count && is_fine; i++) {
+		show_progress(i, count);
+		is_fine = read_input(&all, paths[i], run_prefix);
+	}
+	if (is_fine && all.count) {
+		qsort(all.items, all.count, sizeof *all.items, by_run_and_rank);
+		is_fine = are_distinct(&all) && merge_pieces(profile, &all);
+	}
+	cli_progress(NULL);
+	for (size_t i = 0; i < all.count; i++)
+		free(all.items[i].packed);
+	free(all.items);
+	return is_fine;
+}
