@@ -21,3 +21,9 @@ endif
 $(BUILD)/tests/cli/test_run.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
 $(BUILD)/tests/cli/test_run: | $(ARCHIVES) $(LOADABLE) $(BUILD)/tests/openacc/plain \
 	$(BUILD)/tests/kokkos/libkernels.so $(addprefix build-for-,$(filter-out $(MPI_KIND),openmpi mpich))
+$(BUILD)/tests/cli/test_input: $(JSON_READER_OBJECTS)
+$(BUILD)/tests/cli/test_input.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
+ifeq ($(findstring -fsanitize,$(CFLAGS)),)
+$(BUILD)/tests/cli/test_input: | $(if $(OPENCL_LIBS),$(BUILD)/examples/opencl_fem) \
+	$(addprefix build-for-,$(filter-out $(MPI_KIND),openmpi))
+endif
