@@ -37,10 +37,15 @@ lint-javascript: $(BUILD)/lint/browser/passed
 $(BUILD)/lint/browser/installed: $(BROWSER_PACKAGES)
 	@$(NPM_INSTALL) >/dev/null && touch installed
 
-$(BUILD)/lint/browser/passed: $(BROWSER_SCRIPTS) tests/browser/tsconfig.json \
+# The report's page has a tsconfig.json of its own, since it runs in a browser and not in Node.
+PAGE_FILES := $(PAGE_SCRIPTS) $(PAGE_STYLES) lib/report/page/tsconfig.json
+
+$(BUILD)/lint/browser/passed: $(BROWSER_SCRIPTS) tests/browser/tsconfig.json $(PAGE_FILES) \
 		$(BUILD)/lint/browser/installed
-	@rm -f $(@D)/*.js && cp $(filter tests/%,$^) $(@D)
-	@cd $(@D) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc
+	@rm -rf $(@D)/*.js $(@D)/page && mkdir $(@D)/page
+	@cp $(filter tests/%,$^) $(@D) && cp $(PAGE_FILES) $(@D)/page
+	@cd $(@D) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc && \
+		node_modules/.bin/tsc -p page
 	@touch $@
 
 lint-manual:

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* One file that needs no other: the profile as JSON, and the script and style that show it. */
+#include "report/findings.h"
 #include "report/html_hash.h"
 #include "report/html_page.h"
 #include "report/writer.h"
@@ -58,12 +59,36 @@ static int put_data(struct profi_sink *sink, const struct profi_order *order, co
 	return profi_sink_close(&json);
 }
 
+/* The page takes the names from the event, where they are escaped already. */
+static int write_findings(struct profi_sink *sink, const struct profi_order *order)
+{
+	struct profi_finding found[PROFI_MOST_FINDINGS];
+	uint32_t count = profi_findings_find(order, found);
+
+	profi_put_char(sink, '[');
+	for (uint32_t i = 0; i < count; i++) {
+		profi_put(sink, i ? ",\n {\"event\": " : "{\"event\": ");
+		profi_put_count(sink, found[i].event);
+		profi_put(sink, ", \"claim\": \"");
+		for (const char *c = found[i].claim; *c; c++) {
+			if (*c == '"' || *c == '\\')
+				profi_put_char(sink, '\\');
+			profi_put_char(sink, *c);
+		}
+		profi_put(sink, "\"}");
+	}
+	profi_put(sink, "]\n");
+	return 0;
+}
+
 int profi_write_html(struct profi_sink *sink, const struct profi_order *order)
 {
 	int error;
 
 	put_head(sink);
 	error = put_data(sink, order, "profile-data", profi_write_json);
+	if (!error)
+		error = put_data(sink, order, "findings-data", write_findings);
 	if (error)
 		return error;
 	profi_put(sink, "<script type=\"module\">");

@@ -1,3 +1,45 @@
 // SPDX-License-Identifier: MIT
-document.body.append(Object.assign(document.createElement("pre"), { textContent: document.getElementById("profile-data")?.textContent }));
-document.getElementById("unread")?.remove();
+// Puts the page together. A section that has no data gives false.
+import { html } from "./dom.js";
+import { eventsSection, ranksSection } from "./events.js";
+import { flameSection } from "./flame.js";
+import { matrixSection } from "./matrix.js";
+import { readProfile } from "./profile.js";
+import { rooflineSection } from "./roofline.js";
+import {
+	findingsSection,
+	problemsSection,
+	runSection,
+	stagesSection,
+	summarySection,
+} from "./summary.js";
+import { timelineSection } from "./timeline.js";
+
+function showReport() {
+	const profile = readProfile();
+	const sections = [
+		findingsSection,
+		problemsSection,
+		flameSection,
+		stagesSection,
+		eventsSection,
+		ranksSection,
+		matrixSection,
+		timelineSection,
+		rooflineSection,
+		runSection,
+	].flatMap((build) => build(profile) || []);
+	const links = sections.map((part) =>
+		html("a", { href: `#${part.id}` }, part.querySelector("h2")?.textContent),
+	);
+	const brand = html("a", { class: "brand", href: "#summary" }, "prof");
+
+	document
+		.getElementById("unread")
+		?.replaceWith(
+			html("nav", { "aria-label": "Sections" }, html("div", {}, brand, ...links)),
+			html("main", {}, summarySection(profile), ...sections),
+		);
+}
+
+showReport();

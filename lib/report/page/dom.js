@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: MIT
+// Making elements. Strings become text nodes, and nothing here parses markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Record<string, string | number>} Attributes */
+
+/** @type {Record<string, string>} */
+export const FLAG_MEANINGS = {
+	estimated: "not every figure was measured",
+	open: "a call had not finished, and counts up to where it was cut",
+	misused: "its starts and stops did not match",
+	torn: "read in mid-update, so its figures may disagree by a call",
+	workers: "holds work that other threads did for its caller",
+	"re-entered": "only the outermost calls are counted and timed",
+};
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, children) {
+	element.replaceChildren();
+	for (const child of children) if (child) element.append(child);
+	return element;
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ */
+export function assign(element, attributes) {
+	for (const [name, value] of Object.entries(attributes))
+		element.setAttribute(name, String(value));
+	return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+	return fill(assign(document.createElement(tag), attributes), children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+	return fill(
+		assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes),
+		children,
+	);
+}
+
+/**
+ * Sets an element's left edge and width, as fractions of its parent's width.
+ * @template {HTMLElement} E
+ * @param {E} element
+ * @param {number} from
+ * @param {number} to
+ */
+export function spanning(element, from, to) {
+	element.style.left = `${100 * from}%`;
+	element.style.width = `${100 * (to - from)}%`;
+	return element;
+}
+
+/**
+ * @param {Child} label
+ * @param {() => void} action
+ */
+export function button(label, action, attributes = {}) {
+	const element = html("button", { type: "button", ...attributes }, label);
+
+	element.addEventListener("click", action);
+	return element;
+}
+
+/**
+ * Unlike `disabled`, this lets a button keep the keyboard's focus.
+ * @param {HTMLElement} element
+ * @param {boolean} isEnabled
+ */
+export function enable(element, isEnabled) {
+	element.setAttribute("aria-disabled", String(!isEnabled));
+}
+
+/**
+ * @param {string} label
+ * @param {(matches: ((name: string) => boolean) | null) => void} search gets null for no text
+ */
+export function searchBox(label, search) {
+	const box = html("input", {
+		type: "search",
+		placeholder: label,
+		"aria-label": label,
+		spellcheck: "false",
+	});
+
+	box.addEventListener("input", () => {
+		const wanted = box.value.toLowerCase();
+
+		search(wanted ? (name) => name.toLowerCase().includes(wanted) : null);
+	});
+	return box;
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} options
+ * @param {(index: number) => void} choose
+ */
+export function menu(label, options, choose) {
+	const list = fill(
+		html("select", { "aria-label": label }),
+		options.map((option) => html("option", {}, option)),
+	);
+
+	list.addEventListener("change", () => choose(list.selectedIndex));
+	return list;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Record<string, () => void>} actions by the key's name
+ */
+export function onKeys(element, actions) {
+	element.addEventListener("keydown", (event) => {
+		if (event.altKey || event.ctrlKey || event.metaKey || !Object.hasOwn(actions, event.key))
+			return;
+		event.preventDefault();
+		actions[event.key]();
+	});
+}
+
+/**
+ * Draws once the element is in the page, and again whenever its width changes.
+ * @param {HTMLElement} element
+ * @param {() => void} draw
+ */
+export function onWidth(element, draw) {
+	let width = 0;
+
+	new ResizeObserver(() => {
+		if (element.clientWidth === width) return;
+		width = element.clientWidth;
+		requestAnimationFrame(draw);
+	}).observe(element);
+}
+
+/** @param {string} name */
+export function visibleName(name) {
+	return name.trim() ? name : `"${name}"`;
+}
+
+/** @param {string} name */
+export function nameOf(name) {
+	return html("bdi", { class: "name", title: name }, visibleName(name));
+}
+
+/** @param {import("./profile.js").Row} row */
+export function flagsOf(row) {
+	return row.reentries ? [...row.flags, "re-entered"] : row.flags;
+}
+
+/** @param {string} flag */
+export function badge(flag) {
+	return html("span", { class: "badge", title: FLAG_MEANINGS[flag] ?? flag }, flag);
+}
+
+/** @param {Child[]} children */
+export function note(...children) {
+	return html("p", { class: "note" }, ...children);
+}
+
+/** @param {[string, Child][]} pairs */
+export function facts(pairs) {
+	const items = pairs.map(([key, value]) =>
+		html("div", {}, html("dt", {}, nameOf(key)), html("dd", {}, value)),
+	);
+
+	return fill(html("dl", { class: "facts" }), items);
+}
+
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {Child[]} tools what stands beside the title
+ * @param {Child[]} children
+ */
+export function section(id, title, tools, ...children) {
+	const head = html("header", {}, html("h2", { id: `${id}-title` }, title), ...tools);
+
+	return html("section", { id, "aria-labelledby": `${id}-title` }, head, ...children);
+}

@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: MIT
+// The flame graph. Only frames wide enough to see are in the page.
+import {
+	assign,
+	badge,
+	button,
+	enable,
+	fill,
+	flagsOf,
+	html,
+	nameOf,
+	note,
+	onKeys,
+	onWidth,
+	searchBox,
+	section,
+	spanning,
+	visibleName,
+} from "./dom.js";
+import { asCount, asShare, asTime, counted } from "./figures.js";
+import { bundled, layOutFrames, markMatches } from "./frames.js";
+
+/** @typedef {import("./frames.js").Frame} Frame */
+
+const LEVEL_PX = 24;
+const NARROW_PX = 5;
+const BUNDLE_PX = 96;
+const LABEL_PX = 28;
+const LEVELS_ABOVE = 8;
+const LEVELS_BELOW = 32;
+
+class FlameGraph {
+	/** @param {Frame[]} frames */
+	constructor(frames) {
+		this.frames = frames;
+		this.root = this.view = this.cursor = frames[0];
+		/** @type {Frame[]} */
+		this.found = [];
+		this.graph = html("div", {
+			class: "flame",
+			role: "tree",
+			tabindex: 0,
+			"aria-label": "Flame graph",
+			"aria-activedescendant": "cursor",
+		});
+		this.readout = html("p", { class: "readout" });
+		this.tally = html("span", { class: "tally", role: "status" });
+		this.reset = button("Reset zoom", () => this.zoom(this.root));
+		this.box = searchBox("Search frames", (matches) => this.search(matches));
+		this.graph.addEventListener("pointerleave", () => this.describe(this.cursor));
+		onWidth(this.graph, () => this.draw());
+		onKeys(this.box, { Enter: () => this.nextMatch() });
+		onKeys(this.graph, {
+			ArrowUp: () => this.moveTo(this.cursor.parent),
+			ArrowDown: () => this.moveTo(this.cursor.children[0]),
+			ArrowLeft: () => this.moveTo(this.sibling(-1)),
+			ArrowRight: () => this.moveTo(this.sibling(1)),
+			Enter: () => this.zoom(this.cursor),
+			Backspace: () => this.zoom(this.view.parent ?? this.root),
+			Escape: () => this.zoom(this.root),
+			"/": () => this.box.focus(),
+			n: () => this.nextMatch(),
+		});
+	}
+
+	/** @param {number} step */
+	sibling(step) {
+		const siblings = this.cursor.parent?.children ?? [];
+
+		return siblings[siblings.indexOf(this.cursor) + step];
+	}
+
+	/** @param {Frame} frame */
+	zoom(frame) {
+		this.view = frame;
+		this.cursor = frame.style === "bundle" ? frame.children[0] : frame;
+		this.draw();
+	}
+
+	/**
+	 * The view follows the cursor where that would be out of sight, or too narrow to see.
+	 * @param {Frame | null | undefined} frame
+	 */
+	moveTo(frame) {
+		if (!frame) return;
+		this.cursor = frame;
+		for (const view of [this.view, frame.parent ?? frame, frame]) {
+			this.view = view;
+			if (this.isInView(frame) && frame.width >= NARROW_PX * this.pixel()) break;
+		}
+		this.draw();
+	}
+
+	/** @param {Frame} frame */
+	isInView(frame) {
+		const { view } = this;
+		const middle = frame.start + frame.width / 2;
+		const levels = frame.depth - view.depth;
+
+		return (
+			levels >= 0 &&
+			levels < LEVELS_BELOW &&
+			middle > view.start &&
+			middle < view.start + view.width
+		);
+	}
+
+	/** The seconds that one pixel stands for. */
+	pixel() {
+		return this.view.width / this.graph.clientWidth;
+	}
+
+	/** @param {((name: string) => boolean) | null} matches */
+	search(matches) {
+		const { found, seconds } = markMatches(this.frames, matches);
+		const tally = `${counted(found.length, "frame")}, ${asShare(seconds / this.root.width)} of all`;
+
+		this.found = found;
+		this.tally.textContent = !matches ? "" : found.length ? tally : "No match";
+		this.graph.classList.toggle("searching", Boolean(matches));
+		this.draw();
+	}
+
+	nextMatch() {
+		if (!this.found.length) return;
+		this.moveTo(this.found[(this.found.indexOf(this.cursor) + 1) % this.found.length]);
+		this.graph.focus();
+	}
+
+	/** @param {Frame} frame */
+	figuresOf({ row, width }) {
+		const figures = [asTime(width), `${asShare(width / this.root.width)} of all`];
+
+		if (row?.home) figures.push(`self ${asTime(row.self_s)}`, counted(row.calls, "call"));
+		else if (row) figures.push(`stage, with ${asTime(row.self_s)} outside events`);
+		if (row && row.threads > 1)
+			figures.push(`${asCount(row.threads)} threads, longest ${asTime(row.max_thread_s)}`);
+		return figures.join(" · ");
+	}
+
+	/** @param {Frame} frame */
+	describe(frame) {
+		fill(this.readout, [
+			nameOf(frame.name),
+			html("span", {}, this.figuresOf(frame)),
+			...(frame.row ? flagsOf(frame.row) : []).map(badge),
+		]);
+	}
+
+	/**
+	 * @param {Frame} frame
+	 * @param {number} level
+	 * @param {boolean} isCut its children are too deep to be drawn
+	 */
+	elementOf(frame, level, isCut) {
+		const { view } = this;
+		const isAbove = frame.depth < view.depth;
+		const flags = frame.row ? flagsOf(frame.row) : [];
+		const isMatch = frame.isMatch || (isCut && frame.holdsMatch);
+		const label = `${visibleName(frame.name)}: ${[this.figuresOf(frame), ...flags].join(" · ")}`;
+		const element = html("div", {
+			class: `frame ${frame.style}`,
+			role: "treeitem",
+			"aria-level": frame.depth + 1,
+			title: label,
+			"aria-label": label,
+		});
+		const from = (frame.start - view.start) / view.width;
+
+		if (isAbove || frame.width >= LABEL_PX * this.pixel())
+			element.append(
+				html("bdi", {}, visibleName(frame.name)),
+				html("span", {}, asShare(frame.width / this.root.width)),
+			);
+		for (const [name, isOn] of Object.entries({
+			above: isAbove,
+			match: isMatch,
+			cut: isCut,
+			marked: flags.length > 0,
+		}))
+			element.classList.toggle(name, isOn);
+		if (frame === this.cursor) assign(element, { id: "cursor", "aria-selected": "true" });
+		element.style.top = `${level * LEVEL_PX}px`;
+		element.addEventListener("click", () => this.zoom(frame));
+		element.addEventListener("pointermove", () => this.describe(frame));
+		return isAbove
+			? spanning(element, 0, 1)
+			: spanning(element, from, from + frame.width / view.width);
+	}
+
+	/** The frames to draw, a list for each level from the view's down. */
+	levelsInView() {
+		const { view } = this;
+		const narrow = NARROW_PX * this.pixel();
+		const drawn = (/** @type {Frame[]} */ siblings) =>
+			bundled(siblings, narrow, BUNDLE_PX * this.pixel());
+		const levels = [];
+		let level = view.style === "bundle" ? drawn(view.children) : [view];
+
+		while (level.length && levels.length < LEVELS_BELOW) {
+			levels.push(level);
+			level = level.flatMap((frame) =>
+				frame.style === "bundle" || frame.width < narrow ? [] : drawn(frame.children),
+			);
+		}
+		return levels;
+	}
+
+	draw() {
+		const levels = this.levelsInView();
+		const shown = new Set(levels.flat().map((frame) => frame.parent));
+
+		for (
+			let frame = this.view.parent;
+			frame && this.view.depth - frame.depth <= LEVELS_ABOVE;
+			frame = frame.parent
+		)
+			levels.unshift([frame]);
+		fill(
+			this.graph,
+			levels.flatMap((frames, level) =>
+				frames.map((frame) => {
+					const isCut =
+						frame.depth >= this.view.depth &&
+						frame.style !== "bundle" &&
+						frame.children.length > 0 &&
+						!shown.has(frame);
+
+					return this.elementOf(frame, level, isCut);
+				}),
+			),
+		);
+		this.graph.style.height = `${levels.length * LEVEL_PX}px`;
+		enable(this.reset, this.view !== this.root);
+		this.describe(this.cursor);
+	}
+}
+
+/** @param {import("./profile.js").Profile} profile */
+export function flameSection(profile) {
+	const frames = layOutFrames(profile);
+
+	if (!frames.some((frame) => frame.depth > 1)) return false;
+
+	const flame = new FlameGraph(frames);
+	const key = (/** @type {string} */ name) => html("kbd", {}, name);
+	const help = note(
+		"Widths are host time, summed over threads. Click or ",
+		key("Enter"),
+		" zooms, arrows move, ",
+		key("Backspace"),
+		" goes up, ",
+		key("Esc"),
+		" resets, ",
+		key("/"),
+		" searches, ",
+		key("n"),
+		" finds the next.",
+	);
+
+	return section(
+		"flame",
+		"Flame graph",
+		[flame.tally, flame.reset, flame.box],
+		flame.graph,
+		flame.readout,
+		help,
+	);
+}

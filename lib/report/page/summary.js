@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: MIT
+// The run as a whole: its figures, findings, problems, stages and metadata.
+import { facts, html, nameOf, note, section } from "./dom.js";
+import {
+	amountOf,
+	asBytes,
+	asCount,
+	asShare,
+	asTime,
+	counted,
+	figure,
+	formatOfKey,
+} from "./figures.js";
+import { allThreadsTime, metadataOf, over, readData } from "./profile.js";
+import { Table, flagLegend, metricColumn, nameColumn, shareColumn } from "./table.js";
+
+/** @typedef {import("./profile.js").Profile} Profile */
+
+/**
+ * @param {string} title
+ * @param {string} value
+ * @param {string} aside
+ */
+function tile(title, value, aside) {
+	return html(
+		"div",
+		{},
+		html("dt", {}, title),
+		html("dd", {}, value),
+		html("dd", { class: "aside" }, aside),
+	);
+}
+
+/** @param {Profile} profile */
+function tiles(profile) {
+	const { totals, elapsed_s: elapsed, ranks, threads, runs } = profile;
+	const mpiShare = over(totals.mpi_time_s, allThreadsTime(profile));
+	const rateTile = (
+		/** @type {string} */ title,
+		/** @type {number} */ amount,
+		/** @type {string} */ unit,
+	) =>
+		amount > 0 &&
+		tile(
+			title,
+			figure(over(amount, elapsed), amountOf(`${unit}/s`)),
+			`${amountOf(unit)(amount)} in all`,
+		);
+
+	return html(
+		"dl",
+		{ class: "tiles" },
+		tile(
+			"Elapsed",
+			asTime(elapsed),
+			profile.paused_s ? `${asTime(profile.paused_s)} paused` : counted(runs.length, "run"),
+		),
+		ranks > 1
+			? tile("Ranks", asCount(ranks), counted(threads, "thread"))
+			: tile("Threads", asCount(threads), "1 process"),
+		rateTile("Work", totals.flops, "flop"),
+		rateTile("Memory traffic", totals.bytes, "B"),
+		totals.mpi_time_s > 0 && tile("In MPI", figure(mpiShare, asShare), "of all threads' time"),
+		totals.messages_sent > 0 &&
+			tile("Sent", asBytes(totals.bytes_sent), counted(totals.messages_sent, "message")),
+		totals.device_calls > 0 &&
+			tile("Device time", asTime(totals.device_time_s), counted(totals.device_calls, "call")),
+		tile(
+			"prof's overhead",
+			figure(over(profile.overhead_s, elapsed), asShare),
+			`about ${asTime(profile.overhead_s)}`,
+		),
+	);
+}
+
+/** @param {Profile} profile */
+function warning(profile) {
+	const link =
+		profile.problems.length > 0 &&
+		html("a", { href: "#problems" }, counted(profile.problems.length, "problem"));
+	const unfinished =
+		profile.unfinished &&
+		html("strong", {}, "Unfinished: some of this was read from a process before its end. ");
+
+	return link && html("p", { class: "warning" }, unfinished, link, " may bear on the figures.");
+}
+
+/** @param {Profile} profile */
+export function summarySection(profile) {
+	const command = metadataOf(profile, "command");
+	const origin = ["date", "host", "cpu"].map((key) => metadataOf(profile, key)).filter(Boolean);
+
+	document.title = command ? `Profile of ${command}` : "Profile";
+	return html(
+		"section",
+		{ id: "summary", "aria-label": "Summary" },
+		html("h1", {}, nameOf(command || "Profile")),
+		note(origin.join(" · ")),
+		warning(profile),
+		tiles(profile),
+		!profile.events.length && note("No event was recorded."),
+	);
+}
+
+/** @param {Profile} profile */
+export function findingsSection({ events, stages }) {
+	/** @type {{event: number, claim: string}[]} */
+	const findings = readData("findings-data");
+	const items = findings.map(({ event, claim }) => {
+		const stage = stages.length > 1 ? [" in stage ", nameOf(events[event].stage)] : [];
+
+		return html("li", {}, nameOf(events[event].name), ...stage, ` ${claim}`);
+	});
+
+	return items.length > 0 && section("findings", "Findings", [], html("ul", {}, ...items));
+}
+
+/** @param {Profile} profile */
+export function problemsSection({ problems }) {
+	/** @type {import("./table.js").Column<Profile["problems"][0]>[]} */
+	const columns = [
+		{ title: "Kind", value: (problem) => problem.kind },
+		{ title: "Name", value: (problem) => problem.name || null },
+		metricColumn("Count", "count"),
+		{
+			title: "Cause and place of the first",
+			value: (problem) => problem.message || null,
+			style: "prose",
+		},
+	];
+
+	return (
+		problems.length > 0 &&
+		section("problems", "Problems", [], new Table("Problems", columns, problems).element)
+	);
+}
+
+/** @param {Profile} profile */
+export function stagesSection(profile) {
+	/** @type {import("./table.js").Column<import("./profile.js").Row>[]} */
+	const work = [
+		metricColumn("Flops", "flops"),
+		{
+			title: "Flops outside events",
+			value: (stage) => stage.outside.flops,
+			format: amountOf("flop"),
+		},
+		metricColumn("Bytes", "bytes"),
+		{ title: "Bytes outside events", value: (stage) => stage.outside.bytes, format: asBytes },
+		{
+			title: "In MPI",
+			value: (stage) => stage.mpi_time_s ?? 0,
+			format: asTime,
+			help: "Summed over threads",
+		},
+		metricColumn("Sent", "bytes_sent"),
+		metricColumn("Device time", "device_time_s"),
+	];
+	const { stages } = profile;
+	const columns = [
+		nameColumn("Stage"),
+		metricColumn("Time", "max_thread_s", "The longest thread's, less nested stages"),
+		shareColumn("Of run", "Over the elapsed time", (stage) =>
+			over(stage.max_thread_s, profile.elapsed_s),
+		),
+		metricColumn("Outside events", "self_s", "Summed over threads"),
+		...work.filter((column) => stages.some(column.value)),
+	];
+	const isTelling =
+		stages.length > 1 ||
+		stages.some((stage) => stage.flags.length || stage.outside.flops || stage.outside.bytes);
+
+	return (
+		isTelling &&
+		section(
+			"stages",
+			"Stages",
+			[],
+			new Table("Stages", columns, stages).element,
+			flagLegend(stages),
+		)
+	);
+}
+
+/** @param {Profile} profile */
+export function runSection(profile) {
+	const totals = Object.entries(profile.totals).filter(([, value]) => value !== 0);
+	/** @type {[string, [string, string][]][]} */
+	const groups = [
+		["Metadata", profile.metadata.map(({ key, value }) => [key, value])],
+		["Totals", totals.map(([key, value]) => [key, figure(value, formatOfKey(key))])],
+		["High-water marks", profile.peaks.map(({ name, bytes }) => [name, asBytes(bytes)])],
+	];
+	const lists = groups
+		.filter(([, pairs]) => pairs.length)
+		.map(([title, pairs]) => html("div", {}, html("h3", {}, title), facts(pairs)));
+
+	return (
+		lists.length > 0 && section("run", "Run", [], html("div", { class: "beside" }, ...lists))
+	);
+}
