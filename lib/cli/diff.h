@@ -39,7 +39,7 @@ double diff_deviation(struct diff_sample old, struct diff_sample new, double *sc
 /* The values that those two need room for. */
 size_t diff_scratch_size(size_t old_count, size_t new_count);
 
-/* The deviations by which equal sides differ once in twenty times, in any of this many rows. */
+/* The deviations by which equal sides differ once in forty times, in any of this many rows. */
 double diff_margin(size_t old_count, size_t new_count, size_t rows);
 
 enum diff_kind {
@@ -69,6 +69,9 @@ struct diff_row {
 	struct diff_pair ns;
 	double deviation; /* between runs, as a part of the time */
 	double noise;     /* the change that chance can explain, as a part of the time */
+	struct diff_pair
+		quick_ns; /* if all calls were as quick as the quickest; 0 if they are few */
+	double quick_deviation;
 	enum diff_verdict verdict;
 	bool fails;
 	bool work_changed;
@@ -91,6 +94,7 @@ struct diff {
 	size_t count;
 	size_t judged; /* the rows that are large enough for the gate */
 	size_t failures;
+	double margin; /* the noise, in deviations */
 	bool many_stages;
 };
 

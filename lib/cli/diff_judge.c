@@ -28,7 +28,7 @@ static bool is_judged(const struct diff *diff, const struct diff_row *row)
 static bool find_noise(struct diff *diff)
 {
 	double *deviations = calloc(diff->count, sizeof *deviations);
-	double usual, margin;
+	double usual;
 
 	if (!deviations)
 		return false;
@@ -39,15 +39,15 @@ static bool find_noise(struct diff *diff)
 	diff_sort(deviations, diff->judged);
 	usual = deviations[(diff->judged - 1) / 2];
 	free(deviations);
-	margin = diff_margin(diff->old.count, diff->new.count, diff->judged);
+	diff->margin = diff_margin(diff->old.count, diff->new.count, diff->judged);
 	for (struct diff_row *row = diff->rows; row < diff->rows + diff->count; row++)
-		row->noise = margin * (row->deviation > usual ? row->deviation : usual);
+		row->noise = diff->margin * (row->deviation > usual ? row->deviation : usual);
 	return true;
 }
 
-static bool grew_by(const struct diff_row *row, double part)
+static bool grew_by(struct diff_pair ns, double part)
 {
-	return row->ns.new - row->ns.old > part * row->ns.old;
+	return ns.new - ns.old > part *ns.old;
 }
 
 static enum diff_verdict verdict_of(const struct diff *diff, const struct diff_row *row)
@@ -71,12 +71,19 @@ static bool is_new_burden(const struct diff *diff, const struct diff_row *row)
 	return row->ns.new > diff->gate.limit * run->ns.old && run->verdict == DIFF_SLOWER;
 }
 
+/* A busy machine lengthens many calls, but seldom all. A slower program does. */
+static bool quickest_calls_agree(const struct diff *diff, const struct diff_row *row)
+{
+	return row->quick_ns.old > 0 && grew_by(row->quick_ns, diff->gate.limit) &&
+	       grew_by(row->quick_ns, diff->margin * row->quick_deviation);
+}
+
 static void apply_gate(struct diff *diff, struct diff_row *row)
 {
 	if (row->verdict == DIFF_NEW) {
 		row->fails = is_new_burden(diff, row);
-	} else if (grew_by(row, diff->gate.limit)) {
-		row->fails = grew_by(row, row->noise);
+	} else if (grew_by(row->ns, diff->gate.limit)) {
+		row->fails = grew_by(row->ns, row->noise) || quickest_calls_agree(diff, row);
 		row->verdict = row->fails ? DIFF_SLOWER : DIFF_UNCLEAR;
 	}
 	diff->failures += row->fails;

@@ -6,6 +6,10 @@
 
 #define REAL_ROUNDING 1e-9 /* sums of flops depend on their order */
 
+enum {
+	LEAST_CALLS = 20, /* for one of them to have been left undisturbed */
+};
+
 /* One row as each run has it: the old runs, then the new. */
 struct column {
 	const struct diff *diff;
@@ -135,6 +139,24 @@ static void measure_time(const struct column *column, struct diff_row *row)
 	row->deviation = diff_deviation(old, new, column->scratch);
 }
 
+static void measure_quick_time(const struct column *column, struct diff_row *row)
+{
+	struct diff_sample old, new;
+
+	for (size_t i = 0; i < column->count; i++) {
+		const struct profi_row *found = column->rows[i];
+
+		if (!found || found->values[PROFI_CALLS].count < LEAST_CALLS)
+			return;
+		column->values[i] = (double)found->values[PROFI_MIN].count *
+				    (double)found->values[PROFI_CALLS].count /
+				    runs_in(run_at(column->diff, i));
+	}
+	sort_sides(column, &old, &new);
+	row->quick_ns = diff_typical(old, new, column->scratch);
+	row->quick_deviation = diff_deviation(old, new, column->scratch);
+}
+
 static bool is_work(enum profi_metric_id id, enum diff_kind kind)
 {
 	const struct profi_metric *metric = &profi_metrics[id];
@@ -182,6 +204,8 @@ static void measure_row(const struct column *column, struct diff_row *row)
 		*(i < column->diff->old.count ? &row->in_old : &row->in_new) = true;
 	}
 	measure_time(column, row);
+	if (row->kind == DIFF_EVENT)
+		measure_quick_time(column, row);
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
 		if (is_work(id, row->kind))
 			measure_work(column, row, id);

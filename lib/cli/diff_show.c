@@ -275,6 +275,9 @@ static void put_failure(struct page *page, const struct diff_row *row)
 				    profi_figure_time(row->ns.new).text, change_of(row->ns).text);
 	if (row->verdict != DIFF_NEW && diff_knows_noise(page->diff))
 		profi_paragraph_add(text, ",", "noise %s", profi_figure_share(row->noise, 1).text);
+	if (row->verdict != DIFF_NEW && row->ns.new <= (1 + row->noise) * row->ns.old)
+		profi_paragraph_add(text, ",", "but %s even at the pace of its quickest call",
+				    change_of(row->quick_ns).text);
 	if (row->kind != DIFF_RUN)
 		profi_paragraph_add(text, ",", "%s of the run",
 				    profi_figure_share(row->ns.new, run->ns.new).text);

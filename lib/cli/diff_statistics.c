@@ -103,9 +103,9 @@ double diff_deviation(struct diff_sample old, struct diff_sample new, double *sc
 
 double diff_margin(size_t old_count, size_t new_count, size_t rows)
 {
-	/* The normal law's upper 5% point, and that for each halving of the 5% (Bonferroni). */
-	static const double points[] = {1.64, 1.96, 2.24, 2.50, 2.73, 2.96, 3.16, 3.36,
-					3.55, 3.73, 3.90, 4.06, 4.22, 4.37, 4.52, 4.66};
+	/* The normal law's upper 2.5% point, and that for each halving of it (Bonferroni). */
+	static const double points[] = {1.96, 2.24, 2.50, 2.73, 2.96, 3.16, 3.36, 3.55,
+					3.73, 3.90, 4.06, 4.22, 4.37, 4.52, 4.66};
 	double freedom = (double)(old_count + new_count) - 2;
 	size_t halvings = 0;
 	double z;

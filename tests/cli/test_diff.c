@@ -134,6 +134,28 @@ TEST(a_change_within_the_noise_passes_as_unclear)
 	assert_contains(shown("old new" GATE, 0), "2 unclear");
 }
 
+TEST(the_quickest_calls_decide_what_the_noise_leaves_unclear)
+{
+	static const struct {
+		const char *name;
+		uint64_t more_ms, quickest_us;
+	} sides[] = {{"old", 0, 6000}, {"busy", 150, 6000}, {"slower", 150, 7000}};
+
+	for (size_t s = 0; s < LENGTH(sides); s++) {
+		for (uint64_t i = 0; i < 5; i++) {
+			struct profi_profile *p = new_run(2000);
+
+			add_calls(p, "main", ROOT, "solve", .ns = sides[s].quickest_us * US);
+			add_calls(p, "main", ROOT, "solve", .count = 99,
+				  .ns = (700 + 150 * i + sides[s].more_ms) * MS);
+			save(p, format("%s%d.json", sides[s].name, (int)i));
+		}
+	}
+	assert_contains(shown("old*.json --vs busy*.json" GATE, 0), "1 unclear");
+	assert_contains(shown("old*.json --vs slower*.json" GATE, 1),
+			"but +16.7% even at the pace of its quickest call");
+}
+
 TEST(the_margin_for_noise_grows_with_the_number_of_rows)
 {
 	static const uint64_t ms[] = {940, 970, 1000, 1030, 1060};
