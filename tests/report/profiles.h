@@ -197,7 +197,7 @@ static inline struct profi_profile *hostile_profile(void)
 	return p;
 }
 
-static const char *const report_paths[] = {"r.txt", "r.json", "r.csv", "r.folded"};
+static const char *const report_paths[] = {"r.txt", "r.json", "r.csv", "r.folded", "r.html"};
 
 static inline char *report_as(const struct profi_profile *profile, const char *path)
 {

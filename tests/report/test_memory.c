@@ -61,5 +61,5 @@ TEST(a_report_without_memory_fails_and_leaves_the_old_file)
 	add_problem(p, "overlap", "cg", "at a.c:1", 1);
 	for (size_t i = 0; i < LENGTH(report_paths); i++)
 		assert_int_not_equal(fail_each_allocation(p, report_paths[i]), 0);
-	assert_string_equal(list_folder("."), "r.csv r.folded r.json r.txt");
+	assert_string_equal(list_folder("."), "r.csv r.folded r.html r.json r.txt");
 }

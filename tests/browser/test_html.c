@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: MIT */
+/* The HTML report. What a user does with it is in report.js, since one browser serves for all. */
+#include <unistd.h>
+
+#include "browser.h"
+#include "report/profiles.h"
+
+#define MARKUP "</script><!--<script><img src=x onerror=alert(1)>"
+
+enum {
+	RANKS = 4096,
+	EVENTS = 10000,
+	NESTED_EVENTS = 2000,
+};
+
+static struct profi_profile *solver_with_peaks(void)
+{
+	struct profi_profile *p = solver_profile(1);
+
+	add_metadata(p, "peak_bandwidth", "4.8e10");
+	add_metadata(p, "peak_flops", "fast");
+	return p;
+}
+
+/* The markup is the hottest event, so that it is a finding too. */
+static struct profi_profile *markup_profile(void)
+{
+	struct profi_profile *p = new_profile(600 * SECOND, 1);
+
+	add_metadata(p, "command", MARKUP);
+	add_stage(p, MARKUP, 0, .ns = 550 * SECOND, .self_ns = 1);
+	add_calls(p, MARKUP, ROOT, MARKUP, .ns = 500 * SECOND, .flops = 1e9, .bytes = 8);
+	add_problem(p, MARKUP, MARKUP, MARKUP, 1);
+	assert_int_equal(profi_profile_list_counter(p, MARKUP), 0);
+	add_stage(p, "main", 1, .ns = 50 * SECOND, .self_ns = 1);
+	for (size_t i = 0; i < LENGTH(hostile_names); i++) {
+		add_calls(p, "main", ROOT, hostile_names[i], .ns = SECOND);
+		add_metadata(p, hostile_names[i], hostile_names[i]);
+	}
+	return p;
+}
+
+static struct profi_profile *unfinished_ranks(void)
+{
+	struct profi_profile *p = new_profile(2 * SECOND, RANKS);
+	union profi_value *values;
+
+	((struct profi_run *)p->runs.items)->ranks = RANKS;
+	add_calls(p, "main", ROOT, "step", .ns = RANKS * SECOND, .count = RANKS, .threads = RANKS,
+		  .flags = PROF_INFO_ESTIMATED | PROF_INFO_OPEN | PROF_INFO_MISUSED |
+			   PROF_INFO_TORN);
+	values = values_of(p, PROFI_ROW_EVENT, "main", "step");
+	values[PROFI_RANKS].count = RANKS;
+	values[PROFI_RANK_TIME].count = RANKS * SECOND;
+	values[PROFI_MIN_RANK].count = 500 * MS;
+	values[PROFI_MAX_THREAD].count = 2 * SECOND;
+	values[PROFI_SLOWEST_RANK].count = 77;
+	for (uint32_t rank = 0; rank < RANKS; rank++)
+		assert_int_equal(profi_profile_add_peer(p, rank, (rank + 1) % RANKS, 1, 800), 0);
+	assert_int_equal(profi_profile_add_peer(p, 3001, 18, 2, 5000000000), 0);
+	assert_int_equal(profi_profile_add_peer(p, PROFI_NONE, PROFI_NONE, 3, 7), 0);
+	assert_int_equal(profi_profile_list_counter(p, "PAPI_TOT_INS"), 0);
+	add_problem(p, "unfinished", "rank 5", "it was still running", 1);
+	return p;
+}
+
+/* Each has a little more self time than the last. The first nest, and the rest are siblings. */
+static struct profi_profile *many_events(void)
+{
+	struct profi_profile *p = new_profile(20 * SECOND, 1);
+	uint32_t parent = ROOT;
+
+	for (unsigned i = 0; i < EVENTS; i++)
+		parent = add_calls(p, "main", i < NESTED_EVENTS ? parent : ROOT, format("e%u", i),
+				   .ns = MS + i, .flops = 1000 + i, .bytes = 8000);
+	return p;
+}
+
+SCENARIO(waits)
+{
+	PROF_START("wait");
+	usleep(200000);
+	PROF_STOP("wait");
+}
+
+TEST(reports_work_in_a_browser)
+{
+	json_t *result;
+
+	require_browser();
+	report_as(solver_with_peaks(), "solver.html");
+	report_as(markup_profile(), "hostile.html");
+	report_as(unfinished_ranks(), "ranks.html");
+	report_as(many_events(), "many.html");
+	report_as(new_profile(0, 0), "empty.html");
+	assert_quiet(
+		run_scenario(waits, .env = {"PROF_OUTPUT=sampled.html", "PROF_SAMPLE_HZ=1000"}));
+	result = script_result("report.js", "");
+
+	if (json_array_size(member(result, "failures")))
+		fail_with("%s", (char *)keep(json_dumps(result, JSON_INDENT(1)), free));
+	print_message("%d events were shown after %.0f ms\n", EVENTS, real_of(result, "load_ms"));
+}
+
+TEST(the_page_holds_the_whole_profile_and_no_markup_of_the_user)
+{
+	static const char opening[] = "<script type=\"application/json\" id=\"profile-data\">";
+	const struct profi_profile *p = markup_profile();
+	const char *page = report_as(p, "r.html");
+	json_t *embedded;
+
+	assert_contains(page, "default-src 'none'");
+	assert_occurs(page, "</script", 3);
+	assert_lacks(page, "<!--");
+	assert_lacks(page, "<img");
+	assert_contains(page, opening);
+	embedded = keep(
+		json_loads(strstr(page, opening) + strlen(opening), JSON_DISABLE_EOF_CHECK, NULL),
+		release_json);
+	assert_true(json_equal(embedded,
+			       keep(json_loads(report_as(p, "r.json"), 0, NULL), release_json)));
+}
