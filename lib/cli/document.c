@@ -19,6 +19,7 @@ enum {
 	MOST_WHOLE_DIGITS = 18,
 	MOST_DIGITS_BEFORE_POINT = 6, /* with nine after it, a double still has them all */
 	LONGEST_CHARACTER = 4,
+	POOL_BYTES = 16 << 20,
 };
 
 struct scan {
@@ -30,29 +31,34 @@ struct scan {
 };
 
 /* Allocating and freeing values one by one would take longer than parsing them. */
-static struct {
-	_Alignas(16) char bytes[16 << 20];
-	size_t used;
+static _Thread_local struct {
+	char *bytes;
+	size_t size, used;
 	bool has_overflowed;
 	json_t *root;
 } pool;
 
 static void *pool_allocate(size_t size)
 {
-	char *start = pool.bytes + pool.used;
-
-	if (size > sizeof pool.bytes - pool.used) {
+	if (size >= pool.size - pool.used) {
 		pool.has_overflowed = true;
 		return malloc(size);
 	}
-	pool.used += (size + 7) / 8 * 8;
-	return start;
+	size = (size + 7) / 8 * 8;
+	pool.used += size;
+	return pool.bytes + pool.used - size;
 }
 
 static void pool_free(void *pointer)
 {
-	if ((uintptr_t)pointer - (uintptr_t)pool.bytes > sizeof pool.bytes)
+	if ((uintptr_t)pointer - (uintptr_t)pool.bytes >= pool.size)
 		free(pointer);
+}
+
+__attribute__((constructor)) static void prepare_jansson(void)
+{
+	json_set_alloc_funcs(pool_allocate, pool_free);
+	json_object_seed(0);
 }
 
 static bool is_digit(char c)
@@ -149,7 +155,10 @@ static const json_t *parse(const char *bytes, size_t size, bool is_open, struct 
 {
 	json_error_t error;
 
-	json_set_alloc_funcs(pool_allocate, pool_free);
+	pool.bytes = malloc(POOL_BYTES);
+	pool.size = pool.bytes ? POOL_BYTES : 0;
+	pool.used = 0;
+	pool.has_overflowed = false;
 	pool.root = json_loadb(bytes, size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
 	if (pool.root)
 		return pool.root;
@@ -207,10 +216,8 @@ void cli_document_close(void)
 {
 	if (pool.has_overflowed)
 		json_decref(pool.root);
-	json_set_alloc_funcs(malloc, free);
-	pool.root = NULL;
-	pool.used = 0;
-	pool.has_overflowed = false;
+	free(pool.bytes);
+	memset(&pool, 0, sizeof pool);
 }
 
 static const char *long_number(const json_t *value)

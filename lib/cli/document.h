@@ -14,7 +14,7 @@ enum {
 	CLI_MOST_NESTING = 64,
 };
 
-/* One at a time, and no other use of jansson until it is closed. NULL, and why, on failure. */
+/* Until it is closed, the thread makes no other use of jansson. NULL, and why, on failure. */
 const json_t *cli_document_open(const char *bytes, size_t size, struct cli_text *why);
 void cli_document_close(void);
 

@@ -114,3 +114,17 @@ bool cli_input_read(struct profi_profile *profile, const char *path, const char 
 		return read_folder(profile, path, run_prefix);
 	return read_file(profile, path, (size_t)status.st_size);
 }
+
+bool cli_input_try(struct profi_profile *profile, const char *path)
+{
+	struct contents contents = {0};
+	struct cli_text why;
+	struct stat status;
+	bool is_read = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+		       status.st_size <= LONG_FILE_BYTES &&
+		       load(path, (size_t)status.st_size, &contents) == 0 &&
+		       cli_read_json(profile, contents.bytes, contents.size, &why);
+
+	free(contents.bytes);
+	return is_read;
+}

@@ -11,9 +11,12 @@
  */
 bool cli_input_read(struct profi_profile *profile, const char *path, const char *run_prefix);
 
+/* Prints nothing, and any thread may call it. False for all but a good, regular, small file. */
+bool cli_input_try(struct profi_profile *profile, const char *path);
+
 /*
- * The same for several inputs, merged: the pieces of one run as its ranks, and runs one after
- * another. An input that only repeats another is refused.
+ * Reads several inputs and merges them: the pieces of one run as its ranks, and runs one after
+ * another. An input that repeats some of another is refused.
  */
 bool cli_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
 		      const char *run_prefix);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Many inputs as one profile. A run is put together from its ranks before it meets other runs. */
 #include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +14,7 @@
 
 enum {
 	MANY_INPUTS = 50,
+	MOST_THREADS = 8,
 };
 
 /* What one input holds of one run. */
@@ -25,6 +29,18 @@ struct piece {
 struct pieces {
 	struct piece *items;
 	size_t count;
+};
+
+/* Parsing is nearly all of the work, so threads share it. */
+struct reading {
+	char *const *paths;
+	size_t count;
+	atomic_size_t next;
+	atomic_size_t done;
+	bool *is_read; /* by input */
+	pthread_mutex_t lock;
+	struct pieces all; /* needs the lock, as does the error */
+	int error;
 };
 
 /* A profile does not list its ranks. They reach at least from the first to the last it names. */
@@ -72,31 +88,84 @@ static int add_pieces(struct pieces *all, const struct profi_profile *profile, c
 	return error;
 }
 
-static bool read_input(struct pieces *all, const char *path, const char *run_prefix)
+static void keep_input(struct reading *reading, size_t i, struct profi_profile *profile)
 {
-	struct profi_profile profile = {0};
-	const char *fault = NULL;
-
-	if (!cli_input_read(&profile, path, run_prefix))
-		return false;
-	if (!profile.runs.count)
-		fault = "it holds no run";
-	else if (add_pieces(all, &profile, path))
-		fault = "there is not enough memory to read it";
-	if (fault)
-		cli_complain("%s: %s", cli_show(path).text, fault);
-	profi_profile_free(&profile);
-	return !fault;
+	pthread_mutex_lock(&reading->lock);
+	if (!reading->error)
+		reading->error = add_pieces(&reading->all, profile, reading->paths[i]);
+	pthread_mutex_unlock(&reading->lock);
+	reading->is_read[i] = true;
+	reading->done++;
 }
 
-static void show_progress(size_t done, size_t count)
+static void show_progress(const struct reading *reading)
 {
 	char text[80];
 
-	if (count < MANY_INPUTS || done % (count / MANY_INPUTS))
+	if (reading->count < MANY_INPUTS)
 		return;
-	(void)snprintf(text, sizeof text, "prof: reading input %zu of %zu", done + 1, count);
+	(void)snprintf(text, sizeof text, "prof: read %zu of %zu inputs", (size_t)reading->done,
+		       reading->count);
 	cli_progress(text);
+}
+
+/* False once no input is left to try. */
+static bool try_next(struct reading *reading)
+{
+	struct profi_profile profile = {0};
+	size_t i = reading->next++;
+
+	if (i < reading->count && cli_input_try(&profile, reading->paths[i]) && profile.runs.count)
+		keep_input(reading, i, &profile);
+	profi_profile_free(&profile);
+	return i < reading->count;
+}
+
+static void *help(void *reading)
+{
+	while (try_next(reading))
+		continue;
+	return NULL;
+}
+
+static void try_all(struct reading *reading)
+{
+	pthread_t helpers[MOST_THREADS];
+	size_t started = 0, wanted = 1;
+	cpu_set_t cpus;
+
+	if (sched_getaffinity(0, sizeof cpus, &cpus) == 0)
+		wanted = profi_min(profi_min((size_t)CPU_COUNT(&cpus), MOST_THREADS),
+				   reading->count);
+	while (started + 1 < wanted && !pthread_create(&helpers[started], NULL, help, reading))
+		started++;
+	while (try_next(reading))
+		show_progress(reading);
+	while (started)
+		pthread_join(helpers[--started], NULL);
+}
+
+/* Folders, pipes, large files and bad ones, in their order, so that the messages are too. */
+static bool read_the_rest(struct reading *reading, const char *run_prefix)
+{
+	bool is_fine = true;
+
+	for (size_t i = 0; i < reading->count && is_fine; i++) {
+		struct profi_profile profile = {0};
+
+		if (reading->is_read[i])
+			continue;
+		show_progress(reading);
+		if (!cli_input_read(&profile, reading->paths[i], run_prefix))
+			return false;
+		is_fine = profile.runs.count > 0;
+		if (is_fine)
+			keep_input(reading, i, &profile);
+		else
+			cli_complain("%s: it holds no run", cli_show(reading->paths[i]).text);
+		profi_profile_free(&profile);
+	}
+	return is_fine;
 }
 
 static int compare_runs(const struct piece *a, const struct piece *b)
@@ -165,25 +234,40 @@ static bool merge_pieces(struct profi_profile *profile, const struct pieces *all
 	return !error;
 }
 
+static bool read_and_merge(struct profi_profile *profile, struct reading *reading,
+			   const char *run_prefix)
+{
+	struct pieces *all = &reading->all;
+
+	if (reading->is_read) {
+		try_all(reading);
+		if (!read_the_rest(reading, run_prefix))
+			return false;
+	}
+	if (!all->count || reading->error) {
+		cli_complain("there is not enough memory to read the inputs");
+		return false;
+	}
+	show_progress(reading);
+	qsort(all->items, all->count, sizeof *all->items, by_run_and_rank);
+	return are_distinct(all) && merge_pieces(profile, all);
+}
+
 bool cli_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
 		      const char *run_prefix)
 {
-	struct pieces all = {0};
-	bool is_fine = true;
+	struct reading reading = {
+		.paths = paths, .count = count, .lock = PTHREAD_MUTEX_INITIALIZER};
+	bool is_merged;
 
 	if (count == 1)
 		return cli_input_read(profile, paths[0], run_prefix);
-	for (size_t i = 0; i < count && is_fine; i++) {
-		show_progress(i, count);
-		is_fine = read_input(&all, paths[i], run_prefix);
-	}
-	if (is_fine && all.count) {
-		qsort(all.items, all.count, sizeof *all.items, by_run_and_rank);
-		is_fine = are_distinct(&all) && merge_pieces(profile, &all);
-	}
+	reading.is_read = calloc(count, sizeof *reading.is_read);
+	is_merged = read_and_merge(profile, &reading, run_prefix);
 	cli_progress(NULL);
-	for (size_t i = 0; i < all.count; i++)
-		free(all.items[i].packed);
-	free(all.items);
-	return is_fine;
+	for (size_t i = 0; i < reading.all.count; i++)
+		free(reading.all.items[i].packed);
+	free(reading.all.items);
+	free(reading.is_read);
+	return is_merged;
 }

@@ -341,7 +341,7 @@ TEST(progress_shows_on_a_terminal_only)
 	shown = assert_success(run_shell("TERM=xterm script -qec \"" PROF
 					 " report *-0.json -o a.json\" /dev/null </dev/null"))
 			->out;
-	assert_contains(shown, "reading input 60 of 60\r\033[K");
+	assert_contains(shown, "read 60 of 60 inputs\r\033[K");
 }
 
 static void save_solver(void)

@@ -2,7 +2,7 @@
 
 TEST_SUITES += cli
 
-# The command has one thread.
+# Only the reading of many inputs has threads, which is too little for the time that TSan takes.
 ifeq ($(findstring -fsanitize=thread,$(CFLAGS)),)
 SANITIZED_SUITES += cli
 endif
