@@ -199,7 +199,8 @@ static uint32_t choose_hottest(const struct profi_order *order)
 	return second > 0 && first >= LEAST_HOT_LEAD * second ? event : PROFI_NONE;
 }
 
-static bool find_hottest(const struct profi_order *order, bool explains_waits,
+/* An imbalance, unless it is NULL, has already explained its event and the waits for it. */
+static bool find_hottest(const struct profi_order *order, const struct profi_finding *imbalance,
 			 struct profi_finding *finding)
 {
 	double elapsed = (double)order->summary.elapsed_ns;
@@ -212,8 +213,9 @@ static bool find_hottest(const struct profi_order *order, bool explains_waits,
 		return false;
 	row = profi_order_event(order, event);
 	calls = row->values[PROFI_CALLS].count;
-	if (figure(row, PROFI_SELF) < LEAST_HOT_SHARE * whole ||
-	    is_too_short(row, pair_ns(order)) || (explains_waits && is_mpi_call(order, row)))
+	if (figure(row, PROFI_SELF) < LEAST_HOT_SHARE * whole || is_too_short(row, pair_ns(order)))
+		return false;
+	if (imbalance && (imbalance->event == event || is_mpi_call(order, row)))
 		return false;
 	begin(finding, PROFI_FINDING_HOTTEST, order, event);
 	claim(finding, "is the hottest event: %s of all time is its own, %s%s in %s call%s.",
@@ -232,7 +234,7 @@ uint32_t profi_findings_find(const struct profi_order *order,
 	if (order->summary.elapsed_ns < LEAST_RUN_NS)
 		return 0;
 	count += find_imbalance(order, &found[count]);
-	count += find_hottest(order, count != 0, &found[count]);
+	count += find_hottest(order, count ? found : NULL, &found[count]);
 	count += find_too_short(order, &found[count]);
 	return count;
 }

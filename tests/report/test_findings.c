@@ -100,6 +100,11 @@ TEST(work_on_one_rank_that_the_others_wait_for_is_an_imbalance)
 			"\"forces\" is imbalanced: rank 1 takes 800 ms against a mean of 200 ms");
 }
 
+TEST(an_imbalanced_event_is_not_named_again_as_the_hottest)
+{
+	assert_occurs(findings_of(job((uint64_t[]){600, 600, 900, 600})), "\"forces\"", 1);
+}
+
 TEST(even_ranks_and_merged_runs_show_no_imbalance)
 {
 	struct profi_profile *runs = job((uint64_t[]){100, 100, 900, 100});
