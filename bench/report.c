@@ -44,15 +44,15 @@ static int record(void)
 }
 
 /* Gives its peak of resident memory, in KiB. */
-static long run(char *const *arguments)
+static long run(const char *program, char *const *arguments)
 {
 	struct rusage usage;
 	int status;
 	pid_t child;
 
-	if (posix_spawn(&child, arguments[0], NULL, NULL, arguments, environ) ||
+	if (posix_spawn(&child, program, NULL, NULL, arguments, environ) ||
 	    wait4(child, &status, 0, &usage) < 0 || status)
-		give_up("%s failed", arguments[0]);
+		give_up("%s failed", program);
 	return usage.ru_maxrss;
 }
 
@@ -74,14 +74,14 @@ int main(int argc, char **argv)
 
 		if (asprintf(path, "%s/%d.json", argv[2], i) < 0 || setenv("PROF_OUTPUT", *path, 1))
 			give_up("%s", strerror(errno));
-		run((char *[]){argv[0], NULL});
+		run(argv[0], (char *[]){argv[0], NULL});
 		if (stat(*path, &status))
 			give_up("%s: %s", *path, strerror(errno));
 		bytes += (double)status.st_size;
 	}
 	setenv("PROF_OUTPUT", "none", 1);
 	start_ns = now_ns();
-	peak_kib = run(command);
+	peak_kib = run(argv[1], command);
 	seconds = (now_ns() - start_ns) / 1e9;
 	printf("prof report: %d profiles of %d events (%.0f MB) merge in %.2f s and %ld MiB; "
 	       "the target is %d s\n",

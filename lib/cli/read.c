@@ -169,9 +169,21 @@ static void add_unlisted_stage(struct cli_reader *in)
 		cli_metrics(in, totals, PROFI_IN_TOTALS, row->values);
 }
 
+/* A stage that was renamed in only some places would otherwise read as two. */
+static const char *stage_of(struct cli_reader *in, const json_t *object)
+{
+	const char *stage = cli_name(in, object, "stage");
+
+	cli_require(in,
+		    profi_profile_find_row(in->profile, PROFI_ROW_STAGE, stage, NULL) ||
+			    !cli_member(in->root, "stages"),
+		    "stage", "is not among the stages");
+	return stage;
+}
+
 static void read_event(struct cli_reader *in, const json_t *object)
 {
-	const char *stage = cli_name(in, object, "stage"), *name = cli_name(in, object, "name");
+	const char *stage = stage_of(in, object), *name = cli_name(in, object, "name");
 	struct profi_row *row = add_row(in, PROFI_ROW_EVENT, stage, name);
 
 	if (!row)
@@ -188,7 +200,7 @@ static void read_event(struct cli_reader *in, const json_t *object)
 /* Gives its position among the paths, as the parent's is. */
 static uint32_t read_path(struct cli_reader *in, const json_t *object, uint32_t parent)
 {
-	const char *stage = cli_name(in, object, "stage"), *name = cli_name(in, object, "name");
+	const char *stage = stage_of(in, object), *name = cli_name(in, object, "name");
 	struct profi_table *paths = &in->profile->paths;
 	uint32_t before = paths->count;
 	struct profi_path *path = profi_profile_path(in->profile, stage, name, parent);

@@ -71,7 +71,7 @@ void cli_read_series(struct cli_reader *in, const json_t *object, const uint32_t
 	const struct profi_axis axis = read_axis(in, object);
 	struct profi_series *series = profi_profile_series(in->profile, run_id, &axis);
 
-	if (!cli_require_memory(in, series != NULL))
+	if (!cli_require_memory(in, series != NULL) || !series)
 		return;
 	series->samples = cli_count(in, object, "samples");
 	for (size_t i = 0; i < json_array_size(tracks) && !in->has_failed; i++)

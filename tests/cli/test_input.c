@@ -207,6 +207,8 @@ TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 		{EVENT("\"calls\": 1, \"max_s\": 18446744073.709551616"), "\"max_s\" of events[0]"},
 		{EVENT("\"calls\": 1, \"name_hex\": \"4100\""), "\"name_hex\" of events[0]"},
 		{EVENT("\"calls\": 1}, {" FIGURES), "\"name\" of events[1] repeats"},
+		{HEAD "\"stages\": [], \"events\": [{" FIGURES "}]}",
+		 "\"stage\" of events[0] is not"},
 		{PATH("\"parent\": 0"), "\"parent\" of tree[0] leads round"},
 		{PATH("\"parent\": 1"), "\"parent\" of tree[0] is not in the tree"},
 	};
