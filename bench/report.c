@@ -69,14 +69,15 @@ int main(int argc, char **argv)
 		give_up("usage: %s PROF FOLDER", argv[0]);
 	command[0] = argv[1];
 	for (int i = 0; i < PROFILES; i++) {
-		char **path = &command[4 + i];
+		char *path;
 		struct stat status;
 
-		if (asprintf(path, "%s/%d.json", argv[2], i) < 0 || setenv("PROF_OUTPUT", *path, 1))
+		if (asprintf(&path, "%s/%d.json", argv[2], i) < 0 || setenv("PROF_OUTPUT", path, 1))
 			give_up("%s", strerror(errno));
 		run(argv[0], (char *[]){argv[0], NULL});
-		if (stat(*path, &status))
-			give_up("%s: %s", *path, strerror(errno));
+		if (stat(path, &status))
+			give_up("%s: %s", path, strerror(errno));
+		command[4 + i] = path;
 		bytes += (double)status.st_size;
 	}
 	setenv("PROF_OUTPUT", "none", 1);

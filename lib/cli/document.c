@@ -19,7 +19,8 @@ enum {
 	MOST_WHOLE_DIGITS = 18,
 	MOST_DIGITS_BEFORE_POINT = 6, /* with nine after it, a double still has them all */
 	LONGEST_CHARACTER = 4,
-	POOL_BYTES = 16 << 20,
+	POOL_PER_BYTE = 16, /* of the text */
+	MOST_POOL_BYTES = 16 << 20,
 };
 
 struct scan {
@@ -155,8 +156,10 @@ static const json_t *parse(const char *bytes, size_t size, bool is_open, struct 
 {
 	json_error_t error;
 
-	pool.bytes = malloc(POOL_BYTES);
-	pool.size = pool.bytes ? POOL_BYTES : 0;
+	pool.size = size < MOST_POOL_BYTES / POOL_PER_BYTE ? size * POOL_PER_BYTE : MOST_POOL_BYTES;
+	pool.bytes = malloc(pool.size);
+	if (!pool.bytes)
+		pool.size = 0;
 	pool.used = 0;
 	pool.has_overflowed = false;
 	pool.root = json_loadb(bytes, size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
