@@ -143,7 +143,10 @@ const CHECKS = {
 			"24.0 GB/s",
 		]);
 		await page.getByRole("button", { name: "spmv" }).click();
-		assert.match(await text(page, ".detail"), /bytes24\.0 GB.*tallest bar 1,000 calls/);
+		assert.match(
+			await text(page, ".detail"),
+			/bytes24\.0 GB.*1,000 calls of 524 µs to 1\.05 ms/,
+		);
 	},
 
 	async "the roofline has the roofs that are given"(page) {
@@ -161,6 +164,12 @@ const CHECKS = {
 			await text(page, "#roofline .note"),
 			/peak_flops is "fast", not a number.*48\.0 GB\/s/,
 		);
+	},
+
+	async "shares count the time of events that were filtered out"(page) {
+		await open(page, "filtered");
+		assert.equal((await texts(page, "#events .share"))[0], "25.0%");
+		assert.equal(await text(page, '.frame[title^="spmv:"] span'), "25.0%");
 	},
 
 	async "the page follows dark mode and fits a narrow window"(page) {

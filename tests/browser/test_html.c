@@ -22,6 +22,14 @@ static struct profi_profile *solver_with_peaks(void)
 	return p;
 }
 
+static struct profi_profile *filtered_solver(void)
+{
+	struct profi_profile *p = solver_profile(1);
+
+	values_of(p, PROFI_ROW_STAGE, "solve", NULL)[PROFI_FILTERED].count = 2 * SECOND;
+	return p;
+}
+
 /* The markup is the hottest event, so that it is a finding too. */
 static struct profi_profile *markup_profile(void)
 {
@@ -89,6 +97,7 @@ TEST(reports_work_in_a_browser)
 
 	require_browser();
 	report_as(solver_with_peaks(), "solver.html");
+	report_as(filtered_solver(), "filtered.html");
 	report_as(markup_profile(), "hostile.html");
 	report_as(unfinished_ranks(), "ranks.html");
 	report_as(many_events(), "many.html");

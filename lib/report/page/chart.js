@@ -100,19 +100,20 @@ export function histogram(title, buckets, format, noun) {
 	for (const [least, count] of buckets) counts[place(least) - first] += count;
 
 	const most = mostOf(counts, (count) => count);
+	const label = (/** @type {number} */ i) =>
+		`${counted(counts[i], noun)} of ${bound(first + i)} to ${bound(first + i + 1)}`;
 	const bars = counts.map((count, i) => {
-		const label = `${bound(first + i)} to under ${bound(first + i + 1)}: ${counted(count, noun)}`;
 		const bar = html("i");
 
 		bar.style.height = count ? `max(2px, ${(100 * count) / most}%)` : "0";
-		return html("span", { role: "img", title: label }, bar);
+		return html("span", { role: "img", title: label(i) }, bar);
 	});
 	const ends = [bound(first), bound(first + counts.length)].map((end) => html("span", {}, end));
 	const caption = html(
 		"figcaption",
 		{},
 		title,
-		html("span", {}, ` · tallest bar ${counted(most, noun)}`),
+		html("span", {}, ` · tallest bar: ${label(counts.indexOf(most))}`),
 	);
 
 	return html(

@@ -19,6 +19,7 @@ import {
 } from "./dom.js";
 import { asCount, asShare, asTime, counted } from "./figures.js";
 import { bundled, layOutFrames, markMatches } from "./frames.js";
+import { allThreadsTime } from "./profile.js";
 
 /** @typedef {import("./frames.js").Frame} Frame */
 
@@ -30,8 +31,12 @@ const LEVELS_ABOVE = 8;
 const LEVELS_BELOW = 32;
 
 class FlameGraph {
-	/** @param {Frame[]} frames */
-	constructor(frames) {
+	/**
+	 * @param {Frame[]} frames
+	 * @param {number} total the seconds of which shares are taken
+	 */
+	constructor(frames, total) {
+		this.total = total;
 		this.frames = frames;
 		this.root = this.view = this.cursor = frames[0];
 		/** @type {Frame[]} */
@@ -113,7 +118,7 @@ class FlameGraph {
 	/** @param {((name: string) => boolean) | null} matches */
 	search(matches) {
 		const { found, seconds } = markMatches(this.frames, matches);
-		const tally = `${counted(found.length, "frame")}, ${asShare(seconds / this.root.width)} of all`;
+		const tally = `${counted(found.length, "frame")}, ${asShare(seconds / this.total)} of all`;
 
 		this.found = found;
 		this.tally.textContent = !matches ? "" : found.length ? tally : "No match";
@@ -129,7 +134,7 @@ class FlameGraph {
 
 	/** @param {Frame} frame */
 	figuresOf({ row, width }) {
-		const figures = [asTime(width), `${asShare(width / this.root.width)} of all`];
+		const figures = [asTime(width), `${asShare(width / this.total)} of all`];
 
 		if (row?.home) figures.push(`self ${asTime(row.self_s)}`, counted(row.calls, "call"));
 		else if (row) figures.push(`stage, with ${asTime(row.self_s)} outside events`);
@@ -170,7 +175,7 @@ class FlameGraph {
 		if (isAbove || frame.width >= LABEL_PX * this.pixel())
 			element.append(
 				html("bdi", {}, visibleName(frame.name)),
-				html("span", {}, asShare(frame.width / this.root.width)),
+				html("span", {}, asShare(frame.width / this.total)),
 			);
 		for (const [name, isOn] of Object.entries({
 			above: isAbove,
@@ -179,7 +184,11 @@ class FlameGraph {
 			marked: flags.length > 0,
 		}))
 			element.classList.toggle(name, isOn);
-		if (frame === this.cursor) assign(element, { id: "cursor", "aria-selected": "true" });
+		if (
+			frame === this.cursor ||
+			(frame.style === "bundle" && frame.children.includes(this.cursor))
+		)
+			assign(element, { id: "cursor", "aria-selected": "true" });
 		element.style.top = `${level * LEVEL_PX}px`;
 		element.addEventListener("click", () => this.zoom(frame));
 		element.addEventListener("pointermove", () => this.describe(frame));
@@ -242,10 +251,13 @@ export function flameSection(profile) {
 
 	if (!frames.some((frame) => frame.depth > 1)) return false;
 
-	const flame = new FlameGraph(frames);
+	const isFiltered = profile.stages.some((stage) => stage.filtered_s);
+	const flame = new FlameGraph(frames, isFiltered ? allThreadsTime(profile) : frames[0].width);
 	const key = (/** @type {string} */ name) => html("kbd", {}, name);
 	const help = note(
-		"Widths are host time, summed over threads. Click or ",
+		"Widths are host time, summed over threads",
+		isFiltered && ", less that of the events filtered out",
+		". Click or ",
 		key("Enter"),
 		" zooms, arrows move, ",
 		key("Backspace"),

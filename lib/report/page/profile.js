@@ -123,9 +123,12 @@ export function mostOf(items, value) {
 }
 
 /**
- * The time of all threads, inside events or not.
+ * The time of all threads, inside events or not, with that of events which a filter left out.
  * @param {Profile} profile
  */
 export function allThreadsTime(profile) {
-	return sumOf(profile.stages.concat(profile.events), (row) => row.self_s);
+	return sumOf(
+		profile.stages.concat(profile.events),
+		(row) => row.self_s + (row.filtered_s ?? 0),
+	);
 }

@@ -177,6 +177,8 @@ export function stagesSection(profile) {
 			"Stages",
 			[],
 			new Table("Stages", columns, stages).element,
+			profile.threads > 1 &&
+				note("Time is the longest thread's; the other figures add all threads and ranks."),
 			flagLegend(stages),
 		)
 	);

@@ -15,7 +15,7 @@ const MOST_LAYERS = 7;
 const MOST_GAUGES = 16;
 const AXIS_PX = 64;
 const FEWEST_BINS = 64;
-const SAMPLES_PER_BIN = 16;
+const SAMPLES_PER_BIN = 64;
 
 /**
  * The time at which a bin begins.
