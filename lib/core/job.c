@@ -148,7 +148,6 @@ void profi_job_finish(struct profi_link *link)
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, "MPI", true);
 	profi_unlock();
-	PROFI_TELL_SERVICES(merge, (link))
 	contribute(&profile);
 	PROFI_TELL_SERVICES(conclude, (&profile, link))
 	job.starts_at_merge = starts_in(&profile);

@@ -21,8 +21,7 @@ struct profi_service {
 	void (*thread_ends)(struct profi_log *log); /* its calls have been closed */
 
 	/* Without the lock, and before the last snapshot is taken. */
-	void (*merge)(struct profi_link *link); /* on every rank, even where prof is disabled */
-	void (*finish)(void);                   /* at exit */
+	void (*finish)(void); /* at exit */
 
 	/* Likewise, but after it, to write files. The snapshot is empty if no report needs one. */
 	void (*conclude)(struct profi_profile *snapshot, struct profi_link *link); /* or no link */

@@ -33,7 +33,7 @@ dest = '$(subst ','\'',$(DESTDIR)$(PREFIX))'/$1
 
 # Calls $1 with each folder, its files and any unusual mode, so that uninstall mirrors install.
 define for_each_folder
-$(call $1,bin,$(COMMAND),755)
+$(if $(COMMAND),$(call $1,bin,$(COMMAND),755))
 $(call $1,include,$(HEADERS))
 $(call $1,include/prof,$(wildcard include/prof/*.h))
 $(call $1,lib,$(ARCHIVES))

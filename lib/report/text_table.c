@@ -116,10 +116,9 @@ static void fit_names(struct profi_layout *layout, const struct profi_lines *lin
 struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
 				     const struct profi_lines *lines)
 {
-	struct profi_layout layout = {.order = order, .kind = kind, .gap = GAP};
+	struct profi_layout layout = {
+		.order = order, .kind = kind, .gap = GAP, .all_ranks = order->summary.ranks};
 
-	for (uint32_t i = 0; i < order->profile->runs.count; i++)
-		layout.all_ranks += order->runs[i].ranks;
 	for (uint32_t i = 0; i < lines->count; i++) {
 		if (profi_line_has_note(&layout, &lines->items[i]))
 			layout.has_notes = true;

@@ -15,22 +15,20 @@
 
 int profi_descriptor_open(struct profi_descriptor *file, const char *path, int flags, mode_t mode)
 {
-	int opened = open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode);
-	int fd = opened, error;
+	int fd = profi_open_aside(path, flags | O_NOCTTY | O_NONBLOCK, mode), error;
 	struct stat status;
 
-	if (opened >= 0 && opened <= STDERR_FILENO)
-		fd = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	error = fd < 0 || fstat(fd, &status) ? -errno : 0;
 	*file = (struct profi_descriptor){0};
-	if (fd >= 0 && !error)
-		*file = (struct profi_descriptor){fd, status.st_dev, status.st_ino,
-						  (uint64_t)status.st_size};
-	else if (fd >= 0)
+	if (fd < 0)
+		return fd;
+	if (fstat(fd, &status)) {
+		error = -errno;
 		close(fd);
-	if (opened != fd)
-		close(opened);
-	return error;
+		return error;
+	}
+	*file = (struct profi_descriptor){fd, status.st_dev, status.st_ino,
+					  (uint64_t)status.st_size};
+	return 0;
 }
 
 int profi_descriptor_open_beside(struct profi_descriptor *file, const char *path, mode_t mode,
