@@ -18,6 +18,13 @@
 #define TOLERANCE 1e-10 /* of the residual's norm, relative to the first */
 #define MAX_ERROR 1e-8
 
+/* -DROW_EVENTS times each row too. Most are too short for that, unless PROF_BUDGET=1% is set. */
+#ifdef ROW_EVENTS
+#define ROW_SCOPE(name) PROF_SCOPE(name)
+#else
+#define ROW_SCOPE(name) ((void)0)
+#endif
+
 /* A vector holds the n by n unknowns inside a border of zeros. */
 struct problem {
 	long n;
@@ -63,6 +70,7 @@ static void matvec(const struct problem *p, double *y, const double *x)
 	PROF_FUNCTION();
 #pragma omp for
 	for (long i = 1; i <= p->n; i++) {
+		ROW_SCOPE("matvec row");
 #pragma omp simd
 		for (long k = at(p, i, 1); k <= at(p, i, p->n); k++)
 			y[k] = 4 * x[k] - x[k - 1] - x[k + 1] - x[k - stride] - x[k + stride];
@@ -79,6 +87,7 @@ static double dot(const struct problem *p, const double *x, const double *y)
 	PROF_FUNCTION();
 #pragma omp for
 	for (long i = 1; i <= p->n; i++) {
+		ROW_SCOPE("dot row");
 		double sum = 0;
 
 #pragma omp simd reduction(+ : sum)
@@ -103,6 +112,7 @@ static void waxpy(const struct problem *p, double *w, double a, const double *x,
 	PROF_FUNCTION();
 #pragma omp for
 	for (long i = 1; i <= p->n; i++) {
+		ROW_SCOPE("waxpy row");
 #pragma omp simd
 		for (long k = at(p, i, 1); k <= at(p, i, p->n); k++)
 			w[k] = a * x[k] + y[k];

@@ -70,6 +70,8 @@ struct prof_perf_info {
 	double device_transfer_s; /* the part of device_time_s that moved device_bytes */
 	double memory_peak;       /* resident bytes; both are NaN without PROF_MEMORY */
 	double memory_growth;
+	uint64_t untimed_calls; /* under a budget; their time is an estimate */
+	double time_error_s;    /* half the width of a 95% interval about time_s */
 };
 
 /* Bits for prof_mark_thread(). */

@@ -12,7 +12,15 @@
 #endif
 
 #define PROF_IMPL_HIDDEN __attribute__((__visibility__("hidden")))
+#define PROF_IMPL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PROF_IMPL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* For a short branch that should lie in line, to be jumped over. */
+#if defined(__clang__) ? __clang_major__ >= 11 : __GNUC__ >= 9
+#define PROF_IMPL_OFTEN(condition) __builtin_expect_with_probability(!!(condition), 1, 0.7)
+#else
+#define PROF_IMPL_OFTEN PROF_IMPL_LIKELY
+#endif
 
 #ifdef __cplusplus
 #define PROF_IMPL_CAST(type, value) static_cast<type>(value)

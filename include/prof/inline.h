@@ -19,6 +19,12 @@ extern __thread struct prof_impl_log *prof_impl_self PROF_IMPL_HIDDEN;
 /* Set once this copy has learnt of PROF_ENABLE=0. */
 extern unsigned char prof_impl_off PROF_IMPL_HIDDEN;
 
+/*
+ * Stops the event if it is innermost and nothing needs to be said, or else gives 0. One function
+ * serves all sites: inline, it would triple their size and be no faster.
+ */
+int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event) PROF_IMPL_HIDDEN;
+
 /* All that the inline code leaves to the library. The site is NULL for a run-time name. */
 prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
 				  const char *file, int line);
@@ -73,7 +79,8 @@ PROF_IMPL_INLINE void prof_impl_stop(prof_event_t *site, const char *name, const
 	if (prof_impl_is_off())
 		return;
 	self = prof_impl_self;
-	if (!site || !prof_impl_try_stop(self, __atomic_load_n(site, __ATOMIC_ACQUIRE)))
+	if (!site ||
+	    PROF_IMPL_UNLIKELY(!prof_impl_try_stop(self, __atomic_load_n(site, __ATOMIC_ACQUIRE))))
 		prof_impl_stop_name(self, site, name, file, line);
 }
 
@@ -95,7 +102,7 @@ PROF_IMPL_INLINE void prof_impl_event_stop(prof_event_t event, const char *file,
 	if (prof_impl_is_off())
 		return;
 	self = prof_impl_self;
-	if (!prof_impl_try_stop(self, event))
+	if (PROF_IMPL_UNLIKELY(!prof_impl_try_stop(self, event)))
 		prof_impl_stop_handle(self, event, file, line);
 }
 
@@ -107,23 +114,19 @@ struct prof_impl_scope {
 
 PROF_IMPL_INLINE void prof_impl_scope_end(const struct prof_impl_scope *scope)
 {
-	if (scope->event)
+	if (PROF_IMPL_LIKELY(scope->event))
 		prof_impl_event_stop(scope->event, scope->file, scope->line);
 }
 
 /* Tests the bits: a comparison would trap on NaN in some programs, and vanish in others. */
 PROF_IMPL_INLINE void prof_impl_flops(double flops, const char *file, int line)
 {
-	struct prof_impl_log *self;
+	struct prof_impl_log *self = prof_impl_self;
 
-	if (prof_impl_is_off())
-		return;
-	self = prof_impl_self;
-	if (PROF_IMPL_UNLIKELY(!prof_impl_gate(self) ||
-			       prof_impl_bits(flops) >= PROF_IMPL_FLOPS_END))
-		prof_impl_log_flops(flops, file, line);
-	else
+	if (PROF_IMPL_LIKELY(prof_impl_gate(self) && prof_impl_bits(flops) < PROF_IMPL_FLOPS_END))
 		prof_impl_add_flops(self, flops);
+	else if (!prof_impl_is_off())
+		prof_impl_log_flops(flops, file, line);
 }
 
 /* To convert NaN or an infinity is undefined, so all that is out of range becomes negative. */
@@ -142,15 +145,12 @@ PROF_IMPL_INLINE int64_t prof_impl_whole_bytes(double bytes)
 
 PROF_IMPL_INLINE void prof_impl_bytes(int64_t bytes, const char *file, int line)
 {
-	struct prof_impl_log *self;
+	struct prof_impl_log *self = prof_impl_self;
 
-	if (prof_impl_is_off())
-		return;
-	self = prof_impl_self;
-	if (PROF_IMPL_UNLIKELY(!prof_impl_gate(self) || bytes < 0))
-		prof_impl_log_bytes(bytes, file, line);
-	else
+	if (PROF_IMPL_LIKELY(prof_impl_gate(self) && bytes >= 0))
 		prof_impl_add_bytes(self, PROF_IMPL_CAST(uint64_t, bytes));
+	else if (!prof_impl_is_off())
+		prof_impl_log_bytes(bytes, file, line);
 }
 
 #ifdef __cplusplus

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The part of a thread's log that inline code touches, and the steps it takes there.
+ * The part of a thread's log that inline code and each copy's entry points touch, and the steps
+ * that inline code takes there.
  *
  * This code lives on in users' binaries: every field, offset and constant here is ABI, and a change
  * of meaning takes a new PROF_IMPL_ABI. Only the owning thread writes, except to the gate. Other
@@ -14,9 +15,6 @@
 /* Set in a node's key when the open call holds flops or bytes, which STOP passes on. */
 #define PROF_IMPL_KEY_WORK 0x80000000U
 
-/* The exponent and three more bits of a double pick its bucket: eight to each power of two. */
-#define PROF_IMPL_BUCKET_SHIFT 49
-
 /* The bits of 2^256. Negative numbers, NaN and sums whose square could overflow lie above. */
 #define PROF_IMPL_FLOPS_END 0x4ff0000000000000U
 
@@ -24,10 +22,10 @@
 struct prof_impl_node {
 	struct prof_impl_node *below; /* the frame to return to; while closed, the parent */
 	struct prof_impl_stage *stage;
-	uint32_t key; /* the event, with high bits set when STOP has more to do than the usual */
-	uint16_t first_bucket;
-	uint16_t bucket_count;
-	uint64_t start_ticks; /* 0 while closed */
+	uint32_t key;   /* the event, with high bits set when STOP has more to do than the usual */
+	uint32_t skips; /* under an overhead budget, the calls still to go untimed, with the open
+			   one */
+	uint64_t start_ticks; /* 0 while closed; in a call that is not timed, only not 0 */
 	uint64_t child_ticks; /* of the open call */
 	uint64_t sequence;    /* twice the finished calls; odd while one is being added */
 	uint64_t total_ticks;
@@ -39,6 +37,9 @@ struct prof_impl_node {
 	uint64_t *buckets;
 	uint64_t open_flops; /* a double */
 	uint64_t open_bytes;
+	uint32_t first_bucket;
+	uint32_t bucket_count;
+	struct prof_impl_node *successor; /* the node that the event used after this one, or NULL */
 };
 
 /* What one thread has logged while in one stage. */
@@ -94,7 +95,14 @@ PROF_IMPL_INLINE double prof_impl_real(uint64_t bits)
 
 PROF_IMPL_INLINE void prof_impl_add_real(uint64_t *field, double amount)
 {
-	PROF_IMPL_STORE(*field, prof_impl_bits(prof_impl_real(*field) + amount));
+	double sum = prof_impl_real(*field) + amount;
+
+#if defined(__x86_64__) && defined(__SSE2__) && !defined(__AVX__) && !defined(__clang__)
+	/* gcc would take an atomic store by way of an integer register. */
+	__asm__ __volatile__("movsd {%1, %0|%0, %1}" : "=m"(*field) : "x"(sum));
+#else
+	PROF_IMPL_STORE(*field, prof_impl_bits(sum));
+#endif
 }
 
 /* The processor's counter. Where prof knows none, or does not trust it, no gate ever opens. */
@@ -132,6 +140,15 @@ PROF_IMPL_INLINE void prof_impl_push(struct prof_impl_log *self, struct prof_imp
 	PROF_IMPL_STORE(self->top, node);
 }
 
+PROF_IMPL_INLINE void prof_impl_open(struct prof_impl_log *self, struct prof_impl_node *node)
+{
+	uint64_t now = node->skips;
+
+	if (PROF_IMPL_OFTEN(!now))
+		now = prof_impl_counter();
+	prof_impl_push(self, node, now);
+}
+
 /* An open node is never just above the top, so a re-entry fails here with no test of its own. */
 PROF_IMPL_INLINE int prof_impl_try_start(struct prof_impl_log *self, prof_event_t event)
 {
@@ -144,86 +161,7 @@ PROF_IMPL_INLINE int prof_impl_try_start(struct prof_impl_log *self, prof_event_
 	if (PROF_IMPL_UNLIKELY(node->below != self->top) ||
 	    PROF_IMPL_UNLIKELY(node->stage != self->stage))
 		return 0;
-	prof_impl_push(self, node, prof_impl_counter());
-	return 1;
-}
-
-/*
- * Where the previous call goes in the histogram. Each call is filed by the next, since a store to
- * an address that depends on the counter just read stalls the processor.
- */
-PROF_IMPL_INLINE uint64_t prof_impl_bucket(const struct prof_impl_node *node)
-{
-	return (node->latest >> PROF_IMPL_BUCKET_SHIFT) - node->first_bucket;
-}
-
-/* Adds a finished call to its node. The caller has made the sequence odd. */
-PROF_IMPL_INLINE void prof_impl_add_call(struct prof_impl_node *node, uint64_t ticks,
-					 uint64_t self_ticks)
-{
-	double length = PROF_IMPL_CAST(double, PROF_IMPL_CAST(int64_t, ticks + 1));
-
-	prof_impl_add(&node->total_ticks, ticks);
-	prof_impl_add(&node->self_ticks, self_ticks);
-	if (PROF_IMPL_UNLIKELY(ticks < node->min_ticks))
-		PROF_IMPL_STORE(node->min_ticks, ticks);
-	if (PROF_IMPL_UNLIKELY(ticks > node->max_ticks))
-		PROF_IMPL_STORE(node->max_ticks, ticks);
-	prof_impl_add_real(&node->squares, length * length);
-	PROF_IMPL_STORE(node->latest, prof_impl_bits(length));
-	PROF_IMPL_STORE(node->start_ticks, 0);
-	PROF_IMPL_STORE(node->child_ticks, 0);
-}
-
-/* The end of the innermost call, between reading the counter and recording it. */
-struct prof_impl_ending {
-	uint64_t bucket;
-	uint64_t ticks;
-	uint64_t self_ticks;
-};
-
-/* Fails, and records nothing, if the window lacks a bucket or the counter has stepped back. */
-PROF_IMPL_INLINE int prof_impl_time_call(struct prof_impl_log *self,
-					 const struct prof_impl_node *node,
-					 struct prof_impl_ending *ending)
-{
-	uint64_t now;
-
-	ending->bucket = prof_impl_bucket(node);
-	if (PROF_IMPL_UNLIKELY(ending->bucket >= node->bucket_count))
-		return 0;
-	now = prof_impl_counter();
-	PROF_IMPL_STORE(self->stop_ticks, now);
-	ending->ticks = now - node->start_ticks;
-	ending->self_ticks = ending->ticks - node->child_ticks;
-	return !PROF_IMPL_UNLIKELY(PROF_IMPL_CAST(int64_t, ending->self_ticks) < 0);
-}
-
-/* Records the call and pops it. The caller has made the sequence odd, and this makes it even. */
-PROF_IMPL_INLINE void prof_impl_pop(struct prof_impl_log *self, struct prof_impl_node *node,
-				    const struct prof_impl_ending *ending)
-{
-	struct prof_impl_node *below = node->below;
-
-	prof_impl_add(&node->buckets[ending->bucket], 1);
-	prof_impl_add_call(node, ending->ticks, ending->self_ticks);
-	prof_impl_add(&node->sequence, 1);
-	prof_impl_add(&below->child_ticks, ending->ticks);
-	PROF_IMPL_STORE(self->top, below);
-}
-
-/* Stops the event if it is innermost, and nothing about its call is unusual. */
-PROF_IMPL_INLINE int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
-{
-	uint32_t id = PROF_IMPL_CAST(uint32_t, event);
-	struct prof_impl_node *node = self->top;
-	struct prof_impl_ending ending;
-
-	if (PROF_IMPL_UNLIKELY(id >= prof_impl_gate(self)) || PROF_IMPL_UNLIKELY(node->key != id) ||
-	    !prof_impl_time_call(self, node, &ending))
-		return 0;
-	prof_impl_add(&node->sequence, 1);
-	prof_impl_pop(self, node, &ending);
+	prof_impl_open(self, node);
 	return 1;
 }
 

@@ -58,6 +58,7 @@
 	X(int, attach, (struct prof_impl_log **self)) \
 	X(prof_event_t, start, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
 	X(void, stop, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
+	X(int, try_stop_marked, (struct prof_impl_log *self, prof_event_t event)) \
 	X(prof_event_t, start_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
 	X(prof_event_t, stop_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
 	X(void, log_flops, (struct prof_impl_log *self, double flops, PROFI_AT)) \

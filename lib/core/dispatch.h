@@ -8,8 +8,6 @@
 
 #include "core/log.h"
 
-#define PROFI_IN_CALLER __attribute__((always_inline)) static inline
-
 /* By place. The id is stored last, and is 0 where the place is free. */
 extern struct profi_subscriber profi_subscribers[PROFI_MAX_SUBSCRIBERS] PROF_IMPL_HIDDEN;
 

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "core/calls.h"
+#include "core/stop.h"
 
 /* Its gate is closed, and inline code looks no further than that and the top. */
 static struct prof_impl_log unattached;
@@ -36,6 +37,46 @@ static inline const struct profi_calls *core(void)
 	return __atomic_load_n(&profi_elected, __ATOMIC_RELAXED);
 }
 
+int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
+{
+	struct prof_impl_node *node = self->top;
+	struct profi_ending ending;
+
+	if (PROF_IMPL_UNLIKELY((uint32_t)event >= prof_impl_gate(self)))
+		return 0;
+	if (PROF_IMPL_UNLIKELY(node->key != (uint32_t)event)) {
+		if (PROF_IMPL_UNLIKELY(node->key != ((uint32_t)event | PROFI_KEY_SAMPLED) ||
+				       node->skips < 2))
+			return core()->try_stop_marked(self, event);
+		profi_pop_untimed(self, node, 2);
+		return 1;
+	}
+	if (!profi_time_call(self, node, &ending))
+		return 0;
+	prof_impl_add(&node->sequence, 1);
+	profi_pop_call(self, node, &ending);
+	return 1;
+}
+
+/* An event that has several parents usually goes round them in the same order. */
+static inline bool try_successor(struct prof_impl_log *self, prof_event_t event)
+{
+	const struct prof_impl_node *last;
+	struct prof_impl_node *node;
+
+	if ((uint32_t)event >= prof_impl_gate(self))
+		return false;
+	last = self->cache[event];
+	node = last->successor;
+	if (!node || last->start_ticks || node->below != self->top || node->stage != self->stage)
+		return false;
+	if (node->key & PROFI_KEY_SAMPLED && !node->skips)
+		return false;
+	self->cache[event] = node;
+	prof_impl_open(self, node);
+	return true;
+}
+
 /* Makes a call by name, and warms the site if there is one. */
 __attribute__((noinline)) static prof_event_t by_name(struct prof_impl_log *self,
 						      prof_event_t *site, const char *name,
@@ -61,6 +102,8 @@ prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site
 	if (self != &unattached && !site)
 		return core()->start_name(self, name, file, line);
 	event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
+	if (try_successor(self, event))
+		return event;
 	if (self != &unattached && event)
 		return core()->start(self, event, file, line);
 	return by_name(self, site, name, file, line, true);
@@ -89,7 +132,8 @@ void prof_impl_stop_name(struct prof_impl_log *self, prof_event_t *site, const c
 void prof_impl_start_handle(struct prof_impl_log *self, prof_event_t event, const char *file,
 			    int line)
 {
-	ON_LOG(self, start, event, file, line);
+	if (!try_successor(self, event))
+		ON_LOG(self, start, event, file, line);
 }
 
 void prof_impl_stop_handle(struct prof_impl_log *self, prof_event_t event, const char *file,

@@ -2,6 +2,7 @@
 /* START and STOP: deciding what each one means. */
 #include <string.h>
 
+#include "core/budget.h"
 #include "core/counts.h"
 #include "core/dispatch.h"
 #include "core/problems.h"
@@ -21,7 +22,7 @@ static void reenter(const struct profi_log *log, struct profi_node *node)
 static inline struct profi_node *prepare_call(struct profi_log *log, struct profi_name *event,
 					      const char *file, int line)
 {
-	struct profi_node *node = profi_node_of(log->head.cache[event->id]);
+	struct profi_node *last = profi_node_of(log->head.cache[event->id]), *node = last;
 
 	if (PROF_IMPL_UNLIKELY(log->context) && event->id == log->context_event &&
 	    !profi_top(log)->event)
@@ -32,9 +33,19 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 		log->head.cache[event->id] = &node->head;
 	else
 		log->slots[event->id].unrecorded++;
+	if (node && node != last && last->event)
+		last->head.successor = &node->head;
+	if (PROF_IMPL_UNLIKELY(profi_budget.share > 0) && node)
+		profi_budget_watch(log, node);
 	if (PROF_IMPL_UNLIKELY(log->timeline) && node)
 		profi_recorder->begin(log, node);
 	return node;
+}
+
+static inline void open_call(struct profi_log *log, struct profi_node *node)
+{
+	prof_impl_push(&log->head, &node->head,
+		       node->head.skips ? node->head.skips : profi_time_for(node));
 }
 
 static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
@@ -67,7 +78,7 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 		profi_problem(PROFI_OUT_OF_MEMORY, event->text, file, line,
 			      "hooks were told of the end too early, for want of memory");
 	if (node && !node->head.start_ticks)
-		prof_impl_push(&log->head, &node->head, profi_now());
+		open_call(log, node);
 	if (!node || !node->hook_frame)
 		profi_hooks_end(log, event, NULL, &frame);
 	return event->id;
@@ -98,7 +109,7 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 	} else {
 		node = prepare_call(log, name, file, line);
 		if (node)
-			prof_impl_push(self, &node->head, profi_now());
+			open_call(log, node);
 	}
 	return event;
 }
@@ -139,6 +150,7 @@ void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t 
 	node = profi_tree_node(log, name, NULL, 0);
 	if (!node)
 		return;
+	profi_budget_exempt(node);
 	/* A reset may have come since the call began. */
 	start = profi_max(profi_since(now, ticks), PROFI_LOAD(profi_registry.begin_ticks));
 	start = profi_max(start, top->head.start_ticks);
@@ -198,9 +210,14 @@ void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char
 		return;
 	}
 	overlaps = log->head.top != &node->head;
-	end_call(log, node, profi_now());
+	end_call(log, node, overlaps || !node->head.skips ? profi_time_for(node) : 0);
 	if (overlaps)
 		profi_report_overlap(log, node, file, line);
+}
+
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	profi_stop_in_general(profi_log_of(self), event, file, line);
 }
 
 void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
@@ -220,7 +237,10 @@ void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
 		return;
 	}
 	now = profi_now();
-	profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
+	if (!node->head.skips) {
+		profi_budget_exempt(node);
+		profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
+	}
 	end_call(log, node, now);
 }
 
@@ -270,7 +290,7 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 		return 0;
 	id = event->id;
 	if (!prof_impl_try_stop(self, id))
-		profi_stop(self, id, file, line);
+		profi_stop_in_general(profi_log_of(self), id, file, line);
 	return id;
 }
 

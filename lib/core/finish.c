@@ -2,6 +2,7 @@
 /* Recording a call that has ended, in all the cases that the inline code leaves out. */
 #include <string.h>
 
+#include "core/budget.h"
 #include "core/counts.h"
 #include "core/problems.h"
 #include "core/record.h"
@@ -11,11 +12,11 @@ enum {
 	FIRST_MARGIN = 8
 };
 
-/* Widens the window to hold the previous call, with a margin that doubles. */
-__attribute__((noinline)) static void widen_window(struct profi_log *log, struct profi_node *node)
+/* The margin doubles each time. */
+__attribute__((noinline)) bool profi_widen_window(struct profi_log *log, struct profi_node *node,
+						  uint32_t bucket)
 {
 	const struct profi_window *old = node->window;
-	uint32_t bucket = (uint32_t)(node->head.latest >> PROF_IMPL_BUCKET_SHIFT);
 	uint32_t first = bucket - FIRST_MARGIN, end = bucket + FIRST_MARGIN;
 	struct profi_window *window;
 
@@ -27,7 +28,7 @@ __attribute__((noinline)) static void widen_window(struct profi_log *log, struct
 	if (!window) {
 		profi_problem(PROFI_OUT_OF_MEMORY, node->event->text, NULL, 0,
 			      "a call is missing from the percentiles, for want of memory");
-		return;
+		return false;
 	}
 	window->first = first;
 	window->length = end - first;
@@ -36,11 +37,12 @@ __attribute__((noinline)) static void widen_window(struct profi_log *log, struct
 		       old->length * sizeof(uint64_t));
 	PROF_IMPL_STORE(node->window, window);
 	node->head.buckets = window->counts;
-	node->head.first_bucket = (uint16_t)first;
-	node->head.bucket_count = (uint16_t)window->length;
+	node->head.first_bucket = first;
+	node->head.bucket_count = window->length;
+	return true;
 }
 
-static inline void add_flops(struct profi_node *node, double flops)
+PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)
 {
 	struct profi_flops *sums = &node->flops;
 	uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
@@ -54,9 +56,11 @@ static inline void add_flops(struct profi_node *node, double flops)
 		PROF_IMPL_STORE(sums->squares, 0);
 		PROF_IMPL_STORE(node->zeroings_done, zeroings);
 	}
-	distance = flops - prof_impl_real(sums->first);
 	prof_impl_add(&sums->calls, 1);
 	prof_impl_add_real(&sums->total, flops);
+	if (PROF_IMPL_LIKELY(prof_impl_bits(flops) == sums->first))
+		return;
+	distance = flops - prof_impl_real(sums->first);
 	prof_impl_add_real(&sums->distances, distance);
 	prof_impl_add_real(&sums->squares, distance * distance);
 }
@@ -67,18 +71,18 @@ void profi_add_call_flops(struct profi_node *node, double flops)
 }
 
 /* Work is held by the innermost frame, and handed down when that ends. */
-static inline void finish_work(struct profi_node *node, double flops_above, uint64_t bytes_above)
+PROFI_IN_CALLER void finish_work(struct profi_node *node, double flops_above, uint64_t bytes_above)
 {
 	struct profi_node *below = profi_node_of(node->head.below);
 	double flops = prof_impl_real(node->head.open_flops);
 	uint64_t bytes = node->head.open_bytes;
 
-	if (below->event) {
+	if (PROF_IMPL_LIKELY(below->event != NULL)) {
 		below->head.key |= PROF_IMPL_KEY_WORK;
 		prof_impl_add_real(&below->head.open_flops, flops);
 		prof_impl_add(&below->head.open_bytes, bytes);
 	}
-	if (prof_impl_bits(flops + flops_above))
+	if (PROF_IMPL_LIKELY(prof_impl_bits(flops + flops_above)))
 		add_flops(node, flops + flops_above);
 	prof_impl_add(&node->bytes, bytes + bytes_above);
 	PROF_IMPL_STORE(node->head.open_flops, 0);
@@ -91,26 +95,48 @@ void profi_finish_work(struct profi_node *node)
 	finish_work(node, -0.0, 0);
 }
 
-void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self)
 {
 	struct prof_impl_node *head = self->top;
-	struct prof_impl_ending ending;
+	struct profi_ending ending;
 
-	/* The common reason to be here is that the call logged work, and nothing else is unusual.
-	 */
-	if ((uint32_t)event >= prof_impl_gate(self) ||
-	    head->key != ((uint32_t)event | PROF_IMPL_KEY_WORK) ||
-	    !prof_impl_time_call(self, head, &ending)) {
-		if (self->top->key & PROFI_KEY_TRACED)
-			profi_stop_traced(self, event, file, line);
-		else
-			profi_stop_in_general(profi_log_of(self), event, file, line);
-		return;
-	}
-	head->key = (uint32_t)event;
+	if (!profi_time_call(self, head, &ending))
+		return 0;
+	head->key &= ~PROF_IMPL_KEY_WORK;
 	prof_impl_add(&head->sequence, 1);
 	finish_work(profi_node_of(head), -0.0, 0); /* unlike 0.0, adding it compiles to nothing */
-	prof_impl_pop(self, head, &ending);
+	profi_pop_call(self, head, &ending);
+	return 1;
+}
+
+/* The clock is read at once, as a sample's every tick counts many times. */
+__attribute__((noinline)) static int stop_budgeted(struct prof_impl_log *self)
+{
+	struct profi_node *node = profi_node_of(self->top);
+
+	profi_finish_call(profi_log_of(self), node, profi_time_for(node));
+	return 1;
+}
+
+int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
+{
+	struct prof_impl_node *head = self->top;
+	uint32_t marks = head->key ^ (uint32_t)event;
+
+	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_SAMPLED | PROF_IMPL_KEY_WORK) &&
+			     head->skips > 1)) {
+		head->key &= ~PROF_IMPL_KEY_WORK;
+		prof_impl_add(&head->sequence, 1);
+		finish_work(profi_node_of(head), -0.0, 0);
+		profi_pop_untimed(self, head, 1);
+		return 1;
+	}
+	if (marks == PROF_IMPL_KEY_WORK)
+		return try_stop_with_work(self);
+	marks &= ~PROF_IMPL_KEY_WORK;
+	if (marks == PROFI_KEY_SAMPLED || marks == PROFI_KEY_BUDGETED)
+		return stop_budgeted(self);
+	return marks & PROFI_KEY_TRACED ? profi_try_stop_traced(self, event) : 0;
 }
 
 /* Takes a call out from under those that began after it, which then lie on the frame below. */
@@ -130,66 +156,94 @@ __attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
 		if (profi_below(above) == node)
 			break;
 	}
-	prof_impl_add(&node->head.child_ticks, profi_since(now, profi_covers_from(above)));
+	prof_impl_add(&node->head.child_ticks, profi_covered_ticks(above, now));
 	finish_work(node, flops, bytes);
 	profi_node_move(above, profi_below(node), now);
 	log->has_overlapped = true;
 }
 
-static void finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+/* The sequence is odd. */
+static inline void leave_stack(struct profi_log *log, struct profi_node *node, uint64_t now)
+{
+	if (node->head.key & PROFI_KEY_COUNTS)
+		profi_counts_finish(log, node);
+	if (log->head.top != &node->head) {
+		unlink_overlapped(log, node, now);
+		return;
+	}
+	if (node->head.key & PROF_IMPL_KEY_WORK)
+		finish_work(node, 0, 0);
+	PROF_IMPL_STORE(log->head.top, node->head.below);
+}
+
+static inline void clear_marks(struct profi_log *log, struct profi_node *node)
+{
+	if (node->head.key & PROFI_KEY_SLOW) {
+		PROF_IMPL_STORE(node->moved_ticks, 0);
+		PROF_IMPL_STORE(node->call_reentries, 0);
+		PROF_IMPL_STORE(node->head.below, &node->parent->head);
+		if (PROFI_LOAD(node->event->off))
+			log->head.cache[node->event->id] = &profi_no_node.head;
+	}
+	if (node->head.key & PROFI_KEY_SAMPLED && !node->head.skips)
+		log->head.cache[node->event->id] = &profi_no_node.head;
+	node->head.key = (uint32_t)node->event->id | (node->head.key & PROFI_KEYS_OF_BUDGET);
+}
+
+/* Gives the call's length. */
+static uint64_t finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
 	struct prof_impl_node *head = &node->head, *below = head->below;
 	uint64_t uncovered = profi_since(node->moved_ticks, head->start_ticks);
-	uint64_t ticks = now - head->start_ticks, bucket = prof_impl_bucket(head);
+	uint64_t ticks = now - head->start_ticks, bucket = profi_last_bucket(head);
 	bool stepped_back;
 
 	PROF_IMPL_STORE(log->head.stop_ticks, now);
 	if (bucket >= head->bucket_count && head->sequence) {
-		widen_window(log, node);
-		bucket = prof_impl_bucket(head);
+		profi_widen_window(log, node, (uint32_t)(head->latest >> PROFI_BUCKET_SHIFT));
+		bucket = profi_last_bucket(head);
 	}
 	prof_impl_add(&head->sequence, 1);
-	if (head->key & PROFI_KEY_COUNTS)
-		profi_counts_finish(log, node);
-	if (log->head.top != head) {
-		unlink_overlapped(log, node, now);
-	} else {
-		if (head->key & PROF_IMPL_KEY_WORK)
-			finish_work(node, 0, 0);
-		PROF_IMPL_STORE(log->head.top, below);
-	}
+	leave_stack(log, node, now);
 	stepped_back = (int64_t)(ticks - head->child_ticks) < 0;
 	if (stepped_back)
 		ticks = head->child_ticks;
 	if (bucket < head->bucket_count)
 		prof_impl_add(&head->buckets[bucket], 1);
-	prof_impl_add_call(head, ticks, ticks - head->child_ticks);
+	profi_add_call(head, ticks, ticks - head->child_ticks);
+	if (PROF_IMPL_UNLIKELY(head->key & PROFI_KEYS_OF_BUDGET))
+		profi_budget_note(log, node, profi_node_of(below), ticks);
 	prof_impl_add(&head->sequence, 1);
 	prof_impl_add(&below->child_ticks, profi_since(ticks, uncovered));
-
-	if (head->key & PROFI_KEY_SLOW) {
-		PROF_IMPL_STORE(node->moved_ticks, 0);
-		PROF_IMPL_STORE(node->call_reentries, 0);
-		PROF_IMPL_STORE(head->below, &node->parent->head);
-		if (PROFI_LOAD(node->event->off))
-			log->head.cache[node->event->id] = &profi_no_node.head;
-	}
-	head->key = (uint32_t)node->event->id;
+	clear_marks(log, node);
 	if (stepped_back)
 		profi_problem(PROFI_CLOCK_BACKWARDS, node->event->text, NULL, 0,
 			      "the clock stepped back during a call, whose time is too short");
+	return ticks;
+}
+
+__attribute__((noinline)) static void finish_untimed_call(struct profi_log *log,
+							  struct profi_node *node, uint64_t now)
+{
+	prof_impl_add(&node->head.sequence, 1);
+	leave_stack(log, node, now);
+	PROF_IMPL_STORE(node->head.start_ticks, 0);
+	PROF_IMPL_STORE(node->head.skips, node->head.skips - 1);
+	if (!node->head.skips)
+		profi_budget_end_gap(node);
+	prof_impl_add(&node->head.sequence, 1);
+	clear_marks(log, node);
 }
 
 __attribute__((noinline)) static void finish_traced_call(struct profi_log *log,
 							 struct profi_node *node, uint64_t now)
 {
-	uint64_t start = node->head.start_ticks, before = node->head.total_ticks;
+	uint64_t start = node->head.start_ticks;
 	bool is_aside = node->moved_ticks >= now;
+	uint64_t ticks = finish_call(log, node, now);
 
-	finish_call(log, node, now);
 	profi_recorder->end(log, node,
-			    (struct profi_record){start, node->head.total_ticks - before,
-						  (uint32_t)node->event->id,
+			    (struct profi_record){start, ticks, (uint32_t)node->event->id,
 						  is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL,
 						  0});
 }
@@ -198,6 +252,8 @@ void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t 
 {
 	if (PROF_IMPL_UNLIKELY(log->timeline))
 		finish_traced_call(log, node, now);
+	else if (PROF_IMPL_UNLIKELY(node->head.skips))
+		finish_untimed_call(log, node, now);
 	else
 		finish_call(log, node, now);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/intervals.h"
 
+#include "core/budget.h"
 #include "core/record.h"
 
 void profi_interval_begin(struct prof_impl_log *self, prof_event_t event,
@@ -25,6 +26,7 @@ void profi_interval_begin(struct prof_impl_log *self, prof_event_t event,
 /* It goes on the stack for an instant, as a call that covers nothing and is covered in full. */
 static void record(struct profi_log *log, struct profi_node *node, uint64_t start, uint64_t now)
 {
+	profi_budget_exempt(node);
 	profi_node_move(node, profi_top(log), now);
 	PROF_IMPL_STORE(node->head.child_ticks, profi_since(now, start));
 	prof_impl_push(&log->head, &node->head, start);

@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/budget.h"
 #include "core/counters.h"
 #include "core/guard.h"
 #include "core/job.h"
@@ -60,6 +61,7 @@ static int start_recording(void)
 		profi_registry.clock.origin_ticks = origin_ticks;
 		profi_registry.clock.origin_ns = origin_ns;
 	}
+	profi_budget_start();
 	error = profi_threads_start();
 	if (!error)
 		PROFI_TELL_SERVICES(start, ())

@@ -89,6 +89,11 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 		*node->counts = (struct profi_counts){0};
 	if (node->device)
 		*node->device = (struct profi_device_sums){0};
+	if (node->sampling)
+		*node->sampling = (struct profi_sampling){.is_exempt = node->sampling->is_exempt};
+	if (head->key & PROFI_KEY_SAMPLED)
+		head->key ^= PROFI_KEY_SAMPLED | PROFI_KEY_BUDGETED;
+	head->skips = 0;
 	if (node->memory)
 		*node->memory = (struct profi_memory_sums){0};
 	if (node->counters)
@@ -124,6 +129,7 @@ void profi_log_abandon_calls(struct profi_log *log)
 		log->head.cache[node->event->id] = &profi_no_node.head;
 		node->head.below = &node->parent->head;
 		node->head.key = (uint32_t)node->event->id;
+		node->head.skips = 0;
 		node->head.start_ticks = node->open_reentries = node->call_reentries = 0;
 		if (node->hook_frame)
 			node->hook_frame->last_id = 0;

@@ -9,6 +9,7 @@
 #include "core/hooks.h"
 #include "core/module.h"
 #include "core/registry.h"
+#include "core/stop.h"
 
 enum {
 	PROFI_MAX_DEPTH = 1 << 14,
@@ -20,6 +21,9 @@ enum {
 
 /* In a node's key: a module has counted something in the open call. */
 #define PROFI_KEY_COUNTS 0x20000000U
+
+/* In a node's key: it is timed in full for now, and an overhead budget is told of each call. */
+#define PROFI_KEY_BUDGETED 0x08000000U
 
 /* In a stage's root, the total is the stage's, and what is open was counted outside events. */
 struct profi_counts {
@@ -73,6 +77,29 @@ struct profi_flops {
 	uint64_t squares;
 };
 
+enum {
+	PROFI_BURST = 4
+};
+
+/* What an overhead budget keeps for a node. budget.c explains it. */
+struct profi_sampling {
+	/* For readers, under the node's sequence. */
+	uint64_t gap;           /* the calls left untimed since the last burst, or still to be */
+	uint64_t untimed_calls; /* those of earlier gaps, which are in the node's times */
+	uint64_t hidden_ticks;  /* of nested events, but still in the node's self time */
+	uint64_t mean_ticks;    /* a double: of recent calls */
+	uint64_t variance;      /* a double: of the node's total ticks */
+
+	bool is_exempt;
+	bool is_over_budget;
+	uint32_t timed_calls; /* in this burst or window */
+	uint64_t window_ticks;
+	uint64_t burst_ticks[PROFI_BURST];
+	uint64_t last_ticks; /* when the gap began */
+	double unused_ticks; /* that have passed, and that no estimate has claimed */
+	double owed_ticks;   /* that were estimated, but have not passed yet */
+};
+
 struct profi_node {
 	_Alignas(64) struct prof_impl_node head;
 	struct profi_node *parent; /* in the tree; a stage's root has none */
@@ -96,6 +123,7 @@ struct profi_node {
 	struct profi_device_sums *device;
 	struct profi_counter_sum *counters; /* one for each counter */
 	struct profi_memory_sums *memory;
+	struct profi_sampling *sampling;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
 	struct profi_timeline_frame *timeline_frame;
@@ -183,6 +211,7 @@ struct profi_log {
 	struct profi_node *last_mirrored_node;
 	struct profi_stage_log *last_mirrored_stage;
 
+	uint64_t random;
 	uint32_t marks; /* PROF_THREAD_* */
 
 	/* From here on, a log keeps its fields when it passes to another thread. */
@@ -232,10 +261,12 @@ static inline struct profi_node *profi_open_node(const struct profi_log *log, pr
 	return head->start_ticks ? profi_node_of(head) : NULL;
 }
 
-/* Since when an open call has covered the frame below it. */
-static inline uint64_t profi_covers_from(const struct profi_node *node)
+/* For how long an open call is known to have covered the frame below it. */
+static inline uint64_t profi_covered_ticks(const struct profi_node *node, uint64_t now)
 {
-	return node->moved_ticks ? node->moved_ticks : node->head.start_ticks;
+	if (node->head.skips)
+		return 0;
+	return profi_since(now, node->moved_ticks ? node->moved_ticks : node->head.start_ticks);
 }
 
 /* Lays an open call on another frame. */

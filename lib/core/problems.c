@@ -52,6 +52,7 @@ static const struct {
 	[PROFI_UNFINISHED] = {"unfinished", false, false},
 	[PROFI_LIVE_FAILED] = {"live_failed", false, false},
 	[PROFI_UNSAMPLED] = {"unsampled", false, false},
+	[PROFI_OVER_BUDGET] = {"over_budget", false, false},
 };
 
 static struct {

@@ -8,6 +8,7 @@
 /* events.c. Those with a result give the event, or 0 for a name that is refused. */
 prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file,
 			 int line);
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
 void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char *file, int line);
 prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
 			      int line);
@@ -35,9 +36,15 @@ uint64_t profi_read_clock(void);
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);
 
-/* finish.c. The second records an open call, innermost or not, and takes it off the stack. */
-void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
+/*
+ * finish.c. The first is prof_impl_try_stop() for a node whose key has marks, once the gate has
+ * been passed. The second records an open call, innermost or not, and takes it off the stack.
+ */
+int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event);
 void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now);
+
+/* Makes the window hold the bucket. False, and a problem, without memory. */
+bool profi_widen_window(struct profi_log *log, struct profi_node *node, uint32_t bucket);
 
 /* Gives flops to the call that has just been recorded without any. */
 void profi_add_call_flops(struct profi_node *node, double flops);

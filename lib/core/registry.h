@@ -64,7 +64,9 @@ struct profi_registry {
 	unsigned counter_count;
 
 	bool knows_overhead;
-	double pair_ticks; /* what a START and a STOP cost */
+	double pair_ticks;  /* what a START and a STOP cost */
+	double count_ticks; /* and what they cost if the call is not timed */
+	double timer_ticks; /* how much longer a call seems when it is timed as a sample */
 };
 
 /* Hidden, so that position-independent code reaches it directly. */

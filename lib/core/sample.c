@@ -12,6 +12,9 @@ enum {
 	ATTEMPTS_PER_YIELD = 64,
 };
 
+/* Half of a 95% interval, in standard deviations. */
+#define Z_95 1.96
+
 struct profi_view profi_view_now(void)
 {
 	return (struct profi_view){&profi_registry, profi_now(),
@@ -33,7 +36,27 @@ struct copy {
 	struct profi_node node;
 	struct profi_counts counts;
 	struct profi_memory_sums memory;
+	struct profi_sampling sampling;
 };
+
+/* What nested events add to the frame during a gap is of calls that have no time of their own. */
+static void copy_sampling(const struct profi_sampling *sampling, struct copy *copy)
+{
+	struct prof_impl_node *head = &copy->node.head;
+
+	copy->sampling = (struct profi_sampling){0};
+	if (!sampling)
+		return;
+	copy->sampling.gap = PROFI_LOAD(sampling->gap);
+	copy->sampling.untimed_calls = PROFI_LOAD(sampling->untimed_calls);
+	copy->sampling.hidden_ticks = PROFI_LOAD(sampling->hidden_ticks);
+	copy->sampling.mean_ticks = PROFI_LOAD(sampling->mean_ticks);
+	copy->sampling.variance = PROFI_LOAD(sampling->variance);
+	if (head->skips) {
+		copy->sampling.hidden_ticks += head->child_ticks;
+		head->child_ticks = 0;
+	}
+}
 
 static void copy_fields(const struct profi_node *node, struct copy *copy)
 {
@@ -52,6 +75,7 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(head.latest);
 	COPY(head.open_flops);
 	COPY(head.open_bytes);
+	COPY(head.skips);
 	COPY(reentries);
 	COPY(moved_ticks);
 	COPY(flops.total);
@@ -63,6 +87,7 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(zeroings_done);
 	COPY(window);
 #undef COPY
+	copy_sampling(PROFI_LOAD(node->sampling), copy);
 	copy->memory.growth = memory ? PROFI_LOAD(memory->growth) : 0;
 	copy->memory.peak = memory ? PROFI_LOAD(memory->peak) : 0;
 	counts = PROFI_LOAD(node->counts);
@@ -98,8 +123,8 @@ static bool copy_node(const struct profi_view *view, const struct profi_log *log
 /* The middle of the whole numbers of ticks that fall in a bucket, which goes by ticks + 1. */
 static double bucket_ticks(uint64_t bucket)
 {
-	double low = prof_impl_real(bucket << PROF_IMPL_BUCKET_SHIFT);
-	double next = prof_impl_real((bucket + 1) << PROF_IMPL_BUCKET_SHIFT);
+	double low = prof_impl_real(bucket << PROFI_BUCKET_SHIFT);
+	double next = prof_impl_real((bucket + 1) << PROFI_BUCKET_SHIFT);
 
 	return next - low <= 1 ? low - 1 : (low + next - 1) / 2 - 1;
 }
@@ -144,6 +169,36 @@ static double flops_stddev(const struct profi_flops *sums, double all_calls)
 	return profi_sqrt(share * variance + share * (1 - share) * mean * mean);
 }
 
+/*
+ * The calls since the last burst are taken to be like the recent ones. The interval allows for
+ * chance, and for a quarter of a pair's cost, by which the correction for the timer may be out.
+ */
+static void add_estimates(struct copy *copy, const struct profi_view *view, struct profi_row *row)
+{
+	const struct profi_sampling *sampling = &copy->sampling;
+	uint64_t latest = profi_since(sampling->gap, copy->node.head.skips);
+	uint64_t untimed = sampling->untimed_calls + latest;
+	double mean = prof_impl_real(sampling->mean_ticks), pending = (double)latest;
+	double doubt = (double)untimed * view->registry->pair_ticks / 4;
+	double variance = prof_impl_real(sampling->variance);
+	struct prof_impl_node *head = &copy->node.head;
+
+	if (untimed || sampling->hidden_ticks)
+		row->flags |= PROF_INFO_ESTIMATED;
+	if (!untimed)
+		return;
+	head->total_ticks += profi_whole(pending * mean);
+	head->self_ticks += profi_whole(pending * mean);
+	prof_impl_add_real(&head->squares, pending * (mean + 1) * (mean + 1));
+	if (sampling->untimed_calls)
+		variance *= (double)untimed / (double)sampling->untimed_calls;
+	else
+		variance = pending * mean * pending * mean;
+	row->values[PROFI_UNTIMED_CALLS].count = untimed;
+	row->values[PROFI_TIME_ERROR].real =
+		profi_sqrt(Z_95 * Z_95 * variance + doubt * doubt) * view->ns_per_tick / 1e9;
+}
+
 static int fill_finished(const struct profi_node *node, const struct copy *figures,
 			 const struct profi_view *view, struct profi_row *row)
 {
@@ -177,10 +232,11 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 {
 	const struct profi_node *copy = &figures->node;
 	uint64_t covered = copy->head.child_ticks + cut->covered_ticks;
-	uint64_t ticks = profi_max(profi_since(view->now_ticks, copy->head.start_ticks), covered);
+	uint64_t end = copy->head.skips ? 0 : view->now_ticks;
+	uint64_t ticks = profi_max(profi_since(end, copy->head.start_ticks), covered);
 	union profi_value *values = row->values;
 
-	cut->covered_ticks = profi_since(view->now_ticks, profi_covers_from(copy));
+	cut->covered_ticks = profi_covered_ticks(copy, view->now_ticks);
 	cut->flops += prof_impl_real(copy->head.open_flops);
 	cut->bytes += copy->head.open_bytes;
 	for (int id = 0; id < PROFI_COUNT_KINDS; id++)
@@ -189,7 +245,8 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 	values[PROFI_CALLS].count = 1;
 	values[PROFI_TIME].count = profi_view_ns(view, ticks);
 	values[PROFI_MIN] = values[PROFI_MAX] = values[PROFI_TIME];
-	values[PROFI_SELF].count = profi_view_ns(view, ticks - covered);
+	values[PROFI_SELF].count =
+		profi_view_ns(view, profi_since(ticks - covered, figures->sampling.hidden_ticks));
 	values[PROFI_FLOPS].real = cut->flops;
 	values[PROFI_BYTES].count = cut->bytes;
 	return profi_histogram_add(&row->durations_ns, values[PROFI_TIME].count, 1);
@@ -209,6 +266,7 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 {
 	struct profi_row finished = {0}, open = {0};
 	struct copy copy;
+	uint64_t hidden;
 	int error;
 
 	if (!copy_node(view, log, node, &copy))
@@ -217,6 +275,11 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 		row->flags |= PROF_INFO_OPEN;
 	if (!profi_log_is_void(view, log))
 		profi_device_to_values(PROFI_LOAD(node->device), row->values);
+	add_estimates(&copy, view, &finished);
+	/* What is too much for the finished calls is of the open one. */
+	hidden = profi_min(copy.sampling.hidden_ticks, copy.node.head.self_ticks);
+	copy.node.head.self_ticks -= hidden;
+	copy.sampling.hidden_ticks -= hidden;
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
 	/* A call that was being recorded may be in the figures already, and in those below. */
 	if (error || !cut || !copy.node.head.start_ticks || copy.node.head.sequence % 2)
@@ -241,7 +304,7 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 		if (below == &stage->root) {
 			copy_node(view, log, node, &copy);
 			return copy.node.head.start_ticks
-				       ? profi_since(view->now_ticks, profi_covers_from(&copy.node))
+				       ? profi_covered_ticks(&copy.node, view->now_ticks)
 				       : 0;
 		}
 		node = below;
@@ -264,8 +327,11 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 		visit = profi_since(view->now_ticks, root.node.head.start_ticks);
 	total->kind = PROFI_ROW_STAGE;
 	values[PROFI_TIME].count = profi_view_ns(view, root.node.head.total_ticks + visit);
-	values[PROFI_SELF].count =
-		profi_view_ns(view, root.node.head.self_ticks + profi_since(visit, covered));
+	values[PROFI_SELF].count = profi_view_ns(
+		view, profi_since(root.node.head.self_ticks + profi_since(visit, covered),
+				  root.sampling.hidden_ticks));
+	if (root.sampling.hidden_ticks)
+		total->flags |= PROF_INFO_ESTIMATED;
 	profi_counts_to_values(root.counts.total, view, values);
 	outside->kind = PROFI_ROW_OUTSIDE;
 	profi_counts_to_values(root.counts.open, view, outside->values);

@@ -8,7 +8,7 @@
 
 /* One moment and one rate for everything that is read together. */
 struct profi_view {
-	struct profi_registry *registry; /* this process's, or one rebuilt from a mirror */
+	const struct profi_registry *registry; /* this process's, or one rebuilt from a mirror */
 	uint64_t now_ticks;
 	double ns_per_tick;
 };

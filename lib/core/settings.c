@@ -68,6 +68,8 @@ static const struct profi_setting_row table[PROFI_SETTING_COUNT] = {
 	[PROFI_SET_SAMPLE_THREADS] =
 		{"sample-threads", "PROF_SAMPLE_THREADS", "all", profi_check_thread_filter, NULL,
 		 true, "those to sample: all, or one or both of workers,unthrottled"},
+	[PROFI_SET_BUDGET] = {"budget", "PROF_BUDGET", "0", profi_check_percentage, NULL, true,
+			      "such as 1%: events too short for it are timed on a sample of calls"},
 };
 
 static struct {

@@ -26,7 +26,7 @@ struct reading {
 		bool is_done;
 		const struct profi_node *waiting; /* the child that needs this node's path */
 	} * states;
-	uint64_t pairs;
+	uint64_t pairs, untimed_pairs;
 };
 
 static const char *stage_name(const struct reading *reading, struct prof_impl_stage *stage)
@@ -78,6 +78,7 @@ static int add_sample(struct reading *reading, const struct profi_node *node,
 	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
 		return -ENOMEM;
 	reading->pairs += sample->values[PROFI_CALLS].count;
+	reading->untimed_pairs += sample->values[PROFI_UNTIMED_CALLS].count;
 	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
 		return 0;
 	path = path_of(reading, node);
@@ -167,6 +168,18 @@ static int add_stages(struct reading *reading)
 	return error;
 }
 
+static uint64_t overhead_ns(const struct reading *reading)
+{
+	const struct profi_registry *registry = reading->view->registry;
+	double timed = (double)profi_since(reading->pairs, reading->untimed_pairs);
+
+	if (!registry->knows_overhead)
+		profi_measure_overhead();
+	return profi_view_ns(reading->view,
+			     profi_whole(timed * registry->pair_ticks +
+					 (double)reading->untimed_pairs * registry->count_ticks));
+}
+
 static int seal_thread(const struct reading *reading)
 {
 	struct profi_profile *profile = reading->profile;
@@ -177,9 +190,7 @@ static int seal_thread(const struct reading *reading)
 		return -ENOMEM;
 	run->threads = profile->rows.count > 0;
 	if (reading->kind == PROFI_SNAPSHOT_WHOLE && reading->pairs)
-		run->overhead_ns =
-			profi_view_ns(reading->view, profi_overhead_ticks(reading->view->registry,
-									  reading->pairs));
+		run->overhead_ns = overhead_ns(reading);
 	for (uint32_t i = 0; i < profile->rows.count; i++)
 		profi_row_seal_thread(&rows[i]);
 	return 0;
@@ -190,7 +201,7 @@ int profi_snapshot_log(const struct profi_log *log, const struct profi_view *vie
 {
 	const struct profi_node *newest = PROFI_LOAD(log->newest_node);
 	struct reading reading = {log,  view, kind, profile, newest ? newest->number + 1 : 0,
-				  NULL, 0};
+				  NULL, 0,    0};
 	int error;
 
 	reading.states = calloc((size_t)reading.node_count + 1, sizeof *reading.states);

@@ -28,7 +28,7 @@ bool profi_profile_is_idle(const struct profi_profile *profile);
 /* digest.c. Changes when anything is recorded, but not as time passes. */
 uint64_t profi_digest(void);
 
-/* overhead.c. What STARTs and STOPs cost, measured here unless known already. Needs the lock. */
-uint64_t profi_overhead_ticks(struct profi_registry *registry, uint64_t pairs);
+/* overhead.c. Puts the costs of a pair in the registry, the first time. Needs the lock. */
+void profi_measure_overhead(void);
 
 #endif

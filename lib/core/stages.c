@@ -67,7 +67,7 @@ static void end_visit(struct profi_stage_log *stage, const struct profi_node *ou
 	uint64_t covered = root->child_ticks;
 
 	if (outermost)
-		covered += profi_since(now, profi_covers_from(outermost));
+		covered += profi_covered_ticks(outermost, now);
 	prof_impl_add(&root->sequence, 1);
 	if (root->start_ticks) {
 		uint64_t ticks = profi_max(profi_since(now, root->start_ticks), covered);

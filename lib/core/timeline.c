@@ -28,10 +28,9 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 	bool is_kept = cost + (has_work ? PROFI_COUNTER_COST : 0) <= timeline->credit;
 	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
 				: head->start_ticks > timeline->full_ticks;
-	struct prof_impl_ending ending;
+	struct profi_ending ending;
 
-	if (!is_usual || event >= prof_impl_gate(&log->head) ||
-	    !prof_impl_time_call(&log->head, head, &ending))
+	if (!is_usual || !profi_time_call(&log->head, head, &ending))
 		return false;
 	if (is_kept) {
 		struct profi_record *call = &timeline->records[count];
@@ -48,24 +47,21 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 	prof_impl_add(&head->sequence, 1);
 	if (has_work)
 		profi_finish_work(profi_node_of(head));
-	prof_impl_pop(&log->head, head, &ending);
+	profi_pop_call(&log->head, head, &ending);
 	return true;
 }
 
-__attribute__((noinline)) static void stop_unusual(struct profi_log *log, prof_event_t event,
-						   const char *file, int line)
+__attribute__((noinline)) static int try_stop_with_work(struct profi_log *log, uint32_t event)
 {
-	uint32_t key = (uint32_t)event | PROFI_KEY_TRACED | PROF_IMPL_KEY_WORK;
-
-	if (log->head.top->key != key || !try_stop(log, (uint32_t)event, true))
-		profi_stop_in_general(log, event, file, line);
+	return log->head.top->key == (event | PROFI_KEY_TRACED | PROF_IMPL_KEY_WORK) &&
+	       try_stop(log, event, true);
 }
 
-void profi_stop_traced(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event)
 {
-	if (self->top->key != ((uint32_t)event | PROFI_KEY_TRACED) ||
-	    !try_stop(profi_log_of(self), (uint32_t)event, false))
-		stop_unusual(profi_log_of(self), event, file, line);
+	if (self->top->key != ((uint32_t)event | PROFI_KEY_TRACED))
+		return try_stop_with_work(profi_log_of(self), (uint32_t)event);
+	return try_stop(profi_log_of(self), (uint32_t)event, false);
 }
 
 /* The stage keeps the time, as time outside events, so that stages still add up to the run. */

@@ -78,8 +78,8 @@ static inline uint64_t profi_flop_total(const struct profi_log *log)
 /* finish.c. Records the work of the innermost call, which is ending, and hands it down. */
 void profi_finish_work(struct profi_node *node);
 
-/* A STOP while the innermost call is traced. */
-void profi_stop_traced(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
+/* profi_try_stop_marked() for a key that has PROFI_KEY_TRACED. */
+int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event);
 
 /* Takes time that prof has just spent out of the thread's open calls. */
 void profi_skip_time(struct profi_log *log, uint64_t ticks);

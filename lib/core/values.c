@@ -145,6 +145,16 @@ const char *profi_check_trace(const char *value)
 	return "is not stderr or a path that ends in .json or .txt";
 }
 
+/* A bare number could be a share as well as a percentage. */
+const char *profi_check_percentage(const char *value)
+{
+	double number = profi_take_real(&value);
+
+	if (number >= 0 && number <= 100 && (strcmp(value, "%") == 0 || (number == 0 && !*value)))
+		return NULL;
+	return "is not 0 or a percentage up to 100, such as 1%";
+}
+
 const char *profi_check_rate(const char *value)
 {
 	double rate = profi_take_real(&value);

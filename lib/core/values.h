@@ -26,6 +26,7 @@ const char *profi_check_one_counter(const char *value);
 const char *profi_check_path(const char *value);
 const char *profi_check_trace(const char *value);
 const char *profi_check_size(const char *value);
+const char *profi_check_percentage(const char *value);
 const char *profi_check_rate(const char *value);
 const char *profi_check_thread_filter(const char *value);
 

@@ -77,6 +77,8 @@ module prof
     real(c_double) :: device_transfer_s
     real(c_double) :: memory_peak
     real(c_double) :: memory_growth
+    integer(c_int64_t) :: untimed_calls
+    real(c_double) :: time_error_s
   end type
 
   ! Room for a name and its NUL. Only a long one takes the heap.

@@ -172,6 +172,7 @@ static void fill_registry(struct profi_gathered *gathered)
 	registry->paused_ticks = root->paused_ticks;
 	registry->knows_overhead = true;
 	registry->pair_ticks = prof_impl_real(root->pair_ticks);
+	registry->count_ticks = prof_impl_real(root->count_ticks);
 	registry->counter_count =
 		(unsigned)profi_min(gathered->about.counter_names.count, PROFI_MAX_COUNTERS);
 	for (unsigned i = 0; i < registry->counter_count; i++)

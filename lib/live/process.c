@@ -89,7 +89,10 @@ static int list_frames(struct profi_live_thread *thread, const struct profi_log 
 	if (!thread->stage || !thread->frames)
 		return -ENOMEM;
 	for (const struct profi_node *node = profi_top(log); depth; node = profi_below(node)) {
-		uint64_t start = profi_max(node->head.start_ticks, view->registry->begin_ticks);
+		/* A call that is not timed began no earlier than the last STOP that was. */
+		uint64_t start =
+			profi_max(node->head.skips ? log->head.stop_ticks : node->head.start_ticks,
+				  view->registry->begin_ticks);
 
 		if (!node->head.start_ticks)
 			continue;

@@ -25,8 +25,6 @@ struct copy {
 	const struct profi_log *log; /* a stage or a node is found only within its own */
 };
 
-typedef uint64_t grabbed_t[PROFI_LIVE_MAX_SPAN / sizeof(uint64_t)];
-
 static void *damaged(struct profi_rebuilt *rebuilt)
 {
 	rebuilt->image->is_damaged = true;
@@ -128,26 +126,39 @@ static void check_flops(struct profi_rebuilt *rebuilt, void *flops)
 	}
 }
 
+/* A record, or NULL, and the room for its copy. */
+struct part {
+	enum profi_live_record kind;
+	const char *record;
+	uint64_t words[PROFI_LIVE_MAX_SPAN / sizeof(uint64_t)];
+};
+
 /*
- * Grabs a record, and one that goes with it, between two of the writer's updates. False if it never
- * saw such a moment: the writer is too quick, or died in the middle.
+ * Grabs records between two updates of the first one's sequence. False if it never saw such a
+ * moment: the writer is too quick, or died in the middle.
  */
 static bool grab(const struct profi_image *image, enum profi_live_field_id sequence,
-		 enum profi_live_record kind, const char *record, uint64_t *copy,
-		 const char *counts, uint64_t *counts_copy)
+		 struct part *parts, size_t count)
 {
 	for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-		uint64_t before = PROFI_IMAGE_GET(image, record, sequence);
+		uint64_t before = PROFI_IMAGE_GET(image, parts->record, sequence);
 
-		profi_image_grab(image, kind, record, copy);
-		if (counts)
-			profi_image_grab(image, PROFI_RECORD_counts, counts, counts_copy);
-		if (before % 2 == 0 && before == PROFI_IMAGE_GET(image, record, sequence))
+		for (struct part *part = parts; part < parts + count; part++)
+			if (part->record)
+				profi_image_grab(image, part->kind, part->record, part->words);
+		if (before % 2 == 0 && before == PROFI_IMAGE_GET(image, parts->record, sequence))
 			return true;
 		if (attempt % ATTEMPTS_PER_YIELD == 0)
 			sched_yield();
 	}
 	return false;
+}
+
+static void aim(struct profi_rebuilt *rebuilt, struct part *part, enum profi_live_record kind,
+		uint64_t address)
+{
+	part->kind = kind;
+	part->record = profi_image_record(rebuilt->image, kind, address);
 }
 
 static void *decoded(struct profi_rebuilt *rebuilt, enum profi_live_record kind, const char *record,
@@ -160,18 +171,21 @@ static void *decoded(struct profi_rebuilt *rebuilt, enum profi_live_record kind,
 	return copy;
 }
 
+static void *decoded_part(struct profi_rebuilt *rebuilt, const struct part *part, size_t size)
+{
+	return decoded(rebuilt, part->kind, part->record ? (const char *)part->words : NULL, size);
+}
+
 static struct profi_device_sums *copy_device(struct profi_rebuilt *rebuilt, uint64_t address,
 					     struct profi_node *node)
 {
-	const char *record = RECORD(device, address);
 	struct profi_device_sums *sums;
-	grabbed_t words;
+	struct part part;
 
-	if (!record)
-		return NULL;
-	node->is_torn |= !grab(rebuilt->image, PROFI_AT_device_sequence, PROFI_RECORD_device,
-			       record, words, NULL, NULL);
-	sums = decoded(rebuilt, PROFI_RECORD_device, (const char *)words, sizeof *sums);
+	aim(rebuilt, &part, PROFI_RECORD_device, address);
+	if (part.record && !grab(rebuilt->image, PROFI_AT_device_sequence, &part, 1))
+		node->is_torn = true;
+	sums = decoded_part(rebuilt, &part, sizeof *sums);
 	if (sums)
 		check_flops(rebuilt, &sums->flops);
 	return sums;
@@ -233,26 +247,27 @@ static void *copy_array(struct profi_rebuilt *rebuilt, enum profi_live_record ki
 
 static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, struct profi_node *node)
 {
-	const char *counts, *copy;
-	grabbed_t words, count_words;
-	uint64_t counts_address;
+	struct part parts[3];
+	const char *copy = (const char *)parts[0].words;
 
-	/* Again if the counts have come meanwhile, which happens once in a node's life. */
-	for (int round = 0; round < 2; round++) {
-		counts_address = GET(record, node_counts);
-		counts = RECORD(counts, counts_address);
-		node->is_torn = !grab(rebuilt->image, PROFI_AT_node_sequence, PROFI_RECORD_node,
-				      record, words, counts, count_words);
-		copy = (const char *)words;
-		if (GET(copy, node_counts) == counts_address)
+	parts[0].kind = PROFI_RECORD_node;
+	parts[0].record = record;
+	/* Again if a part has come meanwhile, which each does once in a node's life. */
+	for (int round = 0; round < 3; round++) {
+		uint64_t counts = GET(record, node_counts), sampling = GET(record, node_sampling);
+
+		aim(rebuilt, &parts[1], PROFI_RECORD_counts, counts);
+		aim(rebuilt, &parts[2], PROFI_RECORD_sampling, sampling);
+		node->is_torn = !grab(rebuilt->image, PROFI_AT_node_sequence, parts, 3);
+		if (GET(copy, node_counts) == counts && GET(copy, node_sampling) == sampling)
 			break;
 	}
 	node->window = copy_window(rebuilt, GET(copy, node_window));
 	DECODE(node, copy, node);
 	if (node->window)
 		fit_window(node->window, profi_since(node->head.sequence / 2, 1));
-	node->counts = decoded(rebuilt, PROFI_RECORD_counts,
-			       counts ? (const char *)count_words : NULL, sizeof *node->counts);
+	node->counts = decoded_part(rebuilt, &parts[1], sizeof *node->counts);
+	node->sampling = decoded_part(rebuilt, &parts[2], sizeof *node->sampling);
 	node->memory = decoded(rebuilt, PROFI_RECORD_memory, RECORD(memory, GET(copy, node_memory)),
 			       sizeof *node->memory);
 	node->counters =

@@ -148,7 +148,7 @@ static void fill_root(struct profi_live_root *root)
 		if (profi_monotonic_ns() - clock->origin_ns >= CALIBRATION_NS)
 			break;
 	profi_clock_ns_per_tick(clock);
-	profi_overhead_ticks(&profi_registry, 0);
+	profi_measure_overhead();
 	clock_gettime(CLOCK_REALTIME, &now);
 	root->start_date_ns = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 	root->boot = profi_live_boot();
@@ -158,6 +158,7 @@ static void fill_root(struct profi_live_root *root)
 	root->origin_ticks = clock->origin_ticks;
 	root->origin_ns = clock->origin_ns;
 	root->pair_ticks = prof_impl_bits(profi_registry.pair_ticks);
+	root->count_ticks = prof_impl_bits(profi_registry.count_ticks);
 	root->resets = profi_registry.resets;
 	root->begin_ticks = profi_registry.begin_ticks;
 	root->heard_ticks = profi_now();

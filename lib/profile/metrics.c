@@ -80,6 +80,11 @@ static union profi_value merged(enum profi_metric_id id, const union profi_value
 		return a[id].count <= b[id].count ? a[id] : b[id];
 	case PROFI_RULE_MIN:
 		return a[id].count <= b[id].count ? a[id] : b[id];
+	case PROFI_RULE_QUADRATURE:
+		if (!a[id].count || !b[id].count)
+			return a[id].count ? a[id] : b[id];
+		return (union profi_value){
+			.real = profi_sqrt(a[id].real * a[id].real + b[id].real * b[id].real)};
 	case PROFI_RULE_STDDEV:
 		return (union profi_value){.real = pooled_stddev(id, a, b)};
 	default:

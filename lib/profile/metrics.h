@@ -23,7 +23,8 @@ enum profi_rule {
 	PROFI_RULE_SUM,
 	PROFI_RULE_MAX,
 	PROFI_RULE_MIN,
-	PROFI_RULE_STDDEV, /* over calls, of the metric that is the rule's argument */
+	PROFI_RULE_STDDEV,     /* over calls, of the metric that is the rule's argument */
+	PROFI_RULE_QUADRATURE, /* as independent errors add */
 	PROFI_RULE_HOLDER, /* goes with the largest value of the argument; of equals, the least */
 
 	/* Not stored. */
@@ -95,6 +96,8 @@ enum {
 	X(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
 	X(MEMORY_PEAK, "memory_peak", COUNT, MAX, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE | PROFI_REAL_IN_INFO, AT(memory_peak)) \
 	X(MEMORY_GROWTH, "memory_growth", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth)) \
+	X(UNTIMED_CALLS, "untimed_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(untimed_calls)) \
+	X(TIME_ERROR, "time_error_s", SECONDS, QUADRATURE, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(time_error_s)) \
 	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
 	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \
