@@ -13,11 +13,17 @@ enum {
 };
 
 static _Atomic int64_t now_ns = 1000 * NS_PER_S;
+static int64_t reading_ns;
+
+void charge_readings(int64_t ns)
+{
+	reading_ns = ns;
+}
 
 /* Relaxed: the clock must not order threads, or it would hide races from ThreadSanitizer. */
 static int64_t now(void)
 {
-	return atomic_load_explicit(&now_ns, memory_order_relaxed);
+	return atomic_fetch_add_explicit(&now_ns, reading_ns, memory_order_relaxed);
 }
 
 void spend(int64_t ns)

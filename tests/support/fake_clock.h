@@ -14,6 +14,9 @@
 /* Lets this many nanoseconds pass. A negative number steps back. */
 void spend(int64_t ns);
 
+/* From now on, each reading takes this long. */
+void charge_readings(int64_t ns);
+
 uint64_t fake_ticks(void);
 
 /* Exact, but for the last nanosecond of the conversion from ticks. */
