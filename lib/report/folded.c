@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Folded stacks for flame graphs: a line for each path, with its self time in nanoseconds. */
+#include <prof.h>
+
 #include "report/escape.h"
 #include "report/writer.h"
+
+#define ESTIMATED "(estimated)"
 
 /* Whether the tools that read this format would take a printable character for more than text. */
 static bool is_syntax(const char *name, const char *at)
@@ -10,6 +14,8 @@ static bool is_syntax(const char *name, const char *at)
 	case ';':
 	case '\\':
 		return true;
+	case '(':
+		return strcmp(at, ESTIMATED) == 0;
 	case '#':
 		return at == name;
 	case ' ':
@@ -23,7 +29,7 @@ static bool is_syntax(const char *name, const char *at)
 	}
 }
 
-static void put_frame(struct profi_sink *stack, const char *name)
+static void put_frame(struct profi_sink *stack, const char *name, uint32_t flags)
 {
 	/* Readers drop an empty frame. No name holds a NUL, so this one stays distinct. */
 	if (!*name)
@@ -37,6 +43,8 @@ static void put_frame(struct profi_sink *stack, const char *name)
 			profi_put_bytes(stack, at, c.bytes);
 		at += c.bytes;
 	}
+	if (flags & PROF_INFO_ESTIMATED)
+		profi_put(stack, " " ESTIMATED);
 }
 
 static void pop_frame(struct profi_sink *stack)
@@ -61,7 +69,7 @@ static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 	uint32_t depth = 0;
 
 	stack->length = 0;
-	put_frame(stack, stage->name);
+	put_frame(stack, stage->name, stage->total->flags);
 	put_line(sink, stack, stage->total->values[PROFI_SELF].count);
 	for (uint32_t i = stage->first_node; i < stage->end_node && !sink->error; i++) {
 		const struct profi_path *path = profi_order_path(order, i);
@@ -70,7 +78,7 @@ static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 		for (; depth > order->nodes[i].depth; depth--)
 			pop_frame(stack);
 		profi_put_char(stack, ';');
-		put_frame(stack, profi_text(order->profile, path->name));
+		put_frame(stack, profi_text(order->profile, path->name), path->flags);
 		depth++;
 		put_line(sink, stack, path->values[PROFI_SELF].count);
 	}

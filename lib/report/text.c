@@ -261,6 +261,7 @@ static void put_page(struct page *page)
 		profi_put(page->sink, "\nNo events were recorded.\n");
 	put_top(page);
 	put_legend(page, tree.threaded);
+	profi_estimates_put(&page->text, order);
 	profi_findings_put(&page->text, order);
 	profi_problems_put(&page->text, order);
 }

@@ -129,6 +129,7 @@ void profi_paragraph_end(struct profi_paragraph *paragraph);
 
 /* Each is a part of the page. The last two are nothing if there is nothing to list. */
 void profi_run_put(struct profi_paragraph *text, const struct profi_order *order);
+void profi_estimates_put(struct profi_paragraph *text, const struct profi_order *order);
 void profi_findings_put(struct profi_paragraph *text, const struct profi_order *order);
 void profi_problems_put(struct profi_paragraph *text, const struct profi_order *order);
 

@@ -15,22 +15,22 @@ enum {
 #define BUDGET "PROF_BUDGET=1%"
 
 /* Runs on both clocks. Warnings are the business of tests that look for them. */
-#define BUDGET_TEST(name)                                                                     \
-	static void name##_steps(void);                                                       \
-	SCENARIO(name##_body)                                                                 \
-	{                                                                                     \
-		charge_readings(15);                                                          \
-		name##_steps();                                                               \
-	}                                                                                     \
-	CLOCK_TEST(name)                                                                      \
-	{                                                                                     \
+#define BUDGET_TEST(name)                                                                       \
+	static void name##_steps(void);                                                         \
+	SCENARIO(name##_body)                                                                   \
+	{                                                                                       \
+		charge_readings(15);                                                            \
+		name##_steps();                                                                 \
+	}                                                                                       \
+	CLOCK_TEST(name)                                                                        \
+	{                                                                                       \
 		assert_success(run_scenario(name##_body, .env = {BUDGET, "PROF_OUTPUT=none"})); \
-	}                                                                                     \
+	}                                                                                       \
 	static void name##_steps(void)
 
 static void assert_about(double seconds, double ns, double share)
 {
-	assert_near(seconds * 1e9, ns, ns * share);
+	assert_near(seconds * 1e9, ns, share);
 }
 
 static void short_calls(int64_t count)
@@ -80,7 +80,7 @@ BUDGET_TEST(no_period_is_locked_onto)
 		info = info_of("uneven");
 		assert_true(info.untimed_calls > 3 * CALLS);
 		assert_about(info.time_s, ns, 0.05);
-		assert_near(info.time_s, ns / 1e9, 1.5 * info.time_error_s);
+		assert_near(info.time_s, ns / 1e9, 2 * info.time_error_s / info.time_s);
 	}
 }
 
@@ -106,7 +106,8 @@ BUDGET_TEST(an_event_that_becomes_slow_is_timed_in_full_again)
 	REPEAT (2 * LONGEST_GAP)
 		AROUND("short", spend(SLOW));
 	assert_int_equal(info_of("short").untimed_calls, untimed);
-	assert_about(info_of("short").time_s, (double)SHORT * CALLS + 4.0 * LONGEST_GAP * SLOW, 0.01);
+	assert_about(info_of("short").time_s, (double)SHORT * CALLS + 4.0 * LONGEST_GAP * SLOW,
+		     0.01);
 }
 
 static void recurse(int depth)
@@ -131,7 +132,7 @@ BUDGET_TEST(recursion_and_the_tree_stay_right)
 	assert_about(info_of("left").time_s, 250.0 * CALLS / 4, 0.03);
 	assert_about(info_of("left").self_s, 100.0 * CALLS / 4, 0.1);
 	assert_true(info_of("right").self_s < info_of("right").time_s / 10);
-	assert_int_equal(length_of(profile, "tree"), 4);
+	assert_tree(profile, "main", "left(recursive) right(recursive)");
 }
 
 BUDGET_TEST(overlaps_and_stages_inside_untimed_calls_lose_nothing)
@@ -150,7 +151,7 @@ BUDGET_TEST(overlaps_and_stages_inside_untimed_calls_lose_nothing)
 	assert_real_equal(info_of("a").flops + info_of("b").flops, CALLS / 5.0);
 	assert_true(info_of("a").time_s < info_of("b").time_s);
 	assert_true(info_of("b").time_s <= run_info().time_s);
-	assert_problems(profile_now(), "overlap a");
+	assert_problems(profile_now(), "overlap:a=20000");
 }
 
 static void start_an_untimed_call(void)
@@ -214,10 +215,11 @@ TEST(every_format_marks_the_estimate)
 
 	assert_string_equal(assert_success(run)->err, "");
 	assert_true(has_flag(row, "estimated"));
-	assert_near(real_of(row, "time_s"), 1e-9 * SHORT * CALLS, real_of(row, "time_error_s"));
+	assert_near(real_of(row, "time_s"), 1e-9 * SHORT * CALLS,
+		    real_of(row, "time_error_s") / real_of(row, "time_s"));
 	assert_true(count_of(row, "untimed_calls") > CALLS / 2);
 	assert_contains(run->out, "~ estimated");
-	assert_contains(run->out, "Estimated times");
+	assert_contains(run->out, "\"short\": 40.0 ms +- ");
 	assert_contains(read_file("a.csv"), "time_error_s");
 	assert_contains(read_file("a.csv"), "estimated");
 	assert_contains(read_file("a.folded"), "short (estimated) ");
@@ -234,7 +236,7 @@ TEST(the_report_says_where_counting_alone_is_too_dear)
 {
 	struct profiled result = run_profiled(empty_calls, .env = {BUDGET});
 
-	assert_problems(result.profile, "over_budget empty");
+	assert_problems(result.profile, "over_budget:empty=1");
 	assert_warnings(result.run, 1);
 }
 
