@@ -11,7 +11,7 @@
 
 #define LEAST_RUN_NS 10000000 /* in a shorter run there is nothing to gain */
 #define LEAST_HOT_SHARE 0.25
-#define LEAST_HOT_LEAD 1.25 /* over the next event */
+#define LEAST_CLOSE_PART 0.8 /* of the hottest event, for the next to be named too */
 #define LEAST_IMBALANCE 1.1
 #define LEAST_LOST_SHARE 0.05
 #define EXPLAINING_PART 0.8 /* of an imbalance, for an inner event to be named as its cause */
@@ -179,51 +179,69 @@ static bool find_too_short(const struct profi_order *order, struct profi_finding
 	return true;
 }
 
-/* The event with the most self time, if it has a rival and leads it clearly. */
-static uint32_t choose_hottest(const struct profi_order *order)
+static double self_ns(const struct profi_order *order, uint32_t event)
+{
+	return event == PROFI_NONE ? 0 : figure(profi_order_event(order, event), PROFI_SELF);
+}
+
+static uint32_t hottest_but(const struct profi_order *order, uint32_t excluded)
 {
 	uint32_t event = PROFI_NONE;
-	double first = 0, second = 0;
 
 	for (uint32_t i = 0; i < order->event_count; i++) {
-		double self = figure(profi_order_event(order, i), PROFI_SELF);
-
-		if (self > first) {
-			second = first;
-			first = self;
+		if (i != excluded && self_ns(order, i) > self_ns(order, event))
 			event = i;
-		} else if (self > second) {
-			second = self;
-		}
 	}
-	return second > 0 && first >= LEAST_HOT_LEAD * second ? event : PROFI_NONE;
+	return event;
+}
+
+static double all_time_ns(const struct profi_order *order)
+{
+	double elapsed = (double)order->summary.elapsed_ns;
+
+	return order->all_threads_ns > elapsed ? order->all_threads_ns : elapsed;
 }
 
 /* An imbalance, unless it is NULL, has already explained its event and the waits for it. */
-static bool find_hottest(const struct profi_order *order, const struct profi_finding *imbalance,
-			 struct profi_finding *finding)
+static bool is_explained(const struct profi_order *order, const struct profi_finding *imbalance,
+			 uint32_t event)
 {
-	double elapsed = (double)order->summary.elapsed_ns;
-	double whole = order->all_threads_ns > elapsed ? order->all_threads_ns : elapsed;
-	uint32_t event = choose_hottest(order);
-	const struct profi_row *row;
-	uint64_t calls;
+	const struct profi_row *row = profi_order_event(order, event);
 
-	if (event == PROFI_NONE)
-		return false;
-	row = profi_order_event(order, event);
-	calls = row->values[PROFI_CALLS].count;
-	if (figure(row, PROFI_SELF) < LEAST_HOT_SHARE * whole || is_too_short(row, pair_ns(order)))
-		return false;
-	if (imbalance && (imbalance->event == event || is_mpi_call(order, row)))
-		return false;
-	begin(finding, PROFI_FINDING_HOTTEST, order, event);
-	claim(finding, "is the hottest event: %s of all time is its own, %s%s in %s call%s.",
-	      profi_figure_share(figure(row, PROFI_SELF), whole).text,
+	return is_too_short(row, pair_ns(order)) ||
+	       (imbalance && (imbalance->event == event || is_mpi_call(order, row)));
+}
+
+static void name_hot(struct profi_finding *finding, enum profi_finding_kind kind,
+		     const struct profi_order *order, uint32_t event)
+{
+	const struct profi_row *row = profi_order_event(order, event);
+	uint64_t calls = row->values[PROFI_CALLS].count;
+
+	begin(finding, kind, order, event);
+	claim(finding, "is %s: %s of all time is its own, %s%s in %s call%s.",
+	      kind == PROFI_FINDING_HOTTEST ? "the hottest event" : "close behind",
+	      profi_figure_share(figure(row, PROFI_SELF), all_time_ns(order)).text,
 	      row->flags & PROF_INFO_ESTIMATED ? "an estimated " : "",
 	      profi_figure_time(figure(row, PROFI_SELF)).text, profi_figure_count(calls).text,
 	      calls == 1 ? "" : "s");
-	return true;
+}
+
+/* Gives the number of events named. That a run's only event is its hottest is no news. */
+static uint32_t find_hottest(const struct profi_order *order, const struct profi_finding *imbalance,
+			     struct profi_finding *found)
+{
+	uint32_t first = hottest_but(order, PROFI_NONE), second = hottest_but(order, first);
+
+	if (second == PROFI_NONE || self_ns(order, first) < LEAST_HOT_SHARE * all_time_ns(order) ||
+	    is_explained(order, imbalance, first))
+		return 0;
+	name_hot(&found[0], PROFI_FINDING_HOTTEST, order, first);
+	if (self_ns(order, second) < LEAST_CLOSE_PART * self_ns(order, first) ||
+	    is_explained(order, imbalance, second))
+		return 1;
+	name_hot(&found[1], PROFI_FINDING_RUNNER_UP, order, second);
+	return 2;
 }
 
 uint32_t profi_findings_find(const struct profi_order *order,

@@ -67,20 +67,30 @@ TEST(the_hottest_event_goes_by_self_time)
 		"its own, 1.00 s in 1,000 calls. ");
 }
 
+TEST(a_close_runner_up_is_named_after_the_hottest)
+{
+	struct profi_profile *p = new_profile(SECOND, 1);
+
+	add_calls(p, "main", ROOT, "a", .ns = 406 * MS);
+	add_calls(p, "main", ROOT, "b", .ns = 417 * MS);
+	add_calls(p, "main", ROOT, "c", .ns = 100 * MS);
+	assert_string_equal(
+		findings_of(p),
+		"\"b\" is the hottest event: 41.7% of all time is its own, 417 ms in 1 call. "
+		"\"a\" is close behind: 40.6% of all time is its own, 406 ms in 1 call. ");
+}
+
 TEST(nothing_is_found_where_nothing_stands_out)
 {
-	struct profi_profile *alone = new_profile(SECOND, 1), *even = new_profile(SECOND, 1);
+	struct profi_profile *alone = new_profile(SECOND, 1);
 	struct profi_profile *small = new_profile(SECOND, 1), *brief = new_profile(MS, 1);
 
 	add_calls(alone, "main", ROOT, "a", .ns = SECOND);
-	add_calls(even, "main", ROOT, "a", .ns = 510 * MS);
-	add_calls(even, "main", ROOT, "b", .ns = 490 * MS);
 	add_calls(small, "main", ROOT, "a", .ns = 100 * MS);
 	add_calls(small, "main", ROOT, "b", .ns = MS);
 	add_calls(brief, "main", ROOT, "a", .ns = 900 * US);
 	add_calls(brief, "main", ROOT, "b", .ns = US);
 	assert_string_equal(findings_of(alone), "");
-	assert_string_equal(findings_of(even), "");
 	assert_string_equal(findings_of(small), "");
 	assert_string_equal(findings_of(brief), "");
 }
