@@ -150,6 +150,7 @@ int cli_flatten(struct profi_profile *profile)
 	const struct profi_row *rows = profile->rows.items;
 
 	profi_table_free(&profile->paths);
+	profile->sorting.is_flat = true;
 	for (uint32_t i = 0; i < profile->rows.count; i++) {
 		struct profi_path *path;
 

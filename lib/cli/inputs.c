@@ -10,6 +10,7 @@
 
 #include "cli/input.h"
 #include "cli/numbers.h"
+#include "core/problems.h"
 #include "profile/pack.h"
 
 enum {
@@ -211,22 +212,59 @@ static int merge_piece(struct profi_profile *run, const struct piece *piece)
 	return error ? error : profi_profile_absorb(run, &part);
 }
 
-/* In the sorted order, so that reals round one way whatever the order of the inputs. */
-static bool merge_pieces(struct profi_profile *profile, const struct pieces *all)
+/*
+ * A profile does not say how large its job was, so only ranks below the last are missed. Those
+ * below the first are no problem of the profile, since a later merge may still bring them.
+ */
+static int note_missing_ranks(struct profi_profile *run, const struct piece *pieces, size_t count)
+{
+	const char *kind = profi_problem_key(PROFI_RANK_MISSING);
+	struct cli_numbers missing = {0};
+	char message[sizeof(struct cli_text) + 64];
+	uint64_t next = 0;
+
+	if (count < 2 || profi_profile_has_problem(run, kind))
+		return 0;
+	for (size_t i = 0; i < count; i++) {
+		if (pieces[i].first_rank > next)
+			cli_numbers_add(&missing, next, pieces[i].first_rank - 1);
+		next = pieces[i].last_rank + 1;
+	}
+	if (!missing.count)
+		return 0;
+	(void)snprintf(message, sizeof message, "no input holds %s",
+		       cli_numbers_text(&missing, "rank").text);
+	cli_complain("warning: %s of the run of %s", message, cli_show(pieces->path).text);
+	if (missing.count == pieces->first_rank)
+		return 0;
+	return profi_profile_add_problem(run, kind, "", message, missing.count);
+}
+
+static int append_run(struct profi_profile *profile, const struct piece *pieces, size_t count)
 {
 	struct profi_profile run = {0};
 	int error = 0;
 
-	for (size_t i = 0; i < all->count && !error; i++) {
-		error = merge_piece(&run, &all->items[i]);
-		if (error ||
-		    (i + 1 < all->count && !compare_runs(&all->items[i], &all->items[i + 1])))
-			continue;
-		if (run.runs.count)
-			error = profi_profile_append(profile, &run);
-		profi_profile_free(&run);
-	}
+	for (size_t i = 0; i < count && !error; i++)
+		error = merge_piece(&run, &pieces[i]);
+	if (!error)
+		error = note_missing_ranks(&run, pieces, count);
+	if (!error && run.runs.count)
+		error = profi_profile_append(profile, &run);
 	profi_profile_free(&run);
+	return error;
+}
+
+/* In the sorted order, so that reals round one way whatever the order of the inputs. */
+static bool merge_pieces(struct profi_profile *profile, const struct pieces *all)
+{
+	int error = 0;
+
+	for (size_t first = 0, end = 0; first < all->count && !error; first = end) {
+		while (end < all->count && !compare_runs(&all->items[first], &all->items[end]))
+			end++;
+		error = append_run(profile, &all->items[first], end - first);
+	}
 	if (error) {
 		cli_complain("cannot merge the inputs: %s", strerror(-error));
 		profi_profile_free(profile);

@@ -73,7 +73,7 @@ static struct profi_sorting sorting_of(const char *key)
 			"--sort takes name, time, self, calls or another of an event's JSON keys, "
 			"not \"%s\"",
 			cli_show(key).text);
-	return (struct profi_sorting){PROFI_BY_METRIC, id};
+	return (struct profi_sorting){.by = PROFI_BY_METRIC, .metric = id};
 }
 
 static void add(const char **list, const char *item)

@@ -18,6 +18,7 @@ struct run {
 	struct profi_live_process *processes;
 	size_t count;
 	uint64_t date_ns; /* the last start, forks aside */
+	bool has_data;
 };
 
 struct cli_text cli_run_id(const struct profi_live_process *process)
@@ -27,6 +28,18 @@ struct cli_text cli_run_id(const struct profi_live_process *process)
 	(void)snprintf(id.text, sizeof id.text, "%08" PRIx32 "%08" PRIx32 "%08" PRIx32,
 		       process->run_id[0], process->run_id[1], process->run_id[2]);
 	return id;
+}
+
+/* A shell or a tool that merely loaded prof has only the time of its one stage. */
+static bool has_data(const struct profi_live_process *process)
+{
+	const struct profi_row *rows = process->profile.rows.items;
+
+	for (uint32_t i = 0; i < process->profile.rows.count; i++)
+		if (rows[i].kind == PROFI_ROW_EVENT || rows[i].values[PROFI_CALLS].count ||
+		    profi_row_has_work(&rows[i]))
+			return true;
+	return false;
 }
 
 static int compare_ids(const struct profi_live_process *a, const struct profi_live_process *b)
@@ -46,11 +59,13 @@ static int by_run_rank_and_age(const void *left, const void *right)
 	return order ? order : cli_compare(b->is_forked, a->is_forked);
 }
 
-static int newest_first(const void *left, const void *right)
+static int newest_with_data_first(const void *left, const void *right)
 {
 	const struct run *a = left, *b = right;
-	int order = cli_compare(b->date_ns, a->date_ns);
+	int order = cli_compare(b->has_data, a->has_data);
 
+	if (!order)
+		order = cli_compare(b->date_ns, a->date_ns);
 	return order ? order : compare_ids(a->processes, b->processes);
 }
 
@@ -68,10 +83,11 @@ static size_t group(const struct cli_processes *all, struct run *runs)
 			runs[count++] = (struct run){.processes = process};
 		run = &runs[count - 1];
 		run->count++;
+		run->has_data |= has_data(process);
 		if (!process->is_forked)
 			run->date_ns = profi_max(run->date_ns, process->start_date_ns);
 	}
-	qsort(runs, count, sizeof *runs, newest_first);
+	qsort(runs, count, sizeof *runs, newest_with_data_first);
 	return count;
 }
 
@@ -85,8 +101,9 @@ static void describe(const struct run *run, const char *role, const struct cli_s
 
 	if (localtime_r(&start, &local))
 		(void)strftime(date, sizeof date, "%F %T", &local);
-	cli_remark(source, "%s %s, begun %s, %zu process%s: %s", role,
+	cli_remark(source, "%s %s, begun %s, %zu process%s%s: %s", role,
 		   cli_run_id(run->processes).text, date, run->count, run->count > 1 ? "es" : "",
+		   run->has_data ? "" : ", nothing recorded",
 		   cli_show(command ? command : "?").text);
 }
 
@@ -102,7 +119,7 @@ static void list_others(const struct run *runs, size_t count, const struct run *
 		listed++;
 	}
 	if (others > listed)
-		cli_remark(source, "and %zu older", others - listed);
+		cli_remark(source, "and %zu more", others - listed);
 }
 
 static const struct run *choose(const struct run *runs, size_t count,
@@ -114,7 +131,11 @@ static const struct run *choose(const struct run *runs, size_t count,
 
 	if (!prefix) {
 		if (count > 1)
-			describe(chosen, "reading the newest run,", source);
+			describe(chosen,
+				 chosen->has_data == runs[count - 1].has_data
+					 ? "reading the newest run,"
+					 : "reading the newest run with data,",
+				 source);
 		list_others(runs, count, chosen, source);
 		return chosen;
 	}
@@ -144,7 +165,7 @@ static uint64_t last_restart_ns(const struct run *run)
 	for (size_t i = 0; i < run->count; i++) {
 		const struct profi_live_process *process = &run->processes[i];
 
-		if (process->is_forked)
+		if (process->is_forked || has_data(process) != run->has_data)
 			continue;
 		if (later && later->rank == process->rank &&
 		    process->start_date_ns >= replaced_ns) {
@@ -154,6 +175,21 @@ static uint64_t last_restart_ns(const struct run *run)
 		later = process;
 	}
 	return restart_ns;
+}
+
+/* A tool that a rank starts inherits the launcher's id and rank, but does not replace the rank. */
+static bool hides_data(const struct run *run, const struct profi_live_process *process,
+		       uint64_t restart_ns)
+{
+	const struct profi_live_process *end = run->processes + run->count;
+
+	if (has_data(process))
+		return false;
+	for (const struct profi_live_process *older = process + 1;
+	     older < end && older->rank == process->rank; older++)
+		if (!older->is_forked && older->start_date_ns >= restart_ns && has_data(older))
+			return true;
+	return false;
 }
 
 /* Of each rank it keeps the latest process and the children forked since. Gives their number. */
@@ -167,7 +203,7 @@ static size_t keep_latest(struct cli_processes *all, const struct run *run)
 		bool is_of_run = process >= run->processes && process < run->processes + run->count;
 
 		if (!is_of_run || process->rank == closed_rank ||
-		    process->start_date_ns < restart_ns) {
+		    process->start_date_ns < restart_ns || hides_data(run, process, restart_ns)) {
 			profi_live_process_free(process);
 			continue;
 		}
@@ -190,7 +226,8 @@ bool cli_choose_run(struct cli_processes *processes, const struct cli_source *so
 		processes->count = keep_latest(processes, chosen);
 		if (processes->count < chosen->count)
 			cli_remark(source,
-				   "left out %zu of an earlier run's files, which have the same id",
+				   "left out %zu of the files with this id, as an earlier run's or "
+				   "as empty",
 				   chosen->count - processes->count);
 	}
 	free(runs);

@@ -143,15 +143,20 @@ const char *profi_profile_find_metadata(const struct profi_profile *profile, con
 	return entry ? profi_text(profile, entry->value) : NULL;
 }
 
-bool profi_profile_is_unfinished(const struct profi_profile *profile)
+bool profi_profile_has_problem(const struct profi_profile *profile, const char *kind_text)
 {
 	const struct profi_problem *problems = profile->problems.items;
-	uint32_t kind = profi_strings_find(&profile->strings, "unfinished");
+	uint32_t kind = profi_strings_find(&profile->strings, kind_text);
 
 	for (uint32_t i = 0; kind != PROFI_NONE && i < profile->problems.count; i++)
 		if (problems[i].kind == kind)
 			return true;
 	return false;
+}
+
+bool profi_profile_is_unfinished(const struct profi_profile *profile)
+{
+	return profi_profile_has_problem(profile, "unfinished");
 }
 
 static bool id_is_less(const uint32_t a[3], const uint32_t b[3])

@@ -111,6 +111,7 @@ struct profi_sorting {
 		PROFI_BY_NAME,
 	} by;
 	enum profi_metric_id metric;
+	bool is_flat; /* each path stands for a whole event, so their times overlap */
 };
 
 struct profi_profile {
@@ -159,6 +160,7 @@ const struct profi_row *profi_profile_find_row(const struct profi_profile *profi
 					       enum profi_row_kind kind, const char *stage,
 					       const char *name);
 const char *profi_profile_find_metadata(const struct profi_profile *profile, const char *key);
+bool profi_profile_has_problem(const struct profi_profile *profile, const char *kind_text);
 
 /* Whether some of it was read from a process that had not come to its end. */
 bool profi_profile_is_unfinished(const struct profi_profile *profile);

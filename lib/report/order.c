@@ -141,7 +141,7 @@ static uint64_t weight_of_row(const struct profi_sorting *sorting, const struct 
 }
 
 /* For a metric that paths lack, a path goes by its event. */
-static uint64_t weight_of_path(const struct profi_profile *profile, const struct profi_path *path)
+uint64_t profi_order_weigh(const struct profi_profile *profile, const struct profi_path *path)
 {
 	const uint32_t key[3] = {path->stage, path->name, PROFI_ROW_EVENT};
 	const struct profi_sorting *sorting = &profile->sorting;
@@ -220,7 +220,7 @@ static int order_paths(struct sorter *s)
 		const struct profi_path *path = &paths[i];
 
 		s->keys[i] = (struct profi_sort_key){s->places[path->stage], i,
-						     weight_of_path(s->profile, path),
+						     profi_order_weigh(s->profile, path),
 						     profi_text(s->profile, path->name)};
 		slots[i]++;
 		if (path->parent != PROFI_NONE) {

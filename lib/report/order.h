@@ -49,6 +49,9 @@ struct profi_order {
 int profi_order_build(struct profi_order *order, const struct profi_profile *profile);
 void profi_order_free(struct profi_order *order);
 
+/* By the profile's sorting, a heavier path comes before its siblings. */
+uint64_t profi_order_weigh(const struct profi_profile *profile, const struct profi_path *path);
+
 static inline const struct profi_row *profi_order_event(const struct profi_order *order, uint32_t i)
 {
 	return (const struct profi_row *)order->profile->rows.items + order->events[i];

@@ -137,7 +137,10 @@ static void put_other_stages(struct page *page)
 	if (!count)
 		return;
 	profi_put_char(page->sink, '\n');
-	profi_paragraph_add_count(&page->text, "", count, "shorter stage");
+	profi_paragraph_add_count(&page->text, "", count,
+				  page->order->profile->sorting.by == PROFI_BY_METRIC
+					  ? "other stage"
+					  : "shorter stage");
 	profi_paragraph_add(&page->text, ":", "%s, %s of the run", time_of(ns).text,
 			    share_of_run(page, ns).text);
 	profi_work_add(&page->text, ";", &total, ns);

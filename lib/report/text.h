@@ -27,6 +27,7 @@ struct profi_line {
 	uint32_t depth;
 	uint32_t folded; /* how many rows it stands for */
 	bool detached;   /* its parent is not shown */
+	bool overlaps;   /* the rows it stands for may nest, so only their self times add up */
 };
 
 struct profi_lines {

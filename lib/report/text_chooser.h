@@ -27,7 +27,7 @@ struct profi_chooser {
 	bool small;
 	int error;
 	struct profi_ranking ranking;
-	uint64_t *weights;  /* by node: its time, or a descendant's if that is more */
+	uint64_t *weights;  /* by node: its weight, or a descendant's if that is more */
 	bool *shown;        /* by node */
 	uint32_t *in_stage; /* by string: one more than the last stage with a path of that name */
 	struct profi_fold *folds; /* one for each level that is shown */

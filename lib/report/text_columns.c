@@ -223,7 +223,7 @@ static bool value_of(const struct profi_layout *layout, const struct column *col
 
 	if (line->name)
 		return profi_row_value(&line->row, metric, value);
-	if (column->tables == DEVICE)
+	if (column->tables == DEVICE || (line->overlaps && metric != PROFI_SELF))
 		return false;
 	/* Sums of folded rows are known, but not which thread was the longest. */
 	if (metric == PROFI_MAX_THREAD && !layout->threaded)

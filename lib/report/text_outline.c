@@ -47,14 +47,23 @@ static struct profi_line node_line(const struct profi_chooser *c, uint32_t stage
 	return line;
 }
 
+/* Names give an order, but do not say which rows matter. */
+static bool goes_by_time(const struct profi_chooser *c)
+{
+	const struct profi_sorting *sorting = &c->order->profile->sorting;
+
+	return sorting->by != PROFI_BY_METRIC || sorting->metric == PROFI_TIME;
+}
+
 static void weigh_nodes(struct profi_chooser *c)
 {
 	for (uint32_t i = c->order->profile->paths.count; i--;) {
-		uint64_t time = profi_order_path(c->order, i)->values[PROFI_TIME].count;
+		const struct profi_path *path = profi_order_path(c->order, i);
+		uint64_t own = goes_by_time(c) ? path->values[PROFI_TIME].count
+					       : profi_order_weigh(c->order->profile, path);
 		uint32_t parent = c->order->nodes[i].parent;
 
-		if (c->weights[i] < time)
-			c->weights[i] = time;
+		c->weights[i] = profi_max(c->weights[i], own);
 		if (parent != PROFI_NONE && c->weights[parent] < c->weights[i])
 			c->weights[parent] = c->weights[i];
 	}
@@ -63,9 +72,11 @@ static void weigh_nodes(struct profi_chooser *c)
 /* An event may outlast the stage in which it started, and so may device work. */
 static uint64_t weight_of_stage(const struct profi_chooser *c, const struct profi_stage_view *stage)
 {
-	uint64_t own = profi_max(stage->total->values[PROFI_TIME].count,
-				 stage->total->values[PROFI_DEVICE_TIME].count);
+	uint64_t own = 0;
 
+	if (goes_by_time(c))
+		own = profi_max(stage->total->values[PROFI_TIME].count,
+				stage->total->values[PROFI_DEVICE_TIME].count);
 	for (uint32_t i = stage->first_node; i < stage->end_node; i++)
 		own = profi_max(own, c->weights[i]);
 	return own;
@@ -83,11 +94,13 @@ static void choose_stages(struct profi_chooser *c)
 }
 
 /* A parent weighs no less than its child and comes first, so it is chosen if the child is. */
-static void choose_longest(struct profi_chooser *c)
+static void choose_heaviest(struct profi_chooser *c)
 {
 	struct profi_ranking *ranking =
 		profi_ranking_new(c, c->small ? PROFI_SMALL_PROFILE : MOST_ROWS);
-	uint64_t trivial = c->small ? 0 : c->order->summary.elapsed_ns / PROFI_TRIVIAL_PART;
+	uint64_t trivial = c->small || !goes_by_time(c)
+				   ? 0
+				   : c->order->summary.elapsed_ns / PROFI_TRIVIAL_PART;
 
 	for (uint32_t s = 0; s < c->order->stage_count; s++) {
 		const struct profi_stage_view *stage = &c->order->stages[s];
@@ -169,7 +182,8 @@ static void list_nodes(struct profi_chooser *c, uint32_t s)
 	const struct profi_stage_view *stage = &c->order->stages[s];
 	struct profi_fold *fold = c->folds;
 
-	*fold = (struct profi_fold){.line.stage = s};
+	*fold = (struct profi_fold){
+		.line = {.stage = s, .overlaps = c->order->profile->sorting.is_flat}};
 	for (uint32_t i = stage->first_node; i < stage->end_node; i++) {
 		struct profi_line line = node_line(c, s, i);
 
@@ -226,7 +240,7 @@ static int choose(struct profi_chooser *c)
 	c->small = rows + order->stage_count <= PROFI_SMALL_PROFILE;
 	weigh_nodes(c);
 	choose_stages(c);
-	choose_longest(c);
+	choose_heaviest(c);
 	choose_flagged(c);
 	for (uint32_t s = 0; s < order->stage_count; s++) {
 		if (!c->outline->stage_shown[s])

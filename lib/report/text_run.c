@@ -6,19 +6,28 @@
 
 enum {
 	MOST_PEAKS = 8,
+	TITLE_COLUMNS = 87, /* for the noun and the command */
 };
+
+static const char *noun_of(const struct profi_profile *profile)
+{
+	bool is_filtered = profi_profile_has_problem(profile, "filtered");
+
+	if (profi_profile_is_unfinished(profile))
+		return is_filtered ? "Unfinished, filtered profile" : "Unfinished profile";
+	return is_filtered ? "Filtered profile" : "Profile";
+}
 
 static void put_title(struct profi_paragraph *text, const struct profi_order *order)
 {
 	const char *command = profi_profile_find_metadata(order->profile, "command");
-	bool is_unfinished = profi_profile_is_unfinished(order->profile);
-	const char *noun = is_unfinished ? "Unfinished profile" : "Profile";
+	const char *noun = noun_of(order->profile);
 	char clipped[PROFI_PAGE_BYTES];
 
 	if (command && *command)
 		profi_paragraph_add(
 			text, "", "%s of %s", noun,
-			profi_clip(clipped, sizeof clipped, command, is_unfinished ? 70 : 80));
+			profi_clip(clipped, sizeof clipped, command, TITLE_COLUMNS - strlen(noun)));
 	else
 		profi_paragraph_add(text, "", "%s", noun);
 	if (!order->profile->runs.count)

@@ -307,9 +307,9 @@ TEST(runs_of_different_sizes_keep_their_balance)
 {
 	json_t *row;
 
-	save_rank(1, 0, 2);
+	save_rank(1, 2, 2);
+	save_rank(2, 0, 1);
 	save_rank(2, 1, 1);
-	save_rank(2, 2, 1);
 	assert_quiet(run_shell(PROF " report ?-?.json -o run.json -o run.txt -o run.csv "
 				    "-o run.folded -o run.html"));
 	row = event_row(load_profile("run.json"), "main", "solve");
@@ -317,6 +317,18 @@ TEST(runs_of_different_sizes_keep_their_balance)
 	assert_real_equal(real_of(row, "imbalance"), 1);
 	assert_true(json_is_null(member(row, "slowest_rank")));
 	assert_round_trip();
+}
+
+TEST(ranks_below_the_last_are_missed)
+{
+	for (uint32_t rank = 0; rank < 5; rank++)
+		save_rank(1, rank, 1);
+	assert_contains(assert_success(run_shell(PROF " report 1-[034].json -o a.json"))->err,
+			"no input holds ranks 1-2 of the run of 1-0.json");
+	assert_problems(load_profile("a.json"), "rank_missing:=2");
+	assert_contains(assert_success(run_shell(PROF " report 1-[234].json -o a.json"))->err,
+			"no input holds ranks 0-1 ");
+	assert_problems(reported("a.json 1-[01].json"), "");
 }
 
 TEST(nothing_is_counted_twice)
@@ -395,6 +407,7 @@ TEST(a_filtered_report_says_so_and_keeps_the_totals)
 			    "solve;cg 1000000000\nsolve;cg;spmv 6000000000\n");
 	assert_problems(profile, "filtered:=1");
 	assert_real_equal(real_of(totals(profile), "flops"), 5);
+	assert_contains(read_file("run.txt"), "Filtered profile: 10.0 s elapsed");
 	assert_contains(read_file("run.txt"), "only 1 of 4 events");
 	assert_contains(strstr(read_file("run.txt"), "Top events"), " 60.0% ");
 	assert_string_equal(run_shell(PROF " report run.json")->out, read_file("run.txt"));
@@ -411,4 +424,36 @@ TEST(the_flat_view_is_for_text_and_metadata_can_be_set)
 	assert_contains(read_file("a.txt"), "\n  spmv ");
 	assert_tree(profile, "solve", "cg(dot[i] spmv)");
 	assert_string_equal(metadata_of(profile, "peak_flops"), "a=b");
+}
+
+TEST(a_large_report_shows_the_rows_that_lead_its_sorting)
+{
+	struct profi_profile *profile = new_profile(200 * SECOND, 1);
+
+	for (int i = 0; i < 100; i++)
+		add_calls(profile, format("s%d", i % 20), ROOT, format("e%d", i), .ns = SECOND);
+	add_calls(profile, "brief",
+		  add_calls(profile, "brief", ROOT, "loop", .ns = 2 * MS, .self_ns = MS), "busy",
+		  .ns = MS, .count = 1000);
+	save(profile, "a.json");
+	assert_lacks(run_shell(PROF " report a.json")->out, "busy");
+	assert_lacks(run_shell(PROF " report a.json --sort name")->out, "busy");
+	assert_contains(run_shell(PROF " report a.json --sort calls")->out, "\n    busy ");
+	assert_contains(run_shell(PROF " report a.json --sort calls --flat")->out, "\n  busy ");
+}
+
+TEST(rows_folded_in_the_flat_view_add_only_their_self_times)
+{
+	struct profi_profile *profile = new_profile(100 * SECOND, 1);
+	uint32_t parent = ROOT;
+	const char *fold;
+
+	for (uint64_t left = 100; left; left--)
+		parent = add_calls(profile, "main", parent, format("e%d", (int)left),
+				   .ns = left * SECOND, .self_ns = SECOND);
+	save(profile, "a.json");
+	fold = assert_success(run_shell(PROF " report a.json --flat | grep '(40 more)'"))->out;
+	assert_contains(fold, " 40.0 s");
+	assert_occurs(fold, " s", 1);
+	assert_lacks(fold, "%");
 }

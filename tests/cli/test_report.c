@@ -9,9 +9,11 @@
 
 #define HOSTILE "red\033[31m\n\xff"
 
-/* Its argument is the name of its event. */
+/* Its argument is the name of its event, or begins with "idle" for none. */
 SCENARIO(short_job)
 {
+	if (strncmp(scenario_argv[1], "idle", 4) == 0)
+		_exit(prof_init(NULL, NULL));
 	REPEAT (WARM)
 		AROUND(scenario_argv[1], PROF_FLOPS(1));
 	_exit(0);
@@ -151,6 +153,27 @@ TEST(two_runs_in_a_folder_are_never_mixed)
 	assert_string_equal(events_with(format("--run %.8s", old_id)), "old");
 	assert_contains(assert_status(run_shell(PROF " top live --run=x"), 2)->err, "no run has");
 	assert_contains(assert_status(run_shell(PROF " top live --run="), 2)->err, "more than one");
+}
+
+TEST(a_run_that_recorded_nothing_is_read_only_for_want_of_another)
+{
+	add_file("idle1");
+	assert_contains(assert_success(run_shell(PROF " report live"))->out, "No events");
+	add_file("solve");
+	add_file("idle2");
+	assert_string_equal(events_with(""), "solve");
+	assert_contains(assert_success(run_shell(PROF " top live"))->out, "  solve\n");
+	assert_occurs(run_shell(PROF " report live")->err, "nothing recorded", 2);
+}
+
+TEST(a_tool_that_a_rank_starts_does_not_replace_it)
+{
+	add_rank("a", 0, 3, 100);
+	add_rank("b", 1, 3, 100);
+	add_rank("idle_rank", 2, 3, 100);
+	add_rank("idle_tool", 0, 3, 200);
+	assert_string_equal(events_with(""), "a b");
+	assert_int_equal(count_of(load_profile("live.json"), "ranks"), 3);
 }
 
 TEST(runs_with_one_id_are_told_apart_by_a_repeated_rank)
