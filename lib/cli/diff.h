@@ -36,7 +36,10 @@ struct diff_pair diff_typical(struct diff_sample old, struct diff_sample new, do
 /* The standard deviation between runs, as a part of the figure; 0 with one run a side. */
 double diff_deviation(struct diff_sample old, struct diff_sample new, double *scratch);
 
-/* The values that those two need room for. */
+/* The mean of the values between the quartiles; 0 if there are none. */
+double diff_middle_mean(const struct profi_histogram *histogram);
+
+/* The values that diff_typical() and diff_deviation() need room for. */
 size_t diff_scratch_size(size_t old_count, size_t new_count);
 
 /* The deviations by which equal sides differ once in forty times, in any of this many rows. */
@@ -55,8 +58,16 @@ enum diff_verdict {
 	DIFF_FASTER,
 	DIFF_NEW,
 	DIFF_GONE,
-	DIFF_UNCLEAR, /* above the gate's limit, but within the noise */
+	DIFF_UNCLEAR, /* above the gate's limit, but noise could explain it */
 	DIFF_VERDICTS,
+};
+
+/* An event's time if all calls of a run went at one pace. All 0 if they are few. */
+struct diff_paced {
+	struct diff_pair typical; /* at that of the run's quickest call */
+	struct diff_pair least;   /* the same, in each side's fastest run */
+	struct diff_pair most;    /* at that of the middle half of the calls, in the slowest run */
+	double deviation;         /* at the quickest call's */
 };
 
 struct diff_row {
@@ -67,13 +78,14 @@ struct diff_row {
 	uint32_t flags; /* of any run */
 	bool in_old, in_new;
 	struct diff_pair ns;
-	double deviation; /* between runs, as a part of the time */
-	double noise;     /* the change that chance can explain, as a part of the time */
-	struct diff_pair
-		quick_ns; /* if all calls were as quick as the quickest; 0 if they are few */
-	double quick_deviation;
+	struct diff_pair least_ns; /* of each side's fastest run */
+	struct diff_pair most_ns;  /* of its slowest, but for one run in eight */
+	double deviation;          /* between runs, as a part of the time */
+	double noise;              /* the change that chance can explain, as a part of the time */
+	struct diff_paced paced;
 	enum diff_verdict verdict;
 	bool fails;
+	struct diff_pair quick_evidence; /* 0 unless it fails by its quickest calls alone */
 	bool work_changed;
 	struct diff_pair work[PROFI_STORED_METRICS]; /* both 0 where it did not change */
 };

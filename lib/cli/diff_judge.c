@@ -9,6 +9,9 @@
 #define LEAST_CHANGE 0.02
 #define LEAST_PART_OF_RUN 0.001
 
+/* Of an event's time, for the pace of its quickest call to speak for the others unaided. */
+#define LEAST_QUICK_PART 0.1
+
 static double longer_of(struct diff_pair ns)
 {
 	return ns.old > ns.new ? ns.old : ns.new;
@@ -71,20 +74,61 @@ static bool is_new_burden(const struct diff *diff, const struct diff_row *row)
 	return row->ns.new > diff->gate.limit * run->ns.old && run->verdict == DIFF_SLOWER;
 }
 
-/* A busy machine lengthens many calls, but seldom all. A slower program does. */
-static bool quickest_calls_agree(const struct diff *diff, const struct diff_row *row)
+static bool grew_beyond(const struct diff *diff, struct diff_pair ns, double noise)
 {
-	return row->quick_ns.old > 0 && grew_by(row->quick_ns, diff->gate.limit) &&
-	       grew_by(row->quick_ns, diff->margin * row->quick_deviation);
+	return ns.old > 0 && grew_by(ns, diff->gate.limit) && grew_by(ns, noise);
+}
+
+/*
+ * Disturbances only add time, so a slower program is slower in its fastest run too. Where the pace
+ * of the calls could show a slowdown, a few long calls may be mere waits, unless every run has
+ * them.
+ */
+static bool time_grew(const struct diff *diff, const struct diff_row *row)
+{
+	return grew_by(row->ns, diff->gate.limit) && grew_by(row->ns, row->noise) &&
+	       grew_by(row->least_ns, diff->gate.limit) &&
+	       (row->paced.least.old == 0 || row->least_ns.new > row->most_ns.old);
+}
+
+/* Noise can hide a slowdown, just as it can feign one. */
+static bool time_may_have_grown(const struct diff *diff, const struct diff_row *row)
+{
+	struct diff_pair at_worst = {row->least_ns.old, row->most_ns.new};
+
+	return grew_by(row->ns, diff->gate.limit) ||
+	       (grew_by(at_worst, diff->gate.limit) &&
+		row->paced.least.old >= LEAST_QUICK_PART * row->least_ns.old);
+}
+
+/*
+ * Waiting for a CPU lengthens a few calls, and leaves the pace alone. A slow phase of the machine
+ * slows all calls, and misleads one of these three pairs if it catches most runs of one side, all
+ * of them, or none. So two must agree, and as the ends hardly err together, half the noise does.
+ */
+static struct diff_pair quick_evidence(const struct diff *diff, const struct diff_paced *paced)
+{
+	double noise = diff->margin * paced->deviation;
+	bool typical = grew_beyond(diff, paced->typical, noise);
+	bool least = grew_beyond(diff, paced->least, noise / 2);
+	bool most = grew_beyond(diff, paced->most, noise / 2);
+
+	if (typical && (least || most))
+		return paced->typical;
+	return least && most ? paced->least : (struct diff_pair){0};
 }
 
 static void apply_gate(struct diff *diff, struct diff_row *row)
 {
 	if (row->verdict == DIFF_NEW) {
 		row->fails = is_new_burden(diff, row);
-	} else if (grew_by(row->ns, diff->gate.limit)) {
-		row->fails = grew_by(row->ns, row->noise) || quickest_calls_agree(diff, row);
-		row->verdict = row->fails ? DIFF_SLOWER : DIFF_UNCLEAR;
+	} else if (time_may_have_grown(diff, row)) {
+		row->fails = time_grew(diff, row);
+		if (!row->fails)
+			row->quick_evidence = quick_evidence(diff, &row->paced);
+		row->fails |= row->quick_evidence.old > 0;
+		if (row->fails || grew_by(row->ns, diff->gate.limit))
+			row->verdict = row->fails ? DIFF_SLOWER : DIFF_UNCLEAR;
 	}
 	diff->failures += row->fails;
 }

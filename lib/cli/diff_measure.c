@@ -8,6 +8,7 @@
 
 enum {
 	LEAST_CALLS = 20, /* for one of them to have been left undisturbed */
+	RUNS_PER_OUTLIER = 8,
 };
 
 /* One row as each run has it: the old runs, then the new. */
@@ -124,6 +125,11 @@ static void sort_sides(const struct column *column, struct diff_sample *old,
 	diff_sort(new->values, new->count);
 }
 
+static double slowest_of(struct diff_sample sample)
+{
+	return sample.values[sample.count - 1 - sample.count / RUNS_PER_OUTLIER];
+}
+
 static void measure_time(const struct column *column, struct diff_row *row)
 {
 	struct diff_sample old, new;
@@ -136,25 +142,48 @@ static void measure_time(const struct column *column, struct diff_row *row)
 	}
 	sort_sides(column, &old, &new);
 	row->ns = diff_typical(old, new, column->scratch);
+	row->least_ns = (struct diff_pair){old.values[0], new.values[0]};
+	row->most_ns = (struct diff_pair){slowest_of(old), slowest_of(new)};
 	row->deviation = diff_deviation(old, new, column->scratch);
 }
 
-static void measure_quick_time(const struct column *column, struct diff_row *row)
+static double quickest_call(const struct profi_row *row)
 {
-	struct diff_sample old, new;
+	return (double)row->values[PROFI_MIN].count;
+}
 
+static double middle_call(const struct profi_row *row)
+{
+	return diff_middle_mean(&row->durations_ns);
+}
+
+/* False if a run has too few calls. */
+static bool fill_at_pace(const struct column *column, double (*call_ns)(const struct profi_row *))
+{
 	for (size_t i = 0; i < column->count; i++) {
 		const struct profi_row *found = column->rows[i];
 
 		if (!found || found->values[PROFI_CALLS].count < LEAST_CALLS)
-			return;
-		column->values[i] = (double)found->values[PROFI_MIN].count *
-				    (double)found->values[PROFI_CALLS].count /
+			return false;
+		column->values[i] = call_ns(found) * (double)found->values[PROFI_CALLS].count /
 				    runs_in(run_at(column->diff, i));
 	}
+	return true;
+}
+
+static void measure_paced(const struct column *column, struct diff_paced *paced)
+{
+	struct diff_sample old, new;
+
+	if (!fill_at_pace(column, quickest_call))
+		return;
 	sort_sides(column, &old, &new);
-	row->quick_ns = diff_typical(old, new, column->scratch);
-	row->quick_deviation = diff_deviation(old, new, column->scratch);
+	paced->typical = diff_typical(old, new, column->scratch);
+	paced->least = (struct diff_pair){old.values[0], new.values[0]};
+	paced->deviation = diff_deviation(old, new, column->scratch);
+	fill_at_pace(column, middle_call);
+	sort_sides(column, &old, &new);
+	paced->most = (struct diff_pair){slowest_of(old), slowest_of(new)};
 }
 
 static bool is_work(enum profi_metric_id id, enum diff_kind kind)
@@ -205,7 +234,7 @@ static void measure_row(const struct column *column, struct diff_row *row)
 	}
 	measure_time(column, row);
 	if (row->kind == DIFF_EVENT)
-		measure_quick_time(column, row);
+		measure_paced(column, &row->paced);
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
 		if (is_work(id, row->kind))
 			measure_work(column, row, id);

@@ -247,8 +247,8 @@ static void put_counts(struct page *page)
 				    plural(diff->count - page->shown));
 	profi_paragraph_end(&page->text);
 	if (counts[DIFF_UNCLEAR])
-		profi_put(page->sink, "unclear: above the limit but within the noise; more runs "
-				      "would tell\n");
+		profi_put(page->sink, "unclear: above the limit, but noise could explain it; more "
+				      "runs would tell\n");
 }
 
 static void put_failure(struct page *page, const struct diff_row *row)
@@ -275,9 +275,9 @@ static void put_failure(struct page *page, const struct diff_row *row)
 				    profi_figure_time(row->ns.new).text, change_of(row->ns).text);
 	if (row->verdict != DIFF_NEW && diff_knows_noise(page->diff))
 		profi_paragraph_add(text, ",", "noise %s", profi_figure_share(row->noise, 1).text);
-	if (row->verdict != DIFF_NEW && row->ns.new <= (1 + row->noise) * row->ns.old)
+	if (row->quick_evidence.old > 0)
 		profi_paragraph_add(text, ",", "but %s even at the pace of its quickest call",
-				    change_of(row->quick_ns).text);
+				    change_of(row->quick_evidence).text);
 	if (row->kind != DIFF_RUN)
 		profi_paragraph_add(text, ",", "%s of the run",
 				    profi_figure_share(row->ns.new, run->ns.new).text);

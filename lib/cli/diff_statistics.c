@@ -101,6 +101,24 @@ double diff_deviation(struct diff_sample old, struct diff_sample new, double *sc
 	return count ? QUARTILE_TO_DEVIATION * scratch[(count - 1) / 4] : 0;
 }
 
+/* Unlike a median, it does not jump by a whole bucket when one value moves. */
+double diff_middle_mean(const struct profi_histogram *histogram)
+{
+	double count = 0, below = 0, sum = 0;
+
+	for (uint32_t i = 0; i < histogram->length; i++)
+		count += (double)histogram->buckets[i].count;
+	for (uint32_t i = 0; i < histogram->length; i++) {
+		double from = below > count / 4 ? below : count / 4, to;
+
+		below += (double)histogram->buckets[i].count;
+		to = below < 3 * count / 4 ? below : 3 * count / 4;
+		if (to > from)
+			sum += (to - from) * (double)histogram->buckets[i].low;
+	}
+	return count > 0 ? 2 * sum / count : 0;
+}
+
 double diff_margin(size_t old_count, size_t new_count, size_t rows)
 {
 	/* The normal law's upper 2.5% point, and that for each halving of it (Bonferroni). */

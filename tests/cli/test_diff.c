@@ -156,6 +156,59 @@ TEST(the_quickest_calls_decide_what_the_noise_leaves_unclear)
 			"but +16.7% even at the pace of its quickest call");
 }
 
+/* Five runs of 100 calls, all but one of which are kept waiting, and longer in each run. */
+static void save_paced(const char *side, const uint64_t call_us[5], uint64_t waits_ms)
+{
+	for (uint64_t i = 0; i < 5; i++) {
+		struct profi_profile *p = new_run(3000);
+
+		add_calls(p, "main", ROOT, "solve", .ns = call_us[i] * US);
+		add_calls(p, "main", ROOT, "solve", .count = 99,
+			  .ns = 99 * call_us[i] * US + (waits_ms + 150 * i) * MS);
+		save(p, format("%s%d.json", side, (int)i));
+	}
+}
+#define SAVE_PACED(side, waits_ms, ...) save_paced(side, (uint64_t[]){__VA_ARGS__}, waits_ms)
+
+TEST(the_quickest_calls_show_a_slowdown_that_the_noise_hides)
+{
+	SAVE_PACED("old", 300, 5000, 5000, 5000, 5000, 5000);
+	SAVE_PACED("new", 150, 6500, 6500, 6500, 6500, 6500);
+	assert_contains(shown("old*.json --vs new*.json" GATE, 1), "but +30.0% even at the pace");
+}
+
+TEST(a_call_far_quicker_than_the_rest_does_not_speak_for_them)
+{
+	SAVE_PACED("old", 500, 10, 10, 10, 10, 10);
+	SAVE_PACED("new", 500, 20, 20, 20, 20, 20);
+	diff("old*.json --vs new*.json" GATE, 0);
+}
+
+TEST(the_ends_decide_if_a_slow_phase_caught_more_runs_of_one_side)
+{
+	SAVE_PACED("old", 0, 5000, 8000, 8000, 8000, 8000);
+	SAVE_PACED("slower", 0, 6500, 6500, 6500, 6500, 10400);
+	SAVE_PACED("equal", 0, 8000, 8000, 8000, 8000, 8000);
+	diff("old*.json --vs slower*.json" GATE, 1);
+	diff("old*.json --vs equal*.json" GATE, 0);
+}
+
+TEST(long_calls_at_an_unchanged_pace_fail_only_if_every_run_has_them)
+{
+	SAVE_PACED("old", 3000, 5000, 5000, 5000, 5000, 50000);
+	SAVE_PACED("steady", 3000, 5000, 5000, 5000, 5000, 5000);
+	SAVE_PACED("new", 6000, 5000, 5000, 5000, 5000, 5000);
+	assert_contains(shown("old*.json --vs new*.json" GATE, 0), "1 unclear");
+	diff("steady*.json --vs new*.json" GATE, 1);
+}
+
+TEST(a_side_whose_fastest_run_is_no_slower_is_unclear)
+{
+	SAVE_RUNS("old", 0, STEADY);
+	SAVE_RUNS("new", 0, 1000, 1400, 1405, 1410, 1415);
+	assert_contains(shown("old new" GATE, 0), "2 unclear");
+}
+
 TEST(the_margin_for_noise_grows_with_the_number_of_rows)
 {
 	static const uint64_t ms[] = {940, 970, 1000, 1030, 1060};
