@@ -5,6 +5,7 @@
  * few is timed. The first call of a burst takes the mispredictions and is not used. The others
  * stand for the whole gap, and are added to the node as if its calls had been measured. Since the
  * length of a gap is drawn without regard to the calls, that is unbiased whatever their pattern.
+ * What is timed inside an untimed call is added as it is, so only the rest is estimated.
  */
 #include "core/budget.h"
 
@@ -19,7 +20,7 @@ enum {
 	BURST_COST = 4 * PROFI_BURST, /* in pairs, with the fences and the work here */
 	SHORTEST_GAP = 4,             /* on average; a gap is up to twice as long */
 	LONGEST_GAP = 512,            /* bounds the calls that pass before a change is seen */
-	CALLS_PER_GAP = 16,           /* at least, so that the last gap is a small part of all */
+	CALLS_PER_GAP = 64,           /* at least, so that the last gap is a small part of all */
 	MEMORY = 32,                  /* bursts, in the mean of recent calls */
 };
 
@@ -54,24 +55,22 @@ void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 		node->head.key |= PROFI_KEY_BUDGETED;
 }
 
-/* Throughout a gap, nested events add to a frame that no STOP clears. */
-void profi_budget_end_gap(struct profi_node *node)
+/* The calls of a gap that is cut short wait for the next burst. */
+void profi_budget_interrupt(struct profi_node *node)
 {
-	uint64_t ticks = node->head.child_ticks;
+	struct profi_sampling *sampling = node->sampling;
 
-	PROF_IMPL_STORE(node->head.child_ticks, 0);
-	prof_impl_add(&node->sampling->hidden_ticks, ticks);
+	PROF_IMPL_STORE(sampling->gap, sampling->gap - node->head.skips);
+	PROF_IMPL_STORE(node->head.skips, 0);
+	sampling->window_ticks = sampling->timed_calls = 0;
+	node->head.key = (node->head.key & ~PROFI_KEY_SAMPLED) | PROFI_KEY_BUDGETED;
 }
 
-/* The calls of a gap that is cut short keep the time of those before them. */
 void profi_budget_release(struct profi_node *node)
 {
-	if (node->head.skips)
-		profi_budget_end_gap(node);
+	profi_budget_interrupt(node);
 	node->sampling->is_exempt = true;
-	node->head.key &= ~PROFI_KEYS_OF_BUDGET;
-	PROF_IMPL_STORE(node->sampling->gap, node->sampling->gap - node->head.skips);
-	PROF_IMPL_STORE(node->head.skips, 0);
+	node->head.key &= ~PROFI_KEY_BUDGETED;
 }
 
 static bool fits(double ticks)
@@ -103,7 +102,7 @@ static uint64_t next_random(struct profi_log *log)
 static void begin_gap(struct profi_log *log, struct profi_node *node)
 {
 	struct profi_sampling *sampling = node->sampling;
-	double allowed = prof_impl_real(sampling->mean_ticks) * profi_budget.share;
+	double allowed = sampling->mean_ticks * profi_budget.share;
 	double spare = allowed - profi_registry.count_ticks;
 	double cost = BURST_COST * profi_registry.pair_ticks;
 	uint64_t mean = profi_min(LONGEST_GAP, node->head.sequence / 2 / CALLS_PER_GAP);
@@ -115,34 +114,38 @@ static void begin_gap(struct profi_log *log, struct profi_node *node)
 		mean = (uint64_t)(cost / spare);
 	mean = profi_max(mean, SHORTEST_GAP);
 	sampling->last_ticks = log->head.stop_ticks;
-	PROF_IMPL_STORE(sampling->gap, 1 + ((next_random(log) >> 32) * 2 * mean >> 32));
-	PROF_IMPL_STORE(node->head.skips, (uint32_t)sampling->gap);
+	PROF_IMPL_STORE(node->head.skips,
+			1 + (uint32_t)((next_random(log) >> 32) * 2 * mean >> 32));
+	prof_impl_add(&sampling->gap, node->head.skips);
 }
 
-static void tell_if_over_budget(const struct profi_node *node, double mean_ticks)
+static bool fits_overall(const struct profi_node *node)
 {
-	struct profi_sampling *sampling = node->sampling;
-
-	if (sampling->is_over_budget ||
-	    mean_ticks * profi_budget.share >= profi_registry.count_ticks)
-		return;
-	sampling->is_over_budget = true;
-	profi_problem(PROFI_OVER_BUDGET, node->event->text, NULL, 0,
-		      "its calls are so short that to count them takes more than the budget");
+	return fits((double)node->head.total_ticks / ((double)node->head.sequence / 2));
 }
 
-static void end_window(struct profi_log *log, struct profi_node *node)
+static void end_window(struct profi_log *log, struct profi_node *node, struct profi_node *below)
 {
 	struct profi_sampling *sampling = node->sampling;
+	const struct prof_impl_node *head = &node->head;
 	double mean = (double)sampling->window_ticks / WINDOW;
+	double self_share = (double)head->self_ticks / (double)profi_max(head->total_ticks, 1);
 
 	sampling->window_ticks = 0;
-	if (fits(mean) || fits((double)node->head.total_ticks / ((double)node->head.sequence / 2)))
+	/* A slow phase that outlasts any gap is never missed, so it stands for no others. */
+	if (fits(mean) && ++sampling->slow_windows >= 2 * LONGEST_GAP / WINDOW)
+		sampling->deferred_ticks = 0;
+	if (fits(mean) || fits_overall(node) || !sampling_of(log, below))
 		return;
-	node->head.key ^= PROFI_KEYS_OF_BUDGET;
+	sampling->owed_ticks += sampling->deferred_ticks;
+	prof_impl_add_real(&sampling->variance,
+			   sampling->deferred_ticks * sampling->deferred_ticks);
+	sampling->deferred_ticks = sampling->slow_windows = 0;
 	/* Of a pair's two readings, half of each falls between them. */
-	mean = positive(mean - profi_registry.pair_ticks / 2);
-	PROF_IMPL_STORE(sampling->mean_ticks, prof_impl_bits(mean));
+	sampling->mean_ticks = positive(mean - profi_registry.pair_ticks / 2);
+	PROF_IMPL_STORE(sampling->self_mean, prof_impl_bits(sampling->mean_ticks * self_share));
+	PROF_IMPL_STORE(below->sampling->has_sampled_child, true);
+	node->head.key ^= PROFI_KEYS_OF_BUDGET;
 	begin_gap(log, node);
 }
 
@@ -161,77 +164,115 @@ static void spread(struct profi_log *log, struct profi_node *node, double ticks,
 		prof_impl_add(&head->buckets[bucket - head->first_bucket], calls);
 }
 
-/* No more time is claimed than has passed. The rest waits, so that nothing is lost on average. */
-static uint64_t claim(struct profi_sampling *sampling, double ticks, uint64_t passed)
+/* Takes time for a nested event out of a frame's self time. Gives as much as there was. */
+static uint64_t take_from(struct profi_log *log, struct profi_node *below, uint64_t ticks)
 {
-	double claimed;
+	struct prof_impl_node *head = &below->head;
+	uint64_t open = ticks, earlier;
 
-	sampling->owed_ticks += ticks;
-	sampling->unused_ticks += (double)passed;
-	claimed = sampling->owed_ticks < sampling->unused_ticks ? sampling->owed_ticks
-								: sampling->unused_ticks;
-	claimed = (double)profi_whole(claimed);
-	sampling->owed_ticks -= claimed;
-	sampling->unused_ticks -= claimed;
-	return (uint64_t)claimed;
+	if (head->key & PROFI_KEY_SAMPLED && sampling_of(log, below)) {
+		prof_impl_add(&below->sampling->hidden_ticks, ticks);
+		return ticks;
+	}
+	/* The root of a stage that the thread only follows has no time of its own. */
+	if (head->start_ticks)
+		open = profi_min(ticks, profi_since(log->head.stop_ticks,
+						    head->start_ticks + head->child_ticks));
+	earlier = profi_min(ticks - open, head->self_ticks);
+	prof_impl_add(&head->child_ticks, open);
+	PROF_IMPL_STORE(head->self_ticks, head->self_ticks - earlier);
+	return open + earlier;
+}
+
+/*
+ * No more is claimed than has passed, or than a measured parent has. The rest waits, so that
+ * nothing is lost on average.
+ */
+static uint64_t claim(struct profi_log *log, struct profi_sampling *sampling,
+		      struct profi_node *below)
+{
+	uint64_t ticks = take_from(
+		log, below,
+		profi_min(profi_whole(sampling->owed_ticks), profi_whole(sampling->unused_ticks)));
+
+	sampling->owed_ticks -= (double)ticks;
+	sampling->unused_ticks -= (double)ticks;
+	return ticks;
+}
+
+/* Adds the gap's estimate to what is owed. True if every call of the burst fits the budget. */
+static bool estimate_gap(const struct profi_log *log, struct profi_sampling *sampling)
+{
+	double calls = (double)sampling->gap, recent = prof_impl_real(sampling->self_mean);
+	double mean = 0, self_mean = 0, passed, ticks, error;
+	uint64_t timed = 0, shortest = UINT64_MAX;
+	bool is_slow;
+
+	for (int i = 0; i < PROFI_BURST; i++) {
+		timed += sampling->burst[i].ticks;
+		shortest = profi_min(shortest, sampling->burst[i].ticks);
+		mean += i ? without_timer(sampling->burst[i].ticks) / USED : 0;
+		self_mean += i ? without_timer(sampling->burst[i].self_ticks) / USED : 0;
+	}
+	passed = (double)profi_since(log->head.stop_ticks, sampling->last_ticks + timed);
+	ticks = calls * self_mean;
+	/* If the calls have become slow for good, the time that has passed tells best since when.
+	 */
+	is_slow = fits(without_timer(shortest));
+	if (is_slow && ticks > passed) {
+		sampling->deferred_ticks = ticks - passed;
+		ticks = passed;
+	}
+	error = ticks - calls * recent;
+	sampling->owed_ticks += ticks - PROFI_BURST * profi_registry.timer_ticks;
+	sampling->unused_ticks += passed;
+	sampling->mean_ticks =
+		positive(sampling->mean_ticks + (mean - sampling->mean_ticks) / MEMORY);
+	PROF_IMPL_STORE(sampling->self_mean,
+			prof_impl_bits(positive(recent + (self_mean - recent) / MEMORY)));
+	prof_impl_add_real(&sampling->variance, error * error);
+	return is_slow;
 }
 
 static void end_burst(struct profi_log *log, struct profi_node *node, struct profi_node *below)
 {
 	struct profi_sampling *sampling = node->sampling;
-	uint64_t calls = sampling->gap, timed = 0, shortest = UINT64_MAX, passed, ticks;
-	double recent = prof_impl_real(sampling->mean_ticks), mean = 0, estimate, error;
-	bool is_slow;
-
-	for (int i = 0; i < PROFI_BURST; i++) {
-		timed += sampling->burst_ticks[i];
-		shortest = profi_min(shortest, sampling->burst_ticks[i]);
-		mean += i ? without_timer(sampling->burst_ticks[i]) / USED : 0;
-	}
-	passed = profi_since(log->head.stop_ticks, sampling->last_ticks + timed);
-	estimate = (double)calls * mean - PROFI_BURST * profi_registry.timer_ticks;
-	/* It became slow somewhere in the gap, and the time that has passed tells best where. */
-	is_slow = fits(without_timer(shortest));
-	if (is_slow && estimate > (double)passed)
-		estimate = (double)passed;
-	error = estimate - (double)calls * recent;
-	ticks = claim(sampling, estimate, passed);
-	recent = positive(recent + (mean - recent) / MEMORY);
+	bool is_slow = estimate_gap(log, sampling);
+	uint64_t calls = sampling->gap, ticks = claim(log, sampling, below);
 
 	for (uint64_t i = 0; i < USED; i++)
-		spread(log, node, without_timer(sampling->burst_ticks[i + 1]), (calls + i) / USED);
+		spread(log, node, without_timer(sampling->burst[i + 1].ticks), (calls + i) / USED);
 	prof_impl_add(&node->head.total_ticks, ticks);
 	prof_impl_add(&node->head.self_ticks, ticks);
 	prof_impl_add(&sampling->untimed_calls, calls);
-	prof_impl_add_real(&sampling->variance, error * error);
 	PROF_IMPL_STORE(sampling->gap, 0);
-	PROF_IMPL_STORE(sampling->mean_ticks, prof_impl_bits(recent));
-	if (sampling_of(log, below))
-		prof_impl_add(&below->sampling->hidden_ticks, ticks);
-
-	if (is_slow || fits(recent)) {
+	if (is_slow || fits(sampling->mean_ticks) || fits_overall(node))
 		node->head.key ^= PROFI_KEYS_OF_BUDGET;
-		return;
-	}
-	tell_if_over_budget(node, recent);
-	begin_gap(log, node);
+	else
+		begin_gap(log, node);
 }
 
-void profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
-		       uint64_t ticks)
+bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
+		       struct profi_timed_call call)
 {
 	struct profi_sampling *sampling = node->sampling;
 	bool is_sampled = node->head.key & PROFI_KEY_SAMPLED;
 
 	if (is_sampled)
-		sampling->burst_ticks[sampling->timed_calls] = ticks;
+		sampling->burst[sampling->timed_calls] = call;
 	else
-		sampling->window_ticks += ticks;
+		sampling->window_ticks += call.ticks;
 	if (++sampling->timed_calls < (is_sampled ? PROFI_BURST : WINDOW))
-		return;
+		return false;
 	sampling->timed_calls = 0;
-	if (is_sampled)
-		end_burst(log, node, below);
-	else
-		end_window(log, node);
+	if (!is_sampled) {
+		end_window(log, node, below);
+		return false;
+	}
+	end_burst(log, node, below);
+	if (sampling->is_over_budget ||
+	    sampling->mean_ticks * profi_budget.share >= profi_registry.count_ticks)
+		return false;
+	sampling->is_over_budget = true;
+	return true;
 }

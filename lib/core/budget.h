@@ -18,12 +18,15 @@ void profi_budget_start(void);
 /* The rest is for the log's thread. This comes before each START that is not inline. */
 void profi_budget_watch(struct profi_log *log, struct profi_node *node);
 
-/* With the sequence odd, for a timed call of a watched node, which lay on the given frame. */
-void profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
-		       uint64_t ticks);
+/*
+ * With the sequence odd, for a timed call of a watched node, which lay on the given frame. Gives
+ * true, once, if merely to count the calls is over the budget.
+ */
+bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
+		       struct profi_timed_call call);
 
-/* After the last untimed call in a row. */
-void profi_budget_end_gap(struct profi_node *node);
+/* After a call that overlapped another or spanned stages, which only timing can divide up. */
+void profi_budget_interrupt(struct profi_node *node);
 
 /* For a node whose every call a module needs timed. It must not be in an untimed one. */
 void profi_budget_release(struct profi_node *node);

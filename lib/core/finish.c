@@ -114,7 +114,7 @@ __attribute__((noinline)) static int stop_budgeted(struct prof_impl_log *self)
 {
 	struct profi_node *node = profi_node_of(self->top);
 
-	profi_finish_call(profi_log_of(self), node, profi_time_for(node));
+	profi_finish_call(profi_log_of(self), node, node->head.skips ? 0 : profi_time_for(node));
 	return 1;
 }
 
@@ -124,7 +124,7 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 	uint32_t marks = head->key ^ (uint32_t)event;
 
 	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_SAMPLED | PROF_IMPL_KEY_WORK) &&
-			     head->skips > 1)) {
+			     profi_is_only_counted(head))) {
 		head->key &= ~PROF_IMPL_KEY_WORK;
 		prof_impl_add(&head->sequence, 1);
 		finish_work(profi_node_of(head), -0.0, 0);
@@ -196,7 +196,9 @@ static uint64_t finish_call(struct profi_log *log, struct profi_node *node, uint
 	struct prof_impl_node *head = &node->head, *below = head->below;
 	uint64_t uncovered = profi_since(node->moved_ticks, head->start_ticks);
 	uint64_t ticks = now - head->start_ticks, bucket = profi_last_bucket(head);
-	bool stepped_back;
+	bool is_divided = node->moved_ticks || log->head.top != head;
+	bool stepped_back, is_over_budget = false;
+	uint64_t self_ticks;
 
 	PROF_IMPL_STORE(log->head.stop_ticks, now);
 	if (bucket >= head->bucket_count && head->sequence) {
@@ -210,28 +212,49 @@ static uint64_t finish_call(struct profi_log *log, struct profi_node *node, uint
 		ticks = head->child_ticks;
 	if (bucket < head->bucket_count)
 		prof_impl_add(&head->buckets[bucket], 1);
-	profi_add_call(head, ticks, ticks - head->child_ticks);
-	if (PROF_IMPL_UNLIKELY(head->key & PROFI_KEYS_OF_BUDGET))
-		profi_budget_note(log, node, profi_node_of(below), ticks);
-	prof_impl_add(&head->sequence, 1);
+	self_ticks = ticks - head->child_ticks;
+	profi_add_call(head, ticks, self_ticks);
+	/* Before the budget takes its estimate from what is left of the frame below. */
 	prof_impl_add(&below->child_ticks, profi_since(ticks, uncovered));
+	if (PROF_IMPL_UNLIKELY(head->key & PROFI_KEYS_OF_BUDGET)) {
+		if (is_divided)
+			profi_budget_interrupt(node);
+		else
+			is_over_budget =
+				profi_budget_note(log, node, profi_node_of(below),
+						  (struct profi_timed_call){ticks, self_ticks});
+	}
+	prof_impl_add(&head->sequence, 1);
 	clear_marks(log, node);
 	if (stepped_back)
 		profi_problem(PROFI_CLOCK_BACKWARDS, node->event->text, NULL, 0,
 			      "the clock stepped back during a call, whose time is too short");
+	if (is_over_budget)
+		profi_problem(
+			PROFI_OVER_BUDGET, node->event->text, NULL, 0,
+			"its calls are so short that to count them takes more than the budget");
 	return ticks;
 }
 
+/* It is known to have lasted at least as long as what was timed inside it. */
 __attribute__((noinline)) static void finish_untimed_call(struct profi_log *log,
 							  struct profi_node *node, uint64_t now)
 {
-	prof_impl_add(&node->head.sequence, 1);
+	struct prof_impl_node *head = &node->head;
+	bool is_divided = node->moved_ticks || log->head.top != head;
+	uint64_t ticks = head->child_ticks;
+
+	prof_impl_add(&head->sequence, 1);
 	leave_stack(log, node, now);
-	PROF_IMPL_STORE(node->head.start_ticks, 0);
-	PROF_IMPL_STORE(node->head.skips, node->head.skips - 1);
-	if (!node->head.skips)
-		profi_budget_end_gap(node);
-	prof_impl_add(&node->head.sequence, 1);
+	prof_impl_add(&head->total_ticks, ticks);
+	if (!node->moved_ticks)
+		prof_impl_add(&head->below->child_ticks, ticks);
+	PROF_IMPL_STORE(head->child_ticks, 0);
+	PROF_IMPL_STORE(head->start_ticks, 0);
+	PROF_IMPL_STORE(head->skips, head->skips - 1);
+	if (is_divided)
+		profi_budget_interrupt(node);
+	prof_impl_add(&head->sequence, 1);
 	clear_marks(log, node);
 }
 

@@ -84,20 +84,26 @@ enum {
 /* What an overhead budget keeps for a node. budget.c explains it. */
 struct profi_sampling {
 	/* For readers, under the node's sequence. */
-	uint64_t gap;           /* the calls left untimed since the last burst, or still to be */
-	uint64_t untimed_calls; /* those of earlier gaps, which are in the node's times */
-	uint64_t hidden_ticks;  /* of nested events, but still in the node's self time */
-	uint64_t mean_ticks;    /* a double: of recent calls */
+	uint64_t gap;           /* untimed calls that no burst has stood for yet, with the skips */
+	uint64_t untimed_calls; /* the earlier ones, which are in the node's times */
+	uint64_t hidden_ticks;  /* estimates for nested events, still in an estimated self time */
+	uint64_t self_mean;     /* a double: ticks of recent calls, less those timed inside them */
 	uint64_t variance;      /* a double: of the node's total ticks */
+	bool has_sampled_child;
 
 	bool is_exempt;
 	bool is_over_budget;
 	uint32_t timed_calls; /* in this burst or window */
+	uint32_t slow_windows;
 	uint64_t window_ticks;
-	uint64_t burst_ticks[PROFI_BURST];
-	uint64_t last_ticks; /* when the gap began */
-	double unused_ticks; /* that have passed, and that no estimate has claimed */
-	double owed_ticks;   /* that were estimated, but have not passed yet */
+	struct profi_timed_call {
+		uint64_t ticks, self_ticks;
+	} burst[PROFI_BURST];
+	uint64_t last_ticks;   /* when the gap began */
+	double mean_ticks;     /* of recent calls */
+	double unused_ticks;   /* that have passed, and that no estimate has claimed */
+	double owed_ticks;     /* that were estimated, but could not be claimed yet */
+	double deferred_ticks; /* owed only if the calls become short again soon */
 };
 
 struct profi_node {

@@ -39,23 +39,17 @@ struct copy {
 	struct profi_sampling sampling;
 };
 
-/* What nested events add to the frame during a gap is of calls that have no time of their own. */
 static void copy_sampling(const struct profi_sampling *sampling, struct copy *copy)
 {
-	struct prof_impl_node *head = &copy->node.head;
-
 	copy->sampling = (struct profi_sampling){0};
 	if (!sampling)
 		return;
 	copy->sampling.gap = PROFI_LOAD(sampling->gap);
 	copy->sampling.untimed_calls = PROFI_LOAD(sampling->untimed_calls);
 	copy->sampling.hidden_ticks = PROFI_LOAD(sampling->hidden_ticks);
-	copy->sampling.mean_ticks = PROFI_LOAD(sampling->mean_ticks);
+	copy->sampling.self_mean = PROFI_LOAD(sampling->self_mean);
 	copy->sampling.variance = PROFI_LOAD(sampling->variance);
-	if (head->skips) {
-		copy->sampling.hidden_ticks += head->child_ticks;
-		head->child_ticks = 0;
-	}
+	copy->sampling.has_sampled_child = PROFI_LOAD(sampling->has_sampled_child);
 }
 
 static void copy_fields(const struct profi_node *node, struct copy *copy)
@@ -178,12 +172,12 @@ static void add_estimates(struct copy *copy, const struct profi_view *view, stru
 	const struct profi_sampling *sampling = &copy->sampling;
 	uint64_t latest = profi_since(sampling->gap, copy->node.head.skips);
 	uint64_t untimed = sampling->untimed_calls + latest;
-	double mean = prof_impl_real(sampling->mean_ticks), pending = (double)latest;
+	double mean = prof_impl_real(sampling->self_mean), pending = (double)latest;
 	double doubt = (double)untimed * view->registry->pair_ticks / 4;
 	double variance = prof_impl_real(sampling->variance);
 	struct prof_impl_node *head = &copy->node.head;
 
-	if (untimed || sampling->hidden_ticks)
+	if (untimed || sampling->has_sampled_child)
 		row->flags |= PROF_INFO_ESTIMATED;
 	if (!untimed)
 		return;
@@ -232,7 +226,9 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 {
 	const struct profi_node *copy = &figures->node;
 	uint64_t covered = copy->head.child_ticks + cut->covered_ticks;
-	uint64_t end = copy->head.skips ? 0 : view->now_ticks;
+	/* A torn copy may have an untimed call's start without its skips. */
+	bool is_untimed = copy->head.skips || copy->head.start_ticks < view->registry->begin_ticks;
+	uint64_t end = is_untimed ? 0 : view->now_ticks;
 	uint64_t ticks = profi_max(profi_since(end, copy->head.start_ticks), covered);
 	union profi_value *values = row->values;
 
@@ -245,8 +241,7 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 	values[PROFI_CALLS].count = 1;
 	values[PROFI_TIME].count = profi_view_ns(view, ticks);
 	values[PROFI_MIN] = values[PROFI_MAX] = values[PROFI_TIME];
-	values[PROFI_SELF].count =
-		profi_view_ns(view, profi_since(ticks - covered, figures->sampling.hidden_ticks));
+	values[PROFI_SELF].count = profi_view_ns(view, ticks - covered);
 	values[PROFI_FLOPS].real = cut->flops;
 	values[PROFI_BYTES].count = cut->bytes;
 	return profi_histogram_add(&row->durations_ns, values[PROFI_TIME].count, 1);
@@ -266,7 +261,6 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 {
 	struct profi_row finished = {0}, open = {0};
 	struct copy copy;
-	uint64_t hidden;
 	int error;
 
 	if (!copy_node(view, log, node, &copy))
@@ -276,10 +270,8 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 	if (!profi_log_is_void(view, log))
 		profi_device_to_values(PROFI_LOAD(node->device), row->values);
 	add_estimates(&copy, view, &finished);
-	/* What is too much for the finished calls is of the open one. */
-	hidden = profi_min(copy.sampling.hidden_ticks, copy.node.head.self_ticks);
-	copy.node.head.self_ticks -= hidden;
-	copy.sampling.hidden_ticks -= hidden;
+	copy.node.head.self_ticks =
+		profi_since(copy.node.head.self_ticks, copy.sampling.hidden_ticks);
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
 	/* A call that was being recorded may be in the figures already, and in those below. */
 	if (error || !cut || !copy.node.head.start_ticks || copy.node.head.sequence % 2)
@@ -327,10 +319,9 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 		visit = profi_since(view->now_ticks, root.node.head.start_ticks);
 	total->kind = PROFI_ROW_STAGE;
 	values[PROFI_TIME].count = profi_view_ns(view, root.node.head.total_ticks + visit);
-	values[PROFI_SELF].count = profi_view_ns(
-		view, profi_since(root.node.head.self_ticks + profi_since(visit, covered),
-				  root.sampling.hidden_ticks));
-	if (root.sampling.hidden_ticks)
+	values[PROFI_SELF].count =
+		profi_view_ns(view, root.node.head.self_ticks + profi_since(visit, covered));
+	if (root.sampling.has_sampled_child)
 		total->flags |= PROF_INFO_ESTIMATED;
 	profi_counts_to_values(root.counts.total, view, values);
 	outside->kind = PROFI_ROW_OUTSIDE;

@@ -77,7 +77,13 @@ PROFI_IN_CALLER void profi_pop_call(struct prof_impl_log *self, struct prof_impl
 	PROF_IMPL_STORE(self->top, below);
 }
 
-/* Counts an untimed call that is not its gap's last. The step leaves the sequence even. */
+/* The call is not its gap's last, and nothing inside it was timed. */
+PROFI_IN_CALLER int profi_is_only_counted(const struct prof_impl_node *node)
+{
+	return node->skips > 1 && !node->child_ticks;
+}
+
+/* Counts such a call. The step leaves the sequence even. */
 PROFI_IN_CALLER void profi_pop_untimed(struct prof_impl_log *self, struct prof_impl_node *node,
 				       uint64_t step)
 {

@@ -135,23 +135,93 @@ BUDGET_TEST(recursion_and_the_tree_stay_right)
 	assert_tree(profile, "main", "left(recursive) right(recursive)");
 }
 
-BUDGET_TEST(overlaps_and_stages_inside_untimed_calls_lose_nothing)
+static void overlap_across_stages(void)
 {
-	REPEAT (CALLS / 10) {
-		PROF_START("a");
-		PROF_START("b");
-		IN_STAGE("inner", spend(SHORT), PROF_FLOPS(1));
-		PROF_STOP("a");
-		spend(SHORT);
-		PROF_STOP("b");
-	}
-	assert_calls("a", CALLS / 10);
-	assert_calls("b", CALLS / 10);
-	assert_true(info_of("a").untimed_calls && info_of("b").untimed_calls);
+	PROF_START("a");
+	PROF_START("b");
+	IN_STAGE("inner", spend(SHORT), PROF_FLOPS(1));
+	PROF_STOP("a");
+	spend(SHORT);
+	PROF_STOP("b");
+}
+
+BUDGET_TEST(calls_that_overlap_or_span_stages_go_back_to_being_timed)
+{
+	uint64_t untimed;
+
+	REPEAT (CALLS / 10)
+		AROUND("a", AROUND("b", spend(SHORT)));
+	overlap_across_stages();
+	untimed = info_of("a").untimed_calls + info_of("b").untimed_calls;
+	assert_true(untimed > CALLS / 10);
+	REPEAT (CALLS / 10 - 1)
+		overlap_across_stages();
+	assert_int_equal(info_of("a").untimed_calls + info_of("b").untimed_calls, untimed);
+	assert_calls("a", CALLS / 5);
+	assert_calls("b", CALLS / 5);
 	assert_real_equal(info_of("a").flops + info_of("b").flops, CALLS / 5.0);
-	assert_true(info_of("a").time_s < info_of("b").time_s);
-	assert_true(info_of("b").time_s <= run_info().time_s);
+	assert_true(stage_info("inner").self_s < 1e-6);
 	assert_problems(profile_now(), "overlap:a=20000");
+}
+
+BUDGET_TEST(slow_phases_that_a_gap_can_hide_are_made_up_for)
+{
+	double ns = 0;
+
+	for (int call = 0; call < 20 * CALLS; call++) {
+		int64_t length = call % 4000 < 3950 ? SHORT : 20 * US;
+
+		AROUND("phases", spend(length));
+		ns += (double)length;
+		spend(US);
+	}
+	assert_true(info_of("phases").untimed_calls > CALLS);
+	assert_about(info_of("phases").time_s, ns, 0.15);
+}
+
+BUDGET_TEST(what_is_timed_inside_an_untimed_call_counts_in_full)
+{
+	PROF_START("outer");
+	for (int call = 1; call <= CALLS; call++) {
+		PROF_START("get");
+		spend(SHORT);
+		if (call % (CALLS / 4) == 0)
+			AROUND("refill", spend(10 * MS));
+		PROF_STOP("get");
+	}
+	PROF_STOP("outer");
+	assert_true(info_of("get").untimed_calls > CALLS / 2);
+	assert_about(info_of("get").time_s, (double)SHORT * CALLS + 40 * MS, 0.01);
+	assert_true(info_of("outer").self_s < 2e-3);
+}
+
+BUDGET_TEST(a_stall_in_a_sample_cannot_outgrow_a_measured_parent)
+{
+	REPEAT (20) {
+		AROUND("outer", short_calls(CALLS / 20));
+		spend(100 * MS);
+	}
+	PROF_START("outer");
+	/* Each call is slow only if it is one of a burst's that count. */
+	for (int stalls = 0, timed = 0; !stalls;) {
+		uint64_t untimed = info_of("short").untimed_calls;
+
+		stalls += timed == 2;
+		AROUND("short", spend(stalls ? 4 * MS : SHORT));
+		timed = info_of("short").untimed_calls == untimed ? timed + 1 : 0;
+	}
+	short_calls(CALLS / 20);
+	PROF_STOP("outer");
+	assert_true(info_of("short").time_s < 1.01 * info_of("outer").time_s);
+}
+
+BUDGET_TEST(an_open_parent_keeps_the_self_time_of_its_finished_calls)
+{
+	AROUND("outer", spend(5 * MS));
+	PROF_START("outer");
+	short_calls(CALLS);
+	assert_about(info_of("outer").self_s, 5 * MS, 0.01);
+	PROF_STOP("outer");
 }
 
 static void start_an_untimed_call(void)
