@@ -13,11 +13,13 @@ $(BUILD)/lint/%.c.ok: LINT_FLAGS += -std=c11 -Wstrict-prototypes
 $(BUILD)/lint/%.cpp.ok: LINT_FLAGS += -std=c++17
 $(BUILD)/lint/examples/%: LINT_FLAGS += -fopenmp
 
-# Each of prof's macros multiplies the paths through a function, and tests are rows of them. With
-# its usual budget of steps per function, the analyzer would spend most of its time there.
-SHORT_ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=5000
-$(BUILD)/lint/tests/%: TIDY_FLAGS := $(SHORT_ANALYSIS)
-$(BUILD)/lint/bench/%: TIDY_FLAGS := $(SHORT_ANALYSIS)
+# The analyzer's steps for each function. Its usual 225000 take six seconds a file, which CI has not
+# got; `make lint ANALYZER_STEPS=225000` in a fresh build folder goes that deep. Each of prof's
+# macros multiplies the paths through a function, and tests are rows of them, so they get fewer.
+ANALYZER_STEPS ?= 15000
+$(BUILD)/lint/tests/%: override ANALYZER_STEPS := 3000
+$(BUILD)/lint/bench/%: override ANALYZER_STEPS := 3000
+TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 
 .PHONY: lint lint-format lint-sources lint-scripts lint-javascript lint-manual
 

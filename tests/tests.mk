@@ -56,22 +56,27 @@ $(PLAIN_PROGRAMS): %: %.o $(BUILD)/tests/libsupport.a $(BUILD)/libprof.a
 $(CLOCK_PROGRAMS): %: %.o $(BUILD)/tests/libsupport.a $(BUILD)/tests/libprof-fake-clock.a
 	$(TEST_LINK)
 
-.PHONY: test-programs check check-sanitizers check-asan check-tsan
+.PHONY: test-programs check check-sanitizers check-asan check-tsan build-asan build-tsan
 
 test-programs: $(TEST_PROGRAMS)
 
 check: all test-programs
 	@tests/support/run-programs $(TEST_TIMEOUT) $(TEST_PROGRAMS)
 
-# One after the other, so that their results do not mix, and the second even if the first fails.
+# Side by side under -j, with their results kept apart, and each even if the other fails.
 check-sanitizers:
-	@$(MAKE) --no-print-directory check-asan; status=$$?; \
-		$(MAKE) --no-print-directory check-tsan && exit $$status
+	@$(MAKE) --no-print-directory --keep-going --output-sync=recurse check-asan check-tsan
 
-check-asan: SANITIZE := address,undefined,float-cast-overflow
-check-tsan: SANITIZE := thread
+# The build- targets only compile.
+%-asan: SANITIZE := address,undefined,float-cast-overflow
+%-tsan: SANITIZE := thread
+SANITIZED = --no-print-directory BUILD=$(BUILD)/$* TEST_SUITES='$(SANITIZED_SUITES)' \
+	CFLAGS='-O1 -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all'
+
 check-asan check-tsan: check-%:
-	@$(MAKE) --no-print-directory check BUILD=$(BUILD)/$* TEST_SUITES='$(SANITIZED_SUITES)' \
-		CFLAGS='-O1 -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all'
+	@$(MAKE) $(SANITIZED) check
+
+build-asan build-tsan: build-%:
+	@$(MAKE) -s $(SANITIZED) all test-programs
 
 -include $(SUPPORT_OBJECTS:.o=.d) $(FAKE_CLOCK_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
