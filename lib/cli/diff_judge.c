@@ -12,6 +12,8 @@
 /* Of an event's time, for the pace of its quickest call to speak for the others unaided. */
 #define LEAST_QUICK_PART 0.1
 
+#define TIME_SLICES_NS 10e6 /* what a wait or two for a CPU can add */
+
 static double longer_of(struct diff_pair ns)
 {
 	return ns.old > ns.new ? ns.old : ns.new;
@@ -80,15 +82,16 @@ static bool grew_beyond(const struct diff *diff, struct diff_pair ns, double noi
 }
 
 /*
- * Disturbances only add time, so a slower program is slower in its fastest run too. Where the pace
- * of the calls could show a slowdown, a few long calls may be mere waits, unless every run has
- * them.
+ * Disturbances only add time, so a slower program is slower in its fastest run too. A small change,
+ * or one that the pace of the calls does not show, may be mere waits, unless every run has it.
  */
 static bool time_grew(const struct diff *diff, const struct diff_row *row)
 {
+	bool may_be_waits = row->paced.least.old > 0 || size_of_change(row->ns) < TIME_SLICES_NS;
+
 	return grew_by(row->ns, diff->gate.limit) && grew_by(row->ns, row->noise) &&
 	       grew_by(row->least_ns, diff->gate.limit) &&
-	       (row->paced.least.old == 0 || row->least_ns.new > row->most_ns.old);
+	       (!may_be_waits || row->least_ns.new > row->most_ns.old);
 }
 
 /* Noise can hide a slowdown, just as it can feign one. */

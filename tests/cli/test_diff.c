@@ -202,6 +202,15 @@ TEST(long_calls_at_an_unchanged_pace_fail_only_if_every_run_has_them)
 	diff("steady*.json --vs new*.json" GATE, 1);
 }
 
+TEST(a_change_of_a_few_time_slices_fails_only_if_every_run_has_it)
+{
+	SAVE_RUNS("old", 100, 3, 3, 3, 3, 7);
+	SAVE_RUNS("steady", 100, 3, 3, 3, 3, 3);
+	SAVE_RUNS("new", 100, 4, 7, 7, 7, 7);
+	assert_contains(shown("old new" GATE, 0), "1 unclear");
+	diff("steady new" GATE, 1);
+}
+
 TEST(a_side_whose_fastest_run_is_no_slower_is_unclear)
 {
 	SAVE_RUNS("old", 0, STEADY);
