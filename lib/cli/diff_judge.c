@@ -109,9 +109,13 @@ static bool time_may_have_grown(const struct diff *diff, const struct diff_row *
  * slows all calls, and misleads one of these three pairs if it catches most runs of one side, all
  * of them, or none. So two must agree, and as the ends hardly err together, half the noise does.
  */
-static struct diff_pair quick_evidence(const struct diff *diff, const struct diff_paced *paced)
+static struct diff_pair quick_evidence(const struct diff *diff, const struct diff_row *row)
 {
-	double noise = diff->margin * paced->deviation;
+	const struct diff_paced *paced = &row->paced;
+	/* One call's time scatters by luck; the machine's speed varies no more than the sum does.
+	 */
+	double scatter = diff->margin * paced->deviation;
+	double noise = scatter < row->noise ? scatter : row->noise;
 	bool typical = grew_beyond(diff, paced->typical, noise);
 	bool least = grew_beyond(diff, paced->least, noise / 2);
 	bool most = grew_beyond(diff, paced->most, noise / 2);
@@ -128,7 +132,7 @@ static void apply_gate(struct diff *diff, struct diff_row *row)
 	} else if (time_may_have_grown(diff, row)) {
 		row->fails = time_grew(diff, row);
 		if (!row->fails)
-			row->quick_evidence = quick_evidence(diff, &row->paced);
+			row->quick_evidence = quick_evidence(diff, row);
 		row->fails |= row->quick_evidence.old > 0;
 		if (row->fails || grew_by(row->ns, diff->gate.limit))
 			row->verdict = row->fails ? DIFF_SLOWER : DIFF_UNCLEAR;

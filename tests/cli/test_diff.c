@@ -202,6 +202,22 @@ TEST(long_calls_at_an_unchanged_pace_fail_only_if_every_run_has_them)
 	diff("steady*.json --vs new*.json" GATE, 1);
 }
 
+TEST(scattered_quickest_calls_are_held_to_the_noise_of_steady_times)
+{
+	static const uint64_t ms[] = {1000, 1010, 1005, 995, 1400};
+
+	for (uint64_t i = 0; i < 10; i++) {
+		struct profi_profile *p = new_run(3000);
+		uint64_t tenths = i < 5 ? 10 : 13;
+
+		add_calls(p, "main", ROOT, "solve", .ns = (4 + i % 5) * tenths * 100 * US);
+		add_calls(p, "main", ROOT, "solve", .count = 99,
+			  .ns = ms[i % 5] * tenths * 100 * US);
+		save(p, format("%s%d.json", i < 5 ? "old" : "new", (int)i));
+	}
+	assert_contains(shown("old*.json --vs new*.json" GATE, 1), "but +30.0% even at the pace");
+}
+
 TEST(a_change_of_a_few_time_slices_fails_only_if_every_run_has_it)
 {
 	SAVE_RUNS("old", 100, 3, 3, 3, 3, 7);
