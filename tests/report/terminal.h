@@ -5,6 +5,7 @@
 
 #include <locale.h>
 #include <wchar.h>
+#include <wctype.h>
 
 #include "support/test.h"
 
@@ -24,7 +25,7 @@ static inline size_t terminal_columns(const char *text, const char *allowed)
 
 		if (length > 4)
 			fail_with("invalid UTF-8 at byte 0x%02x", (unsigned char)*text);
-		if (reorders || (wcwidth(wide) < 0 && !strchr(allowed, *text)))
+		if (reorders || (iswcntrl((wint_t)wide) && !strchr(allowed, *text)))
 			fail_with("control character U+%04X", (unsigned)wide);
 		columns += wcwidth(wide) > 0 ? (size_t)wcwidth(wide) : 0;
 		text += length;
