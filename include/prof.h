@@ -68,8 +68,8 @@ struct prof_perf_info {
 	double device_queued_s; /* from the enqueue to the start */
 	uint64_t device_bytes;
 	double device_transfer_s; /* the part of device_time_s that moved device_bytes */
-	double memory_peak;       /* resident bytes; both are NaN without PROF_MEMORY */
-	double memory_growth;
+	double memory_peak_bytes; /* resident bytes; both are NaN without PROF_MEMORY */
+	double memory_growth_bytes;
 	uint64_t untimed_calls; /* under a budget; their time is an estimate */
 	double time_error_s;    /* half the width of a 95% interval about time_s */
 };
@@ -143,23 +143,23 @@ int prof_zero_flops(prof_event_t event);
 PROF_IMPL_INLINE int prof_get_perf_info(prof_stage_t stage, prof_event_t event,
 					struct prof_perf_info *info)
 {
-	return prof_impl_get_perf_info(stage, event, info, sizeof *info);
+	return prof_get_perf_info_sized(stage, event, info, sizeof *info);
 }
 
 PROF_IMPL_INLINE int prof_get_thread_info(prof_stage_t stage, prof_event_t event,
 					  struct prof_perf_info *info)
 {
-	return prof_impl_get_thread_info(stage, event, info, sizeof *info);
+	return prof_get_thread_info_sized(stage, event, info, sizeof *info);
 }
 
 PROF_IMPL_INLINE int prof_get_stage_info(prof_stage_t stage, struct prof_perf_info *info)
 {
-	return prof_impl_get_stage_info(stage, info, sizeof *info);
+	return prof_get_stage_info_sized(stage, info, sizeof *info);
 }
 
 PROF_IMPL_INLINE int prof_walk(prof_walk_fn visit, void *arg)
 {
-	return prof_impl_walk(visit, arg, sizeof(struct prof_perf_info));
+	return prof_walk_sized(visit, arg, sizeof(struct prof_perf_info));
 }
 
 int prof_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value);

@@ -14,7 +14,7 @@
 #else
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): this is part of a declaration */
 #define PROF_IMPL_RECORD(call) void call;
-#define PROF_IMPL_QUERY(call, output) int call;
+#define PROF_IMPL_QUERY(call, output) /* prof.h has declared it */
 #endif
 
 #ifdef __cplusplus

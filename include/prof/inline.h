@@ -40,12 +40,14 @@ void prof_impl_attr_begin(const char *key, const char *value, const char *file, 
 void prof_impl_attr_end(const char *key, const char *file, int line);
 void prof_impl_stage_push(const char *name, const char *file, int line);
 void prof_impl_stage_pop(const char *file, int line);
-int prof_impl_get_perf_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			    size_t size);
-int prof_impl_get_thread_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			      size_t size);
-int prof_impl_get_stage_info(prof_stage_t stage, struct prof_perf_info *info, size_t size);
-int prof_impl_walk(prof_walk_fn visit, void *arg, size_t size);
+
+/* What the queries of prof.h call, and other languages too: prof-ffi(7). */
+int prof_get_perf_info_sized(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+			     size_t size);
+int prof_get_thread_info_sized(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+			       size_t size);
+int prof_get_stage_info_sized(prof_stage_t stage, struct prof_perf_info *info, size_t size);
+int prof_walk_sized(prof_walk_fn visit, void *arg, size_t size);
 
 PROF_IMPL_INLINE int prof_impl_is_off(void)
 {

@@ -30,7 +30,7 @@ const struct profi_calls profi_own_calls = {
 #define PUBLIC(result, name, parameters, arguments) \
 	result prof_##name parameters { return profi_core()->name arguments; }
 #define SIZED(result, name, parameters, arguments) \
-	result prof_impl_##name parameters { return profi_core()->name arguments; }
+	result prof_##name##_sized parameters { return profi_core()->name arguments; }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 PROFI_PUBLIC_CALLS(PUBLIC)

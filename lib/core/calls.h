@@ -40,7 +40,7 @@
 	X(int, set_gauge, (const char *name, double value), (name, value)) \
 	X(int, mark_thread, (unsigned marks), (marks))
 
-/* The same for the prof_impl_ functions behind inline queries. */
+/* The same for the _sized functions behind inline queries. */
 #define PROFI_SIZED_CALLS(X) \
 	X(int, get_perf_info, \
 	  (prof_stage_t stage, prof_event_t event, struct prof_perf_info *info, size_t size), \
@@ -74,7 +74,6 @@
 	X(int, has_started, (void)) \
 	X(const char *, setting_named, (const char *name)) \
 	X(void, module_problem, (enum profi_problem_kind kind, const char *name, const char *why)) \
-	X(void, uncounted, (const char *name, const char *why)) \
 	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
 	X(int, ticket_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
 	X(void, ticket_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
@@ -125,6 +124,11 @@ static inline const struct profi_calls *profi_core(void)
 	const struct profi_calls *calls = __atomic_load_n(&profi_elected, __ATOMIC_ACQUIRE);
 
 	return calls ? calls : profi_elect();
+}
+
+static inline void profi_uncounted(const char *name, const char *why)
+{
+	profi_core()->module_problem(PROFI_UNCOUNTED, name, why);
 }
 
 #endif

@@ -54,25 +54,3 @@ void prof_bytes(int64_t bytes)
 {
 	prof_impl_bytes(bytes, NULL, 0);
 }
-
-int prof_get_perf_info_sized(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			     size_t size)
-{
-	return prof_impl_get_perf_info(stage, event, info, size);
-}
-
-int prof_get_thread_info_sized(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			       size_t size)
-{
-	return prof_impl_get_thread_info(stage, event, info, size);
-}
-
-int prof_get_stage_info_sized(prof_stage_t stage, struct prof_perf_info *info, size_t size)
-{
-	return prof_impl_get_stage_info(stage, info, size);
-}
-
-int prof_walk_sized(prof_walk_fn visit, void *arg, size_t size)
-{
-	return prof_impl_walk(visit, arg, size);
-}

@@ -25,7 +25,6 @@ int profi_write_report(struct profi_profile *profile, const char *outputs, bool 
 const void *profi_claim(const char *role, const void *offer);
 int profi_has_started(void);
 void profi_module_problem(enum profi_problem_kind kind, const char *name, const char *why);
-void profi_uncounted(const char *name, const char *why);
 
 int profi_init(int *argc, char ***argv);
 int profi_finalize(void);

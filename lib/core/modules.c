@@ -42,8 +42,3 @@ void profi_module_problem(enum profi_problem_kind kind, const char *name, const 
 	profi_problem(kind < PROFI_PROBLEM_KINDS ? kind : PROFI_UNCOUNTED, name, NULL, 0, "%s",
 		      why);
 }
-
-void profi_uncounted(const char *name, const char *why)
-{
-	profi_problem(PROFI_UNCOUNTED, name, NULL, 0, "%s", why);
-}

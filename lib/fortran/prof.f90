@@ -75,8 +75,8 @@ module prof
     real(c_double) :: device_queued_s
     integer(c_int64_t) :: device_bytes
     real(c_double) :: device_transfer_s
-    real(c_double) :: memory_peak
-    real(c_double) :: memory_growth
+    real(c_double) :: memory_peak_bytes
+    real(c_double) :: memory_growth_bytes
     integer(c_int64_t) :: untimed_calls
     real(c_double) :: time_error_s
   end type

@@ -1,28 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Kokkos names a kernel that has no label by the mangled types of its functor and its tag. */
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/demangle.h"
 #include "kokkos/module.h"
-
-typedef char *(*demangler)(const char *name, char *buffer, size_t *size, int *status);
-
-/* A C++ runtime that came with a plug-in is not in the global scope. */
-static void *find_demangler(void)
-{
-	static const char *const runtimes[] = {"libstdc++.so.6", "libc++abi.so.1"};
-	void *symbol = dlsym(RTLD_DEFAULT, "__cxa_demangle");
-
-	for (size_t i = 0; !symbol && i < sizeof runtimes / sizeof *runtimes; i++) {
-		void *runtime = dlopen(runtimes[i], RTLD_LAZY | RTLD_NOLOAD);
-
-		symbol = runtime ? dlsym(runtime, "__cxa_demangle") : NULL;
-	}
-	(void)dlerror();
-	return symbol;
-}
 
 static bool is_digit(char c)
 {
@@ -40,14 +23,14 @@ static bool may_be_class(const char *name)
 
 static char *demangle_class(const char *name)
 {
-	static demangler known;
-	demangler demangle = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
+	static profi_demangler known;
+	profi_demangler demangle = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
 	int status;
 
 	if (!may_be_class(name))
 		return NULL;
 	if (!demangle) {
-		demangle = (demangler)find_demangler();
+		demangle = profi_find_demangler();
 		__atomic_store_n(&known, demangle, __ATOMIC_RELEASE);
 	}
 	return demangle ? demangle(name, NULL, NULL, &status) : NULL;

@@ -6,7 +6,7 @@
 
 static void lose_track(void)
 {
-	profi_core()->uncounted("MPI", "there was no memory to follow a request");
+	profi_uncounted("MPI", "there was no memory to follow a request");
 }
 
 static void follow(struct profi_mpi_request request)
@@ -49,9 +49,9 @@ struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive)
 #ifdef MPICH
 	/* Its status holds what an earlier request left there; seen in MPICH 4.0. */
 	if (receive.kind != PROFI_MPI_NOTHING)
-		profi_core()->uncounted("MPI_Isendrecv",
-					"MPICH does not say what this call received, so only what "
-					"it sent is counted");
+		profi_uncounted("MPI_Isendrecv",
+				"MPICH does not say what this call received, so only what "
+				"it sent is counted");
 	return profi_mpi_transfer(PROFI_MPI_NOTHING, 0);
 #else
 	return receive;
@@ -148,10 +148,9 @@ void profi_mpi_freeing(struct profi_mpi_call *call, const MPI_Request *handle)
 		if (PMPI_Request_get_status(*handle, &is_done, &status) == MPI_SUCCESS && is_done)
 			count_status(call, &request, &status);
 		else
-			profi_core()->uncounted(
-				"MPI_Request_free",
-				"a request was freed before it completed, so what it "
-				"received is not known");
+			profi_uncounted("MPI_Request_free",
+					"a request was freed before it completed, so what it "
+					"received is not known");
 	}
 	profi_mpi_requests_drop(*handle);
 }

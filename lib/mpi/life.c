@@ -15,9 +15,8 @@ static int on_finalize(MPI_Comm comm, int key, void *value, void *unused)
 
 	(void)comm, (void)key, (void)value, (void)unused;
 	if (profi_mpi_lay_detours())
-		profi_core()->uncounted("MPI",
-					"a Fortran binding or a tool was loaded after MPI_Init; "
-					"the calls that it passed to PMPI are not counted");
+		profi_uncounted("MPI", "a Fortran binding or a tool was loaded after MPI_Init; "
+				       "the calls that it passed to PMPI are not counted");
 	profi_mpi_merge_world();
 	profi_mpi_peers_end();
 	errno = saved_errno;
@@ -103,9 +102,8 @@ void profi_mpi_check_joined(void)
 	if (has_joined || !profi_mpi_is_running())
 		return;
 	join();
-	profi_core()->uncounted("MPI",
-				"calls from Fortran are not counted: that takes a shared MPI "
-				"library on x86-64 or AArch64");
+	profi_uncounted("MPI", "calls from Fortran are not counted: that takes a shared MPI "
+			       "library on x86-64 or AArch64");
 }
 
 /* Unlike prof_pause these do not nest. Levels above 1 ask a tool to flush, or are its own. */

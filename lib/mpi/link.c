@@ -129,8 +129,7 @@ void profi_mpi_merge_world(void)
 	if (!error)
 		profi_core()->job_finish(&link.head);
 	else if (error != -ENOTSUP)
-		profi_core()->uncounted("MPI",
-					"MPI gave prof no communicator, so ranks are not merged");
+		profi_uncounted("MPI", "MPI gave prof no communicator, so ranks are not merged");
 	close_link(&link);
 }
 

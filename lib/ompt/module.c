@@ -39,9 +39,9 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *da
 	profi_ompt_watch_constructs(set);
 	profi_ompt_watch_tasks(set);
 	if (!profi_ompt_watch_targets(set) && process_has("__tgt_register_lib"))
-		profi_core()->uncounted(
-			"omp target", "this OpenMP runtime does not report target regions or their "
-				      "transfers; that of LLVM 19 does");
+		profi_uncounted("omp target",
+				"this OpenMP runtime does not report target regions or their "
+				"transfers; that of LLVM 19 does");
 	errno = saved;
 	return 1;
 }
@@ -55,7 +55,7 @@ static void finalize(ompt_data_t *data)
 static void report_inactive(const char *why)
 {
 	if (!__atomic_exchange_n(&is_settled, true, __ATOMIC_RELAXED))
-		profi_core()->uncounted("OMPT", why);
+		profi_uncounted("OMPT", why);
 }
 
 /* Before each snapshot. LLVM's runtime starts at its first use, which may be still to come. */

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/demangle.h"
 #include "core/functions.h"
 #include "core/imports.h"
 
@@ -25,12 +26,12 @@ struct place {
 	char line[NAME_MAX + 16];
 };
 
-static char *(*demangle)(const char *symbol, char *buffer, size_t *size, int *status);
+static profi_demangler demangle;
 static char program_path[PATH_MAX];
 
 void profi_ompt_prepare_places(void)
 {
-	*(void **)&demangle = dlsym(RTLD_DEFAULT, "__cxa_demangle");
+	demangle = profi_find_demangler();
 	if (readlink(PROGRAM, program_path, sizeof program_path - 1) < 0)
 		snprintf(program_path, sizeof program_path, "program");
 	profi_ompt_prepare_lines();

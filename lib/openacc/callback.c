@@ -90,9 +90,9 @@ static void stop_innermost(struct pairs *pairs)
 static void abandon_from(struct pairs *pairs, const struct pair *first)
 {
 	while (pairs->open + pairs->count > first) {
-		profi_core()->uncounted(pairs->open[pairs->count - 1].kind->label,
-					"the runtime sent a start and no end; the call is cut off "
-					"at a later callback, so its time is too long");
+		profi_uncounted(pairs->open[pairs->count - 1].kind->label,
+				"the runtime sent a start and no end; the call is cut off "
+				"at a later callback, so its time is too long");
 		stop_innermost(pairs);
 	}
 }
@@ -125,7 +125,7 @@ static void record_transfer(const struct pair *pair, const acc_prof_info *info,
 	const char *name = prof_event_name(pair->event);
 
 	if (!detail || !PROFI_ACC_HAS(&detail->data_event, bytes)) {
-		profi_core()->uncounted(name, "the runtime did not give the size of a transfer");
+		profi_uncounted(name, "the runtime did not give the size of a transfer");
 		return;
 	}
 	if (!is_timed)
@@ -142,8 +142,8 @@ static void on_end(struct pairs *pairs, const struct profi_acc_kind *kind,
 	const struct pair *pair = open_pair(pairs, kind);
 
 	if (!pair) {
-		profi_core()->uncounted(kind->label, "the runtime sent an end and no start on the "
-						     "same thread; it is ignored");
+		profi_uncounted(kind->label, "the runtime sent an end and no start on the "
+					     "same thread; it is ignored");
 		return;
 	}
 	abandon_from(pairs, pair + 1);

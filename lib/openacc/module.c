@@ -44,7 +44,7 @@ void profi_acc_attach(acc_prof_reg reg)
 	elected = profi_core()->claim("OpenACC", &own);
 	callback = elected->callback();
 	if (!callback) {
-		profi_core()->uncounted("OpenACC", "the process has no thread-specific key left");
+		profi_uncounted("OpenACC", "the process has no thread-specific key left");
 		return;
 	}
 	for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)

@@ -52,8 +52,8 @@ static void start(void)
 	/* There is a queue by now, so this handler runs before those from the runtime's start. */
 	if (atexit(collect_at_exit) != 0 || pthread_atfork(NULL, NULL, forget_parent) != 0 ||
 	    profi_core()->add_drain(profi_cl_drain) != 0)
-		profi_core()->uncounted("OpenCL", "prof could not arrange to collect device work, "
-						  "so the last commands may be missing");
+		profi_uncounted("OpenCL", "prof could not arrange to collect device work, "
+					  "so the last commands may be missing");
 }
 
 void profi_cl_start(void)

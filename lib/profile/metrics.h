@@ -94,8 +94,8 @@ enum {
 	X(IO_BYTES_READ, "io_bytes_read", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_read)) \
 	X(IO_BYTES_WRITTEN, "io_bytes_written", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_written)) \
 	X(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
-	X(MEMORY_PEAK, "memory_peak", COUNT, MAX, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE | PROFI_REAL_IN_INFO, AT(memory_peak)) \
-	X(MEMORY_GROWTH, "memory_growth", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth)) \
+	X(MEMORY_PEAK, "memory_peak_bytes", COUNT, MAX, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE | PROFI_REAL_IN_INFO, AT(memory_peak_bytes)) \
+	X(MEMORY_GROWTH, "memory_growth_bytes", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth_bytes)) \
 	X(UNTIMED_CALLS, "untimed_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(untimed_calls)) \
 	X(TIME_ERROR, "time_error_s", SECONDS, QUADRATURE, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(time_error_s)) \
 	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \

@@ -68,7 +68,7 @@ TEST(a_rich_run_gives_the_same_bytes_in_every_format)
 					       "PROF_PAPI=perf::PAGE-FAULTS,no\\\xff"}));
 	profile = load_profile("run.json");
 	member(json_array_get(member(profile, "runs"), 0), "series");
-	member(event_row(profile, "main", "again"), "memory_peak");
+	member(event_row(profile, "main", "again"), "memory_peak_bytes");
 	assert_round_trip();
 }
 

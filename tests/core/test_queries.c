@@ -167,10 +167,10 @@ ISOLATED_TEST(the_struct_may_be_smaller_or_larger_than_the_librarys)
 
 	work();
 	memset(infos, 0xff, sizeof infos);
-	assert_int_equal(prof_impl_get_perf_info(PROF_STAGE_ALL, event, infos, old_size), 0);
+	assert_int_equal(prof_get_perf_info_sized(PROF_STAGE_ALL, event, infos, old_size), 0);
 	assert_int_equal(infos[0].calls, WARM);
 	assert_true(isnan(infos[0].time_s));
-	assert_int_equal(prof_impl_get_perf_info(PROF_STAGE_ALL, event, infos, sizeof infos), 0);
+	assert_int_equal(prof_get_perf_info_sized(PROF_STAGE_ALL, event, infos, sizeof infos), 0);
 	assert_int_equal(infos[0].bytes, 8 * WARM);
 	assert_true(is_zeroed(&infos[1], sizeof infos[1]));
 }

@@ -226,13 +226,15 @@ ISOLATED_TEST(without_the_setting_there_is_no_thread_no_series_and_no_memory)
 	assert_int_equal(prof_set_gauge("unused", 1) | prof_mark_thread(PROF_THREAD_WORKER), 0);
 	PAIR("work");
 	assert_int_equal(sampler_thread(), 0);
-	assert_true(isnan(info_of("work").memory_growth) && isnan(info_of("work").memory_peak));
-	assert_int_equal(prof_get_counter(PROF_STAGE_ALL, prof_event("work"), "memory_peak", &peak),
-			 -ENODATA);
+	assert_true(isnan(info_of("work").memory_growth_bytes) &&
+		    isnan(info_of("work").memory_peak_bytes));
+	assert_int_equal(
+		prof_get_counter(PROF_STAGE_ALL, prof_event("work"), "memory_peak_bytes", &peak),
+		-ENODATA);
 	assert_int_equal(prof_report("r.json,r.txt"), 0);
 	text = read_file("r.json");
 	assert_lacks(text, "\"series\"");
-	assert_lacks(text, "\"memory_growth\"");
+	assert_lacks(text, "\"memory_growth_bytes\"");
 	assert_lacks(read_file("r.txt"), "memory growth");
 }
 
@@ -382,10 +384,12 @@ static void *take_block(void)
 
 /* In blocks. */
 #define assert_growth(name, blocks) \
-	assert_int_equal(lround(info_of(name).memory_growth / BLOCK), blocks)
-#define assert_peak(name, blocks) \
-	assert_int_equal(         \
-		lround((info_of(name).memory_peak - info_of("idle").memory_peak) / BLOCK), blocks)
+	assert_int_equal(lround(info_of(name).memory_growth_bytes / BLOCK), blocks)
+#define assert_peak(name, blocks)                                                              \
+	assert_int_equal(                                                                      \
+		lround((info_of(name).memory_peak_bytes - info_of("idle").memory_peak_bytes) / \
+		       BLOCK),                                                                 \
+		blocks)
 
 ISOLATED_TEST(events_show_their_growth_and_their_peak, "PROF_MEMORY=1")
 {
@@ -402,13 +406,13 @@ ISOLATED_TEST(events_show_their_growth_and_their_peak, "PROF_MEMORY=1")
 	assert_growth("outer", 0);
 	assert_peak("outer", 1);
 	assert_peak("after", 0);
-	assert_real_equal(real_of(event_row(profile_now(), "main", "give"), "memory_growth"),
-			  info_of("give").memory_growth);
+	assert_real_equal(real_of(event_row(profile_now(), "main", "give"), "memory_growth_bytes"),
+			  info_of("give").memory_growth_bytes);
 	assert_int_equal(prof_report("r.txt,r.csv"), 0);
 	assert_contains(read_file("r.txt"), "memory growth  memory peak\n");
 	assert_contains(read_file("r.txt"), " -3");
-	assert_contains(read_file("r.csv"), format(",%.0f,%.0f,", info_of("give").memory_peak,
-						   info_of("give").memory_growth));
+	assert_contains(read_file("r.csv"), format(",%.0f,%.0f,", info_of("give").memory_peak_bytes,
+						   info_of("give").memory_growth_bytes));
 }
 
 ISOLATED_TEST(samples_follow_resident_memory, SAMPLED)
@@ -448,6 +452,6 @@ TEST(memory_that_cannot_be_read_is_a_problem_and_not_0)
 	json_t *profile = run_profiled(no_descriptor_left, .env = {"PROF_MEMORY=1"}).profile;
 
 	assert_problems(profile, "unsampled:memory=1");
-	assert_non_null(json_object_get(event_row(profile, "main", "read"), "memory_growth"));
-	assert_null(json_object_get(event_row(profile, "main", "unread"), "memory_growth"));
+	assert_non_null(json_object_get(event_row(profile, "main", "read"), "memory_growth_bytes"));
+	assert_null(json_object_get(event_row(profile, "main", "unread"), "memory_growth_bytes"));
 }
