@@ -19,7 +19,7 @@ enum {
 	USED = PROFI_BURST - 1,
 	BURST_COST = 4 * PROFI_BURST, /* in pairs, with the fences and the work here */
 	SHORTEST_GAP = 4,             /* on average; a gap is up to twice as long */
-	LONGEST_GAP = 512,            /* bounds the calls that pass before a change is seen */
+	LONGEST_GAP = 1024,           /* bounds the calls that pass before a change is seen */
 	CALLS_PER_GAP = 64,           /* at least, so that the last gap is a small part of all */
 	MEMORY = 32,                  /* bursts, in the mean of recent calls */
 };

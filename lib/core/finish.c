@@ -95,14 +95,15 @@ void profi_finish_work(struct profi_node *node)
 	finish_work(node, -0.0, 0);
 }
 
-PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self)
+PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self, prof_event_t event)
 {
 	struct prof_impl_node *head = self->top;
 	struct profi_ending ending;
 
 	if (!profi_time_call(self, head, &ending))
 		return 0;
-	head->key &= ~PROF_IMPL_KEY_WORK;
+	/* Stored and not masked, so that the next call need not wait for this one's marks. */
+	head->key = (uint32_t)event;
 	prof_impl_add(&head->sequence, 1);
 	finish_work(profi_node_of(head), -0.0, 0); /* unlike 0.0, adding it compiles to nothing */
 	profi_pop_call(self, head, &ending);
@@ -125,14 +126,14 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 
 	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_SAMPLED | PROF_IMPL_KEY_WORK) &&
 			     profi_is_only_counted(head))) {
-		head->key &= ~PROF_IMPL_KEY_WORK;
+		head->key = (uint32_t)event | PROFI_KEY_SAMPLED;
 		prof_impl_add(&head->sequence, 1);
 		finish_work(profi_node_of(head), -0.0, 0);
 		profi_pop_untimed(self, head, 1);
 		return 1;
 	}
 	if (marks == PROF_IMPL_KEY_WORK)
-		return try_stop_with_work(self);
+		return try_stop_with_work(self, event);
 	marks &= ~PROF_IMPL_KEY_WORK;
 	if (marks == PROFI_KEY_SAMPLED || marks == PROFI_KEY_BUDGETED)
 		return stop_budgeted(self);

@@ -80,7 +80,7 @@ PROFI_IN_CALLER void profi_pop_call(struct prof_impl_log *self, struct prof_impl
 /* The call is not its gap's last, and nothing inside it was timed. */
 PROFI_IN_CALLER int profi_is_only_counted(const struct prof_impl_node *node)
 {
-	return node->skips > 1 && !node->child_ticks;
+	return PROF_IMPL_LIKELY(node->skips > 1) && PROF_IMPL_LIKELY(!node->child_ticks);
 }
 
 /* Counts such a call. The step leaves the sequence even. */

@@ -9,7 +9,7 @@ enum {
 	CALLS = 200000,
 	SHORT = 200,
 	SLOW = 10 * US,
-	LONGEST_GAP = 1024,
+	LONGEST_GAP = 2048,
 };
 
 #define BUDGET "PROF_BUDGET=1%"
