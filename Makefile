@@ -5,6 +5,7 @@
 #   make install, uninstall  under $(DESTDIR)$(PREFIX)
 #   make test                install missing Debian packages, then make check
 #   make check               the tests; check-sanitizers runs them under ASan, UBSan and TSan
+#   make check-instructions  instructions per START and STOP, against their ceilings
 #   make lint                formatting, static analysis and compiler warnings
 #   make bench               what prof costs on this machine
 

@@ -3,7 +3,7 @@
 
 BENCH := $(BUILD)/bench
 BENCH_CC = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Ilib $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-BENCH_TARGETS += bench-pairs bench-footprint bench-merge bench-mpi
+BENCH_TARGETS += bench-footprint bench-merge bench-mpi
 BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h lib/profile/*.h)
 
 include $(filter-out bench/bench.mk,$(wildcard bench/*.mk))
@@ -18,14 +18,6 @@ $(BENCH)/%.o: bench/%.c $(BENCH_HEADERS)
 	@mkdir -p $(@D)
 	$(BENCH_CC) -c $< -o $@
 
-$(BENCH)/libshared.so: bench/shared.c $(BUILD)/libprof-core.a $(BENCH_HEADERS)
-	@mkdir -p $(@D)
-	$(BENCH_CC) -fPIC -shared $(LDFLAGS) $< $(BUILD)/libprof-core.a -o $@
-
-$(BENCH)/pairs: $(addprefix $(BENCH)/,pairs.o cases.o sites.o measure.o) $(BUILD)/libprof.a \
-		| $(BENCH)/libshared.so
-	$(BENCH_CC) $(LDFLAGS) $^ -pthread -L$(BENCH) -lshared -Wl,-rpath,'$$ORIGIN' -o $@
-
 $(BENCH)/footprint: $(BENCH)/footprint.o $(BENCH)/measure.o
 	$(BENCH_CC) $(LDFLAGS) $^ -o $@
 
@@ -35,11 +27,6 @@ $(BENCH)/workload: $(BENCH)/workload.o $(BUILD)/libprof.a
 $(BENCH)/workload-without-prof: bench/workload.c $(BENCH_HEADERS)
 	@mkdir -p $(@D)
 	$(BENCH_CC) -DPROF_DISABLE $(LDFLAGS) $< -o $@
-
-bench-pairs: $(BENCH)/pairs
-	$<
-	@echo
-	bench/instructions.sh $<
 
 bench-footprint: $(addprefix $(BENCH)/,footprint workload workload-without-prof)
 	$^ $(BENCH)/names.json

@@ -10,6 +10,11 @@
 	PROF_STOP(name)
 #define PAIR(name) AROUND(name, (void)0)
 
+/* A peer may have another way for a name that is no literal. */
+#ifndef PAIR_BY_NAME
+#define PAIR_BY_NAME PAIR
+#endif
+
 void one_event(uint64_t pairs)
 {
 	for (uint64_t i = 0; i < pairs; i++) {
@@ -35,14 +40,30 @@ void depth_eight(uint64_t pairs)
 	}
 }
 
-void by_handle(uint64_t pairs)
+__attribute__((noinline)) static void recurse(int depth)
 {
-	prof_event_t event = prof_event("handle");
+	AROUND("recursive", depth > 1 ? recurse(depth - 1) : (void)0);
+}
+
+void recursion(uint64_t pairs)
+{
+	for (uint64_t i = 0; i < pairs; i += RECURSION_DEPTH)
+		recurse(RECURSION_DEPTH);
+}
+
+void by_handle_of(const char *name, uint64_t pairs)
+{
+	prof_event_t event = prof_event(name);
 
 	for (uint64_t i = 0; i < pairs; i++) {
 		PROF_EVENT_START(event);
 		PROF_EVENT_STOP(event);
 	}
+}
+
+void by_handle(uint64_t pairs)
+{
+	by_handle_of("handle", pairs);
 }
 
 void with_flops(uint64_t pairs)
@@ -64,9 +85,9 @@ void run_time_name(uint64_t pairs)
 {
 	char name[32];
 
-	(void)snprintf(name, sizeof name, "smooth on level %04d", 7); /* 20 bytes */
+	(void)snprintf(name, sizeof name, RUN_TIME_NAME, RUN_TIME_NAMES - 1);
 	for (uint64_t i = 0; i < pairs; i++) {
-		PAIR(name);
+		PAIR_BY_NAME(name);
 	}
 }
 
@@ -79,6 +100,6 @@ void random_names(uint64_t pairs)
 	for (uint64_t i = 0; i < pairs; i++) {
 		random = random * 1664525 + 1013904223;
 		name[sizeof name - 2] = (char)('0' + (random >> 29));
-		PAIR(name);
+		PAIR_BY_NAME(name);
 	}
 }
