@@ -9,7 +9,7 @@
 #include "core/record.h"
 #include "core/timeline.h"
 
-static void reenter(const struct profi_log *log, struct profi_node *node)
+static inline void reenter(const struct profi_log *log, struct profi_node *node)
 {
 	node->head.key |= PROFI_KEY_SLOW;
 	prof_impl_add(&node->open_reentries, 1);
@@ -84,7 +84,8 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 	return event->id;
 }
 
-prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+__attribute__((noinline)) static prof_event_t
+start_in_general(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
 	struct profi_name *name;
@@ -111,6 +112,15 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 		if (node)
 			open_call(log, node);
 	}
+	return event;
+}
+
+/* A re-entry takes a short way. An open gate means that the log is up to date. */
+prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	if ((uint32_t)event >= prof_impl_gate(self) || !self->cache[event]->start_ticks)
+		return start_in_general(self, event, file, line);
+	reenter(profi_log_of(self), profi_node_of(self->cache[event]));
 	return event;
 }
 

@@ -123,6 +123,7 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 {
 	struct prof_impl_node *head = self->top;
 	uint32_t marks = head->key ^ (uint32_t)event;
+	struct profi_node *node;
 
 	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_SAMPLED | PROF_IMPL_KEY_WORK) &&
 			     profi_is_only_counted(head))) {
@@ -134,6 +135,11 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 	}
 	if (marks == PROF_IMPL_KEY_WORK)
 		return try_stop_with_work(self, event);
+	node = profi_node_of(self->cache[event]);
+	if (node->open_reentries) {
+		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
+		return 1;
+	}
 	marks &= ~PROF_IMPL_KEY_WORK;
 	if (marks == PROFI_KEY_SAMPLED || marks == PROFI_KEY_BUDGETED)
 		return stop_budgeted(self);

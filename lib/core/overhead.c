@@ -70,6 +70,7 @@ void profi_measure_overhead(void)
 		return;
 	profi_registry.pair_ticks = best_of(time_pairs);
 	profi_registry.count_ticks = best_of(time_untimed_pairs);
-	profi_registry.timer_ticks = best_of(time_samples);
+	/* The way out of START and into STOP lies between the readings too. */
+	profi_registry.timer_ticks = best_of(time_samples) + profi_registry.count_ticks;
 	profi_registry.knows_overhead = true;
 }
