@@ -278,15 +278,31 @@ module prof
 
 contains
 
+  ! Names often lie in long variables, so blanks go eight at a time.
+  integer function trimmed_length(text) result(length)
+    character(len=*), intent(in) :: text
+    integer(c_int64_t), parameter :: blanks = transfer(repeat(' ', 8), 0_c_int64_t)
+    character(len=8) :: word
+
+    length = len(text)
+    do while (length >= 8)
+      word = text(length - 7:length)
+      if (transfer(word, blanks) /= blanks) exit
+      length = length - 8
+    end do
+    do while (length > 0)
+      if (ichar(text(length:length)) /= ichar(' ')) exit
+      length = length - 1
+    end do
+  end function
+
   ! The text as a C string, without its trailing blanks. Null if there is no memory.
   type(c_ptr) function to_c(text, copy)
     character(len=*), intent(in) :: text
     type(c_string), intent(inout), target :: copy
     integer :: length, error
 
-    do length = len(text), 1, -1
-      if (ichar(text(length:length)) /= ichar(' ')) exit
-    end do
+    length = trimmed_length(text)
     if (length < size(copy%short)) then
       call terminate(text, length, copy%short)
       to_c = c_loc(copy%short)
