@@ -7,6 +7,7 @@
 #   make check               the tests; check-sanitizers runs them under ASan, UBSan and TSan
 #   make check-instructions  instructions per START and STOP, against their ceilings
 #   make lint                formatting, static analysis and compiler warnings
+#   make coverage            the share of lib/ that the tests run
 #   make bench               what prof costs on this machine
 
 BUILD ?= build
@@ -69,4 +70,4 @@ clean:
 
 -include $(CORE_OBJECTS:.o=.d) $(WRAPPER_OBJECTS:.o=.d)
 include lib/package/install.mk examples/examples.mk
--include tests/tests.mk bench/bench.mk .ci/lint.mk
+-include tests/tests.mk bench/bench.mk .ci/lint.mk .ci/coverage.mk
