@@ -326,6 +326,14 @@ static void choose_flops(unsigned wanted)
 		profi_counter_source.finish(state);
 }
 
+bool profi_counters_prepare(void)
+{
+	bool is_asked = *profi_setting(PROFI_SET_PAPI) || *profi_setting(PROFI_SET_PAPI_FLOPS);
+
+	return !is_asked || !profi_setting_is_on(PROFI_SET_ENABLE) ||
+	       !profi_counter_source.prepare || profi_counter_source.prepare();
+}
+
 void profi_counters_start(void)
 {
 	static const struct prof_hooks hooks = {sizeof hooks, NULL, on_begin, on_end, on_stage};

@@ -8,9 +8,11 @@
 
 #include "core/sample.h"
 
-/* The build gives exactly one definition. Each call but the first is made on the thread concerned.
- */
+/* The build gives exactly one definition. The last two calls are made on the thread concerned. */
 struct profi_counter_source {
+	/* Does what profi_counters_prepare() says, and may be NULL. */
+	bool (*prepare)(void);
+
 	/*
 	 * Once, at the start of prof, and only if counters were asked for. It is given their names,
 	 * which last. prof's lock is held, and prof cannot record yet.
@@ -35,6 +37,12 @@ void profi_counter_unavailable(unsigned counter, const char *why);
 
 /* NULL if a setting's list of counters is good, or else what is wrong with it. */
 const char *profi_counters_check(const char *list);
+
+/*
+ * On each thread that is about to start prof, without the lock: for work that needs the loader,
+ * under whose lock a constructor may be waiting for prof. False if called from inside that work.
+ */
+bool profi_counters_prepare(void);
 
 /* At the start, with the lock. */
 void profi_counters_start(void);

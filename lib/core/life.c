@@ -24,7 +24,7 @@
 #include "core/system.h"
 #include "core/threads.h"
 
-static bool starting;
+static bool has_read_environment, starting;
 
 /* Both clocks, since the choice between them is made at the start. */
 static uint64_t origin_ticks, origin_ns;
@@ -68,17 +68,35 @@ static int start_recording(void)
 	return error;
 }
 
+/* False if this thread is already at it, or at the start itself. */
+static bool prepare(void)
+{
+	bool is_inside;
+
+	profi_lock();
+	is_inside = starting && !profi_registry.started;
+	if (!starting && !has_read_environment) {
+		starting = has_read_environment = true;
+		profi_job_guess();
+		profi_settings_read_environment();
+		starting = false;
+	}
+	profi_unlock();
+	return !is_inside && profi_counters_prepare();
+}
+
 int profi_ensure_started(void)
 {
 	int error = 0;
 
 	if (PROFI_LOAD(profi_registry.started))
 		return profi_registry.enabled ? 0 : -ENOTSUP;
+	/* This call may come from inside the start, through the program's malloc. */
+	if (!prepare())
+		return -EAGAIN;
 	profi_lock();
 	if (!starting) {
 		starting = true;
-		profi_job_guess();
-		profi_settings_read_environment();
 		if (profi_setting_is_on(PROFI_SET_ENABLE)) {
 			error = start_recording();
 			profi_registry.enabled = !error;
@@ -88,10 +106,6 @@ int profi_ensure_started(void)
 	profi_unlock();
 	if (error)
 		profi_warn("cannot start: %s; nothing is recorded", strerror(-error));
-	/* Not started even now: this call came from inside the start, through the program's malloc.
-	 */
-	if (!PROFI_LOAD(profi_registry.started))
-		return -EAGAIN;
 	return profi_registry.enabled ? 0 : -ENOTSUP;
 }
 
@@ -174,7 +188,7 @@ void profi_after_fork(void)
 	profi_job_leave();
 	profi_problems_forget();
 	if (!profi_registry.started) {
-		starting = profi_registry.enabled = false;
+		has_read_environment = starting = profi_registry.enabled = false;
 		profi_registry.logs = profi_registry.main_log = NULL;
 	} else if (profi_registry.enabled) {
 		begin_run();

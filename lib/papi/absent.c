@@ -17,4 +17,4 @@ static uint32_t read_none(void **state, int64_t *values)
 }
 
 /* No thread ever has a state to finish. */
-const struct profi_counter_source profi_counter_source = {start, read_none, NULL};
+const struct profi_counter_source profi_counter_source = {NULL, start, read_none, NULL};

@@ -51,6 +51,15 @@ static void *open_minor(opener open_object, int minor)
 	return open_object(name, RTLD_NOW | RTLD_LOCAL);
 }
 
+/* Most releases of PAPI 5 are named so. */
+static void *open_major(opener open_object)
+{
+	char name[32];
+
+	(void)snprintf(name, sizeof name, "libpapi.so.%d", MAJOR);
+	return open_object(name, RTLD_NOW | RTLD_LOCAL);
+}
+
 /* The program's own comes first, since two in one process would call into each other. */
 static void *open_library(opener open_object)
 {
@@ -62,6 +71,8 @@ static void *open_library(opener open_object)
 	(void)snprintf(failure, sizeof failure, "libpapi cannot be loaded: %s", dlerror());
 	for (int minor = 0; minor < MINORS_TO_TRY && !library; minor++)
 		library = open_minor(open_object, minor);
+	if (!library)
+		library = open_major(open_object);
 	if (!library)
 		library = open_object("libpapi.so", RTLD_NOW | RTLD_LOCAL);
 	dlerror();

@@ -44,7 +44,7 @@ extern struct profi_papi_calls profi_papi;
 /* Whether the process has a libpapi. */
 bool profi_papi_is_loaded(void);
 
-/* Each needs prof's lock, and gives NULL or else a lasting text that says why it failed. */
+/* One thread at a time. Each gives NULL or else a lasting text that says why it failed. */
 const char *profi_papi_load(void);
 const char *profi_papi_initialize(void);
 

@@ -12,9 +12,9 @@ enum {
 	REASON_SIZE = 512,
 };
 
-static bool starts_with(const char *text, const char *start)
+static bool spells(const char *start, const char *end, const char *word)
 {
-	return strncasecmp(text, start, strlen(start)) == 0;
+	return strlen(word) == (size_t)(end - start) && strncasecmp(start, word, strlen(word)) == 0;
 }
 
 /* A name is COMPONENT:::EVENT, or else the processor's. -1 if PAPI has no such component. */
@@ -25,8 +25,7 @@ static int component_named_in(const char *name)
 	for (int component = 0; end && component < profi_papi.num_components(); component++) {
 		const PAPI_component_info_t *info = profi_papi.get_component_info(component);
 
-		if (info && strlen(info->name) == (size_t)(end - name) &&
-		    starts_with(name, info->name))
+		if (info && (spells(name, end, info->name) || spells(name, end, info->short_name)))
 			return component;
 	}
 	return end ? -1 : CPU_COMPONENT;
@@ -39,6 +38,11 @@ static bool explain_if_disabled(unsigned counter, int component)
 
 	if (!info || !info->disabled_reason[0])
 		return false;
+#ifdef PAPI_EDELAY_INIT
+	/* One that starts at its first use has a reason until then. */
+	if (info->disabled == PAPI_EDELAY_INIT)
+		return false;
+#endif
 	(void)snprintf(why, sizeof why, "PAPI's %.64s component is disabled: %.256s", info->name,
 		       info->disabled_reason);
 	why[strcspn(why, "\n")] = 0;
@@ -77,6 +81,10 @@ static const char *meaning_of(int error)
 	case PAPI_ECOUNT:
 		return "it conflicts with the counters named before it, or no hardware counter is "
 		       "free";
+#ifdef PAPI_EMULPASS
+	case PAPI_EMULPASS:
+		return "the device needs several passes over the same work to count it";
+#endif
 	case PAPI_EISRUN:
 		return "the program was already counting with the same PAPI component on this "
 		       "thread";

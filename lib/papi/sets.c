@@ -9,6 +9,7 @@
 #include "core/guard.h"
 #include "core/registry.h"
 #include "papi/library.h"
+#include "papi/once.h"
 #include "papi/sharing.h"
 
 struct set {
@@ -29,7 +30,6 @@ struct thread {
 
 static const char *const *names;
 static unsigned count;
-static bool is_usable;
 
 /* For the program's calls of PAPI, which bring no state with them. */
 static __thread struct thread *own;
@@ -229,7 +229,7 @@ static uint32_t read_counters(void **state, int64_t *values)
 	int cancel_state;
 	uint32_t valid;
 
-	if (!*state && is_usable)
+	if (!*state && !profi_papi_obstacle())
 		*state = open_thread();
 	if (!*state || ((struct thread *)*state)->is_held)
 		return 0;
@@ -317,17 +317,28 @@ static void in_child(void)
 	own = NULL;
 }
 
-static void start(const char *const *wanted, unsigned wanted_count)
+static const char *set_up(void)
 {
 	const char *failure = profi_papi_share();
 
-	names = wanted;
-	count = wanted_count;
 	if (!failure && pthread_atfork(before_fork, in_parent, in_child) != 0)
-		failure = "there was no memory for a handler of forks";
-	if (failure)
-		refuse_all(failure);
-	is_usable = !failure;
+		return "there was no memory for a handler of forks";
+	return failure;
 }
 
-const struct profi_counter_source profi_counter_source = {start, read_counters, finish};
+static bool prepare(void)
+{
+	return profi_papi_once(set_up);
+}
+
+static void start(const char *const *wanted, unsigned wanted_count)
+{
+	const char *failure = profi_papi_obstacle();
+
+	names = wanted;
+	count = wanted_count;
+	if (failure)
+		refuse_all(failure);
+}
+
+const struct profi_counter_source profi_counter_source = {prepare, start, read_counters, finish};

@@ -251,8 +251,10 @@ static ElfW(Addr) note_exclusive_use(const struct dl_phdr_info *object, const ch
 		"PAPI_hl_",
 		"PAPI_ipc",
 		"PAPI_epc",
-		"PAPI_flops_rate",
-		"PAPI_flips_rate",
+		"PAPI_flops", /* and with _rate, since PAPI 6 */
+		"PAPI_flips",
+		"PAPI_start_counters", /* the high-level calls of PAPI 5 */
+		"PAPI_num_counters",
 		"PAPIF_",
 		"PAPI_disable_component",
 		"PAPI_list_threads",

@@ -9,10 +9,12 @@ enum {
 	PROFI_PAPI_ALL_COMPONENTS = -1000 /* no error code of PAPI's */
 };
 
-/* All of these need prof's lock. Those with a text give NULL, or why prof must not count. */
+/* Those of these with a text give NULL, or why prof must not count. */
 
-/* Once. Loads PAPI, and leads the program's calls through prof from then on. */
+/* Once, before the others. Loads PAPI, and leads the program's calls through prof from then on. */
 const char *profi_papi_share(void);
+
+/* The rest needs prof's lock. */
 
 /* Makes PAPI ready for this process and thread. */
 const char *profi_papi_enter(void);

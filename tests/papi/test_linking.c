@@ -94,6 +94,24 @@ TEST(the_high_level_calls_have_papi_to_themselves)
 	assert_contains(run_shell("cat papi_hl_output/*")->out, FAULTS);
 }
 
+TEST(a_constructor_may_start_prof_while_another_thread_loads_papi)
+{
+	json_t *profile;
+
+	require_faults();
+	assert_quiet(run_shell("cc -DPLUGIN -fPIC -shared " PROGRAMS "constructor.c -o plugin.so"));
+	assert_quiet(run_shell(COMPILE "-D_GNU_SOURCE -pthread -rdynamic " PROGRAMS
+				       "constructor.c -lprof -o app"));
+	assert_quiet(run_shell("PROF_PAPI=" FAULTS " PROF_OUTPUT=run.json ./app"));
+	assert_true(json_is_integer(counter_in(load_profile("run.json"), "constructor", FAULTS)));
+
+	assert_success(run_shell("PROF_PAPI=" FAULTS " PROF_OUTPUT=run.json ./app late"));
+	profile = load_profile("run.json");
+	assert_contains(read_file("run.json"), "PAPI was not ready at the start");
+	assert_true(json_is_null(counter_in(profile, "constructor", FAULTS)));
+	assert_true(json_is_integer(counter_in(profile, "main", FAULTS)));
+}
+
 TEST(ranks_add_their_counts)
 {
 	const struct mpi *mpi = strcmp(mpich.build, BUILD_DIR) == 0 ? &mpich : &openmpi;

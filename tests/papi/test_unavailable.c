@@ -14,12 +14,14 @@ SCENARIO(one_call)
 TEST(each_bad_name_has_its_reason_and_the_good_one_counts)
 {
 	struct profiled run = run_profiled(
-		one_call, .env = {"PROF_PAPI=sde:::test::wrok," WORK ",nosuch:::event"});
+		one_call, .env = {"PROF_PAPI=sde:::test::wrok," WORK ",nosuch:::event,peu:::x"});
 
 	assert_counted(run.profile, "a", WORK, 12);
 	assert_unavailable(run.profile, "a", "sde:::test::wrok", "no software-defined event");
 	assert_unavailable(run.profile, "a", "nosuch:::event", "no component of this name");
-	assert_warnings(run.run, 2);
+	/* The short name of perf_event_uncore. */
+	assert_occurs(warnings(run.run), "no component", 1);
+	assert_warnings(run.run, 3);
 	assert_string_equal(run.run->out, "");
 }
 
