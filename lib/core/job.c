@@ -30,7 +30,7 @@ enum phase {
 static struct {
 	enum phase phase;
 	uint32_t ranks;
-	bool is_spawned;
+	bool is_spawned, has_session;
 	uint64_t starts_at_merge;
 	struct profi_profile merged; /* on rank 0, for the streams at exit */
 } job;
@@ -47,6 +47,7 @@ void profi_job_leave(void)
 {
 	profi_profile_free(&job.merged);
 	job.phase = ALONE;
+	job.has_session = false;
 }
 
 void profi_job_join(const struct profi_job *place)
@@ -60,6 +61,7 @@ void profi_job_join(const struct profi_job *place)
 		PROF_IMPL_STORE(job.is_spawned, place->is_spawned);
 		profi_mark_origin();
 	}
+	job.has_session = job.has_session || place->has_session;
 	if (job.phase < JOINED)
 		PROF_IMPL_STORE(job.phase, place->ranks ? JOINED : EXPECTED);
 	profi_unlock();
@@ -240,15 +242,19 @@ static bool mpi_ran(void)
 
 static void report_unseen_job(void)
 {
-	if (job.phase >= JOINED || profi_registry.forked || !mpi_ran())
+	if (job.phase >= JOINED || profi_registry.forked || !(job.has_session || mpi_ran()))
 		return;
 	/* Every rank has the same to say. */
 	PROF_IMPL_STORE(job.phase, EXPECTED);
-	profi_problem(
-		PROFI_UNCOUNTED, "MPI", NULL, 0,
-		"prof saw none of the program's MPI calls, so messages are not counted and "
-		"ranks are not merged; link with -Wl,-u,MPI_Init -lprof before the MPI library, "
-		"or preload prof's MPI module");
+	if (job.has_session)
+		profi_problem(PROFI_UNCOUNTED, "MPI_Session_init", NULL, 0,
+			      "the program did not call MPI_Init, so ranks are not merged and the "
+			      "peers of messages are not known");
+	else
+		profi_problem(PROFI_UNCOUNTED, "MPI", NULL, 0,
+			      "prof saw none of the program's MPI calls, so messages are not "
+			      "counted and ranks are not merged; link with -Wl,-u,MPI_Init -lprof "
+			      "before the MPI library, or preload prof's MPI module");
 }
 
 /* Nothing more is left to rank 0. */

@@ -49,6 +49,7 @@ struct profi_job {
 	uint32_t rank;
 	uint32_t ranks;  /* 0 while a module only says that it is there to join one */
 	bool is_spawned; /* by another job, which has the same settings and ranks of its own */
+	bool has_session; /* with no ranks: it uses MPI, and may never join */
 };
 
 enum profi_problem_kind {

@@ -37,9 +37,13 @@ void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer)
 void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles)
 {
 	for (int i = 0; i < count; i++) {
-		struct profi_mpi_transfer transfer = profi_mpi_requests_start(handles[i]);
+		struct profi_mpi_transfer transfer;
 
-		if (!profi_mpi_needs_status(transfer))
+		if (!profi_mpi_requests_start(handles[i], &transfer))
+			profi_uncounted("MPI_Start",
+					"a persistent request was made by a call that prof does "
+					"not see, such as an MPIX_ one, so what it moves is not known");
+		else if (!profi_mpi_needs_status(transfer))
 			profi_mpi_charge(call, transfer);
 	}
 }

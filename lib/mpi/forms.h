@@ -10,6 +10,7 @@
 #define PROFI_MPI_FORMS_H
 
 #include "mpi/parameters.h"
+#include "mpi/version.h"
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists and statements */
@@ -66,7 +67,7 @@
 	NOW(blocking, names, transfer) \
 	POSTED(nonblocking, (UNWRAP names, request), transfer) \
 	SINCE_MPI_4(PERSISTENT(persistent, (UNWRAP names, info, request), transfer))
-#if MPI_VERSION >= 4
+#if PROFI_HAS_MPI_4_CALLS
 #define SINCE_MPI_4(...) __VA_ARGS__
 #else
 #define SINCE_MPI_4(...)

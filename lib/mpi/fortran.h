@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A Fortran program names no C function of MPI, so nothing would draw the wrappers out of the
- * archive. These two do, and only pass the call on: the counting is done by the detours.
+ * archive. These two do, and only pass the call on: the counting is done by the detours. They never
+ * read an argument, and the standard ABI has no MPI_Fint to declare one with.
  */
 #ifndef PROFI_MPI_FORTRAN_H
 #define PROFI_MPI_FORTRAN_H
@@ -21,9 +22,9 @@
 	}
 
 #define PROFI_FORTRAN_ENTRIES(prefix, suffix) \
-	PROFI_FORTRAN_ENTRY(mpi_init##suffix, prefix##_init##suffix, (MPI_Fint *error), (error)) \
+	PROFI_FORTRAN_ENTRY(mpi_init##suffix, prefix##_init##suffix, (void *error), (error)) \
 	PROFI_FORTRAN_ENTRY(mpi_init_thread##suffix, prefix##_init_thread##suffix, \
-			    (MPI_Fint *required, MPI_Fint *provided, MPI_Fint *error), \
+			    (void *required, void *provided, void *error), \
 			    (required, provided, error))
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */

@@ -90,6 +90,17 @@ int profi_mpi_Init_thread(profi_mpi_function next, int *argc, char ***argv, int 
 			  ((__typeof__(PMPI_Init_thread) *)next)(argc, argv, required, provided));
 }
 
+#if PROFI_HAS_MPI_4_CALLS
+/* A session has no end at which all ranks meet, so only MPI_Init leads to a merge. */
+int profi_mpi_Session_init(profi_mpi_function next, MPI_Info info, MPI_Errhandler handler,
+			   MPI_Session *session)
+{
+	profi_core()->job_join(
+		&(struct profi_job){.size = sizeof(struct profi_job), .has_session = true});
+	return ((__typeof__(PMPI_Session_init) *)next)(info, handler, session);
+}
+#endif
+
 int profi_mpi_Finalize(profi_mpi_function next)
 {
 	/* In case MPI_Init went past the wrappers. */

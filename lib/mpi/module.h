@@ -10,6 +10,8 @@
 #include <prof.h>
 #include <stdbool.h>
 
+#include "mpi/version.h"
+
 /* Any function; it is cast back to its own type before it is called. */
 typedef void (*profi_mpi_function)(void);
 
@@ -64,6 +66,10 @@ void profi_mpi_meet_copy(profi_mpi_finder find_wrapper, profi_mpi_finder next_sy
 int profi_mpi_Init(profi_mpi_function next, int *argc, char ***argv);
 int profi_mpi_Init_thread(profi_mpi_function next, int *argc, char ***argv, int required,
 			  int *provided);
+#if PROFI_HAS_MPI_4_CALLS
+int profi_mpi_Session_init(profi_mpi_function next, MPI_Info info, MPI_Errhandler handler,
+			   MPI_Session *session);
+#endif
 int profi_mpi_Finalize(profi_mpi_function next);
 int profi_mpi_Pcontrol(profi_mpi_function next, int level);
 void profi_mpi_check_joined(void);

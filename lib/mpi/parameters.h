@@ -18,6 +18,7 @@
 #define TYPE_flag int *
 #define TYPE_group MPI_Group
 #define TYPE_handle MPI_Request
+#define TYPE_handler MPI_Errhandler
 #define TYPE_index int *
 #define TYPE_indices int *
 #define TYPE_info MPI_Info
@@ -28,6 +29,7 @@
 #define TYPE_n int
 #define TYPE_new_comm MPI_Comm *
 #define TYPE_new_file MPI_File *
+#define TYPE_new_session MPI_Session *
 #define TYPE_new_win MPI_Win *
 #define TYPE_offset MPI_Offset
 #define TYPE_op MPI_Op

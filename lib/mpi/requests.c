@@ -117,18 +117,21 @@ bool profi_mpi_requests_find(int count, const MPI_Request *handles, struct profi
 	return any;
 }
 
-struct profi_mpi_transfer profi_mpi_requests_start(MPI_Request handle)
+bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *transfer)
 {
-	struct profi_mpi_transfer transfer;
 	struct profi_mpi_request *slot;
+	bool is_known;
 
 	pthread_mutex_lock(&mutex);
 	slot = slot_of(handle);
-	transfer = slot->transfer;
-	if (profi_mpi_needs_status(transfer))
-		slot->is_pending = true;
+	is_known = slot->is_persistent;
+	*transfer = slot->transfer;
+	if (is_known)
+		slot->is_pending = profi_mpi_needs_status(*transfer);
+	else if (slot->serial) /* completed out of prof's sight, and its handle given anew */
+		erase(slot);
 	pthread_mutex_unlock(&mutex);
-	return transfer;
+	return is_known;
 }
 
 void profi_mpi_requests_finish(const struct profi_mpi_request *request)

@@ -25,8 +25,9 @@ bool profi_mpi_requests_are_empty(void);
 bool profi_mpi_requests_find(int count, const MPI_Request *handles,
 			     struct profi_mpi_request *found);
 
-/* Gives the transfer of a persistent request, which is pending now if that needs a status. */
-struct profi_mpi_transfer profi_mpi_requests_start(MPI_Request handle);
+/* Gives the transfer of a persistent request, which is pending now if that needs a status. False if
+ * there is no such request. */
+bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *transfer);
 
 /* The request is no longer pending; unless it is persistent, it is forgotten. */
 void profi_mpi_requests_finish(const struct profi_mpi_request *request);

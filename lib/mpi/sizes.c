@@ -7,7 +7,7 @@ uint64_t profi_mpi_bytes(MPI_Count count, MPI_Datatype type)
 	MPI_Count size = 0;
 
 	/* Some libraries take any type with a count of 0, but would not be asked for its size. */
-	if (count <= 0 || PMPI_Type_size_x(type, &size) != MPI_SUCCESS || size < 0)
+	if (count <= 0 || PROFI_MPI_LARGE(Type_size)(type, &size) != MPI_SUCCESS || size < 0)
 		return 0;
 	return (uint64_t)count * (uint64_t)size;
 }

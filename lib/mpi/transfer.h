@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "mpi/version.h"
+
 enum profi_mpi_kind {
 	PROFI_MPI_NOTHING,
 	PROFI_MPI_SEND,
@@ -46,7 +48,7 @@ static inline uint64_t profi_mpi_status_bytes(const MPI_Status *status)
 #else
 	MPI_Count bytes = 0;
 
-	PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+	PROFI_MPI_LARGE(Get_elements)(status, MPI_BYTE, &bytes);
 	return bytes > 0 ? (uint64_t)bytes : 0;
 #endif
 }

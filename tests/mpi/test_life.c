@@ -71,6 +71,20 @@ MPI_TEST(a_forked_child_of_a_rank_takes_no_part)
 	assert_string_equal(list_folder("."), "life run.json");
 }
 
+MPI_TEST_ON(with_sessions_alone_each_rank_writes_its_own_report_and_rank_0_says_why, mpich)
+{
+	const struct run *run;
+
+	build_once(mpi, "life");
+	run = assert_success(mpi_run(mpi, 2, "PROF_OUTPUT=run.json ./life session"));
+	assert_warnings(run, 1);
+	assert_contains(run->err, "did not call MPI_Init");
+	assert_work(load_profile("run.0.json"), 1, 1);
+	assert_problems(load_profile("run.1.json"), "uncounted:MPI_Session_init=1");
+
+	assert_work(mpi_profile(mpi, 2, "./life session 1"), 2, 2);
+}
+
 MPI_TEST(ranks_with_other_settings_still_take_part)
 {
 	const struct run *run;
@@ -111,7 +125,7 @@ MPI_TEST(without_a_merge_prof_sends_nothing_and_each_rank_has_a_file)
 
 	/* These involve no other process. */
 	assert_string_equal(
-		run_shell("grep -vE '^PMPI_(Initialized|Finalized|Get_elements_x|(Type|Group)_.*|"
+		run_shell("grep -vE '^PMPI_(Initialized|Finalized|Get_elements_.|(Type|Group)_.*|"
 			  "Comm_(rank|size|group|test_inter|get_parent|.*_keyval|.et_attr))$' "
 			  "spy.log")
 			->out,

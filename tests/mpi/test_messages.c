@@ -103,7 +103,8 @@ MPI_TEST(a_receive_counts_where_it_completes)
 	assert_traffic(profile, "started again", "received 1/24");
 	assert_traffic(profile, "freed when done", "received 1/28");
 	assert_traffic(profile, "freed too soon", "");
-	assert_problems(profile, "uncounted:MPI_Request_free=1");
+	assert_traffic(profile, "made unseen", "");
+	assert_problems(profile, "uncounted:MPI_Request_free=1 uncounted:MPI_Start=2");
 }
 
 MPI_TEST(a_message_over_2_gib_keeps_its_size)

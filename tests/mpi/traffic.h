@@ -104,7 +104,8 @@ static inline json_t *profile_cases(const struct mpi *mpi, int ranks, const char
 /* Whether the programs were built with the calls of MPI 4. */
 static inline bool has_mpi_4(const struct mpi *mpi)
 {
-	return run_shell("printf '#include <mpi.h>\\n#if MPI_VERSION < 4\\n#error\\n#endif\\n' | "
+	return run_shell("printf '#include <mpi.h>\\n#if MPI_VERSION < 4 && "
+			 "OMPI_MAJOR_VERSION < 5\\n#error\\n#endif\\n' | "
 			 "%s -E -x c - >/dev/null",
 			 mpi->cc)
 		       ->status == 0;

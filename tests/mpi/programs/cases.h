@@ -18,6 +18,10 @@ typedef int count_t;
 typedef int offset_t;
 #endif
 
+#if MPI_VERSION >= 4 || (defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION >= 5)
+#define HAS_MPI_4
+#endif
+
 /* MPICH defines this as address 1, which gcc 12 warns of wherever it can see that. */
 static MPI_Status *volatile no_statuses __attribute__((unused)) = MPI_STATUSES_IGNORE;
 

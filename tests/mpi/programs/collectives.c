@@ -31,7 +31,7 @@ static void finish(void)
 	MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
-#if MPI_VERSION >= 4
+#ifdef HAS_MPI_4
 static void start(void)
 {
 	MPI_Start(&request);

@@ -268,6 +268,23 @@ static void errors(void)
 	});
 }
 
+/* Its handle may be that of the receive before it, which prof did not see complete. */
+static void made_unseen(void)
+{
+	MPI_Request request;
+
+	MPI_Irecv(in, 1, MPI_INT, rank, 0, world, &request);
+	PMPI_Send(out, 1, MPI_INT, rank, 0, world);
+	PMPI_Wait(&request, MPI_STATUS_IGNORE);
+	PMPI_Send_init(out, 1, MPI_INT, rank, 0, world, &request);
+	CASE("made unseen", {
+		MPI_Start(&request);
+		PMPI_Recv(in, 1, MPI_INT, rank, 0, world, MPI_STATUS_IGNORE);
+		MPI_Wait(&request, MPI_STATUS_IGNORE);
+		MPI_Request_free(&request);
+	});
+}
+
 int main(int argc, char **argv)
 {
 	MPI_Init(&argc, &argv);
@@ -284,6 +301,7 @@ int main(int argc, char **argv)
 	in_every_way("Testsome", test_some);
 	too_early();
 	cancelled();
+	made_unseen();
 	errors();
 	freed();
 	meet();

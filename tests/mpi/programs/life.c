@@ -91,6 +91,31 @@ static void forking(void)
 	MPI_Finalize();
 }
 
+#ifdef MPI_SESSION_NULL
+/* With a number, MPI_COMM_WORLD exists as well. */
+static void in_a_session(void)
+{
+	MPI_Session session;
+	MPI_Group group;
+	MPI_Comm comm;
+
+	if (number)
+		begin_mpi();
+	MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+	MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
+	MPI_Comm_create_from_group(group, "life", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+	MPI_Group_free(&group);
+	PROF_START("work");
+	PROF_FLOPS(1);
+	pass_around(comm);
+	PROF_STOP("work");
+	MPI_Comm_free(&comm);
+	MPI_Session_finalize(&session);
+	if (number)
+		MPI_Finalize();
+}
+#endif
+
 int main(int argc, char **argv)
 {
 	static const struct act acts[] = {
@@ -103,6 +128,9 @@ int main(int argc, char **argv)
 		{"set", set_after_init},
 		{"forking", forking},
 		{"unfinalized", unfinalized},
+#ifdef MPI_SESSION_NULL
+		{"session", in_a_session},
+#endif
 		{NULL, NULL},
 	};
 

@@ -216,7 +216,7 @@ static void types(void)
 		MPI_Request_free(&request);
 }
 
-#if MPI_VERSION >= 4
+#ifdef HAS_MPI_4
 static void partitioned(void)
 {
 	MPI_Request request;
@@ -264,7 +264,7 @@ int main(int argc, char **argv)
 	probes();
 	CASE("null process", null_process());
 	types();
-#if MPI_VERSION >= 4
+#ifdef HAS_MPI_4
 	CASE("partitioned", partitioned());
 	posted_exchanges();
 #endif
