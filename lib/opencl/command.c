@@ -25,10 +25,12 @@ cl_int profi_cl_status(cl_event event)
 	return result == CL_SUCCESS ? status : result;
 }
 
+/* Some drivers answer 0, and no error, for a time that they never took. */
 bool profi_cl_time(cl_event event, cl_profiling_info which, uint64_t *ns)
 {
-	return profi_cl()->clGetEventProfilingInfo(event, which, sizeof *ns, ns, NULL) ==
-	       CL_SUCCESS;
+	cl_int result = profi_cl()->clGetEventProfilingInfo(event, which, sizeof *ns, ns, NULL);
+
+	return result == CL_SUCCESS && *ns != 0;
 }
 
 void profi_cl_report_untimed(prof_event_t name, cl_int status)
@@ -50,9 +52,7 @@ static bool read_times(cl_event event, struct profi_device_work *work)
 	if (!profi_cl_time(event, CL_PROFILING_COMMAND_START, &work->start_ns) ||
 	    !profi_cl_time(event, CL_PROFILING_COMMAND_END, &work->end_ns))
 		return false;
-	/* A driver that never set it would have the command wait since the clock began. */
-	if (!profi_cl_time(event, CL_PROFILING_COMMAND_QUEUED, &work->queued_ns) ||
-	    !work->queued_ns)
+	if (!profi_cl_time(event, CL_PROFILING_COMMAND_QUEUED, &work->queued_ns))
 		work->queued_ns = work->start_ns;
 	return true;
 }
@@ -84,6 +84,8 @@ void profi_cl_settle(struct profi_cl_command *command)
 	}
 	if (is_counted && !is_timed)
 		profi_cl_report_untimed(name, status);
+	if (span && status == CL_COMPLETE)
+		profi_cl_span_reach(span, event);
 	profi_cl_span_leave(span, is_charged ? &work : NULL);
 	profi_cl()->clReleaseEvent(event);
 }

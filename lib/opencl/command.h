@@ -105,6 +105,7 @@ int profi_cl_span_begin(const char *name, cl_command_queue queue, prof_cl_span_t
 int profi_cl_span_end(prof_cl_span_t span, double flops);
 bool profi_cl_has_span(cl_command_queue queue);
 prof_cl_span_t profi_cl_span_enter(cl_command_queue queue);
+void profi_cl_span_reach(prof_cl_span_t span, cl_event completed);
 void profi_cl_span_leave(prof_cl_span_t span, const struct profi_device_work *counted);
 void profi_cl_report_open_spans(void);
 

@@ -19,7 +19,7 @@ static cl_device_id root_of(cl_device_id device)
 	cl_int result = profi_cl()->clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE,
 						    sizeof(cl_device_id), &parent, NULL);
 
-	return result == CL_SUCCESS && parent ? root_of(parent) : device;
+	return result == CL_SUCCESS && parent && parent != device ? root_of(parent) : device;
 }
 
 static cl_uint index_in(cl_platform_id platform, cl_device_id device)

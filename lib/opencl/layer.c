@@ -3,9 +3,19 @@
 #include "opencl/layer.h"
 
 #include <CL/cl_layer.h>
+#include <dlfcn.h>
 #include <pthread.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+
+#ifndef CL_LAYER_PROPERTIES_LIST_END
+cl_int CL_API_CALL clInitLayerWithProperties(cl_uint num_entries,
+					     const cl_icd_dispatch *target_dispatch,
+					     cl_uint *num_entries_ret,
+					     const cl_icd_dispatch **layer_dispatch_ret,
+					     const cl_properties *properties);
+cl_int CL_API_CALL clDeinitLayer(void);
+#endif
 
 const cl_icd_dispatch *profi_cl_next;
 
@@ -68,9 +78,18 @@ EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t para
 	return CL_SUCCESS;
 }
 
-EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
-					cl_uint *num_entries_ret,
-					const cl_icd_dispatch **layer_dispatch_ret)
+/* prof calls OpenCL until the exit, also after a program has closed a loader that it opened. */
+static void keep_loaded(const void *code)
+{
+	Dl_info object;
+
+	if (dladdr(code, &object) &&
+	    !dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+		dlerror();
+}
+
+static cl_int start(const void *loader, cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+		    cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
 {
 	PROFI_KEEP_ERRNO();
 	const size_t known = sizeof(cl_icd_dispatch) / sizeof(void *);
@@ -87,6 +106,7 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
 	/* Listed twice, the layer would count everything twice. */
 	if (!profi_cl_elected()->attach_layer(target_dispatch))
 		return CL_SUCCESS;
+	keep_loaded(loader);
 	profi_cl_next = target_dispatch;
 	pthread_atfork(profi_cl_layer_lock, profi_cl_layer_unlock, profi_cl_layer_unlock);
 	table.clRetainEvent = retain_event;
@@ -95,5 +115,32 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
 	profi_cl_wrap_kernels(&table);
 	profi_cl_wrap_transfers(&table);
 	*layer_dispatch_ret = &table;
+	return CL_SUCCESS;
+}
+
+EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+					cl_uint *num_entries_ret,
+					const cl_icd_dispatch **layer_dispatch_ret)
+{
+	return start(__builtin_return_address(0), num_entries, target_dispatch, num_entries_ret,
+		     layer_dispatch_ret);
+}
+
+/* Newer loaders of Khronos pass over a layer that has only clInitLayer. */
+EXPORTED cl_int CL_API_CALL clInitLayerWithProperties(cl_uint num_entries,
+						      const cl_icd_dispatch *target_dispatch,
+						      cl_uint *num_entries_ret,
+						      const cl_icd_dispatch **layer_dispatch_ret,
+						      const cl_properties *properties)
+{
+	(void)properties;
+	return start(__builtin_return_address(0), num_entries, target_dispatch, num_entries_ret,
+		     layer_dispatch_ret);
+}
+
+/* They also unload the drivers, after this call. */
+EXPORTED cl_int CL_API_CALL clDeinitLayer(void)
+{
+	profi_core()->fence();
 	return CL_SUCCESS;
 }

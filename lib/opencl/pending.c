@@ -176,7 +176,7 @@ static int insert(struct profi_cl_command *command, size_t *polls)
 		error = -ENOMEM;
 	if (!error) {
 		command->serial = ++state->serial;
-		if (command->is_counted)
+		if (!command->span)
 			command->span = profi_cl_span_enter(command->queue);
 		append(command, command);
 		state->pending++;

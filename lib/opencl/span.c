@@ -17,7 +17,8 @@ struct prof_impl_cl_span {
 	cl_event end;
 	double flops;
 	uint64_t inner_ns;
-	size_t entered; /* the work inside it, and one for its own end */
+	uint64_t reached_ns; /* the latest end of a command that entered it */
+	size_t entered;      /* the work inside it, and one for its own end */
 	bool is_dropped;
 };
 
@@ -49,18 +50,43 @@ prof_cl_span_t profi_cl_span_enter(cl_command_queue queue)
 	return span;
 }
 
-/* Work may be tracked inside a span, and yet have run before or after it. It has ended by now. */
-static uint64_t overlap_ns(prof_cl_span_t span, const struct profi_device_work *work)
+void profi_cl_span_reach(prof_cl_span_t span, cl_event completed)
 {
-	uint64_t from, to;
+	uint64_t ns;
+
+	if (!profi_cl_time(completed, CL_PROFILING_COMMAND_END, &ns))
+		return;
+	profi_cl_lock();
+	if (ns > span->reached_ns)
+		span->reached_ns = ns;
+	profi_cl_unlock();
+}
+
+/* Intel's GPU driver may stamp a marker before the commands in front of it have ended. */
+static bool read_end(prof_cl_span_t span, uint64_t *ns)
+{
+	uint64_t reached_ns;
 	cl_event end;
 
 	profi_cl_lock();
 	end = span->end;
+	reached_ns = span->reached_ns;
 	profi_cl_unlock();
+	if (!end || !profi_cl_time(end, CL_PROFILING_COMMAND_END, ns))
+		return false;
+	if (*ns < reached_ns)
+		*ns = reached_ns;
+	return true;
+}
+
+/* Work may be tracked inside a span, and yet have run before or after it. It has ended by now. */
+static uint64_t overlap_ns(prof_cl_span_t span, const struct profi_device_work *work)
+{
+	uint64_t from, to;
+
 	if (!profi_cl_time(span->begin, CL_PROFILING_COMMAND_END, &from))
 		return 0;
-	if (!end || !profi_cl_time(end, CL_PROFILING_COMMAND_END, &to) || to > work->end_ns)
+	if (!read_end(span, &to) || to > work->end_ns)
 		to = work->end_ns;
 	if (from < work->start_ns)
 		from = work->start_ns;
@@ -72,9 +98,8 @@ static bool charge(prof_cl_span_t span, struct profi_device_work *whole)
 {
 	struct profi_device_work own;
 
-	if (!profi_cl_time(span->begin, CL_PROFILING_COMMAND_QUEUED, &whole->queued_ns) ||
-	    !profi_cl_time(span->begin, CL_PROFILING_COMMAND_END, &whole->start_ns) ||
-	    !profi_cl_time(span->end, CL_PROFILING_COMMAND_END, &whole->end_ns)) {
+	if (!profi_cl_time(span->begin, CL_PROFILING_COMMAND_END, &whole->start_ns) ||
+	    !read_end(span, &whole->end_ns)) {
 		cl_int status = profi_cl_status(span->begin);
 
 		profi_cl_report_untimed(span->name,
@@ -84,7 +109,7 @@ static bool charge(prof_cl_span_t span, struct profi_device_work *whole)
 	own = *whole;
 	own.flops = span->flops;
 	own.queue = span->queue;
-	if (!own.queued_ns)
+	if (!profi_cl_time(span->begin, CL_PROFILING_COMMAND_QUEUED, &own.queued_ns))
 		own.queued_ns = own.start_ns;
 	/* Commands that ran side by side may add up to more than the span. */
 	if (own.end_ns >= own.start_ns)
@@ -154,6 +179,9 @@ static int open_span(const struct prof_impl_cl_span *draft, prof_cl_span_t *resu
 		free(span);
 		return error;
 	}
+	/* The timeline sets a queue's clock by tickets that are younger than their commands. */
+	profi_core()->ticket_close(&span->ticket);
+	profi_core()->ticket_open(profi_self(), span->name, &span->ticket);
 	profi_cl_lock();
 	span->outer = profi_cl_span_enter(span->queue);
 	span->next_open = profi_cl_state.open_spans;

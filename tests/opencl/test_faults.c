@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include "device.h"
+#include "trace/trace.h"
 
 /* These stand between prof and the loader, to count its calls and to give times that PoCL won't. */
-static cl_event backwards;
+static cl_event backwards, unstarted, last_marker, early;
+static bool are_markers_slow;
 static int polls, flushes;
 
 #define NEXT(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
@@ -16,7 +18,11 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name,
 			       size_t param_value_size, void *param_value,
 			       size_t *param_value_size_ret)
 {
-	if (event == backwards && param_name == CL_PROFILING_COMMAND_END)
+	if (event == unstarted && param_name == CL_PROFILING_COMMAND_START) {
+		memset(param_value, 0, param_value_size);
+		return CL_SUCCESS;
+	}
+	if ((event == backwards || event == early) && param_name == CL_PROFILING_COMMAND_END)
 		param_name = CL_PROFILING_COMMAND_QUEUED;
 	return NEXT(clGetEventProfilingInfo)(event, param_name, param_value_size, param_value,
 					     param_value_size_ret);
@@ -30,6 +36,19 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
 	next = next ? next : NEXT(clGetEventInfo);
 	polls++;
 	return next(event, param_name, param_value_size, param_value, param_value_size_ret);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
+				   const cl_event *event_wait_list, cl_event *event)
+{
+	cl_int result;
+
+	if (are_markers_slow)
+		AROUND("driver", sleep_ms(&(long){5}));
+	result = NEXT(clEnqueueMarkerWithWaitList)(command_queue, num_events_in_wait_list,
+						   event_wait_list, event);
+	last_marker = *event;
+	return result;
 }
 
 cl_int clFlush(cl_command_queue command_queue)
@@ -58,6 +77,9 @@ SCENARIO(bad_commands)
 	open_device();
 	backwards = busy(new_queue(TIMED), 1, NULL);
 	assert_ok(prof_cl_track("backwards", backwards, 1));
+	unstarted = fill(new_queue(TIMED), NULL);
+	assert_cl(clRetainEvent(unstarted));
+	assert_ok(prof_cl_track("zero", unstarted, 1));
 	assert_int_equal(prof_cl_track("plain", fill(new_queue(0), NULL), 1), -ENODATA);
 	assert_int_equal(prof_cl_span_begin("plain", new_queue(0), &span), -ENODATA);
 	assert_null(span);
@@ -82,13 +104,68 @@ TEST(a_command_without_good_times_is_dropped_and_counted_with_its_cause)
 	assert_problems(profile, "device_bad_time:backwards=1 device_failed:failed=1 "
 				 "device_failed:failed_span=1 device_unfinished:endless=1 "
 				 "device_untimed:no_queue=1 device_untimed:plain=2 "
-				 "device_untimed:user=1");
+				 "device_untimed:user=1 device_untimed:zero=1");
 	assert_contains(message_of(profile, "device_untimed", "plain"),
 			"CL_QUEUE_PROFILING_ENABLE");
 	assert_contains(message_of(profile, "device_untimed", "user"), "user event");
 	assert_int_equal(count_of(totals(profile), "device_calls"), 0);
 	assert_real_equal(real_of(totals(profile), "device_time_s"), 0);
 	assert_real_equal(real_of(totals(profile), "device_flops"), 0);
+}
+
+DEVICE_TEST(a_span_lasts_as_long_as_its_work_even_if_the_marker_is_stamped_early)
+{
+	cl_command_queue queue = new_queue(TIMED);
+	cl_event gate = new_gate(), hidden;
+	prof_cl_span_t span;
+
+	assert_ok(prof_cl_span_begin("span", queue, &span));
+	hidden = busy(queue, 10, gate);
+	assert_ok(prof_cl_track("seen", fill(queue, NULL), 0));
+	assert_ok(prof_cl_span_end(span, 0));
+	early = last_marker;
+	assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+	assert_ok(prof_fence());
+	assert_true(to_ns(info_of("span").device_time_s) >= ns_of(hidden));
+}
+
+SCENARIO(nested_spans)
+{
+	prof_cl_span_t outer, inner;
+	cl_command_queue queue;
+
+	open_device();
+	queue = new_queue(TIMED);
+	are_markers_slow = true;
+	assert_ok(prof_cl_span_begin("outer", queue, &outer));
+	are_markers_slow = false;
+	busy(queue, 1, NULL);
+	assert_ok(prof_cl_span_begin("inner", queue, &inner));
+	REPEAT (20)
+		assert_ok(prof_cl_track("fill", fill(queue, NULL), 0));
+	busy(queue, 2, NULL);
+	assert_ok(prof_cl_span_end(inner, 0));
+	assert_ok(prof_cl_span_end(outer, 0));
+}
+
+TEST(spans_are_in_the_timeline_and_no_earlier_than_their_markers)
+{
+	const char *const names[] = {"outer", "inner", "fill"};
+	struct trace trace;
+	json_t *profile;
+
+	require_pocl();
+	profile = run_profiled(nested_spans, .env = {TRACED}).profile;
+	trace = load_trace("t.json");
+	assert_problems(profile, "");
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		const json_t *row = event_row(profile, "main", names[i]);
+		struct sum sum = sum_of(&trace, "device", names[i]);
+
+		assert_int_equal(sum.count, count_of(row, "device_calls"));
+		assert_within(sum.ns, real_of(row, "device_time_s") * 1e9, 3 * sum.count);
+	}
+	assert_true(only(&trace, "device", "outer")->start > only(&trace, "", "driver")->end);
 }
 
 static void outlast_patience(void)

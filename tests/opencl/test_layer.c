@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The layer. It and this program each hold a copy of the module, and must share one state. */
+#include <dlfcn.h>
 #include <malloc.h>
 
 #include "device.h"
+
+#include <CL/cl_icd.h>
 
 TEST(unmodified_clpeak_shows_its_kernels)
 {
@@ -35,6 +38,47 @@ DEVICE_TEST(kernels_count_by_name_and_once_even_if_the_layer_is_listed_twice, WI
 				      NULL));
 	assert_int_equal(first, 7);
 	assert_int_equal(info_of("seven").device_calls, 2);
+}
+
+TEST(a_program_may_close_the_loader_while_prof_holds_its_events)
+{
+	require_pocl();
+	assert_quiet(
+		run_shell("cc '" SOURCE_DIR "/tests/opencl/programs/unloading.c' -o app -ldl"));
+	assert_quiet(run_shell("OPENCL_LAYERS='" LAYER "' PROF_OUTPUT=run.json ./app"));
+	assert_int_equal(count_of(totals(load_profile("run.json")), "device_calls"), 1);
+}
+
+/* The installed loader knows neither call, so the test stands in for a newer one. */
+DEVICE_TEST(a_loader_may_start_the_layer_with_properties_and_stop_it)
+{
+	static const cl_icd_dispatch below = {.clEnqueueFillBuffer = clEnqueueFillBuffer,
+					      .clFlush = clFlush,
+					      .clGetCommandQueueInfo = clGetCommandQueueInfo,
+					      .clGetDeviceIDs = clGetDeviceIDs,
+					      .clGetDeviceInfo = clGetDeviceInfo,
+					      .clGetEventInfo = clGetEventInfo,
+					      .clGetEventProfilingInfo = clGetEventProfilingInfo,
+					      .clGetPlatformInfo = clGetPlatformInfo,
+					      .clReleaseEvent = clReleaseEvent};
+	const cl_uint known = sizeof below / sizeof(void *);
+	void *layer = dlopen(LAYER, RTLD_NOW);
+	cl_int (*start)(cl_uint, const cl_icd_dispatch *, cl_uint *, const cl_icd_dispatch **,
+			const cl_properties *);
+	cl_command_queue queue = new_queue(TIMED);
+	const cl_icd_dispatch *table;
+	cl_int (*stop)(void);
+	cl_uint count;
+
+	*(void **)&start = dlsym(layer, "clInitLayerWithProperties");
+	*(void **)&stop = dlsym(layer, "clDeinitLayer");
+	assert_int_equal(start(10, &below, &count, &table, NULL), CL_INVALID_VALUE);
+	assert_cl(start(known + 10, &below, &count, &table, NULL));
+	assert_int_equal(count, known);
+	busy(queue, 20, NULL);
+	assert_cl(table->clEnqueueFillBuffer(queue, buffer, &count, 1, 0, 8, 0, NULL, NULL));
+	assert_cl(stop());
+	assert_int_equal(info_of("clEnqueueFillBuffer").device_bytes, 8);
 }
 
 #define NO_EVENTS 0, NULL, NULL
