@@ -2,6 +2,11 @@
 /* Work-sharing, and waits at barriers, for tasks and for locks. */
 #include "ompt/tool.h"
 
+/* Of OpenMP 6.0, which the header may not have. */
+enum {
+	WORKDISTRIBUTE = 9
+};
+
 /* Work-sharing does not nest, and ends before a barrier, whether or not the runtime says so. */
 static void end_work(struct profi_ompt_thread *thread)
 {
@@ -15,7 +20,11 @@ static const char *work_name(const struct profi_ompt_thread *thread, ompt_work_t
 {
 	const struct profi_ompt_frame *region;
 
-	switch (kind) {
+	switch ((int)kind) {
+	case ompt_work_distribute:
+		return "distribute";
+	case WORKDISTRIBUTE:
+		return "workdistribute";
 	case ompt_work_sections:
 		return "sections";
 	case ompt_work_workshare:
@@ -48,8 +57,8 @@ static void work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *
 		profi_ompt_bracket(endpoint, PROFI_OMPT_TASKLOOP, "taskloop", code);
 		return;
 	}
-	name = kind == ompt_work_distribute ? "distribute" : work_name(thread, kind);
-	if (endpoint == ompt_scope_begin)
+	name = work_name(thread, kind);
+	if (endpoint & ompt_scope_begin)
 		end_work(thread);
 	if (name)
 		profi_ompt_bracket(endpoint, PROFI_OMPT_WORK, name, code);
@@ -72,7 +81,7 @@ static void wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_d
 		name = "wait taskwait";
 	} else if (kind == ompt_sync_region_taskgroup) {
 		name = "wait taskgroup";
-	} else if (endpoint == ompt_scope_begin) {
+	} else if (endpoint & ompt_scope_begin) {
 		struct profi_ompt_thread *thread = profi_ompt_thread();
 
 		if (!thread || profi_ompt_arrive(thread, (int)kind, code))
@@ -125,11 +134,20 @@ static void lock_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void *co
 		now > asked ? now - asked : 0, false);
 }
 
+/* These callbacks are optional, and a missing row would pass for a construct that never ran. */
+static void expect(ompt_set_result_t result, const char *name)
+{
+	if (result == ompt_set_sometimes || result == ompt_set_sometimes_paired)
+		profi_uncounted(name, "this OpenMP runtime reports only some of these");
+	else if (result != ompt_set_always && result != ompt_set_impossible)
+		profi_uncounted(name, "this OpenMP runtime does not report these");
+}
+
 void profi_ompt_watch_constructs(ompt_set_callback_t set)
 {
-	PROFI_OMPT_SET(set, work, work, work);
-	PROFI_OMPT_SET(set, masked, masked, masked);
-	PROFI_OMPT_SET(set, sync_region_wait, sync_region, wait);
+	expect(PROFI_OMPT_SET(set, work, work, work), "omp work-sharing");
+	expect(PROFI_OMPT_SET(set, masked, masked, masked), "omp masked");
+	expect(PROFI_OMPT_SET(set, sync_region_wait, sync_region, wait), "omp wait barrier");
 	PROFI_OMPT_SET(set, mutex_acquire, mutex_acquire, lock_asked);
-	PROFI_OMPT_SET(set, mutex_acquired, mutex, lock_acquired);
+	expect(PROFI_OMPT_SET(set, mutex_acquired, mutex, lock_acquired), "omp wait lock");
 }

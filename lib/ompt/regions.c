@@ -141,6 +141,7 @@ static void join_team(struct profi_ompt_team *team, unsigned size, unsigned inde
 	}
 	frame->team = team;
 	frame->is_invoked_by_program = team->is_invoked_by_program;
+	frame->is_league = team->is_league;
 	profi_ompt_enter_scope(thread, frame, team->scope);
 	profi_ompt_start(frame, team->event, team->outside);
 }
@@ -150,22 +151,28 @@ static void implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
 {
 	struct profi_ompt_thread *thread = profi_ompt_own_thread;
 	struct profi_ompt_frame *region = thread ? profi_ompt_region(thread) : NULL;
+	bool joins = endpoint == ompt_scope_begin && parallel && parallel->ptr;
 
-	(void)task, (void)flags;
-	if (region && region->kind == PROFI_OMPT_WORKER)
+	(void)task;
+	/* A target region that runs on the host has an initial task, inside the worker's own. */
+	if (region && region->kind == PROFI_OMPT_WORKER &&
+	    (joins || !(flags & ompt_task_initial) || region->has_arrived || region->is_league))
 		profi_ompt_end(thread, region);
-	if (endpoint == ompt_scope_begin && parallel && parallel->ptr)
+	if (joins)
 		join_team(parallel->ptr, size, index);
 }
 
-/* LLVM 14 gives the last barrier no address on a worker, and the region's on the primary thread. */
+/* In OpenMP 5.0 the last barrier has the region's address, or none, as on LLVM 14's workers. */
 static bool is_last_barrier(const struct profi_ompt_frame *region, int kind, const void *code)
 {
 	if (kind != ANY_IMPLICIT_BARRIER)
 		return kind == ompt_sync_region_barrier_implicit_parallel ||
 		       kind == ompt_sync_region_barrier_teams;
-	return !code || (region && region->kind == PROFI_OMPT_PRIMARY &&
-			 (!region->team || code == region->team->code));
+	if (!code)
+		return true;
+	if (!region || (region->kind == PROFI_OMPT_WORKER && region->has_arrived))
+		return false;
+	return !region->team || code == region->team->code;
 }
 
 bool profi_ompt_arrive(struct profi_ompt_thread *thread, int kind, const void *code)

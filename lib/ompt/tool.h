@@ -72,6 +72,7 @@ struct profi_ompt_frame {
 	struct profi_ompt_seat *seat;
 	bool has_arrived; /* at the last barrier */
 	bool is_invoked_by_program;
+	bool is_league; /* only on a worker */
 
 	/* A task. */
 	const ompt_data_t *task, *suspended;

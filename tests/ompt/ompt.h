@@ -43,7 +43,7 @@ static inline const char *name_at(const char *start, const char *source, const c
 }
 
 /* The sum of a count over the events whose names begin so. */
-static inline uint64_t sum_of(const json_t *profile, const char *start, const char *key)
+static inline uint64_t total_of(const json_t *profile, const char *start, const char *key)
 {
 	const json_t *rows = member(profile, "events");
 	uint64_t sum = 0;
@@ -54,7 +54,7 @@ static inline uint64_t sum_of(const json_t *profile, const char *start, const ch
 	return sum;
 }
 
-#define assert_calls(profile, start, expected) \
-	assert_int_equal(sum_of(profile, start, "calls"), expected)
+#define assert_all_calls(profile, start, expected) \
+	assert_int_equal(total_of(profile, start, "calls"), expected)
 
 #endif

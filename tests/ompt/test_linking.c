@@ -2,7 +2,8 @@
 /* The ways to load the tool or go without it, and names with less and less to go by. */
 #include "ompt.h"
 
-#define assert_counted_once(command) assert_calls(clean_profile_of(command), "omp parallel main", 2)
+#define assert_counted_once(command) \
+	assert_all_calls(clean_profile_of(command), "omp parallel main", 2)
 
 TEST(a_program_that_does_not_ask_keeps_its_rows)
 {
@@ -37,7 +38,7 @@ TEST(on_libgomp_the_report_says_that_ompt_was_not_active)
 	build("gcc", "constructs.c", "-lprof");
 	profile = profile_of("./app callers");
 	assert_problems(profile, "uncounted:OMPT=1");
-	assert_calls(profile, "body", 12);
+	assert_all_calls(profile, "body", 12);
 	assert_contains(assert_success(run_shell("./app callers"))->err, "OMPT was not active");
 }
 
@@ -50,12 +51,12 @@ TEST(scopes_compile_away)
 TEST(names_fall_back_to_the_symbol_and_then_the_object)
 {
 	build("clang", "plain.c", "-g " ASK "-lprof");
-	assert_calls(clean_profile_of("./app"), name_at("omp parallel main", "plain.c", "plain"),
-		     2);
+	assert_all_calls(clean_profile_of("./app"),
+			 name_at("omp parallel main", "plain.c", "plain"), 2);
 	assert_quiet(run_shell("strip -g app"));
-	assert_calls(clean_profile_of("./app"), "omp parallel main+0x", 2);
+	assert_all_calls(clean_profile_of("./app"), "omp parallel main+0x", 2);
 	assert_quiet(run_shell("strip app"));
-	assert_calls(clean_profile_of("./app"), "omp parallel app+0x", 2);
+	assert_all_calls(clean_profile_of("./app"), "omp parallel app+0x", 2);
 }
 
 TEST(ranks_agree_on_names_and_leave_nothing_open)
@@ -72,7 +73,7 @@ TEST(ranks_agree_on_names_and_leave_nothing_open)
 		0);
 	profile = load_profile("p.json");
 	assert_problems(profile, "");
-	assert_calls(profile, "omp parallel app+0x", 4);
+	assert_all_calls(profile, "omp parallel app+0x", 4);
 	assert_occurs(list_tree(profile, "main"), "omp parallel", 1);
 }
 
@@ -81,7 +82,7 @@ TEST(the_example_shows_both_schedules)
 	json_t *profile =
 		clean_profile_of("OMP_NUM_THREADS=2 '" BUILD_DIR "/examples/ompt_balance'");
 
-	assert_calls(profile, "halves: omp parallel", 10);
-	assert_calls(profile, "small chunks: omp imbalance", 5);
-	assert_calls(profile, "omp", 0);
+	assert_all_calls(profile, "halves: omp parallel", 10);
+	assert_all_calls(profile, "small chunks: omp imbalance", 5);
+	assert_all_calls(profile, "omp", 0);
 }
