@@ -6,6 +6,7 @@
  */
 #include <errno.h>
 #include <pthread.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -116,11 +117,25 @@ static void on_start(struct pairs *pairs, const struct profi_acc_kind *kind,
 		pair->start_ns = now_ns();
 }
 
-/* The callbacks bracket the enqueue, which lasts as long as the transfer only if the host waits. */
-static void record_transfer(const struct pair *pair, const acc_prof_info *info,
-			    const acc_event_info *detail)
+/* Each runtime has its own acc_async_sync, and gcc's async without a value is NVIDIA's sync. */
+static bool is_synchronous(const acc_prof_info *info, const acc_api_info *api)
 {
-	bool is_timed = PROFI_ACC_HAS(info, async) && info->async == acc_async_sync;
+	enum {
+		GCC_VENDOR = -1,
+		GCC_SYNC = -2,
+		OTHERS_SYNC = -1
+	};
+
+	if (!PROFI_ACC_HAS(info, async))
+		return false;
+	if (!api || !PROFI_ACC_HAS(api, vendor))
+		return info->async == acc_async_sync;
+	return info->async == GCC_SYNC || (info->async == OTHERS_SYNC && api->vendor != GCC_VENDOR);
+}
+
+/* The callbacks bracket the enqueue, which lasts as long as the transfer only if the host waits. */
+static void record_transfer(const struct pair *pair, const acc_event_info *detail, bool is_timed)
+{
 	uint64_t end_ns = is_timed ? now_ns() : pair->start_ns;
 	const char *name = prof_event_name(pair->event);
 
@@ -137,7 +152,7 @@ static void record_transfer(const struct pair *pair, const acc_prof_info *info,
 }
 
 static void on_end(struct pairs *pairs, const struct profi_acc_kind *kind,
-		   const acc_prof_info *info, const acc_event_info *detail)
+		   const acc_prof_info *info, const acc_event_info *detail, const acc_api_info *api)
 {
 	const struct pair *pair = open_pair(pairs, kind);
 
@@ -148,12 +163,12 @@ static void on_end(struct pairs *pairs, const struct profi_acc_kind *kind,
 	}
 	abandon_from(pairs, pair + 1);
 	if (kind->shape == PROFI_ACC_TRANSFER && pair->event)
-		record_transfer(pair, info, detail);
+		record_transfer(pair, detail, is_synchronous(info, api));
 	stop_innermost(pairs);
 }
 
 static void dispatch(struct pairs *pairs, const acc_prof_info *info, const acc_event_info *detail,
-		     const struct profi_acc_caller *caller)
+		     const acc_api_info *api, const struct profi_acc_caller *caller)
 {
 	if (info->event_type == acc_ev_runtime_shutdown)
 		abandon_from(pairs, pairs->open);
@@ -161,8 +176,15 @@ static void dispatch(struct pairs *pairs, const acc_prof_info *info, const acc_e
 		if (info->event_type == kinds[i].start)
 			on_start(pairs, &kinds[i], info, detail, caller);
 		else if (info->event_type == kinds[i].end)
-			on_end(pairs, &kinds[i], info, detail);
+			on_end(pairs, &kinds[i], info, detail, api);
 	}
+}
+
+/* Cray's acc_device_t has 64 bits. That puts the number of a queue where the header has a string.
+ */
+static bool has_other_layout(const acc_prof_info *info)
+{
+	return info->valid_bytes > (int)sizeof *info && (uintptr_t)info->src_file + 4096 < 65536;
 }
 
 static void callback(acc_prof_info *info, acc_event_info *detail, acc_api_info *api)
@@ -172,9 +194,14 @@ static void callback(acc_prof_info *info, acc_event_info *detail, acc_api_info *
 	int saved_errno = errno;
 	struct pairs *pairs = info && profi_self() ? own_pairs() : NULL;
 
-	(void)api;
-	if (pairs)
-		dispatch(pairs, info, detail, &caller);
+	if (pairs && has_other_layout(info)) {
+		const acc_prof_info head = {.event_type = info->event_type,
+					    .valid_bytes = offsetof(acc_prof_info, version)};
+
+		dispatch(pairs, &head, detail, NULL, &caller);
+	} else if (pairs) {
+		dispatch(pairs, info, detail, api, &caller);
+	}
 	errno = saved_errno;
 }
 

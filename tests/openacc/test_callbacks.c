@@ -17,6 +17,7 @@ static acc_prof_callback callbacks[acc_ev_last];
 /* What the next callbacks are told. */
 static acc_prof_info info = {.valid_bytes = sizeof info, .async = acc_async_sync, .line_no = -1};
 static acc_event_info detail = {.data_event.valid_bytes = sizeof detail};
+static acc_api_info *api;
 
 static void take(acc_event_t type, acc_prof_callback callback, acc_register_t how)
 {
@@ -53,7 +54,7 @@ static void send(acc_event_t type)
 {
 	info.event_type = detail.event_type = type;
 	callbacks[type](at_edge(&info, info.valid_bytes),
-			at_edge(&detail, detail.other_event.valid_bytes), NULL);
+			at_edge(&detail, detail.other_event.valid_bytes), api);
 }
 
 #define SEND_PAIR(name) (send(acc_ev_##name##_start), send(acc_ev_##name##_end))
@@ -125,6 +126,58 @@ TEST(an_async_transfer_has_bytes_and_says_that_it_has_no_time)
 	assert_int_equal(bytes_of(profile, "acc upload"), 800);
 	assert_real_equal(real_of(totals(profile), "device_time_s"), 0);
 	assert_problems(profile, "device_untimed:acc upload=1");
+}
+
+static void upload(const char *variable, int vendor, long async)
+{
+	api = &(acc_api_info){.valid_bytes = sizeof *api, .vendor = vendor};
+	info.async = async;
+	detail.data_event.var_name = variable;
+	SEND_PAIR(enqueue_upload);
+	api = NULL;
+}
+
+SCENARIO(vendors)
+{
+	load();
+	upload("gcc_sync", -1, -2);
+	upload("gcc_async", -1, -1);
+	upload("other_sync", 1, -1);
+	upload("other_async", 1, 0);
+}
+
+TEST(each_runtimes_own_value_says_that_a_transfer_is_synchronous)
+{
+	assert_problems(profile_of(vendors), "device_untimed:acc upload gcc_async=1 "
+					     "device_untimed:acc upload other_async=1");
+}
+
+SCENARIO(longer_structs)
+{
+	struct {
+		acc_prof_info info;
+		void *more;
+	} longer = {{.valid_bytes = sizeof longer, .src_file = "later.c"}, NULL};
+	const long queues[] = {-1, 0, 3};
+
+	load();
+	for (size_t i = 0; i <= LENGTH(queues); i++) {
+		longer.info.event_type = acc_ev_wait_start;
+		callbacks[acc_ev_wait_start](&longer.info, &detail, NULL);
+		longer.info.event_type = acc_ev_wait_end;
+		callbacks[acc_ev_wait_end](&longer.info, &detail, NULL);
+		/* Where a wider acc_device_t puts async_queue, and then the file. */
+		memcpy(&longer.info.src_file, &queues[i % LENGTH(queues)], sizeof *queues);
+		longer.info.func_name = "moved.c";
+	}
+}
+
+TEST(a_longer_struct_is_read_unless_its_members_have_moved)
+{
+	json_t *profile = profile_of(longer_structs);
+
+	assert_tree(profile, "main", "acc wait acc wait later.c");
+	assert_int_equal(calls_in(profile, "main", "acc wait"), 3);
 }
 
 SCENARIO(short_structs)
