@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What begins and ends on one thread: kernels, fences, regions and deep copies. */
+#include <string.h>
+
 #include "kokkos/module.h"
 
 enum {
@@ -70,7 +72,20 @@ static void pop(struct stack *stack, const char *what)
 PAIR(parallel_for, PROFI_KOKKOS_FOR)
 PAIR(parallel_reduce, PROFI_KOKKOS_REDUCE)
 PAIR(parallel_scan, PROFI_KOKKOS_SCAN)
-PAIR(fence, PROFI_KOKKOS_FENCE)
+
+/* The fence that Kokkos adds for a tool's sake would take the self time of the kernel around it. */
+void kokkosp_begin_fence(const char *label, uint32_t device, uint64_t *id)
+{
+	(void)device;
+	*id = label && strstr(label, "Kokkos Profile Tool Fence")
+		      ? 0
+		      : begin(PROFI_KOKKOS_FENCE, label);
+}
+
+void kokkosp_end_fence(uint64_t id)
+{
+	stop(id);
+}
 
 void kokkosp_push_profile_region(const char *label)
 {

@@ -8,6 +8,7 @@
 #include "kokkos/tool.h"
 #include "programs/kernels.h"
 #include "support/process.h"
+#include "trace/trace.h"
 
 #define KOKKOS_TEST(name, ...)                             \
 	static void name##_steps(void);                    \
@@ -265,6 +266,72 @@ KOKKOS_TEST(fences_and_metadata_are_recorded)
 	assert_row(profile, "wait for halos", "kokkos_fence", 1);
 	assert_string_equal(metadata_of(profile, "kokkos.mesh"), "64 x 64");
 	assert_true(strtoull(metadata_of(profile, "kokkos.tools_interface"), NULL, 10) >= 20210225);
+}
+
+KOKKOS_TEST(the_fence_that_later_versions_add_for_a_tool_is_the_kernels_own_time)
+{
+	uint64_t kernel, fence;
+
+	TOOL(begin_parallel_for)("on device", 0, &kernel);
+	TOOL(begin_fence)
+	("Kokkos::Tools::invoke_kokkosp_callback: Kokkos Profile Tool Fence", 0, &fence);
+	TOOL(end_fence)(fence);
+	TOOL(end_parallel_for)(kernel);
+	assert_tree(profile_now(), "test", "on device");
+	assert_problems(profile_now(), "");
+}
+
+enum {
+	CROSSINGS = 2000
+};
+
+static void start_shared_section_again(void)
+{
+	k->stop_section(shared_section);
+	k->start_section(shared_section);
+}
+
+SCENARIO(crossing_sections)
+{
+	uint32_t other;
+
+	start_kokkos();
+	shared_section = k->create_section("a");
+	other = k->create_section("b");
+	REPEAT (CROSSINGS) {
+		k->start_section(shared_section);
+		k->push("region");
+		k->start_section(other);
+		k->stop_section(shared_section);
+		k->pop();
+		k->stop_section(other);
+	}
+	k->start_section(shared_section);
+	on_threads(1, start_shared_section_again);
+	k->finalize();
+}
+
+static json_t *cross_sections(const char *setting)
+{
+	json_t *profile =
+		run_profiled(crossing_sections, .env = {WITH_KOKKOS_TOOL, setting}).profile;
+
+	assert_row(profile, "region", "kokkos_region", CROSSINGS);
+	assert_row(profile, "b (section)", "kokkos_section", CROSSINGS);
+	return profile;
+}
+
+TEST(sections_that_cross_are_whole_in_the_timeline_and_under_a_budget)
+{
+	json_t *profile = cross_sections(TRACED);
+	struct trace trace = load_trace("t.json");
+
+	assert_problems(profile, "");
+	assert_as_profiled(&trace, profile, "test", "region");
+	assert_as_profiled(&trace, profile, "test", "a (section)");
+	assert_as_profiled(&trace, profile, "test", "b (section)");
+	profile = cross_sections("PROF_BUDGET=1%");
+	assert_false(has_flag(row_of(profile, "b (section)"), "estimated"));
 }
 
 static void use_everything(void)
