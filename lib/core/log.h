@@ -228,6 +228,7 @@ struct profi_log {
 	pid_t thread_id;
 	struct profi_timeline *timeline;
 	struct profi_thread_hooks hooks;
+	struct profi_log *next_exited; /* NULL unless it is in the ring of those to be used again */
 };
 
 /* Each of the three begins with its inline part. */

@@ -13,10 +13,18 @@
 #include "core/services.h"
 #include "core/system.h"
 
+enum {
+	REUSE_TRIES = 8
+};
+
 static pthread_key_t log_key;
 static bool has_key;
 static uint64_t thread_count;
 static bool adopting;
+static pid_t excluded_thread;
+
+/* The last in the ring of logs whose threads have ended, or NULL. Under the lock. */
+static struct profi_log *last_exited;
 
 /* Held while a log changes hands, and by a visitor. No thread takes it in order to record. */
 static pthread_mutex_t reuse_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -38,6 +46,32 @@ void profi_threads_visit(void (*visit)(const struct profi_log *log, void *arg), 
 struct profi_log *profi_own_log(void)
 {
 	return PROFI_LOAD(has_key) ? pthread_getspecific(log_key) : NULL;
+}
+
+void profi_threads_exclude(pid_t thread_id)
+{
+	PROF_IMPL_STORE(excluded_thread, thread_id);
+}
+
+static void add_exited(struct profi_log *log)
+{
+	if (log->next_exited)
+		return;
+	log->next_exited = last_exited ? last_exited->next_exited : log;
+	if (last_exited)
+		last_exited->next_exited = log;
+	last_exited = log;
+}
+
+static struct profi_log *take_exited(void)
+{
+	struct profi_log *first = last_exited->next_exited;
+
+	last_exited->next_exited = first->next_exited;
+	first->next_exited = NULL;
+	if (first == last_exited)
+		last_exited = NULL;
+	return first;
 }
 
 static void thread_exits(void *value)
@@ -68,6 +102,7 @@ static void thread_exits(void *value)
 	profi_log_fall_behind(log);
 	profi_lock();
 	PROF_IMPL_STORE(log->exited, true);
+	add_exited(log);
 	profi_unlock();
 }
 
@@ -105,20 +140,31 @@ int profi_threads_start(void)
 /*
  * Other copies of prof keep their own pointers to a thread's log, and a destructor may use one up
  * to the thread's last instruction. So a log changes hands only once its thread is gone.
+ * One that was revived after the last destructor, as by a free() that is timed, never exits again.
  */
+static bool is_unused(const struct profi_log *log)
+{
+	return !PROFI_LOAD(log->tickets) && profi_thread_is_gone(log->thread_id) &&
+	       !profi_top(log)->event;
+}
+
+/* Those that are still in use go to the back, so a few tries serve any number of threads. */
 static struct profi_log *reuse_log(void)
 {
-	struct profi_log *log = profi_registry.logs;
+	const struct profi_log *last = last_exited;
+	struct profi_log *log = NULL;
 
-	while (log &&
-	       !(log->exited && !PROFI_LOAD(log->tickets) && profi_thread_is_gone(log->thread_id)))
-		log = log->next;
-	if (!log || !profi_retire(log))
-		return NULL;
-	pthread_mutex_lock(&reuse_mutex);
-	profi_log_renew(log);
-	pthread_mutex_unlock(&reuse_mutex);
-	return log;
+	for (int tries = 0; tries < REUSE_TRIES && log != last && last_exited; tries++) {
+		log = take_exited();
+		if (is_unused(log) && profi_retire(log)) {
+			pthread_mutex_lock(&reuse_mutex);
+			profi_log_renew(log);
+			pthread_mutex_unlock(&reuse_mutex);
+			return log;
+		}
+		add_exited(log);
+	}
+	return NULL;
 }
 
 static struct profi_log *adopt_log(void)
@@ -148,6 +194,8 @@ int profi_attach(struct prof_impl_log **self)
 	if (error)
 		return error;
 	log = profi_own_log();
+	if (!log && profi_thread_id() == PROFI_LOAD(excluded_thread))
+		return -EAGAIN;
 	profi_lock();
 	/* Adopting allocates, and a program's malloc may come back here. That call is let go. */
 	if (!log && !adopting) {
@@ -172,13 +220,14 @@ void profi_threads_after_fork(void)
 
 	thread_count = 0;
 	adopting = false;
+	last_exited = NULL;
 	profi_registry.logs = log;
 	if (!log)
 		log = profi_log_create();
 	profi_registry.main_log = log;
 	if (!log)
 		return;
-	log->next = NULL;
+	log->next = log->next_exited = NULL;
 	log->thread_number = 0;
 	profi_log_abandon_calls(log);
 	profi_counters_forget(log);

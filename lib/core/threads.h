@@ -14,6 +14,9 @@ int profi_attach(struct prof_impl_log **self);
 /* NULL if the calling thread has not recorded yet. */
 struct profi_log *profi_own_log(void);
 
+/* That thread is prof's own, and gets no log even if it runs the program's code. 0 is none. */
+void profi_threads_exclude(pid_t thread_id);
+
 /* For a thread that records after it was taken to have exited, from a late destructor. */
 void profi_thread_revive(struct profi_log *log);
 

@@ -30,6 +30,7 @@ static enum state {
 	FINISHED,
 } state;
 static bool starter_is_alive;
+static uint64_t logs_alive;
 
 static void refuse(int error)
 {
@@ -60,12 +61,13 @@ static void halt(enum state next)
 
 static void halt_if_alone(void)
 {
-	if (state != RUNNING || starter_is_alive)
-		return;
-	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
-		if (PROFI_LOAD(log->marks) & PROFI_MARK_ALIVE)
-			return;
-	halt(WAITING);
+	if (state == RUNNING && !starter_is_alive && !logs_alive)
+		halt(WAITING);
+}
+
+static bool is_alive(const struct profi_log *log)
+{
+	return log && log->marks & PROFI_MARK_ALIVE;
 }
 
 static void starter_ends(void *unused)
@@ -119,10 +121,10 @@ static void catch_up(struct profi_log *log)
 	PROFI_KEEP_ERRNO();
 	enum state seen = PROFI_LOAD(state);
 
-	if (seen == OFF || log->marks & PROFI_MARK_ENDED ||
-	    (seen != WAITING && log->marks & PROFI_MARK_ALIVE))
+	if (seen == OFF || log->marks & PROFI_MARK_ENDED || (seen != WAITING && is_alive(log)))
 		return;
 	profi_lock();
+	logs_alive += !is_alive(log);
 	PROF_IMPL_STORE(log->marks, log->marks | PROFI_MARK_ALIVE);
 	if (state == WAITING)
 		launch();
@@ -135,6 +137,7 @@ static void thread_ends(struct profi_log *log)
 	if (PROFI_LOAD(state) == OFF)
 		return;
 	profi_lock();
+	logs_alive -= is_alive(log);
 	PROF_IMPL_STORE(log->marks, (log->marks & PUBLIC_MARKS) | PROFI_MARK_ENDED);
 	halt_if_alone();
 	profi_unlock();
@@ -147,6 +150,7 @@ static void after_fork(void)
 		return;
 	profi_sampler_abandon();
 	starter_is_alive = false;
+	logs_alive = is_alive(profi_own_log());
 	/* The child of a fork during the start begins anew. */
 	PROF_IMPL_STORE(state, profi_registry.started ? WAITING : OFF);
 }

@@ -17,6 +17,7 @@
 #include "core/memory.h"
 #include "core/mirror.h"
 #include "core/sample.h"
+#include "core/system.h"
 #include "core/threads.h"
 #include "sampler/gauges.h"
 #include "sampler/power.h"
@@ -149,6 +150,8 @@ static void *run(void *unused)
 {
 	PROFI_GUARDED();
 
+	/* As it ends, the C library calls the program's free(), while the joiner has the lock. */
+	profi_threads_exclude(profi_thread_id());
 	prctl(PR_SET_NAME, "prof-sampler");
 	sampler->statm_fd = -1;
 	if (leave_descriptors())
@@ -185,6 +188,7 @@ void profi_sampler_stop(void)
 	pthread_cond_signal(&sampler->wake);
 	pthread_mutex_unlock(&sampler->mutex);
 	pthread_join(sampler->thread, NULL);
+	profi_threads_exclude(0);
 }
 
 static void create_mutex(void)
@@ -200,6 +204,7 @@ static void create_mutex(void)
 
 void profi_sampler_abandon(void)
 {
+	profi_threads_exclude(0);
 	create_mutex();
 }
 
