@@ -26,6 +26,7 @@ enum {
 struct profi_strand {
 	uint64_t thread;
 	uint64_t last_batch; /* 0 if there is none */
+	uint64_t slices;     /* in the chain of batches from there */
 	char name[PROFI_THREAD_NAME_SIZE];
 };
 

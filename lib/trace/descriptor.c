@@ -13,9 +13,12 @@
 #include "core/system.h"
 #include "report/report.h"
 
+/* A program seldom has both on a regular file. */
+#define OWN_FLAGS (O_APPEND | O_NONBLOCK)
+
 int profi_descriptor_open(struct profi_descriptor *file, const char *path, int flags, mode_t mode)
 {
-	int fd = profi_open_aside(path, flags | O_NOCTTY | O_NONBLOCK, mode), error;
+	int fd = profi_open_aside(path, flags | O_NOCTTY | OWN_FLAGS, mode), error;
 	struct stat status;
 
 	*file = (struct profi_descriptor){0};
@@ -52,14 +55,25 @@ int profi_descriptor_open_beside(struct profi_descriptor *file, const char *path
 	return error;
 }
 
-/* The inode of a file without a name is free once it is closed, so the size must agree too. */
+static bool has_own_flags(int fd)
+{
+	int flags = fcntl(fd, F_GETFL);
+
+	return flags >= 0 && (flags & OWN_FLAGS) == OWN_FLAGS;
+}
+
+/*
+ * The inode of a file without a name is free once it is closed, so more must agree. The size
+ * cannot if another process writes there too, as the parent of a fork does.
+ */
 bool profi_descriptor_is_ours(const struct profi_descriptor *file)
 {
 	struct stat status;
 
 	return file->fd && fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
 	       status.st_ino == file->inode &&
-	       (!S_ISREG(status.st_mode) || (uint64_t)status.st_size == file->size);
+	       (!S_ISREG(status.st_mode) || (uint64_t)status.st_size == file->size ||
+		has_own_flags(file->fd));
 }
 
 int profi_descriptor_write(struct profi_descriptor *file, const void *data, size_t size)

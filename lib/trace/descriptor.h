@@ -15,7 +15,7 @@ struct profi_descriptor {
 	uint64_t size;
 };
 
-/* Both give 0 or a negative errno value. Opening does not wait for the reader of a FIFO. */
+/* Both give 0 or a negative errno value. Opening waits for no reader of a FIFO; writes append. */
 int profi_descriptor_open(struct profi_descriptor *file, const char *path, int flags, mode_t mode);
 int profi_descriptor_write(struct profi_descriptor *file, const void *data, size_t size);
 

@@ -69,6 +69,9 @@ static void after_fork(void)
 
 	written_digest = 0;
 	profi_queues.count = 0;
+	/* A thread that the fork left behind may have been flushing it. */
+	if (profi_queues.buffer)
+		profi_queues.buffer->is_busy = false;
 	profi_text_forget();
 	if (log && log->timeline)
 		profi_buffer_of(log)->strand.thread = UINT64_MAX;

@@ -55,6 +55,8 @@ void profi_spool_write(struct profi_strand *strand, const struct profi_timeline 
 	/* A child that missed the fork handlers still has its parent's file. */
 	if (profi_registry.pid != getpid())
 		return;
+	if (strand->last_batch < spool->first_address)
+		strand->slices = 0;
 	error = spool->file.fd ? 0 : create();
 	address = spool->first_address + spool->file.size;
 	batch = (struct profi_batch){*strand, timeline->count, size, spool->last_thread};
@@ -63,11 +65,16 @@ void profi_spool_write(struct profi_strand *strand, const struct profi_timeline 
 	if (!error)
 		error = profi_descriptor_write(&spool->file, timeline->records, size);
 	if (error) {
-		spool->lost_slices += timeline->slices;
+		/* Only its final batch leads to a thread's earlier ones. */
+		uint64_t stranded = is_final ? strand->slices : 0;
+
+		spool->slices -= stranded;
+		spool->lost_slices += timeline->slices + stranded;
 		spool->error = error;
 		return;
 	}
 	spool->slices += timeline->slices;
+	strand->slices += timeline->slices;
 	strand->last_batch = address;
 	if (is_final)
 		spool->last_thread = address;

@@ -77,7 +77,7 @@ static int start_over(void)
 
 static int open_file(void)
 {
-	int flags = O_WRONLY | O_CREAT | O_APPEND | (output.path ? 0 : O_TRUNC);
+	int flags = O_WRONLY | O_CREAT | (output.path ? 0 : O_TRUNC);
 
 	if (!output.path)
 		output.path = profi_outputs_expand(profi_trace.item, profi_trace.folder, false);
