@@ -134,6 +134,14 @@ static void warn_within_limit(unsigned number, const char *kind, const char *nam
 		profi_warn("further problems are listed only in the report");
 }
 
+/* Once a START, a push or a name has been dropped, what follows only seems to be misuse. */
+static bool has_dropped_calls(void)
+{
+	return problems.named[PROFI_OUT_OF_MEMORY] ||
+	       profi_registry.nameless_problems[PROFI_OUT_OF_MEMORY] ||
+	       problems.named[PROFI_NAME_LIMIT];
+}
+
 void profi_problem(enum profi_problem_kind kind, const char *name, const char *file, int line,
 		   const char *format, ...)
 {
@@ -145,6 +153,7 @@ void profi_problem(enum profi_problem_kind kind, const char *name, const char *f
 	va_list arguments;
 
 	profi_lock();
+	aborts = aborts && !has_dropped_calls();
 	record = find(kind, name);
 	profi_registry.edits++;
 	if (!record || aborts) {
