@@ -113,9 +113,13 @@ static const struct profi_row *retired_row(const struct question *question, bool
 				      question->event ? question->event->text : NULL);
 }
 
-static bool is_asked(const struct question *question, const struct profi_log *log)
+/* The logs that the question is about in turn, and then NULL. */
+static const struct profi_log *next_log(const struct question *question,
+					const struct profi_log *previous)
 {
-	return question->subject != EVENT_ON_THIS_THREAD || log == profi_own_log();
+	if (question->subject == EVENT_ON_THIS_THREAD)
+		return previous ? NULL : profi_own_log();
+	return previous ? previous->next : profi_registry.logs;
 }
 
 static struct profi_counter_sum sum_counter(const struct question *question,
@@ -128,10 +132,9 @@ static struct profi_counter_sum sum_counter(const struct question *question,
 		sum = profi_row_counter(
 			past, retired,
 			profi_strings_find(&past->strings, profi_counter_name(counter)));
-	for (const struct profi_log *log = profi_registry.logs; log; log = log->next) {
-		for (const struct profi_node *node =
-			     is_asked(question, log) ? first_node(question, log) : NULL;
-		     node; node = matching(question, node->same_event)) {
+	for (const struct profi_log *log = NULL; (log = next_log(question, log));) {
+		for (const struct profi_node *node = first_node(question, log); node;
+		     node = matching(question, node->same_event)) {
 			struct profi_counter_sum part = profi_counter_of(&question->view, log, node, counter, false);
 
 			sum.value += part.value;
@@ -158,9 +161,8 @@ static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
 	retired = subject == EVENT_ON_THIS_THREAD ? NULL : retired_row(&question, !question.stage);
 	if (retired)
 		error = profi_row_merge(answer, retired);
-	for (const struct profi_log *log = profi_registry.logs; log && !error; log = log->next)
-		if (is_asked(&question, log))
-			error = add_thread(&question, log, answer);
+	for (const struct profi_log *log = NULL; !error && (log = next_log(&question, log));)
+		error = add_thread(&question, log, answer);
 	for (unsigned counter = 0; question.event && counter < profi_counter_count(); counter++) {
 		struct profi_counter_sum sum = sum_counter(&question, retired, counter);
 

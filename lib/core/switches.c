@@ -28,6 +28,13 @@ static bool list_matches(const char *patterns, const char *text)
 	return false;
 }
 
+static bool matches(const struct rule *rule, const struct profi_name *event)
+{
+	const struct profi_name *subject = rule->is_for_class ? event->class_name : event;
+
+	return subject && fnmatch(rule->pattern->text, subject->text, 0) == 0;
+}
+
 /* A setting is the word of whoever runs the program, so no rule in the code overrides it. */
 static bool is_off(const struct profi_name *event)
 {
@@ -36,12 +43,9 @@ static bool is_off(const struct profi_name *event)
 	if (list_matches(profi_setting(PROFI_SET_EVENTS_OFF), event->text) ||
 	    (class_name && list_matches(profi_setting(PROFI_SET_CLASSES_OFF), class_name->text)))
 		return true;
-	for (const struct rule *rule = newest_rule; rule; rule = rule->older) {
-		const struct profi_name *subject = rule->is_for_class ? class_name : event;
-
-		if (subject && fnmatch(rule->pattern->text, subject->text, 0) == 0)
+	for (const struct rule *rule = newest_rule; rule; rule = rule->older)
+		if (matches(rule, event))
 			return !rule->on;
-	}
 	return false;
 }
 
@@ -97,6 +101,20 @@ static struct rule *take_rule(const struct profi_name *pattern, bool is_for_clas
 	return profi_arena_take(&profi_registry.arena, sizeof(struct rule));
 }
 
+/* The newest rule decides for those that it matches, and changes nothing for the others. */
+static void apply_newest_rule(void)
+{
+	PROFI_GUARDED();
+
+	for (uint32_t i = 0; i < profi_registry.events.count; i++) {
+		struct profi_name *event = profi_registry.events.by_id[i];
+
+		if (matches(newest_rule, event))
+			PROF_IMPL_STORE(event->off, is_off(event));
+	}
+	announce();
+}
+
 static int add_rule(const char *pattern, bool is_for_class, bool on)
 {
 	const struct profi_name *text = profi_register(&profi_registry.texts, pattern, NULL, 0);
@@ -109,7 +127,7 @@ static int add_rule(const char *pattern, bool is_for_class, bool on)
 	if (rule) {
 		*rule = (struct rule){newest_rule, text, is_for_class, on};
 		newest_rule = rule;
-		profi_switches_apply_all();
+		apply_newest_rule();
 	}
 	profi_unlock();
 	return rule ? 0 : -ENOMEM;
