@@ -104,6 +104,11 @@ TEST(the_first_plug_in_stays_loaded_when_nothing_else_has_a_copy)
 	build_parts("cc");
 	build_host("cc", WITHOUT_COPY);
 	assert_one_registry(0, "./one.so\n");
+	/* The sampler's thread goes on running in that plug-in's code. */
+	setenv("PROF_SAMPLE_HZ", "10000", 1);
+	setenv("PROF_TRACE", "trace.json", 1);
+	setenv("PROF_LIVE", "live", 1);
+	assert_int_equal(length_of(assert_one_registry(0, "./one.so\n"), "series"), 1);
 }
 
 static void build_cxx_plug_in(const char *compiler)
