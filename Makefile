@@ -3,9 +3,11 @@
 #   make                     the libraries
 #   make demo                run a solver and show its report
 #   make install, uninstall  under $(DESTDIR)$(PREFIX)
+#   make dist                a tarball of the last commit
 #   make test                install missing Debian packages, then make check
 #   make check               the tests; check-sanitizers runs them under ASan, UBSan and TSan
 #   make check-instructions  instructions per START and STOP, against their ceilings
+#   make check-portability   the core's tests for AArch64, with musl, and fully static
 #   make lint                formatting, static analysis and compiler warnings
 #   make coverage            the share of lib/ that the tests run
 #   make bench               what prof costs on this machine
@@ -20,6 +22,15 @@ LIB_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Ilib -fPIC -fvisibility=hidden $(
 
 # The C library holds these itself from glibc 2.34 on.
 SYSTEM_LIBS := -lpthread -ldl
+
+# A module that is loaded at run time is a shared object, even where programs are static.
+SHARED_FLAGS = -shared $(filter-out -static -static-pie,$(CFLAGS) $(LDFLAGS))
+LINK_LOADABLE = $(CC) $(SHARED_FLAGS) -Wl,--exclude-libs,ALL $^ -o $@ $(SYSTEM_LIBS)
+
+# The processor that the compiler $1 builds for, if it says so and CC builds for another.
+processor_of = $(firstword $(subst -, ,$(shell $1 -dumpmachine 2>/dev/null)))
+PROCESSOR := $(call processor_of,$(CC))
+other_processor = $(and $1,$(PROCESSOR),$(filter-out $(PROCESSOR),$(call processor_of,$1)))
 
 # For a nested make: use every core, unless the user has chosen a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -70,4 +81,4 @@ clean:
 
 -include $(CORE_OBJECTS:.o=.d) $(WRAPPER_OBJECTS:.o=.d)
 include lib/package/install.mk examples/examples.mk
--include tests/tests.mk bench/bench.mk .ci/lint.mk .ci/coverage.mk
+-include tests/tests.mk bench/bench.mk .ci/lint.mk .ci/coverage.mk .ci/portability.mk
