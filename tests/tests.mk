@@ -8,17 +8,20 @@
 #
 #   make check TEST_SUITES=core        one suite
 #   make check TESTS=core/test_hooks   some programs; build/tests/core/test_hooks 'GLOB' some tests
+#   make check TEST_EMULATOR=qemu-ARCH  programs that CC built for another processor
 
 TEST_SUITES := core report link
 SANITIZED_SUITES := core report
 TESTS_LEFT_OUT :=
 TEST_TIMEOUT ?= 300
 PKG_CONFIG ?= pkg-config
+TEST_DEPENDENCY_FLAGS ?= $(shell $(PKG_CONFIG) --cflags cmocka jansson)
+TEST_DEPENDENCY_LIBS ?= $(shell $(PKG_CONFIG) --libs cmocka jansson)
 
 TEST_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Ilib -Itests -pthread $(WARNINGS) \
 	-DSOURCE_DIR='"$(CURDIR)"' -DBUILD_DIR='"$(abspath $(BUILD))"' \
-	$(shell $(PKG_CONFIG) --cflags cmocka jansson)
-TEST_LIBS = $(shell $(PKG_CONFIG) --libs cmocka jansson) -lm -pthread
+	$(TEST_DEPENDENCY_FLAGS)
+TEST_LIBS = $(TEST_DEPENDENCY_LIBS) -lm -pthread
 FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_COUNTER=fake_ticks
 
 include $(wildcard tests/*/tests.mk)

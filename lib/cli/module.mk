@@ -1,12 +1,16 @@
 # SPDX-License-Identifier: MIT
 # The prof command. lib/live/module.mk adds the reader to what it is linked from.
 
-JANSSON_FOUND := $(shell $(CC) $(CPPFLAGS) -E -include jansson.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 JANSSON_LIBS ?= -ljansson
+
+# By linking, since a cross compiler may see the header of the machine's own jansson.
+JANSSON_FOUND := $(shell echo 'int main(void) { return !json_object(); }' | \
+	$(CC) $(CPPFLAGS) $(LDFLAGS) -include jansson.h -x c - -x none -o /dev/null $(JANSSON_LIBS) \
+	2>/dev/null && echo yes)
 
 ifeq ($(JANSSON_FOUND),)
 LEFT_OUT += bin/prof
-bin/prof_LEFT_OUT := jansson.h was not found; install libjansson-dev, or give its folder with CPPFLAGS=-I...
+bin/prof_LEFT_OUT := jansson was not found; install libjansson-dev, or give CPPFLAGS=-I... LDFLAGS=-L...
 COMMAND :=
 else
 COMMAND := $(BUILD)/bin/prof

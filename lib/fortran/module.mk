@@ -13,6 +13,10 @@ HEADERS += lib/fortran/prof.f90
 ifeq ($(FORTRAN_FOUND),)
 LEFT_OUT += Fortran
 Fortran_LEFT_OUT := the compiler '$(FC)' was not found; name one with FC=...
+else ifneq ($(call other_processor,$(FC)),)
+LEFT_OUT += Fortran
+Fortran_LEFT_OUT := FC=$(FC) does not build for $(PROCESSOR)
+FORTRAN_FOUND :=
 else
 CORE_OBJECTS += $(BUILD)/lib/fortran/prof.o
 HEADERS += $(BUILD)/lib/fortran/prof.mod

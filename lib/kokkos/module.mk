@@ -8,6 +8,6 @@ LOADABLE += $(KOKKOS_TOOL)
 
 $(KOKKOS_TOOL): $(KOKKOS_OBJECTS) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
-	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+	$(LINK_LOADABLE)
 
 -include $(KOKKOS_OBJECTS:.o=.d) examples/kokkos.mk

@@ -9,6 +9,10 @@ MPI_KIND := $(if $(MPICC),$(shell $(MPICC) -E -P lib/mpi/kind.h 2>/dev/null | se
 ifeq ($(MPI_KIND),)
 LEFT_OUT += MPI
 MPI_LEFT_OUT := MPICC=$(MPICC) is not the compiler wrapper of MPI 3.1 or later
+else ifneq ($(call other_processor,$(MPICC)),)
+LEFT_OUT += MPI
+MPI_LEFT_OUT := MPICC=$(MPICC) does not build for $(PROCESSOR)
+MPI_KIND :=
 else
 MPI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/mpi/*.c))
 MPI_MODULE := $(BUILD)/prof/libprof-$(MPI_KIND).so
@@ -31,7 +35,7 @@ $(MPI_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/mpi-kind
 # A preloaded module is there before any Fortran call, and needs no entries to draw it in.
 $(MPI_MODULE): $(filter-out %/fortran.o %/fortran_f08.o,$(MPI_OBJECTS)) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
-	$(MPICC) -shared $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+	$(MPICC) $(SHARED_FLAGS) $^ -o $@ $(SYSTEM_LIBS)
 
 .PHONY: FORCE
 endif

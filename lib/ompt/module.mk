@@ -28,7 +28,7 @@ $(OMPT_OBJECTS): private LIB_FLAGS += $(OMPT_CFLAGS)
 
 $(OMPT_TOOL): $(OMPT_OBJECTS) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
-	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+	$(LINK_LOADABLE)
 endif
 
 # LLVM's runtime also serves gcc's code. Without it, the example's report says what it lacks.

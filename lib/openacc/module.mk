@@ -27,7 +27,7 @@ $(OPENACC_OBJECTS): private LIB_FLAGS += $(OPENACC_CFLAGS) -fasynchronous-unwind
 # The runtime hands the library the function that it needs, so it links no OpenACC.
 $(OPENACC_LIBRARY): $(OPENACC_ENTRY) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
-	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+	$(LINK_LOADABLE)
 
 $(BUILD)/examples/openacc_%: private EXAMPLE_CC = $(OPENACC_CC)
 $(BUILD)/examples/openacc_%: private EXAMPLE_FLAGS = -fopenacc

@@ -28,7 +28,7 @@ $(OPENCL_OBJECTS): private LIB_FLAGS += $(OPENCL_CFLAGS)
 # The loader hands a layer the functions that it may call, so it links no OpenCL.
 $(OPENCL_LAYER): $(OPENCL_LAYER_OBJECTS) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
-	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+	$(LINK_LOADABLE)
 
 -include $(OPENCL_LAYER_OBJECTS:.o=.d)
 endif

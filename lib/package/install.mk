@@ -10,7 +10,7 @@ PAGES := $(wildcard man/*.[1-8])
 SECTIONS := $(sort $(subst .,,$(suffix $(PAGES))))
 HEADERS += include/prof_ffi.h
 
-.PHONY: install uninstall
+.PHONY: install uninstall dist
 
 all: $(PKGCONFIG_FILES) $(CMAKE_FILES)
 
@@ -73,3 +73,9 @@ uninstall:
 		$(foreach page,$(filter %.3,$(PAGES)),$(addsuffix .3,$(call aliases,$(page)))))
 	@for folder in include/prof lib/prof lib/cmake/prof; do \
 		! test -d $(call dest,"$$folder") || rmdir $(call dest,"$$folder") || true; done
+
+dist:
+	@test -e .git || { echo "make dist needs a git checkout of prof" >&2; exit 1; }
+	@git diff --quiet HEAD || echo "The tarball leaves out changes that are not committed." >&2
+	@mkdir -p $(BUILD)
+	git archive --prefix=prof-$(VERSION)/ -o $(BUILD)/prof-$(VERSION).tar.gz HEAD

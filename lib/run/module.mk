@@ -8,7 +8,7 @@ LOADABLE += $(RUN_LOADER)
 
 $(RUN_LOADER): $(RUN_OBJECTS) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
-	$(CC) -shared -Wl,--exclude-libs,ALL $(CFLAGS) $(LDFLAGS) $^ -o $@ $(SYSTEM_LIBS)
+	$(LINK_LOADABLE)
 
 $(COMMAND): $(BUILD)/lib/run/binary.o
 
