@@ -161,11 +161,12 @@ static void check_timeline(const char *name)
 
 static void check_budget(void)
 {
-	json_t *profile = profile_of(format("PROF_BUDGET=1%% %s./app recursion", runtime));
+	json_t *profile = profile_of(format("PROF_BUDGET=1%% %s./app brief", runtime));
 
-	assert_int_equal(total_of(profile, "omp task ", "calls") +
-				 total_of(profile, "omp task ", "reentries"),
-			 510);
+	assert_all_calls(profile, "omp parallel", 2020);
+	assert_all_calls(profile, "omp wait critical", 2020);
+	assert_all_calls(profile, "omp task", 2020);
+	assert_all_calls(profile, "omp imbalance", 20);
 }
 
 static void check_all(const char *variables)

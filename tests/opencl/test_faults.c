@@ -165,7 +165,9 @@ TEST(spans_are_in_the_timeline_and_no_earlier_than_their_markers)
 		assert_int_equal(sum.count, count_of(row, "device_calls"));
 		assert_within(sum.ns, real_of(row, "device_time_s") * 1e9, 3 * sum.count);
 	}
-	assert_true(only(&trace, "device", "outer")->start > only(&trace, "", "driver")->end);
+	/* A millisecond of the five is left for the difference between the clocks. */
+	assert_true(only(&trace, "device", "outer")->start >
+		    only(&trace, "", "driver")->end - 1000000);
 }
 
 static void outlast_patience(void)

@@ -259,6 +259,20 @@ static void paused(void)
 	region();
 }
 
+/* Enough short constructs for a budget to begin sampling them. */
+static void brief(void)
+{
+	for (int round = 0; round < 2000; round++) {
+#pragma omp parallel num_threads(round % 100 ? 1 : 2)
+		{
+#pragma omp critical
+			count();
+#pragma omp task
+			count();
+		}
+	}
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -271,6 +285,7 @@ int main(int argc, char **argv)
 		{"untied", untied},   {"last_barrier", last_barrier},
 		{"scopes", scopes},   {"teams", teams},
 		{"paused", paused},   {"others", others},
+		{"brief", brief},
 	};
 
 	for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++) {
