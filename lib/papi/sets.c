@@ -34,6 +34,21 @@ static unsigned count;
 /* For the program's calls of PAPI, which bring no state with them. */
 static __thread struct thread *own;
 
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer's */
+extern void __lsan_disable(void) __attribute__((weak));
+extern void __lsan_enable(void) __attribute__((weak));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/*
+ * The child of a fork must abandon what it inherits, since to close it would stop the parent's
+ * counters. That must not fail a program that is checked for leaks.
+ */
+static void excuse_allocations(bool is_excused)
+{
+	if (__lsan_disable && __lsan_enable)
+		(is_excused ? __lsan_disable : __lsan_enable)();
+}
+
 static unsigned first_of(uint32_t counters)
 {
 	return (unsigned)__builtin_ctz(counters);
@@ -177,9 +192,11 @@ static void open_sets(struct thread *thread)
 __attribute__((cold, noinline)) static struct thread *open_thread(void)
 {
 	PROFI_GUARDED();
-	struct thread *thread = calloc(1, sizeof *thread + count * sizeof *thread->sets);
+	struct thread *thread;
 	const char *failure;
 
+	excuse_allocations(true);
+	thread = calloc(1, sizeof *thread + count * sizeof *thread->sets);
 	profi_lock();
 	failure = thread ? profi_papi_enter() : "there was no memory for a thread's counters";
 	if (failure) {
@@ -189,6 +206,7 @@ __attribute__((cold, noinline)) static struct thread *open_thread(void)
 		open_sets(thread);
 	}
 	profi_unlock();
+	excuse_allocations(false);
 	own = thread;
 	return thread;
 }
@@ -319,8 +337,11 @@ static void in_child(void)
 
 static const char *set_up(void)
 {
-	const char *failure = profi_papi_share();
+	const char *failure;
 
+	excuse_allocations(true);
+	failure = profi_papi_share();
+	excuse_allocations(false);
 	if (!failure && pthread_atfork(before_fork, in_parent, in_child) != 0)
 		return "there was no memory for a handler of forks";
 	return failure;

@@ -112,6 +112,13 @@ TEST(a_constructor_may_start_prof_while_another_thread_loads_papi)
 	assert_true(json_is_integer(counter_in(profile, "main", FAULTS)));
 }
 
+TEST(counters_do_not_fail_a_child_that_is_checked_for_leaks)
+{
+	require_faults();
+	assert_quiet(run_shell(COMPILE "-fsanitize=address " PROGRAMS "forking.c -lprof -o app"));
+	assert_quiet(run_shell("PROF_PAPI=" FAULTS " PROF_OUTPUT=none ./app"));
+}
+
 TEST(ranks_add_their_counts)
 {
 	const struct mpi *mpi = strcmp(mpich.build, BUILD_DIR) == 0 ? &mpich : &openmpi;

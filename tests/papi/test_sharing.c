@@ -158,6 +158,15 @@ TEST(threads_of_the_program_register_and_leave)
 	assert_faults(count_of(counters_of(profile, "pages"), FAULTS), 1000);
 }
 
+/* PAPI leaks what the program's own calls allocated, when a child initialises it again. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer's */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:libpapi.so";
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 static void go_on_in_child(void)
 {
 	count_with(new_set(FAULTS), "child");
