@@ -47,8 +47,8 @@ static inline void profi_charge(struct profi_charges *charges, enum profi_count 
 struct profi_job {
 	size_t size;
 	uint32_t rank;
-	uint32_t ranks;  /* 0 while a module only says that it is there to join one */
-	bool is_spawned; /* by another job, which has the same settings and ranks of its own */
+	uint32_t ranks;   /* 0 while a module only says that it is there to join one */
+	bool is_spawned;  /* by another job, which has the same settings and ranks of its own */
 	bool has_session; /* with no ranks: it uses MPI, and may never join */
 };
 

@@ -40,9 +40,10 @@ void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request
 		struct profi_mpi_transfer transfer;
 
 		if (!profi_mpi_requests_start(handles[i], &transfer))
-			profi_uncounted("MPI_Start",
-					"a persistent request was made by a call that prof does "
-					"not see, such as an MPIX_ one, so what it moves is not known");
+			profi_uncounted(
+				"MPI_Start",
+				"a persistent request was made by a call that prof does "
+				"not see, such as an MPIX_ one, so what it moves is not known");
 		else if (!profi_mpi_needs_status(transfer))
 			profi_mpi_charge(call, transfer);
 	}
@@ -50,11 +51,11 @@ void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request
 
 struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive)
 {
-#ifdef MPICH
-	/* Its status holds what an earlier request left there; seen in MPICH 4.0. */
+#if defined(MPICH) || defined(MPI_ABI_VERSION)
+	/* In MPICH 4.0 to 5.0, which may be behind the standard ABI, its status holds garbage. */
 	if (receive.kind != PROFI_MPI_NOTHING)
 		profi_uncounted("MPI_Isendrecv",
-				"MPICH does not say what this call received, so only what "
+				"this MPI may not say what the call received, so only what "
 				"it sent is counted");
 	return profi_mpi_transfer(PROFI_MPI_NOTHING, 0);
 #else

@@ -85,8 +85,13 @@ profi_mpi_function prof_impl_mpi_wrapper(const char *name, profi_mpi_function ne
 	return route->wrapper;
 }
 
+#ifdef MPI_ABI_VERSION
+/* All that is the ABI's own is a constant, so this keeps out only the versions before it. */
+static int (*const volatile only_in_this_mpi)(int *, int *) = PMPI_Abi_get_version;
+#else
 /* Open MPI's handles are symbols, which MPICH lacks. This is a symbol of MPICH's own, in turn. */
 static MPI_Comm_copy_attr_function *const volatile only_in_this_mpi = MPI_COMM_DUP_FN;
+#endif
 
 __attribute__((constructor(102))) static void on_load(void)
 {
