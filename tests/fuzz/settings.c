@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Settings. Each line of an input is an argument, a variable, a name and value for prof_set, and an
+ * event's name. prof never starts, so no setting makes it write anything.
+ */
+/* NOLINTNEXTLINE(bugprone-suspicious-include): each input must begin from the defaults */
+#include "core/settings.c"
+
+#include "core/list.h"
+#include "fuzz/fuzz.h"
+
+enum {
+	MOST_LINES = 8,
+};
+
+static void check_items(const char *list)
+{
+	char item[PROFI_ITEM_SIZE];
+	bool fits = profi_list_fits(list);
+
+	for (const char *before = list; profi_list_next(&list, item); before = list) {
+		REQUIRE(list > before && *item && !strchr(item, ',') && !strchr(" \t", *item));
+		REQUIRE(!fits || !strchr(" \t", item[strlen(item) - 1]));
+	}
+	REQUIRE(!*list);
+}
+
+/* Only paths below the working folder are looked up. */
+static void check_output(const char *item)
+{
+	const struct profi_name *folder = profi_names_get(&profi_registry.texts, "a%p.b");
+	char *path = profi_outputs_expand(item, strlen(item) % 2 ? folder : NULL, false);
+
+	REQUIRE(path && (!profi_format_of(item) || profi_format_of(path) == profi_format_of(item)));
+	if (*path != '/' && !strstr(path, ".."))
+		REQUIRE(profi_report_check_path(path) <= 0);
+	free(path);
+}
+
+static void check_value(const char *value)
+{
+	size_t size = 1 + strlen(value) % 61;
+	char *shown = malloc(size);
+
+	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++) {
+		const char *why = table[id].check(value);
+
+		REQUIRE(!why || *why);
+	}
+	check_items(value);
+	REQUIRE(shown && fuzz_is_printable(profi_printable(shown, size, value), ""));
+	free(shown);
+}
+
+static void check_settings_in_force(void)
+{
+	const char *outputs = profi_setting(PROFI_SET_OUTPUT);
+	double rate = profi_setting_real(PROFI_SET_SAMPLE_HZ);
+	double budget = profi_setting_real(PROFI_SET_BUDGET);
+	char item[PROFI_ITEM_SIZE];
+
+	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++)
+		REQUIRE(!table[id].check(profi_setting(id)));
+	REQUIRE(rate >= 0 && rate <= 10000 && budget >= 0 && budget <= 100);
+	REQUIRE(profi_setting_size(PROFI_SET_TRACE_MAX) >= 4096);
+	REQUIRE(profi_settings_clock() <= PROFI_CLOCK_MONOTONIC);
+	REQUIRE(profi_outputs_targets(NULL) <= (PROFI_TO_FILES | PROFI_TO_STREAMS));
+	while (profi_list_next(&outputs, item))
+		check_output(item);
+	check_output(profi_setting(PROFI_SET_TRACE));
+}
+
+/* The program keeps all that are not prof's, in their order. */
+static void read_arguments(char *const *lines, int count)
+{
+	char *argv[MOST_LINES + 2] = {"program"};
+	int argc = count + 1, kept = 1;
+	bool has_ended = false;
+
+	memcpy(argv + 1, lines, (size_t)count * sizeof *lines);
+	REQUIRE(profi_settings_read_arguments(&argc, argv) <= 0);
+	for (int i = 0; i < count; i++) {
+		has_ended = has_ended || strcmp(lines[i], "--") == 0;
+		if (has_ended || !has_prefix(lines[i], "--prof-"))
+			REQUIRE(argv[kept++] == lines[i]);
+	}
+	REQUIRE(argc == kept && !argv[argc]);
+}
+
+static void read_environment(char **lines)
+{
+	char **real = environ;
+
+	environ = lines;
+	profi_settings_read_environment();
+	environ = real;
+}
+
+static void set(const char *line)
+{
+	const char *equals = strchr(line, '=');
+	char *name = strndup(line, strcspn(line, "="));
+
+	REQUIRE(name && profi_set(name, equals ? equals + 1 : NULL) <= 0);
+	check_value(equals ? equals + 1 : line);
+	free(name);
+}
+
+static void match_patterns(const char *text)
+{
+	struct profi_name *event = profi_names_get(&profi_registry.texts, text);
+
+	REQUIRE(event);
+	event->class_name = event;
+	profi_switches_apply(event);
+	REQUIRE(!event->off || *profi_setting(PROFI_SET_EVENTS_OFF) ||
+		*profi_setting(PROFI_SET_CLASSES_OFF));
+}
+
+static void forget_everything(void)
+{
+	for (const struct profi_problem_record *record = profi_registry.problems; record;
+	     record = record->next)
+		REQUIRE(fuzz_is_printable(record->message->text, ""));
+	memset(current, 0, sizeof current);
+	profi_problems_forget();
+	profi_registry.texts = profi_registry.stages = (struct profi_names){0};
+	profi_arena_free(&profi_registry.arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = strndup((const char *)data, size), *rest = text, *lines[MOST_LINES + 1] = {0};
+	int count = 0;
+
+	/* Copied one by one, so that ASan sees a read past the end of any. */
+	while (rest && count < MOST_LINES)
+		lines[count++] = strdup(strsep(&rest, "\n"));
+	for (int i = 0; i < count; i++)
+		set(lines[i]);
+	read_environment(lines);
+	read_arguments(lines, count);
+	check_settings_in_force();
+	for (int i = 0; i < count; i++) {
+		match_patterns(lines[i]);
+		free(lines[i]);
+	}
+	forget_everything();
+	free(text);
+	return 0;
+}
+
+/* The limits are some thousands of bytes, to which libFuzzer alone would not grow a value. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+	size_t start = fuzz_below(&seed, size + 1);
+	size_t length = profi_min(1 + fuzz_below(&seed, 4), size - start);
+	size_t total =
+		fuzz_below(&seed, 2) ? fuzz_below(&seed, 200) : 3850 + fuzz_below(&seed, 300);
+	uint8_t repeated[2 * PROFI_ITEM_SIZE];
+
+	if (!length || fuzz_below(&seed, 50))
+		return LLVMFuzzerMutate(data, size, profi_min(most, size + 64));
+	for (size_t i = 0; i < total; i++)
+		repeated[i] = data[start + i % length];
+	return fuzz_splice(data, size, most, start, start, repeated, total);
+}
