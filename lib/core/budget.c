@@ -47,12 +47,21 @@ static struct profi_sampling *sampling_of(struct profi_log *log, struct profi_no
 	return node->sampling;
 }
 
+void profi_budget_follow(struct profi_log *log, const struct profi_node *node)
+{
+	struct profi_node *below = profi_node_of(node->head.below);
+
+	if (node->head.key & PROFI_KEY_SAMPLED && sampling_of(log, below))
+		PROF_IMPL_STORE(below->sampling->has_sampled_child, true);
+}
+
 /* Without memory, a node is simply timed in full. */
 void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 {
 	if (!(node->head.key & PROFI_KEYS_OF_BUDGET) && sampling_of(log, node) &&
 	    !node->sampling->is_exempt)
 		node->head.key |= PROFI_KEY_BUDGETED;
+	profi_budget_follow(log, node);
 }
 
 /* The calls of a gap that is cut short wait for the next burst. */

@@ -18,6 +18,9 @@ void profi_budget_start(void);
 /* The rest is for the log's thread. This comes before each START that is not inline. */
 void profi_budget_watch(struct profi_log *log, struct profi_node *node);
 
+/* After a call is laid on another frame, whose self time is an estimate if the call's time is. */
+void profi_budget_follow(struct profi_log *log, const struct profi_node *node);
+
 /*
  * With the sequence odd, for a timed call of a watched node, which lay on the given frame. Gives
  * true, once, if merely to count the calls is over the budget.

@@ -166,6 +166,7 @@ __attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
 	prof_impl_add(&node->head.child_ticks, profi_covered_ticks(above, now));
 	finish_work(node, flops, bytes);
 	profi_node_move(above, profi_below(node), now);
+	profi_budget_follow(log, above);
 	log->has_overlapped = true;
 }
 

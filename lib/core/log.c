@@ -112,7 +112,7 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 		stage->pushes = stage->covered_ticks = 0;
 		if (stage->device)
 			*stage->device = (struct profi_device_sums){0};
-		stage->first_ticks = &stage->head == log->head.stage ? restart_ticks : 0;
+		stage->first_ticks = stage->root.head.start_ticks;
 	}
 	for (uint32_t i = 0; i < log->tallies.capacity; i++)
 		log->tallies.slots[i] = (struct profi_tally){0};

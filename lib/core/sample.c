@@ -232,6 +232,8 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 	uint64_t ticks = profi_max(profi_since(end, copy->head.start_ticks), covered);
 	union profi_value *values = row->values;
 
+	if (copy->head.skips)
+		row->flags |= PROF_INFO_ESTIMATED;
 	cut->covered_ticks = profi_covered_ticks(copy, view->now_ticks);
 	cut->flops += prof_impl_real(copy->head.open_flops);
 	cut->bytes += copy->head.open_bytes;
@@ -304,6 +306,15 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 	return 0;
 }
 
+/* A thread that only followed another into the stage leaves it to that one to say when. */
+static uint64_t first_ns(const struct profi_stage_log *stage, const struct profi_view *view)
+{
+	uint64_t ticks = PROFI_LOAD(stage->first_ticks);
+
+	return profi_view_ns(
+		view, profi_since(ticks ? ticks : view->now_ticks, view->registry->begin_ticks));
+}
+
 bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_log *stage,
 			const struct profi_view *view, struct profi_row *total,
 			struct profi_row *outside)
@@ -335,9 +346,7 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 		values[PROFI_CALLS].count = PROFI_LOAD(stage->pushes);
 		values[PROFI_FLOPS].real = prof_impl_real(PROFI_LOAD(stage->head.flops));
 		values[PROFI_BYTES].count = PROFI_LOAD(stage->head.bytes);
-		values[PROFI_FIRST].count =
-			profi_view_ns(view, profi_since(PROFI_LOAD(stage->first_ticks),
-							view->registry->begin_ticks));
+		values[PROFI_FIRST].count = first_ns(stage, view);
 	}
 	return root.node.head.start_ticks || root.node.head.total_ticks || covered ||
 	       profi_row_has_work(total) || values[PROFI_CALLS].count;

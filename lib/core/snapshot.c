@@ -160,7 +160,8 @@ static int add_stages(struct reading *reading)
 		const char *name = stage_name(reading, &stage->head);
 		struct profi_row total = {0}, outside = {0};
 
-		if (profi_sample_stage(reading->log, stage, reading->view, &total, &outside))
+		if (profi_sample_stage(reading->log, stage, reading->view, &total, &outside) ||
+		    profi_profile_find_row(reading->profile, PROFI_ROW_STAGE, name, NULL))
 			error = add_stage_row(reading, name, &total);
 		if (!error && profi_row_has_work(&outside))
 			error = add_stage_row(reading, name, &outside);
@@ -216,6 +217,24 @@ int profi_snapshot_log(const struct profi_log *log, const struct profi_view *vie
 	return error ? error : seal_thread(&reading);
 }
 
+/* A call that is not cut adds nothing, but its event may have a row from other paths or threads. */
+static void flag_open_calls(const struct profi_log *log, enum profi_snapshot_kind kind,
+			    struct profi_profile *profile)
+{
+	const struct reading reading = {.kind = kind};
+	const struct profi_node *node = profi_top(log);
+
+	for (uint32_t steps = 0; node->event && steps < PROFI_MAX_NODES;
+	     steps++, node = profi_below(node)) {
+		struct profi_row *row = (struct profi_row *)profi_profile_find_row(
+			profile, PROFI_ROW_EVENT, stage_name(&reading, node->head.stage),
+			node->event->text);
+
+		if (row)
+			row->flags |= PROF_INFO_OPEN;
+	}
+}
+
 static int add_threads(const struct profi_view *view, enum profi_snapshot_kind kind,
 		       struct profi_profile *profile)
 {
@@ -229,6 +248,9 @@ static int add_threads(const struct profi_view *view, enum profi_snapshot_kind k
 			error = profi_profile_absorb(profile, &thread);
 		profi_profile_free(&thread);
 	}
+	for (const struct profi_log *log = view->registry->logs;
+	     log && kind != PROFI_SNAPSHOT_WHOLE; log = log->next)
+		flag_open_calls(log, kind, profile);
 	return error;
 }
 

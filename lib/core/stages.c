@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Pushing and popping stages, and following the main thread's. */
+#include "core/budget.h"
 #include "core/problems.h"
 #include "core/record.h"
 #include "core/timeline.h"
@@ -94,14 +95,17 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 	}
 	if (left)
 		end_visit(left, outermost, now);
-	if (outermost)
+	if (outermost) {
 		profi_node_move(outermost, &stage->root, now);
-	else
+		profi_budget_follow(log, outermost);
+	} else {
 		PROF_IMPL_STORE(log->head.top, &stage->root.head);
-	if (!stage->first_ticks)
-		PROF_IMPL_STORE(stage->first_ticks, now);
-	if (log->stage_stack.depth || is_main(log))
+	}
+	if (log->stage_stack.depth || is_main(log)) {
+		if (!stage->first_ticks)
+			PROF_IMPL_STORE(stage->first_ticks, now);
 		PROF_IMPL_STORE(stage->root.head.start_ticks, now);
+	}
 	PROF_IMPL_STORE(log->head.stage, &stage->head);
 	if (is_main(log) && profi_registry.main_stage != name) {
 		PROF_IMPL_STORE(profi_registry.main_stage, name);
