@@ -1,0 +1,10 @@
+! SPDX-License-Identifier: MIT
+program ranks
+  use mpi
+  implicit none
+  integer :: error
+
+  call MPI_Init(error)
+  call MPI_Barrier(MPI_COMM_WORLD, error)
+  call MPI_Finalize(error)
+end program

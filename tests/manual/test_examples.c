@@ -1,0 +1,302 @@
+/* SPDX-License-Identifier: MIT */
+#include "examples.h"
+
+#define STORED TESTS "promise/stored/0.1.0/"
+
+static void build_app(void)
+{
+	as_user("cp " OWN "app.c . && cc app.c -lprof -o app");
+}
+
+static const char *stored_report(void)
+{
+	return as_user("prof report " STORED "profile.json")->out;
+}
+
+/* A macro is shown as if it were a function, and a struct as the header defines it. */
+EXAMPLE(synopses_declare_what_the_headers_do, "*.3-1 prof-ffi.7-1")
+{
+	char *names = format("%s", run_shell("cd displays; ls *.3-1 prof-ffi.7-1")->out);
+	const char *all = "";
+
+	for (char *name = strtok(names, "\n"); name; name = strtok(NULL, "\n"))
+		all = format("%s%s", all, display(name));
+	write_file("all", all);
+	as_user("sed '/^PROF_/d; s/^struct prof_hooks {/struct shown_hooks {/' all >all.c\n"
+		"echo '_Static_assert(sizeof(struct shown_hooks) == sizeof(struct prof_hooks), "
+		"\"\");' "
+		">>all.c\n"
+		"sed -n 's/^\\(PROF_[A-Z_]*\\)(.*/#ifndef \\1\\n#error \\1\\n#endif/p' all "
+		">>all.c\n"
+		"mpicc -std=c11 -DCL_TARGET_OPENCL_VERSION=120 -Wall -Werror -fsyntax-only all.c");
+}
+
+/* These give the syntax of the command, with placeholders. */
+EXAMPLE(the_usage_lines_have_real_options, "prof.1-1 prof-run.1-1 prof-diff.1-1")
+{
+	write_file("usage", format("%s%s%s", display("prof.1-1"), display("prof-run.1-1"),
+				   display("prof-diff.1-1")));
+	as_user("grep '^prof' usage | sed 's/-name=/-NAME=/' | while read -r prof command rest; "
+		"do\n"
+		"prof $command --help >help\n"
+		"for option in $(echo \"$rest\" | grep -oE -- '--?[a-z][a-zA-Z-]*'); do\n"
+		"grep -qe $option help; done; done");
+}
+
+EXAMPLE(the_first_program_prints_the_report_that_is_shown, "README-1 README-2")
+{
+	const char *report;
+
+	write_file("app.c", display("README-1"));
+	report = run_example("README-2")->err;
+	for (int line = 5; line <= 12; line += line == 8 ? 2 : 1)
+		assert_looks_like(report, "README-2", line);
+}
+
+/* The link suite runs the demo, and the other target is what runs this. */
+EXAMPLE(the_readme_names_real_targets, "README-3")
+{
+	write_file("commands", display("README-3"));
+	as_user("sed 's/^make \\([a-z]*\\).*/\\1/' commands | while read -r target; do\n"
+		"grep -q \"^$target:\" '" SOURCE_DIR "/Makefile' '" SOURCE_DIR "'/*/*.mk; done");
+}
+
+EXAMPLE(the_readme_uses_the_command, "README-5")
+{
+	const struct run *run;
+
+	as_user("mpicc -DPROF_DISABLE " OWN "ranks.c -o app; mkdir old new\n"
+		"cp " STORED "profile.json old; cp " STORED "profile.json new");
+	run = run_example("README-5");
+	assert_int_equal(calls_in(load_profile("run.json"), "main", "MPI_Barrier"), 2);
+	assert_contains(run->out, "ranks 0-1");
+	assert_contains(read_file("run.html"), "MPI_Barrier");
+}
+
+EXAMPLE(samples_of_reports_look_like_real_ones, "README-4 prof-profile.5-*")
+{
+	const char *report = stored_report();
+
+	assert_looks_like(report, "README-4", 1);
+	assert_looks_like(report, "prof-profile.5-1", 3);
+	assert_looks_like(report, "prof-profile.5-1", 5);
+	assert_looks_like(report, "prof-profile.5-2", 1);
+	report = as_user("sed 's/\"device_transfer_s\"/\"device_queued_s\": 1e-6, &/' " STORED
+			 "profile.json | prof report /dev/stdin")
+			 ->out;
+	assert_looks_like(report, "prof-profile.5-3", 1);
+	write_file("stacks", display("prof-profile.5-4"));
+	as_user("prof report " STORED "profile.json -o a.folded\n"
+		"test -z \"$(grep -hvE '^[^;]+(;[^;]+)* [0-9]+$' stacks a.folded)\"");
+}
+
+EXAMPLE(the_sample_of_a_series_looks_like_a_real_one, "prof-sampler.7-2")
+{
+	const char *unwrapped = as_user("prof report " STORED "profile.json | tr -d '\\n'")->out;
+
+	for (int line = 1; line <= 3; line++)
+		assert_looks_like(unwrapped, "prof-sampler.7-2", line);
+}
+
+EXAMPLE(programs_and_libraries_build, "prof.7-1")
+{
+	as_user("cp " OWN "app.c .; cp app.c x.c");
+	run_example("prof.7-1");
+	assert_quiet(run_shell("./a.out"));
+}
+
+EXAMPLE(settings_have_their_effects, "prof-budget.7-1 prof-sampler.7-1 prof-papi.7-1")
+{
+	const struct run *run;
+
+	build_app();
+	assert_contains(run_example("prof-budget.7-1")->err, "multiply");
+	run = run_example("prof-sampler.7-1");
+	assert_occurs(run->err, "Concurrency: ", 1);
+	assert_occurs(run->err, "memory growth", 1);
+	assert_lacks(run->err, "bad_setting");
+	run = run_example("prof-papi.7-1");
+	assert_each_prints(run, "PAGE-FAULTS ./app", "perf::PAGE-FAULTS", 1);
+	assert_each_prints(run, "PAPI_DP_OPS ./app", "PAPI_DP_OPS", 1);
+}
+
+EXAMPLE(timelines_are_written, "prof-trace.7-* prof_trace_objects.3-2")
+{
+	const char *log;
+
+	build_app();
+	log = run_example("prof-trace.7-1")->err;
+	assert_lacks(log, "bad_setting");
+	assert_contains(read_file("trace.json"), "resident_bytes");
+	assert_contains(read_file("trace.txt"), "begin multiply");
+	for (int line = 1; line <= 3; line++)
+		assert_looks_like(log, "prof-trace.7-2", line);
+	write_file("blocks.c", display("prof_trace_objects.3-2"));
+	assert_contains(as_user("cc -Wall -Werror blocks.c -lprof; ./a.out")->err,
+			"begin factor  objects=3");
+}
+
+EXAMPLE(reports_are_made_from_stored_runs, "prof-live.5-1 prof-html.7-* prof-report.1-1")
+{
+	const char *out;
+
+	build_app();
+	assert_contains(run_example("prof-live.5-1")->out, "multiply");
+	assert_int_equal(calls_in(load_profile("run.json"), "solve", "multiply"), 2);
+	run_example("prof-html.7-1");
+	run_example("prof-html.7-2");
+	assert_contains(read_file("run.html"), "2e11");
+	as_user("mpicc " OWN "ranks.c -lprof; cp -r " STORED "live .\n"
+		"mpirun -n 2 env PROF_MPI_MERGE=0 PROF_OUTPUT=rank-%r.json ./a.out");
+	out = run_example("prof-report.1-1")->out;
+	assert_int_equal(calls_in(load_profile("job.json"), "main", "MPI_Barrier"), 2);
+	assert_occurs(out, "iltered profile of", 2);
+}
+
+/* Real runs would differ by chance, so each solver gives the stored profile under a new id. */
+EXAMPLE(runs_are_compared, "prof-diff.1-2 prof.1-2")
+{
+	build_app();
+	write_file(
+		"before",
+		"#!/bin/sh\nsed \"s/\\(\\\"id\\\": \\\"\\)......../\\1$(printf %08d $$)/\" " STORED
+		"profile.json >\"$PROF_OUTPUT\"\n");
+	as_user("install before solver-before; install before solver");
+	assert_occurs(run_example("prof-diff.1-2")->out, " old runs against 5 new runs", 2);
+	as_user("cp app solver");
+	assert_contains(run_example("prof.1-2")->out, "multiply");
+	assert_contains(read_file("new.html"), "multiply");
+}
+
+EXAMPLE(a_hang_is_found, "prof.1-3")
+{
+	const char *job = commands("prof.1-3");
+	int first = (int)strcspn(job, "\n");
+	const char *top;
+
+	as_user("mpicc -DHANG " OWN "ranks.c -lprof -o solver");
+	top = as_user(format("%.*s\ntrap 'kill $!; wait' EXIT\n"
+			     "until prof top live | grep -q '^ranks 1-2 *MPI_Barrier' && "
+			     "test \"$(prof top live | grep -c ' < exchange')\" = 3; do sleep "
+			     "0.05; done"
+			     "%s",
+			     first, job, job + first))
+		      ->out;
+	for (int line = 4; line <= 7; line++)
+		assert_looks_like(top, "prof.1-3", line);
+	assert_int_equal(problem_count(load_profile("hang.json"), "unfinished", "MPI_Barrier"), 2);
+}
+
+EXAMPLE(unmodified_programs_are_profiled, "prof-run.1-2")
+{
+	require_command("lmp");
+	write_file("in.melt", "lattice fcc 0.8\nregion box block 0 3 0 3 0 3\ncreate_box 1 box\n"
+			      "create_atoms 1 box\nmass 1 1\nrun 1\n");
+	as_user("clang -fopenmp -DPROF_DISABLE " OWN "app.c -o solver");
+	run_example("prof-run.1-2");
+	assert_true(calls_in(load_profile("run.json"), "main", "MPI_Allreduce") > 0);
+	assert_contains(read_file("trace.json"), "omp parallel");
+}
+
+EXAMPLE(mpi_is_linked_or_preloaded, "prof-mpi.7-1")
+{
+	const struct run *run;
+
+	as_user("cp " OWN "ranks.c app.c; cp " OWN "ranks.f90 app.f90\n"
+		"mpicc -DPROF_DISABLE app.c -o app");
+	run = run_example("prof-mpi.7-1");
+	assert_each_prints(run, "+ mpirun", "4 ranks", 2);
+	assert_contains(as_user("nm a.out")->out, "profi_mpi_Init");
+}
+
+EXAMPLE(openmp_is_linked_or_loaded, "prof-ompt.7-*")
+{
+	const struct run *run;
+
+	as_user("cp " OWN "app.c .; clang -fopenmp -DPROF_DISABLE app.c -o clang-app\n"
+		"gcc -fopenmp -DPROF_DISABLE app.c -o gcc-app");
+	run = run_example("prof-ompt.7-1");
+	assert_each_prints(run, "-app\n", "omp parallel diffuse+0x", 3);
+	assert_contains(display("prof-ompt.7-2"), "omp parallel solve+0x");
+	assert_contains(display("prof-ompt.7-2"), "omp parallel solve (cg.c:");
+	assert_contains(as_user("./a.out")->err, "omp parallel diffuse (app.c:");
+}
+
+EXAMPLE(openacc_is_linked_or_loaded, "prof-openacc.7-*")
+{
+	require_command("gdb");
+	as_user("cp " OWN "app.c .; gcc -g -fopenacc -DPROF_DISABLE app.c -o app");
+	assert_each_prints(run_example("prof-openacc.7-1"), " ./app\n", "acc compute diffuse+0x",
+			   2);
+	assert_contains(as_user("./a.out")->err, "acc compute diffuse+0x");
+	assert_contains(run_example("prof-openacc.7-2")->out, "of \"app.c\"");
+}
+
+EXAMPLE(opencl_is_tracked_or_seen_by_the_layer,
+	"prof-opencl.7-1 prof_cl_track.3-2 prof_cl_span_begin.3-2")
+{
+	json_t *profile;
+
+	write_file("examples.h",
+		   format("%s%s", display("prof_cl_track.3-2"), display("prof_cl_span_begin.3-2")));
+	as_user("cp " OWN "opencl.c app.c; cc -DPROF_DISABLE app.c -lOpenCL -o app\n"
+		"cc -Wall -Werror -DEXAMPLES='\"examples.h\"' app.c -lprof -lOpenCL\n"
+		"PROF_OUTPUT=run.json ./a.out");
+	profile = load_profile("run.json");
+	assert_problems(profile, "");
+	assert_real_equal(real_of(event_row(profile, "main", "axpy"), "device_flops"), 20);
+	assert_real_equal(real_of(event_row(profile, "main", "gemm"), "device_flops"), 2000);
+	assert_each_prints(run_example("prof-opencl.7-1"), " ./app\n", "clEnqueueCopyBuffer", 2);
+}
+
+/* Debian's Kokkos reads only the older of the two variables. */
+EXAMPLE(kokkos_loads_the_tool, "prof-kokkos.7-1")
+{
+	const struct run *run;
+
+	write_file("script.in",
+		   "#!/bin/sh\nexec ./unaware '" BUILD_DIR "/tests/kokkos/libkernels.so'\n");
+	as_user("cc " TESTS "kokkos/programs/unaware.c -o unaware; install script.in app");
+	run = run_example("prof-kokkos.7-1");
+	assert_each_prints(run, "+ prof run", "norm", 1);
+	assert_each_prints(run, "+ KOKKOS_PROFILE_LIBRARY", "norm", 1);
+}
+
+EXAMPLE(the_cxx_program_runs, "prof-cxx.7-*")
+{
+	write_file("app.cpp", display("prof-cxx.7-2"));
+	run_example("prof-cxx.7-1");
+	assert_tree(profile_of("./a.out"), "main", "pressure(level 0 level 1 level 2)");
+}
+
+EXAMPLE(the_fortran_program_runs, "prof-fortran.7-[167]")
+{
+	write_file("app.f90", display("prof-fortran.7-7"));
+	run_example("prof-fortran.7-1");
+	assert_real_equal(real_of(event_row(profile_of("./a.out"), "main", "norm"), "flops"), 2000);
+	as_user(format("FC=gfortran; rm a.out\n%s", display("prof-fortran.7-6")));
+	assert_int_equal(calls_in(profile_of("./a.out"), "main", "norm"), 1);
+}
+
+/* A gauge's value has another type than the other values of its list. */
+EXAMPLE(the_fortran_calls_run_as_listed, "prof-fortran.7-[2-5]")
+{
+	write_file("recording.inc", display("prof-fortran.7-2"));
+	write_file("control.inc", display("prof-fortran.7-3"));
+	write_file("queries.inc", display("prof-fortran.7-4"));
+	write_file("visit.inc", format("%svisit = 7\nend function\n", display("prof-fortran.7-5")));
+	as_user("sed -i '1a use prof' visit.inc; sed -i '/gauge/s/value/level/' control.inc\n"
+		"gfortran -I. -Iprefix/include " OWN "calls.f90 -lprof");
+	assert_int_equal(calls_in(profile_of("./a.out"), "main", "solver=cg"), 1);
+}
+
+/* The one display that is neither an example nor a sample is a diagram. */
+TEST(every_display_has_a_test)
+{
+	prepare();
+	assert_string_equal(run_shell("cd displays; printf '%%s\\n' %s >\"$OLDPWD/claimed\"; "
+				      "ls | grep -vxFf \"$OLDPWD/claimed\"",
+				      claimed)
+				    ->out,
+			    "prof-internals.7-1\n");
+}
