@@ -25,8 +25,9 @@ $(EXAMPLES): $(BUILD)/examples/%: examples/%.c $(BUILD)/libprof.a
 	$(EXAMPLE_CC) -Iinclude $(WARNINGS) $(EXAMPLE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP $< -o $@ \
 		$(LDFLAGS) -L$(BUILD) -lprof $(EXAMPLE_LIBS) $(SYSTEM_LIBS)
 
+# On a busy machine, threads that spin at barriers make the solver many times slower.
 demo:
 	@$(MAKE) $(PARALLEL) --silent $(BUILD)/examples/cg
-	@$(BUILD)/examples/cg
+	@OMP_WAIT_POLICY=$${OMP_WAIT_POLICY:-passive} $(BUILD)/examples/cg
 
 -include $(EXAMPLES:=.d)
