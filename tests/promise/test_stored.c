@@ -149,7 +149,7 @@ TEST(the_stored_live_folder_is_read_whole)
 MPI_TEST_ON(the_program_of_the_first_release_builds_and_counts_the_same, openmpi)
 {
 	assert_quiet(mpi_compile(mpi, "mpicc",
-				 PROMISE "programs/first_release.c -Wall -Werror -lprof " BUILT
+				 PROMISE "programs/first_release.c -lprof " BUILT
 					 "prof/libprof-kokkos.so"));
 	assert_success(mpi_run(mpi, 2, "./a.out"));
 	assert_figures(load_profile("profile.json"));

@@ -7,4 +7,5 @@ PROMISE_FLAGS = -DLEFT_OUT='"$(LEFT_OUT)"' -DMODULE_FLAGS='"$(MPI_INCLUDES) $(OP
 $(BUILD)/tests/promise/%.o: private TEST_FLAGS += $(PROMISE_FLAGS) $(MPI_TEST_FLAGS)
 $(BUILD)/lint/tests/promise/%: LINT_FLAGS += $(PROMISE_FLAGS)
 $(BUILD)/tests/promise/test_interface: | $(ARCHIVES) $(LOADABLE) $(COMMAND)
-$(BUILD)/tests/promise/test_stored: | $(ARCHIVES) $(LOADABLE) $(COMMAND)
+$(BUILD)/tests/promise/test_stored: | $(ARCHIVES) $(LOADABLE) $(COMMAND) \
+	$(if $(filter openmpi,$(MPI_KIND)),,build-for-openmpi)

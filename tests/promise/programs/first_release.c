@@ -62,7 +62,7 @@ static void switch_off_and_on(void)
 	int callbacks = 0;
 	struct prof_hooks hooks = {sizeof hooks, &callbacks, count_callback, count_callback, NULL};
 	double flops;
-	uint64_t id;
+	uint64_t id = 0;
 
 	one_call(event);
 	CHECK(prof_reset() == 0 && prof_subscribe(&hooks, &id) == 0);
