@@ -12,6 +12,8 @@ aarch64_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 aarch64_SETTINGS := TEST_EMULATOR=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu TEST_TIMEOUT=900
 musl_CC := musl-gcc
 musl_PACKAGES := musl-tools
+# The only OpenMP runtime here was built for glibc.
+musl_SETTINGS := OPENMP_TEST_FLAG= CI=
 static_CC := $(CC)
 static_LDFLAGS := -static
 

@@ -15,7 +15,7 @@
 #include "support/process.h"
 #include "support/record.h"
 
-#define PROF "'" BUILD_DIR "/bin/prof'"
+#define PROF "$TEST_EMULATOR '" BUILD_DIR "/bin/prof'"
 #define LIVE "PROF_LIVE=live"
 
 /* Gives up after a minute or more. */

@@ -87,7 +87,7 @@ pid_t in_child(void (*body)(void))
 void exec_scenario(void (*scenario)(void))
 {
 	setenv(SCENARIO_VARIABLE, scenario_name(scenario), 1);
-	execv("/proc/self/exe", scenario_argv);
+	exec_self((const char *const *)scenario_argv);
 	fail_with("exec: %s", strerror(errno));
 }
 

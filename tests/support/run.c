@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -50,8 +51,30 @@ static int open_capture(void)
 	return fd;
 }
 
-static _Noreturn void become(const char *path, const char *const *argv,
-			     const struct run_options *options, int out, int err)
+const char *emulator(void)
+{
+	const char *name = getenv("TEST_EMULATOR");
+
+	return name && *name ? name : NULL;
+}
+
+void exec_self(const char *const *argv)
+{
+	char path[PATH_MAX] = "";
+	const char *command[MAX_ARGUMENTS + 5] = {emulator(), "-0", argv[0], path};
+
+	if (!emulator()) {
+		execv("/proc/self/exe", (char *const *)argv);
+		return;
+	}
+	for (size_t i = 1; i <= MAX_ARGUMENTS && argv[i]; i++)
+		command[3 + i] = argv[i];
+	if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)
+		execvp(command[0], (char *const *)command);
+}
+
+static _Noreturn void become(const char *const *argv, const struct run_options *options, int out,
+			     int err)
 {
 	setpgid(0, 0);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -68,8 +91,11 @@ static _Noreturn void become(const char *path, const char *const *argv,
 	}
 	for (size_t i = 0; i < LENGTH(options->env) && options->env[i]; i++)
 		putenv((char *)options->env[i]);
-	execv(path, (char *const *)argv);
-	perror(path);
+	if (options->scenario)
+		exec_self(argv);
+	else
+		execv("/bin/sh", (char *const *)argv);
+	perror(argv[0]);
 	_exit(CANNOT_RUN_STATUS);
 }
 
@@ -100,7 +126,7 @@ static bool has_sanitizer_finding(const struct run *run)
 			     strstr(run->err, "runtime error:"));
 }
 
-static const struct run *execute(const char *what, const char *path, const char *const *argv,
+static const struct run *execute(const char *what, const char *const *argv,
 				 const struct run_options *options)
 {
 	struct run *run = keep(calloc(1, sizeof *run), free);
@@ -113,7 +139,7 @@ static const struct run *execute(const char *what, const char *path, const char 
 	if (run->pid < 0)
 		fail_with("fork: %s", strerror(errno));
 	if (run->pid == 0)
-		become(path, argv, options, out, err);
+		become(argv, options, out, err);
 
 	in_time =
 		ends_in_time(run->pid, options->timeout_s ? options->timeout_s : DEFAULT_TIMEOUT_S);
@@ -138,7 +164,7 @@ const struct run *run_with(const struct run_options *options)
 	const char *argv[LENGTH(options->args) + 2] = {program_invocation_short_name};
 
 	memcpy((void *)(argv + 1), (const void *)options->args, sizeof options->args);
-	return execute(scenario_name(options->scenario), "/proc/self/exe", argv, options);
+	return execute(scenario_name(options->scenario), argv, options);
 }
 
 const struct run *run_shell(const char *pattern, ...)
@@ -151,7 +177,7 @@ const struct run *run_shell(const char *pattern, ...)
 		command = NULL;
 	va_end(args);
 	keep(command, free);
-	return execute(command, "/bin/sh", (const char *[]){"sh", "-c", command, NULL},
+	return execute(command, (const char *[]){"sh", "-c", command, NULL},
 		       &(struct run_options){0});
 }
 

@@ -9,11 +9,15 @@
 
 #define SCENARIO_VARIABLE "TEST_SCENARIO"
 
+enum {
+	MAX_ARGUMENTS = 16
+};
+
 struct run_options {
 	void (*scenario)(void);
-	const char *env[12];  /* "NAME=value", added to an environment that has no PROF_* */
-	const char *args[16]; /* from argv[1] on */
-	unsigned timeout_s;   /* 0 means 120 */
+	const char *env[12]; /* "NAME=value", added to an environment that has no PROF_* */
+	const char *args[MAX_ARGUMENTS]; /* from argv[1] on */
+	unsigned timeout_s;              /* 0 means 120 */
 };
 
 /* It lasts until the test ends. */
@@ -43,6 +47,12 @@ const struct run *assert_quiet_at(const struct run *run, const char *file, int l
 /* Only the lines of the child's stderr that are prof's warnings. */
 const char *warnings(const struct run *run);
 #define assert_warnings(run, count) assert_occurs(warnings(run), "\n", count)
+
+/* The qemu-user program that runs this one, from TEST_EMULATOR, or NULL. */
+const char *emulator(void);
+
+/* Replaces this process with this program, under the emulator if any. Returns only if it fails. */
+void exec_self(const char *const *argv);
 
 /* Drops the variables through which the caller's shell, launcher or make could change a result. */
 void clear_inherited_settings(void);

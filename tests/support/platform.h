@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* For the few tests that an emulator or a C library cannot run. */
+#ifndef TESTS_PLATFORM_H
+#define TESTS_PLATFORM_H
+
+#include "support/test.h"
+
+#ifdef __GLIBC__
+#define ON_GLIBC 1
+#else
+#define ON_GLIBC 0
+#endif
+
+/* Unlike skip_for_lack_of, it skips in CI too: no package would help. */
+static inline void skip_if(bool cannot, const char *reason)
+{
+	if (!cannot)
+		return;
+	printf("# skipped: %s\n", reason);
+	skip();
+}
+
+#endif
