@@ -251,15 +251,12 @@ static void join_pool(void)
 }
 
 /* Before prof is loaded, as a shared library would, so that its handler runs after prof's. */
-static void register_pool(int argc, char **argv, char **env)
+static void register_pool(void)
 {
-	(void)argc, (void)argv;
-	for (; *env; env++)
-		if (strcmp(*env, "WITH_POOL=1") == 0)
-			pthread_atfork(join_pool, NULL, NULL);
+	if (getenv("WITH_POOL"))
+		pthread_atfork(join_pool, NULL, NULL);
 }
-__attribute__((section(".preinit_array"),
-	       used)) static void (*const early)(int, char **, char **) = register_pool;
+__attribute__((section(".init_array.00100"), used)) static void (*early)(void) = register_pool;
 
 ISOLATED_TEST(another_librarys_fork_handler_may_wait_for_a_thread_that_records, "WITH_POOL=1")
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The program computes, prints and ends just as it would without prof. */
+#include "support/platform.h"
 #include "support/process.h"
 #include "support/record.h"
 
@@ -90,7 +91,10 @@ SCENARIO(trap_floating_point_faults)
 	const int faults = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
 
 	feclearexcept(faults);
-	feenableexcept(faults); /* where the processor cannot trap, the flags still tell */
+	/* Where the processor or the C library cannot trap, the flags still tell. */
+#if ON_GLIBC
+	feenableexcept(faults);
+#endif
 	call_everything();
 	assert_int_equal(fetestexcept(faults), 0);
 }
@@ -113,6 +117,7 @@ TEST(reports_keep_the_decimal_point_and_the_program_its_locale)
 {
 	const struct run *run;
 
+	skip_if(!ON_GLIBC, "musl has no locale with a decimal comma");
 	write_file("comma.def", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\n"
 				"grouping 3\nEND LC_NUMERIC\n");
 	/* Its status is 1 even when it works, since the other categories are missing. */
