@@ -72,6 +72,7 @@ static int map_header(struct profi_live_file *file, int fd)
 	const size_t root_offset = round_up(sizeof *file->prefix + sizeof profi_live_fields, 64);
 	const size_t size = whole_pages(root_offset + sizeof *file->root);
 	int flags = NO_COPY_ON_WRITE, error;
+	struct profi_live_root *root;
 	struct stat status;
 	char *header;
 
@@ -97,8 +98,10 @@ static int map_header(struct profi_live_file *file, int fd)
 						   .page_size = (uint32_t)whole_pages(1)};
 	memcpy(file->prefix->magic, PROFI_LIVE_MAGIC, sizeof file->prefix->magic);
 	memcpy(file->prefix + 1, profi_live_fields, sizeof profi_live_fields);
-	file->root = (struct profi_live_root *)(header + root_offset);
-	file->root->length = file->length = size;
+	root = (struct profi_live_root *)(header + root_offset);
+	root->length = file->length = size;
+	/* A thread that forks, and the sampler, read it without the lock. */
+	PROF_IMPL_STORE(file->root, root);
 	return 0;
 }
 
@@ -164,7 +167,7 @@ void profi_live_forget(struct profi_live_file *file)
 {
 	struct profi_live_prefix *prefix = file->prefix;
 
-	file->root = NULL;
+	PROF_IMPL_STORE(file->root, NULL);
 	file->prefix = NULL;
 	if (prefix)
 		munmap(prefix, file->header_size);

@@ -35,13 +35,14 @@ static void before_fork(void)
 {
 	PROFI_GUARDED();
 	struct profi_log *log = profi_own_log();
-	const struct profi_live_root *root = PROFI_LOAD(profi_live.file.root);
 
 	if (!PROFI_LOAD(profi_registry.is_mirrored))
 		return;
 	fork_state.is_forking = true;
 	fork_state.is_prepared = profi_lock_within(FORK_PATIENCE_MS);
 	if (!fork_state.is_prepared) {
+		const struct profi_live_root *root = PROFI_LOAD(profi_live.file.root);
+
 		fork_state.children = root ? PROFI_LOAD(root->children) : 0;
 		return;
 	}
