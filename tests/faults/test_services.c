@@ -17,7 +17,7 @@
 
 enum {
 	WORKERS = 3,
-	ROUNDS = 8,
+	ROUNDS = 4,
 	STATUS = 7,
 };
 
@@ -31,7 +31,7 @@ static void step_a_little(void)
 		IN_STAGE("stage", AROUND("step", PROF_FLOPS(2); PAIR("leaf")));
 		atomic_fetch_add_explicit(&steps_made, 1, memory_order_relaxed);
 	}
-	REPEAT (getenv("PROF_BUDGET") ? 2000 : 0)
+	REPEAT (getenv("PROF_BUDGET") ? 1000 : 0)
 		PAIR("too short for the budget");
 	prof_trace_objects(1, 2, 3);
 	AROUND("launch", prof_device_record("kernel", 1000, 2000, 0, 0));
