@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "profile/possible.h"
 #include "report/writer.h"
 
 bool cli_require(struct cli_reader *in, bool is_fine, const char *key, const char *fault)
@@ -46,6 +47,11 @@ const json_t *cli_member_of_type(struct cli_reader *in, const json_t *object, co
 	return cli_require(in, !value || json_typeof(value) == type, key, fault) ? value : NULL;
 }
 
+static bool is_real(enum profi_unit unit)
+{
+	return unit == PROFI_UNIT_REAL || unit == PROFI_UNIT_SECONDS;
+}
+
 union profi_value cli_value(struct cli_reader *in, const json_t *value, const char *key,
 			    enum profi_unit unit)
 {
@@ -59,7 +65,10 @@ union profi_value cli_value(struct cli_reader *in, const json_t *value, const ch
 			    "is not a number of seconds from 0 to 2^64 - 1 ns");
 	else
 		cli_require(in, cli_json_real(value, &result.real), key, "is not a number");
-	return in->has_failed ? (union profi_value){0} : result;
+	/* Elsewhere a real 0 is taken to have no bit set. */
+	if (in->has_failed || (is_real(unit) && result.real == 0))
+		result.count = 0;
+	return result;
 }
 
 uint64_t cli_count(struct cli_reader *in, const json_t *object, const char *key)
@@ -203,11 +212,9 @@ void cli_histogram(struct cli_reader *in, const json_t *object, const char *key,
 /* What a null stands for, where the metrics before it say that there is a value. */
 static union profi_value null_value(struct cli_reader *in, enum profi_metric_id id)
 {
-	enum profi_unit unit = profi_metrics[id].unit;
-
 	if (id == PROFI_SLOWEST_RANK)
 		return (union profi_value){PROFI_RANK_VARIES};
-	if (unit == PROFI_UNIT_REAL || unit == PROFI_UNIT_SECONDS)
+	if (is_real(profi_metrics[id].unit))
 		return (union profi_value){.real = (double)INFINITY};
 	cli_require(in, false, profi_metrics[id].key, "is null");
 	return (union profi_value){0};
@@ -246,11 +253,10 @@ void cli_metrics(struct cli_reader *in, const json_t *object, unsigned place,
 			values[id] = cli_value(in, value, metric->key, metric->unit);
 		else if (metric->needs == PROFI_NOTHING || values[metric->needs].count)
 			values[id] = null_value(in, id);
-		if (metric->rule == PROFI_RULE_STDDEV || id == PROFI_FLOPS ||
-		    id == PROFI_DEVICE_FLOPS)
-			cli_require(in, values[id].real >= 0, metric->key, "is negative");
+		cli_require(in, profi_value_is_possible(id, values[id]), metric->key,
+			    "is negative");
+		/* It is undefined, and must not reach what is derived from it. */
+		if (metric->needs != PROFI_NOTHING && !values[metric->needs].count)
+			values[id].count = 0;
 	}
-	if (place & PROFI_IN_ROWS && in->profile->runs.count > 1)
-		values[PROFI_RUNS_MEAN].count =
-			cli_ns(in, object, profi_metrics[PROFI_MEAN_RANK].key);
 }

@@ -116,21 +116,26 @@ static void read_counters(struct cli_reader *in, const json_t *object, const str
 {
 	const json_t *calls = cli_member_of_type(in, object, "counter_calls", JSON_OBJECT);
 	json_t *counters = (json_t *)cli_member_of_type(in, object, "counters", JSON_OBJECT);
+	uint64_t all_calls = profi_max(row->values[PROFI_CALLS].count, 1);
 	struct profi_profile *profile = in->profile;
 
 	for (void *at = json_object_iter(counters); at; at = json_object_iter_next(counters, at)) {
 		const char *key = json_object_iter_key(at), *name = cli_counter_name(in, key);
 		struct profi_counter_sum sum = {cli_count(in, counters, key),
 						cli_count(in, calls, key)};
+		uint32_t before = profile->counters.count;
+		int error;
 
 		list_counter(in, name);
+		if (!cli_member(counters, key))
+			continue;
+		cli_require(in, sum.calls <= all_calls, "counter_calls", "is more than calls");
 		if (!sum.calls)
-			sum.calls = profi_max(row->values[PROFI_CALLS].count, 1);
-		if (cli_member(counters, key))
-			cli_require_memory(in,
-					   profi_profile_add_counter(
-						   profile, profi_text(profile, row->stage),
-						   profi_text(profile, row->name), name, sum) == 0);
+			sum.calls = all_calls;
+		error = profi_profile_add_counter(profile, profi_text(profile, row->stage),
+						  profi_text(profile, row->name), name, sum);
+		cli_require_memory(in, !error);
+		cli_require(in, profile->counters.count > before, "counters", "names one twice");
 	}
 }
 
@@ -144,6 +149,17 @@ static struct profi_row *add_row(struct cli_reader *in, enum profi_row_kind kind
 	return is_new(in, row, &in->profile->rows, before, "name") ? row : NULL;
 }
 
+static void read_figures(struct cli_reader *in, const json_t *object, unsigned place,
+			 struct profi_row *row)
+{
+	row->flags = cli_flags(in, object);
+	cli_metrics(in, object, place, row->values);
+	if (in->profile->runs.count < 2 || !row->values[PROFI_RANKS].count)
+		return;
+	row->values[PROFI_RUNS_MEAN].count = cli_ns(in, object, profi_metrics[PROFI_MEAN_RANK].key);
+	profi_row_seal_run(row);
+}
+
 static void read_stage(struct cli_reader *in, const json_t *object)
 {
 	const json_t *outside = cli_member_of_type(in, object, "outside", JSON_OBJECT);
@@ -152,8 +168,7 @@ static void read_stage(struct cli_reader *in, const json_t *object)
 
 	if (!row)
 		return;
-	row->flags = cli_flags(in, object);
-	cli_metrics(in, object, PROFI_IN_STAGE, row->values);
+	read_figures(in, object, PROFI_IN_STAGE, row);
 	row = add_row(in, PROFI_ROW_OUTSIDE, name, NULL);
 	if (row)
 		cli_metrics(in, outside, PROFI_IN_TOTALS, row->values);
@@ -191,8 +206,7 @@ static void read_event(struct cli_reader *in, const json_t *object)
 	if (cli_member(object, "class"))
 		row->class_name =
 			profi_strings_find(&in->profile->strings, cli_name(in, object, "class"));
-	row->flags = cli_flags(in, object);
-	cli_metrics(in, object, PROFI_IN_EVENT, row->values);
+	read_figures(in, object, PROFI_IN_EVENT, row);
 	cli_histogram(in, object, "histogram", &row->durations_ns);
 	read_counters(in, object, row);
 }

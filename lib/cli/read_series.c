@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/fields.h"
-#include "profile/series.h"
+#include "profile/possible.h"
 
 static double real_or(struct cli_reader *in, const json_t *value, const char *key, double otherwise)
 {
@@ -74,6 +74,8 @@ void cli_read_series(struct cli_reader *in, const json_t *object, const uint32_t
 	if (!cli_require_memory(in, series != NULL) || !series)
 		return;
 	series->samples = cli_count(in, object, "samples");
+	cli_require(in, profi_samples_are_possible(series->samples, &axis), "samples",
+		    "does not agree with first_s and last_s");
 	for (size_t i = 0; i < json_array_size(tracks) && !in->has_failed; i++)
 		read_track(in, json_array_get(tracks, i), series);
 }

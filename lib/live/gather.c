@@ -192,6 +192,10 @@ static struct journal attempt(struct profi_gathered *gathered, struct profi_imag
 	unpack_journal(rebuilt, copy_journal(rebuilt, ROOT(about)), &gathered->about);
 	generation = ROOT(generation);
 	profi_image_decode(image, PROFI_RECORD_root, image->root, &gathered->root);
+	if (gathered->root.rank == PROFI_NONE) {
+		gathered->root.rank = 0;
+		image->is_damaged = true;
+	}
 	fill_registry(gathered);
 	retired = copy_journal(rebuilt, ROOT(retired));
 	gathered->now_ns = profi_clock_read_both(&gathered->now_ticks);

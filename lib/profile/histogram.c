@@ -48,7 +48,10 @@ static int add_bucket(struct profi_histogram *histogram, uint32_t *position,
 		at++;
 	*position = at;
 	if (at < histogram->length && histogram->buckets[at].low == bucket.low) {
-		histogram->buckets[at].count += bucket.count;
+		uint64_t *count = &histogram->buckets[at].count;
+
+		if (__builtin_add_overflow(*count, bucket.count, count))
+			*count = UINT64_MAX;
 		return 0;
 	}
 	if (reserve(histogram, histogram->length + 1))

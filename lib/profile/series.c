@@ -158,7 +158,8 @@ int profi_series_merge(struct profi_profile *into, const struct profi_profile *f
 
 		if (!series)
 			return -ENOMEM;
-		series->samples += all[i].samples;
+		/* A sum that came round to 0 would deny the bins. */
+		series->samples += profi_min(all[i].samples, UINT64_MAX - series->samples);
 		for (uint32_t t = 0; t < all[i].tracks.count && !error; t++)
 			error = profi_series_add_track(into, series,
 						       profi_text(from, tracks[t].name), &tracks[t],

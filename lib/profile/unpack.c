@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 
 #include "profile/pack.h"
-#include "profile/series.h"
+#include "profile/possible.h"
 
 enum {
 	MOST_METRICS = 256
@@ -95,10 +94,15 @@ static void take_values(struct unpacker *in, uint64_t packed, union profi_value 
 			size_t count)
 {
 	for (uint64_t i = 0; i < packed; i++) {
-		uint64_t bits = take(in);
+		union profi_value value = {take(in)};
+		enum profi_metric_id id = in->metric_at[i];
 
-		if (in->metric_at[i] < count)
-			values[in->metric_at[i]].count = bits;
+		if (id >= count)
+			continue;
+		values[id] = value;
+		/* The sign alone spares nearly every value a look at the table. */
+		if (value.count > INT64_MAX)
+			require(in, profi_value_is_possible(id, value), -EBADMSG);
 	}
 }
 
@@ -192,7 +196,7 @@ static void take_metadata(struct unpacker *in)
 	if (!entry)
 		return;
 	entry->value = take_string(in);
-	entry->rank = take_up_to(in, UINT32_MAX);
+	entry->rank = take_up_to(in, PROFI_NONE - 1);
 }
 
 static void take_run(struct unpacker *in)
@@ -219,6 +223,7 @@ static void take_peer(struct unpacker *in)
 
 	key[0] = take_id(in, UINT32_MAX);
 	key[1] = take_id(in, UINT32_MAX);
+	require(in, (key[0] == PROFI_NONE) == (key[1] == PROFI_NONE), -EBADMSG);
 	peer = add_item(in, &in->profile->peers, sizeof *peer, key);
 	if (!peer)
 		return;
@@ -258,10 +263,7 @@ static void take_peak(struct unpacker *in)
 
 static double take_real(struct unpacker *in)
 {
-	double real = (union profi_value){.count = __builtin_bswap64(take(in))}.real;
-
-	require(in, !isnan(real), -EBADMSG);
-	return real;
+	return (union profi_value){.count = __builtin_bswap64(take(in))}.real;
 }
 
 /* Named counts the tracks of each kind that have a name. */
@@ -303,6 +305,7 @@ static void take_series(struct unpacker *in)
 		return;
 	series->axis = axis;
 	series->samples = take(in);
+	require(in, profi_samples_are_possible(series->samples, &axis), -EBADMSG);
 	for (uint64_t left = take(in); left && !in->error; left--)
 		take_track(in, series, named);
 }

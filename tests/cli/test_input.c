@@ -6,6 +6,7 @@
 #include "cli/document.h"
 #include "cli/read.h"
 #include "mpi/launch.h"
+#include "profile/pack.h"
 #include "report/profiles.h"
 #include "support/process.h"
 #include "support/record.h"
@@ -187,6 +188,7 @@ TEST(layout_order_and_unknown_keys_change_nothing)
 	"\"stage\": \"main\", \"name\": \"a\", \"time_s\": 1, \"self_s\": 1, \"max_thread_s\": 1"
 #define EVENT(members) HEAD "\"events\": [{" FIGURES ", " members "}]}"
 #define PATH(members) HEAD "\"events\": [], \"tree\": [{" FIGURES ", \"calls\": 1, " members "}]}"
+#define SERIES(members) HEAD "\"events\": [], \"series\": {\"bin_s\": 1e-9, " members "}}"
 
 TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 {
@@ -206,6 +208,14 @@ TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 		{EVENT("\"calls\": 18446744073709551616"), "\"calls\" of events[0] is not a whole"},
 		{EVENT("\"calls\": 1, \"max_s\": 18446744073.709551616"), "\"max_s\" of events[0]"},
 		{EVENT("\"calls\": 1, \"name_hex\": \"4100\""), "\"name_hex\" of events[0]"},
+		{EVENT("\"calls\": 1, \"time_error_s\": -1"),
+		 "\"time_error_s\" of events[0] is neg"},
+		{EVENT("\"calls\": 1, \"counters\": {\"A\": 1, \"\\\\x41\": 2}"),
+		 "\"counters\" of events[0] names one twice"},
+		{EVENT("\"calls\": 1, \"counters\": {\"A\": 1}, \"counter_calls\": {\"A\": 2}"),
+		 "\"counter_calls\" of events[0] is more than calls"},
+		{SERIES("\"samples\": 1"), "\"samples\" does not agree"},
+		{SERIES("\"first_s\": 0, \"last_s\": 1e-9"), "\"samples\" does not agree"},
 		{EVENT("\"calls\": 1}, {" FIGURES), "\"name\" of events[1] repeats"},
 		{HEAD "\"stages\": [], \"events\": [{" FIGURES "}]}",
 		 "\"stage\" of events[0] is not"},
@@ -225,6 +235,37 @@ TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 	assert_refused("bad.json", "deeper than the limit of 64");
 	assert_return_code(truncate("bad.json", ((off_t)CLI_MOST_MIB << 20) + 1), errno);
 	assert_refused("bad.json", "larger than the limit of 512 MiB");
+}
+
+#define RUN(digit) "{\"id\": \"00000000000000000000000" digit "\", \"elapsed_s\": 1, \"ranks\": 3}"
+#define OF_RUNS(members) \
+	HEAD "\"runs\": [" RUN("1") ", " RUN("2") "], \"events\": [{" FIGURES ", " members "}]}"
+#define TRACK(sum) "{\"kind\": \"power_w\", \"bins\": [[0, " sum ", 1]]}"
+
+TEST(odd_figures_that_are_accepted_pack_and_read_back_as_they_were_written)
+{
+	static const char *const cases[] = {
+		EVENT("\"calls\": 1, \"time_error_s\": -0.0"),
+		EVENT("\"calls\": 1, \"histogram\": [[5, 18446744073709551615], [5, 1]]"),
+		OF_RUNS("\"calls\": 1, \"ranks\": 0, \"sum_rank_s\": 2"),
+		OF_RUNS("\"calls\": 1, \"ranks\": 3, \"sum_rank_s\": 2"),
+		SERIES("\"samples\": 9223372036854775808, \"first_s\": 0, \"last_s\": 1e-9, "
+		       "\"tracks\": [" TRACK("-1e308") ", " TRACK("-1e308") ", " TRACK("null") "]"),
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		struct profi_profile *profile = parsed(cases[i]), unpacked = {0};
+		void *packed;
+		size_t size;
+
+		save(profile, "a.json");
+		save(parsed(read_file("a.json")), "b.json");
+		assert_string_equal(read_file("b.json"), read_file("a.json"));
+		assert_int_equal(profi_profile_merge(profile, parsed(cases[i])), 0);
+		assert_int_equal(profi_profile_pack(profile, &packed, &size), 0);
+		assert_int_equal(profi_profile_unpack(&unpacked, keep(packed, free), size), 0);
+		profi_profile_free(&unpacked);
+	}
 }
 
 TEST(damaged_text_is_refused_or_gives_a_profile_that_can_be_written)

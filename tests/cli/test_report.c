@@ -252,6 +252,13 @@ TEST(a_file_that_lacks_its_end_is_not_taken_for_whole)
 		assert_non_null(find_problem(load_profile("live.json"), "live_failed", NULL));
 }
 
+TEST(a_rank_that_cannot_be_is_damage_and_the_report_reads_back)
+{
+	add_rank("a", UINT32_MAX, 0, 1);
+	assert_success(run_shell(PROF " report live -o live.json && " PROF " report live.json"));
+	assert_non_null(find_problem(load_profile("live.json"), "live_failed", NULL));
+}
+
 static void work(void)
 {
 	PAIR("worker");

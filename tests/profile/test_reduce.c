@@ -2,6 +2,7 @@
 /* Packing profiles, and merging them over a link that the test provides and can break. */
 #include "profile/pack.h"
 #include "profile/reduce.h"
+#include "profile/series.h"
 #include "report/profiles.h"
 
 enum {
@@ -79,6 +80,35 @@ TEST(a_damaged_byte_is_refused_or_gives_a_profile_that_merges)
 		profi_profile_free(&sum);
 	}
 	assert_in_range(refused, 1, 2 * size - 1);
+}
+
+static void assert_not_unpacked(const struct profi_profile *profile)
+{
+	size_t size;
+	const unsigned char *data = packed(profile, &size);
+
+	assert_int_equal(profi_profile_unpack(empty_profile(), data, size), -EBADMSG);
+}
+
+TEST(what_no_recording_gives_and_json_cannot_hold_is_refused)
+{
+	struct profi_profile *profile = full_profile();
+
+	((struct profi_row *)profile->rows.items)->values[PROFI_STDDEV].real = -1;
+	assert_not_unpacked(profile);
+	profile = full_profile();
+	((struct profi_path *)profile->paths.items)->values[PROFI_FLOPS].real = -1;
+	assert_not_unpacked(profile);
+	profile = full_profile();
+	assert_int_equal(profi_profile_add_peer(profile, PROFI_NONE, 1, 1, 8), 0);
+	assert_not_unpacked(profile);
+	profile = full_profile();
+	assert_int_equal(profi_profile_add_metadata(profile, "new", "value", PROFI_NONE), 0);
+	assert_not_unpacked(profile);
+	profile = full_profile();
+	assert_non_null(
+		profi_profile_series(profile, (uint32_t[3]){1}, &(struct profi_axis){0, 0, 1}));
+	assert_not_unpacked(profile);
 }
 
 TEST(a_metric_from_another_version_is_passed_over)
