@@ -144,7 +144,8 @@ static void end_window(struct profi_log *log, struct profi_node *node, struct pr
 	/* A slow phase that outlasts any gap is never missed, so it stands for no others. */
 	if (fits(mean) && ++sampling->slow_windows >= 2 * LONGEST_GAP / WINDOW)
 		sampling->deferred_ticks = 0;
-	if (fits(mean) || fits_overall(node) || !sampling_of(log, below))
+	if (fits(mean) || fits_overall(node) || !sampling_of(log, below) ||
+	    !sampling_of(log, node->parent))
 		return;
 	sampling->owed_ticks += sampling->deferred_ticks;
 	prof_impl_add_real(&sampling->variance,
@@ -154,6 +155,9 @@ static void end_window(struct profi_log *log, struct profi_node *node, struct pr
 	sampling->mean_ticks = positive(mean - profi_registry.pair_ticks / 2);
 	PROF_IMPL_STORE(sampling->self_mean, prof_impl_bits(sampling->mean_ticks * self_share));
 	PROF_IMPL_STORE(below->sampling->has_sampled_child, true);
+	/* After an overlap that is another frame, on which an inline start may lay the next call.
+	 */
+	PROF_IMPL_STORE(node->parent->sampling->has_sampled_child, true);
 	node->head.key ^= PROFI_KEYS_OF_BUDGET;
 	begin_gap(log, node);
 }

@@ -310,6 +310,9 @@ SCENARIO(exact)
 	    ON(1, FLOPS, 0, 1));
 	TRY("a worker that is born outside the main stage", ON(0, PUSH, 1, 0), ON(0, RESET, 0, 0),
 	    ON(1, FLOPS, 0, 1), WAIT, ON(0, POP, 0, 0), ON(1, LOOP, 0, 1));
+	TRY("zeroing the flops of a thread whose log has gone to another", ON(1, LOOP, 0, 5),
+	    ON(1, EXIT_THREAD, 0, 0), ON(1, LOOP, 0, 5), ON(0, ZERO_FLOPS, 0, 0),
+	    ON(0, COMPARE, 0, 0));
 	try_seeds(50);
 }
 
@@ -323,6 +326,9 @@ SCENARIO(budgeted)
 	    ON(0, PUSH, 1, 0), WAIT, ON(0, STOP, 0, 0));
 	TRY("an untimed call that outlasts its caller", ON(0, START, 1, 0), ON(0, LOOP, 0, 256),
 	    ON(0, START, 0, 0), ON(0, STOP, 1, 0), WAIT, ON(0, STOP, 0, 0));
+	TRY("an untimed call at the root, where the timed ones were inside another event",
+	    ON(0, START, 0, 0), ON(0, START, 1, 0), ON(0, STOP, 0, 0), ON(0, LOOP, 0, 256),
+	    ON(0, STOP, 1, 0), ON(0, START, 0, 0), WAIT);
 	try_seeds(12);
 }
 
