@@ -4,8 +4,8 @@
 #include <math.h>
 #include <prof.h>
 
-#define FOR_EACH(each)                                                                       \
-	for (const struct call *each = model.calls; (each) < model.calls + model.call_count; \
+#define FOR_EACH(each)                                                                         \
+	for (const struct call *(each) = model.calls; (each) < model.calls + model.call_count; \
 	     (each)++)
 
 static struct range about(double value, double error)

@@ -12,7 +12,7 @@ const char *const patterns[PATTERNS] = {"*", "a", "b", "[b-d]", "i?"};
 struct model model;
 
 #define FOR_EACH(each) \
-	for (struct thread *each = model.threads; (each) < model.threads + THREADS; (each)++)
+	for (struct thread * (each) = model.threads; (each) < model.threads + THREADS; (each)++)
 
 static int stage_of(const struct thread *thread)
 {
