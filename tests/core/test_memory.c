@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* How much memory prof takes, and what it does when there is none. */
+#include "support/platform.h"
 #include "support/process.h"
 #include "support/record.h"
 
@@ -151,6 +152,7 @@ TEST(out_of_memory_prof_drops_new_events_says_so_and_recovers)
 {
 	static const char *const spare_kib[] = {"0", "700", "3000"};
 
+	skip_if(emulator(), "qemu ignores a cap on memory");
 	for (size_t i = 0; i < LENGTH(spare_kib); i++) {
 		struct profiled result = run_profiled(run_out_and_recover, .args = {spare_kib[i]});
 
@@ -178,6 +180,7 @@ TEST(with_no_memory_from_start_to_exit_the_program_ends_as_it_would)
 {
 	static const char *const spare_kib[] = {"0", "100", "300", "1000", "3000", "10000"};
 
+	skip_if(emulator(), "qemu ignores a cap on memory");
 	for (size_t i = 0; i < LENGTH(spare_kib); i++) {
 		const struct run *run = run_scenario(run_out_for_good, .args = {spare_kib[i]},
 						     .env = {"PROF_OUTPUT=run.json"});

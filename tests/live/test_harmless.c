@@ -167,7 +167,7 @@ TEST(a_file_that_cannot_be_reopened_keeps_what_it_had)
 	const struct run *run = run_scenario(forks_without_descriptors, .env = {LIVE});
 	json_t *profile = live_profile();
 
-	assert_contains(assert_success(run)->err, "Too many open files");
+	assert_contains(assert_success(run)->err, strerror(EMFILE));
 	assert_int_equal(calls_in(profile, "main", "before"), 1);
 	assert_non_null(find_problem(profile, "live_failed", NULL));
 }

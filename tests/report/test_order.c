@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What all formats share: one order, and no limit of their own on depth or length. */
 #include <pthread.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "report/profiles.h"
@@ -106,7 +107,8 @@ TEST(the_deepest_tree_and_the_longest_name_need_little_stack)
 {
 	struct profi_profile *p = new_profile(SECOND, 1);
 	const char *name = repeated('n', 1 << 20);
-	long least = sysconf(_SC_THREAD_STACK_MIN);
+	/* musl's least is smaller than its own printf needs. */
+	long least = MAX(sysconf(_SC_THREAD_STACK_MIN), 16384);
 	pthread_attr_t attributes;
 	pthread_t thread;
 	void *result;

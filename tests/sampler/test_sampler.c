@@ -13,6 +13,7 @@
 #include "profile/series.h"
 #include "sampler/series.h"
 #include "sampler/thread.h"
+#include "support/platform.h"
 #include "support/process.h"
 #include "support/record.h"
 
@@ -294,6 +295,7 @@ TEST(the_sampler_does_not_keep_the_process_alive)
 {
 	struct profiled result;
 
+	skip_if(emulator(), "qemu crashes on /proc/self/cmdline once the main thread has ended");
 	result = run_profiled(main_ends_first, .env = {SAMPLED}, .timeout_s = 20);
 	assert_string_equal(result.run->out, "done");
 	assert_real_equal(peak_of(result.profile, "event", "late"), 1);
@@ -305,7 +307,9 @@ TEST(the_sampler_does_not_keep_the_process_alive)
 static void stay_idle(void)
 {
 	assert_int_equal(sampler_thread(), 0);
-	assert_true(SANITIZED || occurrences(list_folder("/proc/self/task"), " ") == 0);
+	/* Sanitizers and emulators have threads of their own. */
+	assert_true(SANITIZED || emulator() ||
+		    occurrences(list_folder("/proc/self/task"), " ") == 0);
 }
 
 static void work_in_child(void)
@@ -379,7 +383,8 @@ static void *take_block(void)
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 
 	assert_true(block != MAP_FAILED);
-	return block;
+	/* qemu ignores MAP_POPULATE. */
+	return emulator() ? memset(block, 1, BLOCK) : block;
 }
 
 /* In blocks. */
