@@ -307,10 +307,8 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 }
 
 /* A thread that only followed another into the stage leaves it to that one to say when. */
-static uint64_t first_ns(const struct profi_stage_log *stage, const struct profi_view *view)
+static uint64_t first_ns(uint64_t ticks, const struct profi_view *view)
 {
-	uint64_t ticks = PROFI_LOAD(stage->first_ticks);
-
 	return profi_view_ns(
 		view, profi_since(ticks ? ticks : view->now_ticks, view->registry->begin_ticks));
 }
@@ -346,7 +344,9 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 		values[PROFI_CALLS].count = PROFI_LOAD(stage->pushes);
 		values[PROFI_FLOPS].real = prof_impl_real(PROFI_LOAD(stage->head.flops));
 		values[PROFI_BYTES].count = PROFI_LOAD(stage->head.bytes);
-		values[PROFI_FIRST].count = first_ns(stage, view);
+		values[PROFI_FIRST].count = first_ns(PROFI_LOAD(stage->first_ticks), view);
+	} else {
+		values[PROFI_FIRST].count = first_ns(root.node.head.start_ticks, view);
 	}
 	return root.node.head.start_ticks || root.node.head.total_ticks || covered ||
 	       profi_row_has_work(total) || values[PROFI_CALLS].count;

@@ -313,6 +313,9 @@ SCENARIO(exact)
 	TRY("zeroing the flops of a thread whose log has gone to another", ON(1, LOOP, 0, 5),
 	    ON(1, EXIT_THREAD, 0, 0), ON(1, LOOP, 0, 5), ON(0, ZERO_FLOPS, 0, 0),
 	    ON(0, COMPARE, 0, 0));
+	TRY("a worker that has noticed neither a pop nor a reset", ON(1, START, 0, 0),
+	    ON(0, PUSH, 1, 0), ON(1, FLOPS, 0, 1), ON(0, POP, 0, 0), ON(0, RESET, 0, 0), WAIT,
+	    ON(0, PUSH, 1, 0));
 	try_seeds(50);
 }
 
