@@ -94,7 +94,7 @@ struct profi_timeline_frame *profi_frame_of(struct profi_log *log, struct profi_
 extern const struct profi_recorder profi_json_recorder PROF_IMPL_HIDDEN;
 
 /* After a change of stage, for profi_flop_total(). */
-void profi_sum_other_flops(struct profi_log *log);
+void profi_sum_other_flops(struct profi_log *log, uint32_t left_stage);
 
 /* Gives the ids that wait for this begin or end. False if there are none. */
 bool profi_take_objects(struct profi_log *log, uint64_t objects[PROFI_OBJECTS]);

@@ -28,14 +28,13 @@ bool profi_take_objects(struct profi_log *log, uint64_t objects[PROFI_OBJECTS])
 	return true;
 }
 
-void profi_sum_other_flops(struct profi_log *log)
+void profi_sum_other_flops(struct profi_log *log, uint32_t left_stage)
 {
-	double flops = 0;
+	double all =
+		log->timeline->other_flops + prof_impl_real(log->stages[left_stage]->head.flops);
+	double own = prof_impl_real(log->head.stage->flops);
 
-	for (const struct profi_stage_log *stage = log->newest_stage; stage; stage = stage->older)
-		if (&stage->head != log->head.stage)
-			flops += prof_impl_real(stage->head.flops);
-	log->timeline->other_flops = flops;
+	log->timeline->other_flops = all > own ? all - own : 0;
 }
 
 static void add_counter(struct profi_buffer *buffer, enum profi_record_kind kind, uint64_t ticks,
@@ -145,7 +144,7 @@ static void stage(struct profi_log *log, struct profi_record visit)
 	const struct profi_name *name = profi_names_at(&profi_registry.stages, (int32_t)visit.id);
 	struct profi_buffer *buffer = profi_buffer_of(log);
 
-	profi_sum_other_flops(log);
+	profi_sum_other_flops(log, visit.id);
 	/* In the child of a fork, the visit and the buffer are still the parent's. */
 	if (!visit.start || buffer->strand.thread != log->thread_number)
 		return;

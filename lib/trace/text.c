@@ -178,7 +178,7 @@ static void stage(struct profi_log *log, struct profi_record visit)
 {
 	const struct profi_stage_log *entered = profi_stage_of(log->head.stage);
 
-	profi_sum_other_flops(log);
+	profi_sum_other_flops(log, visit.id);
 	if ((uint32_t)entered->name->id != visit.id &&
 	    (visit.start || entered->root.head.start_ticks))
 		say(log, "stage", entered->name, false);
