@@ -205,15 +205,15 @@ static struct journal attempt(struct profi_gathered *gathered, struct profi_imag
 	return retired;
 }
 
-int profi_live_gather(struct profi_gathered *gathered, struct profi_image *image, bool may_change)
+int profi_live_gather(struct profi_gathered *gathered, struct profi_image *image)
 {
 	struct profi_rebuilt *rebuilt = &gathered->rebuilt;
 	struct journal retired = attempt(gathered, image);
 	const struct timespec nap = {.tv_nsec = 100000};
 
 	/* A log that is being cleared for another thread looks like damage for a moment. */
-	for (int i = 1;
-	     may_change && i < ATTEMPTS && (gathered->is_torn || (image->is_damaged && i < 3));
+	for (int i = 1; image->may_change && i < ATTEMPTS &&
+			(gathered->is_torn || (image->is_damaged && i < 3));
 	     i++) {
 		profi_gathered_free(gathered);
 		nanosleep(&nap, NULL);

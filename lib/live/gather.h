@@ -15,7 +15,7 @@ struct profi_gathered {
 };
 
 /* 0 or -ENOMEM. Either way, the result is to be freed. */
-int profi_live_gather(struct profi_gathered *gathered, struct profi_image *image, bool may_change);
+int profi_live_gather(struct profi_gathered *gathered, struct profi_image *image);
 void profi_gathered_free(struct profi_gathered *gathered);
 
 #endif

@@ -46,15 +46,22 @@ uint64_t profi_image_number(const char *at, uint32_t size)
 	}
 }
 
-static bool learn_field(struct profi_image *image, const struct profi_live_field *listed)
+static bool has_name(uint32_t id, const struct profi_live_field *field)
+{
+	return strncmp(profi_live_fields[id].name, field->name, sizeof field->name) == 0;
+}
+
+/* A file of this version lists each field at its own position. */
+static bool learn_field(struct profi_image *image, const struct profi_live_field *listed,
+			uint32_t position)
 {
 	const struct profi_live_field field = *listed;
 	uint64_t end = (uint64_t)field.offset + field.size;
+	uint32_t id =
+		position < PROFI_LIVE_FIELD_COUNT && has_name(position, &field) ? position : 0;
 	uint32_t *span;
-	int id = 0;
 
-	while (id < PROFI_LIVE_FIELD_COUNT &&
-	       strncmp(profi_live_fields[id].name, field.name, sizeof field.name) != 0)
+	while (id < PROFI_LIVE_FIELD_COUNT && !has_name(id, &field))
 		id++;
 	if (id == PROFI_LIVE_FIELD_COUNT)
 		return true;
@@ -78,7 +85,7 @@ static const char *read_header(struct profi_image *image, const struct profi_liv
 	if (sizeof *prefix + (uint64_t)prefix->field_count * sizeof *fields > prefix->chunks_offset)
 		return "its header is damaged";
 	for (uint32_t i = 0; i < prefix->field_count; i++)
-		if (!learn_field(image, &fields[i]))
+		if (!learn_field(image, &fields[i], i))
 			return "its list of fields is damaged";
 	if ((uint64_t)prefix->root_offset + image->spans[PROFI_RECORD_root] >
 		    prefix->chunks_offset ||

@@ -26,6 +26,7 @@ struct profi_image {
 	size_t extent_count, extent_capacity;
 	uint64_t scanned; /* the offset up to which the chunks are known */
 
+	bool may_change; /* its process is running */
 	bool is_damaged;
 };
 

@@ -208,12 +208,11 @@ static int fill(struct profi_live_process *process, struct profi_gathered *gathe
 	return process->state == PROFI_LIVE_ENDED ? 0 : note_unfinished(process);
 }
 
-int profi_live_describe(struct profi_image *image, bool is_running,
-			struct profi_live_process *process)
+int profi_live_describe(struct profi_image *image, struct profi_live_process *process)
 {
 	struct profi_gathered gathered;
 	const struct profi_live_root *root = &gathered.root;
-	int error = profi_live_gather(&gathered, image, is_running);
+	int error = profi_live_gather(&gathered, image);
 
 	*process = (struct profi_live_process){
 		.run_id = {root->run_id[0], root->run_id[1], root->run_id[2]},
@@ -222,7 +221,7 @@ int profi_live_describe(struct profi_image *image, bool is_running,
 		.rank = root->rank,
 		.ranks = root->ranks,
 		.is_forked = root->flags & PROFI_LIVE_IS_FORKED,
-		.state = is_running ? PROFI_LIVE_RUNNING : PROFI_LIVE_DIED};
+		.state = image->may_change ? PROFI_LIVE_RUNNING : PROFI_LIVE_DIED};
 	if (root->flags & PROFI_LIVE_HAS_ENDED)
 		process->state = PROFI_LIVE_ENDED;
 	if (!error)

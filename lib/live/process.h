@@ -7,7 +7,6 @@
 #include "live/reader.h"
 
 /* Fills a zeroed process. 0 or -ENOMEM, after which it is still to be freed. */
-int profi_live_describe(struct profi_image *image, bool is_running,
-			struct profi_live_process *process);
+int profi_live_describe(struct profi_image *image, struct profi_live_process *process);
 
 #endif

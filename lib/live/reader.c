@@ -70,7 +70,8 @@ static int read_image(const void *bytes, size_t size, int fd, struct profi_live_
 		*why = cut_short;
 		return -EBADMSG;
 	}
-	error = profi_live_describe(&image, fd >= 0 && is_running(fd), process);
+	image.may_change = fd >= 0 && is_running(fd);
+	error = profi_live_describe(&image, process);
 	profi_image_close(&image);
 	if (error) {
 		*why = strerror(-error);

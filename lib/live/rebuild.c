@@ -148,6 +148,8 @@ static bool grab(const struct profi_image *image, enum profi_live_field_id seque
 				profi_image_grab(image, part->kind, part->record, part->words);
 		if (before % 2 == 0 && before == PROFI_IMAGE_GET(image, parts->record, sequence))
 			return true;
+		if (!image->may_change)
+			break;
 		if (attempt % ATTEMPTS_PER_YIELD == 0)
 			sched_yield();
 	}
