@@ -72,7 +72,7 @@ static void check_text(const char *text)
 }
 
 /* Every record has as many fields as the first. */
-__attribute__((no_sanitize("coverage"))) static void check_csv(const char *csv)
+UNWATCHED static void check_csv(const char *csv)
 {
 	size_t commas = 0, expected = 0;
 	bool is_quoted = false;

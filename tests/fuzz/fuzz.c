@@ -16,9 +16,7 @@ void fuzz_fail(const char *why)
 	abort();
 }
 
-/* What the checks cover should not guide the search. */
-__attribute__((no_sanitize("coverage"))) bool fuzz_is_printable(const char *text,
-								const char *allowed)
+UNWATCHED bool fuzz_is_printable(const char *text, const char *allowed)
 {
 	while (*text) {
 		struct profi_char c = {.bytes = 1};

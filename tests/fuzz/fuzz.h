@@ -7,6 +7,13 @@
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
 
+/* For loops over every byte, whose counts should not guide the search. The linters include gcc. */
+#ifdef __clang__
+#define UNWATCHED __attribute__((no_sanitize("coverage")))
+#else
+#define UNWATCHED
+#endif
+
 /* libFuzzer's side, and ours. */
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);

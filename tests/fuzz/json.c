@@ -37,8 +37,7 @@ static bool is_among(uint8_t c, const char *set)
 }
 
 /* The first item that begins after a place. A comma in a string misleads it, which does no harm. */
-__attribute__((no_sanitize("coverage"))) static struct item item_after(const uint8_t *data,
-								       size_t size, size_t at)
+UNWATCHED static struct item item_after(const uint8_t *data, size_t size, size_t at)
 {
 	bool is_quoted = false;
 	struct item item;

@@ -34,8 +34,7 @@ static void set_word(uint8_t *data, size_t i, uint64_t word)
 }
 
 /* Gives the size of the file, and fills it in unless it is NULL. */
-__attribute__((no_sanitize("coverage"))) static size_t expand(const uint8_t *data, size_t size,
-							      uint8_t *file)
+UNWATCHED static size_t expand(const uint8_t *data, size_t size, uint8_t *file)
 {
 	size_t length = 0;
 
@@ -89,7 +88,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	return 0;
 }
 
-__attribute__((no_sanitize("coverage"))) static size_t squeeze(uint8_t *data, size_t count)
+UNWATCHED static size_t squeeze(uint8_t *data, size_t count)
 {
 	size_t kept = 0, zeros = 0;
 

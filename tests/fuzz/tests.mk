@@ -9,8 +9,9 @@
 FUZZ_TARGETS ?= settings packed live json
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
+# The mutators know the formats, so tracing comparisons would cost more time than it saves.
 FUZZ_CFLAGS := -O1 -g1 -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow \
-	-fno-sanitize-recover=all
+	-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 
 FUZZ := $(BUILD)/tests/fuzz
 FUZZERS := $(addprefix $(FUZZ)/,settings packed live json)
