@@ -188,7 +188,9 @@ SCENARIO(streams_are_full)
 TEST(a_stream_that_cannot_be_written_raises_no_signal)
 {
 	assert_status(run_scenario(streams_are_a_closed_pipe), OWN_STATUS);
-	assert_status(run_scenario(streams_are_at_the_size_limit), OWN_STATUS);
+	/* qemu itself passes the limit, as it writes a file to stand for /proc/self/cmdline. */
+	if (!emulator())
+		assert_status(run_scenario(streams_are_at_the_size_limit), OWN_STATUS);
 	assert_status(run_scenario(streams_are_full), OWN_STATUS);
 }
 

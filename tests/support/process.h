@@ -28,8 +28,8 @@ _Noreturn void exec_scenario(void (*scenario)(void));
 long resident_kib(void);
 long address_space_kib(void);
 
-/* Not under a sanitizer, whose own records grow with the calls and threads that it has seen. */
+/* Not under a sanitizer or an emulator, whose own records grow with the code and the threads. */
 #define assert_no_growth_since(before_kib) \
-	assert_true(SANITIZED || resident_kib() - (before_kib) < 512)
+	assert_true(SANITIZED || emulator() || resident_kib() - (before_kib) < 512)
 
 #endif

@@ -126,6 +126,16 @@ static bool has_sanitizer_finding(const struct run *run)
 			     strstr(run->err, "runtime error:"));
 }
 
+/* qemu adds a last line when a signal ends its program. */
+static const char *without_emulators_line(char *err)
+{
+	char *line = emulator() ? strstr(err, "qemu: uncaught target signal") : NULL;
+
+	if (line && strchr(line, '\n') == line + strlen(line) - 1)
+		*line = '\0';
+	return err;
+}
+
 static const struct run *execute(const char *what, const char *const *argv,
 				 const struct run_options *options)
 {
@@ -148,7 +158,7 @@ static const struct run *execute(const char *what, const char *const *argv,
 	run->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 	run->peak_kib = usage.ru_maxrss;
 	run->out = read_descriptor(out);
-	run->err = read_descriptor(err);
+	run->err = without_emulators_line(read_descriptor(err));
 	close(out);
 	close(err);
 
