@@ -215,18 +215,18 @@ void __libc_free(void *pointer);
 static atomic_bool is_heap_timed;
 
 /* The C library calls these itself as a thread begins and ends, the sampler's too. */
-void *calloc(size_t count, size_t size)
+void *calloc(size_t nmemb, size_t size)
 {
 	if (is_heap_timed)
 		PAIR("calloc");
-	return __libc_calloc(count, size);
+	return __libc_calloc(nmemb, size);
 }
 
-void free(void *pointer)
+void free(void *ptr)
 {
 	if (is_heap_timed)
 		PAIR("free");
-	__libc_free(pointer);
+	__libc_free(ptr);
 }
 
 static void record_once(void)
