@@ -40,12 +40,12 @@ TEST(the_archives_define_the_promised_symbols)
 
 TEST(a_library_that_links_prof_exports_none_of_it_but_what_runtimes_look_up)
 {
-	assert_quiet(
-		run_shell("readelf -sW " BUILT "libprof.a | awk '$5 ~ /GLOBAL|WEAK/ && "
-			  "$6 == \"DEFAULT\" && $7 != \"UND\" { print \"libprof.a\", $8 }' | "
-			  "grep -vE ' (MPI|mpi)_' >found; for module in " BUILT "prof/*.so; do "
-			  "nm -DP --defined-only \"$module\" | cut -d ' ' -f 1 | " LESS_MPI " | "
-			  "sed \"s/^/${module##*/} /; s/-openmpi\\|-mpich/-MPI/\"; done >>found"));
+	assert_quiet(run_shell(
+		"readelf -sW " BUILT "libprof.a | awk '$5 ~ /GLOBAL|WEAK/ && "
+		"$6 == \"DEFAULT\" && $7 != \"UND\" { print \"libprof.a\", $8 }' | "
+		"grep -vE ' (MPI|mpi)_' >found; for module in " BUILT "prof/*.so; do "
+		"nm -DP --defined-only \"$module\" | cut -d ' ' -f 1 | " LESS_MPI " | "
+		"sed \"s/^/${module##*/} /; s/-\\(open\\)\\?mpi\\(ch\\)\\?/-MPI/\"; done >>found"));
 	assert_promised("exports");
 }
 
