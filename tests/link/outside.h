@@ -39,4 +39,13 @@ static inline json_t *profile_of(const char *command)
 	return profile;
 }
 
+/* For programs/host.c, linked with part.c as a library. */
+static inline void assert_host_and_library_ran(const char *command)
+{
+	json_t *profile = profile_of(command);
+
+	assert_int_equal(calls_in(profile, "main", "library"), 1);
+	assert_real_equal(real_of(event_row(profile, "main", "host"), "flops"), 5);
+}
+
 #endif

@@ -13,14 +13,6 @@ static void install_and_move(void)
 	assert_quiet(run_shell("mv prefix moved"));
 }
 
-static void assert_host_and_library_ran(const char *command)
-{
-	json_t *profile = profile_of(command);
-
-	assert_int_equal(calls_in(profile, "main", "library"), 1);
-	assert_real_equal(real_of(event_row(profile, "main", "host"), "flops"), 5);
-}
-
 TEST(pkg_config_finds_a_prefix_that_was_moved)
 {
 	require_program("pkg-config");

@@ -63,7 +63,7 @@ void exec_self(const char *const *argv)
 	char path[PATH_MAX] = "";
 	const char *command[MAX_ARGUMENTS + 5] = {emulator(), "-0", argv[0], path};
 
-	if (!emulator()) {
+	if (!command[0]) {
 		execv("/proc/self/exe", (char *const *)argv);
 		return;
 	}
