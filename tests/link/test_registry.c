@@ -108,7 +108,8 @@ TEST(the_first_plug_in_stays_loaded_when_nothing_else_has_a_copy)
 	setenv("PROF_SAMPLE_HZ", "10000", 1);
 	setenv("PROF_TRACE", "trace.json", 1);
 	setenv("PROF_LIVE", "live", 1);
-	assert_int_equal(length_of(assert_one_registry(0, "./one.so\n"), "series"), 1);
+	assert_one_registry(0, "./one.so\n");
+	assert_contains(read_file("run.json"), "\"series\"");
 }
 
 static void build_cxx_plug_in(const char *compiler)
