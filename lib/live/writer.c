@@ -39,6 +39,12 @@ static void show_clock(struct profi_live_root *root)
 	PROF_IMPL_STORE(root->paused_ticks, profi_registry.paused_ticks);
 }
 
+/* One that left for a fork is still there, and comes back before it records again. */
+static bool is_in_file(const struct profi_log *log)
+{
+	return log->arena.is_shared || PROFI_LOAD(log->arena.newest_chunk)->offset;
+}
+
 /* Each list's new items are in the file before its head is. */
 static void show_lists(struct profi_live_root *root)
 {
@@ -47,7 +53,7 @@ static void show_lists(struct profi_live_root *root)
 
 	PROF_IMPL_STORE(root->events, registry->events.by_id);
 	PROF_IMPL_STORE(root->event_count, registry->events.count);
-	PROF_IMPL_STORE(root->absent_log, main_log && !main_log->arena.is_shared ? main_log : NULL);
+	PROF_IMPL_STORE(root->absent_log, main_log && !is_in_file(main_log) ? main_log : NULL);
 	PROF_IMPL_STORE(root->logs, registry->logs);
 	PROF_IMPL_STORE(root->problems, registry->problems);
 	PROF_IMPL_STORE(root->metadata, registry->metadata);
