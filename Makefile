@@ -8,6 +8,7 @@
 #   make check               the tests; check-sanitizers runs them under ASan, UBSan and TSan
 #   make check-instructions  instructions per START and STOP, against their ceilings
 #   make check-portability   the core's tests for AArch64, with musl, and fully static
+#   make fuzz                the parsers under libFuzzer; needs clang and libclang-rt-dev
 #   make lint                formatting, static analysis and compiler warnings
 #   make coverage            the share of lib/ that the tests run
 #   make bench               what prof costs on this machine
