@@ -154,7 +154,7 @@ struct profi_stage_log {
 	struct profi_stage_log *older;
 	struct profi_device_sums *device;
 	uint64_t pushes;
-	uint64_t first_ticks; /* 0 if the thread has only followed the main one here */
+	uint64_t first_ticks;   /* 0 if the thread has only followed the main one here */
 	uint64_t covered_ticks; /* inside events, in past visits */
 	struct profi_node root;
 };

@@ -135,7 +135,8 @@ static struct profi_counter_sum sum_counter(const struct question *question,
 	for (const struct profi_log *log = NULL; (log = next_log(question, log));) {
 		for (const struct profi_node *node = first_node(question, log); node;
 		     node = matching(question, node->same_event)) {
-			struct profi_counter_sum part = profi_counter_of(&question->view, log, node, counter, false);
+			struct profi_counter_sum part =
+				profi_counter_of(&question->view, log, node, counter, false);
 
 			sum.value += part.value;
 			sum.calls += part.calls;

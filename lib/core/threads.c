@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "core/counters.h"
 #include "core/guard.h"
@@ -74,11 +75,22 @@ static struct profi_log *take_exited(void)
 	return first;
 }
 
+/*
+ * A thread that records after its last destructor leaves its log under the key, and glibc hands
+ * that on with the thread's stack. In a child whose fork handler has yet to run, all ids are old.
+ */
+static bool is_left_over(const struct profi_log *log)
+{
+	return PROFI_LOAD(log->thread_id) != profi_thread_id() && profi_registry.pid == getpid();
+}
+
 static void thread_exits(void *value)
 {
 	PROFI_GUARDED();
 	struct profi_log *log = value;
 
+	if (is_left_over(log))
+		return;
 	/* It may be leaving from inside a callback. */
 	profi_hooks_abandon_callbacks(&log->hooks);
 	/* The end callbacks may call prof, and must find this log. It also asks for another round.
@@ -180,7 +192,7 @@ static struct profi_log *adopt_log(void)
 			return NULL;
 		log->thread_number = ++thread_count;
 	}
-	log->thread_id = thread_id;
+	PROF_IMPL_STORE(log->thread_id, thread_id);
 	pthread_setspecific(log_key, log);
 	return log;
 }
@@ -194,6 +206,10 @@ int profi_attach(struct prof_impl_log **self)
 	if (error)
 		return error;
 	log = profi_own_log();
+	if (log && is_left_over(log)) {
+		pthread_setspecific(log_key, NULL);
+		log = NULL;
+	}
 	if (!log && profi_thread_id() == PROFI_LOAD(excluded_thread))
 		return -EAGAIN;
 	profi_lock();
@@ -229,6 +245,7 @@ void profi_threads_after_fork(void)
 		return;
 	log->next = log->next_exited = NULL;
 	log->thread_number = 0;
+	log->thread_id = profi_thread_id();
 	profi_log_abandon_calls(log);
 	profi_counters_forget(log);
 	/* There is no thread left to follow, so it holds that stage itself. */

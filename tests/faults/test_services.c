@@ -257,6 +257,8 @@ TEST(the_program_may_time_its_own_allocator)
 
 	assert_int_equal(calls_in(profile, "stage", "step"), ROUNDS * WORKERS * WARM);
 	assert_true(calls_in(profile, "main", "free") > 0);
+	/* No thread has taken over the log of the one whose stack it got. */
+	assert_int_equal(count_of(event_row(profile, "main", "once"), "threads"), 100);
 }
 
 SCENARIO(say_if_privileged)

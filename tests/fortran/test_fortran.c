@@ -99,9 +99,10 @@ TEST(the_derived_type_and_the_constants_are_those_of_the_header)
 				      "s/^\tuint64_t/integer(c_int64_t) ::/;"
 				      "s/^\tdouble/real(c_double) ::/;p;}",
 				      "include/prof.h");
-	const char *constants = extract("s/^#define (PROF_(STAGE|INFO|THREAD)_[A-Z]+) \\(?(-?[0-9]+).*/"
-					"\\1 = \\3/p",
-					"include/prof.h");
+	const char *constants =
+		extract("s/^#define (PROF_(STAGE|INFO|THREAD)_[A-Z]+) \\(?(-?[0-9]+).*/"
+			"\\1 = \\3/p",
+			"include/prof.h");
 
 	assert_contains(members, "real(c_double) :: time_s\n");
 	assert_string_equal(extract("/^  type, bind.* prof_perf_info/,/end type/s/^    //p",
