@@ -96,6 +96,8 @@ TEST(a_job_killed_at_any_moment_leaves_every_finished_call)
 		const struct tally *tallies = job->progress->tallies;
 		json_t *profile;
 
+		/* An emulator would spend all of so short a life on translating code. */
+		AWAIT(!emulator() || tallies[NAMED].finished > 1);
 		usleep((useconds_t)rand_r(&seed) % LONGEST_LIFE_US);
 		assert_int_equal(end_job(job, SIGKILL), SIGKILL);
 		profile = live_profile();

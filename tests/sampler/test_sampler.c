@@ -337,10 +337,12 @@ SCENARIO(forks)
 
 TEST(a_forked_child_is_sampled_alone_and_only_once_it_records)
 {
-	struct profiled result =
-		run_profiled(forks, .env = {"PROF_SAMPLE_HZ=10000"}, .timeout_s = 60);
-	size_t children = occurrences(result.run->out, " ");
+	struct profiled result;
+	size_t children;
 
+	skip_if(emulator(), "qemu aborts when the child of a threaded program starts a thread");
+	result = run_profiled(forks, .env = {"PROF_SAMPLE_HZ=10000"}, .timeout_s = 60);
+	children = occurrences(result.run->out, " ");
 	assert_null(find_track(result.profile, "event", "child"));
 	assert_int_equal(calls_in(result.profile, "main", "parent"), 1);
 	assert_occurs(list_folder("."), ".json", children + 1);
