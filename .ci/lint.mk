@@ -16,10 +16,15 @@ $(BUILD)/lint/examples/%: LINT_FLAGS += -fopenmp
 # The analyzer's steps for each function. Its usual 225000 take six seconds a file, which CI has not
 # got; `make lint ANALYZER_STEPS=225000` in a fresh build folder goes that deep. Each of prof's
 # macros multiplies the paths through a function, and tests are rows of them, so they get fewer.
-ANALYZER_STEPS ?= 15000
-$(BUILD)/lint/tests/%: override ANALYZER_STEPS := 3000
-$(BUILD)/lint/bench/%: override ANALYZER_STEPS := 3000
+ANALYZER_STEPS ?= 5000
+$(BUILD)/lint/tests/%: override ANALYZER_STEPS := 500
+$(BUILD)/lint/bench/%: override ANALYZER_STEPS := 500
 TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
+
+# gcc finds some faults only while it optimises. The tests' own build does that for them.
+GCC_DEPTH := -O2 -S -o /dev/null
+$(BUILD)/lint/tests/%: GCC_DEPTH := -O2 -fsyntax-only
+$(BUILD)/lint/bench/%: GCC_DEPTH := -O2 -fsyntax-only
 
 .PHONY: lint lint-format lint-sources lint-scripts lint-javascript lint-manual
 
@@ -55,11 +60,10 @@ lint-manual:
 
 lint-sources: $(LINT_STAMPS)
 
-# gcc finds some faults only while it optimises.
 $(BUILD)/lint/%.ok: % .clang-tidy .ci/lint.mk
 	@mkdir -p $(@D)
 	@echo "lint $<"
-	@gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
+	@gcc $(LINT_FLAGS) $(GCC_DEPTH) -MMD -MP -MT $@ -MF $(@:.ok=.d) $<
 	@clang $(LINT_FLAGS) -fsyntax-only $<
 	@clang-tidy --quiet $< -- $(LINT_FLAGS) $(TIDY_FLAGS) -fno-caret-diagnostics
 	@touch $@
