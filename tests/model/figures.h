@@ -14,17 +14,26 @@ enum place {
 };
 
 /* X(key in JSON and member of struct prof_perf_info, places) */
-#define FIGURES(X)                                                                   \
-	X(calls, IN_ALL)                                                             \
-	X(reentries, IN_EVENT | IN_TREE)                                             \
-	X(threads, IN_ALL)                                                           \
-	X(ranks, IN_ROWS)                                                            \
-	X(flops, IN_ALL)                                                             \
-	X(flops_stddev, IN_EVENT)                                                    \
-	X(bytes, IN_ALL) X(time_s, IN_ALL) X(self_s, IN_ALL) X(max_thread_s, IN_ALL) \
-		X(min_thread_s, IN_EVENT) X(min_s, IN_EVENT) X(max_s, IN_EVENT)      \
-			X(stddev_s, IN_EVENT) X(p50_s, IN_EVENT) X(p90_s, IN_EVENT)  \
-				X(p99_s, IN_EVENT)
+/* clang-format off */
+#define FIGURES(X) \
+	X(calls, IN_ALL) \
+	X(reentries, IN_EVENT | IN_TREE) \
+	X(threads, IN_ALL) \
+	X(ranks, IN_ROWS) \
+	X(flops, IN_ALL) \
+	X(flops_stddev, IN_EVENT) \
+	X(bytes, IN_ALL) \
+	X(time_s, IN_ALL) \
+	X(self_s, IN_ALL) \
+	X(max_thread_s, IN_ALL) \
+	X(min_thread_s, IN_EVENT) \
+	X(min_s, IN_EVENT) \
+	X(max_s, IN_EVENT) \
+	X(stddev_s, IN_EVENT) \
+	X(p50_s, IN_EVENT) \
+	X(p90_s, IN_EVENT) \
+	X(p99_s, IN_EVENT)
+/* clang-format on */
 
 /* Times are in nanoseconds. Both ends are NaN for a figure that is undefined. */
 struct range {
