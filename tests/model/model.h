@@ -23,15 +23,12 @@ enum {
 extern const char *const event_names[EVENTS], *const stage_names[STAGES];
 extern const char *const class_names[CLASSES], *const patterns[PATTERNS];
 
-#define ACTIONS(X)                                                                               \
-	X(SPEND)                                                                                 \
-	X(START)                                                                                 \
-	X(STOP)                                                                                  \
-	X(FLOPS)                                                                                 \
-	X(BYTES)                                                                                 \
-	X(ZERO_FLOPS)                                                                            \
-	X(PUSH) X(POP) X(PAUSE) X(RESUME) X(SET_CLASS) X(SWITCH_EVENTS) X(SWITCH_CLASS) X(RESET) \
-		X(EXIT_THREAD) X(LOOP) X(COMPARE)
+/* clang-format off */
+#define ACTIONS(X) \
+	X(SPEND) X(START) X(STOP) X(FLOPS) X(BYTES) X(ZERO_FLOPS) X(PUSH) X(POP) \
+	X(PAUSE) X(RESUME) X(SET_CLASS) X(SWITCH_EVENTS) X(SWITCH_CLASS) X(RESET) \
+	X(EXIT_THREAD) X(LOOP) X(COMPARE)
+/* clang-format on */
 
 enum action {
 #define ACTION_ID(name) DO_##name,
