@@ -36,14 +36,19 @@ other_processor = $(and $1,$(PROCESSOR),$(filter-out $(PROCESSOR),$(call process
 # For a nested make: use every core, unless the user has chosen a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-CORE_SOURCES := $(wildcard lib/core/*.c lib/profile/*.c lib/report/*.c) lib/package/services.c
+# The C files in some folders, and their objects.
+sources_in = $(sort $(wildcard $(addsuffix /*.c,$1)))
+objects_in = $(patsubst %.c,$(BUILD)/%.o,$(call sources_in,$1))
+
+CORE_SOURCES := $(call sources_in,$(addprefix lib/,base base/* profile analysis report report/* \
+	core/* services/* package))
 ARCHIVES := $(BUILD)/libprof.a $(BUILD)/libprof-core.a
 
 .PHONY: all clean test
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 
-# A module is a folder with a lib/NAME/module.mk, which appends to these lists.
+# A module is a folder with a module.mk, which appends to these lists.
 # Objects for both archives, and those for libprof.a alone, such as wrappers of another library:
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 WRAPPER_OBJECTS :=
@@ -55,7 +60,7 @@ LINT_FLAGS :=
 # The name of a module whose dependency is missing; it gives the reason in NAME_LEFT_OUT:
 LEFT_OUT :=
 
-include $(sort $(wildcard lib/*/module.mk))
+include $(shell find lib -name module.mk)
 
 all: $(ARCHIVES) $(LOADABLE)
 	@$(foreach module,$(LEFT_OUT),echo "Left out $(module): $($(module)_LEFT_OUT)";) true

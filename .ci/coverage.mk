@@ -22,5 +22,5 @@ $(BUILD)/gcov.o:
 	$(LD) -r --whole-archive $(shell $(CC) -print-file-name=libgcov.a) -o $@
 
 # prof would end after gcov has. If it cannot add an exit handler, it ends just before.
-%/lib/core/copies.o: private CPPFLAGS += -include .ci/no-atexit.h
+%/lib/core/process/copies.o: private CPPFLAGS += -include .ci/no-atexit.h
 endif

@@ -45,7 +45,7 @@ $(BUILD)/lint/browser/installed: $(BROWSER_PACKAGES)
 	@$(NPM_INSTALL) >/dev/null && touch installed
 
 # The report's page has a tsconfig.json of its own, since it runs in a browser and not in Node.
-PAGE_FILES := $(PAGE_SCRIPTS) $(PAGE_STYLES) lib/report/page/tsconfig.json
+PAGE_FILES := $(PAGE_SCRIPTS) $(PAGE_STYLES) lib/report/html/page/tsconfig.json
 
 $(BUILD)/lint/browser/passed: $(BROWSER_SCRIPTS) tests/browser/tsconfig.json $(PAGE_FILES) \
 		$(BUILD)/lint/browser/installed

@@ -4,7 +4,7 @@
 BENCH := $(BUILD)/bench
 BENCH_CC = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Ilib $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 BENCH_TARGETS += bench-footprint bench-merge bench-mpi
-BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h lib/profile/*.h)
+BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h lib/base/*.h lib/profile/*.h)
 
 include $(filter-out bench/bench.mk,$(wildcard bench/*.mk))
 

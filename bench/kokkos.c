@@ -2,8 +2,8 @@
 /* What the Kokkos tool's callbacks cost. They are called directly, so none of it is Kokkos's. */
 #include <stdio.h>
 
-#include "kokkos/tool.h"
 #include "measure.h"
+#include "modules/kokkos/tool.h"
 
 enum {
 	PAIRS = 20000,

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cases.h"
-#include "core/timeline.h"
+#include "core/record/timeline.h"
 #include "measure.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 #include "../measure.h"
-#include "profile/hash.h"
+#include "base/hash.h"
 #include "tool.h"
 
 enum {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/problems.h"
+#include "core/state/problems.h"
 
 void cli_remark(const struct cli_source *source, const char *format, ...)
 {

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 #include "cli/numbers.h"
-#include "live/reader.h"
+#include "read/live/reader.h"
 
 #define CLI_RUN_HELP "  --run ID             the run whose id begins with ID [the newest]\n"
 

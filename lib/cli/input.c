@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/document.h"
 #include "cli/folder.h"
-#include "cli/read.h"
+#include "read/json/document.h"
+#include "read/json/read.h"
 
 #define MOST_BYTES ((size_t)CLI_MOST_MIB << 20)
 

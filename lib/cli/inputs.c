@@ -10,7 +10,7 @@
 
 #include "cli/input.h"
 #include "cli/numbers.h"
-#include "core/problems.h"
+#include "core/state/problems.h"
 #include "profile/pack.h"
 
 enum {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The prof command. lib/live/module.mk adds the reader to what it is linked from.
+# The prof command, with the readers, which no archive holds.
 
 JANSSON_LIBS ?= -ljansson
 
@@ -16,8 +16,9 @@ else
 COMMAND := $(BUILD)/bin/prof
 endif
 
-COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/cli/*.c))
-JSON_READER_OBJECTS := $(addprefix $(BUILD)/lib/cli/,document.o fields.o read.o read_series.o)
+JSON_READER_OBJECTS := $(call objects_in,lib/read/json)
+LIVE_READER_OBJECTS := $(call objects_in,lib/read/live)
+COMMAND_OBJECTS := $(call objects_in,lib/cli lib/cli/* lib/read lib/read/*)
 
 all: $(COMMAND)
 

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "cli/cli.h"
-#include "report/report.h"
 
 struct cli_text cli_show(const char *text)
 {

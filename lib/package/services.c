@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The services that are built into the archive. */
-#include "core/services.h"
+#include "core/state/services.h"
 
 extern const struct profi_service profi_live_service;
 extern const struct profi_service profi_memory_service, profi_sampler_service, profi_trace_service;

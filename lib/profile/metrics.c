@@ -32,19 +32,6 @@ double profi_value_real(enum profi_metric_id id, union profi_value value)
 	}
 }
 
-double profi_sqrt(double x)
-{
-	double root;
-
-	if (!(x > 0))
-		return 0;
-	/* Halving the exponent is right to 6%, and each Newton step doubles the digits. */
-	root = prof_impl_real((prof_impl_bits(x) >> 1) + (prof_impl_bits(1.0) >> 1));
-	for (int step = 0; step < 5; step++)
-		root = (root + x / root) / 2;
-	return root;
-}
-
 /* The deviation of two groups of calls together, from each one's size, mean and deviation. */
 static double pooled_stddev(enum profi_metric_id id, const union profi_value *a,
 			    const union profi_value *b)

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/numbers.h"
+
 enum profi_unit {
 	PROFI_UNIT_COUNT,   /* .count */
 	PROFI_UNIT_NS,      /* .count, in whole nanoseconds; shown and stored as seconds */
@@ -147,18 +149,5 @@ void profi_values_append(union profi_value *into, const union profi_value *from,
 
 /* A value in the unit that its key names: nanoseconds become seconds. */
 double profi_value_real(enum profi_metric_id id, union profi_value value);
-
-static inline uint64_t profi_max(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
-
-static inline uint64_t profi_min(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
-/* A plain -lprof has no libm. Gives 0 for anything that is not positive. */
-double profi_sqrt(double x);
 
 #endif

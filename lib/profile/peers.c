@@ -2,7 +2,7 @@
 /* Who sent how much to whom: the one part of a profile that grows with the number of ranks. */
 #include <errno.h>
 
-#include "profile/hash.h"
+#include "base/hash.h"
 #include "profile/profile.h"
 
 static int add(struct profi_table *peers, const struct profi_peer *traffic)

@@ -6,9 +6,9 @@
 #ifndef PROFI_PROFILE_H
 #define PROFI_PROFILE_H
 
+#include "base/table.h"
 #include "profile/histogram.h"
 #include "profile/metrics.h"
-#include "profile/table.h"
 
 enum profi_row_kind {
 	PROFI_ROW_EVENT,   /* one event in one stage */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "profile/pack.h"
-#include "profile/possible.h"
+#include "profile/validity.h"
 
 enum {
 	MOST_METRICS = 256
@@ -102,7 +102,7 @@ static void take_values(struct unpacker *in, uint64_t packed, union profi_value 
 		values[id] = value;
 		/* The sign alone spares nearly every value a look at the table. */
 		if (value.count > INT64_MAX)
-			require(in, profi_value_is_possible(id, value), -EBADMSG);
+			require(in, profi_value_is_valid(id, value), -EBADMSG);
 	}
 }
 
@@ -305,7 +305,7 @@ static void take_series(struct unpacker *in)
 		return;
 	series->axis = axis;
 	series->samples = take(in);
-	require(in, profi_samples_are_possible(series->samples, &axis), -EBADMSG);
+	require(in, profi_samples_are_valid(series->samples, &axis), -EBADMSG);
 	for (uint64_t left = take(in); left && !in->error; left--)
 		take_track(in, series, named);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* One RFC 4180 table, with a row for each stage and event. */
-#include "report/escape.h"
+#include "base/escape.h"
 #include "report/writer.h"
 
 /*

@@ -2,7 +2,7 @@
 /* Folded stacks for flame graphs: a line for each path, with its self time in nanoseconds. */
 #include <prof.h>
 
-#include "report/escape.h"
+#include "base/escape.h"
 #include "report/writer.h"
 
 #define ESTIMATED "(estimated)"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The stored form of a profile, from which every other format can be made. */
+#include "base/escape.h"
 #include "profile/series.h"
-#include "report/escape.h"
 #include "report/writer.h"
 
 /* Labels are most of a large file, so they are made at compile time. */

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "prof.h"
 #include "report/writer.h"
 
@@ -32,6 +33,17 @@ const struct profi_format *profi_format_of(const char *path)
 			return &formats[i];
 	}
 	return NULL;
+}
+
+bool profi_put_value(struct profi_sink *sink, enum profi_unit unit, union profi_value value)
+{
+	if (unit == PROFI_UNIT_COUNT)
+		profi_put_count(sink, value.count);
+	else if (unit == PROFI_UNIT_NS)
+		profi_put_seconds(sink, value.count);
+	else
+		return profi_put_real(sink, value.real);
+	return true;
 }
 
 void profi_put_flags(struct profi_sink *sink, uint32_t flags, const char *quote,
@@ -88,4 +100,28 @@ int profi_report_to_fd(const struct profi_profile *profile, const struct profi_f
 	error = write_in_order(&order, format, fd);
 	profi_order_free(&order);
 	return error;
+}
+
+struct report {
+	const struct profi_profile *profile;
+	const struct profi_format *format;
+};
+
+static int fill_file(int fd, const void *arg)
+{
+	const struct report *report = arg;
+
+	return profi_report_to_fd(report->profile, report->format, fd);
+}
+
+int profi_report_to_path(const struct profi_profile *profile, const char *path)
+{
+	const struct report report = {profile, profi_format_of(path)};
+
+	return report.format ? profi_file_write(path, fill_file, &report) : -EINVAL;
+}
+
+int profi_report_check_path(const char *path)
+{
+	return profi_format_of(path) ? profi_file_check(path) : -EINVAL;
 }

@@ -6,6 +6,7 @@
 #ifndef PROFI_REPORT_H
 #define PROFI_REPORT_H
 
+#include "base/file.h"
 #include "profile/profile.h"
 
 struct profi_format;
@@ -20,19 +21,10 @@ const char *profi_format_list(void);
 int profi_report_to_fd(const struct profi_profile *profile, const struct profi_format *format,
 		       int fd);
 
-/* Writes the file whole, or leaves what was there. -EINVAL if the extension picks no format. */
+/* Through profi_file_write(). -EINVAL if the extension picks no format. */
 int profi_report_to_path(const struct profi_profile *profile, const char *path);
 
 /* What profi_report_to_path() would fail with, as far as that is known without creating a file. */
 int profi_report_check_path(const char *path);
-
-/* Writes it all, and raises neither SIGPIPE nor SIGXFSZ. It allocates nothing. */
-int profi_write_all(int fd, const void *data, size_t size);
-
-/*
- * Copies text for a terminal: control characters and invalid UTF-8 become escapes such as \x1b, and
- * a text that does not fit in size bytes loses its middle to "...". Returns out.
- */
-char *profi_printable(char *out, size_t size, const char *text);
 
 #endif

@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/document.h"
-#include "cli/read.h"
 #include "mpi/launch.h"
 #include "profile/pack.h"
+#include "read/json/document.h"
+#include "read/json/read.h"
 #include "report/profiles.h"
 #include "support/process.h"
 #include "support/record.h"

@@ -2,10 +2,10 @@
 /* The command's usage, and what it makes of the files in a folder. */
 #include <sys/stat.h>
 
-#include "live/layout.h"
 #include "live/live.h"
-#include "live/reader.h"
+#include "read/live/reader.h"
 #include "report/terminal.h"
+#include "services/live/layout.h"
 
 #define HOSTILE "red\033[31m\n\xff"
 

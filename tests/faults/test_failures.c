@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* A run that uses the whole archive, in which each allocation and each file call fails in turn. */
 #include "faults/failing.h"
-#include "live/reader.h"
+#include "read/live/reader.h"
 #include "support/process.h"
 #include "support/record.h"
 

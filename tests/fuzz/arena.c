@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Gives each of an arena's blocks an allocation of its own, so that ASan sees where it ends. */
-#include "core/arena.h"
+#include "core/state/arena.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/filter.h"
-#include "cli/read.h"
+#include "analysis/filter.h"
+#include "base/hash.h"
 #include "fuzz/fuzz.h"
-#include "profile/hash.h"
 #include "profile/pack.h"
-#include "report/html_page.h"
+#include "read/json/read.h"
+#include "report/html/page.h"
 #include "report/writer.h"
 
 typedef int (*writer_fn)(struct profi_sink *sink, const struct profi_order *order);
@@ -155,18 +155,18 @@ static void append(struct profi_profile *into, struct profi_profile *copy)
 /* As prof report refuses a filter that leaves nothing, such a one is not applied. */
 static void filter(struct profi_profile *profile, struct profi_profile *copy)
 {
-	const struct cli_filter some = {(const char *[]){NULL}, (const char *[]){"*e*", NULL},
-					0.01};
-	int error = cli_filter_apply(copy, &some);
+	const struct profi_filter some = {(const char *[]){NULL}, (const char *[]){"*e*", NULL},
+					  0.01};
+	int error = profi_filter_apply(copy, &some);
 
 	REQUIRE(!error || error == -ENOENT);
-	REQUIRE(error || cli_filter_apply(profile, &some) == 0);
+	REQUIRE(error || profi_filter_apply(profile, &some) == 0);
 }
 
 static void flatten(struct profi_profile *profile, struct profi_profile *copy)
 {
 	(void)copy;
-	REQUIRE(cli_flatten(profile) == 0);
+	REQUIRE(profi_flatten(profile) == 0);
 }
 
 void fuzz_exercise(struct profi_profile *profile)

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "report/escape.h"
+#include "base/escape.h"
 
 /* On stdout, since stderr is closed to keep prof's warnings out of the log. */
 void fuzz_fail(const char *why)

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/read.h"
 #include "fuzz/fuzz.h"
+#include "read/json/read.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "fuzz/fuzz.h"
-#include "live/layout.h"
-#include "live/reader.h"
+#include "read/live/reader.h"
+#include "services/live/layout.h"
 
 #define RUN_MARK UINT64_C(0x5a45524f53000000)
 #define RUN_LENGTH UINT64_C(0xffff)

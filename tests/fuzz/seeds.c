@@ -9,13 +9,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/calls.h"
-#include "core/counters.h"
-#include "core/registry.h"
-#include "core/settings.h"
-#include "core/snapshot.h"
+#include "core/process/calls.h"
+#include "core/snapshot/snapshot.h"
+#include "core/state/registry.h"
+#include "core/state/settings.h"
 #include "profile/pack.h"
 #include "report/report.h"
+#include "services/counters/counters.h"
 
 static void start_counting(const char *const *names, unsigned count)
 {

@@ -4,9 +4,11 @@
  * event's name. prof never starts, so no setting makes it write anything.
  */
 /* NOLINTNEXTLINE(bugprone-suspicious-include): each input must begin from the defaults */
-#include "core/settings.c"
+#include "core/state/settings.c"
 
-#include "core/list.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/list.h"
 #include "fuzz/fuzz.h"
 
 enum {

@@ -34,7 +34,7 @@ $(FUZZERS): %: %.o $(FUZZ)/fuzz.o $(FUZZ)/arena.o $(BUILD)/libprof-core.a
 	$(FUZZ_LINK) -fsanitize=fuzzer -Wl,--wrap=profi_arena_take,--wrap=profi_arena_free \
 		$(JANSSON_LIBS)
 
-$(filter-out %/settings,$(FUZZERS)): $(FUZZ)/exercise.o $(JSON_READER_OBJECTS) $(BUILD)/lib/cli/filter.o
+$(filter-out %/settings,$(FUZZERS)): $(FUZZ)/exercise.o $(JSON_READER_OBJECTS)
 $(FUZZ)/live: $(LIVE_READER_OBJECTS)
 
 -include $(wildcard $(FUZZ)/*.d)

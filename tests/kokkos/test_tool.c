@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "kokkos.h"
-#include "kokkos/tool.h"
+#include "modules/kokkos/tool.h"
 #include "programs/kernels.h"
 #include "support/process.h"
 #include "trace/trace.h"

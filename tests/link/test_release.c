@@ -98,7 +98,7 @@ TEST(the_code_for_aarch64_compiles)
 	assert_builds("s='" SOURCE_DIR "'; grep -rlZ --include='*.c' __aarch64__ \"$s/lib\" |"
 		      " xargs -0 " CROSS_CC " -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wconversion"
 		      " -Werror -I\"$s/include\" -I\"$s/lib\" -c"
-		      " \"$s/lib/core/entry.c\" \"$s/lib/core/budget.c\"");
+		      " \"$s/lib/core/process/entry.c\" \"$s/lib/core/record/budget.c\"");
 	assert_true(file_exists("guard.o"));
 }
 
@@ -113,6 +113,6 @@ TEST(a_cross_build_takes_nothing_that_is_for_this_machine)
 				       " CC='" CROSS_CC "' MPICC=mpicc FC=gfortran"));
 	assert_contains(run->out, "MPICC=mpicc does not build for aarch64");
 	assert_contains(run->out, "FC=gfortran does not build for aarch64");
-	assert_lacks(run->out, "lib/mpi/");
+	assert_lacks(run->out, "lib/modules/mpi/wrappers");
 	assert_lacks(run->out, "prof.f90");
 }

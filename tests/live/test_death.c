@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "live.h"
-#include "live/reader.h"
+#include "read/live/reader.h"
 
 enum {
 	KILLS = 200,

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* Neither the order of a merge, nor its grouping, nor storing a part on the way changes the result.
  */
-#include "cli/read.h"
 #include "model/profiles.h"
 #include "model/random.h"
 #include "profile/pack.h"
+#include "read/json/read.h"
 #include "report/report.h"
 
 enum {

@@ -66,7 +66,8 @@ TEST(a_static_program_links_quietly_and_says_why_it_has_no_counters)
 TEST(a_build_without_papi_says_so)
 {
 	assert_quiet(run_shell(COMPILE "-D_GNU_SOURCE -I'" SOURCE_DIR "/lib' " EXAMPLE
-				       " '" SOURCE_DIR "/lib/papi/absent.c' -lprof -o app"));
+				       " '" SOURCE_DIR
+				       "/lib/modules/papi/absent.c' -lprof -o app"));
 	assert_contains(warnings(assert_success(run_shell("./app"))), "built without PAPI");
 }
 
@@ -78,7 +79,8 @@ TEST(a_libpapi_of_another_minor_version_serves)
 			     "#undef PAPI_VERSION\n"
 			     "#define PAPI_VERSION (INSTALLED + 0x10000)\n");
 	assert_quiet(run_shell(COMPILE "-D_GNU_SOURCE -I. -I'" SOURCE_DIR "/lib' " EXAMPLE
-				       " '" SOURCE_DIR "/lib/papi/library.c' -lprof -o app"));
+				       " '" SOURCE_DIR
+				       "/lib/modules/papi/library.c' -lprof -o app"));
 	assert_string_equal(warnings(assert_success(run_shell("./app"))), "");
 }
 

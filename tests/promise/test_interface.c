@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* The names, types and layouts that programs and other copies of prof were built against. */
-#include "core/calls.h"
-#include "core/problems.h"
-#include "core/settings.h"
-#include "core/stop.h"
+#include "core/process/calls.h"
+#include "core/record/stop.h"
+#include "core/state/problems.h"
+#include "core/state/settings.h"
 #include "link/outside.h"
 #include "lists.h"
-#include "live/layout.h"
+#include "services/live/layout.h"
 
 /* Wrappers are named by the MPI standard, and their number depends on its version. */
 #define LESS_MPI "grep -vE '^(MPI_[A-Z][a-z_0-9]*|mpi_[a-z_0-9]*_)$'"
@@ -112,7 +112,7 @@ TEST(problem_kinds_keep_their_names_and_numbers)
 		FOUND("%s %d", profi_problem_key(kind), (int)kind);
 	assert_quiet(run_shell(
 		"sed -n 's/.*profi_profile_add_problem([^,]*, \"\\([a-z_]*\\)\".*/\\1/p' " SOURCE
-		"lib/*/*.c >>found"));
+		"lib/*/*.c " SOURCE "lib/*/*/*.c >>found"));
 	assert_promised("problems");
 	assert_documented("cut -d ' ' -f 1 found", "prof.7");
 }
@@ -147,7 +147,7 @@ static void find_public_layouts(void)
 	CONSTANT(PROF_THREAD_THROTTLED);
 }
 
-/* The offsets in a log are pinned where they are built, in lib/core/symbols.c. */
+/* The offsets in a log are pinned where they are built, in lib/core/process/symbols.c. */
 static void find_inline_constants(void)
 {
 	CONSTANT(PROF_IMPL_ABI);
@@ -211,7 +211,7 @@ TEST(the_tables_between_copies_keep_their_order)
 	/* What each module offers to claim() is the struct that begins with its size. */
 	assert_quiet(run_shell(
 		"for module in mpi opencl ompt openacc; do cat " SOURCE
-		"lib/$module/module.[hc] | sed -n '/^\tsize_t size;/,/^};/p' | "
+		"lib/modules/$module/module.[hc] | sed -n '/^\tsize_t size;/,/^};/p' | "
 		"sed -n 's/^\t[a-z][^(;]*\\((\\*\\| \\*\\?\\)\\([a-z_]\\+\\)[);].*/\\2/p' | "
 		"awk -v module=$module '{ print module, NR - 1, $0 }'; done >>found"));
 	assert_promised("tables");

@@ -4,8 +4,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "analysis/sort.h"
 #include "report/profiles.h"
-#include "report/sort.h"
 
 enum {
 	PARTS = 101, /* a prime, so that every stride visits them all */

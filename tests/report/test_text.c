@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+#include "base/escape.h"
 #include "report/words.h"
 
 /* In the first tree, whose rows must have no marks and no empty last cell. */

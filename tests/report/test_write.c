@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/write.h"
 #include "report/report.h"
 #include "support/test.h"
 

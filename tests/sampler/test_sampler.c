@@ -9,10 +9,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/registry.h"
+#include "core/state/registry.h"
 #include "profile/series.h"
 #include "sampler/series.h"
-#include "sampler/thread.h"
+#include "services/sampler/thread.h"
 #include "support/platform.h"
 #include "support/process.h"
 #include "support/record.h"

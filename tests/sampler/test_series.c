@@ -6,9 +6,9 @@
 #include "profile/pack.h"
 #include "profile/reduce.h"
 #include "report/profiles.h"
-#include "sampler/power.h"
-#include "sampler/recorder.h"
 #include "sampler/series.h"
+#include "services/sampler/power.h"
+#include "services/sampler/series.h"
 
 /* A period that is a whole bin. */
 #define TICK (UINT64_C(1) << 20)

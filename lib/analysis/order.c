@@ -1,0 +1,417 @@
+/* SPDX-License-Identifier: MIT */
+#include "analysis/order.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/sort.h"
+
+enum {
+	AHEAD = 4,
+	CACHE_LINE = 64,
+};
+
+struct sorter {
+	struct profi_order *order;
+	const struct profi_profile *profile;
+	struct profi_sort_key *keys; /* enough for any one table */
+	uint32_t *places; /* by string: its place among the stages, or the kinds of problem */
+};
+
+static const struct profi_row no_row;
+
+/* Never NULL for want of items. */
+static void *new_array(size_t count, size_t size)
+{
+	return calloc(count ? count : 1, size);
+}
+
+/* Sorts the keys, and gives the positions of their items in a new array. */
+static uint32_t *sorted_positions(struct sorter *s, uint32_t count)
+{
+	uint32_t *sorted = profi_sort(s->keys, count);
+
+	for (uint32_t i = 0; sorted && i < count; i++)
+		sorted[i] = s->keys[sorted[i]].position;
+	return sorted;
+}
+
+static void forget_places(struct sorter *s)
+{
+	memset(s->places, 0xff, s->profile->strings.table.count * sizeof *s->places);
+}
+
+/* Gives a string a key the first time that it is seen. */
+static struct profi_sort_key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
+{
+	if (s->places[id] == PROFI_NONE) {
+		s->places[id] = (*count)++;
+		s->keys[s->places[id]] =
+			(struct profi_sort_key){0, id, 0, profi_text(s->profile, id)};
+	}
+	return &s->keys[s->places[id]];
+}
+
+static int place_strings(struct sorter *s, uint32_t count)
+{
+	uint32_t *ids = sorted_positions(s, count);
+
+	if (!ids)
+		return -ENOMEM;
+	for (uint32_t i = 0; i < count; i++)
+		s->places[ids[i]] = i;
+	free(ids);
+	return 0;
+}
+
+static uint32_t find_stages(struct sorter *s)
+{
+	const struct profi_row *rows = s->profile->rows.items;
+	const struct profi_path *paths = s->profile->paths.items;
+	uint32_t count = 0;
+
+	forget_places(s);
+	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
+		struct profi_sort_key *key = key_of_string(s, rows[i].stage, &count);
+		union profi_value first;
+
+		if (rows[i].kind == PROFI_ROW_STAGE &&
+		    profi_row_value(&rows[i], PROFI_FIRST, &first))
+			key->weight = UINT64_MAX - first.count;
+	}
+	for (uint32_t i = 0; i < s->profile->paths.count; i++)
+		key_of_string(s, paths[i].stage, &count);
+	return count;
+}
+
+static int order_stages(struct sorter *s)
+{
+	struct profi_order *order = s->order;
+	const struct profi_row *rows = s->profile->rows.items;
+	uint32_t count = find_stages(s);
+
+	order->stages = new_array(count, sizeof *order->stages);
+	if (!order->stages || place_strings(s, count))
+		return -ENOMEM;
+	order->stage_count = count;
+	for (uint32_t i = 0; i < count; i++)
+		order->stages[s->places[s->keys[i].position]] = (struct profi_stage_view){
+			.name = s->keys[i].name, .total = &no_row, .outside = &no_row};
+	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
+		struct profi_stage_view *stage = &order->stages[s->places[rows[i].stage]];
+
+		stage->all_threads_ns +=
+			rows[i].values[PROFI_SELF].count + rows[i].values[PROFI_FILTERED].count;
+		if (rows[i].values[PROFI_THREADS].count > rows[i].values[PROFI_RANKS].count)
+			order->threads_are_ranks = false;
+		if (rows[i].kind == PROFI_ROW_EVENT)
+			stage->end_event++;
+		else if (rows[i].kind == PROFI_ROW_STAGE)
+			stage->total = &rows[i];
+		else
+			stage->outside = &rows[i];
+	}
+	for (struct profi_stage_view *stage = order->stages; count--; stage++) {
+		stage->first_event = order->event_count;
+		order->event_count += stage->end_event;
+		stage->end_event = order->event_count;
+		order->all_threads_ns += (double)stage->all_threads_ns;
+		profi_values_merge(order->totals.values, stage->total->values,
+				   PROFI_STORED_METRICS);
+	}
+	return 0;
+}
+
+/* What is undefined comes last. */
+static uint64_t weight_of_row(const struct profi_sorting *sorting, const struct profi_row *row)
+{
+	const uint64_t sign = UINT64_C(1) << 63;
+	enum profi_unit unit = profi_metrics[sorting->metric].unit;
+	union profi_value value;
+
+	if (sorting->by == PROFI_BY_TIME)
+		return row->values[PROFI_TIME].count;
+	if (sorting->by == PROFI_BY_NAME || !profi_row_value(row, sorting->metric, &value))
+		return 0;
+	if (unit == PROFI_UNIT_COUNT || unit == PROFI_UNIT_NS)
+		return value.count;
+	/* This puts the bits of reals in the order of their values. */
+	return value.count & sign ? ~value.count : value.count | sign;
+}
+
+/* For a metric that paths lack, a path goes by its event. */
+uint64_t profi_order_weigh(const struct profi_profile *profile, const struct profi_path *path)
+{
+	const uint32_t key[3] = {path->stage, path->name, PROFI_ROW_EVENT};
+	const struct profi_sorting *sorting = &profile->sorting;
+	const struct profi_row *row;
+
+	if (sorting->by != PROFI_BY_METRIC)
+		return sorting->by == PROFI_BY_TIME ? path->values[PROFI_TIME].count : 0;
+	if (sorting->metric < PROFI_TREE_METRICS)
+		return path->values[sorting->metric].count;
+	row = profi_table_find(&profile->rows, sizeof *row, key);
+	return row ? weight_of_row(sorting, row) : 0;
+}
+
+static int order_events(struct sorter *s)
+{
+	struct profi_order *order = s->order;
+	const struct profi_row *rows = s->profile->rows.items;
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
+		if (rows[i].kind == PROFI_ROW_EVENT)
+			s->keys[count++] = (struct profi_sort_key){
+				s->places[rows[i].stage], i,
+				weight_of_row(&s->profile->sorting, &rows[i]),
+				profi_text(s->profile, rows[i].name)};
+	}
+	order->events = sorted_positions(s, count);
+	return order->events ? 0 : -ENOMEM;
+}
+
+/*
+ * Lays the tree out without a stack. A slot holds the size of a path's subtree until the path is
+ * placed, and its place after. The keys have roots first, and then children by their parent's
+ * position, so a parent is placed before its children are.
+ */
+static void place_paths(struct sorter *s, const uint32_t *sorted, uint32_t *slots)
+{
+	struct profi_order *order = s->order;
+	uint32_t group = PROFI_NONE;
+	uint32_t next = 0;
+
+	for (uint32_t i = 0; i < s->profile->paths.count; i++) {
+		const struct profi_sort_key *key = &s->keys[sorted[i]];
+		struct profi_place node = {key->position, PROFI_NONE, 0};
+		bool eldest = key->group != group;
+		uint32_t size = slots[node.path];
+
+		group = key->group;
+		if (group < order->stage_count) {
+			if (eldest)
+				order->stages[group].first_node = next;
+			order->stages[group].end_node = next + size;
+		} else {
+			node.parent = slots[group - order->stage_count];
+			node.depth = order->nodes[node.parent].depth + 1;
+			if (eldest)
+				next = node.parent + 1;
+		}
+		order->nodes[next] = node;
+		slots[node.path] = next;
+		next += size;
+	}
+}
+
+static int order_paths(struct sorter *s)
+{
+	const struct profi_path *paths = s->profile->paths.items;
+	uint32_t count = s->profile->paths.count;
+	uint32_t *slots = new_array(count, sizeof *slots);
+	uint32_t *sorted;
+	int error = -ENOMEM;
+
+	if (!slots)
+		return error;
+	for (uint32_t i = count; i--;) {
+		const struct profi_path *path = &paths[i];
+
+		s->keys[i] = (struct profi_sort_key){s->places[path->stage], i,
+						     profi_order_weigh(s->profile, path),
+						     profi_text(s->profile, path->name)};
+		slots[i]++;
+		if (path->parent != PROFI_NONE) {
+			s->keys[i].group = s->order->stage_count + path->parent;
+			slots[path->parent] += slots[i];
+		}
+	}
+	sorted = profi_sort(s->keys, count);
+	s->order->nodes = new_array(count, sizeof *s->order->nodes);
+	if (sorted && s->order->nodes) {
+		place_paths(s, sorted, slots);
+		error = 0;
+	}
+	free(sorted);
+	free(slots);
+	return error;
+}
+
+static int order_problems(struct sorter *s)
+{
+	const struct profi_problem *problems = s->profile->problems.items;
+	uint32_t count = s->profile->problems.count;
+	uint32_t kinds = 0;
+
+	forget_places(s);
+	for (uint32_t i = 0; i < count; i++)
+		key_of_string(s, problems[i].kind, &kinds);
+	if (place_strings(s, kinds))
+		return -ENOMEM;
+	for (uint32_t i = 0; i < count; i++)
+		s->keys[i] =
+			(struct profi_sort_key){s->places[problems[i].kind], i, problems[i].count,
+						profi_text(s->profile, problems[i].name)};
+	s->order->problems = sorted_positions(s, count);
+	return s->order->problems ? 0 : -ENOMEM;
+}
+
+static int order_metadata(struct sorter *s)
+{
+	const struct profi_metadata *metadata = s->profile->metadata.items;
+	uint32_t count = s->profile->metadata.count;
+
+	for (uint32_t i = 0; i < count; i++)
+		s->keys[i] =
+			(struct profi_sort_key){0, i, 0, profi_text(s->profile, metadata[i].key)};
+	s->order->metadata = sorted_positions(s, count);
+	return s->order->metadata ? 0 : -ENOMEM;
+}
+
+static int order_counters(struct sorter *s)
+{
+	const struct profi_counter_name *names = s->profile->counter_names.items;
+	uint32_t count = s->profile->counter_names.count;
+
+	for (uint32_t i = 0; i < count; i++)
+		s->keys[i] = (struct profi_sort_key){0, names[i].name, 0,
+						     profi_text(s->profile, names[i].name)};
+	s->order->counters = sorted_positions(s, count);
+	s->order->ratio_count = profi_ratios_find(s->profile, s->order->ratios);
+	return s->order->counters ? 0 : -ENOMEM;
+}
+
+static void *sorted_copy(const struct profi_table *table, size_t size,
+			 int (*compare)(const void *, const void *))
+{
+	void *items = new_array(table->count, size);
+
+	if (items && table->count)
+		qsort(memcpy(items, table->items, table->count * size), table->count, size,
+		      compare);
+	return items;
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+	const struct profi_run *a = left;
+	const struct profi_run *b = right;
+
+	for (size_t i = 0; i < sizeof a->id / sizeof *a->id; i++) {
+		if (a->id[i] != b->id[i])
+			return a->id[i] < b->id[i] ? -1 : 1;
+	}
+	return 0;
+}
+
+static int order_runs(struct sorter *s)
+{
+	s->order->runs = sorted_copy(&s->profile->runs, sizeof *s->order->runs, compare_runs);
+	return s->order->runs ? 0 : -ENOMEM;
+}
+
+static int compare_peers(const void *left, const void *right)
+{
+	const struct profi_peer *a = left;
+	const struct profi_peer *b = right;
+
+	if (a->from != b->from)
+		return a->from < b->from ? -1 : 1;
+	return (a->to > b->to) - (a->to < b->to);
+}
+
+static int order_peers(struct sorter *s)
+{
+	s->order->peers = sorted_copy(&s->profile->peers, sizeof *s->order->peers, compare_peers);
+	return s->order->peers ? 0 : -ENOMEM;
+}
+
+static int order_peaks(struct sorter *s)
+{
+	const struct profi_peak *peaks = s->profile->peaks.items;
+	uint32_t count = s->profile->peaks.count;
+	uint32_t *positions;
+
+	for (uint32_t i = 0; i < count; i++)
+		s->keys[i] = (struct profi_sort_key){0, i, peaks[i].bytes,
+						     profi_text(s->profile, peaks[i].name)};
+	positions = sorted_positions(s, count);
+	s->order->peaks = positions ? new_array(count, sizeof *peaks) : NULL;
+	for (uint32_t i = 0; s->order->peaks && i < count; i++)
+		s->order->peaks[i] = peaks[positions[i]];
+	free(positions);
+	return s->order->peaks ? 0 : -ENOMEM;
+}
+
+static size_t larger(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+int profi_order_build(struct profi_order *order, const struct profi_profile *profile)
+{
+	/* Events and paths use the places of stages, which problems then overwrite. */
+	static int (*const steps[])(struct sorter *) = {
+		order_stages, order_events, order_paths,    order_problems, order_metadata,
+		order_runs,   order_peers,  order_counters, order_peaks,
+	};
+	uint32_t strings = profile->strings.table.count;
+	size_t most = larger(larger(strings, profile->problems.count),
+			     larger(profile->rows.count, profile->paths.count));
+	struct sorter s = {order, profile, new_array(most, sizeof *s.keys),
+			   new_array(strings, sizeof *s.places)};
+	int error = s.keys && s.places ? 0 : -ENOMEM;
+
+	*order =
+		(struct profi_order){.profile = profile, .summary = profi_profile_summary(profile)};
+	order->threads_are_ranks = order->summary.ranks > 1;
+	for (size_t i = 0; !error && i < sizeof steps / sizeof *steps; i++)
+		error = steps[i](&s);
+	free(s.keys);
+	free(s.places);
+	if (error)
+		profi_order_free(order);
+	return error;
+}
+
+void profi_order_free(struct profi_order *order)
+{
+	free(order->stages);
+	free(order->events);
+	free(order->nodes);
+	free(order->problems);
+	free(order->metadata);
+	free(order->counters);
+	free(order->runs);
+	free(order->peers);
+	free(order->peaks);
+}
+
+void profi_order_prefetch_event(const struct profi_order *order, uint32_t i)
+{
+	const struct profi_row *row;
+
+	if (order->event_count - i <= 2 * AHEAD)
+		return;
+	row = profi_order_event(order, i + 2 * AHEAD);
+	for (size_t offset = 0; offset < sizeof *row; offset += CACHE_LINE)
+		__builtin_prefetch((const char *)row + offset);
+	__builtin_prefetch(&row->durations_ns);
+	row = profi_order_event(order, i + AHEAD);
+	__builtin_prefetch(row->durations_ns.buckets);
+	__builtin_prefetch(profi_text(order->profile, row->name));
+}
+
+void profi_order_prefetch_path(const struct profi_order *order, uint32_t i)
+{
+	const struct profi_path *path;
+
+	if (order->profile->paths.count - i <= 2 * AHEAD)
+		return;
+	path = profi_order_path(order, i + 2 * AHEAD);
+	__builtin_prefetch(path);
+	__builtin_prefetch(&path->values[PROFI_TREE_METRICS - 1]);
+	__builtin_prefetch(profi_text(order->profile, profi_order_path(order, i + AHEAD)->name));
+}

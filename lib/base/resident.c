@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+#include "base/resident.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/guard.h"
+
+/* Bare system calls: open and read are points of cancellation, and I/O tools wrap them. */
+bool profi_read_kernel_file(const char *path, char *buffer, size_t size)
+{
+	PROFI_KEEP_ERRNO();
+	long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+	long length = fd < 0 ? 0 : syscall(SYS_read, fd, buffer, size - 1);
+
+	if (fd >= 0)
+		syscall(SYS_close, fd);
+	buffer[length > 0 ? length : 0] = '\0';
+	return length > 0;
+}
+
+/* 0 if the line is missing or cut short. */
+static uint64_t bytes_after(const char *status, const char *label)
+{
+	const char *at = strstr(status, label);
+	uint64_t kib = 0;
+
+	if (!at)
+		return 0;
+	at += strlen(label);
+	for (at += strspn(at, " \t"); *at >= '0' && *at <= '9'; at++)
+		kib = 10 * kib + (uint64_t)(*at - '0');
+	return *at == ' ' ? kib << 10 : 0;
+}
+
+/* Not getrusage, whose peak may be that of the program which this one replaced. */
+bool profi_memory_read(struct profi_memory *memory)
+{
+	char status[4096];
+
+	/* The process's own file has no figures once the main thread has ended. */
+	if (!profi_read_kernel_file("/proc/thread-self/status", status, sizeof status))
+		profi_read_kernel_file("/proc/self/status", status, sizeof status);
+	memory->resident_bytes = bytes_after(status, "\nVmRSS:");
+	memory->peak_bytes = bytes_after(status, "\nVmHWM:");
+	if (memory->peak_bytes < memory->resident_bytes)
+		memory->peak_bytes = memory->resident_bytes;
+	return memory->resident_bytes != 0;
+}

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/auxv.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+size_t profi_read_start(const char *path, char *buffer, size_t size)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t length = fd < 0 ? 0 : read(fd, buffer, size - 1);
+
+	if (fd >= 0)
+		close(fd);
+	if (length < 0)
+		length = 0;
+	buffer[length] = '\0';
+	return (size_t)length;
+}
+
+int profi_open_aside(const char *path, int flags, mode_t mode)
+{
+	int holders[STDERR_FILENO + 1], count = 0, fd;
+
+	/* To write to such a holder fails just as it does on a closed descriptor. */
+	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO &&
+	       count <= STDERR_FILENO)
+		holders[count++] = fd;
+	if (fd >= 0)
+		close(fd);
+	fd = open(path, flags | O_CLOEXEC, mode);
+	if (fd < 0)
+		fd = -errno;
+	while (count)
+		close(holders[--count]);
+	return fd;
+}
+
+pid_t profi_thread_id(void)
+{
+	return (pid_t)syscall(SYS_gettid);
+}
+
+bool profi_thread_is_gone(pid_t thread_id)
+{
+	/* Signal 0 only asks. */
+	return syscall(SYS_tgkill, getpid(), thread_id, 0) != 0 && errno == ESRCH;
+}
+
+bool profi_is_privileged(void)
+{
+	return getauxval(AT_SECURE) != 0;
+}
+
+void profi_random_id(uint32_t id[3])
+{
+	struct timespec now;
+
+	if (getrandom(id, 3 * sizeof *id, GRND_NONBLOCK) == 3 * sizeof *id)
+		return;
+	clock_gettime(CLOCK_REALTIME, &now);
+	id[0] = (uint32_t)now.tv_sec;
+	id[1] = (uint32_t)now.tv_nsec;
+	id[2] = (uint32_t)getpid();
+}

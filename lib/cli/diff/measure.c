@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: MIT */
+/* The rows of a comparison, and each one's figures on the two sides. */
+#include <stdlib.h>
+
+#include "cli/diff/diff.h"
+
+#define REAL_ROUNDING 1e-9 /* sums of flops depend on their order */
+
+enum {
+	LEAST_CALLS = 20, /* for one of them to have been left undisturbed */
+	RUNS_PER_OUTLIER = 8,
+};
+
+/* One row as each run has it: the old runs, then the new. */
+struct column {
+	const struct diff *diff;
+	size_t count;
+	const struct profi_row **rows; /* NULL where a run lacks it */
+	struct profi_row *totals;
+	double *values;
+	double *scratch;
+};
+
+static const struct profi_profile *run_at(const struct diff *diff, size_t i)
+{
+	return i < diff->old.count ? &diff->old.runs[i] : &diff->new.runs[i - diff->old.count];
+}
+
+static bool add_row(struct diff *diff, enum diff_kind kind, const char *stage, const char *name)
+{
+	const uint32_t key[3] = {profi_strings_get(&diff->strings, stage),
+				 profi_strings_get(&diff->strings, name ? name : ""), kind};
+	struct diff_row *row;
+
+	if (key[0] == PROFI_NONE || key[1] == PROFI_NONE)
+		return false;
+	row = profi_table_get(&diff->table, sizeof *row, key);
+	if (!row)
+		return false;
+	row->kind = kind;
+	row->stage = stage;
+	row->name = name;
+	return true;
+}
+
+static bool has_host_figures(const struct profi_row *row)
+{
+	return row->values[PROFI_CALLS].count || row->values[PROFI_TIME].count ||
+	       !row->values[PROFI_DEVICE_CALLS].count;
+}
+
+/* A run's only stage would repeat the run. */
+static bool add_rows_of(struct diff *diff, const struct profi_profile *run)
+{
+	const struct profi_row *rows = run->rows.items;
+	bool added = true;
+
+	for (uint32_t i = 0; added && i < run->rows.count; i++) {
+		const char *stage = profi_text(run, rows[i].stage);
+		const char *name = profi_text(run, rows[i].name);
+
+		if (rows[i].kind == PROFI_ROW_STAGE && diff->many_stages)
+			added = add_row(diff, DIFF_STAGE, stage, NULL);
+		if (rows[i].kind != PROFI_ROW_EVENT)
+			continue;
+		if (has_host_figures(&rows[i]))
+			added = add_row(diff, DIFF_EVENT, stage, name);
+		if (added && rows[i].values[PROFI_DEVICE_CALLS].count)
+			added = add_row(diff, DIFF_DEVICE, stage, name);
+	}
+	return added;
+}
+
+static void sum_stages(struct diff *diff, const struct profi_profile *run, struct profi_row *total)
+{
+	const struct profi_row *rows = run->rows.items;
+	uint32_t main_stage = profi_strings_find(&run->strings, "main");
+
+	for (uint32_t i = 0; i < run->rows.count; i++) {
+		diff->many_stages |= rows[i].stage != main_stage;
+		if (rows[i].kind == PROFI_ROW_STAGE)
+			profi_values_merge(total->values, rows[i].values, PROFI_STORED_METRICS);
+	}
+}
+
+static const struct profi_row *find_row(const struct column *column, const struct diff_row *row,
+					size_t run)
+{
+	const struct profi_row *found;
+
+	if (row->kind == DIFF_RUN)
+		return &column->totals[run];
+	found = profi_profile_find_row(run_at(column->diff, run),
+				       row->name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, row->stage,
+				       row->name);
+	if (found && row->kind == DIFF_DEVICE && !found->values[PROFI_DEVICE_CALLS].count)
+		return NULL;
+	return found;
+}
+
+static double runs_in(const struct profi_profile *run)
+{
+	return (double)profi_max(run->runs.count, 1);
+}
+
+/* What the program waits for: the longest thread, and a rank's part of the devices' time. */
+static double time_of(const struct profi_profile *run, const struct profi_row *row,
+		      enum diff_kind kind)
+{
+	double ranks = (double)profi_max(row->values[PROFI_RANKS].count, 1);
+
+	if (kind == DIFF_RUN)
+		return (double)profi_profile_summary(run).elapsed_ns;
+	if (kind == DIFF_DEVICE)
+		return (double)row->values[PROFI_DEVICE_TIME].count / ranks;
+	return (double)row->values[PROFI_MAX_THREAD].count;
+}
+
+static void sort_sides(const struct column *column, struct diff_sample *old,
+		       struct diff_sample *new)
+{
+	*old = (struct diff_sample){column->values, column->diff->old.count};
+	*new = (struct diff_sample){column->values + old->count, column->diff->new.count};
+	diff_sort(old->values, old->count);
+	diff_sort(new->values, new->count);
+}
+
+static double slowest_of(struct diff_sample sample)
+{
+	return sample.values[sample.count - 1 - sample.count / RUNS_PER_OUTLIER];
+}
+
+static void measure_time(const struct column *column, struct diff_row *row)
+{
+	struct diff_sample old, new;
+
+	for (size_t i = 0; i < column->count; i++) {
+		const struct profi_row *found = column->rows[i];
+		const struct profi_profile *run = run_at(column->diff, i);
+
+		column->values[i] = found ? time_of(run, found, row->kind) / runs_in(run) : 0;
+	}
+	sort_sides(column, &old, &new);
+	row->ns = diff_typical(old, new, column->scratch);
+	row->least_ns = (struct diff_pair){old.values[0], new.values[0]};
+	row->most_ns = (struct diff_pair){slowest_of(old), slowest_of(new)};
+	row->deviation = diff_deviation(old, new, column->scratch);
+}
+
+static double quickest_call(const struct profi_row *row)
+{
+	return (double)row->values[PROFI_MIN].count;
+}
+
+static double middle_call(const struct profi_row *row)
+{
+	return diff_middle_mean(&row->durations_ns);
+}
+
+/* False if a run has too few calls. */
+static bool fill_at_pace(const struct column *column, double (*call_ns)(const struct profi_row *))
+{
+	for (size_t i = 0; i < column->count; i++) {
+		const struct profi_row *found = column->rows[i];
+
+		if (!found || found->values[PROFI_CALLS].count < LEAST_CALLS)
+			return false;
+		column->values[i] = call_ns(found) * (double)found->values[PROFI_CALLS].count /
+				    runs_in(run_at(column->diff, i));
+	}
+	return true;
+}
+
+static void measure_paced(const struct column *column, struct diff_paced *paced)
+{
+	struct diff_sample old, new;
+
+	if (!fill_at_pace(column, quickest_call))
+		return;
+	sort_sides(column, &old, &new);
+	paced->typical = diff_typical(old, new, column->scratch);
+	paced->least = (struct diff_pair){old.values[0], new.values[0]};
+	paced->deviation = diff_deviation(old, new, column->scratch);
+	fill_at_pace(column, middle_call);
+	sort_sides(column, &old, &new);
+	paced->most = (struct diff_pair){slowest_of(old), slowest_of(new)};
+}
+
+static bool is_work(enum profi_metric_id id, enum diff_kind kind)
+{
+	const struct profi_metric *metric = &profi_metrics[id];
+	bool on_device =
+		id == PROFI_DEVICE_CALLS || id == PROFI_DEVICE_FLOPS || id == PROFI_DEVICE_BYTES;
+
+	if (id == PROFI_CALLS)
+		return kind == DIFF_EVENT;
+	if (!(metric->places & PROFI_IN_TOTALS) ||
+	    (metric->unit != PROFI_UNIT_COUNT && metric->unit != PROFI_UNIT_REAL))
+		return false;
+	return kind == DIFF_RUN || kind == DIFF_STAGE || on_device == (kind == DIFF_DEVICE);
+}
+
+static bool lies_below(struct diff_sample low, struct diff_sample high)
+{
+	return low.values[low.count - 1] * (1 + REAL_ROUNDING) < high.values[0];
+}
+
+/* Counts vary too, as those of a polling loop do. One has changed if no runs' ranges overlap. */
+static void measure_work(const struct column *column, struct diff_row *row, enum profi_metric_id id)
+{
+	struct diff_sample old, new;
+
+	for (size_t i = 0; i < column->count; i++) {
+		const struct profi_row *found = column->rows[i];
+
+		column->values[i] = found ? profi_value_real(id, found->values[id]) : 0;
+		column->values[i] /= runs_in(run_at(column->diff, i));
+	}
+	sort_sides(column, &old, &new);
+	if (!lies_below(old, new) && !lies_below(new, old))
+		return;
+	row->work[id] = diff_typical(old, new, column->scratch);
+	row->work_changed = true;
+}
+
+static void measure_row(const struct column *column, struct diff_row *row)
+{
+	for (size_t i = 0; i < column->count; i++) {
+		column->rows[i] = find_row(column, row, i);
+		if (!column->rows[i])
+			continue;
+		row->flags |= column->rows[i]->flags;
+		*(i < column->diff->old.count ? &row->in_old : &row->in_new) = true;
+	}
+	measure_time(column, row);
+	if (row->kind == DIFF_EVENT)
+		measure_paced(column, &row->paced);
+	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
+		if (is_work(id, row->kind))
+			measure_work(column, row, id);
+	}
+}
+
+static bool measure_rows(struct diff *diff, const struct column *column)
+{
+	bool added = add_row(diff, DIFF_RUN, "", NULL);
+
+	for (size_t i = 0; i < column->count; i++)
+		sum_stages(diff, run_at(diff, i), &column->totals[i]);
+	for (size_t i = 0; added && i < column->count; i++)
+		added = add_rows_of(diff, run_at(diff, i));
+	if (!added)
+		return false;
+	diff->rows = diff->table.items;
+	diff->count = diff->table.count;
+	for (size_t i = 0; i < diff->count; i++)
+		measure_row(column, &diff->rows[i]);
+	return true;
+}
+
+bool diff_measure(struct diff *diff)
+{
+	size_t count = diff->old.count + diff->new.count;
+	struct column column = {
+		.diff = diff,
+		.count = count,
+		.rows = calloc(count, sizeof(const struct profi_row *)),
+		.totals = calloc(count, sizeof *column.totals),
+		.values = calloc(count, sizeof *column.values),
+		.scratch = calloc(diff_scratch_size(diff->old.count, diff->new.count),
+				  sizeof *column.scratch),
+	};
+	bool done = column.rows && column.totals && column.values && column.scratch &&
+		    measure_rows(diff, &column);
+
+	free(column.rows);
+	free(column.totals);
+	free(column.values);
+	free(column.scratch);
+	return done;
+}

@@ -1,0 +1,328 @@
+/* SPDX-License-Identifier: MIT */
+/* A comparison as text: the table of changes, their count, and the gate's answer. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/units.h"
+#include "cli/diff/diff.h"
+#include "cli/top/terminal.h"
+#include "report/text/text.h"
+
+enum {
+	MOST_ROWS = 30,
+	MOST_FAILURES = 10,
+	NAME_WIDTH = 44,
+	STAGE_WIDTH = 14,
+	FIGURE_WIDTH = 9,
+	WORK_INDENT = 6,
+};
+
+#define RED "\033[31m"
+#define GREEN "\033[32m"
+#define YELLOW "\033[33m"
+#define BOLD_RED "\033[1;31m"
+
+static const struct {
+	const char *word;
+	const char *colour;
+} verdicts[DIFF_VERDICTS] = {
+	[DIFF_SAME] = {"", ""},
+	[DIFF_SLOWER] = {"slower", RED},
+	[DIFF_FASTER] = {"faster", GREEN},
+	[DIFF_NEW] = {"new", YELLOW},
+	[DIFF_GONE] = {"gone", YELLOW},
+	[DIFF_UNCLEAR] = {"unclear", YELLOW},
+};
+
+struct page {
+	const struct diff *diff;
+	struct profi_sink *sink;
+	struct profi_paragraph text;
+	bool has_colour;
+	size_t shown;
+	size_t name_width, stage_width;
+};
+
+struct label {
+	char text[PROFI_PAGE_BYTES];
+};
+
+static const char *plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static struct label clipped(const char *name, size_t width)
+{
+	struct label label;
+
+	profi_clip(label.text, sizeof label.text, *name ? name : "\"\"", width);
+	return label;
+}
+
+static struct label name_of(const struct diff_row *row, size_t width)
+{
+	static const char suffix[] = " (device)";
+	struct label label;
+	size_t length;
+
+	if (!row->name)
+		return clipped(row->kind == DIFF_RUN ? "(whole run)" : "(whole stage)", width);
+	if (row->kind != DIFF_DEVICE)
+		return clipped(row->name, width);
+	profi_clip(label.text, sizeof label.text - sizeof suffix, row->name,
+		   width - strlen(suffix));
+	length = strlen(label.text);
+	memcpy(label.text + length, suffix, sizeof suffix);
+	return label;
+}
+
+static struct label stage_of(const struct diff_row *row)
+{
+	return row->kind == DIFF_RUN ? (struct label){""} : clipped(row->stage, STAGE_WIDTH);
+}
+
+static struct profi_figure change_of(struct diff_pair pair)
+{
+	struct profi_figure figure = {""};
+
+	if (pair.old > 0 && pair.new >= 11 * pair.old)
+		(void)snprintf(figure.text, sizeof figure.text, "x%.3g", pair.new / pair.old);
+	else if (pair.old > 0)
+		(void)snprintf(figure.text, sizeof figure.text, "%+.1f%%",
+			       100 * (pair.new - pair.old) / pair.old);
+	return figure;
+}
+
+static void put_coloured(struct page *page, const char *colour, const char *text)
+{
+	bool coloured = page->has_colour && *colour;
+
+	profi_put(page->sink, coloured ? colour : "");
+	profi_put(page->sink, text);
+	profi_put(page->sink, coloured ? "\033[0m" : "");
+}
+
+/* The cells are the event, the stage, old, new, the change and the noise. */
+static struct profi_cursor put_cells(struct page *page, const char *const cells[6])
+{
+	struct profi_cursor cursor = {page->sink, 2};
+
+	profi_cursor_put(&cursor, cells[0], page->name_width + 1, true);
+	if (page->diff->many_stages) {
+		cursor.spaces++;
+		profi_cursor_put(&cursor, cells[1], page->stage_width, true);
+	}
+	for (size_t i = 2; i < 5U + diff_knows_noise(page->diff); i++) {
+		cursor.spaces++;
+		profi_cursor_put(&cursor, cells[i], FIGURE_WIDTH - 1, false);
+	}
+	return cursor;
+}
+
+static struct profi_figure amount_of(double amount)
+{
+	return amount >= 0 && amount < 1e7 ? profi_figure_count((uint64_t)(amount + 0.5))
+					   : profi_figure_amount(amount, "");
+}
+
+static void put_work(struct page *page, const struct diff_row *row)
+{
+	page->text.indent = WORK_INDENT;
+	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
+		struct diff_pair pair = row->work[id];
+		struct profi_figure change = change_of(pair);
+		int indent = page->text.column ? 0 : WORK_INDENT;
+
+		if (pair.old == pair.new)
+			continue;
+		if (!row->in_old || !row->in_new)
+			profi_paragraph_add(&page->text, ",", "%*s%s %s", indent, "",
+					    profi_metrics[id].key,
+					    amount_of(pair.old + pair.new).text);
+		else
+			profi_paragraph_add(&page->text, ",", "%*s%s %s -> %s%s%s%s", indent, "",
+					    profi_metrics[id].key, amount_of(pair.old).text,
+					    amount_of(pair.new).text, *change.text ? " (" : "",
+					    change.text, *change.text ? ")" : "");
+	}
+	if (page->text.column)
+		profi_paragraph_end(&page->text);
+}
+
+static void put_row(struct page *page, const struct diff_row *row)
+{
+	bool in_both = row->in_old && row->in_new;
+	struct label name = name_of(row, page->name_width), stage = stage_of(row);
+	struct profi_figure old = profi_figure_time(row->ns.old);
+	struct profi_figure new = profi_figure_time(row->ns.new);
+	struct profi_figure change = change_of(row->ns), noise = profi_figure_share(row->noise, 1);
+	const char *const cells[] = {
+		name.text,
+		stage.text,
+		row->in_old ? old.text : "-",
+		row->in_new ? new.text : "-",
+		in_both ? change.text : "",
+		in_both ? noise.text : "",
+	};
+	struct profi_cursor cursor = put_cells(page, cells);
+	char symbols[PROFI_MARKS_BYTES];
+
+	if (row->verdict != DIFF_SAME) {
+		profi_put_spaces(page->sink, cursor.spaces + 2);
+		put_coloured(page, row->fails ? BOLD_RED : verdicts[row->verdict].colour,
+			     row->fails ? "FAILS" : verdicts[row->verdict].word);
+		cursor.spaces = 0;
+	}
+	cursor.spaces++;
+	profi_cursor_put(&cursor, profi_marks_symbols(symbols, row->flags), 0, true);
+	profi_put_char(page->sink, '\n');
+	put_work(page, row);
+}
+
+/* Rows that did not change are shown only if all fit. */
+static void choose_rows(struct page *page, bool all)
+{
+	const struct diff *diff = page->diff;
+	size_t room = NAME_WIDTH;
+
+	page->shown = all || diff->count <= MOST_ROWS ? diff->count : 1;
+	while (page->shown < diff->count && page->shown < MOST_ROWS &&
+	       diff_row_changed(&diff->rows[page->shown]))
+		page->shown++;
+	page->stage_width = strlen("stage");
+	for (size_t i = 0; i < page->shown; i++) {
+		const struct diff_row *row = &diff->rows[i];
+
+		page->name_width =
+			profi_max(page->name_width, profi_columns(name_of(row, room).text));
+		page->stage_width = profi_max(page->stage_width, profi_columns(stage_of(row).text));
+	}
+	if (diff->many_stages)
+		page->name_width = profi_min(page->name_width, room - page->stage_width);
+}
+
+static void put_table(struct page *page)
+{
+	static const char *const titles[] = {"event", "stage", "old", "new", "change", "noise"};
+	const struct diff *diff = page->diff;
+	uint32_t flags = 0;
+
+	profi_paragraph_add(&page->text, "", "%zu old run%s against %zu new run%s", diff->old.count,
+			    plural(diff->old.count), diff->new.count, plural(diff->new.count));
+	if (!diff_knows_noise(diff))
+		profi_paragraph_add(&page->text, ";", "the noise is unknown with one run a side");
+	profi_paragraph_end(&page->text);
+	profi_put_char(page->sink, '\n');
+	put_cells(page, titles);
+	profi_put_char(page->sink, '\n');
+	for (size_t i = 0; i < page->shown; i++) {
+		put_row(page, &diff->rows[i]);
+		flags |= diff->rows[i].flags;
+	}
+	profi_put_char(page->sink, '\n');
+	profi_marks_put_legend(page->sink, flags);
+}
+
+static void put_counts(struct page *page)
+{
+	const struct diff *diff = page->diff;
+	size_t counts[DIFF_VERDICTS] = {0};
+
+	for (size_t i = 0; i < diff->count; i++)
+		counts[diff->rows[i].verdict]++;
+	page->text.indent = 0;
+	for (enum diff_verdict verdict = DIFF_SLOWER; verdict < DIFF_VERDICTS; verdict++) {
+		if (counts[verdict])
+			profi_paragraph_add(&page->text, ",", "%s %s",
+					    profi_figure_count(counts[verdict]).text,
+					    verdicts[verdict].word);
+	}
+	profi_paragraph_add(&page->text, ",", "%s about as long as before",
+			    profi_figure_count(counts[DIFF_SAME]).text);
+	if (page->shown < diff->count)
+		profi_paragraph_add(&page->text, ";", "--all shows the other %s row%s",
+				    profi_figure_count(diff->count - page->shown).text,
+				    plural(diff->count - page->shown));
+	profi_paragraph_end(&page->text);
+	if (counts[DIFF_UNCLEAR])
+		profi_put(page->sink, "unclear: above the limit, but noise could explain it; more "
+				      "runs would tell\n");
+}
+
+static void put_failure(struct page *page, const struct diff_row *row)
+{
+	const struct diff_row *run = page->diff->rows;
+	struct profi_paragraph *text = &page->text;
+
+	text->indent = WORK_INDENT;
+	if (row->kind == DIFF_RUN)
+		profi_paragraph_add(text, "", "  the whole run");
+	else if (row->kind == DIFF_STAGE)
+		profi_paragraph_add(text, "", "  stage \"%s\"",
+				    clipped(row->stage, NAME_WIDTH).text);
+	else
+		profi_paragraph_add(text, "", "  \"%s\"", name_of(row, NAME_WIDTH).text);
+	if (row->name && page->diff->many_stages)
+		profi_paragraph_add(text, "", "in stage \"%s\"",
+				    clipped(row->stage, NAME_WIDTH).text);
+	if (row->verdict == DIFF_NEW)
+		profi_paragraph_add(text, ":", "new, in a run that changed by %s",
+				    change_of(run->ns).text);
+	else
+		profi_paragraph_add(text, ":", "%s -> %s %s", profi_figure_time(row->ns.old).text,
+				    profi_figure_time(row->ns.new).text, change_of(row->ns).text);
+	if (row->verdict != DIFF_NEW && diff_knows_noise(page->diff))
+		profi_paragraph_add(text, ",", "noise %s", profi_figure_share(row->noise, 1).text);
+	if (row->quick_evidence.old > 0)
+		profi_paragraph_add(text, ",", "but %s even at the pace of its quickest call",
+				    change_of(row->quick_evidence).text);
+	if (row->kind != DIFF_RUN)
+		profi_paragraph_add(text, ",", "%s of the run",
+				    profi_figure_share(row->ns.new, run->ns.new).text);
+	profi_paragraph_end(text);
+}
+
+static void put_gate(struct page *page)
+{
+	const struct diff *diff = page->diff;
+	size_t listed = 0;
+
+	put_coloured(page, diff->failures ? BOLD_RED : GREEN, diff->failures ? "FAIL: " : "PASS: ");
+	profi_paragraph_add(&page->text, "", "%zu of %zu row%s grew by more than %g%%%s",
+			    diff->failures, diff->judged, plural(diff->judged),
+			    100 * diff->gate.limit, diff_knows_noise(diff) ? " and the noise" : "");
+	profi_paragraph_add(&page->text, ";", "rows under %g%% of the run do not count",
+			    100 * diff->gate.least_share);
+	profi_paragraph_end(&page->text);
+	for (size_t i = 0; i < diff->count && listed < MOST_FAILURES; i++) {
+		if (diff->rows[i].fails) {
+			put_failure(page, &diff->rows[i]);
+			listed++;
+		}
+	}
+	if (listed == diff->failures)
+		return;
+	profi_paragraph_add(&page->text, "", "  (%zu more)", diff->failures - listed);
+	profi_paragraph_end(&page->text);
+}
+
+int diff_show(const struct diff *diff, bool all)
+{
+	struct profi_sink sink;
+	struct page page = {.diff = diff,
+			    .sink = &sink,
+			    .text.sink = &sink,
+			    .has_colour = cli_terminal_has_colour()};
+	int error = profi_sink_open(&sink, STDOUT_FILENO);
+
+	if (error)
+		return error;
+	choose_rows(&page, all);
+	put_table(&page);
+	put_counts(&page);
+	if (diff->gate.is_on)
+		put_gate(&page);
+	return profi_sink_close(&sink);
+}

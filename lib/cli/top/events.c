@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: MIT */
+/* The hottest events of prof top: those in which threads have lately spent most time. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "cli/top/view.h"
+#include "prof.h"
+
+enum {
+	COLUMNS_FOR_TOTALS = 72, /* a narrower screen keeps its room for the names */
+};
+
+/* What an event has gained during the span. */
+struct gain {
+	const struct profi_row *row;
+	const char *stage, *name;
+	double self_ns, calls, flops;
+};
+
+size_t cli_count_events(const struct profi_profile *profile)
+{
+	const struct profi_row *rows = profile->rows.items;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		count += rows[i].kind == PROFI_ROW_EVENT;
+	return count;
+}
+
+static double figure_of(const struct profi_row *row, enum profi_metric_id id)
+{
+	if (!row)
+		return 0;
+	return profi_metrics[id].unit == PROFI_UNIT_REAL ? row->values[id].real
+							 : (double)row->values[id].count;
+}
+
+/* Figures fall when a rank is reset or its file goes. */
+static double growth(const struct profi_row *now, const struct profi_row *then,
+		     enum profi_metric_id id)
+{
+	double difference = figure_of(now, id) - figure_of(then, id);
+
+	return difference > 0 ? difference : 0;
+}
+
+/* Each reading measures a tick anew, so even the time of an event at rest moves a little. */
+static bool has_rested(const struct profi_row *now, const struct profi_row *then)
+{
+	return then && !((now->flags | then->flags) & PROF_INFO_OPEN) &&
+	       now->values[PROFI_CALLS].count == then->values[PROFI_CALLS].count;
+}
+
+static struct gain gain_of(const struct profi_profile *profile, const struct profi_row *row,
+			   const struct profi_profile *earlier)
+{
+	const char *stage = profi_text(profile, row->stage), *name = profi_text(profile, row->name);
+	const struct profi_row *then =
+		earlier ? profi_profile_find_row(earlier, PROFI_ROW_EVENT, stage, name) : NULL;
+
+	return (struct gain){
+		.row = row,
+		.stage = stage,
+		.name = name,
+		.self_ns = has_rested(row, then) ? 0 : growth(row, then, PROFI_SELF),
+		.calls = growth(row, then, PROFI_CALLS),
+		.flops = growth(row, then, PROFI_FLOPS),
+	};
+}
+
+static int descending(double a, double b)
+{
+	return (a < b) - (a > b);
+}
+
+static int hottest_first(const void *left, const void *right)
+{
+	const struct gain *a = left, *b = right;
+	int order = descending(a->self_ns, b->self_ns);
+
+	if (!order)
+		order = descending(figure_of(a->row, PROFI_SELF), figure_of(b->row, PROFI_SELF));
+	if (!order)
+		order = strcmp(a->name, b->name);
+	return order ? order : strcmp(a->stage, b->stage);
+}
+
+static struct profi_figure per_second(double amount, uint64_t span_ns)
+{
+	if (!span_ns)
+		return (struct profi_figure){"-"};
+	return profi_figure_amount(amount * 1e9 / (double)span_ns, "");
+}
+
+static struct cli_text cells(const struct cli_screen *screen, const struct profi_figure figures[6])
+{
+	struct cli_text row;
+
+	(void)snprintf(row.text, sizeof row.text, "%7s %8s %8s ", figures[0].text, figures[1].text,
+		       figures[2].text);
+	if (screen->columns >= COLUMNS_FOR_TOTALS)
+		(void)snprintf(row.text + strlen(row.text), 128, "%8s %8s %8s ", figures[3].text,
+			       figures[4].text, figures[5].text);
+	return row;
+}
+
+static void show_event(struct cli_screen *screen, const struct gain *gain, uint64_t span_ns)
+{
+	const struct profi_figure figures[] = {
+		profi_figure_share(gain->self_ns, (double)span_ns),
+		per_second(gain->calls, span_ns),
+		per_second(gain->flops, figure_of(gain->row, PROFI_FLOPS) > 0 ? span_ns : 0),
+		profi_figure_amount(figure_of(gain->row, PROFI_CALLS), ""),
+		profi_figure_time(figure_of(gain->row, PROFI_TIME)),
+		profi_figure_time(figure_of(gain->row, PROFI_SELF)),
+	};
+
+	if (strcmp(gain->stage, "main") == 0)
+		cli_line(screen, CLI_PLAIN, cells(screen, figures).text, " %s", gain->name);
+	else
+		cli_line(screen, CLI_PLAIN, cells(screen, figures).text, " %s [%s]", gain->name,
+			 gain->stage);
+}
+
+static void show_heading(struct cli_screen *screen, struct cli_span span)
+{
+	static const struct profi_figure titles[] = {{"busy"},  {"calls/s"}, {"flop/s"},
+						     {"calls"}, {"time"},    {"self"}};
+
+	cli_empty_line(screen);
+	cli_line(screen, CLI_HEADING, "Hottest events", ", with rates over the %s %s",
+		 span.earlier ? "last" : "run's", profi_figure_time((double)span.length_ns).text);
+	cli_line(screen, CLI_HEADING, cells(screen, titles).text, " event");
+}
+
+void cli_show_events(struct cli_screen *screen, const struct profi_profile *profile,
+		     struct cli_span span, size_t lines)
+{
+	const struct profi_row *rows = profile->rows.items;
+	struct gain *gains = calloc((size_t)profile->rows.count + 1, sizeof *gains);
+	size_t count = 0, shown;
+
+	if (!gains) {
+		cli_line(screen, CLI_ALARMING, "",
+			 "There is not enough memory to list the events.");
+		return;
+	}
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		if (rows[i].kind == PROFI_ROW_EVENT)
+			gains[count++] = gain_of(profile, &rows[i], span.earlier);
+	qsort(gains, count, sizeof *gains, hottest_first);
+	shown = cli_fitting(count, lines);
+	if (shown)
+		show_heading(screen, span);
+	for (size_t i = 0; i < shown; i++)
+		show_event(screen, &gains[i], span.length_ns);
+	if (shown && shown < count)
+		cli_line(screen, CLI_PLAIN, "", "and %zu more", count - shown);
+	free(gains);
+}

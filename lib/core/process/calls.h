@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A process may hold several copies of the archive, of different versions. One is elected, and the
+ * others reach it through this table. It is ABI: a new call, of whatever kind, goes at the end of
+ * struct profi_calls, and its caller checks by the size that the elected copy has it.
+ */
+#ifndef PROFI_CALLS_H
+#define PROFI_CALLS_H
+
+#include "core/record/intervals.h"
+#include "core/state/module.h"
+
+/* X(result, name, parameters, arguments) for each call that a public function only forwards. */
+/* clang-format off */
+#define PROFI_PUBLIC_CALLS(X) \
+	X(prof_event_t, event, (const char *name), (name)) \
+	X(const char *, event_name, (prof_event_t event), (event)) \
+	X(prof_stage_t, stage, (const char *name), (name)) \
+	X(int, init, (int *argc, char ***argv), (argc, argv)) \
+	X(int, finalize, (void), ()) \
+	X(int, set, (const char *name, const char *value), (name, value)) \
+	X(int, pause, (void), ()) \
+	X(int, resume, (void), ()) \
+	X(int, reset, (void), ()) \
+	X(int, set_class, (prof_event_t event, const char *class_name), (event, class_name)) \
+	X(int, switch_class, (const char *pattern, int on), (pattern, on)) \
+	X(int, switch_events, (const char *pattern, int on), (pattern, on)) \
+	X(int, get_flops, (prof_event_t event, double *flops), (event, flops)) \
+	X(int, zero_flops, (prof_event_t event), (event)) \
+	X(int, get_counter, (prof_stage_t stage, prof_event_t event, const char *name, int64_t *value), \
+	  (stage, event, name, value)) \
+	X(int, device_record, (const char *name, uint64_t start_ns, uint64_t end_ns, double flops, \
+			       uint64_t bytes), (name, start_ns, end_ns, flops, bytes)) \
+	X(int, fence, (void), ()) \
+	X(int, report, (const char *outputs), (outputs)) \
+	X(int, set_metadata, (const char *key, const char *value), (key, value)) \
+	X(int, subscribe, (const struct prof_hooks *hooks, uint64_t *id), (hooks, id)) \
+	X(int, unsubscribe, (uint64_t id), (id)) \
+	X(int, trace_objects, (uint64_t first, uint64_t second, uint64_t third), \
+	  (first, second, third)) \
+	X(int, set_gauge, (const char *name, double value), (name, value)) \
+	X(int, mark_thread, (unsigned marks), (marks))
+
+/* The same for the _sized functions behind inline queries. */
+#define PROFI_SIZED_CALLS(X) \
+	X(int, get_perf_info, \
+	  (prof_stage_t stage, prof_event_t event, struct prof_perf_info *info, size_t size), \
+	  (stage, event, info, size)) \
+	X(int, get_thread_info, \
+	  (prof_stage_t stage, prof_event_t event, struct prof_perf_info *info, size_t size), \
+	  (stage, event, info, size)) \
+	X(int, get_stage_info, (prof_stage_t stage, struct prof_perf_info *info, size_t size), \
+	  (stage, info, size)) \
+	X(int, walk, (prof_walk_fn visit, void *arg, size_t size), (visit, arg, size))
+
+/* X(result, name, parameters) for the calls on a thread's log. */
+#define PROFI_AT const char *file, int line
+#define PROFI_LOG_CALLS(X) \
+	X(int, attach, (struct prof_impl_log **self)) \
+	X(prof_event_t, start, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
+	X(void, stop, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
+	X(int, try_stop_marked, (struct prof_impl_log *self, prof_event_t event)) \
+	X(prof_event_t, start_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
+	X(prof_event_t, stop_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
+	X(void, log_flops, (struct prof_impl_log *self, double flops, PROFI_AT)) \
+	X(void, log_bytes, (struct prof_impl_log *self, int64_t bytes, PROFI_AT)) \
+	X(void, attr_begin, (struct prof_impl_log *self, const char *key, const char *value, PROFI_AT)) \
+	X(void, attr_end, (struct prof_impl_log *self, const char *key, PROFI_AT)) \
+	X(void, stage_push, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
+	X(void, stage_pop, (struct prof_impl_log *self, PROFI_AT))
+
+/* The same for modules. */
+#define PROFI_MODULE_CALLS(X) \
+	X(const void *, claim, (const char *role, const void *offer)) \
+	X(int, has_started, (void)) \
+	X(const char *, setting_named, (const char *name)) \
+	X(void, module_problem, (enum profi_problem_kind kind, const char *name, const char *why)) \
+	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
+	X(int, ticket_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
+	X(void, ticket_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
+	X(void, ticket_close, (struct profi_ticket *ticket)) \
+	X(void, start_under, (struct prof_impl_log *self, prof_event_t event, \
+			      const struct prof_impl_node *context)) \
+	X(uint64_t, read_clock, (void)) \
+	X(void, record_past, (struct prof_impl_log *self, prof_event_t event, uint64_t ticks, \
+			      bool is_aside)) \
+	X(void, note_level, (const char *name, uint64_t bytes)) \
+	X(int, add_drain, (profi_drain_fn drain)) \
+	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
+	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \
+			       struct profi_charges *charges, enum profi_count time)) \
+	X(void, job_join, (const struct profi_job *job)) \
+	X(int, job_may_merge, (void)) \
+	X(void, job_finish, (struct profi_link *link)) \
+	X(int, job_report, (struct profi_link *link, const char *outputs)) \
+	X(int, job_query, (struct profi_link *link, prof_stage_t stage, prof_event_t event, \
+			   struct prof_perf_info *info, size_t size)) \
+	X(void, interval_begin, (struct prof_impl_log *self, prof_event_t event, \
+				 struct profi_interval *interval)) \
+	X(void, interval_end, (struct prof_impl_log *self, struct profi_interval *interval))
+
+struct profi_calls {
+	size_t size;
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration */
+#define PROFI_LOG_MEMBER(result, name, parameters) result (*name) parameters;
+#define PROFI_MEMBER(result, name, parameters, arguments) PROFI_LOG_MEMBER(result, name, parameters)
+	PROFI_PUBLIC_CALLS(PROFI_MEMBER)
+	PROFI_SIZED_CALLS(PROFI_MEMBER)
+	PROFI_LOG_CALLS(PROFI_LOG_MEMBER)
+	PROFI_MODULE_CALLS(PROFI_LOG_MEMBER)
+};
+/* clang-format on */
+
+/* This copy's own functions, and the elected copy's once this one knows which that is. */
+extern const struct profi_calls profi_own_calls PROF_IMPL_HIDDEN;
+extern const struct profi_calls *profi_elected PROF_IMPL_HIDDEN;
+
+const struct profi_calls *profi_elect(void);
+
+/* Keeps the object that holds this copy loaded, since others point into it. */
+void profi_stay_loaded(void);
+
+static inline const struct profi_calls *profi_core(void)
+{
+	const struct profi_calls *calls = __atomic_load_n(&profi_elected, __ATOMIC_ACQUIRE);
+
+	return calls ? calls : profi_elect();
+}
+
+static inline void profi_uncounted(const char *name, const char *why)
+{
+	profi_core()->module_problem(PROFI_UNCOUNTED, name, why);
+}
+
+#endif

@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Electing one copy of the archive for the whole process.
+ *
+ * Symbols cannot do it: executables export none, and runtimes load tools with RTLD_LOCAL. So each
+ * copy has an ELF note that leads to its profi_elected, and the first copy to look for the others
+ * offers itself.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/process/calls.h"
+#include "core/process/life.h"
+
+#define NOTE_NAME "prof"
+#define TEXT_OF(number) #number
+#define TEXT(number) TEXT_OF(number)
+
+__attribute__((used)) const struct profi_calls *profi_elected;
+
+/* Its type is the ABI number, and its body the distance from there to the variable. */
+__asm__(".pushsection .note.prof, \"a\", %note\n"
+	".balign 4\n"
+	".long 5, 4, " TEXT(PROF_IMPL_ABI) "\n"
+					   ".asciz \"" NOTE_NAME "\"\n"
+					   ".balign 4\n"
+					   ".long profi_elected - .\n"
+					   ".popsection");
+
+struct search {
+	bool offering; /* false on the first pass, which only looks */
+	const struct profi_calls *winner;
+	bool won;
+};
+
+static size_t padded(size_t size, size_t alignment)
+{
+	return (size + alignment - 1) & ~(alignment - 1);
+}
+
+static const struct profi_calls **variable_in(char *notes, size_t size, size_t alignment)
+{
+	for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+		size_t name = at + sizeof(ElfW(Nhdr)), body;
+		ElfW(Nhdr) note;
+		int32_t distance;
+
+		memcpy(&note, notes + at, sizeof note);
+		body = padded(name + note.n_namesz, alignment);
+		at = padded(body + note.n_descsz, alignment);
+		if (at <= size && note.n_type == PROF_IMPL_ABI &&
+		    note.n_descsz == sizeof distance && note.n_namesz == sizeof NOTE_NAME &&
+		    memcmp(notes + name, NOTE_NAME, sizeof NOTE_NAME) == 0) {
+			memcpy(&distance, notes + body, sizeof distance);
+			return (const struct profi_calls **)(void *)(notes + body + distance);
+		}
+	}
+	return NULL;
+}
+
+static const struct profi_calls **variable_of(const struct dl_phdr_info *object)
+{
+	const struct profi_calls **variable = NULL;
+
+	for (int i = 0; i < object->dlpi_phnum && !variable; i++) {
+		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+
+		if (segment->p_type == PT_NOTE)
+			/* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives numbers */
+			variable = variable_in((char *)(object->dlpi_addr + segment->p_vaddr),
+					       segment->p_memsz, segment->p_align == 8 ? 8 : 4);
+	}
+	return variable;
+}
+
+/* Two copies that offer at once both go to the first copy's variable, where one of them wins. */
+static void offer(struct search *search, const struct profi_calls **variable)
+{
+	search->won = __atomic_compare_exchange_n(variable, &search->winner, &profi_own_calls,
+						  false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+	if (search->won)
+		search->winner = &profi_own_calls;
+}
+
+static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
+{
+	const struct profi_calls **variable = variable_of(object);
+	struct search *search = arg;
+
+	(void)size;
+	if (variable && search->offering)
+		offer(search, variable);
+	else if (variable)
+		search->winner = __atomic_load_n(variable, __ATOMIC_ACQUIRE);
+	return search->winner != NULL;
+}
+
+/* Finds the name of the object that holds this copy; the program's own is empty. */
+static int find_own_name(struct dl_phdr_info *object, size_t size, void *name)
+{
+	(void)size;
+	if (variable_of(object) != &profi_elected)
+		return 0;
+	*(const char **)name = object->dlpi_name;
+	return 1;
+}
+
+void profi_stay_loaded(void)
+{
+	void *(*open_object)(const char *name, int flags);
+	const char *name = NULL;
+	void *symbol;
+
+	dl_iterate_phdr(find_own_name, &name);
+	if (!name || !*name)
+		return;
+	/* To name dlopen would draw a warning from the linker in every static program. */
+	symbol = dlsym(RTLD_DEFAULT, "dlopen");
+	memcpy(&open_object, &symbol, sizeof symbol);
+	if (!symbol || !open_object(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+		dlerror();
+}
+
+const struct profi_calls *profi_elect(void)
+{
+	struct search search = {0};
+	int saved_errno = errno;
+
+	for (int pass = 0; pass < 2 && !search.winner; pass++) {
+		search.offering = pass == 1;
+		dl_iterate_phdr(visit_object, &search);
+	}
+	/* The notes were stripped, so this copy is on its own. */
+	if (!search.winner)
+		offer(&search, &profi_elected);
+	__atomic_store_n(&profi_elected, search.winner, __ATOMIC_RELEASE);
+	if (search.won) {
+		profi_stay_loaded();
+		profi_load();
+	}
+	errno = saved_errno;
+	return search.winner;
+}
+
+/* At load, and not at first use: by then descriptor 2 may be the program's data. */
+__attribute__((constructor(101))) static void on_load(void)
+{
+	profi_core();
+}
+
+#ifdef __GLIBC__
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+int __cxa_atexit(void (*handler)(void *), void *arg, void *object);
+
+static void after_destructors(void *unused)
+{
+	(void)unused;
+	profi_exit();
+}
+#endif
+
+__attribute__((destructor(101))) static void on_unload(void)
+{
+	if (profi_core() != &profi_own_calls)
+		return;
+#ifdef __GLIBC__
+	/* A handler that is added now, for no object, runs after the destructors of all objects. */
+	if (__cxa_atexit(after_destructors, NULL, NULL) == 0)
+		return;
+#endif
+	profi_exit();
+}

@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: MIT */
+/* Starting, and the changes that hold for the whole process. */
+#include "core/process/life.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/guard.h"
+#include "base/launcher.h"
+#include "base/streams.h"
+#include "base/system.h"
+#include "core/process/job.h"
+#include "core/process/outputs.h"
+#include "core/process/threads.h"
+#include "core/record/budget.h"
+#include "core/record/switches.h"
+#include "core/snapshot/retired.h"
+#include "core/state/peaks.h"
+#include "core/state/problems.h"
+#include "core/state/services.h"
+#include "core/state/settings.h"
+#include "services/counters/counters.h"
+
+static bool has_read_environment, starting;
+
+/* Both clocks, since the choice between them is made at the start. */
+static uint64_t origin_ticks, origin_ns;
+
+void profi_mark_origin(void)
+{
+	origin_ns = profi_clock_read_both(&origin_ticks);
+}
+
+static void begin_run(void)
+{
+	profi_registry.pid = getpid();
+	profi_registry.start_date = time(NULL);
+	if (profi_registry.forked || !profi_launcher_run_id(profi_registry.run_id))
+		profi_random_id(profi_registry.run_id);
+}
+
+static int start_recording(void)
+{
+	int error;
+
+	profi_registry.main_stage = profi_names_get(&profi_registry.stages, "main");
+	if (!profi_registry.main_stage || profi_registry.main_stage->id != PROFI_MAIN_STAGE)
+		return -ENOMEM;
+	begin_run();
+	profi_switches_apply_all();
+	profi_outputs_prepare();
+	profi_counters_start();
+	profi_clock_start(&profi_registry.clock, profi_settings_clock());
+	profi_registry.begin_ticks = profi_now();
+	if (origin_ns) {
+		profi_registry.begin_ticks =
+			profi_registry.clock.is_counter ? origin_ticks : origin_ns;
+		profi_registry.clock.origin_ticks = origin_ticks;
+		profi_registry.clock.origin_ns = origin_ns;
+	}
+	profi_budget_start();
+	error = profi_threads_start();
+	if (!error)
+		PROFI_TELL_SERVICES(start, ())
+	return error;
+}
+
+/* False if this thread is already at it, or at the start itself. */
+static bool prepare(void)
+{
+	bool is_inside;
+
+	profi_lock();
+	is_inside = starting && !profi_registry.started;
+	if (!starting && !has_read_environment) {
+		starting = has_read_environment = true;
+		profi_job_guess();
+		profi_settings_read_environment();
+		starting = false;
+	}
+	profi_unlock();
+	return !is_inside && profi_counters_prepare();
+}
+
+int profi_ensure_started(void)
+{
+	int error = 0;
+
+	if (PROFI_LOAD(profi_registry.started))
+		return profi_registry.enabled ? 0 : -ENOTSUP;
+	/* This call may come from inside the start, through the program's malloc. */
+	if (!prepare())
+		return -EAGAIN;
+	profi_lock();
+	if (!starting) {
+		starting = true;
+		if (profi_setting_is_on(PROFI_SET_ENABLE)) {
+			error = start_recording();
+			profi_registry.enabled = !error;
+		}
+		PROF_IMPL_STORE(profi_registry.started, true);
+	}
+	profi_unlock();
+	if (error)
+		profi_warn("cannot start: %s; nothing is recorded", strerror(-error));
+	return profi_registry.enabled ? 0 : -ENOTSUP;
+}
+
+static int change_pause(bool deeper)
+{
+	PROFI_GUARDED();
+	struct profi_registry *registry = &profi_registry;
+	int error = 0;
+
+	if (profi_ensure_started())
+		return 0;
+	profi_lock();
+	if (deeper && !registry->pause_depth)
+		registry->pause_ticks = profi_now();
+	if (!deeper && registry->pause_depth == 1)
+		registry->paused_ticks += profi_since(profi_now(), registry->pause_ticks);
+	if (deeper || registry->pause_depth) {
+		PROF_IMPL_STORE(registry->pause_depth,
+				deeper ? registry->pause_depth + 1 : registry->pause_depth - 1);
+		profi_notify();
+	} else {
+		error = -EINVAL;
+	}
+	profi_unlock();
+	return error;
+}
+
+int profi_pause(void)
+{
+	return change_pause(true);
+}
+
+int profi_resume(void)
+{
+	return change_pause(false);
+}
+
+/* No thread may touch another's log, so each clears its own when it next records. */
+static void reset(void)
+{
+	profi_retired_forget();
+	profi_peaks_restart();
+	profi_registry.begin_ticks = profi_registry.pause_ticks = profi_now();
+	profi_registry.paused_ticks = 0;
+	PROF_IMPL_STORE(profi_registry.resets, profi_registry.resets + 1);
+	PROFI_TELL_SERVICES(reset, ())
+	profi_notify();
+}
+
+int profi_reset(void)
+{
+	PROFI_GUARDED();
+
+	if (profi_ensure_started() == 0) {
+		profi_lock();
+		reset();
+		profi_unlock();
+		profi_counters_reset();
+	}
+	return 0;
+}
+
+/*
+ * The lock is not held across a fork: another library's handler may wait for a thread that needs
+ * it. So a thread may have been stopped anywhere. What it had linked in is whole, as the arena
+ * requires, and the rest is dropped.
+ */
+void profi_after_fork(void)
+{
+	PROFI_GUARDED();
+
+	if (profi_lock_claim())
+		profi_registry.arena.left = 0;
+	profi_retired_abandon();
+	profi_lock();
+	PROFI_TELL_SERVICES(after_fork, ())
+	profi_threads_claim();
+	profi_registry.forked = true;
+	origin_ns = 0;
+	profi_job_leave();
+	profi_problems_forget();
+	if (!profi_registry.started) {
+		has_read_environment = starting = profi_registry.enabled = false;
+		profi_registry.logs = profi_registry.main_log = NULL;
+	} else if (profi_registry.enabled) {
+		begin_run();
+		profi_threads_after_fork();
+		reset();
+	}
+	profi_unlock();
+}
+
+void profi_load(void)
+{
+	PROFI_GUARDED();
+
+	profi_streams_note();
+	profi_lock_claim();
+	profi_names_get(&profi_registry.stages, "main");
+	pthread_atfork(NULL, NULL, profi_after_fork);
+	PROFI_TELL_SERVICES(load, ())
+}

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/process/outputs.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/list.h"
+#include "base/streams.h"
+#include "core/process/job.h"
+#include "core/state/problems.h"
+#include "core/state/registry.h"
+#include "core/state/settings.h"
+#include "report/report.h"
+
+/* The working directory when the setting was made, since the program may move. */
+static const struct profi_name *base_folder;
+
+static unsigned target_of(const char *item)
+{
+	if (strcmp(item, "stderr") == 0)
+		return PROFI_TO_STDERR;
+	if (strcmp(item, "stdout") == 0)
+		return PROFI_TO_STDOUT;
+	return strcmp(item, "none") == 0 ? 0 : PROFI_TO_FILES;
+}
+
+const char *profi_outputs_check(const char *list)
+{
+	char item[PROFI_ITEM_SIZE];
+	bool empty = true;
+
+	if (!profi_list_fits(list))
+		return "has a path that is too long";
+	while (profi_list_next(&list, item)) {
+		if (target_of(item) == PROFI_TO_FILES && !profi_format_of(item))
+			return "is not a list of stderr, stdout, none and paths that end "
+			       "in " PROFI_FORMAT_LIST;
+		empty = false;
+	}
+	return empty ? "names no output" : NULL;
+}
+
+unsigned profi_outputs_targets(const char *list)
+{
+	char item[PROFI_ITEM_SIZE];
+	unsigned targets = 0;
+
+	if (!list)
+		list = profi_setting(PROFI_SET_OUTPUT);
+	while (profi_list_next(&list, item))
+		targets |= target_of(item);
+	return targets;
+}
+
+char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged)
+{
+	const char *extension = strrchr(item, '.');
+	bool needs_pid = profi_registry.forked || profi_job_is_spawned();
+	bool needs_rank = !is_merged && profi_job_has_other_ranks();
+	uint32_t rank = PROFI_LOAD(profi_registry.rank);
+	/* Two characters become ten digits at most. */
+	char *path = malloc((folder ? folder->length : 0) + 5 * strlen(item) + 32);
+	char *end = path;
+
+	if (!path)
+		return NULL;
+	if (folder && item[0] != '/')
+		end += sprintf(end, "%s/", folder->text);
+	for (const char *at = item; *at; at++) {
+		if (at == extension && needs_rank)
+			end += sprintf(end, ".%" PRIu32, rank);
+		if (at == extension && needs_pid)
+			end += sprintf(end, ".%d", (int)getpid());
+		if (*at != '%' || !at[1] || !strchr("pr%", at[1])) {
+			*end++ = *at;
+		} else if (*++at == 'p') {
+			end += sprintf(end, "%d", (int)getpid());
+			needs_pid = needs_rank = false;
+		} else if (*at == 'r') {
+			end += sprintf(end, "%" PRIu32, rank);
+			needs_rank = false;
+		} else {
+			*end++ = '%';
+		}
+	}
+	*end = '\0';
+	return path;
+}
+
+void profi_outputs_prepare(void)
+{
+	const char *list = profi_setting(PROFI_SET_OUTPUT);
+	char item[PROFI_ITEM_SIZE], shown[512];
+
+	if (!(profi_outputs_targets(list) & PROFI_TO_FILES))
+		return;
+	PROF_IMPL_STORE(base_folder, getcwd(item, sizeof item)
+					     ? profi_names_get(&profi_registry.texts, item)
+					     : NULL);
+	while (profi_list_next(&list, item)) {
+		char *path = target_of(item) == PROFI_TO_FILES
+				     ? profi_outputs_expand(item, base_folder, true)
+				     : NULL;
+		int error = path ? profi_report_check_path(path) : 0;
+
+		if (error && !profi_job_is_quiet())
+			profi_warn(
+				"cannot write \"%s\": %s; if that is still so at exit, the report "
+				"goes to stderr",
+				profi_printable(shown, sizeof shown, path), strerror(-error));
+		free(path);
+	}
+}
+
+const char *profi_outputs_folder(void)
+{
+	const struct profi_name *folder = PROFI_LOAD(base_folder);
+
+	return folder ? folder->text : NULL;
+}
+
+static int write_file(struct profi_profile *profile, const char *item,
+		      const struct profi_name *folder, bool is_merged)
+{
+	char *path = profi_outputs_expand(item, folder, is_merged);
+	int error = path ? profi_report_to_path(profile, path) : -ENOMEM;
+
+	if (error) {
+		profi_problem(PROFI_OUTPUT_FAILED, path ? path : item, NULL, 0, "%s",
+			      strerror(-error));
+		profi_profile_add_problem(profile, profi_problem_key(PROFI_OUTPUT_FAILED),
+					  path ? path : item, strerror(-error), 1);
+	}
+	free(path);
+	return error;
+}
+
+int profi_outputs_write_files(struct profi_profile *profile, const char *list, bool is_merged)
+{
+	const struct profi_name *folder = list ? NULL : PROFI_LOAD(base_folder);
+	char item[PROFI_ITEM_SIZE];
+	int first_error = 0;
+
+	if (!list)
+		list = profi_setting(PROFI_SET_OUTPUT);
+	while (profi_list_next(&list, item)) {
+		int error = target_of(item) == PROFI_TO_FILES
+				    ? write_file(profile, item, folder, is_merged)
+				    : 0;
+
+		first_error = first_error ? first_error : error;
+	}
+	return first_error;
+}
+
+static int write_stream(const struct profi_profile *profile, int fd)
+{
+	if (!profi_stream_is_original(fd))
+		return -EBADF;
+	/* The program's own output comes first, unless another thread is in the middle of it. */
+	if (fd == STDOUT_FILENO && ftrylockfile(stdout) == 0) {
+		(void)fflush(stdout);
+		funlockfile(stdout);
+	}
+	return profi_report_to_fd(profile, profi_format_of(".txt"), fd);
+}
+
+int profi_outputs_write_streams(const struct profi_profile *profile, unsigned targets)
+{
+	int out_error = targets & PROFI_TO_STDOUT ? write_stream(profile, STDOUT_FILENO) : 0;
+	int error = targets & PROFI_TO_STDERR ? write_stream(profile, STDERR_FILENO) : 0;
+
+	if (out_error)
+		profi_problem(PROFI_OUTPUT_FAILED, "stdout", NULL, 0, "%s", strerror(-out_error));
+	return out_error ? out_error : error;
+}

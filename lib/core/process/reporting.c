@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: MIT */
+/* When reports are written: on request, at the outermost prof_finalize, and at exit. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/guard.h"
+#include "base/hash.h"
+#include "base/streams.h"
+#include "core/process/job.h"
+#include "core/process/life.h"
+#include "core/process/outputs.h"
+#include "core/record/device.h"
+#include "core/record/record.h"
+#include "core/snapshot/snapshot.h"
+#include "core/state/problems.h"
+#include "core/state/services.h"
+#include "core/state/settings.h"
+
+static uint64_t init_depth;
+
+/* The digest of what the setting's files hold; 0 until all of them have been written. */
+static uint64_t written_digest;
+
+static uint64_t text_hash(const char *text)
+{
+	return text ? profi_hash_bytes(text, strlen(text)) : 0;
+}
+
+/* Of the figures and of where they go. A merged profile no longer changes. */
+static uint64_t digest_of(bool is_merged)
+{
+	uint64_t digest = is_merged ? 0 : profi_digest();
+
+	digest = profi_hash_mix(digest, text_hash(profi_setting(PROFI_SET_OUTPUT)));
+	return profi_hash_mix(digest, text_hash(profi_outputs_folder())) | 1;
+}
+
+static int take_snapshot(struct profi_profile *profile)
+{
+	int error = profi_snapshot(PROFI_SNAPSHOT_WHOLE, profile);
+
+	if (error)
+		profi_warn("cannot write the report: %s", strerror(-error));
+	return error;
+}
+
+/* A child that only went on to do something else leaves no report, nor does a helper of prof run's
+ * program, even if it has a problem to tell of. */
+static bool is_idle_child(const struct profi_profile *profile)
+{
+	if (profi_is_under_run() && !profi_registry.forked)
+		return profi_profile_is_idle(&(struct profi_profile){.rows = profile->rows});
+	return profi_registry.forked && profi_profile_is_idle(profile);
+}
+
+static int write_files(struct profi_profile *profile, uint64_t digest, bool is_merged)
+{
+	int error = profi_outputs_write_files(profile, NULL, is_merged);
+
+	PROF_IMPL_STORE(written_digest, error ? 0 : digest);
+	return error;
+}
+
+int profi_write_merged_files(struct profi_profile *profile)
+{
+	return write_files(profile, digest_of(true), true);
+}
+
+/* The targets, less the files if they hold all this already. Comes before the snapshot. */
+static unsigned targets_due(uint64_t digest)
+{
+	unsigned targets = profi_outputs_targets(NULL);
+
+	return digest == PROFI_LOAD(written_digest) ? targets & PROFI_TO_STREAMS : targets;
+}
+
+int profi_init(int *argc, char ***argv)
+{
+	PROFI_GUARDED();
+	int error = argc && argv && *argv ? profi_settings_read_arguments(argc, *argv) : 0;
+
+	profi_ensure_started();
+	profi_lock();
+	init_depth++;
+	profi_unlock();
+	return error;
+}
+
+int profi_finalize(void)
+{
+	PROFI_GUARDED();
+	struct profi_profile profile = {0};
+	bool is_outermost;
+	uint64_t digest;
+	int error;
+
+	profi_lock();
+	is_outermost = init_depth <= 1;
+	init_depth -= init_depth > 0;
+	profi_unlock();
+	if (profi_ensure_started() || !is_outermost || profi_job_merges())
+		return 0;
+	if (!(profi_outputs_targets(NULL) & PROFI_TO_FILES)) {
+		PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+		return 0;
+	}
+	profi_drain(true);
+	digest = digest_of(false);
+	if (!(targets_due(digest) & PROFI_TO_FILES))
+		return 0;
+	error = take_snapshot(&profile);
+	PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+	if (!error && !is_idle_child(&profile))
+		error = write_files(&profile, digest, false);
+	profi_profile_free(&profile);
+	return error;
+}
+
+int profi_write_report(struct profi_profile *profile, const char *outputs, bool is_merged)
+{
+	const char *why = outputs ? profi_outputs_check(outputs) : NULL;
+	int error, stream_error;
+
+	if (why) {
+		profi_problem(PROFI_OUTPUT_FAILED, outputs, NULL, 0,
+			      "the argument of prof_report %s", why);
+		return -EINVAL;
+	}
+	error = profi_outputs_write_files(profile, outputs, is_merged);
+	stream_error = profi_outputs_write_streams(profile, profi_outputs_targets(outputs));
+	return error ? error : stream_error;
+}
+
+int profi_report(const char *outputs)
+{
+	PROFI_GUARDED();
+	struct profi_profile profile = {0};
+	int error = profi_ensure_started();
+
+	if (!error)
+		error = take_snapshot(&profile);
+	if (!error)
+		error = profi_write_report(&profile, outputs, false);
+	profi_profile_free(&profile);
+	return error;
+}
+
+/* What cannot go where it should goes to stderr. */
+static void write_last(struct profi_profile *profile, uint64_t digest, bool is_merged)
+{
+	unsigned targets = targets_due(digest);
+
+	if (targets & PROFI_TO_FILES && write_files(profile, digest, is_merged))
+		targets |= PROFI_TO_STDERR;
+	if (profi_outputs_write_streams(profile, targets) && !(targets & PROFI_TO_STDERR))
+		profi_outputs_write_streams(profile, PROFI_TO_STDERR);
+}
+
+void profi_exit(void)
+{
+	PROFI_GUARDED();
+	struct profi_profile profile = {0}, *merged;
+	uint64_t digest;
+	bool is_due;
+
+	/* Another pid is a child that missed the fork handlers: all this is its parent's. */
+	if (!PROFI_LOAD(profi_registry.started) || !profi_registry.enabled ||
+	    profi_registry.pid != getpid())
+		return;
+	if (profi_job_exit(&merged)) {
+		PROFI_TELL_SERVICES(finish, ())
+		if (merged)
+			write_last(merged, digest_of(true), true);
+		return;
+	}
+	profi_drain(true);
+	profi_lock();
+	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
+		profi_report_left_open(log, "the program", false);
+	profi_unlock();
+	PROFI_TELL_SERVICES(finish, ())
+	digest = digest_of(false);
+	is_due = targets_due(digest) && take_snapshot(&profile) == 0 && !is_idle_child(&profile);
+	PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+	if (is_due)
+		write_last(&profile, digest, false);
+	profi_profile_free(&profile);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* Giving threads their logs, and taking the logs back. */
+#ifndef PROFI_THREADS_H
+#define PROFI_THREADS_H
+
+#include "core/record/log.h"
+
+/* At the start, with the lock. The main thread gets its log even if it never records. */
+int profi_threads_start(void);
+
+/* Sets the calling thread's log, starting prof if need be. -ENOTSUP if it is disabled. */
+int profi_attach(struct prof_impl_log **self);
+
+/* NULL if the calling thread has not recorded yet. */
+struct profi_log *profi_own_log(void);
+
+/* That thread is prof's own, and gets no log even if it runs the program's code. 0 is none. */
+void profi_threads_exclude(pid_t thread_id);
+
+/* For a thread that records after it was taken to have exited, from a late destructor. */
+void profi_thread_revive(struct profi_log *log);
+
+/* In the child of a fork: the calling thread is the main one now, and the only one. */
+void profi_threads_after_fork(void);
+
+/* Visits the logs of running threads, without the lock, which the visitor must not take either. */
+void profi_threads_visit(void (*visit)(const struct profi_log *log, void *arg), void *arg);
+
+/* In the child of a fork, where a visitor may have been left behind. */
+void profi_threads_claim(void);
+
+#endif

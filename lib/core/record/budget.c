@@ -1,0 +1,291 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A node is timed in full until a window of its calls, and all its calls together, are too short
+ * for the budget. From then on, a gap of a random number of calls is only counted, and a burst of a
+ * few is timed. The first call of a burst takes the mispredictions and is not used. The others
+ * stand for the whole gap, and are added to the node as if its calls had been measured. Since the
+ * length of a gap is drawn without regard to the calls, that is unbiased whatever their pattern.
+ * What is timed inside an untimed call is added as it is, so only the rest is estimated.
+ */
+#include "core/record/budget.h"
+
+#include "core/record/record.h"
+#include "core/snapshot/snapshot.h"
+#include "core/state/problems.h"
+#include "core/state/settings.h"
+
+enum {
+	WINDOW = 256,
+	USED = PROFI_BURST - 1,
+	BURST_COST = 4 * PROFI_BURST, /* in pairs, with the fences and the work here */
+	SHORTEST_GAP = 4,             /* on average; a gap is up to twice as long */
+	LONGEST_GAP = 1024,           /* bounds the calls that pass before a change is seen */
+	CALLS_PER_GAP = 64,           /* at least, so that the last gap is a small part of all */
+	MEMORY = 32,                  /* bursts, in the mean of recent calls */
+};
+
+struct profi_budget profi_budget;
+
+void profi_budget_start(void)
+{
+	double share = profi_setting_real(PROFI_SET_BUDGET) / 100;
+
+	if (share > 0 && *profi_setting(PROFI_SET_TRACE)) {
+		profi_problem(PROFI_BAD_SETTING, "budget", NULL, 0,
+			      "it is ignored, since a trace needs every call timed");
+	} else if (share > 0) {
+		profi_measure_overhead();
+		profi_budget.share = share;
+	}
+}
+
+static struct profi_sampling *sampling_of(struct profi_log *log, struct profi_node *node)
+{
+	if (!node->sampling)
+		PROF_IMPL_STORE(node->sampling,
+				profi_arena_take(&log->arena, sizeof *node->sampling));
+	return node->sampling;
+}
+
+void profi_budget_follow(struct profi_log *log, const struct profi_node *node)
+{
+	struct profi_node *below = profi_node_of(node->head.below);
+
+	if (node->head.key & PROFI_KEY_SAMPLED && sampling_of(log, below))
+		PROF_IMPL_STORE(below->sampling->has_sampled_child, true);
+}
+
+/* Without memory, a node is simply timed in full. */
+void profi_budget_watch(struct profi_log *log, struct profi_node *node)
+{
+	if (!(node->head.key & PROFI_KEYS_OF_BUDGET) && sampling_of(log, node) &&
+	    !node->sampling->is_exempt)
+		node->head.key |= PROFI_KEY_BUDGETED;
+	profi_budget_follow(log, node);
+}
+
+/* The calls of a gap that is cut short wait for the next burst. */
+void profi_budget_interrupt(struct profi_node *node)
+{
+	struct profi_sampling *sampling = node->sampling;
+
+	PROF_IMPL_STORE(sampling->gap, sampling->gap - node->head.skips);
+	PROF_IMPL_STORE(node->head.skips, 0);
+	sampling->window_ticks = sampling->timed_calls = 0;
+	node->head.key = (node->head.key & ~PROFI_KEY_SAMPLED) | PROFI_KEY_BUDGETED;
+}
+
+void profi_budget_release(struct profi_node *node)
+{
+	profi_budget_interrupt(node);
+	node->sampling->is_exempt = true;
+	node->head.key &= ~PROFI_KEY_BUDGETED;
+}
+
+static bool fits(double ticks)
+{
+	return ticks * profi_budget.share >= profi_registry.pair_ticks;
+}
+
+static double without_timer(uint64_t ticks)
+{
+	return (double)ticks - profi_registry.timer_ticks;
+}
+
+static double positive(double number)
+{
+	return number > 0 ? number : 0;
+}
+
+/* SplitMix64. The seed is the time of the thread's first gap. */
+static uint64_t next_random(struct profi_log *log)
+{
+	uint64_t bits = (log->random ? log->random : log->head.stop_ticks) + 0x9e3779b97f4a7c15U;
+
+	log->random = bits;
+	bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+	bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+	return bits ^ bits >> 31;
+}
+
+static void begin_gap(struct profi_log *log, struct profi_node *node)
+{
+	struct profi_sampling *sampling = node->sampling;
+	double allowed = sampling->mean_ticks * profi_budget.share;
+	double spare = allowed - profi_registry.count_ticks;
+	double cost = BURST_COST * profi_registry.pair_ticks;
+	uint64_t mean = profi_min(LONGEST_GAP, node->head.sequence / 2 / CALLS_PER_GAP);
+
+	/* Where counting takes most of the budget or more, timing may add a quarter of it. */
+	if (spare < allowed / 4)
+		spare = allowed / 4;
+	if (cost < spare * (double)mean)
+		mean = (uint64_t)(cost / spare);
+	mean = profi_max(mean, SHORTEST_GAP);
+	sampling->last_ticks = log->head.stop_ticks;
+	PROF_IMPL_STORE(node->head.skips,
+			1 + (uint32_t)((next_random(log) >> 32) * 2 * mean >> 32));
+	prof_impl_add(&sampling->gap, node->head.skips);
+}
+
+static bool fits_overall(const struct profi_node *node)
+{
+	return fits((double)node->head.total_ticks / ((double)node->head.sequence / 2));
+}
+
+static void end_window(struct profi_log *log, struct profi_node *node, struct profi_node *below)
+{
+	struct profi_sampling *sampling = node->sampling;
+	const struct prof_impl_node *head = &node->head;
+	double mean = (double)sampling->window_ticks / WINDOW;
+	double self_share = (double)head->self_ticks / (double)profi_max(head->total_ticks, 1);
+
+	sampling->window_ticks = 0;
+	/* A slow phase that outlasts any gap is never missed, so it stands for no others. */
+	if (fits(mean) && ++sampling->slow_windows >= 2 * LONGEST_GAP / WINDOW)
+		sampling->deferred_ticks = 0;
+	if (fits(mean) || fits_overall(node) || !sampling_of(log, below) ||
+	    !sampling_of(log, node->parent))
+		return;
+	sampling->owed_ticks += sampling->deferred_ticks;
+	prof_impl_add_real(&sampling->variance,
+			   sampling->deferred_ticks * sampling->deferred_ticks);
+	sampling->deferred_ticks = sampling->slow_windows = 0;
+	/* Of a pair's two readings, half of each falls between them. */
+	sampling->mean_ticks = positive(mean - profi_registry.pair_ticks / 2);
+	PROF_IMPL_STORE(sampling->self_mean, prof_impl_bits(sampling->mean_ticks * self_share));
+	PROF_IMPL_STORE(below->sampling->has_sampled_child, true);
+	/* After an overlap that is another frame, on which an inline start may lay the next call.
+	 */
+	PROF_IMPL_STORE(node->parent->sampling->has_sampled_child, true);
+	node->head.key ^= PROFI_KEYS_OF_BUDGET;
+	begin_gap(log, node);
+}
+
+/* Adds calls of one length to the figures that describe the spread. */
+static void spread(struct profi_log *log, struct profi_node *node, double ticks, uint64_t calls)
+{
+	struct prof_impl_node *head = &node->head;
+	double length = (double)profi_whole(ticks + 0.5) + 1;
+	uint32_t bucket = (uint32_t)(prof_impl_bits(length) >> PROFI_BUCKET_SHIFT);
+
+	if (length - 1 < (double)head->min_ticks)
+		PROF_IMPL_STORE(head->min_ticks, (uint64_t)length - 1);
+	prof_impl_add_real(&head->squares, length * length * (double)calls);
+	if (bucket - head->first_bucket < head->bucket_count ||
+	    profi_widen_window(log, node, bucket))
+		prof_impl_add(&head->buckets[bucket - head->first_bucket], calls);
+}
+
+/* Takes time for a nested event out of a frame's self time. Gives as much as there was. */
+static uint64_t take_from(struct profi_log *log, struct profi_node *below, uint64_t ticks)
+{
+	struct prof_impl_node *head = &below->head;
+	uint64_t open = ticks, earlier;
+
+	if (head->key & PROFI_KEY_SAMPLED && sampling_of(log, below)) {
+		prof_impl_add(&below->sampling->hidden_ticks, ticks);
+		return ticks;
+	}
+	/* The root of a stage that the thread only follows has no time of its own. */
+	if (head->start_ticks)
+		open = profi_min(ticks, profi_since(log->head.stop_ticks,
+						    head->start_ticks + head->child_ticks));
+	earlier = profi_min(ticks - open, head->self_ticks);
+	prof_impl_add(&head->child_ticks, open);
+	PROF_IMPL_STORE(head->self_ticks, head->self_ticks - earlier);
+	return open + earlier;
+}
+
+/*
+ * No more is claimed than has passed, or than a measured parent has. The rest waits, so that
+ * nothing is lost on average.
+ */
+static uint64_t claim(struct profi_log *log, struct profi_sampling *sampling,
+		      struct profi_node *below)
+{
+	uint64_t ticks = take_from(
+		log, below,
+		profi_min(profi_whole(sampling->owed_ticks), profi_whole(sampling->unused_ticks)));
+
+	sampling->owed_ticks -= (double)ticks;
+	sampling->unused_ticks -= (double)ticks;
+	return ticks;
+}
+
+/* Adds the gap's estimate to what is owed. True if every call of the burst fits the budget. */
+static bool estimate_gap(const struct profi_log *log, struct profi_sampling *sampling)
+{
+	double calls = (double)sampling->gap, recent = prof_impl_real(sampling->self_mean);
+	double mean = 0, self_mean = 0, passed, ticks, error;
+	uint64_t timed = 0, shortest = UINT64_MAX;
+	bool is_slow;
+
+	for (int i = 0; i < PROFI_BURST; i++) {
+		timed += sampling->burst[i].ticks;
+		shortest = profi_min(shortest, sampling->burst[i].ticks);
+		mean += i ? without_timer(sampling->burst[i].ticks) / USED : 0;
+		self_mean += i ? without_timer(sampling->burst[i].self_ticks) / USED : 0;
+	}
+	passed = (double)profi_since(log->head.stop_ticks, sampling->last_ticks + timed);
+	ticks = calls * self_mean;
+	/* If the calls have become slow for good, the time that has passed tells best since when.
+	 */
+	is_slow = fits(without_timer(shortest));
+	if (is_slow && ticks > passed) {
+		sampling->deferred_ticks = ticks - passed;
+		ticks = passed;
+	}
+	error = ticks - calls * recent;
+	sampling->owed_ticks += ticks - PROFI_BURST * profi_registry.timer_ticks;
+	sampling->unused_ticks += passed;
+	sampling->mean_ticks =
+		positive(sampling->mean_ticks + (mean - sampling->mean_ticks) / MEMORY);
+	PROF_IMPL_STORE(sampling->self_mean,
+			prof_impl_bits(positive(recent + (self_mean - recent) / MEMORY)));
+	prof_impl_add_real(&sampling->variance, error * error);
+	return is_slow;
+}
+
+static void end_burst(struct profi_log *log, struct profi_node *node, struct profi_node *below)
+{
+	struct profi_sampling *sampling = node->sampling;
+	bool is_slow = estimate_gap(log, sampling);
+	uint64_t calls = sampling->gap, ticks = claim(log, sampling, below);
+
+	for (uint64_t i = 0; i < USED; i++)
+		spread(log, node, without_timer(sampling->burst[i + 1].ticks), (calls + i) / USED);
+	prof_impl_add(&node->head.total_ticks, ticks);
+	prof_impl_add(&node->head.self_ticks, ticks);
+	prof_impl_add(&sampling->untimed_calls, calls);
+	PROF_IMPL_STORE(sampling->gap, 0);
+	if (is_slow || fits(sampling->mean_ticks) || fits_overall(node))
+		node->head.key ^= PROFI_KEYS_OF_BUDGET;
+	else
+		begin_gap(log, node);
+}
+
+bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
+		       struct profi_timed_call call)
+{
+	struct profi_sampling *sampling = node->sampling;
+	bool is_sampled = node->head.key & PROFI_KEY_SAMPLED;
+
+	if (is_sampled)
+		sampling->burst[sampling->timed_calls] = call;
+	else
+		sampling->window_ticks += call.ticks;
+	if (++sampling->timed_calls < (is_sampled ? PROFI_BURST : WINDOW))
+		return false;
+	sampling->timed_calls = 0;
+	if (!is_sampled) {
+		end_window(log, node, below);
+		return false;
+	}
+	end_burst(log, node, below);
+	if (sampling->is_over_budget ||
+	    sampling->mean_ticks * profi_budget.share >= profi_registry.count_ticks)
+		return false;
+	sampling->is_over_budget = true;
+	return true;
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+/* PROF_BUDGET: timing only a sample of the calls that are too short to time within it. */
+#ifndef PROFI_BUDGET_H
+#define PROFI_BUDGET_H
+
+#include "core/record/log.h"
+
+#define PROFI_KEYS_OF_BUDGET (PROFI_KEY_BUDGETED | PROFI_KEY_SAMPLED)
+
+/* Set at the start. */
+extern struct profi_budget {
+	double share; /* 0 without a budget */
+} profi_budget PROF_IMPL_HIDDEN;
+
+/* At the start, with the lock. */
+void profi_budget_start(void);
+
+/* The rest is for the log's thread. This comes before each START that is not inline. */
+void profi_budget_watch(struct profi_log *log, struct profi_node *node);
+
+/* After a call is laid on another frame, whose self time is an estimate if the call's time is. */
+void profi_budget_follow(struct profi_log *log, const struct profi_node *node);
+
+/*
+ * With the sequence odd, for a timed call of a watched node, which lay on the given frame. Gives
+ * true, once, if merely to count the calls is over the budget.
+ */
+bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
+		       struct profi_timed_call call);
+
+/* After a call that overlapped another or spanned stages, which only timing can divide up. */
+void profi_budget_interrupt(struct profi_node *node);
+
+/* For a node whose every call a module needs timed. It must not be in an untimed one. */
+void profi_budget_release(struct profi_node *node);
+
+static inline void profi_budget_exempt(struct profi_node *node)
+{
+	if (PROF_IMPL_UNLIKELY(node->head.key & PROFI_KEYS_OF_BUDGET))
+		profi_budget_release(node);
+}
+
+/* Waits for all earlier instructions, and holds back all later ones. */
+static inline void profi_fence_execution(void)
+{
+#if defined(__x86_64__)
+	__asm__ __volatile__("lfence" : : : "memory");
+#elif defined(__aarch64__)
+	__asm__ __volatile__("isb" : : : "memory");
+#endif
+}
+
+/*
+ * The processor runs some tens of nanoseconds ahead of the work, and would read the clock early. A
+ * sample is rare enough to wait for it.
+ */
+static inline uint64_t profi_now_in_order(void)
+{
+	uint64_t now;
+
+	profi_fence_execution();
+	now = profi_now();
+	profi_fence_execution();
+	return now;
+}
+
+static inline uint64_t profi_time_for(const struct profi_node *node)
+{
+	return PROF_IMPL_UNLIKELY(node->head.key & PROFI_KEY_SAMPLED) ? profi_now_in_order()
+								      : profi_now();
+}
+
+#endif

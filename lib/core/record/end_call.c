@@ -1,0 +1,290 @@
+/* SPDX-License-Identifier: MIT */
+/* Recording a call that has ended, in all the cases that the inline code leaves out. */
+#include <string.h>
+
+#include "core/record/budget.h"
+#include "core/record/counts.h"
+#include "core/record/record.h"
+#include "core/record/timeline.h"
+#include "core/state/problems.h"
+
+enum {
+	FIRST_MARGIN = 8
+};
+
+/* The margin doubles each time. */
+__attribute__((noinline)) bool profi_widen_window(struct profi_log *log, struct profi_node *node,
+						  uint32_t bucket)
+{
+	const struct profi_window *old = node->window;
+	uint32_t first = bucket - FIRST_MARGIN, end = bucket + FIRST_MARGIN;
+	struct profi_window *window;
+
+	if (old) {
+		first = bucket < old->first ? bucket - old->length / 2 : old->first;
+		end = bucket < old->first ? old->first + old->length : bucket + old->length / 2;
+	}
+	window = profi_arena_take(&log->arena, sizeof *window + (end - first) * sizeof(uint64_t));
+	if (!window) {
+		profi_problem(PROFI_OUT_OF_MEMORY, node->event->text, NULL, 0,
+			      "a call is missing from the percentiles, for want of memory");
+		return false;
+	}
+	window->first = first;
+	window->length = end - first;
+	if (old)
+		memcpy(&window->counts[old->first - first], old->counts,
+		       old->length * sizeof(uint64_t));
+	PROF_IMPL_STORE(node->window, window);
+	node->head.buckets = window->counts;
+	node->head.first_bucket = first;
+	node->head.bucket_count = window->length;
+	return true;
+}
+
+PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)
+{
+	struct profi_flops *sums = &node->flops;
+	uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
+	double distance;
+
+	if (PROF_IMPL_UNLIKELY(!sums->calls || zeroings != node->zeroings_done)) {
+		PROF_IMPL_STORE(sums->total, 0);
+		PROF_IMPL_STORE(sums->calls, 0);
+		PROF_IMPL_STORE(sums->first, prof_impl_bits(flops));
+		PROF_IMPL_STORE(sums->distances, 0);
+		PROF_IMPL_STORE(sums->squares, 0);
+		PROF_IMPL_STORE(node->zeroings_done, zeroings);
+	}
+	prof_impl_add(&sums->calls, 1);
+	prof_impl_add_real(&sums->total, flops);
+	if (PROF_IMPL_LIKELY(prof_impl_bits(flops) == sums->first))
+		return;
+	distance = flops - prof_impl_real(sums->first);
+	prof_impl_add_real(&sums->distances, distance);
+	prof_impl_add_real(&sums->squares, distance * distance);
+}
+
+void profi_add_call_flops(struct profi_node *node, double flops)
+{
+	add_flops(node, flops);
+}
+
+/* Work is held by the innermost frame, and handed down when that ends. */
+PROFI_IN_CALLER void finish_work(struct profi_node *node, double flops_above, uint64_t bytes_above)
+{
+	struct profi_node *below = profi_node_of(node->head.below);
+	double flops = prof_impl_real(node->head.open_flops);
+	uint64_t bytes = node->head.open_bytes;
+
+	if (PROF_IMPL_LIKELY(below->event != NULL)) {
+		below->head.key |= PROF_IMPL_KEY_WORK;
+		prof_impl_add_real(&below->head.open_flops, flops);
+		prof_impl_add(&below->head.open_bytes, bytes);
+	}
+	if (PROF_IMPL_LIKELY(prof_impl_bits(flops + flops_above)))
+		add_flops(node, flops + flops_above);
+	prof_impl_add(&node->bytes, bytes + bytes_above);
+	PROF_IMPL_STORE(node->head.open_flops, 0);
+	PROF_IMPL_STORE(node->head.open_bytes, 0);
+}
+
+void profi_finish_work(struct profi_node *node)
+{
+	node->head.key &= ~PROF_IMPL_KEY_WORK;
+	finish_work(node, -0.0, 0);
+}
+
+PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self, prof_event_t event)
+{
+	struct prof_impl_node *head = self->top;
+	struct profi_ending ending;
+
+	if (!profi_time_call(self, head, &ending))
+		return 0;
+	/* Stored and not masked, so that the next call need not wait for this one's marks. */
+	head->key = (uint32_t)event;
+	prof_impl_add(&head->sequence, 1);
+	finish_work(profi_node_of(head), -0.0, 0); /* unlike 0.0, adding it compiles to nothing */
+	profi_pop_call(self, head, &ending);
+	return 1;
+}
+
+/* The clock is read at once, as a sample's every tick counts many times. */
+__attribute__((noinline)) static int stop_budgeted(struct prof_impl_log *self)
+{
+	struct profi_node *node = profi_node_of(self->top);
+
+	profi_finish_call(profi_log_of(self), node, node->head.skips ? 0 : profi_time_for(node));
+	return 1;
+}
+
+int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
+{
+	struct prof_impl_node *head = self->top;
+	uint32_t marks = head->key ^ (uint32_t)event;
+	struct profi_node *node;
+
+	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_SAMPLED | PROF_IMPL_KEY_WORK) &&
+			     profi_is_only_counted(head))) {
+		head->key = (uint32_t)event | PROFI_KEY_SAMPLED;
+		prof_impl_add(&head->sequence, 1);
+		finish_work(profi_node_of(head), -0.0, 0);
+		profi_pop_untimed(self, head, 1);
+		return 1;
+	}
+	if (marks == PROF_IMPL_KEY_WORK)
+		return try_stop_with_work(self, event);
+	node = profi_node_of(self->cache[event]);
+	if (node->open_reentries) {
+		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
+		return 1;
+	}
+	marks &= ~PROF_IMPL_KEY_WORK;
+	if (marks == PROFI_KEY_SAMPLED || marks == PROFI_KEY_BUDGETED)
+		return stop_budgeted(self);
+	return marks & PROFI_KEY_TRACED ? profi_try_stop_traced(self, event) : 0;
+}
+
+/* Takes a call out from under those that began after it, which then lie on the frame below. */
+__attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
+							struct profi_node *node, uint64_t now)
+{
+	struct profi_node *above = profi_top(log);
+	uint64_t bytes = 0;
+	double flops = 0;
+
+	/* What they hold belongs to this call too, but they will hand it down themselves. */
+	for (;; above = profi_below(above)) {
+		flops += prof_impl_real(above->head.open_flops);
+		bytes += above->head.open_bytes;
+		if (above->head.key & PROFI_KEY_COUNTS)
+			profi_counts_share(log, node, above);
+		if (profi_below(above) == node)
+			break;
+	}
+	prof_impl_add(&node->head.child_ticks, profi_covered_ticks(above, now));
+	finish_work(node, flops, bytes);
+	profi_node_move(above, profi_below(node), now);
+	profi_budget_follow(log, above);
+	log->has_overlapped = true;
+}
+
+/* The sequence is odd. */
+static inline void leave_stack(struct profi_log *log, struct profi_node *node, uint64_t now)
+{
+	if (node->head.key & PROFI_KEY_COUNTS)
+		profi_counts_finish(log, node);
+	if (log->head.top != &node->head) {
+		unlink_overlapped(log, node, now);
+		return;
+	}
+	if (node->head.key & PROF_IMPL_KEY_WORK)
+		finish_work(node, 0, 0);
+	PROF_IMPL_STORE(log->head.top, node->head.below);
+}
+
+static inline void clear_marks(struct profi_log *log, struct profi_node *node)
+{
+	if (node->head.key & PROFI_KEY_SLOW) {
+		PROF_IMPL_STORE(node->moved_ticks, 0);
+		PROF_IMPL_STORE(node->call_reentries, 0);
+		PROF_IMPL_STORE(node->head.below, &node->parent->head);
+		if (PROFI_LOAD(node->event->off))
+			log->head.cache[node->event->id] = &profi_no_node.head;
+	}
+	if (node->head.key & PROFI_KEY_SAMPLED && !node->head.skips)
+		log->head.cache[node->event->id] = &profi_no_node.head;
+	node->head.key = (uint32_t)node->event->id | (node->head.key & PROFI_KEYS_OF_BUDGET);
+}
+
+/* Gives the call's length. */
+static uint64_t finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+{
+	struct prof_impl_node *head = &node->head, *below = head->below;
+	uint64_t uncovered = profi_since(node->moved_ticks, head->start_ticks);
+	uint64_t ticks = now - head->start_ticks, bucket = profi_last_bucket(head);
+	bool is_divided = node->moved_ticks || log->head.top != head;
+	bool stepped_back, is_over_budget = false;
+	uint64_t self_ticks;
+
+	PROF_IMPL_STORE(log->head.stop_ticks, now);
+	if (bucket >= head->bucket_count && head->sequence) {
+		profi_widen_window(log, node, (uint32_t)(head->latest >> PROFI_BUCKET_SHIFT));
+		bucket = profi_last_bucket(head);
+	}
+	prof_impl_add(&head->sequence, 1);
+	leave_stack(log, node, now);
+	stepped_back = (int64_t)(ticks - head->child_ticks) < 0;
+	if (stepped_back)
+		ticks = head->child_ticks;
+	if (bucket < head->bucket_count)
+		prof_impl_add(&head->buckets[bucket], 1);
+	self_ticks = ticks - head->child_ticks;
+	profi_add_call(head, ticks, self_ticks);
+	/* Before the budget takes its estimate from what is left of the frame below. */
+	prof_impl_add(&below->child_ticks, profi_since(ticks, uncovered));
+	if (PROF_IMPL_UNLIKELY(head->key & PROFI_KEYS_OF_BUDGET)) {
+		if (is_divided)
+			profi_budget_interrupt(node);
+		else
+			is_over_budget =
+				profi_budget_note(log, node, profi_node_of(below),
+						  (struct profi_timed_call){ticks, self_ticks});
+	}
+	prof_impl_add(&head->sequence, 1);
+	clear_marks(log, node);
+	if (stepped_back)
+		profi_problem(PROFI_CLOCK_BACKWARDS, node->event->text, NULL, 0,
+			      "the clock stepped back during a call, whose time is too short");
+	if (is_over_budget)
+		profi_problem(
+			PROFI_OVER_BUDGET, node->event->text, NULL, 0,
+			"its calls are so short that to count them takes more than the budget");
+	return ticks;
+}
+
+/* It is known to have lasted at least as long as what was timed inside it. */
+__attribute__((noinline)) static void finish_untimed_call(struct profi_log *log,
+							  struct profi_node *node, uint64_t now)
+{
+	struct prof_impl_node *head = &node->head;
+	bool is_divided = node->moved_ticks || log->head.top != head;
+	uint64_t ticks = head->child_ticks;
+
+	prof_impl_add(&head->sequence, 1);
+	leave_stack(log, node, now);
+	prof_impl_add(&head->total_ticks, ticks);
+	if (!node->moved_ticks)
+		prof_impl_add(&head->below->child_ticks, ticks);
+	PROF_IMPL_STORE(head->child_ticks, 0);
+	PROF_IMPL_STORE(head->start_ticks, 0);
+	PROF_IMPL_STORE(head->skips, head->skips - 1);
+	if (is_divided)
+		profi_budget_interrupt(node);
+	prof_impl_add(&head->sequence, 1);
+	clear_marks(log, node);
+}
+
+__attribute__((noinline)) static void finish_traced_call(struct profi_log *log,
+							 struct profi_node *node, uint64_t now)
+{
+	uint64_t start = node->head.start_ticks;
+	bool is_aside = node->moved_ticks >= now;
+	uint64_t ticks = finish_call(log, node, now);
+
+	profi_recorder->end(log, node,
+			    (struct profi_record){start, ticks, (uint32_t)node->event->id,
+						  is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL,
+						  0});
+}
+
+void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+{
+	if (PROF_IMPL_UNLIKELY(log->timeline))
+		finish_traced_call(log, node, now);
+	else if (PROF_IMPL_UNLIKELY(node->head.skips))
+		finish_untimed_call(log, node, now);
+	else
+		finish_call(log, node, now);
+}

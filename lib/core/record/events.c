@@ -1,0 +1,315 @@
+/* SPDX-License-Identifier: MIT */
+/* START and STOP: deciding what each one means. */
+#include <string.h>
+
+#include "core/record/budget.h"
+#include "core/record/counts.h"
+#include "core/record/dispatch.h"
+#include "core/record/record.h"
+#include "core/record/timeline.h"
+#include "core/state/problems.h"
+
+static inline void reenter(const struct profi_log *log, struct profi_node *node)
+{
+	node->head.key |= PROFI_KEY_SLOW;
+	prof_impl_add(&node->open_reentries, 1);
+	prof_impl_add(&node->call_reentries, 1);
+	if (!log->paused && !PROFI_LOAD(node->event->off))
+		prof_impl_add(&node->reentries, 1);
+}
+
+/* The caller reads the clock last, so that the call is not charged for any of this. */
+static inline struct profi_node *prepare_call(struct profi_log *log, struct profi_name *event,
+					      const char *file, int line)
+{
+	struct profi_node *last = profi_node_of(log->head.cache[event->id]), *node = last;
+
+	if (PROF_IMPL_UNLIKELY(log->context) && event->id == log->context_event &&
+	    !profi_top(log)->event)
+		node = profi_tree_graft(log, event, log->context);
+	else if (node->head.below != log->head.top || node->head.stage != log->head.stage)
+		node = profi_tree_node(log, event, file, line);
+	if (node)
+		log->head.cache[event->id] = &node->head;
+	else
+		log->slots[event->id].unrecorded++;
+	if (node && node != last && last->event)
+		last->head.successor = &node->head;
+	if (PROF_IMPL_UNLIKELY(profi_budget.share > 0) && node)
+		profi_budget_watch(log, node);
+	if (PROF_IMPL_UNLIKELY(log->timeline) && node)
+		profi_recorder->begin(log, node);
+	return node;
+}
+
+static inline void open_call(struct profi_log *log, struct profi_node *node)
+{
+	prof_impl_push(&log->head, &node->head,
+		       node->head.skips ? node->head.skips : profi_time_for(node));
+}
+
+static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
+			    const struct profi_hook_frame *frame)
+{
+	if (!node->hook_frame)
+		node->hook_frame = profi_arena_take(&log->arena, sizeof *frame);
+	if (!node->hook_frame)
+		return false;
+	*node->hook_frame = *frame;
+	node->head.key |= PROFI_KEY_SLOW;
+	return true;
+}
+
+/* The callbacks may do anything to the log, even start this event, so they run first. */
+__attribute__((noinline)) static prof_event_t
+start_with_hooks(struct profi_log *log, struct profi_name *event, const char *file, int line)
+{
+	struct profi_hook_frame frame;
+	struct profi_node *node;
+
+	profi_hooks_begin(log, event, &frame);
+	profi_log_sync(log);
+	node = profi_open_node(log, event->id);
+	if (node)
+		reenter(log, node);
+	else
+		node = prepare_call(log, event, file, line);
+	if (node && !keep_hook_frame(log, node, &frame))
+		profi_problem(PROFI_OUT_OF_MEMORY, event->text, file, line,
+			      "hooks were told of the end too early, for want of memory");
+	if (node && !node->head.start_ticks)
+		open_call(log, node);
+	if (!node || !node->hook_frame)
+		profi_hooks_end(log, event, NULL, &frame);
+	return event->id;
+}
+
+__attribute__((noinline)) static prof_event_t
+start_in_general(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	struct profi_log *log = profi_log_of(self);
+	struct profi_name *name;
+	struct profi_node *node;
+
+	profi_log_sync(log);
+	node = profi_open_node(log, event);
+	if (node) {
+		reenter(log, node);
+		return event;
+	}
+	name = profi_names_at(&profi_registry.events, event);
+	if (!name) {
+		profi_resolve(&profi_registry.events, event, file, line);
+	} else if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
+		log->slotless_starts++;
+		profi_problem_no_memory(name->text);
+	} else if (log->paused || PROFI_LOAD(name->off)) {
+		log->slots[event].unrecorded++;
+	} else if (log->hooks.want_events && !log->hooks.running) {
+		return start_with_hooks(log, name, file, line);
+	} else {
+		node = prepare_call(log, name, file, line);
+		if (node)
+			open_call(log, node);
+	}
+	return event;
+}
+
+/* A re-entry takes a short way. An open gate means that the log is up to date. */
+prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	if ((uint32_t)event >= prof_impl_gate(self) || !self->cache[event]->start_ticks)
+		return start_in_general(self, event, file, line);
+	reenter(profi_log_of(self), profi_node_of(self->cache[event]));
+	return event;
+}
+
+void profi_start_under(struct prof_impl_log *self, prof_event_t event,
+		       const struct prof_impl_node *context)
+{
+	struct profi_log *log = profi_log_of(self);
+
+	log->context = (const struct profi_node *)context;
+	log->context_event = event;
+	profi_start(self, event, NULL, 0);
+	log->context = NULL;
+}
+
+uint64_t profi_read_clock(void)
+{
+	return profi_now();
+}
+
+void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t ticks,
+		       bool is_aside)
+{
+	struct profi_name *name = profi_names_at(&profi_registry.events, event);
+	struct profi_log *log = profi_log_of(self);
+	struct profi_node *node, *top;
+	uint64_t now, start;
+
+	profi_log_sync(log);
+	if (!name || log->paused || PROFI_LOAD(name->off) || profi_open_node(log, event))
+		return;
+	if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
+		profi_problem_no_memory(name->text);
+		return;
+	}
+	now = profi_now();
+	top = profi_top(log);
+	node = profi_tree_node(log, name, NULL, 0);
+	if (!node)
+		return;
+	profi_budget_exempt(node);
+	/* A reset may have come since the call began. */
+	start = profi_max(profi_since(now, ticks), PROFI_LOAD(profi_registry.begin_ticks));
+	start = profi_max(start, top->head.start_ticks);
+	if (is_aside) {
+		profi_node_move(node, top, now);
+		PROF_IMPL_STORE(node->head.child_ticks, profi_since(now, start));
+		PROF_IMPL_STORE(node->is_grafted, true);
+	}
+	prof_impl_push(self, &node->head, start);
+	profi_finish_call(log, node, profi_max(now, start));
+}
+
+PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
+{
+	/* A copy, since a callback may start the event again. */
+	struct profi_hook_frame frame = *node->hook_frame;
+
+	node->hook_frame->last_id = 0;
+	profi_hooks_end(log, node->event, node, &frame);
+}
+
+PROFI_IN_CALLER void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+{
+	profi_finish_call(log, node, now);
+	if (node->hook_frame && node->hook_frame->last_id)
+		end_hooks(log, node);
+}
+
+__attribute__((noinline)) static void stop_closed(struct profi_log *log, prof_event_t event,
+						  const char *file, int line)
+{
+	const struct profi_name *name = profi_resolve(&profi_registry.events, event, file, line);
+
+	if (!name)
+		return;
+	if ((uint32_t)event < log->slot_count && log->slots[event].unrecorded)
+		log->slots[event].unrecorded--;
+	else if (log->slotless_starts)
+		log->slotless_starts--;
+	else
+		profi_report_stray_stop(name, file, line);
+}
+
+void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char *file, int line)
+{
+	struct profi_node *node;
+	bool overlaps;
+
+	profi_log_sync(log);
+	node = profi_open_node(log, event);
+	if (!node) {
+		stop_closed(log, event, file, line);
+		return;
+	}
+	if (node->open_reentries) {
+		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
+		return;
+	}
+	overlaps = log->head.top != &node->head;
+	end_call(log, node, overlaps || !node->head.skips ? profi_time_for(node) : 0);
+	if (overlaps)
+		profi_report_overlap(log, node, file, line);
+}
+
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	profi_stop_in_general(profi_log_of(self), event, file, line);
+}
+
+void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
+				   const struct profi_charges *charges, enum profi_count time)
+{
+	struct profi_node *node;
+	uint64_t now;
+
+	profi_log_sync(log);
+	for (enum profi_count id = 0; id < PROFI_COUNT_KINDS && !log->paused; id++)
+		if (charges->marked >> id & 1)
+			profi_counts_add(log, id, charges->amounts[id]);
+	node = profi_open_node(log, event);
+	if (!node || log->head.top != &node->head || node->open_reentries) {
+		if (event)
+			profi_stop_in_general(log, event, NULL, 0);
+		return;
+	}
+	now = profi_now();
+	if (!node->head.skips) {
+		profi_budget_exempt(node);
+		profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
+	}
+	end_call(log, node, now);
+}
+
+/* Looks the name up, and remembers that it came after the one before. */
+__attribute__((noinline)) static const struct profi_name *
+learn_name(struct profi_log *log, const char *name, const char *file, int line)
+{
+	const struct profi_name *event = profi_register(&profi_registry.events, name, file, line);
+	struct profi_slot *last = &log->slots[log->last_named];
+
+	/* A wrong guess costs more than none, so it takes twice in a row. */
+	last->guess = last->follower == event ? event : NULL;
+	last->follower = event;
+	return event;
+}
+
+/* Programs go through their names in the same order again and again, so a guess saves the hash. */
+prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
+			      int line)
+{
+	struct profi_log *log = profi_log_of(self);
+	const struct profi_name *event = log->slots[log->last_named].guess;
+	prof_event_t id;
+
+	if (!event || !name || strcmp(event->text, name) != 0)
+		event = learn_name(log, name, file, line);
+	if (!event)
+		return 0;
+	id = event->id;
+	if ((uint32_t)id < log->slot_count)
+		log->last_named = id;
+	if (!prof_impl_try_start(self, id))
+		profi_start(self, id, file, line);
+	return id;
+}
+
+prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
+			     int line)
+{
+	const struct profi_name *event = profi_node_of(self->top)->event;
+	prof_event_t id;
+
+	/* It is nearly always the innermost event. */
+	if (!event || !name || strcmp(event->text, name) != 0)
+		event = profi_register(&profi_registry.events, name, file, line);
+	if (!event)
+		return 0;
+	id = event->id;
+	if (!prof_impl_try_stop(self, id))
+		profi_stop_in_general(profi_log_of(self), id, file, line);
+	return id;
+}
+
+void profi_stop_all(struct profi_log *log)
+{
+	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
+		/* A destructor that runs later may yet come with the STOPs. */
+		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
+		PROF_IMPL_STORE(node->open_reentries, 0);
+		end_call(log, node, profi_now());
+	}
+}

@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: MIT */
+/* Making a log, keeping it in step with the registry, and clearing it. */
+#include "core/record/log.h"
+
+#include <string.h>
+
+#include "core/process/threads.h"
+#include "core/state/services.h"
+#include "profile/metrics.h"
+#include "services/counters/counters.h"
+
+enum {
+	FIRST_SLOTS = 64
+};
+
+struct profi_node profi_no_node;
+
+/* All this fits in the first chunk of the log's arena. */
+static bool furnish(struct profi_log *log)
+{
+	log->resets = profi_registry.resets;
+	return profi_log_add_slots(log, 0) &&
+	       profi_stage_enter(log, profi_names_at(&profi_registry.stages, PROFI_MAIN_STAGE));
+}
+
+struct profi_log *profi_log_create(void)
+{
+	struct profi_arena arena = {0};
+	struct profi_log *log = profi_arena_take(&arena, sizeof *log);
+
+	if (!log)
+		return NULL;
+	log->arena = arena;
+	if (!furnish(log))
+		return NULL;
+	log->next = profi_registry.logs;
+	profi_mirror_log(log);
+	__atomic_store_n(&profi_registry.logs, log, __ATOMIC_SEQ_CST);
+	return log;
+}
+
+void profi_log_renew(struct profi_log *log)
+{
+	/* Not the gate, which other threads close without the lock. */
+	const size_t first = offsetof(struct profi_log, head.cache);
+
+	profi_arena_empty(&log->arena, sizeof *log);
+	memset((char *)log + first, 0, offsetof(struct profi_log, arena) - first);
+	furnish(log);
+}
+
+bool profi_log_add_slots(struct profi_log *log, prof_event_t event)
+{
+	const size_t each = sizeof(struct prof_impl_node *);
+	uint32_t old = log->slot_count;
+	uint32_t count = (uint32_t)profi_max(old ? 2 * old : FIRST_SLOTS, (uint32_t)event + 1);
+	struct profi_slot *slots = profi_arena_grow(&log->arena, log->slots, old * sizeof *slots,
+						    count * sizeof *slots);
+	struct prof_impl_node **cache =
+		slots ? profi_arena_grow(&log->arena, log->head.cache, old * each, count * each)
+		      : NULL;
+
+	if (!cache)
+		return false;
+	for (uint32_t i = old; i < count; i++)
+		cache[i] = &profi_no_node.head;
+	profi_lock();
+	log->head.cache = cache;
+	log->slots = slots;
+	log->slot_count = count;
+	profi_unlock();
+	profi_log_fall_behind(log);
+	return true;
+}
+
+static void restart(struct profi_node *node, uint64_t restart_ticks)
+{
+	struct prof_impl_node *head = &node->head;
+
+	if (head->start_ticks)
+		head->start_ticks = restart_ticks;
+	head->child_ticks = head->total_ticks = head->self_ticks = head->max_ticks = 0;
+	head->min_ticks = UINT64_MAX;
+	head->sequence = head->squares = head->latest = 0;
+	head->open_flops = head->open_bytes = 0;
+	node->reentries = node->moved_ticks = node->bytes = 0;
+	node->flops = (struct profi_flops){0};
+	if (node->counts)
+		*node->counts = (struct profi_counts){0};
+	if (node->device)
+		*node->device = (struct profi_device_sums){0};
+	if (node->sampling)
+		*node->sampling = (struct profi_sampling){.is_exempt = node->sampling->is_exempt};
+	if (head->key & PROFI_KEY_SAMPLED)
+		head->key ^= PROFI_KEY_SAMPLED | PROFI_KEY_BUDGETED;
+	head->skips = 0;
+	if (node->memory)
+		*node->memory = (struct profi_memory_sums){0};
+	if (node->counters)
+		memset(node->counters, 0, profi_counter_count() * sizeof *node->counters);
+	for (uint32_t i = 0; i < head->bucket_count; i++)
+		head->buckets[i] = 0;
+}
+
+void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
+{
+	for (struct profi_node *node = log->newest_node; node; node = node->older)
+		restart(node, restart_ticks);
+	for (struct profi_stage_log *stage = log->newest_stage; stage; stage = stage->older) {
+		restart(&stage->root, restart_ticks);
+		stage->head = (struct prof_impl_stage){0};
+		stage->pushes = stage->covered_ticks = 0;
+		if (stage->device)
+			*stage->device = (struct profi_device_sums){0};
+		stage->first_ticks = stage->root.head.start_ticks;
+	}
+	for (uint32_t i = 0; i < log->tallies.capacity; i++)
+		log->tallies.slots[i] = (struct profi_tally){0};
+	log->tallies.count = log->tallies.peers = 0;
+	/* Last: until then, a reader takes the whole log as void. */
+	PROF_IMPL_STORE(log->resets, profi_registry.resets);
+}
+
+void profi_log_abandon_calls(struct profi_log *log)
+{
+	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
+		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
+		log->head.top = node->head.below;
+		log->head.cache[node->event->id] = &profi_no_node.head;
+		node->head.below = &node->parent->head;
+		node->head.key = (uint32_t)node->event->id;
+		node->head.skips = 0;
+		node->head.start_ticks = node->open_reentries = node->call_reentries = 0;
+		if (node->hook_frame)
+			node->hook_frame->last_id = 0;
+	}
+}
+
+/* Inline code does not ask whether an event is on; it only finds no node for one that is off. */
+static void uncache_events_that_are_off(struct profi_log *log)
+{
+	for (uint32_t id = 1; id < log->slot_count; id++) {
+		struct profi_node *node = profi_node_of(log->head.cache[id]);
+
+		if (!node->event || !PROFI_LOAD(node->event->off))
+			continue;
+		if (node->head.start_ticks)
+			node->head.key |= PROFI_KEY_SLOW;
+		else
+			log->head.cache[id] = &profi_no_node.head;
+	}
+}
+
+/* False if some of it has to wait. */
+static bool follow_registry(struct profi_log *log)
+{
+	uint64_t switches = PROFI_LOAD(profi_registry.switches);
+
+	if (log->exited)
+		profi_thread_revive(log);
+	if (log->resets != PROFI_LOAD(profi_registry.resets)) {
+		profi_lock();
+		profi_log_clear(log, profi_registry.begin_ticks);
+		profi_unlock();
+		profi_counters_restart(log);
+	}
+	if (log->switches != switches) {
+		log->switches = switches;
+		uncache_events_that_are_off(log);
+	}
+	log->paused = PROFI_LOAD(profi_registry.pause_depth) != 0;
+	if (profi_stage_of(log->head.stage)->name != profi_stage_wanted(log))
+		profi_stage_settle(log);
+	PROFI_TELL_SERVICES(catch_up, (log))
+	return profi_hooks_refresh(&log->hooks);
+}
+
+void profi_log_catch_up(struct profi_log *log)
+{
+	uint64_t notices = __atomic_load_n(&profi_registry.notices, __ATOMIC_SEQ_CST);
+
+	do {
+		log->notices = notices;
+		if (!follow_registry(log)) {
+			profi_log_fall_behind(log);
+			return;
+		}
+		log->open_gate = log->slot_count;
+		if (log->paused || log->is_watched || log->hooks.want_events ||
+		    !profi_registry.clock.is_counter)
+			log->open_gate = 0;
+		__atomic_store_n(&log->head.gate, log->open_gate, __ATOMIC_SEQ_CST);
+		notices = __atomic_load_n(&profi_registry.notices, __ATOMIC_SEQ_CST);
+	} while (notices != log->notices);
+}

@@ -1,0 +1,343 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A thread's log, whole. Its owner writes it without a lock, and takes the registry's lock only to
+ * clear it or to replace an array. Readers hold that lock, and load what the owner may be changing.
+ */
+#ifndef PROFI_LOG_H
+#define PROFI_LOG_H
+
+#include "core/record/hooks.h"
+#include "core/record/stop.h"
+#include "core/state/module.h"
+#include "core/state/registry.h"
+
+enum {
+	PROFI_MAX_DEPTH = 1 << 14,
+	PROFI_MAX_NODES = 1 << 22,
+};
+
+/* In a node's key: STOP must go through the library. */
+#define PROFI_KEY_SLOW 0x40000000U
+
+/* In a node's key: a module has counted something in the open call. */
+#define PROFI_KEY_COUNTS 0x20000000U
+
+/* In a node's key: it is timed in full for now, and an overhead budget is told of each call. */
+#define PROFI_KEY_BUDGETED 0x08000000U
+
+/* In a stage's root, the total is the stage's, and what is open was counted outside events. */
+struct profi_counts {
+	uint32_t marked; /* a bit for each open count that is in use */
+	uint64_t open[PROFI_COUNT_KINDS];
+	uint64_t total[PROFI_COUNT_KINDS];
+};
+
+/* Device work. Any thread adds to it, under the lock. In a stage's root, that outside events. */
+struct profi_device_sums {
+	uint64_t sequence; /* odd during a change, for a reader in another process */
+	uint64_t calls;
+	uint64_t ns;
+	uint64_t queued_ns;
+	uint64_t bytes;
+	uint64_t transfer_ns;
+	double flops;
+};
+
+/* Resident memory, in bytes, over a node's calls. */
+struct profi_memory_sums {
+	int64_t growth;
+	uint64_t peak;
+};
+
+/* Messages by size and by peer, in a hash table that is at most half full. */
+struct profi_tallies {
+	struct profi_tally {
+		uint64_t key; /* 0 in an empty slot */
+		uint64_t messages;
+		uint64_t bytes;
+	} * slots;
+	uint32_t capacity;
+	uint32_t count;
+	uint32_t peers;
+};
+
+/* The buckets that a node has needed so far. A wider copy replaces it. */
+struct profi_window {
+	uint32_t first;
+	uint32_t length;
+	uint64_t counts[];
+};
+
+/* Doubles, but for calls. Sums of distances from the first call keep the deviation exact. */
+struct profi_flops {
+	uint64_t total;
+	uint64_t calls; /* that logged any work */
+	uint64_t first;
+	uint64_t distances;
+	uint64_t squares;
+};
+
+enum {
+	PROFI_BURST = 4
+};
+
+/* What an overhead budget keeps for a node. budget.c explains it. */
+struct profi_sampling {
+	/* For readers, under the node's sequence. */
+	uint64_t gap;           /* untimed calls that no burst has stood for yet, with the skips */
+	uint64_t untimed_calls; /* the earlier ones, which are in the node's times */
+	uint64_t hidden_ticks;  /* estimates for nested events, still in an estimated self time */
+	uint64_t self_mean;     /* a double: ticks of recent calls, less those timed inside them */
+	uint64_t variance;      /* a double: of the node's total ticks */
+	bool has_sampled_child;
+
+	bool is_exempt;
+	bool is_over_budget;
+	uint32_t timed_calls; /* in this burst or window */
+	uint32_t slow_windows;
+	uint64_t window_ticks;
+	struct profi_timed_call {
+		uint64_t ticks, self_ticks;
+	} burst[PROFI_BURST];
+	uint64_t last_ticks;   /* when the gap began */
+	double mean_ticks;     /* of recent calls */
+	double unused_ticks;   /* that have passed, and that no estimate has claimed */
+	double owed_ticks;     /* that were estimated, but could not be claimed yet */
+	double deferred_ticks; /* owed only if the calls become short again soon */
+};
+
+struct profi_node {
+	_Alignas(64) struct prof_impl_node head;
+	struct profi_node *parent; /* in the tree; a stage's root has none */
+	struct profi_name *event;  /* NULL in a stage's root */
+	uint64_t reentries;
+	uint64_t call_reentries; /* those of the open call */
+	uint64_t open_reentries; /* those still to be stopped */
+
+	/*
+	 * After an overlap or a change of stage an open call lies on another frame than the one it
+	 * began on, and covers that one only from this moment. Otherwise 0.
+	 */
+	uint64_t moved_ticks;
+
+	struct profi_flops flops;
+	uint64_t bytes;
+	uint32_t zeroings_asked; /* by prof_zero_flops on any thread; the flops are void ... */
+	uint32_t zeroings_done;  /* ... until the owner has caught up */
+
+	struct profi_counts *counts;
+	struct profi_device_sums *device;
+	struct profi_counter_sum *counters; /* one for each counter */
+	struct profi_memory_sums *memory;
+	struct profi_sampling *sampling;
+	struct profi_window *window;
+	struct profi_hook_frame *hook_frame;
+	struct profi_timeline_frame *timeline_frame;
+	struct profi_node *older;      /* all nodes of the log */
+	struct profi_node *same_event; /* those of one event */
+	const struct profi_name *file; /* of the START that made the node */
+	int32_t line;
+	uint32_t number;        /* in order of creation, from 0 */
+	uint32_t timeline_cost; /* the bytes that a call takes in the trace */
+	uint16_t depth;
+	bool is_grafted; /* a call has started here under another thread's event */
+	bool is_torn;    /* only in a copy that was made from a mirror */
+};
+
+/*
+ * The root is timed like a call, for as long as the thread holds the stage rather than follows it.
+ * Its children are the outermost events, and its open work is what was logged outside any.
+ */
+struct profi_stage_log {
+	struct prof_impl_stage head;
+	const struct profi_name *name;
+	struct profi_stage_log *older;
+	struct profi_device_sums *device;
+	uint64_t pushes;
+	uint64_t first_ticks;   /* 0 if the thread has only followed the main one here */
+	uint64_t covered_ticks; /* inside events, in past visits */
+	struct profi_node root;
+};
+
+struct profi_slot {
+	struct profi_node *nodes;
+	uint64_t unrecorded; /* STARTs that were off or dropped, whose STOPs are no misuse */
+	const struct profi_name *follower; /* the next event to be started by name, last time */
+	const struct profi_name *guess;    /* the same, if it was also the time before */
+};
+
+/* Of stages or of annotations. Equal entries in a row are kept as one. */
+struct profi_stack {
+	struct profi_stack_entry {
+		const struct profi_name *name;
+		prof_event_t event;
+		uint64_t repeats;
+	} * entries;
+	uint32_t depth;
+	uint32_t capacity;
+	uint64_t dropped;
+};
+
+struct profi_log {
+	_Alignas(64) struct prof_impl_log head;
+
+	/* The registry as the owner last saw it. */
+	uint32_t open_gate;
+	bool paused;
+	bool exited;
+	bool is_watched; /* by a service, which must see every START, so the gate stays closed */
+	bool has_waited; /* for a round of destructors, before it closes events that are open */
+	uint64_t notices;
+	uint64_t resets;
+	uint64_t switches;
+
+	uint32_t slot_count; /* the length of slots and of head.cache */
+	prof_event_t last_named;
+	struct profi_slot *slots;
+	uint64_t slotless_starts;
+
+	struct profi_node *newest_node;
+	struct profi_node **index; /* by parent, event and stage; at most half full */
+	uint32_t index_mask;
+	bool has_overlapped;
+	bool has_grafted;
+	prof_event_t context_event; /* with the context, during profi_start_under() */
+	const struct profi_node *context;
+
+	uint32_t stage_count;
+	struct profi_stage_log **stages; /* by id */
+	struct profi_stage_log *newest_stage;
+	struct profi_stack stage_stack;
+	struct profi_stack attributes;
+	struct profi_tallies tallies;
+	struct profi_thread_counters *counters;
+	struct profi_memory_start *memory_starts; /* those that are free */
+
+	/* The heads of the lists when the mirror had to stop, as later items may lie outside it. */
+	struct profi_node *last_mirrored_node;
+	struct profi_stage_log *last_mirrored_stage;
+
+	uint64_t random;
+	uint32_t marks; /* PROF_THREAD_* */
+
+	/* From here on, a log keeps its fields when it passes to another thread. */
+	struct profi_arena arena; /* of the log itself, and all that the fields above point to */
+	struct profi_log *next;
+	uint64_t tickets; /* open ones, which point into the arena; any thread changes it */
+	uint64_t thread_number;
+	pid_t thread_id;
+	struct profi_timeline *timeline;
+	struct profi_thread_hooks hooks;
+	struct profi_log *next_exited; /* NULL unless it is in the ring of those to be used again */
+};
+
+/* Each of the three begins with its inline part. */
+static inline struct profi_log *profi_log_of(struct prof_impl_log *head)
+{
+	return (struct profi_log *)head;
+}
+
+static inline struct profi_node *profi_node_of(struct prof_impl_node *head)
+{
+	return (struct profi_node *)head;
+}
+
+static inline struct profi_stage_log *profi_stage_of(struct prof_impl_stage *head)
+{
+	return (struct profi_stage_log *)head;
+}
+
+static inline struct profi_node *profi_top(const struct profi_log *log)
+{
+	return profi_node_of(PROFI_LOAD(log->head.top));
+}
+
+static inline struct profi_node *profi_below(const struct profi_node *node)
+{
+	return profi_node_of(PROFI_LOAD(node->head.below));
+}
+
+/* For the log's own thread. NULL if the event is not open there. */
+static inline struct profi_node *profi_open_node(const struct profi_log *log, prof_event_t event)
+{
+	struct prof_impl_node *head;
+
+	if ((uint32_t)event >= log->slot_count)
+		return NULL;
+	head = log->head.cache[event];
+	return head->start_ticks ? profi_node_of(head) : NULL;
+}
+
+/* For how long an open call is known to have covered the frame below it. */
+static inline uint64_t profi_covered_ticks(const struct profi_node *node, uint64_t now)
+{
+	if (node->head.skips)
+		return 0;
+	return profi_since(now, node->moved_ticks ? node->moved_ticks : node->head.start_ticks);
+}
+
+/* Lays an open call on another frame. */
+static inline void profi_node_move(struct profi_node *node, struct profi_node *below, uint64_t now)
+{
+	node->head.key |= PROFI_KEY_SLOW;
+	PROF_IMPL_STORE(node->moved_ticks, now);
+	PROF_IMPL_STORE(node->head.below, &below->head);
+}
+
+/* log.c. What the cache holds for an event with no node: it is closed, and lies on nothing. */
+extern struct profi_node profi_no_node PROF_IMPL_HIDDEN;
+
+struct profi_log *profi_log_create(void);
+
+/* Makes the log of a thread that is gone as good as new. Needs the lock. */
+void profi_log_renew(struct profi_log *log);
+
+bool profi_log_add_slots(struct profi_log *log, prof_event_t event);
+void profi_log_catch_up(struct profi_log *log);
+
+/* Forgets all figures, and restarts what is open from the given moment. Needs the lock. */
+void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);
+
+/* Closes all open calls without recording them, and excuses their STOPs. */
+void profi_log_abandon_calls(struct profi_log *log);
+
+/* Makes the owner's next call catch up. */
+static inline void profi_log_fall_behind(struct profi_log *log)
+{
+	log->open_gate = UINT32_MAX;
+	PROF_IMPL_STORE(log->head.gate, 0);
+}
+
+/* The owner calls this first on every path through the library. */
+static inline void profi_log_sync(struct profi_log *log)
+{
+	if (PROF_IMPL_UNLIKELY(prof_impl_gate(&log->head) != log->open_gate ||
+			       PROFI_LOAD(profi_registry.notices) != log->notices))
+		profi_log_catch_up(log);
+}
+
+/*
+ * tree.c. The node for a call of the event that starts now; NULL, and a problem, if none. The first
+ * puts it under a copy of another thread's path, whose nodes this thread never opens.
+ */
+struct profi_node *profi_tree_graft(struct profi_log *log, struct profi_name *event,
+				    const struct profi_node *context);
+struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
+				   const char *file, int line);
+
+/* The same for figures that are added without opening a call. The event must not be open. */
+struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *event);
+
+/* stack.c. An entry that cannot be kept is counted in dropped, and is a problem. */
+bool profi_stack_push(struct profi_log *log, struct profi_stack *stack,
+		      const struct profi_name *name, prof_event_t event, const char *file,
+		      int line);
+void profi_stack_remove(struct profi_stack *stack, uint32_t position);
+
+/* stages.c. Each starts a new visit: to the given stage, or to the one that the log should be in.
+ */
+bool profi_stage_enter(struct profi_log *log, const struct profi_name *name);
+bool profi_stage_settle(struct profi_log *log);
+const struct profi_name *profi_stage_wanted(const struct profi_log *log);
+
+#endif

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/* Telling the user what did not match, and the likely cause. */
+#include <inttypes.h>
+
+#include "base/escape.h"
+#include "core/record/record.h"
+#include "core/state/problems.h"
+
+static bool is_open_on(const struct profi_log *log, const struct profi_name *event)
+{
+	if ((uint32_t)event->id >= log->slot_count)
+		return false;
+	for (const struct profi_node *node = PROFI_LOAD(log->slots[event->id].nodes); node;
+	     node = node->same_event)
+		if (PROFI_LOAD(node->head.start_ticks))
+			return true;
+	return false;
+}
+
+static bool was_started_elsewhere(const struct profi_name *event)
+{
+	bool found = profi_problem_is_known(PROFI_LEFT_OPEN, event->text);
+
+	profi_lock();
+	for (const struct profi_log *log = profi_registry.logs; log && !found; log = log->next)
+		found = is_open_on(log, event);
+	profi_unlock();
+	return found;
+}
+
+void profi_report_stray_stop(const struct profi_name *event, const char *file, int line)
+{
+	/* Only the first message is kept, so later ones need no search. */
+	if (!profi_problem_is_known(PROFI_STRAY_STOP, event->text) && was_started_elsewhere(event))
+		profi_problem(PROFI_STRAY_STOP, event->text, file, line,
+			      "it was started on another thread, and only that thread can stop it; "
+			      "this STOP is ignored");
+	else
+		profi_problem(PROFI_STRAY_STOP, event->text, file, line,
+			      "a STOP without a START is ignored");
+}
+
+void profi_report_overlap(const struct profi_log *log, const struct profi_node *node,
+			  const char *file, int line)
+{
+	const struct profi_name *inner = profi_top(log)->event;
+	char shown[128];
+
+	profi_problem(PROFI_OVERLAP, node->event->text, file, line,
+		      "stopped while \"%s\", which started later, is still open; both are timed",
+		      profi_printable(shown, sizeof shown, inner ? inner->text : ""));
+}
+
+void profi_report_left_open(const struct profi_log *log, const char *what_ended,
+			    bool only_reentered)
+{
+	uint32_t steps = 0;
+
+	/* Bounded, since the owner may still be moving its frames. */
+	for (const struct profi_node *node = profi_top(log); node->event && steps < PROFI_MAX_NODES;
+	     node = profi_below(node), steps++) {
+		const char *file = node->file ? node->file->text : NULL;
+		uint64_t reentries = PROFI_LOAD(node->call_reentries);
+
+		if (reentries)
+			profi_problem(PROFI_LEFT_OPEN, node->event->text, file, node->line,
+				      "still open when %s ended, after %" PRIu64
+				      " re-entries: was a STOP skipped? It was first started here",
+				      what_ended, reentries);
+		else if (!only_reentered)
+			profi_problem(PROFI_LEFT_OPEN, node->event->text, file, node->line,
+				      "still open when %s ended, and closed there; it was first "
+				      "started here",
+				      what_ended);
+	}
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/* prof's estimate of its own cost: pairs that are timed on a log that is no thread's. */
+#include "core/record/budget.h"
+#include "core/snapshot/snapshot.h"
+
+enum {
+	PAIRS_PER_ROUND = 64,
+	ROUNDS = 4,
+};
+
+static uint64_t time_pairs(void)
+{
+	struct prof_impl_node root = {0}, node = {.below = &root};
+	struct prof_impl_log log = {.top = &root};
+	uint64_t start = profi_now();
+
+	for (int i = 0; i < PAIRS_PER_ROUND; i++) {
+		uint64_t ticks;
+
+		prof_impl_push(&log, &node, profi_now());
+		ticks = profi_since(profi_now(), node.start_ticks);
+		prof_impl_add(&node.sequence, 1);
+		profi_add_call(&node, ticks, ticks);
+		prof_impl_add(&node.sequence, 1);
+		prof_impl_add(&root.child_ticks, ticks);
+	}
+	return profi_since(profi_now(), start);
+}
+
+static uint64_t time_untimed_pairs(void)
+{
+	struct prof_impl_node root = {0};
+	struct prof_impl_node node = {
+		.below = &root, .key = 1 | PROFI_KEY_SAMPLED, .skips = UINT32_MAX};
+	struct prof_impl_node *cache[] = {&root, &node};
+	struct prof_impl_log log = {.gate = 2, .cache = cache, .top = &root};
+	uint64_t start = profi_now();
+
+	for (int i = 0; i < PAIRS_PER_ROUND; i++) {
+		prof_impl_try_start(&log, 1);
+		prof_impl_try_stop(&log, 1);
+	}
+	return profi_since(profi_now(), start);
+}
+
+static uint64_t time_samples(void)
+{
+	uint64_t ticks = 0;
+
+	for (int i = 0; i < PAIRS_PER_ROUND; i++) {
+		uint64_t start = profi_now_in_order();
+
+		ticks += profi_since(profi_now_in_order(), start);
+	}
+	return ticks;
+}
+
+static double best_of(uint64_t (*round)(void))
+{
+	uint64_t best = UINT64_MAX;
+
+	for (int i = 0; i < ROUNDS; i++)
+		best = profi_min(best, round());
+	return (double)best / PAIRS_PER_ROUND;
+}
+
+void profi_measure_overhead(void)
+{
+	if (profi_registry.knows_overhead)
+		return;
+	profi_registry.pair_ticks = best_of(time_pairs);
+	profi_registry.count_ticks = best_of(time_untimed_pairs);
+	/* The way out of START and into STOP lies between the readings too. */
+	profi_registry.timer_ticks = best_of(time_samples) + profi_registry.count_ticks;
+	profi_registry.knows_overhead = true;
+}

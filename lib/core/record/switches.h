@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Classes, and the rules that switch events off. */
+#ifndef PROFI_SWITCHES_H
+#define PROFI_SWITCHES_H
+
+#include "core/state/names.h"
+
+int profi_set_class(prof_event_t event, const char *class_name);
+int profi_switch_class(const char *pattern, int on);
+int profi_switch_events(const char *pattern, int on);
+
+/* Decide whether one event is on, or each. Both need the lock. */
+void profi_switches_apply(struct profi_name *event);
+void profi_switches_apply_all(void);
+
+#endif

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/record/timeline.h"
+
+#include "core/record/record.h"
+
+const struct profi_recorder *profi_recorder;
+
+/* Follows the call's record. Gives the number of records that it has added. */
+static inline uint64_t add_flop_total(const struct profi_log *log, struct profi_record *call)
+{
+	uint64_t total = profi_flop_total(log);
+
+	if (total == log->timeline->last_flops)
+		return 0;
+	log->timeline->last_flops = total;
+	log->timeline->credit -= PROFI_COUNTER_COST;
+	call[1] = (struct profi_record){call->start + call->value, total, 0, PROFI_RECORD_FLOPS, 0};
+	return 1;
+}
+
+/* Fails, and records nothing, if the buffer or the credit needs attention. */
+__attribute__((always_inline)) static inline bool try_stop(struct profi_log *log, uint32_t event,
+							   bool has_work)
+{
+	struct profi_timeline *timeline = log->timeline;
+	struct prof_impl_node *head = log->head.top;
+	uint64_t cost = profi_node_of(head)->timeline_cost, count = timeline->count;
+	bool is_kept = cost + (has_work ? PROFI_COUNTER_COST : 0) <= timeline->credit;
+	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
+				: head->start_ticks > timeline->full_ticks;
+	struct profi_ending ending;
+
+	if (!is_usual || !profi_time_call(&log->head, head, &ending))
+		return false;
+	if (is_kept) {
+		struct profi_record *call = &timeline->records[count];
+
+		*call = (struct profi_record){head->start_ticks, ending.ticks, event,
+					      PROFI_RECORD_CALL, 0};
+		timeline->credit -= cost;
+		timeline->slices++;
+		count += has_work ? 1 + add_flop_total(log, call) : 1;
+		PROF_IMPL_STORE(timeline->count, count);
+	} else {
+		prof_impl_add(&timeline->dropped, 1);
+	}
+	prof_impl_add(&head->sequence, 1);
+	if (has_work)
+		profi_finish_work(profi_node_of(head));
+	profi_pop_call(&log->head, head, &ending);
+	return true;
+}
+
+__attribute__((noinline)) static int try_stop_with_work(struct profi_log *log, uint32_t event)
+{
+	return log->head.top->key == (event | PROFI_KEY_TRACED | PROF_IMPL_KEY_WORK) &&
+	       try_stop(log, event, true);
+}
+
+int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event)
+{
+	if (self->top->key != ((uint32_t)event | PROFI_KEY_TRACED))
+		return try_stop_with_work(profi_log_of(self), (uint32_t)event);
+	return try_stop(profi_log_of(self), (uint32_t)event, false);
+}
+
+/* The stage keeps the time, as time outside events, so that stages still add up to the run. */
+void profi_skip_time(struct profi_log *log, uint64_t ticks)
+{
+	for (struct profi_node *node = profi_top(log); node->event; node = profi_below(node)) {
+		prof_impl_add(&node->head.start_ticks, ticks);
+		if (node->moved_ticks)
+			prof_impl_add(&node->moved_ticks, ticks);
+	}
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+/* How the core tells a recorder of each call, with the very times that go into the profile. */
+#ifndef PROFI_TIMELINE_H
+#define PROFI_TIMELINE_H
+
+#include "core/record/log.h"
+
+/* In a node's key, for good: STOP must add a record. */
+#define PROFI_KEY_TRACED 0x10000000U
+
+enum {
+	PROFI_OBJECTS = 3, /* in a begin or an end */
+	PROFI_RECORDS_PER_FLUSH = 32768,
+	PROFI_COUNTER_COST = 112, /* bytes of the final file */
+};
+
+enum profi_record_kind {
+	PROFI_RECORD_CALL,
+	PROFI_RECORD_ASIDE, /* a call that took no time from those around it */
+	PROFI_RECORD_FLUSH,
+	PROFI_RECORD_STAGE,
+	PROFI_RECORD_OBJECT, /* of the call before it; the detail says which of the six */
+	PROFI_RECORD_FLOPS,
+	PROFI_RECORD_RESIDENT,
+	PROFI_RECORD_PEAK,
+	PROFI_RECORD_DEVICE, /* in nanoseconds of the queue that the detail numbers */
+	PROFI_RECORD_REFUND, /* takes back an equal device record */
+};
+
+struct profi_record {
+	uint64_t start;
+	uint64_t value; /* the length, of what has one */
+	uint32_t id;    /* of an event or a stage */
+	uint16_t kind;
+	uint16_t detail;
+};
+
+/* The part of a thread's buffer that STOP touches. Records are in the order in which they ended. */
+struct profi_timeline {
+	struct profi_record *records;
+	uint64_t count;
+	uint64_t slices;     /* those among them whose loss would be a problem */
+	uint64_t credit;     /* bytes of the final file that this thread may still fill */
+	uint64_t full_ticks; /* without credit, a call that began after this is dropped */
+	uint64_t dropped;
+	uint64_t last_flops; /* the total that was last recorded */
+	double other_flops;  /* of the stages that the thread is not in */
+};
+
+/* What an open call's record needs besides its times. Such a call is marked PROFI_KEY_SLOW. */
+struct profi_timeline_frame {
+	uint64_t skipped_ticks; /* by which its start has been moved up */
+	uint64_t objects[PROFI_OBJECTS];
+};
+
+/* The first three are called on the log's thread, if it has a timeline. */
+struct profi_recorder {
+	/* Before each START that is not inline, of which a node's first is one. */
+	void (*begin)(struct profi_log *log, struct profi_node *node);
+	/* After the call has left the stack. */
+	void (*end)(struct profi_log *log, struct profi_node *node, struct profi_record call);
+	/* After a visit to a stage. Its start is 0 if the thread only followed the main one. */
+	void (*stage)(struct profi_log *log, struct profi_record visit);
+	/* With the lock. May be NULL. */
+	void (*device)(const struct profi_ticket *ticket, const struct profi_device_work *work,
+		       bool is_refund);
+};
+
+/* NULL, or set at the start. */
+extern const struct profi_recorder *profi_recorder PROF_IMPL_HIDDEN;
+
+/* The bits of a double. */
+static inline uint64_t profi_flop_total(const struct profi_log *log)
+{
+	return prof_impl_bits(log->timeline->other_flops + prof_impl_real(log->head.stage->flops));
+}
+
+/* finish.c. Records the work of the innermost call, which is ending, and hands it down. */
+void profi_finish_work(struct profi_node *node);
+
+/* profi_try_stop_marked() for a key that has PROFI_KEY_TRACED. */
+int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event);
+
+/* Takes time that prof has just spent out of the thread's open calls. */
+void profi_skip_time(struct profi_log *log, uint64_t ticks);
+
+#endif

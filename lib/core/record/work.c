@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* Flops and bytes that the inline code did not take. */
+#include <inttypes.h>
+
+#include "core/record/record.h"
+#include "core/state/problems.h"
+#include "services/counters/counters.h"
+
+static const char *innermost_name(const struct profi_log *log)
+{
+	const struct profi_name *event = profi_top(log)->event;
+
+	return event ? event->text : "";
+}
+
+void profi_log_flops(struct prof_impl_log *self, double flops, const char *file, int line)
+{
+	struct profi_log *log = profi_log_of(self);
+	uint64_t bits = prof_impl_bits(flops);
+
+	profi_log_sync(log);
+	if (log->paused || profi_counters_flops_source() || bits == prof_impl_bits(-0.0))
+		return;
+	if (bits < PROF_IMPL_FLOPS_END)
+		prof_impl_add_flops(self, flops);
+	else
+		profi_problem(PROFI_BAD_FLOPS, innermost_name(log), file, line,
+			      "%g is not a number of flops, and is ignored", flops);
+}
+
+void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file, int line)
+{
+	struct profi_log *log = profi_log_of(self);
+
+	profi_log_sync(log);
+	if (log->paused)
+		return;
+	if (bytes >= 0)
+		prof_impl_add_bytes(self, (uint64_t)bytes);
+	else if (bytes == INT64_MIN)
+		profi_problem(PROFI_BAD_BYTES, innermost_name(log), file, line,
+			      "the number of bytes is NaN or out of range, and is ignored");
+	else
+		profi_problem(PROFI_BAD_BYTES, innermost_name(log), file, line,
+			      "%" PRId64 " is not a number of bytes, and is ignored", bytes);
+}

@@ -1,0 +1,334 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/snapshot/query.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/guard.h"
+#include "core/process/life.h"
+#include "core/process/threads.h"
+#include "core/record/device.h"
+#include "core/snapshot/retired.h"
+#include "core/snapshot/snapshot.h"
+#include "core/state/problems.h"
+#include "services/counters/counters.h"
+
+enum subject {
+	EVENT,
+	EVENT_ON_THIS_THREAD,
+	STAGE,
+};
+
+struct question {
+	enum subject subject;
+	const struct profi_name *stage; /* NULL for all */
+	const struct profi_name *event; /* NULL for a stage */
+	struct profi_view view;
+};
+
+static const struct profi_name *current_stage(void)
+{
+	const struct profi_log *log = profi_own_log();
+
+	return log ? profi_stage_wanted(log) : PROFI_LOAD(profi_registry.main_stage);
+}
+
+static int pose(struct question *question, enum subject subject, prof_stage_t stage,
+		prof_event_t event)
+{
+	int error = profi_ensure_started();
+
+	*question = (struct question){.subject = subject};
+	if (error)
+		return error;
+	profi_drain(false);
+	if (stage == PROF_STAGE_CURRENT)
+		question->stage = current_stage();
+	else if (stage != PROF_STAGE_ALL)
+		question->stage = profi_resolve(&profi_registry.stages, stage, NULL, 0);
+	if (stage != PROF_STAGE_ALL && !question->stage)
+		return -EINVAL;
+	if (subject != STAGE)
+		question->event = profi_resolve(&profi_registry.events, event, NULL, 0);
+	return subject == STAGE || question->event ? 0 : -EINVAL;
+}
+
+/* The first node, from this one on, that the question is about. */
+static struct profi_node *matching(const struct question *question, struct profi_node *node)
+{
+	while (node && question->stage && profi_stage_of(node->head.stage)->name != question->stage)
+		node = node->same_event;
+	return node;
+}
+
+static struct profi_node *first_node(const struct question *question, const struct profi_log *log)
+{
+	if ((uint32_t)question->event->id >= log->slot_count)
+		return NULL;
+	return matching(question, PROFI_LOAD(log->slots[question->event->id].nodes));
+}
+
+static bool sample_stages(const struct question *question, const struct profi_log *log,
+			  struct profi_row *thread)
+{
+	bool used = false;
+
+	for (const struct profi_stage_log *stage = PROFI_LOAD(log->newest_stage); stage;
+	     stage = stage->older) {
+		struct profi_row total = {0}, outside = {0};
+
+		if ((!question->stage || stage->name == question->stage) &&
+		    profi_sample_stage(log, stage, &question->view, &total, &outside)) {
+			profi_row_merge(thread, &total);
+			used = true;
+		}
+	}
+	return used;
+}
+
+static int add_thread(const struct question *question, const struct profi_log *log,
+		      struct profi_row *answer)
+{
+	struct profi_row thread = {0};
+	int error = 0;
+
+	if (question->event)
+		for (const struct profi_node *node = first_node(question, log); node && !error;
+		     node = matching(question, node->same_event))
+			error = profi_sample_node(log, node, &question->view, NULL, &thread);
+	if (question->event ? profi_row_is_used(&thread) : sample_stages(question, log, &thread))
+		profi_row_seal_thread(&thread);
+	if (!error)
+		error = profi_row_merge(answer, &thread);
+	profi_row_free(&thread);
+	return error;
+}
+
+static const struct profi_row *retired_row(const struct question *question, bool unstaged)
+{
+	return profi_profile_find_row(profi_retired(unstaged),
+				      question->event ? PROFI_ROW_EVENT : PROFI_ROW_STAGE,
+				      unstaged ? "" : question->stage->text,
+				      question->event ? question->event->text : NULL);
+}
+
+/* The logs that the question is about in turn, and then NULL. */
+static const struct profi_log *next_log(const struct question *question,
+					const struct profi_log *previous)
+{
+	if (question->subject == EVENT_ON_THIS_THREAD)
+		return previous ? NULL : profi_own_log();
+	return previous ? previous->next : profi_registry.logs;
+}
+
+static struct profi_counter_sum sum_counter(const struct question *question,
+					    const struct profi_row *retired, unsigned counter)
+{
+	const struct profi_profile *past = profi_retired(!question->stage);
+	struct profi_counter_sum sum = {0};
+
+	if (retired)
+		sum = profi_row_counter(
+			past, retired,
+			profi_strings_find(&past->strings, profi_counter_name(counter)));
+	for (const struct profi_log *log = NULL; (log = next_log(question, log));) {
+		for (const struct profi_node *node = first_node(question, log); node;
+		     node = matching(question, node->same_event)) {
+			struct profi_counter_sum part =
+				profi_counter_of(&question->view, log, node, counter, false);
+
+			sum.value += part.value;
+			sum.calls += part.calls;
+		}
+	}
+	return sum;
+}
+
+/* Fills a row, which the caller frees whatever the result, and the counters unless they are NULL.
+ */
+static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
+	       struct profi_row *answer, struct profi_counter_sum *counters)
+{
+	const struct profi_row *retired;
+	struct question question;
+	int error = pose(&question, subject, stage, event);
+
+	*answer = (struct profi_row){.kind = subject == STAGE ? PROFI_ROW_STAGE : PROFI_ROW_EVENT};
+	if (error)
+		return error;
+	profi_lock();
+	question.view = profi_view_now();
+	retired = subject == EVENT_ON_THIS_THREAD ? NULL : retired_row(&question, !question.stage);
+	if (retired)
+		error = profi_row_merge(answer, retired);
+	for (const struct profi_log *log = NULL; !error && (log = next_log(&question, log));)
+		error = add_thread(&question, log, answer);
+	for (unsigned counter = 0; question.event && counter < profi_counter_count(); counter++) {
+		struct profi_counter_sum sum = sum_counter(&question, retired, counter);
+
+		if (sum.calls && sum.calls < answer->values[PROFI_CALLS].count)
+			answer->flags |= PROF_INFO_ESTIMATED;
+		if (counters)
+			counters[counter] = sum;
+	}
+	if (question.event && question.event->misused)
+		answer->flags |= PROF_INFO_MISUSED;
+	profi_unlock();
+	if (answer->values[PROFI_THREADS].count)
+		profi_row_seal_rank(answer, PROFI_LOAD(profi_registry.rank));
+	return error;
+}
+
+int profi_ask_event(prof_stage_t stage, prof_event_t event, struct profi_row *answer)
+{
+	return ask(EVENT, stage, event, answer, NULL);
+}
+
+static int get_info(enum subject subject, prof_stage_t stage, prof_event_t event,
+		    struct prof_perf_info *info, size_t size)
+{
+	PROFI_GUARDED();
+	struct profi_row answer;
+	int error;
+
+	if (!info)
+		return -EINVAL;
+	error = ask(subject, stage, event, &answer, NULL);
+	if (error)
+		memset(info, 0, size);
+	else
+		profi_row_to_info(&answer, info, size);
+	profi_row_free(&answer);
+	return error;
+}
+
+int profi_get_perf_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+			size_t size)
+{
+	return get_info(EVENT, stage, event, info, size);
+}
+
+int profi_get_thread_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+			  size_t size)
+{
+	return get_info(EVENT_ON_THIS_THREAD, stage, event, info, size);
+}
+
+int profi_get_stage_info(prof_stage_t stage, struct prof_perf_info *info, size_t size)
+{
+	return get_info(STAGE, stage, 0, info, size);
+}
+
+int profi_get_flops(prof_event_t event, double *flops)
+{
+	PROFI_GUARDED();
+	struct prof_perf_info info;
+	int error;
+
+	if (!flops)
+		return -EINVAL;
+	error = get_info(EVENT, PROF_STAGE_CURRENT, event, &info, sizeof info);
+	*flops = info.flops + info.device_flops;
+	return error;
+}
+
+static int read_count(const struct profi_row *row, const struct profi_counter_sum *counters,
+		      const char *name, uint64_t *count)
+{
+	enum profi_metric_id id = profi_metric_of(name);
+
+	for (unsigned counter = 0; counter < profi_counter_count(); counter++) {
+		if (strcmp(name, profi_counter_name(counter)) != 0)
+			continue;
+		*count = counters[counter].value;
+		/* No calls count 0, but only for a counter that would have counted. */
+		if (counters[counter].calls ||
+		    (!row->values[PROFI_CALLS].count &&
+		     !profi_problem_is_known(PROFI_COUNTER_UNAVAILABLE, name)))
+			return 0;
+		return -ENODATA;
+	}
+	if (id >= PROFI_STORED_METRICS || profi_metrics[id].unit != PROFI_UNIT_COUNT ||
+	    !(profi_metrics[id].places & PROFI_IN_EVENT))
+		return -ENOENT;
+	*count = row->values[id].count;
+	return id == PROFI_MEMORY_PEAK && !*count ? -ENODATA : 0;
+}
+
+int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value)
+{
+	PROFI_GUARDED();
+	struct profi_counter_sum counters[PROFI_MAX_COUNTERS] = {{0}};
+	struct profi_row answer;
+	uint64_t count = 0;
+	int error;
+
+	if (value)
+		*value = 0;
+	if (!value || !name)
+		return -EINVAL;
+	error = ask(EVENT, stage, event, &answer, counters);
+	if (!error)
+		error = read_count(&answer, counters, name, &count);
+	profi_row_free(&answer);
+	if (count > INT64_MAX)
+		return -EOVERFLOW;
+	*value = (int64_t)count;
+	return error;
+}
+
+static void zero_node(struct profi_node *node)
+{
+	struct profi_device_sums *device = PROFI_LOAD(node->device);
+
+	PROF_IMPL_STORE(node->zeroings_asked, node->zeroings_asked + 1);
+	if (device)
+		device->flops = 0;
+}
+
+int profi_zero_flops(prof_event_t event)
+{
+	PROFI_GUARDED();
+	struct question question;
+	int error = pose(&question, EVENT, PROF_STAGE_CURRENT, event);
+
+	if (error)
+		return error == -ENOTSUP ? 0 : error;
+	profi_lock();
+	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
+		for (struct profi_node *node = first_node(&question, log); node;
+		     node = matching(&question, node->same_event))
+			zero_node(node);
+	profi_registry.edits++;
+	profi_retired_zero_flops(question.stage->text, question.event->text);
+	profi_unlock();
+	return 0;
+}
+
+int profi_walk(prof_walk_fn visit, void *arg, size_t size)
+{
+	struct profi_guard guard = profi_guard_enter();
+	struct prof_perf_info *info = malloc(size);
+	struct profi_profile profile = {0};
+	int result = visit ? profi_ensure_started() : -EINVAL;
+
+	if (!result)
+		result = info ? profi_snapshot(PROFI_SNAPSHOT_FINISHED, &profile) : -ENOMEM;
+	for (uint32_t i = 0; i < profile.rows.count && !result; i++) {
+		const struct profi_row *row = (const struct profi_row *)profile.rows.items + i;
+
+		if (row->kind != PROFI_ROW_EVENT)
+			continue;
+		profi_row_to_info(row, info, size);
+		/* The callback is the program's code, and runs in the program's own state. */
+		profi_guard_leave(&guard);
+		result = visit(profi_text(&profile, row->stage), profi_text(&profile, row->name),
+			       info, arg);
+		guard = profi_guard_enter();
+	}
+	profi_profile_free(&profile);
+	free(info);
+	profi_guard_leave(&guard);
+	return result;
+}

@@ -1,0 +1,353 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/snapshot/read_log.h"
+
+#include <sched.h>
+
+#include "core/record/counts.h"
+#include "core/record/device.h"
+#include "services/counters/counters.h"
+
+enum {
+	ATTEMPTS = 256,
+	ATTEMPTS_PER_YIELD = 64,
+};
+
+/* Half of a 95% interval, in standard deviations. */
+#define Z_95 1.96
+
+struct profi_view profi_view_now(void)
+{
+	return (struct profi_view){&profi_registry, profi_now(),
+				   profi_clock_ns_per_tick(&profi_registry.clock)};
+}
+
+static uint64_t to_ns(const struct profi_view *view, double ticks)
+{
+	return profi_whole(ticks * view->ns_per_tick + 0.5);
+}
+
+uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
+{
+	return view->registry->clock.is_counter ? to_ns(view, (double)ticks) : ticks;
+}
+
+/* A node's figures at one moment. */
+struct copy {
+	struct profi_node node;
+	struct profi_counts counts;
+	struct profi_memory_sums memory;
+	struct profi_sampling sampling;
+};
+
+static void copy_sampling(const struct profi_sampling *sampling, struct copy *copy)
+{
+	copy->sampling = (struct profi_sampling){0};
+	if (!sampling)
+		return;
+	copy->sampling.gap = PROFI_LOAD(sampling->gap);
+	copy->sampling.untimed_calls = PROFI_LOAD(sampling->untimed_calls);
+	copy->sampling.hidden_ticks = PROFI_LOAD(sampling->hidden_ticks);
+	copy->sampling.self_mean = PROFI_LOAD(sampling->self_mean);
+	copy->sampling.variance = PROFI_LOAD(sampling->variance);
+	copy->sampling.has_sampled_child = PROFI_LOAD(sampling->has_sampled_child);
+}
+
+static void copy_fields(const struct profi_node *node, struct copy *copy)
+{
+	const struct profi_memory_sums *memory = PROFI_LOAD(node->memory);
+	const struct profi_counts *counts;
+
+#define COPY(field) copy->node.field = PROFI_LOAD(node->field)
+	COPY(head.sequence);
+	COPY(head.start_ticks);
+	COPY(head.child_ticks);
+	COPY(head.total_ticks);
+	COPY(head.self_ticks);
+	COPY(head.min_ticks);
+	COPY(head.max_ticks);
+	COPY(head.squares);
+	COPY(head.latest);
+	COPY(head.open_flops);
+	COPY(head.open_bytes);
+	COPY(head.skips);
+	COPY(reentries);
+	COPY(moved_ticks);
+	COPY(flops.total);
+	COPY(flops.calls);
+	COPY(flops.first);
+	COPY(flops.distances);
+	COPY(flops.squares);
+	COPY(bytes);
+	COPY(zeroings_done);
+	COPY(window);
+#undef COPY
+	copy_sampling(PROFI_LOAD(node->sampling), copy);
+	copy->memory.growth = memory ? PROFI_LOAD(memory->growth) : 0;
+	copy->memory.peak = memory ? PROFI_LOAD(memory->peak) : 0;
+	counts = PROFI_LOAD(node->counts);
+	for (int id = 0; id < PROFI_COUNT_KINDS; id++) {
+		copy->counts.open[id] = counts ? PROFI_LOAD(counts->open[id]) : 0;
+		copy->counts.total[id] = counts ? PROFI_LOAD(counts->total[id]) : 0;
+	}
+}
+
+/* Copies the figures. False if the owner was never seen between two updates: it may have died. */
+static bool copy_node(const struct profi_view *view, const struct profi_log *log,
+		      const struct profi_node *node, struct copy *copy)
+{
+	if (profi_log_is_void(view, log)) {
+		*copy = (struct copy){0};
+		if (PROFI_LOAD(node->head.start_ticks))
+			copy->node.head.start_ticks = view->registry->begin_ticks;
+		return true;
+	}
+	for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+		copy_fields(node, copy);
+		if (node->is_torn)
+			break;
+		if (copy->node.head.sequence % 2 == 0 &&
+		    copy->node.head.sequence == PROFI_LOAD(node->head.sequence))
+			return true;
+		if (attempt % ATTEMPTS_PER_YIELD == 0)
+			sched_yield();
+	}
+	return false;
+}
+
+/* The middle of the whole numbers of ticks that fall in a bucket, which goes by ticks + 1. */
+static double bucket_ticks(uint64_t bucket)
+{
+	double low = prof_impl_real(bucket << PROFI_BUCKET_SHIFT);
+	double next = prof_impl_real((bucket + 1) << PROFI_BUCKET_SHIFT);
+
+	return next - low <= 1 ? low - 1 : (low + next - 1) / 2 - 1;
+}
+
+static int fill_histogram(const struct profi_node *copy, const struct profi_view *view,
+			  struct profi_histogram *histogram)
+{
+	const struct profi_window *window = copy->window;
+	int error = 0;
+
+	for (uint32_t i = 0; window && i < window->length && !error; i++) {
+		uint64_t count = PROFI_LOAD(window->counts[i]);
+
+		if (count)
+			error = profi_histogram_add(
+				histogram, to_ns(view, bucket_ticks(window->first + i)), count);
+	}
+	if (error || !copy->head.latest)
+		return error;
+	return profi_histogram_add(histogram, to_ns(view, prof_impl_real(copy->head.latest) - 1),
+				   1);
+}
+
+static double ticks_stddev(const struct prof_impl_node *head, double calls)
+{
+	double mean = (double)head->total_ticks / calls + 1;
+	double stddev = profi_sqrt(prof_impl_real(head->squares) / calls - mean * mean);
+	/* No sample spreads further than this, so equal calls give 0 whatever the rounding. */
+	double most = (double)profi_since(head->max_ticks, head->min_ticks) / 2;
+
+	return stddev < most ? stddev : most;
+}
+
+/* The calls that logged nothing are a second group, whose every value is 0. */
+static double flops_stddev(const struct profi_flops *sums, double all_calls)
+{
+	double calls = (double)sums->calls, share = calls / all_calls;
+	double offset = prof_impl_real(sums->distances) / calls;
+	double variance = prof_impl_real(sums->squares) / calls - offset * offset;
+	double mean = prof_impl_real(sums->first) + offset;
+
+	return profi_sqrt(share * variance + share * (1 - share) * mean * mean);
+}
+
+/*
+ * The calls since the last burst are taken to be like the recent ones. The interval allows for
+ * chance, and for a quarter of a pair's cost, by which the correction for the timer may be out.
+ */
+static void add_estimates(struct copy *copy, const struct profi_view *view, struct profi_row *row)
+{
+	const struct profi_sampling *sampling = &copy->sampling;
+	uint64_t latest = profi_since(sampling->gap, copy->node.head.skips);
+	uint64_t untimed = sampling->untimed_calls + latest;
+	double mean = prof_impl_real(sampling->self_mean), pending = (double)latest;
+	double doubt = (double)untimed * view->registry->pair_ticks / 4;
+	double variance = prof_impl_real(sampling->variance);
+	struct prof_impl_node *head = &copy->node.head;
+
+	if (untimed || sampling->has_sampled_child)
+		row->flags |= PROF_INFO_ESTIMATED;
+	if (!untimed)
+		return;
+	head->total_ticks += profi_whole(pending * mean);
+	head->self_ticks += profi_whole(pending * mean);
+	prof_impl_add_real(&head->squares, pending * (mean + 1) * (mean + 1));
+	if (sampling->untimed_calls)
+		variance *= (double)untimed / (double)sampling->untimed_calls;
+	else
+		variance = pending * mean * pending * mean;
+	row->values[PROFI_UNTIMED_CALLS].count = untimed;
+	row->values[PROFI_TIME_ERROR].real =
+		profi_sqrt(Z_95 * Z_95 * variance + doubt * doubt) * view->ns_per_tick / 1e9;
+}
+
+static int fill_finished(const struct profi_node *node, const struct copy *figures,
+			 const struct profi_view *view, struct profi_row *row)
+{
+	const struct profi_node *copy = &figures->node;
+	const struct prof_impl_node *head = &copy->head;
+	union profi_value *values = row->values;
+	uint64_t calls = head->sequence / 2;
+
+	values[PROFI_REENTRIES].count = copy->reentries;
+	if (!calls)
+		return 0;
+	values[PROFI_CALLS].count = calls;
+	values[PROFI_TIME].count = profi_view_ns(view, head->total_ticks);
+	values[PROFI_SELF].count = profi_view_ns(view, head->self_ticks);
+	values[PROFI_MIN].count = profi_view_ns(view, head->min_ticks);
+	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
+	values[PROFI_STDDEV].real = ticks_stddev(head, (double)calls) * view->ns_per_tick / 1e9;
+	values[PROFI_BYTES].count = copy->bytes;
+	values[PROFI_MEMORY_GROWTH].real = (double)figures->memory.growth;
+	values[PROFI_MEMORY_PEAK].count = figures->memory.peak;
+	profi_counts_to_values(figures->counts.total, view, values);
+	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
+		values[PROFI_FLOPS].real = prof_impl_real(copy->flops.total);
+		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&copy->flops, (double)calls);
+	}
+	return fill_histogram(copy, view, &row->durations_ns);
+}
+
+static int fill_open(const struct copy *figures, const struct profi_view *view,
+		     struct profi_cut *cut, struct profi_row *row)
+{
+	const struct profi_node *copy = &figures->node;
+	uint64_t covered = copy->head.child_ticks + cut->covered_ticks;
+	/* A torn copy may have an untimed call's start without its skips. */
+	bool is_untimed = copy->head.skips || copy->head.start_ticks < view->registry->begin_ticks;
+	uint64_t end = is_untimed ? 0 : view->now_ticks;
+	uint64_t ticks = profi_max(profi_since(end, copy->head.start_ticks), covered);
+	union profi_value *values = row->values;
+
+	if (copy->head.skips)
+		row->flags |= PROF_INFO_ESTIMATED;
+	cut->covered_ticks = profi_covered_ticks(copy, view->now_ticks);
+	cut->flops += prof_impl_real(copy->head.open_flops);
+	cut->bytes += copy->head.open_bytes;
+	for (int id = 0; id < PROFI_COUNT_KINDS; id++)
+		cut->counts[id] += figures->counts.open[id];
+	profi_counts_to_values(cut->counts, view, values);
+	values[PROFI_CALLS].count = 1;
+	values[PROFI_TIME].count = profi_view_ns(view, ticks);
+	values[PROFI_MIN] = values[PROFI_MAX] = values[PROFI_TIME];
+	values[PROFI_SELF].count = profi_view_ns(view, ticks - covered);
+	values[PROFI_FLOPS].real = cut->flops;
+	values[PROFI_BYTES].count = cut->bytes;
+	return profi_histogram_add(&row->durations_ns, values[PROFI_TIME].count, 1);
+}
+
+/* Merges the part unless filling it failed, and frees it. */
+static int add_part(struct profi_row *row, struct profi_row *part, int error)
+{
+	if (!error)
+		error = profi_row_merge(row, part);
+	profi_row_free(part);
+	return error;
+}
+
+int profi_sample_node(const struct profi_log *log, const struct profi_node *node,
+		      const struct profi_view *view, struct profi_cut *cut, struct profi_row *row)
+{
+	struct profi_row finished = {0}, open = {0};
+	struct copy copy;
+	int error;
+
+	if (!copy_node(view, log, node, &copy))
+		row->flags |= PROF_INFO_TORN;
+	if (copy.node.head.start_ticks)
+		row->flags |= PROF_INFO_OPEN;
+	if (!profi_log_is_void(view, log))
+		profi_device_to_values(PROFI_LOAD(node->device), row->values);
+	add_estimates(&copy, view, &finished);
+	copy.node.head.self_ticks =
+		profi_since(copy.node.head.self_ticks, copy.sampling.hidden_ticks);
+	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
+	/* A call that was being recorded may be in the figures already, and in those below. */
+	if (error || !cut || !copy.node.head.start_ticks || copy.node.head.sequence % 2)
+		return error;
+	error = fill_open(&copy, view, cut, &open);
+	open.values[PROFI_FLOPS].real += profi_counters_open_flops(log, node);
+	return add_part(row, &open, error);
+}
+
+/* For how long an open call has covered the stage's root. */
+static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage_log *stage,
+			   const struct profi_view *view)
+{
+	const struct profi_node *node = profi_top(log);
+	struct copy copy;
+
+	if (PROFI_LOAD(log->head.stage) != &stage->head)
+		return 0;
+	for (uint32_t steps = 0; node->event && steps < PROFI_MAX_NODES; steps++) {
+		const struct profi_node *below = profi_below(node);
+
+		if (below == &stage->root) {
+			copy_node(view, log, node, &copy);
+			return copy.node.head.start_ticks
+				       ? profi_covered_ticks(&copy.node, view->now_ticks)
+				       : 0;
+		}
+		node = below;
+	}
+	return 0;
+}
+
+/* A thread that only followed another into the stage leaves it to that one to say when. */
+static uint64_t first_ns(uint64_t ticks, const struct profi_view *view)
+{
+	return profi_view_ns(
+		view, profi_since(ticks ? ticks : view->now_ticks, view->registry->begin_ticks));
+}
+
+bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_log *stage,
+			const struct profi_view *view, struct profi_row *total,
+			struct profi_row *outside)
+{
+	union profi_value *values = total->values;
+	uint64_t covered, visit = 0;
+	struct copy root;
+
+	if (!copy_node(view, log, &stage->root, &root))
+		total->flags |= PROF_INFO_TORN;
+	covered = root.node.head.child_ticks + open_ticks(log, stage, view);
+	if (root.node.head.start_ticks)
+		visit = profi_since(view->now_ticks, root.node.head.start_ticks);
+	total->kind = PROFI_ROW_STAGE;
+	values[PROFI_TIME].count = profi_view_ns(view, root.node.head.total_ticks + visit);
+	values[PROFI_SELF].count =
+		profi_view_ns(view, root.node.head.self_ticks + profi_since(visit, covered));
+	if (root.sampling.has_sampled_child)
+		total->flags |= PROF_INFO_ESTIMATED;
+	profi_counts_to_values(root.counts.total, view, values);
+	outside->kind = PROFI_ROW_OUTSIDE;
+	profi_counts_to_values(root.counts.open, view, outside->values);
+	outside->values[PROFI_FLOPS].real = prof_impl_real(root.node.head.open_flops);
+	outside->values[PROFI_BYTES].count = root.node.head.open_bytes;
+	if (!profi_log_is_void(view, log)) {
+		covered += PROFI_LOAD(stage->covered_ticks);
+		profi_device_to_values(PROFI_LOAD(stage->device), values);
+		profi_device_to_values(PROFI_LOAD(stage->root.device), outside->values);
+		values[PROFI_CALLS].count = PROFI_LOAD(stage->pushes);
+		values[PROFI_FLOPS].real = prof_impl_real(PROFI_LOAD(stage->head.flops));
+		values[PROFI_BYTES].count = PROFI_LOAD(stage->head.bytes);
+		values[PROFI_FIRST].count = first_ns(PROFI_LOAD(stage->first_ticks), view);
+	} else {
+		values[PROFI_FIRST].count = first_ns(root.node.head.start_ticks, view);
+	}
+	return root.node.head.start_ticks || root.node.head.total_ticks || covered ||
+	       profi_row_has_work(total) || values[PROFI_CALLS].count;
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+/* Turning what a log holds into rows, while its owner may be writing. All of it needs the lock. */
+#ifndef PROFI_READ_LOG_H
+#define PROFI_READ_LOG_H
+
+#include "core/record/log.h"
+#include "profile/profile.h"
+
+/* One moment and one rate for everything that is read together. */
+struct profi_view {
+	const struct profi_registry *registry; /* this process's, or one rebuilt from a mirror */
+	uint64_t now_ticks;
+	double ns_per_tick;
+};
+
+struct profi_view profi_view_now(void);
+uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks);
+
+/* The owner has yet to act on a reset, so nothing in the log counts but that calls are open. */
+static inline bool profi_log_is_void(const struct profi_view *view, const struct profi_log *log)
+{
+	return log->resets != view->registry->resets;
+}
+
+/* What the open calls above a frame add to it. All zero for the innermost. */
+struct profi_cut {
+	uint64_t covered_ticks;
+	double flops;
+	uint64_t bytes;
+	uint64_t counts[PROFI_COUNT_KINDS];
+};
+
+/*
+ * Adds a node's finished calls to a row. With a cut it also adds the open call as if that ended
+ * now, and updates the cut for the frame below.
+ */
+int profi_sample_node(const struct profi_log *log, const struct profi_node *node,
+		      const struct profi_view *view, struct profi_cut *cut, struct profi_row *row);
+
+/* Fills two zeroed rows, which need no freeing. False if the thread did nothing in the stage. */
+bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_log *stage,
+			const struct profi_view *view, struct profi_row *total,
+			struct profi_row *outside);
+
+/* Whether a sampled row has anything to show. */
+static inline bool profi_row_is_used(const struct profi_row *row)
+{
+	return row->values[PROFI_CALLS].count || row->values[PROFI_REENTRIES].count ||
+	       row->values[PROFI_DEVICE_CALLS].count;
+}
+
+#endif

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/snapshot/retired.h"
+
+#include "core/snapshot/snapshot.h"
+#include "core/state/mirror.h"
+#include "core/state/problems.h"
+
+static struct profi_profile by_stage, all_stages;
+
+bool profi_retire(struct profi_log *log)
+{
+	struct profi_profile whole = {0}, unstaged = {0};
+	struct profi_view view = profi_view_now();
+	bool copied = profi_snapshot_log(log, &view, PROFI_SNAPSHOT_WHOLE, &whole) == 0 &&
+		      profi_snapshot_log(log, &view, PROFI_SNAPSHOT_UNSTAGED, &unstaged) == 0;
+
+	if (copied)
+		profi_mirror_retired(&by_stage, &whole, log->thread_number);
+	if (copied && (profi_profile_absorb(&by_stage, &whole) ||
+		       profi_profile_absorb(&all_stages, &unstaged)))
+		profi_problem(PROFI_OUT_OF_MEMORY, "", NULL, 0,
+			      "part of an exited thread's record was dropped for want of memory");
+	profi_profile_free(&whole);
+	profi_profile_free(&unstaged);
+	return copied;
+}
+
+const struct profi_profile *profi_retired(bool unstaged)
+{
+	return unstaged ? &all_stages : &by_stage;
+}
+
+/* Makes the flops of the event's unstaged row the sum over its stages again. */
+static void resum_flops(uint32_t name, struct profi_row *unstaged)
+{
+	const struct profi_row *rows = by_stage.rows.items;
+	union profi_value sum[PROFI_STORED_METRICS] = {{0}};
+
+	for (uint32_t i = 0; i < by_stage.rows.count; i++)
+		if (rows[i].name == name)
+			profi_values_merge(sum, rows[i].values, PROFI_STORED_METRICS);
+	unstaged->values[PROFI_FLOPS] = sum[PROFI_FLOPS];
+	unstaged->values[PROFI_DEVICE_FLOPS] = sum[PROFI_DEVICE_FLOPS];
+	unstaged->values[PROFI_FLOPS_STDDEV] = sum[PROFI_FLOPS_STDDEV];
+}
+
+void profi_retired_zero_flops(const char *stage, const char *event)
+{
+	struct profi_path *paths = by_stage.paths.items;
+	struct profi_row *row;
+
+	if (!profi_profile_find_row(&by_stage, PROFI_ROW_EVENT, stage, event))
+		return;
+	row = profi_profile_row(&by_stage, PROFI_ROW_EVENT, stage, event);
+	row->values[PROFI_FLOPS].real = row->values[PROFI_FLOPS_STDDEV].real = 0;
+	row->values[PROFI_DEVICE_FLOPS].real = 0;
+	for (uint32_t i = 0; i < by_stage.paths.count; i++)
+		if (paths[i].stage == row->stage && paths[i].name == row->name)
+			paths[i].values[PROFI_FLOPS].real = 0;
+	if (profi_profile_find_row(&all_stages, PROFI_ROW_EVENT, "", event))
+		resum_flops(row->name, profi_profile_row(&all_stages, PROFI_ROW_EVENT, "", event));
+	profi_mirror_retired(&by_stage, NULL, 0);
+}
+
+void profi_retired_forget(void)
+{
+	profi_profile_free(&by_stage);
+	profi_profile_free(&all_stages);
+	profi_mirror_retired(&by_stage, NULL, 0);
+}
+
+void profi_retired_abandon(void)
+{
+	/* Still pointed to, so that a leak checker in the program has nothing to report. */
+	__attribute__((used)) static struct profi_profile parents[2];
+
+	if (by_stage.runs.items) {
+		parents[0] = by_stage;
+		parents[1] = all_stages;
+	}
+	by_stage = all_stages = (struct profi_profile){0};
+}

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/state/arena.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/guard.h"
+#include "base/pages.h"
+#include "core/state/mirror.h"
+
+enum {
+	CACHE_LINE = 64,
+	FIRST_CHUNK = 64 << 10,
+	LARGEST_CHUNK = 16 << 20,
+};
+
+static struct profi_chunk *map_chunk(size_t size)
+{
+	struct profi_chunk *chunk =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (chunk == MAP_FAILED)
+		return NULL;
+	profi_on_huge_pages(chunk, size);
+	*chunk = (struct profi_chunk){.size = size, .self = chunk};
+	return chunk;
+}
+
+/* The one source of all arena memory. Gives the room after the header. */
+static char *add_chunk(struct profi_arena *arena, size_t size)
+{
+	PROFI_KEEP_ERRNO();
+	struct profi_chunk *chunk = arena->is_shared ? profi_mirror_take(size) : NULL;
+
+	if (!chunk)
+		chunk = map_chunk(size);
+	if (!chunk)
+		return NULL;
+	if (arena->is_shared && !chunk->is_shared)
+		profi_mirror_add(chunk);
+	chunk->older = arena->newest_chunk;
+	PROF_IMPL_STORE(arena->newest_chunk, chunk);
+	return (char *)chunk + CACHE_LINE;
+}
+
+/* Four sizes to each power of two, so that chunks which the mirror keeps are soon used again. */
+static size_t own_chunk_size(size_t size)
+{
+	size_t step = (size_t)1 << (61 - __builtin_clzll(size));
+
+	return (size + step - 1) / step * step;
+}
+
+static void begin_chunk(struct profi_arena *arena, char *room, size_t size)
+{
+	arena->next = room;
+	arena->left = size - CACHE_LINE;
+	arena->chunk_size = size < LARGEST_CHUNK ? 2 * size : size;
+}
+
+void *profi_arena_take(struct profi_arena *arena, size_t size)
+{
+	size_t alignment = size % CACHE_LINE ? sizeof(uint64_t) : CACHE_LINE;
+	size_t padding = -(uintptr_t)arena->next & (alignment - 1);
+	char *block;
+
+	if (padding + size > arena->left) {
+		size_t chunk_size = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK;
+
+		if (size > chunk_size / 4)
+			return add_chunk(arena, own_chunk_size(CACHE_LINE + size));
+		block = add_chunk(arena, chunk_size);
+		if (!block)
+			return NULL;
+		begin_chunk(arena, block, chunk_size);
+		padding = 0;
+	}
+	block = arena->next + padding;
+	arena->next = block + size;
+	arena->left -= padding + size;
+	return block;
+}
+
+static void drop_newest_chunk(struct profi_arena *arena)
+{
+	struct profi_chunk *chunk = arena->newest_chunk;
+
+	arena->newest_chunk = chunk->older;
+	if (chunk->is_shared)
+		profi_mirror_keep(chunk);
+	else
+		munmap(chunk, chunk->size);
+}
+
+void profi_arena_free(struct profi_arena *arena)
+{
+	while (arena->newest_chunk)
+		drop_newest_chunk(arena);
+	*arena = (struct profi_arena){0};
+}
+
+void profi_arena_empty(struct profi_arena *arena, size_t kept)
+{
+	size_t unused = arena->newest_chunk->older ? 0 : arena->left;
+	struct profi_chunk *chunk;
+
+	while (arena->newest_chunk->older)
+		drop_newest_chunk(arena);
+	chunk = arena->newest_chunk;
+	begin_chunk(arena, (char *)chunk + CACHE_LINE + kept, chunk->size);
+	arena->left -= kept;
+	memset(arena->next, 0, arena->left - unused);
+}
+
+void *profi_arena_grow(struct profi_arena *arena, const void *old, size_t old_size, size_t size)
+{
+	void *block = profi_arena_take(arena, size);
+
+	if (block && old_size)
+		memcpy(block, old, old_size);
+	return block;
+}

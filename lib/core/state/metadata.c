@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/state/metadata.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "core/state/problems.h"
+#include "core/state/registry.h"
+#include "services/counters/counters.h"
+
+enum {
+	VALUE_SIZE = 4096
+};
+
+static bool store(struct profi_metadata_entry *entry, const char *value, size_t size)
+{
+	unsigned spare = !entry->in_use;
+
+	if (size > entry->sizes[spare]) {
+		char *buffer = profi_arena_take(&profi_registry.arena, 2 * size);
+
+		if (!buffer)
+			return false;
+		entry->buffers[spare] = buffer;
+		PROF_IMPL_STORE(entry->sizes[spare], 2 * size);
+	}
+	memcpy(entry->buffers[spare], value, size);
+	PROF_IMPL_STORE(entry->in_use, spare);
+	return true;
+}
+
+static bool set(const struct profi_name *key, const char *value)
+{
+	struct profi_metadata_entry *entry = profi_registry.metadata;
+
+	while (entry && entry->key != key)
+		entry = entry->older;
+	if (entry)
+		return store(entry, value, strlen(value) + 1);
+	entry = profi_arena_take(&profi_registry.arena, sizeof *entry);
+	if (!entry || !store(entry, value, strlen(value) + 1))
+		return false;
+	entry->key = key;
+	entry->older = profi_registry.metadata;
+	PROF_IMPL_STORE(profi_registry.metadata, entry);
+	return true;
+}
+
+int profi_set_metadata(const char *key, const char *value)
+{
+	const struct profi_name *name = profi_register(&profi_registry.texts, key, NULL, 0);
+	bool is_set;
+
+	if (!name)
+		return key ? -ENOMEM : -EINVAL;
+	if (!value || strnlen(value, PROFI_MAX_NAME_LENGTH + 1) > PROFI_MAX_NAME_LENGTH) {
+		profi_problem(PROFI_BAD_NAME, key, NULL, 0,
+			      "the value is NULL or longer than %d bytes; the call is ignored",
+			      PROFI_MAX_NAME_LENGTH);
+		return -EINVAL;
+	}
+	profi_lock();
+	is_set = set(name, value);
+	profi_registry.edits++;
+	profi_unlock();
+	if (!is_set)
+		profi_problem_no_memory(key);
+	return is_set ? 0 : -ENOMEM;
+}
+
+/* Each of these gives the value, in the buffer or not, or NULL if it is not known. */
+
+static const char *command(char *buffer)
+{
+	size_t length = profi_read_start("/proc/self/cmdline", buffer, VALUE_SIZE);
+
+	for (size_t i = 0; i + 1 < length; i++)
+		if (!buffer[i])
+			buffer[i] = ' ';
+	return length ? buffer : program_invocation_name;
+}
+
+static const char *host(char *buffer)
+{
+	return gethostname(buffer, VALUE_SIZE) == 0 ? buffer : NULL;
+}
+
+static const char *cpu(char *buffer)
+{
+	struct utsname system;
+	char *model;
+
+	profi_read_start("/proc/cpuinfo", buffer, VALUE_SIZE);
+	model = strstr(buffer, "model name");
+	model = model ? strstr(model, ": ") : NULL;
+	if (model) {
+		model[strcspn(model, "\n")] = '\0';
+		return model + 2;
+	}
+	return uname(&system) == 0 ? memcpy(buffer, system.machine, sizeof system.machine) : NULL;
+}
+
+static const char *clock_name(char *buffer)
+{
+	(void)snprintf(buffer, VALUE_SIZE, "%s", profi_clock_name(&profi_registry.clock));
+	return buffer;
+}
+
+static int days_in_month(int year, int month)
+{
+	static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+	bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+
+	return days[month] + (month == 1 && is_leap);
+}
+
+/* Not gmtime_r, whose first call fixes the time zone that the program's localtime_r will use. */
+static const char *date(char *buffer)
+{
+	int day = (int)(profi_registry.start_date / 86400);
+	int second = (int)(profi_registry.start_date % 86400);
+	int months = 1970 * 12;
+
+	for (; day >= days_in_month(months / 12, months % 12); months++)
+		day -= days_in_month(months / 12, months % 12);
+	(void)snprintf(buffer, VALUE_SIZE, "%d-%02d-%02dT%02d:%02d:%02dZ", months / 12,
+		       months % 12 + 1, day + 1, second / 3600, second / 60 % 60, second % 60);
+	return buffer;
+}
+
+static const char *pid(char *buffer)
+{
+	(void)snprintf(buffer, VALUE_SIZE, "%d", (int)profi_registry.pid);
+	return buffer;
+}
+
+static const char *version(char *buffer)
+{
+	return memcpy(buffer, PROF_VERSION, sizeof PROF_VERSION);
+}
+
+static const char *flops_source(char *buffer)
+{
+	const char *counter = profi_counters_flops_source();
+
+	(void)snprintf(buffer, VALUE_SIZE, "%s", counter ? counter : "PROF_FLOPS");
+	return profi_counter_count() ? buffer : NULL;
+}
+
+static const struct {
+	const char *key;
+	const char *(*gather)(char *buffer);
+} gathered[] = {
+	{"command", command},
+	{"host", host},
+	{"cpu", cpu},
+	{"clock", clock_name},
+	{"date", date},
+	{"pid", pid},
+	{"prof_version", version},
+	{"flops_source", flops_source},
+};
+
+int profi_metadata_collect(struct profi_profile *profile)
+{
+	uint32_t rank = profi_registry.rank;
+	char buffer[VALUE_SIZE];
+	int error = 0;
+
+	for (const struct profi_metadata_entry *entry = profi_registry.metadata; entry && !error;
+	     entry = entry->older)
+		error = profi_profile_add_metadata(profile, entry->key->text,
+						   entry->buffers[entry->in_use], rank);
+	for (size_t i = 0; i < sizeof gathered / sizeof *gathered && !error; i++) {
+		const char *value = profi_profile_find_metadata(profile, gathered[i].key)
+					    ? NULL
+					    : gathered[i].gather(buffer);
+
+		if (value)
+			error = profi_profile_add_metadata(profile, gathered[i].key, value, rank);
+	}
+	return error;
+}

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/state/names.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "core/state/registry.h"
+
+enum {
+	FIRST_CAPACITY = 256
+};
+
+struct key {
+	const char *text;
+	uint32_t length;
+	uint32_t hash;
+};
+
+static inline bool make_key(struct key *key, const char *text)
+{
+	size_t length = strnlen(text, PROFI_MAX_NAME_LENGTH + 1);
+
+	if (length > PROFI_MAX_NAME_LENGTH)
+		return false;
+	*key = (struct key){text, (uint32_t)length, (uint32_t)profi_hash_bytes(text, length)};
+	return true;
+}
+
+static inline struct profi_name *find(const struct profi_names *names, const struct key *key)
+{
+	const struct profi_name_index *index = PROFI_LOAD(names->index);
+
+	for (uint32_t at = key->hash; index; at++) {
+		struct profi_name *name = PROFI_LOAD(index->slots[at & index->mask]);
+
+		if (!name || (name->hash == key->hash && name->length == key->length &&
+			      memcmp(name->text, key->text, key->length) == 0))
+			return name;
+	}
+	return NULL;
+}
+
+static void insert(struct profi_name_index *index, struct profi_name *name)
+{
+	uint32_t at = name->hash;
+
+	while (index->slots[at & index->mask])
+		at++;
+	PROF_IMPL_STORE(index->slots[at & index->mask], name);
+}
+
+/* Keeps the index at most half full. A thread that still reads the old one only misses new names.
+ */
+static bool make_room(struct profi_names *names)
+{
+	const size_t each = sizeof(struct profi_name *);
+	uint32_t capacity = names->count ? 2 * names->count : FIRST_CAPACITY;
+	struct profi_name_index *index;
+	struct profi_name **by_id;
+
+	if (names->index && 2 * names->count < names->index->mask)
+		return true;
+	index = profi_arena_take(&profi_registry.arena, sizeof *index + 2 * each * capacity);
+	by_id = index ? profi_arena_grow(&profi_registry.arena, names->by_id, each * names->count,
+					 each * capacity)
+		      : NULL;
+	if (!by_id)
+		return false;
+	index->mask = 2 * capacity - 1;
+	for (uint32_t i = 0; i < names->count; i++)
+		insert(index, by_id[i]);
+	PROF_IMPL_STORE(names->by_id, by_id);
+	PROF_IMPL_STORE(names->index, index);
+	return true;
+}
+
+static struct profi_name *add(struct profi_names *names, const struct key *key)
+{
+	struct profi_name *name = find(names, key);
+
+	if (name || names->count == PROFI_MAX_NAMES || !make_room(names))
+		return name;
+	name = profi_arena_take(&profi_registry.arena, sizeof *name + key->length + 1);
+	if (!name)
+		return NULL;
+	name->hash = key->hash;
+	name->length = key->length;
+	name->id = (int32_t)names->count + 1;
+	memcpy(name->text, key->text, key->length);
+	if (names->prepare)
+		names->prepare(name);
+	names->by_id[names->count] = name;
+	PROF_IMPL_STORE(names->count, names->count + 1);
+	insert(names->index, name);
+	return name;
+}
+
+struct profi_name *profi_names_find(const struct profi_names *names, const char *text)
+{
+	struct key key;
+
+	return make_key(&key, text) ? find(names, &key) : NULL;
+}
+
+struct profi_name *profi_names_get(struct profi_names *names, const char *text)
+{
+	struct profi_name *name;
+	struct key key;
+
+	if (!make_key(&key, text))
+		return NULL;
+	name = find(names, &key);
+	if (!name) {
+		profi_lock();
+		name = add(names, &key);
+		profi_unlock();
+	}
+	return name;
+}

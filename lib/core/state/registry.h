@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What all threads share. Every copy of the archive holds a registry, but only the elected copy's
+ * code ever runs, so only its registry is used, and the same goes for the core's other variables.
+ */
+#ifndef PROFI_REGISTRY_H
+#define PROFI_REGISTRY_H
+
+#include <sys/types.h>
+
+#include "base/clock.h"
+#include "core/state/arena.h"
+#include "core/state/module.h"
+#include "core/state/names.h"
+
+struct profi_log;
+
+/* The handle of "main", which is registered before any other stage. */
+#define PROFI_MAIN_STAGE 1
+
+#define PROFI_MAX_COUNTERS 32
+
+/* Written under the lock. What a thread reads without it, it reads with PROFI_LOAD. */
+struct profi_registry {
+	struct profi_arena arena;
+	struct profi_names events;
+	struct profi_names stages;
+	struct profi_names texts; /* all else: files, classes, metadata, messages */
+
+	bool started;
+	bool enabled;
+	bool forked;
+	bool is_mirrored;
+	pid_t pid;
+	uint32_t rank;
+	uint32_t run_id[3];
+	time_t start_date;
+	struct profi_clock clock;
+
+	struct profi_log *logs; /* linked at the head, and walked without the lock */
+	struct profi_log *main_log;
+
+	/* What a log follows. Each change is announced with profi_notify(). */
+	uint64_t notices;
+	uint64_t resets;
+	uint64_t switches;
+	uint64_t subscriptions;
+	uint64_t pause_depth;
+	const struct profi_name *main_stage; /* the main thread's; it alone writes, unlocked */
+
+	uint64_t edits; /* changes to the profile that no thread makes to its own log */
+
+	uint64_t begin_ticks; /* of the start, or of the last reset */
+	uint64_t pause_ticks; /* when the present pause began */
+	uint64_t paused_ticks;
+
+	/* Lists in the arena, the newest first. */
+	struct profi_problem_record *problems;
+	struct profi_metadata_entry *metadata;
+	struct profi_level *levels;
+	uint64_t nameless_problems[PROFI_PROBLEM_KINDS]; /* those that found no room for a record */
+
+	const char *counter_names[PROFI_MAX_COUNTERS];
+	unsigned counter_count;
+
+	bool knows_overhead;
+	double pair_ticks;  /* what a START and a STOP cost */
+	double count_ticks; /* and what they cost if the call is not timed */
+	double timer_ticks; /* how much longer a call seems when it is timed as a sample */
+};
+
+/* Hidden, so that position-independent code reaches it directly. */
+extern struct profi_registry profi_registry PROF_IMPL_HIDDEN;
+
+/* A thread may take it again, since prof allocates under it and a program may time its malloc. */
+void profi_lock(void);
+void profi_unlock(void);
+
+/* For a caller that may hold what the holder waits for. False if the time ran out. */
+bool profi_lock_within(long milliseconds);
+
+/* Makes the lock this process's. True if a thread that a fork has left behind was holding it. */
+bool profi_lock_claim(void);
+
+/* Makes every thread look at the registry before it records anything more. */
+void profi_notify(void);
+
+static inline uint64_t profi_now(void)
+{
+	return profi_clock_read(&profi_registry.clock);
+}
+
+/* Finds or registers a name that the program gave. Where it cannot, it says why and gives NULL. */
+struct profi_name *profi_register(struct profi_names *names, const char *text, const char *file,
+				  int line);
+
+/* The same for a handle. */
+struct profi_name *profi_resolve(const struct profi_names *names, int32_t handle, const char *file,
+				 int line);
+
+prof_event_t profi_event(const char *name);
+const char *profi_event_name(prof_event_t event);
+prof_stage_t profi_stage(const char *name);
+
+#endif

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+# The Kokkos tool is plain C and always built. Only its example and its tests need Kokkos.
+
+KOKKOS_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/kokkos/*.c))
+KOKKOS_TOOL := $(BUILD)/prof/libprof-kokkos.so
+
+LOADABLE += $(KOKKOS_TOOL)
+
+$(KOKKOS_TOOL): $(KOKKOS_OBJECTS) $(BUILD)/libprof-core.a
+	@mkdir -p $(@D)
+	$(LINK_LOADABLE)
+
+-include $(KOKKOS_OBJECTS:.o=.d) examples/kokkos.mk

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+# What prof run preloads. It needs no MPI, and takes only a few helpers from the archive.
+
+RUN_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/mpi/loader/*.c))
+RUN_LOADER := $(BUILD)/prof/libprof-run.so
+
+LOADABLE += $(RUN_LOADER)
+
+$(RUN_LOADER): $(RUN_OBJECTS) $(BUILD)/libprof-core.a
+	@mkdir -p $(@D)
+	$(LINK_LOADABLE)
+
+-include $(RUN_OBJECTS:.o=.d)

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding the definition that a caller would have reached without this library. */
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/elf/imports.h"
+#include "base/guard.h"
+#include "modules/mpi/loader/loader.h"
+
+/* For the object that holds an address or, if that is 0, for one by its place. Those before this
+ * library never match: they have had their turn, and may be what passed the call on. */
+struct search {
+	uintptr_t address;
+	int to_skip;
+	bool is_past_own;
+	char path[PATH_MAX];
+};
+
+static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
+{
+	struct search *search = arg;
+
+	(void)size;
+	if (!search->is_past_own) {
+		search->is_past_own = profi_object_holds(object, (uintptr_t)profi_run_add_way);
+		return 0;
+	}
+	if (search->address ? !profi_object_holds(object, search->address) : search->to_skip-- > 0)
+		return 0;
+	(void)snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
+	return 1;
+}
+
+/* Not from inside dl_iterate_phdr, as dlopen takes its locks in the other order. */
+static void *open_if_it_has(const char *path, const char *name, const char *other_name)
+{
+	void *object = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+
+	if (!object || (dlsym(object, name) && dlsym(object, other_name)))
+		return object;
+	dlclose(object);
+	return NULL;
+}
+
+static void *first_that_has(const char *name, const char *other_name)
+{
+	void *object = NULL;
+
+	for (int i = 0; !object; i++) {
+		struct search search = {.to_skip = i};
+
+		if (!dl_iterate_phdr(visit_object, &search))
+			break;
+		object = open_if_it_has(search.path, name, other_name);
+	}
+	return object;
+}
+
+/* A tail call hides the true caller; then a real MPI is likelier than a stub. */
+static void *plugin_scope(const char *name, uintptr_t caller)
+{
+	struct search search = {.address = caller};
+	void *scope = NULL;
+
+	if (dl_iterate_phdr(visit_object, &search))
+		scope = open_if_it_has(search.path, name, name);
+	if (!scope)
+		scope = first_that_has(name, PROFI_RUN_LANDMARK);
+	return scope ? scope : first_that_has(name, name);
+}
+
+/* So that a way never leads to an object that has been unloaded. The plug-in itself may go. */
+static void keep_loaded(const void *symbol)
+{
+	Dl_info info;
+
+	if (symbol && dladdr(symbol, &info))
+		(void)dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+/* From an address to the segment that holds it. */
+static int widen(struct dl_phdr_info *object, size_t size, void *arg)
+{
+	struct profi_run_way *way = arg;
+
+	(void)size;
+	for (int i = 0; i < object->dlpi_phnum; i++) {
+		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+		uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+
+		if (segment->p_type == PT_LOAD && way->start - start < segment->p_memsz) {
+			way->start = start;
+			way->size = segment->p_memsz;
+			return 1;
+		}
+	}
+	return 0;
+}
+
+/* Without memory, the way is found again at the next call. */
+static void remember(const struct profi_run_way **ways, const struct profi_run_way *found)
+{
+	struct profi_run_way *way = malloc(sizeof *way);
+
+	if (!way)
+		return;
+	*way = *found;
+	way->next = __atomic_load_n(ways, __ATOMIC_RELAXED);
+	while (!__atomic_compare_exchange_n(ways, &way->next, way, true, __ATOMIC_RELEASE,
+					    __ATOMIC_RELAXED))
+		continue;
+}
+
+profi_run_function profi_run_add_way(const struct profi_run_way **ways, const char *name,
+				     uintptr_t caller)
+{
+	PROFI_GUARDED();
+	struct profi_run_way way = {.size = UINTPTR_MAX};
+	void *scope = RTLD_NEXT, *symbol = dlsym(scope, name + 1);
+
+	if (!symbol) {
+		way = (struct profi_run_way){.start = caller, .size = 1};
+		dl_iterate_phdr(widen, &way);
+		scope = plugin_scope(name + 1, caller);
+		symbol = scope ? dlsym(scope, name + 1) : NULL;
+		keep_loaded(symbol);
+	}
+	if (symbol) {
+		memcpy(&way.target, &symbol, sizeof symbol);
+		way.target = profi_run_wrap(scope, name, way.target);
+		remember(ways, &way);
+	}
+	if (scope && scope != RTLD_NEXT)
+		dlclose(scope);
+	dlerror();
+	return way.target;
+}

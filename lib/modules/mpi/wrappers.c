@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The MPI_ functions, made from calls.def. They are weak, so that a program's own wrappers link,
+ * and they call the next definition, so that other tools still see the call.
+ */
+#include "modules/mpi/call.h"
+#include "modules/mpi/forms.h"
+#include "modules/mpi/module.h"
+
+static inline struct profi_mpi_route *resolved(struct profi_mpi_route *route)
+{
+	if (PROF_IMPL_UNLIKELY(!__atomic_load_n(&route->next, __ATOMIC_ACQUIRE)))
+		profi_mpi_resolve(route);
+	return route;
+}
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists and statements */
+#define WRAP(name, parameters, counter_arguments, counter_parameters, ...) \
+	static struct profi_mpi_route route_##name; \
+	static int count_##name counter_parameters { __VA_ARGS__ } \
+	static int wrap_##name parameters \
+	{ \
+		const struct profi_mpi_route *route = resolved(&route_##name); \
+		profi_mpi_function next = route->next; \
+		return ((__typeof__(count_##name) *)route->counter)counter_arguments; \
+	} \
+	static int detour_##name parameters \
+	{ \
+		profi_mpi_function next = route_##name.library; \
+		return count_##name counter_arguments; \
+	} \
+	__typeof__(wrap_##name) MPI_##name __attribute__((weak, alias("wrap_" #name), visibility("default"))); \
+	static struct profi_mpi_route route_##name = { \
+		"PMPI_" #name, (profi_mpi_function)wrap_##name, (profi_mpi_function)detour_##name, \
+		(profi_mpi_function)count_##name, (profi_mpi_function)PMPI_##name, NULL, NULL, false};
+#include "modules/mpi/calls.def"
+#undef WRAP
+
+#define WRAP(name, ...) &route_##name,
+struct profi_mpi_route *const profi_mpi_routes[] = {
+#include "modules/mpi/calls.def"
+	NULL
+};
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */

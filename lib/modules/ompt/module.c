@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: MIT */
+/* The ways into the tool, the election of one copy, and saying so when no runtime starts it. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <prof_ompt.h>
+
+#include "modules/ompt/place.h"
+#include "modules/ompt/tool.h"
+
+/* It is ABI between copies, and grows at the end only. */
+struct module {
+	size_t size;
+	ompt_start_tool_result_t *tool;
+	int (*push)(int on, const char *prefix);
+	int (*pop)(void);
+};
+
+static bool is_settled; /* the tool has started, or the report says that it has not */
+static bool has_runtime, has_llvm_runtime;
+
+/* Leaves no error for the program's own dlerror() to find. */
+static bool process_has(const char *symbol)
+{
+	return dlsym(RTLD_DEFAULT, symbol) || !dlerror();
+}
+
+static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *data)
+{
+	ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
+	int saved = errno;
+
+	(void)device, (void)data;
+	if (!set)
+		return 0;
+	__atomic_store_n(&is_settled, true, __ATOMIC_RELAXED);
+	profi_ompt_prepare_places();
+	dlerror();
+	profi_ompt_watch_regions(set);
+	profi_ompt_watch_constructs(set);
+	profi_ompt_watch_tasks(set);
+	if (!profi_ompt_watch_targets(set) && process_has("__tgt_register_lib"))
+		profi_uncounted("omp target",
+				"this OpenMP runtime does not report target regions or their "
+				"transfers; that of LLVM 19 does");
+	errno = saved;
+	return 1;
+}
+
+/* Every event has stopped by now, and the core writes the report. */
+static void finalize(ompt_data_t *data)
+{
+	(void)data;
+}
+
+static void report_inactive(const char *why)
+{
+	if (!__atomic_exchange_n(&is_settled, true, __ATOMIC_RELAXED))
+		profi_uncounted("OMPT", why);
+}
+
+/* Before each snapshot. LLVM's runtime starts at its first use, which may be still to come. */
+static int check_runtime(bool wait)
+{
+	(void)wait;
+	if (has_runtime && !has_llvm_runtime)
+		report_inactive("OMPT was not active, as this OpenMP runtime has none; link with "
+				"-l:libomp.so.5 to see OpenMP's constructs");
+	return 0;
+}
+
+static ompt_start_tool_result_t tool = {initialize, finalize, {0}};
+static const struct module own = {sizeof own, &tool, profi_ompt_push_scope, profi_ompt_pop_scope};
+
+static const struct module *elected(void)
+{
+	static const struct module *known;
+	const struct module *module = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
+
+	if (!module) {
+		int saved = errno;
+
+		profi_stay_loaded();
+		module = profi_core()->claim("OMPT", &own);
+		__atomic_store_n(&known, module, __ATOMIC_RELEASE);
+		errno = saved;
+	}
+	return module;
+}
+
+__attribute__((constructor)) static void loaded(void)
+{
+	int saved = errno;
+
+	if (elected() != &own)
+		return;
+	has_runtime = process_has("GOMP_parallel");
+	has_llvm_runtime = process_has("__kmpc_fork_call");
+	profi_core()->add_drain(check_runtime);
+	errno = saved;
+}
+
+__attribute__((destructor)) static void unloaded(void)
+{
+	check_runtime(false);
+	if (has_runtime)
+		report_inactive(
+			"OMPT was not active: the program made no use of OpenMP, OMP_TOOL is "
+			"disabled, another tool came first, or ompt_start_tool is not "
+			"exported");
+}
+
+__attribute__((visibility("default"))) ompt_start_tool_result_t *
+ompt_start_tool(unsigned version, const char *runtime)
+{
+	(void)version, (void)runtime;
+	return elected()->tool;
+}
+
+int prof_ompt_push(int on, const char *prefix)
+{
+	return elected()->push(on, prefix);
+}
+
+int prof_ompt_pop(void)
+{
+	return elected()->pop();
+}

@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Finding the code that called the runtime, for a runtime that gives no source position.
+ *
+ * To unwind the stack costs many times what the rest of a callback does. So an unwinding is kept as
+ * a route: where on the stack the runtime's return addresses lay, and the program's after them. A
+ * later callback that finds the same ones there reads the last, and looks it up among known sites.
+ *
+ * Routes and sites are only ever added, with no lock, and last as long as the process.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unwind.h>
+
+#include "base/guard.h"
+#include "modules/openacc/module.h"
+
+enum {
+	MAX_STEPS = 8,
+	MAX_OFFSET = 2048, /* less than what lies above the first frame of any thread */
+	BUCKETS = 1021,
+};
+
+struct route {
+	struct route *next;
+	bool is_unsteady; /* one of its frames changes in size, or a slot was not where expected */
+	unsigned count;
+	uintptr_t addresses[MAX_STEPS];   /* the runtime's, from the callback outwards */
+	uintptr_t offsets[MAX_STEPS + 1]; /* from the callback's frame; then the program's */
+};
+
+struct site {
+	struct site *next;
+	uintptr_t address;
+	const struct profi_acc_kind *kind;
+	bool is_in_library;
+	uint64_t unloads; /* when the event was found: another library may have the address since */
+	prof_event_t event;
+};
+
+static struct route *routes;
+static struct site *sites[BUCKETS];
+
+/* Release and acquire: whoever finds a record also sees it filled in. */
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define PUSH(list, record)                                                            \
+	do {                                                                          \
+		(record)->next = LOAD(list);                                          \
+	} while (!__atomic_compare_exchange_n(&(list), &(record)->next, record, true, \
+					      __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+
+/* The slot belongs to a frame of the runtime's. */
+__attribute__((no_sanitize("address"))) static uintptr_t
+slot_at(const struct profi_acc_caller *caller, uintptr_t offset)
+{
+	return *(const uintptr_t *)(caller->frame + offset);
+}
+
+/* The program's return address, or 0. */
+static uintptr_t follow_routes(const struct profi_acc_caller *caller)
+{
+	for (const struct route *route = LOAD(routes); route; route = route->next) {
+		unsigned step = 1;
+
+		if (route->addresses[0] != caller->address || LOAD(route->is_unsteady))
+			continue;
+		while (step < route->count &&
+		       slot_at(caller, route->offsets[step]) == route->addresses[step])
+			step++;
+		if (step == route->count)
+			return slot_at(caller, route->offsets[step]);
+	}
+	return 0;
+}
+
+static bool same_words(const uintptr_t *a, const uintptr_t *b, unsigned count)
+{
+	while (count && a[count - 1] == b[count - 1])
+		count--;
+	return !count;
+}
+
+static void keep_route(const struct route *found)
+{
+	struct route *route;
+
+	for (route = LOAD(routes); route; route = route->next) {
+		if (route->count != found->count ||
+		    !same_words(route->addresses, found->addresses, found->count))
+			continue;
+		if (!same_words(route->offsets, found->offsets, found->count + 1))
+			STORE(route->is_unsteady, true);
+		return;
+	}
+	route = malloc(sizeof *route);
+	if (!route)
+		return;
+	*route = *found;
+	PUSH(routes, route);
+}
+
+struct walk {
+	const struct profi_acc_caller *caller;
+	struct profi_acc_object runtime;
+	struct route route;
+	uintptr_t site;
+};
+
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *arg)
+{
+	struct walk *walk = arg;
+	struct route *route = &walk->route;
+	uintptr_t address = _Unwind_GetIP(context);
+	/* Where a call instruction pushes the address. On other processors the test below fails. */
+	uintptr_t offset = _Unwind_GetCFA(context) - sizeof address - walk->caller->frame;
+
+	if (!route->count && address != walk->caller->address)
+		return _URC_NO_REASON;
+	route->offsets[route->count] = offset;
+	if (route->count && (offset > MAX_OFFSET || slot_at(walk->caller, offset) != address))
+		route->is_unsteady = true;
+	if (address < walk->runtime.begin || address >= walk->runtime.end)
+		walk->site = address;
+	if (walk->site || route->count == MAX_STEPS)
+		return _URC_END_OF_STACK;
+	route->addresses[route->count++] = address;
+	return _URC_NO_REASON;
+}
+
+/* The program's return address, or 0. A runtime that is part of the program has no edge to find. */
+static uintptr_t unwind(const struct profi_acc_caller *caller)
+{
+	struct walk walk = {.caller = caller};
+
+	if (!profi_acc_find_object(caller->address, &walk.runtime) || !*walk.runtime.path)
+		return 0;
+	_Unwind_Backtrace(visit_frame, &walk);
+	if (walk.site)
+		keep_route(&walk.route);
+	return walk.site;
+}
+
+static struct site *find_site(const struct profi_acc_kind *kind, uintptr_t address)
+{
+	struct site *site = LOAD(sites[address % BUCKETS]);
+
+	while (site && (site->address != address || site->kind != kind))
+		site = site->next;
+	return site;
+}
+
+static prof_event_t known_event(const struct profi_acc_kind *kind, uintptr_t address)
+{
+	const struct site *site = find_site(kind, address);
+
+	if (!site || (site->is_in_library && LOAD(site->unloads) != profi_acc_unloads()))
+		return 0;
+	return LOAD(site->event);
+}
+
+static void keep_site(const struct site *found)
+{
+	struct site *site = find_site(found->kind, found->address);
+
+	if (site) {
+		STORE(site->event, found->event);
+		STORE(site->unloads, found->unloads);
+		return;
+	}
+	site = malloc(sizeof *site);
+	if (!site)
+		return;
+	*site = *found;
+	PUSH(sites[found->address % BUCKETS], site);
+}
+
+static prof_event_t learn_event(const struct profi_acc_kind *kind, uintptr_t address)
+{
+	PROFI_GUARDED();
+	struct site site = {.address = address, .kind = kind, .unloads = profi_acc_unloads()};
+	char name[PROFI_ACC_NAME_SIZE];
+	size_t length = (size_t)snprintf(name, sizeof name, "%s ", kind->label);
+	struct profi_acc_object object;
+
+	if (!profi_acc_find_object(address, &object))
+		return 0;
+	profi_acc_describe(&object, address, name + length, sizeof name - length);
+	site.is_in_library = *object.path;
+	site.event = prof_event(name);
+	keep_site(&site);
+	return site.event;
+}
+
+prof_event_t profi_acc_site_event(const struct profi_acc_kind *kind,
+				  const struct profi_acc_caller *caller)
+{
+	prof_event_t event = known_event(kind, follow_routes(caller));
+	uintptr_t address;
+
+	if (event)
+		return event;
+	address = unwind(caller);
+	if (!address)
+		return 0;
+	event = known_event(kind, address);
+	return event ? event : learn_event(kind, address);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* The layer, which the ICD loader puts between an unmodified program and its OpenCL. */
+#ifndef PROFI_OPENCL_LAYER_H
+#define PROFI_OPENCL_LAYER_H
+
+#include "modules/opencl/module.h"
+
+/* The next layer, or the loader's way to the drivers. */
+extern const cl_icd_dispatch *profi_cl_next PROF_IMPL_HIDDEN;
+
+/* Each puts its wrappers into the layer's table. */
+void profi_cl_wrap_queues(cl_icd_dispatch *table);
+void profi_cl_wrap_kernels(cl_icd_dispatch *table);
+void profi_cl_wrap_transfers(cl_icd_dispatch *table);
+
+/* Guards the layer's own maps, and is never held around a call of OpenCL. */
+void profi_cl_layer_lock(void);
+void profi_cl_layer_unlock(void);
+
+/* Hands over a command that was accepted. Its event is the program's if it asked for it. */
+void profi_cl_enqueued(const char *name, cl_command_queue queue, const cl_event *programs,
+		       cl_event own, uint64_t bytes, bool is_kernel);
+
+/* The last parameters of most calls that enqueue, and how a wrapper with an `own` passes them on.
+ */
+#define PROFI_CL_EVENTS cl_uint wait_count, const cl_event *wait_list, cl_event *event
+#define PROFI_CL_PASS_EVENTS wait_count, wait_list, event ? event : &own
+
+#endif

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+/* The module's start, its last collection at exit, and the child of a fork. */
+#include "modules/opencl/command.h"
+
+#include <unistd.h>
+
+#include "base/guard.h"
+
+struct profi_cl_state profi_cl_state = {.lock = PTHREAD_MUTEX_INITIALIZER,
+					.collecting = PTHREAD_MUTEX_INITIALIZER};
+
+/* The core reports after all destructors, when the OpenCL runtime may be gone. */
+static void collect_at_exit(void)
+{
+	PROFI_GUARDED();
+	bool is_locked;
+
+	if (profi_cl_state.pid != getpid() || profi_cl_is_closed())
+		return;
+	profi_cl_drain(true);
+	profi_cl_report_open_spans();
+	is_locked = pthread_mutex_lock(&profi_cl_state.collecting) == 0;
+	__atomic_store_n(&profi_cl_state.is_closed, true, __ATOMIC_RELEASE);
+	if (is_locked)
+		pthread_mutex_unlock(&profi_cl_state.collecting);
+}
+
+/* A collector that comes back through a callback gets an error, and does not wait for itself. */
+static void make_collecting_lock(void)
+{
+	pthread_mutexattr_t attributes;
+
+	pthread_mutexattr_init(&attributes);
+	pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ERRORCHECK);
+	pthread_mutex_init(&profi_cl_state.collecting, &attributes);
+	pthread_mutexattr_destroy(&attributes);
+}
+
+/* The runtime's threads are not in the child, so the parent's events are left untouched. */
+static void forget_parent(void)
+{
+	profi_cl_state = (struct profi_cl_state){.lock = PTHREAD_MUTEX_INITIALIZER,
+						 .pid = getpid(),
+						 .is_closed = profi_cl_state.is_closed};
+	make_collecting_lock();
+}
+
+static void start(void)
+{
+	profi_cl_state.pid = getpid();
+	make_collecting_lock();
+	/* There is a queue by now, so this handler runs before those from the runtime's start. */
+	if (atexit(collect_at_exit) != 0 || pthread_atfork(NULL, NULL, forget_parent) != 0 ||
+	    profi_core()->add_drain(profi_cl_drain) != 0)
+		profi_uncounted("OpenCL", "prof could not arrange to collect device work, "
+					  "so the last commands may be missing");
+}
+
+void profi_cl_start(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, start);
+}

@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: MIT */
+#include "modules/papi/library.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The calls that prof makes are the same throughout a major version. */
+enum {
+	MAJOR = PAPI_VERSION_MAJOR(PAPI_VERSION),
+	MINOR = PAPI_VERSION_MINOR(PAPI_VERSION),
+	MINORS_TO_TRY = 10,
+};
+
+typedef void *(*opener)(const char *name, int flags);
+
+struct profi_papi_calls profi_papi;
+static char failure[384];
+
+static int find_libpapi(struct dl_phdr_info *object, size_t size, void *path)
+{
+	const char *slash = strrchr(object->dlpi_name, '/');
+
+	(void)size;
+	if (strncmp(slash ? slash + 1 : object->dlpi_name, "libpapi.so", strlen("libpapi.so")) != 0)
+		return 0;
+	*(const char **)path = object->dlpi_name;
+	return 1;
+}
+
+static const char *loaded_path(void)
+{
+	const char *path = NULL;
+
+	dl_iterate_phdr(find_libpapi, (void *)&path);
+	return path;
+}
+
+bool profi_papi_is_loaded(void)
+{
+	return loaded_path() != NULL;
+}
+
+static void *open_minor(opener open_object, int minor)
+{
+	char name[32];
+
+	(void)snprintf(name, sizeof name, "libpapi.so.%d.%d", MAJOR, minor);
+	return open_object(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* Most releases of PAPI 5 are named so. */
+static void *open_major(opener open_object)
+{
+	char name[32];
+
+	(void)snprintf(name, sizeof name, "libpapi.so.%d", MAJOR);
+	return open_object(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* The program's own comes first, since two in one process would call into each other. */
+static void *open_library(opener open_object)
+{
+	const char *path = loaded_path();
+	void *library = path ? open_object(path, RTLD_NOW) : open_minor(open_object, MINOR);
+
+	if (library)
+		return library;
+	(void)snprintf(failure, sizeof failure, "libpapi cannot be loaded: %s", dlerror());
+	for (int minor = 0; minor < MINORS_TO_TRY && !library; minor++)
+		library = open_minor(open_object, minor);
+	if (!library)
+		library = open_major(open_object);
+	if (!library)
+		library = open_object("libpapi.so", RTLD_NOW | RTLD_LOCAL);
+	dlerror();
+	return library;
+}
+
+static bool find_call(void *library, const char *name, void *member)
+{
+	void *symbol = dlsym(library, name);
+
+	if (!symbol)
+		(void)snprintf(failure, sizeof failure, "libpapi cannot be used: %s", dlerror());
+	memcpy(member, (const void *)&symbol, sizeof symbol);
+	return symbol != NULL;
+}
+
+const char *profi_papi_load(void)
+{
+	/* To name dlopen would draw a warning from the linker in every static program. */
+	void *symbol = dlsym(RTLD_DEFAULT, "dlopen"), *library;
+	opener open_object;
+	bool is_whole = true;
+
+	if (!symbol) {
+		dlerror();
+		return "a statically linked program cannot load libpapi";
+	}
+	memcpy((void *)&open_object, (const void *)&symbol, sizeof symbol);
+	library = open_library(open_object);
+	if (!library)
+		return failure;
+#define FIND(name) is_whole &= find_call(library, "PAPI_" #name, (void *)&profi_papi.name);
+	PROFI_PAPI_CALLS(FIND)
+#undef FIND
+	return is_whole ? NULL : failure;
+}
+
+static unsigned long thread_id(void)
+{
+	return (unsigned long)pthread_self();
+}
+
+/* PAPI takes only its exact version, and has no call that tells it. */
+const char *profi_papi_initialize(void)
+{
+	int result = profi_papi.library_init(PAPI_VER_CURRENT);
+
+	for (int minor = 0; minor < MINORS_TO_TRY && result == PAPI_EINVAL; minor++)
+		result = profi_papi.library_init(PAPI_VERSION_NUMBER(MAJOR, minor, 0, 0));
+	if (result == PAPI_EINVAL) {
+		(void)snprintf(failure, sizeof failure,
+			       "libpapi is not of version %d, for which prof was built", MAJOR);
+		return failure;
+	}
+	if (result > 0)
+		result = profi_papi.thread_init(thread_id);
+	if (result == PAPI_OK)
+		return NULL;
+	(void)snprintf(failure, sizeof failure, "PAPI cannot start: %s",
+		       profi_papi_error_text(result));
+	return failure;
+}
+
+void profi_papi_discard(int set)
+{
+	profi_papi.stop(set, NULL);
+	profi_papi.cleanup_eventset(set);
+	profi_papi.destroy_eventset(&set);
+}
+
+bool profi_papi_is_sde(int component)
+{
+	const PAPI_component_info_t *info = profi_papi.get_component_info(component);
+
+	return info && strcmp(info->name, "sde") == 0;
+}
+
+const char *profi_papi_error_text(int error)
+{
+	const char *text = profi_papi.strerror(error);
+
+	return text ? text : "an error that it has no text for";
+}

@@ -1,0 +1,240 @@
+/* SPDX-License-Identifier: MIT */
+#include "read/live/process.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/snapshot/snapshot.h"
+#include "read/live/gather.h"
+
+/* Far beyond any counter; the rate is damaged. */
+#define SHORTEST_TICK_NS 1e-4
+#define LONGEST_TICK_NS 1e7
+
+/* On the writer's machine the clocks have run on, and give the rate more exactly than it knew. */
+static bool read_same_clock(const struct profi_gathered *gathered, struct profi_view *view)
+{
+	const struct profi_live_root *root = &gathered->root;
+	uint64_t ticks = profi_since(gathered->now_ticks, root->origin_ticks);
+	double rate;
+
+	if (!root->boot || root->boot != profi_live_boot())
+		return false;
+	if (!root->is_counter) {
+		view->now_ticks = gathered->now_ns;
+		return true;
+	}
+	/* If they disagree, the machine has slept, or the writer is in a time namespace. */
+	rate = (double)profi_since(gathered->now_ns, root->origin_ns) / (double)profi_max(ticks, 1);
+	if (rate < 0.99 * view->ns_per_tick || rate > 1.01 * view->ns_per_tick)
+		return false;
+	view->now_ticks = gathered->now_ticks;
+	view->ns_per_tick = rate;
+	return true;
+}
+
+static struct profi_view view_of(struct profi_gathered *gathered,
+				 struct profi_live_process *process)
+{
+	const struct profi_live_root *root = &gathered->root;
+	struct profi_view view = {&gathered->rebuilt.registry,
+				  profi_max(gathered->rebuilt.latest_ticks,
+					    profi_max(root->heard_ticks, root->begin_ticks)),
+				  prof_impl_real(root->ns_per_tick)};
+
+	if (!(view.ns_per_tick > SHORTEST_TICK_NS && view.ns_per_tick < LONGEST_TICK_NS)) {
+		gathered->rebuilt.image->is_damaged = true;
+		view.ns_per_tick = 1;
+	}
+	if (process->state == PROFI_LIVE_RUNNING)
+		process->is_lower_bound = !read_same_clock(gathered, &view);
+	else
+		process->is_lower_bound = process->state == PROFI_LIVE_DIED;
+	return view;
+}
+
+static int add_about(struct profi_profile *profile, const struct profi_profile *about,
+		     uint32_t rank)
+{
+	const struct profi_metadata *entries = about->metadata.items;
+	int error = 0;
+
+	for (uint32_t i = 0; i < about->metadata.count && !error; i++) {
+		const char *key = profi_text(about, entries[i].key);
+
+		if (!profi_profile_find_metadata(profile, key))
+			error = profi_profile_add_metadata(
+				profile, key, profi_text(about, entries[i].value), rank);
+	}
+	return error;
+}
+
+static const char *keep_text(struct profi_profile *profile, const struct profi_name *name)
+{
+	return profi_text(profile, profi_strings_get(&profile->strings, name->text));
+}
+
+static int list_frames(struct profi_live_thread *thread, const struct profi_log *log,
+		       const struct profi_view *view, struct profi_profile *profile)
+{
+	uint32_t depth = 0;
+
+	for (const struct profi_node *node = profi_top(log); node->event; node = profi_below(node))
+		depth += node->head.start_ticks != 0;
+	*thread = (struct profi_live_thread){
+		log->thread_number, keep_text(profile, profi_stage_of(log->head.stage)->name),
+		calloc((size_t)depth + 1, sizeof *thread->frames), depth};
+	if (!thread->stage || !thread->frames)
+		return -ENOMEM;
+	for (const struct profi_node *node = profi_top(log); depth; node = profi_below(node)) {
+		/* A call that is not timed began no earlier than the last STOP that was. */
+		uint64_t start =
+			profi_max(node->head.skips ? log->head.stop_ticks : node->head.start_ticks,
+				  view->registry->begin_ticks);
+
+		if (!node->head.start_ticks)
+			continue;
+		thread->frames[--depth] = (struct profi_live_frame){
+			keep_text(profile, node->event),
+			profi_view_ns(view, profi_since(view->now_ticks, start))};
+		if (!thread->frames[depth].name)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int by_number(const void *left, const void *right)
+{
+	const struct profi_live_thread *a = left, *b = right;
+
+	return (a->number > b->number) - (a->number < b->number);
+}
+
+static int list_threads(struct profi_live_process *process, const struct profi_view *view)
+{
+	size_t count = 1;
+	int error = 0;
+
+	for (const struct profi_log *log = view->registry->logs; log; log = log->next)
+		count++;
+	process->threads = calloc(count, sizeof *process->threads);
+	if (!process->threads)
+		return -ENOMEM;
+	for (const struct profi_log *log = view->registry->logs; log && !error; log = log->next)
+		if (!log->exited)
+			error = list_frames(&process->threads[process->thread_count++], log, view,
+					    &process->profile);
+	qsort(process->threads, process->thread_count, sizeof *process->threads, by_number);
+	return error;
+}
+
+static void mark_torn(struct profi_profile *profile)
+{
+	struct profi_row *rows = profile->rows.items;
+	struct profi_path *paths = profile->paths.items;
+
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		rows[i].flags |= PROF_INFO_TORN;
+	for (uint32_t i = 0; i < profile->paths.count; i++)
+		paths[i].flags |= PROF_INFO_TORN;
+}
+
+/* One problem for each innermost event, so that many ranks in the same place make one line. */
+static int note_unfinished(struct profi_live_process *process)
+{
+	const char *key = profi_problem_key(PROFI_UNFINISHED);
+	const char *when = process->state == PROFI_LIVE_RUNNING ? "is still running" : "died";
+	const char *bound = process->is_lower_bound ? "; times end at its last sign of life" : "";
+	char message[160];
+	int error;
+
+	(void)snprintf(message, sizeof message, "rank %" PRIu32 " (pid %" PRIu32 ") %s%s",
+		       process->rank, process->pid, when, bound);
+	error = profi_profile_add_problem(&process->profile, key, "", message, 1);
+	for (uint32_t i = 0; i < process->thread_count && !error; i++) {
+		const struct profi_live_thread *thread = &process->threads[i];
+		const struct profi_live_frame *top = &thread->frames[profi_since(thread->depth, 1)];
+
+		if (!thread->depth)
+			continue;
+		(void)snprintf(message, sizeof message,
+			       "thread %" PRIu64 " of rank %" PRIu32 " had been in it for %s%.3f s",
+			       thread->number, process->rank,
+			       process->is_lower_bound ? "at least " : "",
+			       (double)top->open_ns / 1e9);
+		error = profi_profile_add_problem(&process->profile, key, top->name, message, 1);
+	}
+	return error;
+}
+
+static int note_damage(struct profi_live_process *process, bool has_stopped)
+{
+	char message[160];
+
+	(void)snprintf(message, sizeof message,
+		       "the live file of rank %" PRIu32 " (pid %" PRIu32
+		       ") %s, so figures are missing",
+		       process->rank, process->pid, has_stopped ? "could not grow" : "is damaged");
+	return profi_profile_add_problem(&process->profile, profi_problem_key(PROFI_LIVE_FAILED),
+					 "", message, 1);
+}
+
+static int fill(struct profi_live_process *process, struct profi_gathered *gathered)
+{
+	struct profi_profile *profile = &process->profile;
+	struct profi_view view = view_of(gathered, process);
+	bool has_stopped = gathered->root.flags & PROFI_LIVE_HAS_STOPPED;
+	/* What is torn may look damaged, and is marked anyway. */
+	bool is_damaged =
+		has_stopped || (gathered->rebuilt.image->is_damaged && !gathered->is_torn);
+
+	*profile = gathered->profile;
+	gathered->profile = (struct profi_profile){0};
+	/* Exited threads of a fork's child go by its own id, but it is part of its parent's run. */
+	if (profi_profile_join_runs(profile, process->run_id) ||
+	    profi_snapshot_view(&view, PROFI_SNAPSHOT_WHOLE, profile))
+		return -ENOMEM;
+	if (process->is_forked && !is_damaged && profi_profile_is_idle(profile)) {
+		profi_profile_free(profile);
+		return 0;
+	}
+	if (is_damaged || gathered->is_torn)
+		mark_torn(profile);
+	if (add_about(profile, &gathered->about, process->rank) || list_threads(process, &view) ||
+	    (is_damaged && note_damage(process, has_stopped)))
+		return -ENOMEM;
+	return process->state == PROFI_LIVE_ENDED ? 0 : note_unfinished(process);
+}
+
+int profi_live_describe(struct profi_image *image, struct profi_live_process *process)
+{
+	struct profi_gathered gathered;
+	const struct profi_live_root *root = &gathered.root;
+	int error = profi_live_gather(&gathered, image);
+
+	*process = (struct profi_live_process){
+		.run_id = {root->run_id[0], root->run_id[1], root->run_id[2]},
+		.start_date_ns = root->start_date_ns,
+		.pid = root->pid,
+		.rank = root->rank,
+		.ranks = root->ranks,
+		.is_forked = root->flags & PROFI_LIVE_IS_FORKED,
+		.state = image->may_change ? PROFI_LIVE_RUNNING : PROFI_LIVE_DIED};
+	if (root->flags & PROFI_LIVE_HAS_ENDED)
+		process->state = PROFI_LIVE_ENDED;
+	if (!error)
+		error = fill(process, &gathered);
+	profi_gathered_free(&gathered);
+	return error;
+}
+
+void profi_live_process_free(struct profi_live_process *process)
+{
+	for (uint32_t i = 0; i < process->thread_count; i++)
+		free(process->threads[i].frames);
+	free(process->threads);
+	profi_profile_free(&process->profile);
+	*process = (struct profi_live_process){0};
+}

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+/* One file that needs no other: the profile as JSON, and the script and style that show it. */
+#include "analysis/findings.h"
+#include "report/html/hash.h"
+#include "report/html/page.h"
+#include "report/writer.h"
+
+#define STYLE ((const char *)profi_page_style)
+#define SCRIPT ((const char *)profi_page_script)
+
+static void put_head(struct profi_sink *sink)
+{
+	profi_put(sink,
+		  "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+		  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+		  "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; "
+		  "style-src ");
+	profi_put_hash_source(sink, STYLE);
+	profi_put(sink, "; script-src ");
+	profi_put_hash_source(sink, SCRIPT);
+	profi_put(sink,
+		  "\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+		  "<title>Profile</title>\n<style>");
+	profi_put(sink, STYLE);
+	profi_put(sink, "</style>\n<body>\n<p id=\"unread\">This report is still loading, or "
+			"JavaScript is off, or the file is not whole.</p>\n");
+}
+
+/* Only a "<" can end a script element. JSON has it only in strings, where an escape will do. */
+static void put_inert(struct profi_sink *sink, const char *json, size_t length)
+{
+	const char *end = json + length, *bracket;
+
+	while ((bracket = memchr(json, '<', (size_t)(end - json)))) {
+		profi_put_bytes(sink, json, (size_t)(bracket - json));
+		profi_put(sink, "\\u003c");
+		json = bracket + 1;
+	}
+	profi_put_bytes(sink, json, (size_t)(end - json));
+}
+
+static int put_data(struct profi_sink *sink, const struct profi_order *order, const char *id,
+		    int (*write_json)(struct profi_sink *, const struct profi_order *))
+{
+	struct profi_sink json;
+	int error = profi_sink_open(&json, -1);
+
+	if (error)
+		return error;
+	error = write_json(&json, order);
+	if (!json.error)
+		json.error = error;
+	profi_put(sink, "<script type=\"application/json\" id=\"");
+	profi_put(sink, id);
+	profi_put(sink, "\">\n");
+	if (!json.error)
+		put_inert(sink, json.data, json.length);
+	profi_put(sink, "</script>\n");
+	return profi_sink_close(&json);
+}
+
+/* The page takes the names from the event, where they are escaped already. */
+static int write_findings(struct profi_sink *sink, const struct profi_order *order)
+{
+	struct profi_finding found[PROFI_MOST_FINDINGS];
+	uint32_t count = profi_findings_find(order, found);
+
+	profi_put_char(sink, '[');
+	for (uint32_t i = 0; i < count; i++) {
+		profi_put(sink, i ? ",\n {\"event\": " : "{\"event\": ");
+		profi_put_count(sink, found[i].event);
+		profi_put(sink, ", \"claim\": \"");
+		for (const char *c = found[i].claim; *c; c++) {
+			if (*c == '"' || *c == '\\')
+				profi_put_char(sink, '\\');
+			profi_put_char(sink, *c);
+		}
+		profi_put(sink, "\"}");
+	}
+	profi_put(sink, "]\n");
+	return 0;
+}
+
+int profi_write_html(struct profi_sink *sink, const struct profi_order *order)
+{
+	int error;
+
+	put_head(sink);
+	error = put_data(sink, order, "profile-data", profi_write_json);
+	if (!error)
+		error = put_data(sink, order, "findings-data", write_findings);
+	if (error)
+		return error;
+	profi_put(sink, "<script type=\"module\">");
+	profi_put(sink, SCRIPT);
+	profi_put(sink, "</script>\n</html>\n");
+	return 0;
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: MIT */
+/* The top of the text report: the run as a whole. */
+#include "base/escape.h"
+#include "base/units.h"
+#include "report/text/text.h"
+
+enum {
+	MOST_PEAKS = 8,
+	TITLE_COLUMNS = 87, /* for the noun and the command */
+};
+
+static const char *noun_of(const struct profi_profile *profile)
+{
+	bool is_filtered = profi_profile_has_problem(profile, "filtered");
+
+	if (profi_profile_is_unfinished(profile))
+		return is_filtered ? "Unfinished, filtered profile" : "Unfinished profile";
+	return is_filtered ? "Filtered profile" : "Profile";
+}
+
+static void put_title(struct profi_paragraph *text, const struct profi_order *order)
+{
+	const char *command = profi_profile_find_metadata(order->profile, "command");
+	const char *noun = noun_of(order->profile);
+	char clipped[PROFI_PAGE_BYTES];
+
+	if (command && *command)
+		profi_paragraph_add(
+			text, "", "%s of %s", noun,
+			profi_clip(clipped, sizeof clipped, command, TITLE_COLUMNS - strlen(noun)));
+	else
+		profi_paragraph_add(text, "", "%s", noun);
+	if (!order->profile->runs.count)
+		return;
+	profi_paragraph_add(text, ":", "%s elapsed",
+			    profi_figure_time((double)order->summary.elapsed_ns).text);
+	if (order->summary.paused_ns)
+		profi_paragraph_add(text, "", "(%s paused)",
+				    profi_figure_time((double)order->summary.paused_ns).text);
+	if (order->profile->runs.count > 1)
+		profi_paragraph_add_count(text, ",", order->profile->runs.count, "run");
+	if (order->summary.ranks > 1)
+		profi_paragraph_add_count(text, ",", order->summary.ranks, "rank");
+	if (order->summary.threads &&
+	    !(order->threads_are_ranks && order->summary.threads <= order->summary.ranks))
+		profi_paragraph_add_count(text, ",", order->summary.threads, "thread");
+}
+
+static void add_flops_source(struct profi_paragraph *text, const struct profi_order *order)
+{
+	const char *source = profi_profile_find_metadata(order->profile, "flops_source");
+	char clipped[PROFI_PAGE_BYTES];
+
+	if (source)
+		profi_paragraph_add(
+			text, ";", "%sflops from %s",
+			order->totals.values[PROFI_DEVICE_FLOPS].count ? "host " : "",
+			profi_clip(clipped, sizeof clipped, source, PROFI_NAME_COLUMNS));
+}
+
+static void put_peaks(struct profi_paragraph *text, const struct profi_order *order)
+{
+	uint32_t count = order->profile->peaks.count;
+	char name[PROFI_PAGE_BYTES];
+
+	if (!count)
+		return;
+	profi_paragraph_add(text, "", "High-water marks%s",
+			    order->summary.ranks > 1 ? " (the highest of any rank)" : "");
+	for (uint32_t i = 0; i < count && i < MOST_PEAKS; i++) {
+		profi_clip(name, sizeof name, profi_text(order->profile, order->peaks[i].name),
+			   PROFI_NAME_COLUMNS);
+		profi_paragraph_add(text, i ? ";" : ":", "%s %s", name,
+				    profi_figure_amount((double)order->peaks[i].bytes, "B").text);
+	}
+	if (count > MOST_PEAKS)
+		profi_paragraph_add(text, ";", "%s more",
+				    profi_figure_count(count - MOST_PEAKS).text);
+	profi_paragraph_end(text);
+}
+
+void profi_run_put(struct profi_paragraph *text, const struct profi_order *order)
+{
+	const struct profi_run *run = &order->summary;
+	const char *clock = profi_profile_find_metadata(order->profile, "clock");
+	char clipped[PROFI_PAGE_BYTES];
+
+	text->indent = 0;
+	put_title(text, order);
+	profi_paragraph_end(text);
+	profi_work_add(text, "", &order->totals, run->elapsed_ns);
+	add_flops_source(text, order);
+	if (clock)
+		profi_paragraph_add(text, ";", "clock %s",
+				    profi_clip(clipped, sizeof clipped, clock, PROFI_NAME_COLUMNS));
+	if (run->overhead_ns)
+		profi_paragraph_add(
+			text, ";", "prof's overhead about %s (%s)",
+			profi_figure_time((double)run->overhead_ns).text,
+			profi_figure_share((double)run->overhead_ns, (double)run->elapsed_ns).text);
+	if (text->column)
+		profi_paragraph_end(text);
+	text->indent = PROFI_HANGING_INDENT;
+	profi_traffic_put(text, "MPI", &order->totals, order->all_threads_ns);
+	profi_traffic_put_sizes(text, &order->profile->message_bytes);
+	profi_traffic_put_pairs(text, order);
+	profi_device_put_work(text, "Device work", &order->totals);
+	profi_device_put_names(text, order);
+	put_peaks(text, order);
+	profi_series_put(text, order);
+	if (order->event_count)
+		profi_counters_put_unread(text, order);
+}

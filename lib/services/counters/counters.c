@@ -1,0 +1,361 @@
+/* SPDX-License-Identifier: MIT */
+#include "services/counters/counters.h"
+
+#include <string.h>
+
+#include "base/list.h"
+#include "core/process/threads.h"
+#include "core/record/dispatch.h"
+#include "core/record/record.h"
+#include "core/snapshot/read_log.h"
+#include "core/state/problems.h"
+#include "core/state/settings.h"
+
+enum {
+	NO_COUNTER = PROFI_MAX_COUNTERS
+};
+
+struct reading {
+	struct reading *next;  /* among those that are free */
+	struct reading *older; /* among all of the thread's */
+	uint32_t valid;
+	int64_t values[PROFI_MAX_COUNTERS];
+};
+
+struct profi_thread_counters {
+	void *state;
+	struct reading *free, *newest;
+	struct reading cut;
+	uint64_t reset_read; /* the last reset at which it took a reading */
+
+	/* With flops from a counter: its last value, and where the thread has been since. */
+	uint32_t open_calls;
+	bool has_flops;
+	int64_t flops;
+	struct prof_impl_stage *stage;
+};
+
+static const char **const names = profi_registry.counter_names;
+static unsigned flops_counter = NO_COUNTER;
+static uint32_t hook_place;
+
+unsigned profi_counter_count(void)
+{
+	return profi_registry.counter_count;
+}
+
+const char *profi_counter_name(unsigned counter)
+{
+	return names[counter];
+}
+
+const char *profi_counters_flops_source(void)
+{
+	return flops_counter == NO_COUNTER ? NULL : names[flops_counter];
+}
+
+void profi_counter_unavailable(unsigned counter, const char *why)
+{
+	profi_problem(PROFI_COUNTER_UNAVAILABLE, names[counter], NULL, 0, "%s", why);
+}
+
+static struct profi_thread_counters *counters_of(struct profi_log *log)
+{
+	if (!log->counters) {
+		log->counters = profi_arena_take(&log->arena, sizeof *log->counters);
+		if (!log->counters)
+			profi_problem_no_memory(names[0]);
+	}
+	return log->counters;
+}
+
+/* A stage gets the flops between two readings if an event was open; no reading marks a pause. */
+static void pass_flops_to_stage(struct profi_log *log, const struct reading *now)
+{
+	struct profi_thread_counters *thread = log->counters;
+	bool is_valid = now->valid >> flops_counter & 1;
+
+	if (is_valid && thread->has_flops && thread->open_calls &&
+	    now->values[flops_counter] > thread->flops)
+		prof_impl_add_real(
+			&thread->stage->flops,
+			(double)((uint64_t)now->values[flops_counter] - (uint64_t)thread->flops));
+	thread->has_flops = is_valid;
+	thread->flops = is_valid ? now->values[flops_counter] : 0;
+	thread->stage = log->head.stage;
+}
+
+/* Inline, because each return after a system call of the source is mispredicted. */
+PROFI_IN_CALLER void take_reading(struct profi_log *log, struct reading *reading)
+{
+	reading->valid = profi_counter_source.read(&log->counters->state, reading->values);
+	if (flops_counter != NO_COUNTER)
+		pass_flops_to_stage(log, reading);
+}
+
+/* False if either reading lacks the counter, or it went back. */
+static bool difference(const struct reading *start, const struct reading *end, unsigned counter,
+		       uint64_t *amount)
+{
+	if (!((start->valid & end->valid) >> counter & 1) ||
+	    end->values[counter] < start->values[counter])
+		return false;
+	*amount = (uint64_t)end->values[counter] - (uint64_t)start->values[counter];
+	return true;
+}
+
+static struct reading *new_reading(struct profi_log *log)
+{
+	struct profi_thread_counters *thread = log->counters;
+	struct reading *reading = thread->free;
+
+	if (reading) {
+		thread->free = reading->next;
+		return reading;
+	}
+	reading = profi_arena_take(&log->arena, sizeof *reading);
+	if (!reading) {
+		profi_problem_no_memory(names[0]);
+		return NULL;
+	}
+	reading->older = thread->newest;
+	thread->newest = reading;
+	return reading;
+}
+
+static void on_begin(const struct prof_hook_info *info, void *unused)
+{
+	struct profi_log *log = profi_hook_log(info);
+	struct reading *start = counters_of(log) ? new_reading(log) : NULL;
+
+	(void)unused;
+	if (!start)
+		return;
+	*info->slot = (uintptr_t)start;
+	take_reading(log, start);
+	log->counters->open_calls++;
+}
+
+static void add_call(struct profi_log *log, struct profi_node *node, const struct reading *start,
+		     const struct reading *end)
+{
+	if (!node->counters)
+		PROF_IMPL_STORE(node->counters,
+				profi_arena_take(&log->arena, profi_registry.counter_count *
+								      sizeof *node->counters));
+	if (!node->counters) {
+		profi_problem_no_memory(node->event->text);
+		return;
+	}
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++) {
+		uint64_t amount;
+
+		if (difference(start, end, counter, &amount)) {
+			prof_impl_add(&node->counters[counter].value, amount);
+			prof_impl_add(&node->counters[counter].calls, 1);
+			if (counter == flops_counter)
+				profi_add_call_flops(node, (double)amount);
+		} else if ((start->valid & end->valid) >> counter & 1) {
+			profi_problem(PROFI_COUNTER_BACKWARDS, names[counter], NULL, 0,
+				      "it wrapped or went back during a call, which is left out of "
+				      "its count");
+		}
+	}
+}
+
+static void on_end(const struct prof_hook_info *info, void *unused)
+{
+	struct reading *start = (struct reading *)(uintptr_t)*info->slot, end;
+	struct profi_log *log = profi_hook_log(info);
+
+	(void)unused;
+	if (!start)
+		return;
+	take_reading(log, &end);
+	log->counters->open_calls--;
+	if (log->hooks.ending)
+		add_call(log, log->hooks.ending, start, &end);
+	start->next = log->counters->free;
+	log->counters->free = start;
+}
+
+static void on_stage(const struct prof_hook_info *info, void *unused)
+{
+	struct profi_log *log = profi_own_log();
+	struct reading now;
+
+	(void)info, (void)unused;
+	if (flops_counter != NO_COUNTER && log && log->counters)
+		take_reading(log, &now);
+}
+
+void profi_counters_reset(void)
+{
+	struct profi_log *log = profi_own_log();
+	struct reading now;
+
+	if (!log || !log->counters || !log->counters->open_calls)
+		return;
+	log->counters->has_flops = false;
+	take_reading(log, &now);
+	for (struct reading *start = log->counters->newest; start; start = start->older) {
+		start->valid = now.valid;
+		memcpy(start->values, now.values,
+		       profi_registry.counter_count * sizeof *now.values);
+	}
+	log->counters->reset_read = PROFI_LOAD(profi_registry.resets);
+}
+
+/* A thread hears of a reset late, when what its counters were at that moment is past knowing. */
+void profi_counters_restart(struct profi_log *log)
+{
+	struct profi_thread_counters *thread = log->counters;
+
+	if (!thread || !thread->open_calls || thread->reset_read == log->resets)
+		return;
+	thread->has_flops = false;
+	for (struct reading *start = thread->newest; start; start = start->older)
+		start->valid = 0;
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
+		profi_counter_unavailable(counter, "calls that were open at a prof_reset are left "
+						   "out, as their thread could not read it then");
+}
+
+void profi_counters_finish(struct profi_log *log)
+{
+	if (log->counters && log->counters->state) {
+		profi_counter_source.finish(log->counters->state);
+		log->counters->state = NULL;
+	}
+}
+
+void profi_counters_forget(struct profi_log *log)
+{
+	log->counters = NULL;
+}
+
+void profi_counters_cut(struct profi_log *log)
+{
+	if (log && log->counters && log->counters->open_calls) {
+		profi_log_sync(log);
+		take_reading(log, &log->counters->cut);
+	}
+}
+
+/* Only the calling thread can read its counters, so only its open calls have any. */
+static bool open_amount(const struct profi_log *log, const struct profi_node *node,
+			unsigned counter, uint64_t *amount)
+{
+	const struct reading *start;
+
+	if (log != profi_own_log() || !log->counters || !node->head.start_ticks ||
+	    !node->hook_frame || !node->hook_frame->last_id)
+		return false;
+	start = (const struct reading *)(uintptr_t)node->hook_frame->slots[hook_place];
+	return start && difference(start, &log->counters->cut, counter, amount);
+}
+
+struct profi_counter_sum profi_counter_of(const struct profi_view *view,
+					  const struct profi_log *log,
+					  const struct profi_node *node, unsigned counter,
+					  bool is_cut)
+{
+	const struct profi_counter_sum *sums = PROFI_LOAD(node->counters);
+	struct profi_counter_sum sum = {0};
+	uint64_t amount;
+
+	if (profi_log_is_void(view, log))
+		return sum;
+	if (sums)
+		sum = (struct profi_counter_sum){PROFI_LOAD(sums[counter].value),
+						 PROFI_LOAD(sums[counter].calls)};
+	if (is_cut && open_amount(log, node, counter, &amount))
+		sum = (struct profi_counter_sum){sum.value + amount, sum.calls + 1};
+	return sum;
+}
+
+double profi_counters_open_flops(const struct profi_log *log, const struct profi_node *node)
+{
+	uint64_t amount;
+
+	return flops_counter != NO_COUNTER && open_amount(log, node, flops_counter, &amount)
+		       ? (double)amount
+		       : 0;
+}
+
+const char *profi_counters_check(const char *list)
+{
+	char item[PROFI_ITEM_SIZE];
+	unsigned items = 0;
+
+	if (!profi_list_fits(list))
+		return "has a name that is too long";
+	while (profi_list_next(&list, item))
+		items++;
+	/* One place is kept for the counter of flops. */
+	return items < PROFI_MAX_COUNTERS ? NULL : "names more than 31 counters";
+}
+
+/* Its position, or NO_COUNTER. */
+static unsigned add_counter(const char *text)
+{
+	const struct profi_name *name = profi_register(&profi_registry.texts, text, NULL, 0);
+	unsigned counter = 0;
+
+	if (!name)
+		return NO_COUNTER;
+	while (counter < profi_registry.counter_count && names[counter] != name->text)
+		counter++;
+	if (counter == profi_registry.counter_count)
+		names[profi_registry.counter_count++] = name->text;
+	return counter;
+}
+
+/* Only a reading shows whether a counter works. */
+static void choose_flops(unsigned wanted)
+{
+	int64_t values[PROFI_MAX_COUNTERS];
+	void *state = NULL;
+
+	if (profi_counter_source.read(&state, values) >> wanted & 1)
+		flops_counter = wanted;
+	else
+		profi_problem(PROFI_COUNTER_UNAVAILABLE, "flops", NULL, 0,
+			      "their counter cannot be read, so they come from PROF_FLOPS");
+	if (state)
+		profi_counter_source.finish(state);
+}
+
+bool profi_counters_prepare(void)
+{
+	bool is_asked = *profi_setting(PROFI_SET_PAPI) || *profi_setting(PROFI_SET_PAPI_FLOPS);
+
+	return !is_asked || !profi_setting_is_on(PROFI_SET_ENABLE) ||
+	       !profi_counter_source.prepare || profi_counter_source.prepare();
+}
+
+void profi_counters_start(void)
+{
+	static const struct prof_hooks hooks = {sizeof hooks, NULL, on_begin, on_end, on_stage};
+	const char *list = profi_setting(PROFI_SET_PAPI);
+	const char *flops = profi_setting(PROFI_SET_PAPI_FLOPS);
+	unsigned wanted = NO_COUNTER;
+	char item[PROFI_ITEM_SIZE];
+	uint64_t id;
+
+	while (profi_list_next(&list, item))
+		add_counter(item);
+	if (profi_list_next(&flops, item))
+		wanted = add_counter(item);
+	if (!profi_registry.counter_count)
+		return;
+	if (profi_subscribe(&hooks, &id)) {
+		for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
+			profi_counter_unavailable(counter, "every place for a subscriber is taken");
+		return;
+	}
+	hook_place = profi_hooks_place(id);
+	profi_counter_source.start(names, profi_registry.counter_count);
+	if (wanted != NO_COUNTER)
+		choose_flops(wanted);
+}

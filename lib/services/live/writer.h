@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* What the parts of the writer share. It needs the lock, unless it says otherwise. */
+#ifndef PROFI_LIVE_WRITER_H
+#define PROFI_LIVE_WRITER_H
+
+#include "services/live/file.h"
+
+struct profi_live {
+	const struct profi_name *folder; /* NULL if none was asked for */
+	uint32_t run_id[3];              /* the children of a fork are part of the run */
+	bool is_due;                     /* the file is yet to be made */
+	int error;                       /* why the file has stopped growing */
+	bool is_error_told;
+	unsigned forks;       /* in progress */
+	unsigned ended_forks; /* among those; it changes without the lock */
+	uint64_t shown_edits;
+	struct profi_chunk *spare_chunks;
+	struct profi_live_journal *retired;
+	struct profi_live_file file;
+};
+
+extern struct profi_live profi_live PROF_IMPL_HIDDEN;
+
+/* chunks.c */
+void profi_live_set_flag(uint64_t flag, bool is_on);
+void profi_live_stop(int error);
+void profi_live_share(struct profi_arena *arena);
+void profi_live_unshare(struct profi_arena *arena, bool is_child);
+
+/* fork.c. The first is called as the library is loaded, and the second is about this thread. */
+void profi_live_watch_forks(void);
+bool profi_live_is_forking(void);
+void profi_live_after_fork(void);
+
+/* Takes note of the forks that have ended. True if the last of them has. */
+bool profi_live_end_forks(void);
+
+#endif

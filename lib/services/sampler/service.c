@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * When the sampler's thread runs. A process whose main thread calls pthread_exit ends with its last
+ * thread, so the sampler runs only beside one that is sure to stop it: the thread that started
+ * prof, or one that records.
+ */
+#include <pthread.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/guard.h"
+#include "base/list.h"
+#include "core/process/life.h"
+#include "core/process/threads.h"
+#include "core/state/problems.h"
+#include "core/state/services.h"
+#include "core/state/settings.h"
+#include "services/sampler/gauges.h"
+#include "services/sampler/thread.h"
+
+#define PUBLIC_MARKS (PROF_THREAD_WORKER | PROF_THREAD_THROTTLED)
+#define LONGEST_PERIOD_NS 1e15
+
+/* Changed under the lock. */
+static enum state {
+	OFF,
+	WAITING, /* for a thread that records */
+	RUNNING,
+	FINISHED,
+} state;
+static bool starter_is_alive;
+static uint64_t logs_alive;
+
+static void refuse(int error)
+{
+	profi_problem(PROFI_UNSAMPLED, "sampler", NULL, 0, "its thread cannot start: %s",
+		      strerror(-error));
+}
+
+static void launch(void)
+{
+	int error;
+
+	/* First, since the program's malloc may come back here. */
+	PROF_IMPL_STORE(state, RUNNING);
+	error = profi_sampler_start();
+	if (error) {
+		PROF_IMPL_STORE(state, FINISHED);
+		refuse(error);
+	}
+}
+
+static void halt(enum state next)
+{
+	/* Another pid is a child that missed the fork handlers, and has no such thread. */
+	if (state == RUNNING && profi_registry.pid == getpid())
+		profi_sampler_stop();
+	PROF_IMPL_STORE(state, next);
+}
+
+static void halt_if_alone(void)
+{
+	if (state == RUNNING && !starter_is_alive && !logs_alive)
+		halt(WAITING);
+}
+
+static bool is_alive(const struct profi_log *log)
+{
+	return log && log->marks & PROFI_MARK_ALIVE;
+}
+
+static void starter_ends(void *unused)
+{
+	PROFI_GUARDED();
+
+	(void)unused;
+	profi_lock();
+	starter_is_alive = false;
+	halt_if_alone();
+	profi_unlock();
+}
+
+static bool filter_has(const char *word)
+{
+	const char *list = profi_setting(PROFI_SET_SAMPLE_THREADS);
+	char item[PROFI_ITEM_SIZE];
+
+	while (profi_list_next(&list, item))
+		if (strcasecmp(item, word) == 0)
+			return true;
+	return false;
+}
+
+static void start(void)
+{
+	double hz = profi_setting_real(PROFI_SET_SAMPLE_HZ);
+	pthread_key_t key;
+	int error;
+
+	if (hz <= 0)
+		return;
+	error = profi_sampler_prepare(
+		(uint64_t)(hz > 1e9 / LONGEST_PERIOD_NS ? 1e9 / hz : LONGEST_PERIOD_NS),
+		filter_has("workers") ? PROF_THREAD_WORKER : 0,
+		filter_has("unthrottled") ? PROF_THREAD_THROTTLED : 0);
+	if (error) {
+		refuse(error);
+		return;
+	}
+	profi_gauges_start();
+	PROF_IMPL_STORE(state, WAITING);
+	starter_is_alive = pthread_key_create(&key, starter_ends) == 0 &&
+			   pthread_setspecific(key, &state) == 0;
+	if (starter_is_alive)
+		launch();
+}
+
+static void catch_up(struct profi_log *log)
+{
+	PROFI_KEEP_ERRNO();
+	enum state seen = PROFI_LOAD(state);
+
+	if (seen == OFF || log->marks & PROFI_MARK_ENDED || (seen != WAITING && is_alive(log)))
+		return;
+	profi_lock();
+	logs_alive += !is_alive(log);
+	PROF_IMPL_STORE(log->marks, log->marks | PROFI_MARK_ALIVE);
+	if (state == WAITING)
+		launch();
+	profi_unlock();
+}
+
+/* For good: if a later destructor records, nothing may come after it to stop the sampler. */
+static void thread_ends(struct profi_log *log)
+{
+	if (PROFI_LOAD(state) == OFF)
+		return;
+	profi_lock();
+	logs_alive -= is_alive(log);
+	PROF_IMPL_STORE(log->marks, (log->marks & PUBLIC_MARKS) | PROFI_MARK_ENDED);
+	halt_if_alone();
+	profi_unlock();
+}
+
+/* A child that only goes on to exec gets no thread. */
+static void after_fork(void)
+{
+	if (state == OFF)
+		return;
+	profi_sampler_abandon();
+	starter_is_alive = false;
+	logs_alive = is_alive(profi_own_log());
+	/* The child of a fork during the start begins anew. */
+	PROF_IMPL_STORE(state, profi_registry.started ? WAITING : OFF);
+}
+
+static void reset(void)
+{
+	if (state != OFF)
+		profi_sampler_reset();
+}
+
+static int collect(struct profi_profile *profile)
+{
+	return state == OFF ? 0 : profi_sampler_collect(profile);
+}
+
+static void finish(void)
+{
+	profi_lock();
+	if (state != OFF)
+		halt(FINISHED);
+	profi_unlock();
+}
+
+const struct profi_service profi_sampler_service = {
+	.start = start,
+	.after_fork = after_fork,
+	.reset = reset,
+	.collect = collect,
+	.catch_up = catch_up,
+	.thread_ends = thread_ends,
+	.finish = finish,
+};
+
+int profi_mark_thread(unsigned marks)
+{
+	PROFI_KEEP_ERRNO();
+	struct profi_log *log = profi_own_log();
+	struct prof_impl_log *self;
+
+	if (marks & ~PUBLIC_MARKS)
+		return -EINVAL;
+	if (!log) {
+		int error = profi_attach(&self);
+
+		if (error)
+			return error == -ENOMEM ? error : 0;
+		log = profi_log_of(self);
+	}
+	PROF_IMPL_STORE(log->marks, (log->marks & ~PUBLIC_MARKS) | marks);
+	profi_log_sync(log);
+	return 0;
+}

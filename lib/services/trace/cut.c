@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: MIT */
+#include "services/trace/cut.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/snapshot/read_log.h"
+
+/* NULL if it holds nothing since the last reset. */
+static const struct profi_buffer *if_current(const struct profi_buffer *buffer)
+{
+	return buffer && buffer->resets == profi_registry.resets ? buffer : NULL;
+}
+
+static uint64_t dropped_by(const struct profi_buffer *buffer)
+{
+	return if_current(buffer) ? PROFI_LOAD(buffer->head.dropped) : 0;
+}
+
+uint64_t profi_trace_dropped(void)
+{
+	uint64_t dropped = profi_buffers_lost() + dropped_by(profi_queues.buffer);
+
+	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
+		dropped += dropped_by(profi_buffer_of(log));
+	return dropped;
+}
+
+static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buffer)
+{
+	if (buffer)
+		tail->strand = buffer->strand;
+	if (if_current(buffer))
+		tail->count = PROFI_LOAD(buffer->head.count);
+	else
+		tail->strand.last_batch = 0;
+	tail->records = malloc((tail->count + 1) * sizeof *tail->records);
+	if (tail->records && tail->count)
+		memcpy(tail->records, buffer->records, tail->count * sizeof *tail->records);
+	return tail->records != NULL;
+}
+
+/* It ends at the cut when it is written. One that has just been closed has no start. */
+static bool add_open(struct profi_tail *tail, uint64_t start, const struct profi_name *name,
+		     enum profi_record_kind kind, const struct profi_timeline_frame *frame)
+{
+	struct profi_record *grown;
+
+	if (!start)
+		return true;
+	grown = realloc(tail->records, (tail->count + 1 + PROFI_OBJECTS) * sizeof *grown);
+	if (!grown)
+		return false;
+	tail->records = grown;
+	start -= frame ? PROFI_LOAD(frame->skipped_ticks) : 0;
+	grown[tail->count++] = (struct profi_record){start, UINT64_MAX - start, (uint32_t)name->id,
+						     (uint16_t)kind, 0};
+	for (uint16_t i = 0; frame && i < PROFI_OBJECTS; i++)
+		grown[tail->count++] = (struct profi_record){start, PROFI_LOAD(frame->objects[i]),
+							     0, PROFI_RECORD_OBJECT, i};
+	return true;
+}
+
+/* The buffer comes first, so a call that ends meanwhile may be missed but is never doubled. */
+static bool copy_log(struct profi_tail *tail, const struct profi_log *log)
+{
+	const struct profi_stage_log *stage;
+	const struct profi_node *node;
+
+	if (!copy_buffer(tail, profi_buffer_of(log)))
+		return false;
+	node = profi_top(log);
+	for (int depth = 0; node->event && depth < PROFI_MAX_DEPTH; depth++) {
+		if (!add_open(tail, PROFI_LOAD(node->head.start_ticks), node->event,
+			      PROFI_RECORD_CALL, PROFI_LOAD(node->timeline_frame)))
+			return false;
+		node = profi_below(node);
+	}
+	stage = profi_stage_of(PROFI_LOAD(log->head.stage));
+	return add_open(tail, PROFI_LOAD(stage->root.head.start_ticks), stage->name,
+			PROFI_RECORD_STAGE, NULL);
+}
+
+static void note_full(struct profi_trace_cut *cut, const struct profi_view *view)
+{
+	uint64_t ticks = profi_buffers_full_ticks();
+
+	cut->full_ns = cut->elapsed_ns;
+	if (ticks)
+		cut->full_ns = (int64_t)profi_view_ns(view, profi_since(ticks, cut->begin_ticks));
+}
+
+static void note_times(struct profi_trace_cut *cut)
+{
+	struct profi_view view = profi_view_now();
+	uint64_t now_ns = view.now_ticks;
+
+	if (profi_registry.clock.is_counter)
+		now_ns = profi_clock_read_both(&view.now_ticks);
+	cut->begin_ticks = profi_registry.begin_ticks;
+	cut->ns_per_tick = view.ns_per_tick;
+	cut->begin_ns =
+		(int64_t)now_ns -
+		(int64_t)profi_view_ns(&view, profi_since(view.now_ticks, cut->begin_ticks));
+	cut->elapsed_ns = (int64_t)profi_profile_summary(cut->profile).elapsed_ns;
+	note_full(cut, &view);
+}
+
+static bool fill(struct profi_trace_cut *cut)
+{
+	const struct profi_log *logs = profi_registry.logs;
+	size_t count = 0;
+
+	note_times(cut);
+	cut->dropped = profi_trace_dropped();
+	cut->spool = profi_spool;
+	if (profi_spool.file.fd)
+		cut->spool.file.fd = fcntl(profi_spool.file.fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	for (const struct profi_log *log = logs; log; log = log->next)
+		count++;
+	cut->tails = calloc(count + 1, sizeof *cut->tails);
+	if (!cut->tails || cut->spool.file.fd < 0)
+		return false;
+	cut->tail_count = count;
+	/* The oldest first, which is the main thread's. */
+	for (const struct profi_log *log = logs; log; log = log->next) {
+		if (!copy_log(&cut->tails[--count], log))
+			return false;
+		cut->last_thread = profi_max(cut->last_thread, log->thread_number);
+	}
+	memcpy(cut->queue_offsets_ns, profi_queues.offsets_ns, sizeof cut->queue_offsets_ns);
+	return copy_buffer(&cut->device, profi_queues.buffer);
+}
+
+struct profi_trace_cut *profi_trace_cut(const struct profi_profile *profile)
+{
+	struct profi_trace_cut *cut = calloc(1, sizeof *cut);
+	bool is_whole;
+
+	if (!cut)
+		return NULL;
+	cut->profile = profile;
+	cut->room = malloc(PROFI_BUFFER_RECORDS * sizeof *cut->room);
+	profi_lock();
+	is_whole = cut->room && fill(cut);
+	profi_unlock();
+	if (is_whole)
+		return cut;
+	profi_trace_cut_free(cut);
+	return NULL;
+}
+
+void profi_trace_cut_free(struct profi_trace_cut *cut)
+{
+	if (!cut)
+		return;
+	if (cut->spool.file.fd > 0)
+		close(cut->spool.file.fd);
+	for (size_t i = 0; i < cut->tail_count; i++)
+		free(cut->tails[i].records);
+	free(cut->tails);
+	free(cut->device.records);
+	free(cut->room);
+	free(cut);
+}

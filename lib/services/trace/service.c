@@ -1,0 +1,267 @@
+/* SPDX-License-Identifier: MIT */
+/* The trace in the life of the process and of its threads. */
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/guard.h"
+#include "base/streams.h"
+#include "core/process/job.h"
+#include "core/process/outputs.h"
+#include "core/process/threads.h"
+#include "core/snapshot/snapshot.h"
+#include "core/state/problems.h"
+#include "core/state/services.h"
+#include "core/state/settings.h"
+#include "services/trace/cut.h"
+
+struct profi_trace_settings profi_trace;
+
+/* Of the figures that the file holds; 0 until it is written. */
+static uint64_t written_digest;
+
+static bool has_timeline(void)
+{
+	return profi_recorder == &profi_json_recorder;
+}
+
+static void check_path(void)
+{
+	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, true), shown[512];
+	int error = path ? profi_file_check(path) : 0;
+
+	if (error && !profi_job_is_quiet())
+		profi_warn("cannot write \"%s\": %s; if that is still so at the end, there is no "
+			   "trace",
+			   profi_printable(shown, sizeof shown, path), strerror(-error));
+	free(path);
+}
+
+static void start(void)
+{
+	const char *item = profi_setting(PROFI_SET_TRACE), *extension = strrchr(item, '.');
+	char folder[PATH_MAX];
+
+	if (!*item)
+		return;
+	profi_trace = (struct profi_trace_settings){
+		.item = item,
+		.folder = getcwd(folder, sizeof folder)
+				  ? profi_names_get(&profi_registry.texts, folder)
+				  : NULL,
+		.start_ns = profi_monotonic_ns(),
+		.max_bytes = profi_setting_size(PROFI_SET_TRACE_MAX),
+		.is_text = !extension || strcasecmp(extension, ".json") != 0,
+		.has_memory = profi_setting_is_on(PROFI_SET_MEMORY),
+		.has_series = profi_setting_real(PROFI_SET_SAMPLE_HZ) > 0};
+	profi_recorder = profi_trace.is_text ? &profi_text_recorder : &profi_json_recorder;
+	if (has_timeline())
+		check_path();
+}
+
+/* The reset that follows empties the buffers. */
+static void after_fork(void)
+{
+	const struct profi_log *log = profi_own_log();
+
+	written_digest = 0;
+	profi_queues.count = 0;
+	/* A thread that the fork left behind may have been flushing it. */
+	if (profi_queues.buffer)
+		profi_queues.buffer->is_busy = false;
+	profi_text_forget();
+	if (log && log->timeline)
+		profi_buffer_of(log)->strand.thread = UINT64_MAX;
+}
+
+static void reset(void)
+{
+	if (has_timeline())
+		profi_buffers_reset();
+}
+
+static void note_thread_name(struct profi_buffer *buffer)
+{
+	prctl(PR_GET_NAME, buffer->strand.name);
+}
+
+static struct profi_buffer *equip(struct profi_log *log)
+{
+	PROFI_GUARDED();
+	struct profi_buffer *buffer = profi_buffer_of(log);
+
+	profi_lock();
+	if (!buffer)
+		buffer = profi_buffer_create();
+	if (buffer) {
+		buffer->is_busy = true;
+		profi_buffer_follow_reset(buffer);
+		if (buffer->strand.thread != log->thread_number)
+			profi_buffer_hand_over(buffer, log->thread_number);
+		note_thread_name(buffer);
+		buffer->is_busy = false;
+		PROF_IMPL_STORE(log->timeline, &buffer->head);
+	}
+	profi_unlock();
+	return buffer;
+}
+
+static void catch_up(struct profi_log *log)
+{
+	struct profi_buffer *buffer = profi_buffer_of(log);
+
+	if (!profi_recorder || (buffer && buffer->is_busy))
+		return;
+	if (!buffer || buffer->resets != log->resets || buffer->strand.thread != log->thread_number)
+		buffer = equip(log);
+	if (buffer)
+		log->is_watched = profi_needs_every_start(buffer);
+}
+
+static void thread_ends(struct profi_log *log)
+{
+	struct profi_buffer *buffer = profi_buffer_of(log);
+
+	if (!buffer)
+		return;
+	profi_lock();
+	note_thread_name(buffer);
+	profi_buffer_return_credit(buffer);
+	profi_unlock();
+}
+
+static const char *reason_for_drops(void)
+{
+	if (profi_trace.is_text)
+		return "the log reached PROF_TRACE_MAX and began again";
+	if (profi_spool.error == -EBADF)
+		return "calls are missing from the trace, as the program closed prof's descriptor";
+	if (profi_spool.error)
+		return "calls are missing from the trace, as its folder did not take them";
+	return "calls are missing from the trace, which reached PROF_TRACE_MAX";
+}
+
+static int collect(struct profi_profile *profile)
+{
+	uint64_t dropped = has_timeline() ? profi_trace_dropped() : profi_text_dropped();
+
+	return dropped ? profi_profile_add_problem(profile, profi_problem_key(PROFI_TRACE_DROPPED),
+						   "", reason_for_drops(), dropped)
+		       : 0;
+}
+
+static void warn_of_drops(void)
+{
+	static bool has_warned;
+	const char *reason = NULL;
+
+	profi_lock();
+	if (!has_warned)
+		reason = reason_for_drops();
+	has_warned = true;
+	profi_unlock();
+	if (reason)
+		profi_warn("%s: %s", profi_problem_key(PROFI_TRACE_DROPPED), reason);
+}
+
+/* With a link the file is the job's, and rank 0 warns of what all ranks have dropped. */
+static void write_trace(struct profi_profile *profile, struct profi_link *link)
+{
+	struct profi_trace_cut *cut = profile->runs.count ? profi_trace_cut(profile) : NULL;
+	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, link != NULL);
+	const char *name = path ? path : profi_trace.item;
+	int error = profi_trace_write(path, cut, link);
+
+	if (!error && !cut)
+		error = -ENOMEM;
+	if (error) {
+		profi_problem(PROFI_OUTPUT_FAILED, name, NULL, 0, "%s", strerror(-error));
+		profi_profile_add_problem(profile, profi_problem_key(PROFI_OUTPUT_FAILED), name,
+					  strerror(-error), 1);
+	}
+	if (cut && cut->dropped_in_writing)
+		profi_profile_add_problem(profile, profi_problem_key(PROFI_TRACE_DROPPED), "",
+					  "calls are missing from the trace, which had no room",
+					  cut->dropped_in_writing);
+	if (cut && !link && (cut->dropped || cut->dropped_in_writing))
+		warn_of_drops();
+	profi_trace_cut_free(cut);
+	free(path);
+}
+
+/* A child that only went on to do something else leaves no trace. */
+static bool is_idle_child(const struct profi_profile *profile)
+{
+	const struct profi_row *rows = profile->rows.items;
+
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		if (rows[i].values[PROFI_CALLS].count || rows[i].values[PROFI_DEVICE_CALLS].count)
+			return false;
+	return profi_registry.forked || profi_is_under_run();
+}
+
+static void conclude_alone(struct profi_profile *profile)
+{
+	struct profi_profile own = {0};
+	uint64_t digest = profi_digest() | 1;
+
+	if (__atomic_exchange_n(&written_digest, digest, __ATOMIC_RELAXED) == digest)
+		return;
+	if (!profile->runs.count) {
+		profi_snapshot(PROFI_SNAPSHOT_WHOLE, &own);
+		profile = &own;
+	}
+	if (!is_idle_child(profile))
+		write_trace(profile, NULL);
+	profi_profile_free(&own);
+}
+
+/* Rank 0's setting decides whether the job has one file, so a job without costs one broadcast. */
+static void conclude(struct profi_profile *profile, struct profi_link *link)
+{
+	int32_t is_joint = link && link->rank == 0 && has_timeline();
+
+	if (link && link->broadcast(link, &is_joint, sizeof is_joint))
+		is_joint = false;
+	if (is_joint && has_timeline())
+		write_trace(profile, link);
+	else if (is_joint)
+		profi_trace_write(NULL, NULL, link);
+	else if (has_timeline())
+		conclude_alone(profile);
+}
+
+const struct profi_service profi_trace_service = {
+	.start = start,
+	.after_fork = after_fork,
+	.reset = reset,
+	.collect = collect,
+	.catch_up = catch_up,
+	.thread_ends = thread_ends,
+	.conclude = conclude,
+};
+
+int profi_trace_objects(uint64_t first, uint64_t second, uint64_t third)
+{
+	struct prof_impl_log *self = NULL;
+	struct profi_log *log = profi_own_log();
+	struct profi_buffer *buffer;
+	int error = log ? 0 : profi_attach(&self);
+
+	if (error || !profi_recorder)
+		return error == -ENOTSUP ? 0 : error;
+	log = log ? log : profi_log_of(self);
+	profi_log_sync(log);
+	buffer = profi_buffer_of(log);
+	if (!buffer)
+		return -ENOMEM;
+	buffer->objects[0] = first;
+	buffer->objects[1] = second;
+	buffer->objects[2] = third;
+	profi_log_fall_behind(log);
+	return 0;
+}
