@@ -31,8 +31,8 @@ struct spread spread_of(double *values, size_t count)
 void read_counter_twice(uint64_t times)
 {
 	for (uint64_t i = 0; i < times; i++) {
-		(void)prof_impl_counter();
-		(void)prof_impl_counter();
+		(void)prof_impl_ticks();
+		(void)prof_impl_ticks();
 	}
 }
 

@@ -105,11 +105,11 @@ PROF_IMPL_INLINE void prof_impl_add_real(uint64_t *field, double amount)
 #endif
 }
 
-/* The processor's counter. Where prof knows none, or does not trust it, no gate ever opens. */
+/* The processor's clock. Where prof knows none, or does not trust it, no gate ever opens. */
 #ifdef PROF_IMPL_FAKE_COUNTER
 uint64_t PROF_IMPL_FAKE_COUNTER(void);
 #endif
-PROF_IMPL_INLINE uint64_t prof_impl_counter(void)
+PROF_IMPL_INLINE uint64_t prof_impl_ticks(void)
 {
 #if defined(PROF_IMPL_FAKE_COUNTER)
 	return PROF_IMPL_FAKE_COUNTER();
@@ -145,7 +145,7 @@ PROF_IMPL_INLINE void prof_impl_open(struct prof_impl_log *self, struct prof_imp
 	uint64_t now = node->skips;
 
 	if (PROF_IMPL_OFTEN(!now))
-		now = prof_impl_counter();
+		now = prof_impl_ticks();
 	prof_impl_push(self, node, now);
 }
 

@@ -10,10 +10,10 @@
 
 #include <cpuid.h>
 
-#define COUNTER_NAME "tsc"
+#define HARDWARE_NAME "tsc"
 
-/* The kernel withdraws "tsc" when it finds that the counters drift or differ between cores. */
-static bool counter_is_trusted(void)
+/* The kernel withdraws "tsc" when it finds that it drifts or differs between cores. */
+static bool hardware_is_trusted(void)
 {
 	const unsigned power_leaf = 0x80000007, invariant_tsc = 1U << 8;
 	unsigned eax, ebx, ecx, edx;
@@ -30,21 +30,21 @@ static bool counter_is_trusted(void)
 #else
 
 #if defined(__aarch64__)
-#define COUNTER_NAME "cntvct"
+#define HARDWARE_NAME "cntvct"
 #else
-#define COUNTER_NAME ""
+#define HARDWARE_NAME ""
 #endif
 
-static bool counter_is_trusted(void)
+static bool hardware_is_trusted(void)
 {
-	return profi_clock_has_counter();
+	return profi_clock_has_hardware();
 }
 
 #endif
 
-bool profi_clock_has_counter(void)
+bool profi_clock_has_hardware(void)
 {
-	return sizeof COUNTER_NAME > 1;
+	return sizeof HARDWARE_NAME > 1;
 }
 
 uint64_t profi_monotonic_ns(void)
@@ -61,9 +61,9 @@ uint64_t profi_clock_read_both(uint64_t *ticks)
 	uint64_t best_gap = 0, best_ns = 0;
 
 	for (int attempt = 0; attempt < 4; attempt++) {
-		uint64_t before = prof_impl_counter();
+		uint64_t before = prof_impl_ticks();
 		uint64_t ns = profi_monotonic_ns();
-		uint64_t gap = profi_since(prof_impl_counter(), before);
+		uint64_t gap = profi_since(prof_impl_ticks(), before);
 
 		if (attempt == 0 || gap < best_gap) {
 			best_gap = gap;
@@ -76,16 +76,16 @@ uint64_t profi_clock_read_both(uint64_t *ticks)
 
 void profi_clock_start(struct profi_clock *clock, enum profi_clock_choice choice)
 {
-	clock->is_counter =
-		choice == PROFI_CLOCK_AUTO ? counter_is_trusted() : choice == PROFI_CLOCK_COUNTER;
+	clock->is_hardware =
+		choice == PROFI_CLOCK_AUTO ? hardware_is_trusted() : choice == PROFI_CLOCK_HARDWARE;
 	clock->ns_per_tick = 1;
-	if (clock->is_counter)
+	if (clock->is_hardware)
 		clock->origin_ns = profi_clock_read_both(&clock->origin_ticks);
 }
 
 const char *profi_clock_name(const struct profi_clock *clock)
 {
-	return clock->is_counter ? COUNTER_NAME : "CLOCK_MONOTONIC";
+	return clock->is_hardware ? HARDWARE_NAME : "CLOCK_MONOTONIC";
 }
 
 /*
@@ -97,7 +97,7 @@ double profi_clock_ns_per_tick(struct profi_clock *clock)
 {
 	uint64_t ticks = 0, ns;
 
-	if (!clock->is_counter || profi_monotonic_ns() - clock->origin_ns < 2 * clock->baseline_ns)
+	if (!clock->is_hardware || profi_monotonic_ns() - clock->origin_ns < 2 * clock->baseline_ns)
 		return clock->ns_per_tick;
 	ns = profi_clock_read_both(&ticks);
 	if (ticks > clock->origin_ticks && ns > clock->origin_ns) {

@@ -10,24 +10,24 @@
 
 enum profi_clock_choice {
 	PROFI_CLOCK_AUTO,
-	PROFI_CLOCK_COUNTER,
+	PROFI_CLOCK_HARDWARE,
 	PROFI_CLOCK_MONOTONIC,
 };
 
 struct profi_clock {
-	bool is_counter; /* otherwise a tick is a nanosecond of CLOCK_MONOTONIC */
+	bool is_hardware; /* otherwise a tick is a nanosecond of CLOCK_MONOTONIC */
 	uint64_t origin_ticks;
 	uint64_t origin_ns;
 	uint64_t baseline_ns; /* the span over which ns_per_tick was measured */
 	double ns_per_tick;
 };
 
-bool profi_clock_has_counter(void);
+bool profi_clock_has_hardware(void);
 void profi_clock_start(struct profi_clock *clock, enum profi_clock_choice choice);
 const char *profi_clock_name(const struct profi_clock *clock);
 uint64_t profi_monotonic_ns(void);
 
-/* The counter and CLOCK_MONOTONIC at one moment. */
+/* The processor's clock and CLOCK_MONOTONIC at one moment. */
 uint64_t profi_clock_read_both(uint64_t *ticks);
 
 /* Measured over the run so far, so that start-up need not sleep. One thread at a time. */
@@ -35,7 +35,7 @@ double profi_clock_ns_per_tick(struct profi_clock *clock);
 
 static inline uint64_t profi_clock_read(const struct profi_clock *clock)
 {
-	return clock->is_counter ? prof_impl_counter() : profi_monotonic_ns();
+	return clock->is_hardware ? prof_impl_ticks() : profi_monotonic_ns();
 }
 
 #endif

@@ -39,7 +39,7 @@ const char *profi_check_boolean(const char *value)
 }
 
 static const char *const clock_names[] = {[PROFI_CLOCK_AUTO] = "auto",
-					  [PROFI_CLOCK_COUNTER] = "counter",
+					  [PROFI_CLOCK_HARDWARE] = "counter",
 					  [PROFI_CLOCK_MONOTONIC] = "monotonic",
 					  NULL};
 
@@ -47,7 +47,7 @@ const char *profi_check_clock(const char *value)
 {
 	int choice = position_of(value, clock_names);
 
-	if (choice == PROFI_CLOCK_COUNTER && !profi_clock_has_counter())
+	if (choice == PROFI_CLOCK_HARDWARE && !profi_clock_has_hardware())
 		return "is not available on this kind of processor";
 	return choice < 0 ? "is not auto, counter or monotonic" : NULL;
 }

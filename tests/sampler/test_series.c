@@ -7,13 +7,13 @@
 #include "profile/reduce.h"
 #include "report/profiles.h"
 #include "sampler/series.h"
+#include "services/sampler/bins.h"
 #include "services/sampler/power.h"
-#include "services/sampler/series.h"
 
 /* A period that is a whole bin. */
 #define TICK (UINT64_C(1) << 20)
 
-static struct profi_recorder recorder;
+static struct profi_bins bins;
 
 static struct profi_profile *empty_profile(void)
 {
@@ -31,21 +31,20 @@ static void add(const char *event, int threads, double gauge, uint64_t ns)
 	profi_sample_add_thread(&sample, NULL);
 	for (int i = 0; i < threads; i++)
 		profi_sample_add_thread(&sample, event);
-	profi_recorder_add(&recorder, &sample, recorder.axis.last_ns, recorder.axis.last_ns + ns);
+	profi_bins_add(&bins, &sample, bins.axis.last_ns, bins.axis.last_ns + ns);
 }
 
 static struct profi_profile *collected(void)
 {
-	struct profi_profile *profile = new_profile(recorder.axis.last_ns, 1);
+	struct profi_profile *profile = new_profile(bins.axis.last_ns, 1);
 
-	assert_int_equal(
-		profi_recorder_collect(&recorder, profi_profile_summary(profile).id, profile), 0);
+	assert_int_equal(profi_bins_collect(&bins, profi_profile_summary(profile).id, profile), 0);
 	return profile;
 }
 
 static struct profi_profile *steady(const char *event, int threads, double gauge, uint64_t ticks)
 {
-	profi_recorder_clear(&recorder, TICK);
+	profi_bins_clear(&bins, TICK);
 	while (ticks--)
 		add(event, threads, gauge, TICK);
 	return collected();
@@ -75,7 +74,7 @@ TEST(a_late_sample_stands_for_the_ticks_that_were_missed)
 	struct profi_profile *profile;
 	json_t *track;
 
-	profi_recorder_clear(&recorder, TICK);
+	profi_bins_clear(&bins, TICK);
 	add("a", 1, 10, TICK / 2);
 	add("a", 3, 20, 3 * TICK + TICK / 2);
 	profile = collected();
@@ -94,7 +93,7 @@ TEST(a_long_run_coarsens_and_keeps_its_means_and_its_peak)
 {
 	json_t *profile, *track;
 
-	profi_recorder_clear(&recorder, TICK);
+	profi_bins_clear(&bins, TICK);
 	for (int tick = 0; tick < 1 << 16; tick++)
 		add(tick < 1 << 14 ? "early" : "late", tick == 5 ? 9 : 1, 1, TICK);
 	profile = json_of(collected());
@@ -112,7 +111,7 @@ TEST(among_many_names_a_long_event_keeps_its_track_and_no_thread_is_lost)
 	json_t *profile, *tracks;
 	double sum = 0;
 
-	profi_recorder_clear(&recorder, TICK);
+	profi_bins_clear(&bins, TICK);
 	for (int i = 0; i < 1024; i++)
 		add(i < 512 || i % 2 ? format("brief %d", i) : "long", 1, 0, TICK / 128);
 	profile = json_of(collected());
@@ -142,7 +141,7 @@ TEST(ranks_add_threads_and_memory_but_not_power_or_gauges)
 
 static struct profi_profile *with_own_names(int rank)
 {
-	profi_recorder_clear(&recorder, TICK << rank);
+	profi_bins_clear(&bins, TICK << rank);
 	for (int i = 0; i < PROFI_MAX_SAMPLED_EVENTS; i++)
 		add(format("%d", i < 20 ? i : 1000 + 3 * i + rank), rank + 1, i, TICK / 8);
 	return collected();
@@ -165,7 +164,7 @@ static struct profi_profile *of_another_run(int threads)
 
 	steady("a", threads, 1, 4);
 	profi_profile_run(profile, id)->ranks = 1;
-	assert_int_equal(profi_recorder_collect(&recorder, id, profile), 0);
+	assert_int_equal(profi_bins_collect(&bins, id, profile), 0);
 	return profile;
 }
 
@@ -228,7 +227,7 @@ TEST(what_was_not_measured_is_null)
 
 	assert_true(json_is_null(member(track_of(json_of(profile), "concurrency", NULL), "mean")));
 	assert_contains(report_as(profile, "r.txt"), "unavailable, as no sample was taken");
-	profi_recorder_add(&recorder, &sample, 0, TICK);
+	profi_bins_add(&bins, &sample, 0, TICK);
 	profile = collected();
 	power = track_of(json_of(profile), "power_w", NULL);
 	assert_true(json_is_null(member(power, "mean")) && json_is_null(member(power, "peak")));

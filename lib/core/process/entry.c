@@ -40,21 +40,21 @@ static inline const struct profi_calls *core(void)
 int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
 {
 	struct prof_impl_node *node = self->top;
-	struct profi_ending ending;
+	struct profi_timing timing;
 
 	if (PROF_IMPL_UNLIKELY((uint32_t)event >= prof_impl_gate(self)))
 		return 0;
 	if (PROF_IMPL_UNLIKELY(node->key != (uint32_t)event)) {
-		if (PROF_IMPL_UNLIKELY(node->key != ((uint32_t)event | PROFI_KEY_SAMPLED)) ||
+		if (PROF_IMPL_UNLIKELY(node->key != ((uint32_t)event | PROFI_KEY_ESTIMATED)) ||
 		    !profi_is_only_counted(node))
 			return core()->try_stop_marked(self, event);
 		profi_pop_untimed(self, node, 2);
 		return 1;
 	}
-	if (!profi_time_call(self, node, &ending))
+	if (!profi_time_call(self, node, &timing))
 		return 0;
 	prof_impl_add(&node->sequence, 1);
-	profi_pop_call(self, node, &ending);
+	profi_pop_call(self, node, &timing);
 	return 1;
 }
 
@@ -70,7 +70,7 @@ static inline bool try_successor(struct prof_impl_log *self, prof_event_t event)
 	node = last->successor;
 	if (!node || last->start_ticks || node->below != self->top || node->stage != self->stage)
 		return false;
-	if (node->key & PROFI_KEY_SAMPLED && !node->skips)
+	if (node->key & PROFI_KEY_ESTIMATED && !node->skips)
 		return false;
 	self->cache[event] = node;
 	prof_impl_open(self, node);

@@ -57,7 +57,7 @@ static int start_recording(void)
 	profi_registry.begin_ticks = profi_now();
 	if (origin_ns) {
 		profi_registry.begin_ticks =
-			profi_registry.clock.is_counter ? origin_ticks : origin_ns;
+			profi_registry.clock.is_hardware ? origin_ticks : origin_ns;
 		profi_registry.clock.origin_ticks = origin_ticks;
 		profi_registry.clock.origin_ns = origin_ns;
 	}

@@ -39,27 +39,27 @@ void profi_budget_start(void)
 	}
 }
 
-static struct profi_sampling *sampling_of(struct profi_log *log, struct profi_node *node)
+static struct profi_estimate *estimate_of(struct profi_log *log, struct profi_node *node)
 {
-	if (!node->sampling)
-		PROF_IMPL_STORE(node->sampling,
-				profi_arena_take(&log->arena, sizeof *node->sampling));
-	return node->sampling;
+	if (!node->estimate)
+		PROF_IMPL_STORE(node->estimate,
+				profi_arena_take(&log->arena, sizeof *node->estimate));
+	return node->estimate;
 }
 
 void profi_budget_follow(struct profi_log *log, const struct profi_node *node)
 {
 	struct profi_node *below = profi_node_of(node->head.below);
 
-	if (node->head.key & PROFI_KEY_SAMPLED && sampling_of(log, below))
-		PROF_IMPL_STORE(below->sampling->has_sampled_child, true);
+	if (node->head.key & PROFI_KEY_ESTIMATED && estimate_of(log, below))
+		PROF_IMPL_STORE(below->estimate->has_estimated_child, true);
 }
 
 /* Without memory, a node is simply timed in full. */
 void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 {
-	if (!(node->head.key & PROFI_KEYS_OF_BUDGET) && sampling_of(log, node) &&
-	    !node->sampling->is_exempt)
+	if (!(node->head.key & PROFI_KEYS_OF_BUDGET) && estimate_of(log, node) &&
+	    !node->estimate->is_exempt)
 		node->head.key |= PROFI_KEY_BUDGETED;
 	profi_budget_follow(log, node);
 }
@@ -67,18 +67,18 @@ void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 /* The calls of a gap that is cut short wait for the next burst. */
 void profi_budget_interrupt(struct profi_node *node)
 {
-	struct profi_sampling *sampling = node->sampling;
+	struct profi_estimate *estimate = node->estimate;
 
-	PROF_IMPL_STORE(sampling->gap, sampling->gap - node->head.skips);
+	PROF_IMPL_STORE(estimate->gap, estimate->gap - node->head.skips);
 	PROF_IMPL_STORE(node->head.skips, 0);
-	sampling->window_ticks = sampling->timed_calls = 0;
-	node->head.key = (node->head.key & ~PROFI_KEY_SAMPLED) | PROFI_KEY_BUDGETED;
+	estimate->window_ticks = estimate->timed_calls = 0;
+	node->head.key = (node->head.key & ~PROFI_KEY_ESTIMATED) | PROFI_KEY_BUDGETED;
 }
 
 void profi_budget_release(struct profi_node *node)
 {
 	profi_budget_interrupt(node);
-	node->sampling->is_exempt = true;
+	node->estimate->is_exempt = true;
 	node->head.key &= ~PROFI_KEY_BUDGETED;
 }
 
@@ -110,8 +110,8 @@ static uint64_t next_random(struct profi_log *log)
 
 static void begin_gap(struct profi_log *log, struct profi_node *node)
 {
-	struct profi_sampling *sampling = node->sampling;
-	double allowed = sampling->mean_ticks * profi_budget.share;
+	struct profi_estimate *estimate = node->estimate;
+	double allowed = estimate->mean_ticks * profi_budget.share;
 	double spare = allowed - profi_registry.count_ticks;
 	double cost = BURST_COST * profi_registry.pair_ticks;
 	uint64_t mean = profi_min(LONGEST_GAP, node->head.sequence / 2 / CALLS_PER_GAP);
@@ -122,10 +122,10 @@ static void begin_gap(struct profi_log *log, struct profi_node *node)
 	if (cost < spare * (double)mean)
 		mean = (uint64_t)(cost / spare);
 	mean = profi_max(mean, SHORTEST_GAP);
-	sampling->last_ticks = log->head.stop_ticks;
+	estimate->last_ticks = log->head.stop_ticks;
 	PROF_IMPL_STORE(node->head.skips,
 			1 + (uint32_t)((next_random(log) >> 32) * 2 * mean >> 32));
-	prof_impl_add(&sampling->gap, node->head.skips);
+	prof_impl_add(&estimate->gap, node->head.skips);
 }
 
 static bool fits_overall(const struct profi_node *node)
@@ -135,29 +135,29 @@ static bool fits_overall(const struct profi_node *node)
 
 static void end_window(struct profi_log *log, struct profi_node *node, struct profi_node *below)
 {
-	struct profi_sampling *sampling = node->sampling;
+	struct profi_estimate *estimate = node->estimate;
 	const struct prof_impl_node *head = &node->head;
-	double mean = (double)sampling->window_ticks / WINDOW;
+	double mean = (double)estimate->window_ticks / WINDOW;
 	double self_share = (double)head->self_ticks / (double)profi_max(head->total_ticks, 1);
 
-	sampling->window_ticks = 0;
+	estimate->window_ticks = 0;
 	/* A slow phase that outlasts any gap is never missed, so it stands for no others. */
-	if (fits(mean) && ++sampling->slow_windows >= 2 * LONGEST_GAP / WINDOW)
-		sampling->deferred_ticks = 0;
-	if (fits(mean) || fits_overall(node) || !sampling_of(log, below) ||
-	    !sampling_of(log, node->parent))
+	if (fits(mean) && ++estimate->slow_windows >= 2 * LONGEST_GAP / WINDOW)
+		estimate->deferred_ticks = 0;
+	if (fits(mean) || fits_overall(node) || !estimate_of(log, below) ||
+	    !estimate_of(log, node->parent))
 		return;
-	sampling->owed_ticks += sampling->deferred_ticks;
-	prof_impl_add_real(&sampling->variance,
-			   sampling->deferred_ticks * sampling->deferred_ticks);
-	sampling->deferred_ticks = sampling->slow_windows = 0;
+	estimate->owed_ticks += estimate->deferred_ticks;
+	prof_impl_add_real(&estimate->variance,
+			   estimate->deferred_ticks * estimate->deferred_ticks);
+	estimate->deferred_ticks = estimate->slow_windows = 0;
 	/* Of a pair's two readings, half of each falls between them. */
-	sampling->mean_ticks = positive(mean - profi_registry.pair_ticks / 2);
-	PROF_IMPL_STORE(sampling->self_mean, prof_impl_bits(sampling->mean_ticks * self_share));
-	PROF_IMPL_STORE(below->sampling->has_sampled_child, true);
+	estimate->mean_ticks = positive(mean - profi_registry.pair_ticks / 2);
+	PROF_IMPL_STORE(estimate->self_mean, prof_impl_bits(estimate->mean_ticks * self_share));
+	PROF_IMPL_STORE(below->estimate->has_estimated_child, true);
 	/* After an overlap that is another frame, on which an inline start may lay the next call.
 	 */
-	PROF_IMPL_STORE(node->parent->sampling->has_sampled_child, true);
+	PROF_IMPL_STORE(node->parent->estimate->has_estimated_child, true);
 	node->head.key ^= PROFI_KEYS_OF_BUDGET;
 	begin_gap(log, node);
 }
@@ -183,8 +183,8 @@ static uint64_t take_from(struct profi_log *log, struct profi_node *below, uint6
 	struct prof_impl_node *head = &below->head;
 	uint64_t open = ticks, earlier;
 
-	if (head->key & PROFI_KEY_SAMPLED && sampling_of(log, below)) {
-		prof_impl_add(&below->sampling->hidden_ticks, ticks);
+	if (head->key & PROFI_KEY_ESTIMATED && estimate_of(log, below)) {
+		prof_impl_add(&below->estimate->hidden_ticks, ticks);
 		return ticks;
 	}
 	/* The root of a stage that the thread only follows has no time of its own. */
@@ -201,65 +201,65 @@ static uint64_t take_from(struct profi_log *log, struct profi_node *below, uint6
  * No more is claimed than has passed, or than a measured parent has. The rest waits, so that
  * nothing is lost on average.
  */
-static uint64_t claim(struct profi_log *log, struct profi_sampling *sampling,
+static uint64_t claim(struct profi_log *log, struct profi_estimate *estimate,
 		      struct profi_node *below)
 {
 	uint64_t ticks = take_from(
 		log, below,
-		profi_min(profi_whole(sampling->owed_ticks), profi_whole(sampling->unused_ticks)));
+		profi_min(profi_whole(estimate->owed_ticks), profi_whole(estimate->unused_ticks)));
 
-	sampling->owed_ticks -= (double)ticks;
-	sampling->unused_ticks -= (double)ticks;
+	estimate->owed_ticks -= (double)ticks;
+	estimate->unused_ticks -= (double)ticks;
 	return ticks;
 }
 
 /* Adds the gap's estimate to what is owed. True if every call of the burst fits the budget. */
-static bool estimate_gap(const struct profi_log *log, struct profi_sampling *sampling)
+static bool estimate_gap(const struct profi_log *log, struct profi_estimate *estimate)
 {
-	double calls = (double)sampling->gap, recent = prof_impl_real(sampling->self_mean);
+	double calls = (double)estimate->gap, recent = prof_impl_real(estimate->self_mean);
 	double mean = 0, self_mean = 0, passed, ticks, error;
 	uint64_t timed = 0, shortest = UINT64_MAX;
 	bool is_slow;
 
 	for (int i = 0; i < PROFI_BURST; i++) {
-		timed += sampling->burst[i].ticks;
-		shortest = profi_min(shortest, sampling->burst[i].ticks);
-		mean += i ? without_timer(sampling->burst[i].ticks) / USED : 0;
-		self_mean += i ? without_timer(sampling->burst[i].self_ticks) / USED : 0;
+		timed += estimate->burst[i].ticks;
+		shortest = profi_min(shortest, estimate->burst[i].ticks);
+		mean += i ? without_timer(estimate->burst[i].ticks) / USED : 0;
+		self_mean += i ? without_timer(estimate->burst[i].self_ticks) / USED : 0;
 	}
-	passed = (double)profi_since(log->head.stop_ticks, sampling->last_ticks + timed);
+	passed = (double)profi_since(log->head.stop_ticks, estimate->last_ticks + timed);
 	ticks = calls * self_mean;
 	/* If the calls have become slow for good, the time that has passed tells best since when.
 	 */
 	is_slow = fits(without_timer(shortest));
 	if (is_slow && ticks > passed) {
-		sampling->deferred_ticks = ticks - passed;
+		estimate->deferred_ticks = ticks - passed;
 		ticks = passed;
 	}
 	error = ticks - calls * recent;
-	sampling->owed_ticks += ticks - PROFI_BURST * profi_registry.timer_ticks;
-	sampling->unused_ticks += passed;
-	sampling->mean_ticks =
-		positive(sampling->mean_ticks + (mean - sampling->mean_ticks) / MEMORY);
-	PROF_IMPL_STORE(sampling->self_mean,
+	estimate->owed_ticks += ticks - PROFI_BURST * profi_registry.timer_ticks;
+	estimate->unused_ticks += passed;
+	estimate->mean_ticks =
+		positive(estimate->mean_ticks + (mean - estimate->mean_ticks) / MEMORY);
+	PROF_IMPL_STORE(estimate->self_mean,
 			prof_impl_bits(positive(recent + (self_mean - recent) / MEMORY)));
-	prof_impl_add_real(&sampling->variance, error * error);
+	prof_impl_add_real(&estimate->variance, error * error);
 	return is_slow;
 }
 
 static void end_burst(struct profi_log *log, struct profi_node *node, struct profi_node *below)
 {
-	struct profi_sampling *sampling = node->sampling;
-	bool is_slow = estimate_gap(log, sampling);
-	uint64_t calls = sampling->gap, ticks = claim(log, sampling, below);
+	struct profi_estimate *estimate = node->estimate;
+	bool is_slow = estimate_gap(log, estimate);
+	uint64_t calls = estimate->gap, ticks = claim(log, estimate, below);
 
 	for (uint64_t i = 0; i < USED; i++)
-		spread(log, node, without_timer(sampling->burst[i + 1].ticks), (calls + i) / USED);
+		spread(log, node, without_timer(estimate->burst[i + 1].ticks), (calls + i) / USED);
 	prof_impl_add(&node->head.total_ticks, ticks);
 	prof_impl_add(&node->head.self_ticks, ticks);
-	prof_impl_add(&sampling->untimed_calls, calls);
-	PROF_IMPL_STORE(sampling->gap, 0);
-	if (is_slow || fits(sampling->mean_ticks) || fits_overall(node))
+	prof_impl_add(&estimate->untimed_calls, calls);
+	PROF_IMPL_STORE(estimate->gap, 0);
+	if (is_slow || fits(estimate->mean_ticks) || fits_overall(node))
 		node->head.key ^= PROFI_KEYS_OF_BUDGET;
 	else
 		begin_gap(log, node);
@@ -268,24 +268,24 @@ static void end_burst(struct profi_log *log, struct profi_node *node, struct pro
 bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
 		       struct profi_timed_call call)
 {
-	struct profi_sampling *sampling = node->sampling;
-	bool is_sampled = node->head.key & PROFI_KEY_SAMPLED;
+	struct profi_estimate *estimate = node->estimate;
+	bool is_estimated = node->head.key & PROFI_KEY_ESTIMATED;
 
-	if (is_sampled)
-		sampling->burst[sampling->timed_calls] = call;
+	if (is_estimated)
+		estimate->burst[estimate->timed_calls] = call;
 	else
-		sampling->window_ticks += call.ticks;
-	if (++sampling->timed_calls < (is_sampled ? PROFI_BURST : WINDOW))
+		estimate->window_ticks += call.ticks;
+	if (++estimate->timed_calls < (is_estimated ? PROFI_BURST : WINDOW))
 		return false;
-	sampling->timed_calls = 0;
-	if (!is_sampled) {
+	estimate->timed_calls = 0;
+	if (!is_estimated) {
 		end_window(log, node, below);
 		return false;
 	}
 	end_burst(log, node, below);
-	if (sampling->is_over_budget ||
-	    sampling->mean_ticks * profi_budget.share >= profi_registry.count_ticks)
+	if (estimate->is_over_budget ||
+	    estimate->mean_ticks * profi_budget.share >= profi_registry.count_ticks)
 		return false;
-	sampling->is_over_budget = true;
+	estimate->is_over_budget = true;
 	return true;
 }

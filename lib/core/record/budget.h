@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* PROF_BUDGET: timing only a sample of the calls that are too short to time within it. */
+/* PROF_BUDGET: estimating the time of calls that are too short to time within it. */
 #ifndef PROFI_BUDGET_H
 #define PROFI_BUDGET_H
 
 #include "core/record/log.h"
 
-#define PROFI_KEYS_OF_BUDGET (PROFI_KEY_BUDGETED | PROFI_KEY_SAMPLED)
+#define PROFI_KEYS_OF_BUDGET (PROFI_KEY_BUDGETED | PROFI_KEY_ESTIMATED)
 
 /* Set at the start. */
 extern struct profi_budget {
@@ -52,7 +52,7 @@ static inline void profi_fence_execution(void)
 
 /*
  * The processor runs some tens of nanoseconds ahead of the work, and would read the clock early. A
- * sample is rare enough to wait for it.
+ * burst is rare enough to wait for it.
  */
 static inline uint64_t profi_now_in_order(void)
 {
@@ -66,8 +66,8 @@ static inline uint64_t profi_now_in_order(void)
 
 static inline uint64_t profi_time_for(const struct profi_node *node)
 {
-	return PROF_IMPL_UNLIKELY(node->head.key & PROFI_KEY_SAMPLED) ? profi_now_in_order()
-								      : profi_now();
+	return PROF_IMPL_UNLIKELY(node->head.key & PROFI_KEY_ESTIMATED) ? profi_now_in_order()
+									: profi_now();
 }
 
 #endif

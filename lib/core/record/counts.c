@@ -60,15 +60,15 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 			  *below = profi_node_of(node->head.below);
 	struct profi_counts *own = node->counts, *stage = profi_stage_of(self->stage)->root.counts;
 	struct profi_counts *outer = NULL;
-	struct profi_ending ending;
+	struct profi_timing timing;
 
 	if ((uint32_t)event < prof_impl_gate(self) && node->head.key == (uint32_t)event)
 		outer = below->counts;
-	if (!outer || !own || !stage || !profi_time_call(self, &node->head, &ending)) {
+	if (!outer || !own || !stage || !profi_time_call(self, &node->head, &timing)) {
 		profi_stop_counted_in_general(profi_log_of(self), event, charges, time);
 		return;
 	}
-	profi_charge(charges, time, ending.ticks);
+	profi_charge(charges, time, timing.ticks);
 	prof_impl_add(&node->head.sequence, 1);
 	for (uint32_t left = charges->marked; left; left &= left - 1) {
 		unsigned id = (unsigned)__builtin_ctz(left);
@@ -82,7 +82,7 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 		outer->marked |= charges->marked;
 		below->head.key |= PROFI_KEY_COUNTS;
 	}
-	profi_pop_call(self, &node->head, &ending);
+	profi_pop_call(self, &node->head, &timing);
 }
 
 void profi_counts_finish(struct profi_log *log, struct profi_node *node)

@@ -71,7 +71,8 @@ void profi_add_call_flops(struct profi_node *node, double flops)
 }
 
 /* Work is held by the innermost frame, and handed down when that ends. */
-PROFI_IN_CALLER void finish_work(struct profi_node *node, double flops_above, uint64_t bytes_above)
+PROFI_IN_CALLER void hand_down_work(struct profi_node *node, double flops_above,
+				    uint64_t bytes_above)
 {
 	struct profi_node *below = profi_node_of(node->head.below);
 	double flops = prof_impl_real(node->head.open_flops);
@@ -89,33 +90,34 @@ PROFI_IN_CALLER void finish_work(struct profi_node *node, double flops_above, ui
 	PROF_IMPL_STORE(node->head.open_bytes, 0);
 }
 
-void profi_finish_work(struct profi_node *node)
+void profi_hand_down_work(struct profi_node *node)
 {
 	node->head.key &= ~PROF_IMPL_KEY_WORK;
-	finish_work(node, -0.0, 0);
+	hand_down_work(node, -0.0, 0);
 }
 
 PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self, prof_event_t event)
 {
 	struct prof_impl_node *head = self->top;
-	struct profi_ending ending;
+	struct profi_timing timing;
 
-	if (!profi_time_call(self, head, &ending))
+	if (!profi_time_call(self, head, &timing))
 		return 0;
 	/* Stored and not masked, so that the next call need not wait for this one's marks. */
 	head->key = (uint32_t)event;
 	prof_impl_add(&head->sequence, 1);
-	finish_work(profi_node_of(head), -0.0, 0); /* unlike 0.0, adding it compiles to nothing */
-	profi_pop_call(self, head, &ending);
+	hand_down_work(profi_node_of(head), -0.0,
+		       0); /* unlike 0.0, adding it compiles to nothing */
+	profi_pop_call(self, head, &timing);
 	return 1;
 }
 
-/* The clock is read at once, as a sample's every tick counts many times. */
+/* The clock is read at once, as a burst's every tick counts many times. */
 __attribute__((noinline)) static int stop_budgeted(struct prof_impl_log *self)
 {
 	struct profi_node *node = profi_node_of(self->top);
 
-	profi_finish_call(profi_log_of(self), node, node->head.skips ? 0 : profi_time_for(node));
+	profi_end_call(profi_log_of(self), node, node->head.skips ? 0 : profi_time_for(node));
 	return 1;
 }
 
@@ -125,11 +127,11 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 	uint32_t marks = head->key ^ (uint32_t)event;
 	struct profi_node *node;
 
-	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_SAMPLED | PROF_IMPL_KEY_WORK) &&
+	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_ESTIMATED | PROF_IMPL_KEY_WORK) &&
 			     profi_is_only_counted(head))) {
-		head->key = (uint32_t)event | PROFI_KEY_SAMPLED;
+		head->key = (uint32_t)event | PROFI_KEY_ESTIMATED;
 		prof_impl_add(&head->sequence, 1);
-		finish_work(profi_node_of(head), -0.0, 0);
+		hand_down_work(profi_node_of(head), -0.0, 0);
 		profi_pop_untimed(self, head, 1);
 		return 1;
 	}
@@ -141,7 +143,7 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 		return 1;
 	}
 	marks &= ~PROF_IMPL_KEY_WORK;
-	if (marks == PROFI_KEY_SAMPLED || marks == PROFI_KEY_BUDGETED)
+	if (marks == PROFI_KEY_ESTIMATED || marks == PROFI_KEY_BUDGETED)
 		return stop_budgeted(self);
 	return marks & PROFI_KEY_TRACED ? profi_try_stop_traced(self, event) : 0;
 }
@@ -164,7 +166,7 @@ __attribute__((noinline)) static void unlink_overlapped(struct profi_log *log,
 			break;
 	}
 	prof_impl_add(&node->head.child_ticks, profi_covered_ticks(above, now));
-	finish_work(node, flops, bytes);
+	hand_down_work(node, flops, bytes);
 	profi_node_move(above, profi_below(node), now);
 	profi_budget_follow(log, above);
 	log->has_overlapped = true;
@@ -180,7 +182,7 @@ static inline void leave_stack(struct profi_log *log, struct profi_node *node, u
 		return;
 	}
 	if (node->head.key & PROF_IMPL_KEY_WORK)
-		finish_work(node, 0, 0);
+		hand_down_work(node, 0, 0);
 	PROF_IMPL_STORE(log->head.top, node->head.below);
 }
 
@@ -193,13 +195,13 @@ static inline void clear_marks(struct profi_log *log, struct profi_node *node)
 		if (PROFI_LOAD(node->event->off))
 			log->head.cache[node->event->id] = &profi_no_node.head;
 	}
-	if (node->head.key & PROFI_KEY_SAMPLED && !node->head.skips)
+	if (node->head.key & PROFI_KEY_ESTIMATED && !node->head.skips)
 		log->head.cache[node->event->id] = &profi_no_node.head;
 	node->head.key = (uint32_t)node->event->id | (node->head.key & PROFI_KEYS_OF_BUDGET);
 }
 
 /* Gives the call's length. */
-static uint64_t finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+static uint64_t end_timed_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
 	struct prof_impl_node *head = &node->head, *below = head->below;
 	uint64_t uncovered = profi_since(node->moved_ticks, head->start_ticks);
@@ -245,8 +247,8 @@ static uint64_t finish_call(struct profi_log *log, struct profi_node *node, uint
 }
 
 /* It is known to have lasted at least as long as what was timed inside it. */
-__attribute__((noinline)) static void finish_untimed_call(struct profi_log *log,
-							  struct profi_node *node, uint64_t now)
+__attribute__((noinline)) static void end_untimed_call(struct profi_log *log,
+						       struct profi_node *node, uint64_t now)
 {
 	struct prof_impl_node *head = &node->head;
 	bool is_divided = node->moved_ticks || log->head.top != head;
@@ -266,12 +268,12 @@ __attribute__((noinline)) static void finish_untimed_call(struct profi_log *log,
 	clear_marks(log, node);
 }
 
-__attribute__((noinline)) static void finish_traced_call(struct profi_log *log,
-							 struct profi_node *node, uint64_t now)
+__attribute__((noinline)) static void end_observed_call(struct profi_log *log,
+							struct profi_node *node, uint64_t now)
 {
 	uint64_t start = node->head.start_ticks;
 	bool is_aside = node->moved_ticks >= now;
-	uint64_t ticks = finish_call(log, node, now);
+	uint64_t ticks = end_timed_call(log, node, now);
 
 	profi_recorder->end(log, node,
 			    (struct profi_record){start, ticks, (uint32_t)node->event->id,
@@ -279,12 +281,12 @@ __attribute__((noinline)) static void finish_traced_call(struct profi_log *log,
 						  0});
 }
 
-void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now)
+void profi_end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
 	if (PROF_IMPL_UNLIKELY(log->timeline))
-		finish_traced_call(log, node, now);
+		end_observed_call(log, node, now);
 	else if (PROF_IMPL_UNLIKELY(node->head.skips))
-		finish_untimed_call(log, node, now);
+		end_untimed_call(log, node, now);
 	else
-		finish_call(log, node, now);
+		end_timed_call(log, node, now);
 }

@@ -170,7 +170,7 @@ void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t 
 		PROF_IMPL_STORE(node->is_grafted, true);
 	}
 	prof_impl_push(self, &node->head, start);
-	profi_finish_call(log, node, profi_max(now, start));
+	profi_end_call(log, node, profi_max(now, start));
 }
 
 PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
@@ -184,7 +184,7 @@ PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
 
 PROFI_IN_CALLER void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
-	profi_finish_call(log, node, now);
+	profi_end_call(log, node, now);
 	if (node->hook_frame && node->hook_frame->last_id)
 		end_hooks(log, node);
 }

@@ -30,7 +30,7 @@ static void record(struct profi_log *log, struct profi_node *node, uint64_t star
 	profi_node_move(node, profi_top(log), now);
 	PROF_IMPL_STORE(node->head.child_ticks, profi_since(now, start));
 	prof_impl_push(&log->head, &node->head, start);
-	profi_finish_call(log, node, now);
+	profi_end_call(log, node, now);
 }
 
 void profi_interval_end(struct prof_impl_log *self, struct profi_interval *interval)

@@ -89,10 +89,10 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 		*node->counts = (struct profi_counts){0};
 	if (node->device)
 		*node->device = (struct profi_device_sums){0};
-	if (node->sampling)
-		*node->sampling = (struct profi_sampling){.is_exempt = node->sampling->is_exempt};
-	if (head->key & PROFI_KEY_SAMPLED)
-		head->key ^= PROFI_KEY_SAMPLED | PROFI_KEY_BUDGETED;
+	if (node->estimate)
+		*node->estimate = (struct profi_estimate){.is_exempt = node->estimate->is_exempt};
+	if (head->key & PROFI_KEY_ESTIMATED)
+		head->key ^= PROFI_KEY_ESTIMATED | PROFI_KEY_BUDGETED;
 	head->skips = 0;
 	if (node->memory)
 		*node->memory = (struct profi_memory_sums){0};
@@ -187,7 +187,7 @@ void profi_log_catch_up(struct profi_log *log)
 		}
 		log->open_gate = log->slot_count;
 		if (log->paused || log->is_watched || log->hooks.want_events ||
-		    !profi_registry.clock.is_counter)
+		    !profi_registry.clock.is_hardware)
 			log->open_gate = 0;
 		__atomic_store_n(&log->head.gate, log->open_gate, __ATOMIC_SEQ_CST);
 		notices = __atomic_load_n(&profi_registry.notices, __ATOMIC_SEQ_CST);

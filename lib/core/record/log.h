@@ -82,14 +82,14 @@ enum {
 };
 
 /* What an overhead budget keeps for a node. budget.c explains it. */
-struct profi_sampling {
+struct profi_estimate {
 	/* For readers, under the node's sequence. */
 	uint64_t gap;           /* untimed calls that no burst has stood for yet, with the skips */
 	uint64_t untimed_calls; /* the earlier ones, which are in the node's times */
 	uint64_t hidden_ticks;  /* estimates for nested events, still in an estimated self time */
 	uint64_t self_mean;     /* a double: ticks of recent calls, less those timed inside them */
 	uint64_t variance;      /* a double: of the node's total ticks */
-	bool has_sampled_child;
+	bool has_estimated_child;
 
 	bool is_exempt;
 	bool is_over_budget;
@@ -129,7 +129,7 @@ struct profi_node {
 	struct profi_device_sums *device;
 	struct profi_counter_sum *counters; /* one for each counter */
 	struct profi_memory_sums *memory;
-	struct profi_sampling *sampling;
+	struct profi_estimate *estimate;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
 	struct profi_timeline_frame *timeline_frame;

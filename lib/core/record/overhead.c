@@ -31,7 +31,7 @@ static uint64_t time_untimed_pairs(void)
 {
 	struct prof_impl_node root = {0};
 	struct prof_impl_node node = {
-		.below = &root, .key = 1 | PROFI_KEY_SAMPLED, .skips = UINT32_MAX};
+		.below = &root, .key = 1 | PROFI_KEY_ESTIMATED, .skips = UINT32_MAX};
 	struct prof_impl_node *cache[] = {&root, &node};
 	struct prof_impl_log log = {.gate = 2, .cache = cache, .top = &root};
 	uint64_t start = profi_now();
@@ -43,7 +43,7 @@ static uint64_t time_untimed_pairs(void)
 	return profi_since(profi_now(), start);
 }
 
-static uint64_t time_samples(void)
+static uint64_t time_bursts(void)
 {
 	uint64_t ticks = 0;
 
@@ -71,6 +71,6 @@ void profi_measure_overhead(void)
 	profi_registry.pair_ticks = best_of(time_pairs);
 	profi_registry.count_ticks = best_of(time_untimed_pairs);
 	/* The way out of START and into STOP lies between the readings too. */
-	profi_registry.timer_ticks = best_of(time_samples) + profi_registry.count_ticks;
+	profi_registry.timer_ticks = best_of(time_bursts) + profi_registry.count_ticks;
 	profi_registry.knows_overhead = true;
 }

@@ -41,7 +41,7 @@ void profi_stop_all(struct profi_log *log);
  * been passed. The second records an open call, innermost or not, and takes it off the stack.
  */
 int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event);
-void profi_finish_call(struct profi_log *log, struct profi_node *node, uint64_t now);
+void profi_end_call(struct profi_log *log, struct profi_node *node, uint64_t now);
 
 /* Makes the window hold the bucket. False, and a problem, without memory. */
 bool profi_widen_window(struct profi_log *log, struct profi_node *node, uint32_t bucket);

@@ -8,17 +8,17 @@
 #define PROFI_IN_CALLER __attribute__((always_inline)) static inline
 
 /*
- * In a node's key: only a sample of its calls is timed. The library starts those, so the node is
+ * In a node's key: only bursts of its calls are timed. The library starts those, so the node is
  * out of the cache while it has no skips.
  */
-#define PROFI_KEY_SAMPLED 0x04000000U
+#define PROFI_KEY_ESTIMATED 0x04000000U
 
 /* The exponent and three more bits of a double pick its bucket: eight to each power of two. */
 #define PROFI_BUCKET_SHIFT 49
 
 /*
  * Where the previous call goes in the histogram. Each call is filed by the next, since a store to
- * an address that depends on the counter just read stalls the processor.
+ * an address that depends on the clock just read stalls the processor.
  */
 PROFI_IN_CALLER uint64_t profi_last_bucket(const struct prof_impl_node *node)
 {
@@ -43,37 +43,37 @@ PROFI_IN_CALLER void profi_add_call(struct prof_impl_node *node, uint64_t ticks,
 	PROF_IMPL_STORE(node->child_ticks, 0);
 }
 
-/* The end of the innermost call, between reading the counter and recording it. */
-struct profi_ending {
+/* The end of the innermost call, between reading the clock and recording it. */
+struct profi_timing {
 	uint64_t bucket;
 	uint64_t ticks;
 	uint64_t self_ticks;
 };
 
-/* Fails, and records nothing, if the window lacks a bucket or the counter has stepped back. */
+/* Fails, and records nothing, if the window lacks a bucket or the clock has stepped back. */
 PROFI_IN_CALLER int profi_time_call(struct prof_impl_log *self, const struct prof_impl_node *node,
-				    struct profi_ending *ending)
+				    struct profi_timing *timing)
 {
-	uint64_t now = prof_impl_counter();
+	uint64_t now = prof_impl_ticks();
 
 	PROF_IMPL_STORE(self->stop_ticks, now);
-	ending->bucket = profi_last_bucket(node);
-	ending->ticks = now - node->start_ticks;
-	ending->self_ticks = ending->ticks - node->child_ticks;
-	return !PROF_IMPL_UNLIKELY((int64_t)ending->self_ticks < 0) &&
-	       !PROF_IMPL_UNLIKELY(ending->bucket >= node->bucket_count);
+	timing->bucket = profi_last_bucket(node);
+	timing->ticks = now - node->start_ticks;
+	timing->self_ticks = timing->ticks - node->child_ticks;
+	return !PROF_IMPL_UNLIKELY((int64_t)timing->self_ticks < 0) &&
+	       !PROF_IMPL_UNLIKELY(timing->bucket >= node->bucket_count);
 }
 
 /* Records the call and pops it. The caller has made the sequence odd, and this makes it even. */
 PROFI_IN_CALLER void profi_pop_call(struct prof_impl_log *self, struct prof_impl_node *node,
-				    const struct profi_ending *ending)
+				    const struct profi_timing *timing)
 {
 	struct prof_impl_node *below = node->below;
 
-	prof_impl_add(&node->buckets[ending->bucket], 1);
-	profi_add_call(node, ending->ticks, ending->self_ticks);
+	prof_impl_add(&node->buckets[timing->bucket], 1);
+	profi_add_call(node, timing->ticks, timing->self_ticks);
 	prof_impl_add(&node->sequence, 1);
-	prof_impl_add(&below->child_ticks, ending->ticks);
+	prof_impl_add(&below->child_ticks, timing->ticks);
 	PROF_IMPL_STORE(self->top, below);
 }
 

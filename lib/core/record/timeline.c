@@ -28,14 +28,14 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 	bool is_kept = cost + (has_work ? PROFI_COUNTER_COST : 0) <= timeline->credit;
 	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
 				: head->start_ticks > timeline->full_ticks;
-	struct profi_ending ending;
+	struct profi_timing timing;
 
-	if (!is_usual || !profi_time_call(&log->head, head, &ending))
+	if (!is_usual || !profi_time_call(&log->head, head, &timing))
 		return false;
 	if (is_kept) {
 		struct profi_record *call = &timeline->records[count];
 
-		*call = (struct profi_record){head->start_ticks, ending.ticks, event,
+		*call = (struct profi_record){head->start_ticks, timing.ticks, event,
 					      PROFI_RECORD_CALL, 0};
 		timeline->credit -= cost;
 		timeline->slices++;
@@ -46,8 +46,8 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 	}
 	prof_impl_add(&head->sequence, 1);
 	if (has_work)
-		profi_finish_work(profi_node_of(head));
-	profi_pop_call(&log->head, head, &ending);
+		profi_hand_down_work(profi_node_of(head));
+	profi_pop_call(&log->head, head, &timing);
 	return true;
 }
 

@@ -76,7 +76,7 @@ static inline uint64_t profi_flop_total(const struct profi_log *log)
 }
 
 /* finish.c. Records the work of the innermost call, which is ending, and hands it down. */
-void profi_finish_work(struct profi_node *node);
+void profi_hand_down_work(struct profi_node *node);
 
 /* profi_try_stop_marked() for a key that has PROFI_KEY_TRACED. */
 int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event);

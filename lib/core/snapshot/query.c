@@ -69,8 +69,8 @@ static struct profi_node *first_node(const struct question *question, const stru
 	return matching(question, PROFI_LOAD(log->slots[question->event->id].nodes));
 }
 
-static bool sample_stages(const struct question *question, const struct profi_log *log,
-			  struct profi_row *thread)
+static bool read_stages(const struct question *question, const struct profi_log *log,
+			struct profi_row *thread)
 {
 	bool used = false;
 
@@ -79,7 +79,7 @@ static bool sample_stages(const struct question *question, const struct profi_lo
 		struct profi_row total = {0}, outside = {0};
 
 		if ((!question->stage || stage->name == question->stage) &&
-		    profi_sample_stage(log, stage, &question->view, &total, &outside)) {
+		    profi_read_stage(log, stage, &question->view, &total, &outside)) {
 			profi_row_merge(thread, &total);
 			used = true;
 		}
@@ -96,8 +96,8 @@ static int add_thread(const struct question *question, const struct profi_log *l
 	if (question->event)
 		for (const struct profi_node *node = first_node(question, log); node && !error;
 		     node = matching(question, node->same_event))
-			error = profi_sample_node(log, node, &question->view, NULL, &thread);
-	if (question->event ? profi_row_is_used(&thread) : sample_stages(question, log, &thread))
+			error = profi_read_node(log, node, &question->view, NULL, &thread);
+	if (question->event ? profi_row_is_used(&thread) : read_stages(question, log, &thread))
 		profi_row_seal_thread(&thread);
 	if (!error)
 		error = profi_row_merge(answer, &thread);

@@ -28,7 +28,7 @@ static uint64_t to_ns(const struct profi_view *view, double ticks)
 
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 {
-	return view->registry->clock.is_counter ? to_ns(view, (double)ticks) : ticks;
+	return view->registry->clock.is_hardware ? to_ns(view, (double)ticks) : ticks;
 }
 
 /* A node's figures at one moment. */
@@ -36,20 +36,20 @@ struct copy {
 	struct profi_node node;
 	struct profi_counts counts;
 	struct profi_memory_sums memory;
-	struct profi_sampling sampling;
+	struct profi_estimate estimate;
 };
 
-static void copy_sampling(const struct profi_sampling *sampling, struct copy *copy)
+static void copy_estimate(const struct profi_estimate *estimate, struct copy *copy)
 {
-	copy->sampling = (struct profi_sampling){0};
-	if (!sampling)
+	copy->estimate = (struct profi_estimate){0};
+	if (!estimate)
 		return;
-	copy->sampling.gap = PROFI_LOAD(sampling->gap);
-	copy->sampling.untimed_calls = PROFI_LOAD(sampling->untimed_calls);
-	copy->sampling.hidden_ticks = PROFI_LOAD(sampling->hidden_ticks);
-	copy->sampling.self_mean = PROFI_LOAD(sampling->self_mean);
-	copy->sampling.variance = PROFI_LOAD(sampling->variance);
-	copy->sampling.has_sampled_child = PROFI_LOAD(sampling->has_sampled_child);
+	copy->estimate.gap = PROFI_LOAD(estimate->gap);
+	copy->estimate.untimed_calls = PROFI_LOAD(estimate->untimed_calls);
+	copy->estimate.hidden_ticks = PROFI_LOAD(estimate->hidden_ticks);
+	copy->estimate.self_mean = PROFI_LOAD(estimate->self_mean);
+	copy->estimate.variance = PROFI_LOAD(estimate->variance);
+	copy->estimate.has_estimated_child = PROFI_LOAD(estimate->has_estimated_child);
 }
 
 static void copy_fields(const struct profi_node *node, struct copy *copy)
@@ -81,7 +81,7 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(zeroings_done);
 	COPY(window);
 #undef COPY
-	copy_sampling(PROFI_LOAD(node->sampling), copy);
+	copy_estimate(PROFI_LOAD(node->estimate), copy);
 	copy->memory.growth = memory ? PROFI_LOAD(memory->growth) : 0;
 	copy->memory.peak = memory ? PROFI_LOAD(memory->peak) : 0;
 	counts = PROFI_LOAD(node->counts);
@@ -146,7 +146,8 @@ static double ticks_stddev(const struct prof_impl_node *head, double calls)
 {
 	double mean = (double)head->total_ticks / calls + 1;
 	double stddev = profi_sqrt(prof_impl_real(head->squares) / calls - mean * mean);
-	/* No sample spreads further than this, so equal calls give 0 whatever the rounding. */
+	/* No set of calls spreads further than this, so equal calls give 0 whatever the rounding.
+	 */
 	double most = (double)profi_since(head->max_ticks, head->min_ticks) / 2;
 
 	return stddev < most ? stddev : most;
@@ -169,23 +170,23 @@ static double flops_stddev(const struct profi_flops *sums, double all_calls)
  */
 static void add_estimates(struct copy *copy, const struct profi_view *view, struct profi_row *row)
 {
-	const struct profi_sampling *sampling = &copy->sampling;
-	uint64_t latest = profi_since(sampling->gap, copy->node.head.skips);
-	uint64_t untimed = sampling->untimed_calls + latest;
-	double mean = prof_impl_real(sampling->self_mean), pending = (double)latest;
+	const struct profi_estimate *estimate = &copy->estimate;
+	uint64_t latest = profi_since(estimate->gap, copy->node.head.skips);
+	uint64_t untimed = estimate->untimed_calls + latest;
+	double mean = prof_impl_real(estimate->self_mean), pending = (double)latest;
 	double doubt = (double)untimed * view->registry->pair_ticks / 4;
-	double variance = prof_impl_real(sampling->variance);
+	double variance = prof_impl_real(estimate->variance);
 	struct prof_impl_node *head = &copy->node.head;
 
-	if (untimed || sampling->has_sampled_child)
+	if (untimed || estimate->has_estimated_child)
 		row->flags |= PROF_INFO_ESTIMATED;
 	if (!untimed)
 		return;
 	head->total_ticks += profi_whole(pending * mean);
 	head->self_ticks += profi_whole(pending * mean);
 	prof_impl_add_real(&head->squares, pending * (mean + 1) * (mean + 1));
-	if (sampling->untimed_calls)
-		variance *= (double)untimed / (double)sampling->untimed_calls;
+	if (estimate->untimed_calls)
+		variance *= (double)untimed / (double)estimate->untimed_calls;
 	else
 		variance = pending * mean * pending * mean;
 	row->values[PROFI_UNTIMED_CALLS].count = untimed;
@@ -258,8 +259,8 @@ static int add_part(struct profi_row *row, struct profi_row *part, int error)
 	return error;
 }
 
-int profi_sample_node(const struct profi_log *log, const struct profi_node *node,
-		      const struct profi_view *view, struct profi_cut *cut, struct profi_row *row)
+int profi_read_node(const struct profi_log *log, const struct profi_node *node,
+		    const struct profi_view *view, struct profi_cut *cut, struct profi_row *row)
 {
 	struct profi_row finished = {0}, open = {0};
 	struct copy copy;
@@ -273,7 +274,7 @@ int profi_sample_node(const struct profi_log *log, const struct profi_node *node
 		profi_device_to_values(PROFI_LOAD(node->device), row->values);
 	add_estimates(&copy, view, &finished);
 	copy.node.head.self_ticks =
-		profi_since(copy.node.head.self_ticks, copy.sampling.hidden_ticks);
+		profi_since(copy.node.head.self_ticks, copy.estimate.hidden_ticks);
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
 	/* A call that was being recorded may be in the figures already, and in those below. */
 	if (error || !cut || !copy.node.head.start_ticks || copy.node.head.sequence % 2)
@@ -313,9 +314,9 @@ static uint64_t first_ns(uint64_t ticks, const struct profi_view *view)
 		view, profi_since(ticks ? ticks : view->now_ticks, view->registry->begin_ticks));
 }
 
-bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_log *stage,
-			const struct profi_view *view, struct profi_row *total,
-			struct profi_row *outside)
+bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log *stage,
+		      const struct profi_view *view, struct profi_row *total,
+		      struct profi_row *outside)
 {
 	union profi_value *values = total->values;
 	uint64_t covered, visit = 0;
@@ -330,7 +331,7 @@ bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_lo
 	values[PROFI_TIME].count = profi_view_ns(view, root.node.head.total_ticks + visit);
 	values[PROFI_SELF].count =
 		profi_view_ns(view, root.node.head.self_ticks + profi_since(visit, covered));
-	if (root.sampling.has_sampled_child)
+	if (root.estimate.has_estimated_child)
 		total->flags |= PROF_INFO_ESTIMATED;
 	profi_counts_to_values(root.counts.total, view, values);
 	outside->kind = PROFI_ROW_OUTSIDE;

@@ -34,15 +34,15 @@ struct profi_cut {
  * Adds a node's finished calls to a row. With a cut it also adds the open call as if that ended
  * now, and updates the cut for the frame below.
  */
-int profi_sample_node(const struct profi_log *log, const struct profi_node *node,
-		      const struct profi_view *view, struct profi_cut *cut, struct profi_row *row);
+int profi_read_node(const struct profi_log *log, const struct profi_node *node,
+		    const struct profi_view *view, struct profi_cut *cut, struct profi_row *row);
 
 /* Fills two zeroed rows, which need no freeing. False if the thread did nothing in the stage. */
-bool profi_sample_stage(const struct profi_log *log, const struct profi_stage_log *stage,
-			const struct profi_view *view, struct profi_row *total,
-			struct profi_row *outside);
+bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log *stage,
+		      const struct profi_view *view, struct profi_row *total,
+		      struct profi_row *outside);
 
-/* Whether a sampled row has anything to show. */
+/* Whether a row that was read has anything to show. */
 static inline bool profi_row_is_used(const struct profi_row *row)
 {
 	return row->values[PROFI_CALLS].count || row->values[PROFI_REENTRIES].count ||

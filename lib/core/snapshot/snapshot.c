@@ -66,26 +66,26 @@ static struct profi_path *path_of(struct reading *reading, const struct profi_no
 	return (struct profi_path *)paths->items + (states[node->number].path - 1);
 }
 
-static int add_sample(struct reading *reading, const struct profi_node *node,
-		      const struct profi_row *sample)
+static int add_figures(struct reading *reading, const struct profi_node *node,
+		       const struct profi_row *figures)
 {
 	const char *stage = stage_name(reading, node->head.stage);
 	struct profi_row *row =
 		profi_profile_row(reading->profile, PROFI_ROW_EVENT, stage, node->event->text);
 	struct profi_path *path;
 
-	if (!row || profi_row_merge(row, sample) ||
+	if (!row || profi_row_merge(row, figures) ||
 	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
 		return -ENOMEM;
-	reading->pairs += sample->values[PROFI_CALLS].count;
-	reading->untimed_pairs += sample->values[PROFI_UNTIMED_CALLS].count;
+	reading->pairs += figures->values[PROFI_CALLS].count;
+	reading->untimed_pairs += figures->values[PROFI_UNTIMED_CALLS].count;
 	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
 		return 0;
 	path = path_of(reading, node);
 	if (!path)
 		return -ENOMEM;
-	path->flags |= sample->flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
-	profi_values_merge(path->values, sample->values, PROFI_TREE_METRICS);
+	path->flags |= figures->flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
+	profi_values_merge(path->values, figures->values, PROFI_TREE_METRICS);
 	path->values[PROFI_THREADS].count = 1;
 	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
 	return 0;
@@ -110,17 +110,17 @@ static int add_counters(struct reading *reading, const struct profi_node *node, 
 
 static int add_node(struct reading *reading, const struct profi_node *node, struct profi_cut *cut)
 {
-	struct profi_row sample = {0};
+	struct profi_row figures = {0};
 	int error;
 
 	if (node->number >= reading->node_count || reading->states[node->number].is_done)
 		return 0;
 	reading->states[node->number].is_done = true;
-	error = profi_sample_node(reading->log, node, reading->view, cut, &sample);
-	if (!error && profi_row_is_used(&sample) &&
-	    (add_sample(reading, node, &sample) || add_counters(reading, node, cut != NULL)))
+	error = profi_read_node(reading->log, node, reading->view, cut, &figures);
+	if (!error && profi_row_is_used(&figures) &&
+	    (add_figures(reading, node, &figures) || add_counters(reading, node, cut != NULL)))
 		error = -ENOMEM;
-	profi_row_free(&sample);
+	profi_row_free(&figures);
 	return error;
 }
 
@@ -140,15 +140,16 @@ static int add_nodes(struct reading *reading, const struct profi_node *newest)
 	return error;
 }
 
-static int add_stage_row(struct reading *reading, const char *stage, const struct profi_row *sample)
+static int add_stage_row(struct reading *reading, const char *stage,
+			 const struct profi_row *figures)
 {
-	struct profi_row *row = profi_profile_row(reading->profile, sample->kind, stage, NULL);
+	struct profi_row *row = profi_profile_row(reading->profile, figures->kind, stage, NULL);
 
 	if (!row)
 		return -ENOMEM;
 	if (!row->values[PROFI_THREADS].count)
-		row->values[PROFI_FIRST] = sample->values[PROFI_FIRST];
-	return profi_row_merge(row, sample);
+		row->values[PROFI_FIRST] = figures->values[PROFI_FIRST];
+	return profi_row_merge(row, figures);
 }
 
 static int add_stages(struct reading *reading)
@@ -160,7 +161,7 @@ static int add_stages(struct reading *reading)
 		const char *name = stage_name(reading, &stage->head);
 		struct profi_row total = {0}, outside = {0};
 
-		if (profi_sample_stage(reading->log, stage, reading->view, &total, &outside) ||
+		if (profi_read_stage(reading->log, stage, reading->view, &total, &outside) ||
 		    profi_profile_find_row(reading->profile, PROFI_ROW_STAGE, name, NULL))
 			error = add_stage_row(reading, name, &total);
 		if (!error && profi_row_has_work(&outside))

@@ -4,38 +4,38 @@
 #include "core/state/problems.h"
 #include "core/state/registry.h"
 
-static struct profi_level *gauge_of(const struct profi_name *name)
+static struct profi_level *level_of(const struct profi_name *name)
 {
-	struct profi_level *gauge = profi_registry.levels;
+	struct profi_level *level = profi_registry.levels;
 
-	while (gauge && gauge->name != name)
-		gauge = gauge->older;
-	if (gauge)
-		return gauge;
-	gauge = profi_arena_take(&profi_registry.arena, sizeof *gauge);
-	if (gauge) {
-		*gauge = (struct profi_level){.older = profi_registry.levels, .name = name};
-		PROF_IMPL_STORE(profi_registry.levels, gauge);
+	while (level && level->name != name)
+		level = level->older;
+	if (level)
+		return level;
+	level = profi_arena_take(&profi_registry.arena, sizeof *level);
+	if (level) {
+		*level = (struct profi_level){.older = profi_registry.levels, .name = name};
+		PROF_IMPL_STORE(profi_registry.levels, level);
 	}
-	return gauge;
+	return level;
 }
 
 void profi_note_level(const char *name, uint64_t bytes)
 {
 	const struct profi_name *text = profi_register(&profi_registry.texts, name, NULL, 0);
-	struct profi_level *gauge;
+	struct profi_level *level;
 
 	if (!text)
 		return;
 	profi_lock();
-	gauge = gauge_of(text);
-	if (gauge) {
-		profi_registry.edits += bytes > gauge->peak;
-		gauge->level = bytes;
-		gauge->peak = profi_max(gauge->peak, bytes);
+	level = level_of(text);
+	if (level) {
+		profi_registry.edits += bytes > level->peak;
+		level->bytes = bytes;
+		level->peak = profi_max(level->peak, bytes);
 	}
 	profi_unlock();
-	if (!gauge)
+	if (!level)
 		profi_problem_no_memory(name);
 }
 
@@ -43,14 +43,14 @@ int profi_peaks_collect(struct profi_profile *profile)
 {
 	int error = 0;
 
-	for (const struct profi_level *gauge = profi_registry.levels; gauge && !error;
-	     gauge = gauge->older)
-		error = profi_profile_add_peak(profile, gauge->name->text, gauge->peak);
+	for (const struct profi_level *level = profi_registry.levels; level && !error;
+	     level = level->older)
+		error = profi_profile_add_peak(profile, level->name->text, level->peak);
 	return error;
 }
 
 void profi_peaks_restart(void)
 {
-	for (struct profi_level *gauge = profi_registry.levels; gauge; gauge = gauge->older)
-		gauge->peak = gauge->level;
+	for (struct profi_level *level = profi_registry.levels; level; level = level->older)
+		level->peak = level->bytes;
 }

@@ -8,7 +8,7 @@
 struct profi_level {
 	struct profi_level *older;
 	const struct profi_name *name;
-	uint64_t level;
+	uint64_t bytes;
 	uint64_t peak;
 };
 

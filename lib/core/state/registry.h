@@ -66,7 +66,7 @@ struct profi_registry {
 	bool knows_overhead;
 	double pair_ticks;  /* what a START and a STOP cost */
 	double count_ticks; /* and what they cost if the call is not timed */
-	double timer_ticks; /* how much longer a call seems when it is timed as a sample */
+	double timer_ticks; /* how much longer a call seems when it is timed in a burst */
 };
 
 /* Hidden, so that position-independent code reaches it directly. */

@@ -164,7 +164,7 @@ static void fill_registry(struct profi_gathered *gathered)
 
 	memcpy(registry->run_id, root->run_id, sizeof registry->run_id);
 	registry->rank = root->rank;
-	registry->clock.is_counter = root->is_counter;
+	registry->clock.is_hardware = root->is_hardware;
 	registry->resets = root->resets;
 	registry->begin_ticks = root->begin_ticks;
 	registry->pause_depth = root->pause_depth;

@@ -22,7 +22,7 @@ static bool read_same_clock(const struct profi_gathered *gathered, struct profi_
 
 	if (!root->boot || root->boot != profi_live_boot())
 		return false;
-	if (!root->is_counter) {
+	if (!root->is_hardware) {
 		view->now_ticks = gathered->now_ns;
 		return true;
 	}

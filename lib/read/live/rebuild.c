@@ -269,7 +269,7 @@ static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, stru
 	if (node->window)
 		fit_window(node->window, profi_since(node->head.sequence / 2, 1));
 	node->counts = decoded_part(rebuilt, &parts[1], sizeof *node->counts);
-	node->sampling = decoded_part(rebuilt, &parts[2], sizeof *node->sampling);
+	node->estimate = decoded_part(rebuilt, &parts[2], sizeof *node->estimate);
 	node->memory = decoded(rebuilt, PROFI_RECORD_memory, RECORD(memory, GET(copy, node_memory)),
 			       sizeof *node->memory);
 	node->counters =

@@ -56,7 +56,7 @@ struct profi_live_root {
 	uint32_t run_id[3];
 	uint32_t pid, rank, ranks;
 
-	uint32_t is_counter;
+	uint32_t is_hardware;
 	uint64_t origin_ticks, origin_ns, ns_per_tick, pair_ticks,
 		count_ticks; /* the last three are doubles */
 	uint64_t resets, begin_ticks, pause_depth, pause_ticks, paused_ticks;
@@ -91,7 +91,7 @@ struct profi_live_root {
 	X(counts, profi_counts) \
 	X(device, profi_device_sums) \
 	X(memory, profi_memory_sums) \
-	X(sampling, profi_sampling) \
+	X(sampling, profi_estimate) \
 	X(counter, profi_counter_sum) \
 	X(tally, profi_tally) \
 	X(problem, profi_problem_record) \

@@ -150,7 +150,7 @@ static void fill_root(struct profi_live_root *root)
 	struct profi_clock *clock = &profi_registry.clock;
 	struct timespec now;
 
-	for (int i = 0; i < CALIBRATION_TRIES && clock->is_counter; i++)
+	for (int i = 0; i < CALIBRATION_TRIES && clock->is_hardware; i++)
 		if (profi_monotonic_ns() - clock->origin_ns >= CALIBRATION_NS)
 			break;
 	profi_clock_ns_per_tick(clock);
@@ -160,7 +160,7 @@ static void fill_root(struct profi_live_root *root)
 	root->boot = profi_live_boot();
 	memcpy(root->run_id, profi_live.run_id, sizeof root->run_id);
 	root->pid = (uint32_t)profi_registry.pid;
-	root->is_counter = clock->is_counter;
+	root->is_hardware = clock->is_hardware;
 	root->origin_ticks = clock->origin_ticks;
 	root->origin_ns = clock->origin_ns;
 	root->pair_ticks = prof_impl_bits(profi_registry.pair_ticks);

@@ -3,7 +3,7 @@
 #ifndef PROFI_GAUGES_H
 #define PROFI_GAUGES_H
 
-#include "services/sampler/series.h"
+#include "services/sampler/bins.h"
 
 /* Until this, gauges are checked but not kept. Needs the lock. */
 void profi_gauges_start(void);

@@ -47,7 +47,7 @@ struct sampler {
 	bool must_stop;
 	uint64_t origin_ns;  /* time 0 of the series, on CLOCK_MONOTONIC */
 	uint64_t covered_ns; /* from where the next sample counts */
-	struct profi_recorder recorder;
+	struct profi_bins bins;
 };
 
 static struct sampler *sampler;
@@ -100,8 +100,8 @@ static void take_sample(uint64_t now_ns)
 	profi_gauges_read(sample);
 	if (now_ns - sampler->kernel_ns >= KERNEL_INTERVAL_NS)
 		ask_kernel(now_ns);
-	profi_recorder_add(&sampler->recorder, sample, sampler->covered_ns - sampler->origin_ns,
-			   now_ns - sampler->origin_ns);
+	profi_bins_add(&sampler->bins, sample, sampler->covered_ns - sampler->origin_ns,
+		       now_ns - sampler->origin_ns);
 	sampler->covered_ns = now_ns;
 	profi_heartbeat();
 }
@@ -218,7 +218,7 @@ void profi_sampler_reset(void)
 	pthread_mutex_lock(&sampler->mutex);
 	sampler->origin_ns = profi_since(now_ns, elapsed_ns);
 	sampler->covered_ns = now_ns;
-	profi_recorder_clear(&sampler->recorder, sampler->period_ns);
+	profi_bins_clear(&sampler->bins, sampler->period_ns);
 	pthread_mutex_unlock(&sampler->mutex);
 }
 
@@ -244,7 +244,7 @@ int profi_sampler_collect(struct profi_profile *profile)
 	int error;
 
 	pthread_mutex_lock(&sampler->mutex);
-	error = profi_recorder_collect(&sampler->recorder, profi_registry.run_id, profile);
+	error = profi_bins_collect(&sampler->bins, profi_registry.run_id, profile);
 	pthread_mutex_unlock(&sampler->mutex);
 	return error;
 }

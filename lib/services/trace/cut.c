@@ -96,7 +96,7 @@ static void note_times(struct profi_trace_cut *cut)
 	struct profi_view view = profi_view_now();
 	uint64_t now_ns = view.now_ticks;
 
-	if (profi_registry.clock.is_counter)
+	if (profi_registry.clock.is_hardware)
 		now_ns = profi_clock_read_both(&view.now_ticks);
 	cut->begin_ticks = profi_registry.begin_ticks;
 	cut->ns_per_tick = view.ns_per_tick;

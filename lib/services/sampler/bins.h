@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* One process's series while it grows. Its size is fixed, and only collecting allocates. */
-#ifndef PROFI_RECORDER_H
-#define PROFI_RECORDER_H
+#ifndef PROFI_SAMPLER_BINS_H
+#define PROFI_SAMPLER_BINS_H
 
 #include "profile/series.h"
 
@@ -25,7 +25,7 @@ struct profi_sample {
 	struct profi_reading gauges[PROFI_MAX_GAUGES]; /* each always at the same position */
 };
 
-struct profi_recorder {
+struct profi_bins {
 	struct profi_axis axis;
 	uint64_t samples;
 	uint32_t event_count;
@@ -42,13 +42,13 @@ struct profi_recorder {
 void profi_sample_add_thread(struct profi_sample *sample, const char *event);
 
 /* Makes it empty, with bins no wider than the period. */
-void profi_recorder_clear(struct profi_recorder *recorder, uint64_t period_ns);
+void profi_bins_clear(struct profi_bins *bins, uint64_t period_ns);
 
 /* The sample stands for the time between the two moments, which come after all earlier ones. */
-void profi_recorder_add(struct profi_recorder *recorder, const struct profi_sample *sample,
-			uint64_t from_ns, uint64_t to_ns);
+void profi_bins_add(struct profi_bins *bins, const struct profi_sample *sample, uint64_t from_ns,
+		    uint64_t to_ns);
 
-int profi_recorder_collect(const struct profi_recorder *recorder, const uint32_t run_id[3],
-			   struct profi_profile *profile);
+int profi_bins_collect(const struct profi_bins *bins, const uint32_t run_id[3],
+		       struct profi_profile *profile);
 
 #endif
