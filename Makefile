@@ -40,10 +40,15 @@ PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc
 sources_in = $(sort $(wildcard $(addsuffix /*.c,$1)))
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(call sources_in,$1))
 
+# A feature.c needs nothing from outside, and is in the archives even if its module is left out.
+FEATURES := $(foreach layer,core services modules,$(sort $(wildcard lib/$(layer)/*/feature.c)))
+module_objects = $(filter-out %/feature.o,$(call objects_in,lib/modules/$1))
+
 CORE_SOURCES := $(call sources_in,$(addprefix lib/,base base/* profile analysis report report/* \
-	core/* services/* package))
+	core/* services/*)) $(filter lib/modules/%,$(FEATURES))
 ARCHIVES := $(BUILD)/libprof.a $(BUILD)/libprof-core.a
 
+.PHONY: FORCE
 .PHONY: all clean test
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "cases.h"
-#include "core/record/timeline.h"
 #include "measure.h"
+#include "services/trace/timeline.h"
 
 enum {
 	ROUNDS = 41,

@@ -31,7 +31,7 @@ TEST_PROGRAMS := $(addprefix $(BUILD)/tests/,$(filter-out $(TESTS_LEFT_OUT),$(TE
 CLOCK_PROGRAMS := $(foreach p,$(TEST_PROGRAMS),$(if $(filter test_clock_%,$(notdir $p)),$p))
 PLAIN_PROGRAMS := $(filter-out $(CLOCK_PROGRAMS),$(TEST_PROGRAMS))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-FAKE_CLOCK_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/tests/fake-clock/%.o) $(PAGE_OBJECT)
+FAKE_CLOCK_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/tests/fake-clock/%.o) $(PAGE_OBJECT) $(FEATURE_LIST)
 
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)

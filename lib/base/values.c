@@ -1,18 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #include "base/values.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/list.h"
-#include "services/counters/counters.h"
 
 enum {
 	MAX_PATH_LENGTH = 3900, /* leaves room for a file's name */
 	MAX_REAL_DIGITS = 15,
 	SMALLEST_SIZE = 4096,
-	HIGHEST_RATE = 10000,
 };
 
 /* The position of a word in a list that ends with NULL, or -1. */
@@ -55,37 +52,6 @@ const char *profi_check_clock(const char *value)
 const char *profi_check_list(const char *value)
 {
 	return profi_list_fits(value) ? NULL : "has an item that is too long";
-}
-
-/* Reads a number of up to six digits, and gives -1 if there is none. */
-static long take_number(const char **text)
-{
-	size_t digits = strspn(*text, "0123456789");
-	long number = digits && digits <= 6 ? strtol(*text, NULL, 10) : -1;
-
-	*text += digits;
-	return number;
-}
-
-const char *profi_check_device(const char *value)
-{
-	return !*value || (take_number(&value) >= 0 && !*value) ? NULL : "is not a device's number";
-}
-
-const char *profi_check_device_count(const char *value)
-{
-	long count = *value ? take_number(&value) : 1, skipped = 0;
-
-	if (*value == ',') {
-		value++;
-		skipped = take_number(&value);
-	}
-	return count > 0 && skipped >= 0 && !*value ? NULL : "is not N or N,SKIP, with N above 0";
-}
-
-const char *profi_check_one_counter(const char *value)
-{
-	return strchr(value, ',') ? "names more than one counter" : profi_counters_check(value);
 }
 
 enum profi_clock_choice profi_clock_choice_of(const char *value)
@@ -134,17 +100,6 @@ const char *profi_check_path(const char *value)
 	return strlen(value) <= MAX_PATH_LENGTH ? NULL : "is too long for a path";
 }
 
-const char *profi_check_trace(const char *value)
-{
-	static const char *const extensions[] = {".json", ".txt", NULL};
-	const char *extension = strrchr(value, '.');
-
-	if (!*value || strcmp(value, "stderr") == 0 ||
-	    (extension && position_of(extension, extensions) >= 0))
-		return profi_check_path(value);
-	return "is not stderr or a path that ends in .json or .txt";
-}
-
 /* A bare number could be a share as well as a percentage. */
 const char *profi_check_percentage(const char *value)
 {
@@ -153,27 +108,4 @@ const char *profi_check_percentage(const char *value)
 	if (number >= 0 && number <= 100 && (strcmp(value, "%") == 0 || (number == 0 && !*value)))
 		return NULL;
 	return "is not 0 or a percentage up to 100, such as 1%";
-}
-
-const char *profi_check_rate(const char *value)
-{
-	double rate = profi_take_real(&value);
-
-	if (rate < 0 || *value)
-		return "is not a number";
-	return rate == 0 || (rate >= 0.001 && rate <= HIGHEST_RATE)
-		       ? NULL
-		       : "is not 0 or a rate from 0.001 to 10000";
-}
-
-const char *profi_check_thread_filter(const char *value)
-{
-	char item[PROFI_ITEM_SIZE];
-	bool is_good = *value && profi_list_fits(value);
-
-	if (strcmp(value, "all") == 0)
-		return NULL;
-	while (is_good && profi_list_next(&value, item))
-		is_good = strcmp(item, "workers") == 0 || strcmp(item, "unthrottled") == 0;
-	return is_good ? NULL : "is not all, or a list of workers and unthrottled";
 }

@@ -20,14 +20,8 @@ double profi_take_real(const char **text);
 const char *profi_check_boolean(const char *value);
 const char *profi_check_clock(const char *value);
 const char *profi_check_list(const char *value);
-const char *profi_check_device(const char *value);
-const char *profi_check_device_count(const char *value);
-const char *profi_check_one_counter(const char *value);
 const char *profi_check_path(const char *value);
-const char *profi_check_trace(const char *value);
 const char *profi_check_size(const char *value);
 const char *profi_check_percentage(const char *value);
-const char *profi_check_rate(const char *value);
-const char *profi_check_thread_filter(const char *value);
 
 #endif

@@ -33,8 +33,7 @@ static int note_unreadable(struct cli_job *job, const struct cli_source *source,
 {
 	job->unreadable_files++;
 	cli_remark(source, "cannot read \"%s\": %s", cli_show(name).text, why);
-	return profi_profile_add_problem(&job->profile, profi_problem_key(PROFI_LIVE_FAILED), name,
-					 why, 1);
+	return profi_profile_add_problem(&job->profile, "live_failed", name, why, 1);
 }
 
 /* There is room for it among the processes. Fails only for want of memory. */
@@ -138,8 +137,8 @@ static int merge_processes(struct cli_job *job)
 		return 0;
 	(void)snprintf(message, sizeof message, "the folder has no readable file of %s",
 		       cli_numbers_text(&job->missing_ranks, "rank").text);
-	return profi_profile_add_problem(&job->profile, profi_problem_key(PROFI_RANK_MISSING), "",
-					 message, job->missing_ranks.count);
+	return profi_profile_add_problem(&job->profile, PROFI_RANK_MISSING, "", message,
+					 job->missing_ranks.count);
 }
 
 static bool fill(struct cli_job *job, const struct cli_source *source)

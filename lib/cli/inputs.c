@@ -218,7 +218,7 @@ static int merge_piece(struct profi_profile *run, const struct piece *piece)
  */
 static int note_missing_ranks(struct profi_profile *run, const struct piece *pieces, size_t count)
 {
-	const char *kind = profi_problem_key(PROFI_RANK_MISSING);
+	const char *kind = PROFI_RANK_MISSING;
 	struct cli_numbers missing = {0};
 	char message[sizeof(struct cli_text) + 64];
 	uint64_t next = 0;

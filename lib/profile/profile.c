@@ -156,7 +156,7 @@ bool profi_profile_has_problem(const struct profi_profile *profile, const char *
 
 bool profi_profile_is_unfinished(const struct profi_profile *profile)
 {
-	return profi_profile_has_problem(profile, "unfinished");
+	return profi_profile_has_problem(profile, PROFI_UNFINISHED);
 }
 
 static bool id_is_less(const uint32_t a[3], const uint32_t b[3])

@@ -39,6 +39,12 @@ struct profi_path {
 	union profi_value values[PROFI_TREE_METRICS];
 };
 
+/* Declares a kind of problem, which is its key: up to 23 bytes, and listed in prof(7). */
+#define PROFI_PROBLEM_KIND(key) key
+
+#define PROFI_RANK_MISSING PROFI_PROBLEM_KIND("rank_missing")
+#define PROFI_UNFINISHED PROFI_PROBLEM_KIND("unfinished")
+
 struct profi_problem {
 	uint32_t kind; /* such as "stray_stop" */
 	uint32_t name; /* of the event, setting or file; may be "" */

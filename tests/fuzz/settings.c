@@ -3,13 +3,20 @@
  * Settings. Each line of an input is an argument, a variable, a name and value for prof_set, and an
  * event's name. prof never starts, so no setting makes it write anything.
  */
-/* NOLINTNEXTLINE(bugprone-suspicious-include): each input must begin from the defaults */
-#include "core/state/settings.c"
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "base/escape.h"
-#include "base/file.h"
 #include "base/list.h"
+#include "base/values.h"
+#include "core/process/life.h"
+#include "core/process/outputs.h"
+#include "core/record/budget.h"
+#include "core/record/switches.h"
+#include "core/state/configure.h"
 #include "fuzz/fuzz.h"
+#include "report/report.h"
 
 enum {
 	MOST_LINES = 8,
@@ -44,8 +51,8 @@ static void check_value(const char *value)
 	size_t size = 1 + strlen(value) % 61;
 	char *shown = malloc(size);
 
-	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++) {
-		const char *why = table[id].check(value);
+	PROFI_EACH_SETTING (setting) {
+		const char *why = setting->check(value);
 
 		REQUIRE(!why || *why);
 	}
@@ -56,20 +63,21 @@ static void check_value(const char *value)
 
 static void check_settings_in_force(void)
 {
-	const char *outputs = profi_setting(PROFI_SET_OUTPUT);
-	double rate = profi_setting_real(PROFI_SET_SAMPLE_HZ);
-	double budget = profi_setting_real(PROFI_SET_BUDGET);
+	const char *outputs = profi_setting_text(profi_setting_find("output"));
+	double rate = profi_setting_real(profi_setting_find("sample-hz"));
+	double budget = profi_setting_real(profi_setting_find("budget"));
 	char item[PROFI_ITEM_SIZE];
 
-	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++)
-		REQUIRE(!table[id].check(profi_setting(id)));
+	PROFI_EACH_SETTING (setting)
+		REQUIRE(!setting->check(profi_setting_text(setting)));
 	REQUIRE(rate >= 0 && rate <= 10000 && budget >= 0 && budget <= 100);
-	REQUIRE(profi_setting_size(PROFI_SET_TRACE_MAX) >= 4096);
-	REQUIRE(profi_settings_clock() <= PROFI_CLOCK_MONOTONIC);
+	REQUIRE(profi_size_of(profi_setting_text(profi_setting_find("trace-max"))) >= 4096);
+	REQUIRE(profi_clock_choice_of(profi_setting_text(profi_setting_find("clock"))) <=
+		PROFI_CLOCK_MONOTONIC);
 	REQUIRE(profi_outputs_targets(NULL) <= (PROFI_TO_FILES | PROFI_TO_STREAMS));
 	while (profi_list_next(&outputs, item))
 		check_output(item);
-	check_output(profi_setting(PROFI_SET_TRACE));
+	check_output(profi_setting_text(profi_setting_find("trace")));
 }
 
 /* The program keeps all that are not prof's, in their order. */
@@ -83,7 +91,7 @@ static void read_arguments(char *const *lines, int count)
 	REQUIRE(profi_settings_read_arguments(&argc, argv) <= 0);
 	for (int i = 0; i < count; i++) {
 		has_ended = has_ended || strcmp(lines[i], "--") == 0;
-		if (has_ended || !has_prefix(lines[i], "--prof-"))
+		if (has_ended || strncmp(lines[i], "--prof-", 7) != 0)
 			REQUIRE(argv[kept++] == lines[i]);
 	}
 	REQUIRE(argc == kept && !argv[argc]);
@@ -115,8 +123,8 @@ static void match_patterns(const char *text)
 	REQUIRE(event);
 	event->class_name = event;
 	profi_switches_apply(event);
-	REQUIRE(!event->off || *profi_setting(PROFI_SET_EVENTS_OFF) ||
-		*profi_setting(PROFI_SET_CLASSES_OFF));
+	REQUIRE(!event->off || *profi_setting_text(profi_setting_find("events-off")) ||
+		*profi_setting_text(profi_setting_find("classes-off")));
 }
 
 static void forget_everything(void)
@@ -124,9 +132,13 @@ static void forget_everything(void)
 	for (const struct profi_problem_record *record = profi_registry.problems; record;
 	     record = record->next)
 		REQUIRE(fuzz_is_printable(record->message->text, ""));
-	memset(current, 0, sizeof current);
+	PROFI_EACH_SETTING (setting) {
+		setting->value = NULL;
+		setting->source = PROFI_FROM_PROGRAM;
+	}
 	profi_problems_forget();
-	profi_registry.texts = profi_registry.stages = (struct profi_names){0};
+	profi_registry.texts = profi_registry.stages =
+		(struct profi_names){.arena = &profi_registry.arena};
 	profi_arena_free(&profi_registry.arena);
 }
 

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* The names, types and layouts that programs and other copies of prof were built against. */
-#include "core/process/calls.h"
-#include "core/record/stop.h"
-#include "core/state/problems.h"
+/* The names, types and layouts that programs were built against, and that files were stored with.
+ */
 #include "core/state/settings.h"
 #include "link/outside.h"
 #include "lists.h"
+#include "read/live/version_1.h"
 #include "services/live/layout.h"
 
 /* Wrappers are named by the MPI standard, and their number depends on its version. */
@@ -17,7 +16,6 @@
 		       : "real", default                                                \
 		       : "bits"),                                                       \
 	      sizeof(__typeof__(((struct type *)0)->member)))
-#define SIZE(type) FOUND("%s is %zu bytes", #type, sizeof(struct type))
 #define CONSTANT(name) FOUND("%s = %lld", #name, (long long)(name))
 
 static void require_64_bits(void)
@@ -26,15 +24,13 @@ static void require_64_bits(void)
 		skip_for_lack_of("64-bit pointers");
 }
 
-/* Inline functions have symbols too, but no program's object refers to those of prof_impl_. */
+/* Those of prof_impl_ are for the headers of one release. */
 TEST(the_archives_define_the_promised_symbols)
 {
-	assert_quiet(run_shell(
-		"sed -n 's/^PROF_IMPL_INLINE .*\\b\\(prof_impl_[a-z_]*\\)(.*/\\1/p' " SOURCE
-		"include/prof/*.h >inline; nm -gP --defined-only " BUILT "libprof.a " BUILT
-		"libprof-core.a | cut -d ' ' -f 1 | grep -vE "
-		"':$|^$|^profi_|^__prof_MOD_|^DW\\.ref' | "
-		"grep -vxFf inline | " LESS_MPI " >found"));
+	assert_quiet(run_shell("nm -gP --defined-only " BUILT "libprof.a " BUILT
+			       "libprof-core.a | cut -d ' ' -f 1 | grep -vE "
+			       "':$|^$|^profi_|^prof_impl_|^__prof_MOD_|^DW\\.ref' | " LESS_MPI
+			       " >found"));
 	assert_promised("symbols");
 }
 
@@ -58,10 +54,10 @@ TEST(functions_keep_their_types)
 				   is_built("OpenCL") ? "#include <prof_opencl.h>\n" : ""));
 	assert_builds("gcc -I" SOURCE "include " MODULE_FLAGS " -DCL_TARGET_OPENCL_VERSION=120 "
 		      "-fsyntax-only -aux-info all all.c");
-	assert_quiet(run_shell("sed -n '/:NF .*[ *]prof_impl_[a-z_]* (/d; "
+	assert_quiet(run_shell("sed -n '/[ *]prof_impl_[a-z_]* (/d; "
 			       "s/.*\\*\\/ extern \\([^(]*prof_[^;]*\\);.*/\\1/p' all >found"));
 	assert_promised("functions");
-	assert_documented("grep -oE 'prof_[a-z_]+ \\(' found | grep -v _impl_ | tr -d ' ('", "*");
+	assert_documented("grep -oE 'prof_[a-z_]+ \\(' found | tr -d ' ('", "*");
 }
 
 TEST(the_headers_define_the_promised_macros)
@@ -84,11 +80,8 @@ TEST(the_fortran_module_has_the_promised_names)
 
 TEST(settings_keep_their_names_and_defaults)
 {
-	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++) {
-		const struct profi_setting_row *row = profi_setting_row(id);
-
-		FOUND("%s %s=%s", row->name, row->variable, row->initial);
-	}
+	PROFI_EACH_SETTING (setting)
+		FOUND("%s %s=%s", setting->name, setting->variable, setting->initial);
 	assert_promised("settings");
 	assert_documented("cut -d ' ' -f 1 found", "prof.7");
 }
@@ -105,14 +98,25 @@ TEST(the_command_takes_the_promised_options)
 	assert_lacks(run_shell("grep -v NAME found | xargs -L 1 " PROF)->err, "no option");
 }
 
-/* Live files and modules know them by number. */
+/* Live files of version 1 know them by number. */
 TEST(problem_kinds_keep_their_names_and_numbers)
 {
-	for (enum profi_problem_kind kind = 0; kind < PROFI_PROBLEM_KINDS; kind++)
-		FOUND("%s %d", profi_problem_key(kind), (int)kind);
-	assert_quiet(run_shell(
-		"sed -n 's/.*profi_profile_add_problem([^,]*, \"\\([a-z_]*\\)\".*/\\1/p' " SOURCE
-		"lib/*/*.c " SOURCE "lib/*/*/*.c >>found"));
+	const struct run *declared = assert_success(
+		run_shell("grep -rhoE '(PROFI_PROBLEM_KIND\\(|profi_profile_add_problem\\([^,]*, "
+			  ")\"[a-z_]*' " SOURCE "lib | cut -d '\"' -f 2"));
+
+	for (char *key = strtok(format("%s", declared->out), "\n"); key; key = strtok(NULL, "\n")) {
+		size_t number = 0;
+
+		assert_true(strlen(key) < PROFI_PROBLEM_KEY_SIZE);
+		while (number < LENGTH(profi_version_1_problem_keys) &&
+		       strcmp(key, profi_version_1_problem_keys[number]) != 0)
+			number++;
+		if (number < LENGTH(profi_version_1_problem_keys))
+			FOUND("%s %zu", key, number);
+		else
+			FOUND("%s", key);
+	}
 	assert_promised("problems");
 	assert_documented("cut -d ' ' -f 1 found", "prof.7");
 }
@@ -147,74 +151,11 @@ static void find_public_layouts(void)
 	CONSTANT(PROF_THREAD_THROTTLED);
 }
 
-/* The offsets in a log are pinned where they are built, in lib/core/process/symbols.c. */
-static void find_inline_constants(void)
-{
-	CONSTANT(PROF_IMPL_ABI);
-	CONSTANT(PROF_IMPL_KEY_WORK);
-	CONSTANT(PROF_IMPL_FLOPS_END);
-	CONSTANT(PROFI_KEY_ESTIMATED);
-	CONSTANT(PROFI_BUCKET_SHIFT);
-}
-
-static void find_module_layouts(void)
-{
-#define COUNT(metric) CONSTANT(PROFI_COUNT_##metric);
-	PROFI_COUNTS(COUNT);
-	MEMBER(profi_charges, marked);
-	FOUND("profi_charges.amounts at %zu", offsetof(struct profi_charges, amounts));
-	MEMBER(profi_job, size);
-	MEMBER(profi_job, rank);
-	MEMBER(profi_job, ranks);
-	MEMBER(profi_job, is_spawned);
-	MEMBER(profi_job, has_session);
-	MEMBER(profi_link, size);
-	MEMBER(profi_link, rank);
-	MEMBER(profi_link, ranks);
-	MEMBER(profi_link, send);
-	MEMBER(profi_link, receive);
-	MEMBER(profi_link, broadcast);
-	MEMBER(profi_device_work, queued_ns);
-	MEMBER(profi_device_work, start_ns);
-	MEMBER(profi_device_work, end_ns);
-	MEMBER(profi_device_work, flops);
-	MEMBER(profi_device_work, bytes);
-	MEMBER(profi_device_work, queue);
-	/* A module makes the room for these, and does not say how much. */
-	SIZE(profi_device_work);
-	SIZE(profi_ticket);
-	SIZE(profi_interval);
-}
-
 TEST(structs_and_constants_stay_as_they_were_compiled)
 {
 	require_64_bits();
 	find_public_layouts();
-	find_inline_constants();
-	find_module_layouts();
 	assert_promised("layouts");
-}
-
-TEST(the_tables_between_copies_keep_their_order)
-{
-#define CALL(result, name, parameters)                                                          \
-	FOUND("core %zu %s %s%s", offsetof(struct profi_calls, name) / sizeof(void *), #result, \
-	      #name, #parameters);
-#define PUBLIC_CALL(result, name, parameters, arguments) CALL(result, name, parameters)
-	PROFI_PUBLIC_CALLS(PUBLIC_CALL);
-	PROFI_SIZED_CALLS(PUBLIC_CALL);
-	PROFI_LOG_CALLS(CALL);
-	PROFI_MODULE_CALLS(CALL);
-	assert_int_equal(occurrences(read_file("found"), "\n") + 1,
-			 sizeof(struct profi_calls) / sizeof(void *));
-
-	/* What each module offers to claim() is the struct that begins with its size. */
-	assert_quiet(run_shell(
-		"for module in mpi opencl ompt openacc; do cat " SOURCE
-		"lib/modules/$module/module.[hc] | sed -n '/^\tsize_t size;/,/^};/p' | "
-		"sed -n 's/^\t[a-z][^(;]*\\((\\*\\| \\*\\?\\)\\([a-z_]\\+\\)[);].*/\\2/p' | "
-		"awk -v module=$module '{ print module, NR - 1, $0 }'; done >>found"));
-	assert_promised("tables");
 }
 
 TEST(live_files_keep_their_fields)

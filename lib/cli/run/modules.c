@@ -8,23 +8,10 @@
 #include <unistd.h>
 
 #include "cli/run/run.h"
+#include "core/state/feature.h"
 
 #define LOADER "libprof-run.so"
 #define ASAN_ANY_ORDER "verify_asan_link_order=0"
-
-static const struct module {
-	const char *name;
-	const char *file;
-	const char *separators;
-	const char *variables[3];
-	bool runs_one_tool;
-} modules[] = {
-	{"OpenCL", "libprof-opencl.so", ":", {"OPENCL_LAYERS"}, false},
-	{"OpenMP", "libprof-ompt.so", ":", {"OMP_TOOL_LIBRARIES"}, true},
-	{"OpenACC", "libprof-openacc.so", ";", {"ACC_PROFLIB"}, false},
-	{"Kokkos", "libprof-kokkos.so", ";", {"KOKKOS_TOOLS_LIBS", "KOKKOS_PROFILE_LIBRARY"}, true},
-	{0},
-};
 
 static bool has_file(const char *folder, const char *file)
 {
@@ -113,7 +100,7 @@ static void add_loader(const char *folder)
 }
 
 /* The variable in which the user has named a tool, or NULL. */
-static const char *rival_of(const struct module *module)
+static const char *rival_of(const struct profi_run_entry *module)
 {
 	for (const char *const *variable = module->variables; *variable; variable++) {
 		char *others = others_in(*variable, module->separators, module->file);
@@ -126,18 +113,18 @@ static const char *rival_of(const struct module *module)
 	return NULL;
 }
 
-static void add_module(const struct module *module, const char *folder)
+static void add_module(const struct profi_run_entry *module, const char *folder)
 {
 	const char *rival = module->runs_one_tool ? rival_of(module) : NULL;
 
 	if (!has_file(folder, module->file)) {
 		if (cli_run_speaks())
-			cli_complain("%s is not recorded, as \"%s\" has no %s", module->name,
+			cli_complain("%s is not recorded, as \"%s\" has no %s", module->runtime,
 				     cli_show(folder).text, module->file);
 	} else if (rival) {
 		if (cli_run_speaks())
 			cli_complain("%s is not recorded, as it runs one tool and %s names another",
-				     module->name, rival);
+				     module->runtime, rival);
 	} else {
 		for (const char *const *variable = module->variables; *variable; variable++)
 			append(*variable, module->separators, folder, module->file);
@@ -151,8 +138,9 @@ bool cli_run_add_modules(void)
 
 	if (is_usable) {
 		add_loader(folder);
-		for (const struct module *module = modules; module->name; module++)
-			add_module(module, folder);
+		for (const struct profi_feature *const *each = profi_features; *each; each++)
+			if ((*each)->run.file)
+				add_module(&(*each)->run, folder);
 	} else if (folder) {
 		cli_complain("cannot load the modules from \"%s\", as lists of libraries are split "
 			     "at colons and semicolons; move prof to a path without them",

@@ -12,7 +12,7 @@
 
 #include "base/elf/binary.h"
 #include "base/launcher.h"
-#include "core/state/settings.h"
+#include "core/state/configure.h"
 
 /* As a shell has them. */
 enum {

@@ -10,10 +10,10 @@
 #include "base/values.h"
 #include "cli/run/run.h"
 #include "core/process/outputs.h"
-#include "core/state/settings.h"
+#include "core/state/configure.h"
 
 /* The label is the setting as the user spelt it. */
-static void check(const struct profi_setting_row *row, const char *label, const char *value)
+static void check(const struct profi_setting *row, const char *label, const char *value)
 {
 	const char *why = row->check(value);
 
@@ -23,22 +23,20 @@ static void check(const struct profi_setting_row *row, const char *label, const 
 	exit(CLI_FAILED);
 }
 
-static const struct profi_setting_row *find_row(const char *name, size_t length)
+static const struct profi_setting *find_row(const char *name, size_t length)
 {
-	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++) {
-		const struct profi_setting_row *row = profi_setting_row(id);
+	char *whole = cli_run_text("%.*s", (int)length, name);
+	const struct profi_setting *row = profi_setting_find(whole);
 
-		if (strlen(row->name) == length && strncmp(row->name, name, length) == 0)
-			return row;
-	}
-	return NULL;
+	free(whole);
+	return row;
 }
 
 void cli_run_take_setting(const char *argument)
 {
 	const char *name = argument + strlen(PROFI_ARGUMENT_PREFIX);
 	size_t length = strcspn(name, "=");
-	const struct profi_setting_row *row = find_row(name, length);
+	const struct profi_setting *row = find_row(name, length);
 	const char *value = name[length] ? name + length + 1 : "1";
 	char *label;
 
@@ -76,16 +74,14 @@ static void escape(char *escaped, const char *folder)
 	*escaped = '\0';
 }
 
-static void replace(enum profi_setting_id id, char *value)
+static void replace(const struct profi_setting *row, char *value)
 {
-	const struct profi_setting_row *row = profi_setting_row(id);
-
 	check(row, row->variable, value);
 	cli_run_set(row->variable, value);
 	free(value);
 }
 
-static void anchor_outputs(const char *list, const char *folder)
+static void anchor_outputs(const struct profi_setting *row, const char *list, const char *folder)
 {
 	char item[PROFI_ITEM_SIZE], *anchored = NULL;
 
@@ -106,43 +102,35 @@ static void anchor_outputs(const char *list, const char *folder)
 		free(before);
 	}
 	if (anchored)
-		replace(PROFI_SET_OUTPUT, anchored);
-}
-
-/* As for the library, an empty variable is as good as none. */
-static const char *given(enum profi_setting_id id)
-{
-	const char *value = getenv(profi_setting_row(id)->variable);
-
-	return value && *value ? value : NULL;
+		replace(row, anchored);
 }
 
 /* A wrapper may change its folder before it starts the program. */
-static void anchor_paths(void)
+static void anchor(const struct profi_setting *row, const char *value)
 {
-	const char *outputs = given(PROFI_SET_OUTPUT), *trace = given(PROFI_SET_TRACE),
-		   *live = given(PROFI_SET_LIVE);
 	char folder[PATH_MAX], escaped[2 * PATH_MAX];
 
 	if (!getcwd(folder, sizeof folder))
 		return;
 	escape(escaped, folder);
-	if (outputs)
-		anchor_outputs(outputs, escaped);
-	if (trace && is_relative_file(trace))
-		replace(PROFI_SET_TRACE, cli_run_text("%s/%s", escaped, trace));
-	if (live && live[0] != '/')
-		replace(PROFI_SET_LIVE, cli_run_text("%s/%s", folder, live));
+	if (row->path == PROFI_OUTPUT_LIST)
+		anchor_outputs(row, value, escaped);
+	else if (row->path == PROFI_OUTPUT_PATH && is_relative_file(value))
+		replace(row, cli_run_text("%s/%s", escaped, value));
+	else if (row->path == PROFI_PLAIN_PATH && value[0] != '/')
+		replace(row, cli_run_text("%s/%s", folder, value));
 }
 
 void cli_run_settle_settings(void)
 {
-	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++) {
-		const char *value = given(id);
+	PROFI_EACH_SETTING (row) {
+		const char *value = getenv(row->variable);
 
-		if (value)
-			check(profi_setting_row(id), profi_setting_row(id)->variable, value);
+		/* As for the library, an empty variable is as good as none. */
+		if (value && *value) {
+			check(row, row->variable, value);
+			anchor(row, value);
+		}
 	}
-	anchor_paths();
 	cli_run_set(PROFI_RUN_VARIABLE, "1");
 }

@@ -2,24 +2,27 @@
 /* The table of this copy's calls, and the public functions that go through the elected one. */
 #include "core/process/calls.h"
 
-#include "core/process/job.h"
+#include "core/process/answers.h"
 #include "core/process/life.h"
-#include "core/process/threads.h"
-#include "core/record/counts.h"
-#include "core/record/device.h"
+#include "core/process/merge.h"
+#include "core/process/reporting.h"
+#include "core/record/end_call.h"
 #include "core/record/hooks.h"
-#include "core/record/record.h"
+#include "core/record/macros.h"
+#include "core/record/messages.h"
+#include "core/record/start.h"
+#include "core/record/stop.h"
 #include "core/record/switches.h"
-#include "core/snapshot/query.h"
+#include "core/state/claims.h"
+#include "core/state/configure.h"
+#include "core/state/lookup.h"
 #include "core/state/metadata.h"
 #include "core/state/peaks.h"
-#include "core/state/services.h"
-#include "core/state/settings.h"
 
 /* clang-format off */
 #define ENTRY(result, name, ...) .name = profi_##name,
 const struct profi_calls profi_own_calls = {
-	.size = sizeof profi_own_calls,
+	.features = profi_features,
 	PROFI_PUBLIC_CALLS(ENTRY)
 	PROFI_SIZED_CALLS(ENTRY)
 	PROFI_LOG_CALLS(ENTRY)
@@ -36,3 +39,12 @@ const struct profi_calls profi_own_calls = {
 PROFI_PUBLIC_CALLS(PUBLIC)
 PROFI_SIZED_CALLS(SIZED)
 /* clang-format on */
+
+const void *profi_feature_calls(const struct profi_feature *own)
+{
+	size_t position = 0;
+
+	while (profi_features[position] != own)
+		position++;
+	return profi_core()->features[position]->calls;
+}

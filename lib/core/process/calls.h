@@ -7,8 +7,12 @@
 #ifndef PROFI_CALLS_H
 #define PROFI_CALLS_H
 
+#include "core/record/device.h"
 #include "core/record/intervals.h"
-#include "core/state/module.h"
+#include "core/state/feature.h"
+#include "core/state/job.h"
+#include "core/state/problems.h"
+#include "profile/reduce.h"
 
 /* X(result, name, parameters, arguments) for each call that a public function only forwards. */
 /* clang-format off */
@@ -35,11 +39,7 @@
 	X(int, report, (const char *outputs), (outputs)) \
 	X(int, set_metadata, (const char *key, const char *value), (key, value)) \
 	X(int, subscribe, (const struct prof_hooks *hooks, uint64_t *id), (hooks, id)) \
-	X(int, unsubscribe, (uint64_t id), (id)) \
-	X(int, trace_objects, (uint64_t first, uint64_t second, uint64_t third), \
-	  (first, second, third)) \
-	X(int, set_gauge, (const char *name, double value), (name, value)) \
-	X(int, mark_thread, (unsigned marks), (marks))
+	X(int, unsubscribe, (uint64_t id), (id))
 
 /* The same for the _sized functions behind inline queries. */
 #define PROFI_SIZED_CALLS(X) \
@@ -74,7 +74,7 @@
 	X(const void *, claim, (const char *role, const void *offer)) \
 	X(int, has_started, (void)) \
 	X(const char *, setting_named, (const char *name)) \
-	X(void, module_problem, (enum profi_problem_kind kind, const char *name, const char *why)) \
+	X(void, module_problem, (const char *kind, const char *name, const char *why)) \
 	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
 	X(int, ticket_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
 	X(void, ticket_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
@@ -85,12 +85,11 @@
 	X(void, record_past, (struct prof_impl_log *self, prof_event_t event, uint64_t ticks, \
 			      bool is_aside)) \
 	X(void, note_level, (const char *name, uint64_t bytes)) \
-	X(int, add_drain, (profi_drain_fn drain)) \
+	X(int, observe, (const struct profi_observer *observer)) \
 	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
 	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \
 			       struct profi_charges *charges, enum profi_count time)) \
-	X(void, job_join, (const struct profi_job *job)) \
-	X(int, job_may_merge, (void)) \
+	X(void, job_join, (const struct profi_job_place *place)) \
 	X(void, job_finish, (struct profi_link *link)) \
 	X(int, job_report, (struct profi_link *link, const char *outputs)) \
 	X(int, job_query, (struct profi_link *link, prof_stage_t stage, prof_event_t event, \
@@ -100,7 +99,7 @@
 	X(void, interval_end, (struct prof_impl_log *self, struct profi_interval *interval))
 
 struct profi_calls {
-	size_t size;
+	const struct profi_feature *const *features;
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration */
 #define PROFI_LOG_MEMBER(result, name, parameters) result (*name) parameters;
 #define PROFI_MEMBER(result, name, parameters, arguments) PROFI_LOG_MEMBER(result, name, parameters)
@@ -126,6 +125,12 @@ static inline const struct profi_calls *profi_core(void)
 
 	return calls ? calls : profi_elect();
 }
+
+/* The elected copy's table for one of this copy's features: how a service has public calls. */
+const void *profi_feature_calls(const struct profi_feature *own);
+
+/* The calling thread's log, for the calls that take one; NULL if nothing can be recorded. */
+struct prof_impl_log *profi_self(void);
 
 static inline void profi_uncounted(const char *name, const char *why)
 {

@@ -15,6 +15,7 @@
 
 #include "core/process/calls.h"
 #include "core/process/life.h"
+#include "core/process/merge.h"
 
 #define NOTE_NAME "prof"
 #define TEXT_OF(number) #number

@@ -4,7 +4,6 @@
 #include <stdbool.h>
 
 #include "core/process/calls.h"
-#include "core/record/stop.h"
 
 /* Its gate is closed, and inline code looks no further than that and the top. */
 static struct prof_impl_log unattached;

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-/* Starting, and the changes that hold for the whole process. */
 #include "core/process/life.h"
 
 #include <errno.h>
@@ -12,17 +11,35 @@
 #include "base/launcher.h"
 #include "base/streams.h"
 #include "base/system.h"
-#include "core/process/job.h"
+#include "base/values.h"
 #include "core/process/outputs.h"
 #include "core/process/threads.h"
 #include "core/record/budget.h"
 #include "core/record/switches.h"
 #include "core/snapshot/retired.h"
+#include "core/state/configure.h"
+#include "core/state/feature.h"
+#include "core/state/job.h"
 #include "core/state/peaks.h"
-#include "core/state/problems.h"
-#include "core/state/services.h"
-#include "core/state/settings.h"
 #include "services/counters/counters.h"
+
+struct profi_setting profi_enable_setting = {
+	.name = "enable",
+	.variable = "PROF_ENABLE",
+	.initial = "1",
+	.help = "0 records and writes nothing",
+	.check = profi_check_boolean,
+	.is_fixed_at_start = true,
+};
+
+struct profi_setting profi_clock_setting = {
+	.name = "clock",
+	.variable = "PROF_CLOCK",
+	.initial = "auto",
+	.help = "auto, counter or monotonic",
+	.check = profi_check_clock,
+	.is_fixed_at_start = true,
+};
 
 static bool has_read_environment, starting;
 
@@ -50,10 +67,12 @@ static int start_recording(void)
 	if (!profi_registry.main_stage || profi_registry.main_stage->id != PROFI_MAIN_STAGE)
 		return -ENOMEM;
 	begin_run();
+	profi_registry.events.prepare = profi_switches_apply;
 	profi_switches_apply_all();
 	profi_outputs_prepare();
-	profi_counters_start();
-	profi_clock_start(&profi_registry.clock, profi_settings_clock());
+	PROFI_TELL(configure, ());
+	profi_clock_start(&profi_registry.clock,
+			  profi_clock_choice_of(profi_setting_text(&profi_clock_setting)));
 	profi_registry.begin_ticks = profi_now();
 	if (origin_ns) {
 		profi_registry.begin_ticks =
@@ -61,11 +80,12 @@ static int start_recording(void)
 		profi_registry.clock.origin_ticks = origin_ticks;
 		profi_registry.clock.origin_ns = origin_ns;
 	}
-	profi_budget_start();
 	error = profi_threads_start();
-	if (!error)
-		PROFI_TELL_SERVICES(start, ())
-	return error;
+	if (error)
+		return error;
+	PROFI_TELL(start, ());
+	profi_budget_start();
+	return 0;
 }
 
 /* False if this thread is already at it, or at the start itself. */
@@ -82,7 +102,10 @@ static bool prepare(void)
 		starting = false;
 	}
 	profi_unlock();
-	return !is_inside && profi_counters_prepare();
+	PROFI_EACH_OBSERVER (observer, prepare)
+		is_inside = is_inside ||
+			    (profi_setting_is_on(&profi_enable_setting) && !observer->prepare());
+	return !is_inside;
 }
 
 int profi_ensure_started(void)
@@ -97,7 +120,7 @@ int profi_ensure_started(void)
 	profi_lock();
 	if (!starting) {
 		starting = true;
-		if (profi_setting_is_on(PROFI_SET_ENABLE)) {
+		if (profi_setting_is_on(&profi_enable_setting)) {
 			error = start_recording();
 			profi_registry.enabled = !error;
 		}
@@ -107,6 +130,27 @@ int profi_ensure_started(void)
 	if (error)
 		profi_warn("cannot start: %s; nothing is recorded", strerror(-error));
 	return profi_registry.enabled ? 0 : -ENOTSUP;
+}
+
+int profi_has_started(void)
+{
+	return PROFI_LOAD(profi_registry.started);
+}
+
+int profi_attach(struct prof_impl_log **self)
+{
+	PROFI_GUARDED();
+	int error = profi_ensure_started();
+
+	return error ? error : profi_threads_attach(self);
+}
+
+const char *profi_setting_named(const char *name)
+{
+	PROFI_GUARDED();
+
+	profi_ensure_started();
+	return profi_setting_text(profi_setting_find(name));
 }
 
 static int change_pause(bool deeper)
@@ -151,7 +195,7 @@ static void reset(void)
 	profi_registry.begin_ticks = profi_registry.pause_ticks = profi_now();
 	profi_registry.paused_ticks = 0;
 	PROF_IMPL_STORE(profi_registry.resets, profi_registry.resets + 1);
-	PROFI_TELL_SERVICES(reset, ())
+	PROFI_TELL(reset, ());
 	profi_notify();
 }
 
@@ -163,7 +207,7 @@ int profi_reset(void)
 		profi_lock();
 		reset();
 		profi_unlock();
-		profi_counters_reset();
+		PROFI_TELL(after_reset, ());
 	}
 	return 0;
 }
@@ -177,11 +221,12 @@ void profi_after_fork(void)
 {
 	PROFI_GUARDED();
 
-	if (profi_lock_claim())
+	if (profi_lock_claim(profi_after_fork))
 		profi_registry.arena.left = 0;
 	profi_retired_abandon();
 	profi_lock();
-	PROFI_TELL_SERVICES(after_fork, ())
+	PROFI_TELL(leave_parent, ());
+	PROFI_TELL(after_fork, ());
 	profi_threads_claim();
 	profi_registry.forked = true;
 	origin_ns = 0;
@@ -203,8 +248,11 @@ void profi_load(void)
 	PROFI_GUARDED();
 
 	profi_streams_note();
-	profi_lock_claim();
+	profi_lock_claim(profi_after_fork);
+	for (const struct profi_feature *const *feature = profi_features; *feature; feature++)
+		if ((*feature)->observer)
+			profi_observe((*feature)->observer);
 	profi_names_get(&profi_registry.stages, "main");
 	pthread_atfork(NULL, NULL, profi_after_fork);
-	PROFI_TELL_SERVICES(load, ())
+	PROFI_TELL(load, ());
 }

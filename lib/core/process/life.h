@@ -1,34 +1,30 @@
 /* SPDX-License-Identifier: MIT */
-/* The life of prof in a process: loading, starting, pausing, resetting, forking and ending. */
+/* The life of prof in a process: loading, starting, pausing, resetting and forking. */
 #ifndef PROFI_LIFE_H
 #define PROFI_LIFE_H
 
-#include "core/state/module.h"
+#include "core/state/settings.h"
 
-/* Called in the elected copy, when it is loaded, in the child of a fork, and at exit. */
+extern struct profi_setting profi_enable_setting PROF_IMPL_HIDDEN;
+extern struct profi_setting profi_clock_setting PROF_IMPL_HIDDEN;
+
+/* Called in the elected copy, when it is loaded and in the child of a fork. */
 void profi_load(void);
 void profi_after_fork(void);
-void profi_exit(void);
 
 /* 0, or -ENOTSUP if prof is disabled. The caller holds a guard. */
 int profi_ensure_started(void);
+int profi_has_started(void);
 
 /* If prof starts later, the run is taken to begin now; the settings stay open. Needs the lock. */
 void profi_mark_origin(void);
 
-/* The first writes the setting's files, so that the exit need not; the second, the given outputs.
- */
-int profi_write_merged_files(struct profi_profile *profile);
-int profi_write_report(struct profi_profile *profile, const char *outputs, bool is_merged);
+/* Sets the calling thread's log, starting prof if need be. -ENOTSUP if it is disabled. */
+int profi_attach(struct prof_impl_log **self);
 
-/* modules.c. The first offer for a role holds it, and is what every later one gets back. */
-const void *profi_claim(const char *role, const void *offer);
-int profi_has_started(void);
-void profi_module_problem(enum profi_problem_kind kind, const char *name, const char *why);
+/* For modules: a setting that exists. It starts prof, so that the environment has been read. */
+const char *profi_setting_named(const char *name);
 
-int profi_init(int *argc, char ***argv);
-int profi_finalize(void);
-int profi_report(const char *outputs);
 int profi_pause(void);
 int profi_resume(void);
 int profi_reset(void);

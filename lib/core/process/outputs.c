@@ -11,11 +11,19 @@
 #include "base/escape.h"
 #include "base/list.h"
 #include "base/streams.h"
-#include "core/process/job.h"
+#include "core/state/job.h"
 #include "core/state/problems.h"
-#include "core/state/registry.h"
-#include "core/state/settings.h"
 #include "report/report.h"
+
+struct profi_setting profi_output_setting = {
+	.name = "output",
+	.variable = "PROF_OUTPUT",
+	.initial = "stderr",
+	.help = "stderr, stdout, none or paths, separated by commas",
+	.check = profi_outputs_check,
+	.changed = profi_outputs_prepare,
+	.path = PROFI_OUTPUT_LIST,
+};
 
 /* The working directory when the setting was made, since the program may move. */
 static const struct profi_name *base_folder;
@@ -51,7 +59,7 @@ unsigned profi_outputs_targets(const char *list)
 	unsigned targets = 0;
 
 	if (!list)
-		list = profi_setting(PROFI_SET_OUTPUT);
+		list = profi_setting_text(&profi_output_setting);
 	while (profi_list_next(&list, item))
 		targets |= target_of(item);
 	return targets;
@@ -94,7 +102,7 @@ char *profi_outputs_expand(const char *item, const struct profi_name *folder, bo
 
 void profi_outputs_prepare(void)
 {
-	const char *list = profi_setting(PROFI_SET_OUTPUT);
+	const char *list = profi_setting_text(&profi_output_setting);
 	char item[PROFI_ITEM_SIZE], shown[512];
 
 	if (!(profi_outputs_targets(list) & PROFI_TO_FILES))
@@ -133,8 +141,8 @@ static int write_file(struct profi_profile *profile, const char *item,
 	if (error) {
 		profi_problem(PROFI_OUTPUT_FAILED, path ? path : item, NULL, 0, "%s",
 			      strerror(-error));
-		profi_profile_add_problem(profile, profi_problem_key(PROFI_OUTPUT_FAILED),
-					  path ? path : item, strerror(-error), 1);
+		profi_profile_add_problem(profile, PROFI_OUTPUT_FAILED, path ? path : item,
+					  strerror(-error), 1);
 	}
 	free(path);
 	return error;
@@ -147,7 +155,7 @@ int profi_outputs_write_files(struct profi_profile *profile, const char *list, b
 	int first_error = 0;
 
 	if (!list)
-		list = profi_setting(PROFI_SET_OUTPUT);
+		list = profi_setting_text(&profi_output_setting);
 	while (profi_list_next(&list, item)) {
 		int error = target_of(item) == PROFI_TO_FILES
 				    ? write_file(profile, item, folder, is_merged)

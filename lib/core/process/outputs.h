@@ -3,7 +3,7 @@
 #ifndef PROFI_OUTPUTS_H
 #define PROFI_OUTPUTS_H
 
-#include "core/state/names.h"
+#include "core/state/settings.h"
 #include "profile/profile.h"
 
 enum {
@@ -12,6 +12,8 @@ enum {
 	PROFI_TO_STDERR = 4,
 	PROFI_TO_STREAMS = PROFI_TO_STDOUT | PROFI_TO_STDERR,
 };
+
+extern struct profi_setting profi_output_setting PROF_IMPL_HIDDEN;
 
 /* NULL if the list is good, or else what is wrong with it. */
 const char *profi_outputs_check(const char *list);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* When reports are written: on request, at the outermost prof_finalize, and at exit. */
+#include "core/process/reporting.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -7,15 +8,14 @@
 #include "base/guard.h"
 #include "base/hash.h"
 #include "base/streams.h"
-#include "core/process/job.h"
 #include "core/process/life.h"
 #include "core/process/outputs.h"
-#include "core/record/device.h"
-#include "core/record/record.h"
+#include "core/record/misuse.h"
 #include "core/snapshot/snapshot.h"
+#include "core/state/configure.h"
+#include "core/state/job.h"
+#include "core/state/observer.h"
 #include "core/state/problems.h"
-#include "core/state/services.h"
-#include "core/state/settings.h"
 
 static uint64_t init_depth;
 
@@ -32,7 +32,7 @@ static uint64_t digest_of(bool is_merged)
 {
 	uint64_t digest = is_merged ? 0 : profi_digest();
 
-	digest = profi_hash_mix(digest, text_hash(profi_setting(PROFI_SET_OUTPUT)));
+	digest = profi_hash_mix(digest, text_hash(profi_setting_text(&profi_output_setting)));
 	return profi_hash_mix(digest, text_hash(profi_outputs_folder())) | 1;
 }
 
@@ -102,15 +102,16 @@ int profi_finalize(void)
 	if (profi_ensure_started() || !is_outermost || profi_job_merges())
 		return 0;
 	if (!(profi_outputs_targets(NULL) & PROFI_TO_FILES)) {
-		PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+		PROFI_TELL(conclude, (&profile, NULL));
 		return 0;
 	}
 	profi_drain(true);
+	PROFI_TELL(before_report, ());
 	digest = digest_of(false);
 	if (!(targets_due(digest) & PROFI_TO_FILES))
 		return 0;
 	error = take_snapshot(&profile);
-	PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+	PROFI_TELL(conclude, (&profile, NULL));
 	if (!error && !is_idle_child(&profile))
 		error = write_files(&profile, digest, false);
 	profi_profile_free(&profile);
@@ -157,32 +158,29 @@ static void write_last(struct profi_profile *profile, uint64_t digest, bool is_m
 		profi_outputs_write_streams(profile, PROFI_TO_STDERR);
 }
 
-void profi_exit(void)
+void profi_write_merged_at_exit(struct profi_profile *merged)
 {
-	PROFI_GUARDED();
-	struct profi_profile profile = {0}, *merged;
+	PROFI_TELL(finish, ());
+	if (merged)
+		write_last(merged, digest_of(true), true);
+}
+
+void profi_write_at_exit(void)
+{
+	struct profi_profile profile = {0};
 	uint64_t digest;
 	bool is_due;
 
-	/* Another pid is a child that missed the fork handlers: all this is its parent's. */
-	if (!PROFI_LOAD(profi_registry.started) || !profi_registry.enabled ||
-	    profi_registry.pid != getpid())
-		return;
-	if (profi_job_exit(&merged)) {
-		PROFI_TELL_SERVICES(finish, ())
-		if (merged)
-			write_last(merged, digest_of(true), true);
-		return;
-	}
 	profi_drain(true);
+	PROFI_TELL(before_report, ());
 	profi_lock();
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, "the program", false);
 	profi_unlock();
-	PROFI_TELL_SERVICES(finish, ())
+	PROFI_TELL(finish, ());
 	digest = digest_of(false);
 	is_due = targets_due(digest) && take_snapshot(&profile) == 0 && !is_idle_child(&profile);
-	PROFI_TELL_SERVICES(conclude, (&profile, NULL))
+	PROFI_TELL(conclude, (&profile, NULL));
 	if (is_due)
 		write_last(&profile, digest, false);
 	profi_profile_free(&profile);

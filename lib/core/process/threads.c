@@ -7,19 +7,20 @@
 
 #include "base/guard.h"
 #include "base/system.h"
-#include "core/process/life.h"
-#include "core/record/record.h"
+#include "core/record/hooks.h"
+#include "core/record/misuse.h"
+#include "core/record/stack.h"
+#include "core/record/stop.h"
+#include "core/record/sync.h"
+#include "core/record/visits.h"
 #include "core/snapshot/retired.h"
-#include "core/state/problems.h"
-#include "core/state/services.h"
+#include "core/state/observer.h"
 #include "services/counters/counters.h"
 
 enum {
 	REUSE_TRIES = 8
 };
 
-static pthread_key_t log_key;
-static bool has_key;
 static uint64_t thread_count;
 static bool adopting;
 static pid_t excluded_thread;
@@ -42,11 +43,6 @@ void profi_threads_visit(void (*visit)(const struct profi_log *log, void *arg), 
 		if (!PROFI_LOAD(log->exited))
 			visit(log, arg);
 	pthread_mutex_unlock(&reuse_mutex);
-}
-
-struct profi_log *profi_own_log(void)
-{
-	return PROFI_LOAD(has_key) ? pthread_getspecific(log_key) : NULL;
 }
 
 void profi_threads_exclude(pid_t thread_id)
@@ -95,7 +91,7 @@ static void thread_exits(void *value)
 	profi_hooks_abandon_callbacks(&log->hooks);
 	/* The end callbacks may call prof, and must find this log. It also asks for another round.
 	 */
-	pthread_setspecific(log_key, log);
+	profi_set_own_log(log);
 	/* The program's destructors come after this one, and may yet stop what is open. */
 	if (profi_top(log)->event && !log->has_waited) {
 		log->has_waited = true;
@@ -104,9 +100,8 @@ static void thread_exits(void *value)
 	profi_log_sync(log);
 	profi_report_left_open(log, "its thread", false);
 	profi_stop_all(log);
-	profi_counters_finish(log);
-	PROFI_TELL_SERVICES(thread_ends, (log))
-	pthread_setspecific(log_key, NULL);
+	PROFI_TELL(thread_ends, (log));
+	profi_set_own_log(NULL);
 	if (log == profi_registry.main_log)
 		return;
 	log->stage_stack.depth = 0;
@@ -116,16 +111,6 @@ static void thread_exits(void *value)
 	PROF_IMPL_STORE(log->exited, true);
 	add_exited(log);
 	profi_unlock();
-}
-
-void profi_thread_revive(struct profi_log *log)
-{
-	PROFI_GUARDED();
-
-	profi_lock();
-	PROF_IMPL_STORE(log->exited, false);
-	profi_unlock();
-	pthread_setspecific(log_key, log);
 }
 
 static bool create_main_log(void)
@@ -138,11 +123,10 @@ static bool create_main_log(void)
 
 int profi_threads_start(void)
 {
-	int error = pthread_key_create(&log_key, thread_exits);
+	int error = profi_own_log_start(thread_exits);
 
 	if (error)
-		return -error;
-	PROF_IMPL_STORE(has_key, true);
+		return error;
 	if (!create_main_log())
 		return -ENOMEM;
 	profi_log_clear(profi_registry.main_log, profi_registry.begin_ticks);
@@ -193,21 +177,16 @@ static struct profi_log *adopt_log(void)
 		log->thread_number = ++thread_count;
 	}
 	PROF_IMPL_STORE(log->thread_id, thread_id);
-	pthread_setspecific(log_key, log);
+	profi_set_own_log(log);
 	return log;
 }
 
-int profi_attach(struct prof_impl_log **self)
+int profi_threads_attach(struct prof_impl_log **self)
 {
-	PROFI_GUARDED();
-	struct profi_log *log;
-	int error = profi_ensure_started();
+	struct profi_log *log = profi_own_log();
 
-	if (error)
-		return error;
-	log = profi_own_log();
 	if (log && is_left_over(log)) {
-		pthread_setspecific(log_key, NULL);
+		profi_set_own_log(NULL);
 		log = NULL;
 	}
 	if (!log && profi_thread_id() == PROFI_LOAD(excluded_thread))
@@ -247,7 +226,6 @@ void profi_threads_after_fork(void)
 	log->thread_number = 0;
 	log->thread_id = profi_thread_id();
 	profi_log_abandon_calls(log);
-	profi_counters_forget(log);
 	/* There is no thread left to follow, so it holds that stage itself. */
 	if (!was_main && !log->stage_stack.depth && followed->id != PROFI_MAIN_STAGE)
 		profi_stack_push(log, &log->stage_stack, followed, 0, NULL, 0);

@@ -8,17 +8,11 @@
 /* At the start, with the lock. The main thread gets its log even if it never records. */
 int profi_threads_start(void);
 
-/* Sets the calling thread's log, starting prof if need be. -ENOTSUP if it is disabled. */
-int profi_attach(struct prof_impl_log **self);
-
-/* NULL if the calling thread has not recorded yet. */
-struct profi_log *profi_own_log(void);
+/* Sets the calling thread's log, once prof has started. The caller holds a guard. */
+int profi_threads_attach(struct prof_impl_log **self);
 
 /* That thread is prof's own, and gets no log even if it runs the program's code. 0 is none. */
 void profi_threads_exclude(pid_t thread_id);
-
-/* For a thread that records after it was taken to have exited, from a late destructor. */
-void profi_thread_revive(struct profi_log *log);
 
 /* In the child of a fork: the calling thread is the main one now, and the only one. */
 void profi_threads_after_fork(void);

@@ -4,7 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/record/record.h"
+#include "core/record/macros.h"
+#include "core/record/stack.h"
+#include "core/record/start.h"
+#include "core/record/stop.h"
+#include "core/record/sync.h"
+#include "core/state/lookup.h"
 #include "core/state/problems.h"
 
 /* 0 if the name is refused. */

@@ -9,10 +9,9 @@
  */
 #include "core/record/budget.h"
 
-#include "core/record/record.h"
-#include "core/snapshot/snapshot.h"
-#include "core/state/problems.h"
-#include "core/state/settings.h"
+#include "base/values.h"
+#include "core/record/window.h"
+#include "core/state/observer.h"
 
 enum {
 	WINDOW = 256,
@@ -24,13 +23,22 @@ enum {
 	MEMORY = 32,                  /* bursts, in the mean of recent calls */
 };
 
+struct profi_setting profi_budget_setting = {
+	.name = "budget",
+	.variable = "PROF_BUDGET",
+	.initial = "0",
+	.help = "such as 1%: events too short for it are timed on some of their calls",
+	.check = profi_check_percentage,
+	.is_fixed_at_start = true,
+};
+
 struct profi_budget profi_budget;
 
 void profi_budget_start(void)
 {
-	double share = profi_setting_real(PROFI_SET_BUDGET) / 100;
+	double share = profi_setting_real(&profi_budget_setting) / 100;
 
-	if (share > 0 && *profi_setting(PROFI_SET_TRACE)) {
+	if (share > 0 && profi_observers.hear_calls) {
 		profi_problem(PROFI_BAD_SETTING, "budget", NULL, 0,
 			      "it is ignored, since a trace needs every call timed");
 	} else if (share > 0) {

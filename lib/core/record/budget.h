@@ -4,8 +4,14 @@
 #define PROFI_BUDGET_H
 
 #include "core/record/log.h"
+#include "core/record/overhead.h"
+#include "core/state/problems.h"
 
 #define PROFI_KEYS_OF_BUDGET (PROFI_KEY_BUDGETED | PROFI_KEY_ESTIMATED)
+
+#define PROFI_OVER_BUDGET PROFI_PROBLEM_KIND("over_budget")
+
+extern struct profi_setting profi_budget_setting PROF_IMPL_HIDDEN;
 
 /* Set at the start. */
 extern struct profi_budget {
@@ -38,30 +44,6 @@ static inline void profi_budget_exempt(struct profi_node *node)
 {
 	if (PROF_IMPL_UNLIKELY(node->head.key & PROFI_KEYS_OF_BUDGET))
 		profi_budget_release(node);
-}
-
-/* Waits for all earlier instructions, and holds back all later ones. */
-static inline void profi_fence_execution(void)
-{
-#if defined(__x86_64__)
-	__asm__ __volatile__("lfence" : : : "memory");
-#elif defined(__aarch64__)
-	__asm__ __volatile__("isb" : : : "memory");
-#endif
-}
-
-/*
- * The processor runs some tens of nanoseconds ahead of the work, and would read the clock early. A
- * burst is rare enough to wait for it.
- */
-static inline uint64_t profi_now_in_order(void)
-{
-	uint64_t now;
-
-	profi_fence_execution();
-	now = profi_now();
-	profi_fence_execution();
-	return now;
 }
 
 static inline uint64_t profi_time_for(const struct profi_node *node)

@@ -5,10 +5,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/guard.h"
-#include "core/process/threads.h"
-#include "core/record/timeline.h"
-#include "core/state/problems.h"
+#include "core/record/sync.h"
+#include "core/record/tree.h"
+#include "core/state/lookup.h"
+#include "core/state/observer.h"
+#include "services/trace/timeline.h"
 
 /* No command runs for a month; such a figure comes from a timestamp that was never set. */
 #define LONGEST_NS (UINT64_C(30) * 86400 * 1000000000)
@@ -84,13 +85,14 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 	if (!name || log->paused)
 		return name ? -EAGAIN : -EINVAL;
 	own = own_node(log, name);
-	*ticket = (struct profi_ticket){.log = log,
-					.stage = profi_stage_of(self->stage),
-					.innermost = own ? own : profi_top(log),
-					.event = name,
-					.resets = log->resets,
-					.pid = profi_registry.pid,
-					.opened_ns = profi_recorder ? profi_monotonic_ns() : 0};
+	*ticket = (struct profi_ticket){
+		.log = log,
+		.stage = profi_stage_of(self->stage),
+		.innermost = own ? own : profi_top(log),
+		.event = name,
+		.resets = log->resets,
+		.pid = profi_registry.pid,
+		.opened_ns = profi_observers.hear_calls ? profi_monotonic_ns() : 0};
 	__atomic_fetch_add(&log->tickets, 1, __ATOMIC_RELAXED);
 	if (((log->has_overlapped || log->has_grafted) && !list_nodes(log, own, ticket)) ||
 	    !make_sums(ticket)) {
@@ -151,8 +153,7 @@ static void apply(const struct profi_ticket *ticket, const struct profi_device_w
 		add_sums(ticket->stage->device, &amounts);
 		if (!ticket->innermost->event)
 			add_sums(ticket->stage->root.device, &amounts);
-		if (profi_recorder && profi_recorder->device)
-			profi_recorder->device(ticket, work, is_refund);
+		PROFI_TELL(device, (ticket, work, is_refund));
 	}
 	profi_unlock();
 }
@@ -188,28 +189,6 @@ void profi_ticket_refund(const struct profi_ticket *ticket, const struct profi_d
 		checked.flops = 0;
 	if (ticket->log)
 		apply(ticket, &checked, true);
-}
-
-int profi_device_record(const char *name, uint64_t start_ns, uint64_t end_ns, double flops,
-			uint64_t bytes)
-{
-	PROFI_GUARDED();
-	const struct profi_device_work work = {start_ns, start_ns, end_ns, flops, bytes, NULL};
-	struct prof_impl_log *self = NULL;
-	int error = profi_attach(&self);
-	struct profi_ticket ticket;
-	prof_event_t event;
-
-	if (error)
-		return error == -ENOTSUP ? 0 : error;
-	event = profi_event(name);
-	if (!event)
-		return -EINVAL;
-	error = profi_ticket_open(self, event, &ticket);
-	if (!error)
-		error = profi_ticket_charge(&ticket, &work);
-	profi_ticket_close(&ticket);
-	return error == -EAGAIN ? 0 : error;
 }
 
 void profi_device_to_values(const struct profi_device_sums *sums, union profi_value *values)

@@ -1,46 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* Recording a call that has ended, in all the cases that the inline code leaves out. */
-#include <string.h>
+#include "core/record/end_call.h"
 
 #include "core/record/budget.h"
 #include "core/record/counts.h"
-#include "core/record/record.h"
-#include "core/record/timeline.h"
-#include "core/state/problems.h"
-
-enum {
-	FIRST_MARGIN = 8
-};
-
-/* The margin doubles each time. */
-__attribute__((noinline)) bool profi_widen_window(struct profi_log *log, struct profi_node *node,
-						  uint32_t bucket)
-{
-	const struct profi_window *old = node->window;
-	uint32_t first = bucket - FIRST_MARGIN, end = bucket + FIRST_MARGIN;
-	struct profi_window *window;
-
-	if (old) {
-		first = bucket < old->first ? bucket - old->length / 2 : old->first;
-		end = bucket < old->first ? old->first + old->length : bucket + old->length / 2;
-	}
-	window = profi_arena_take(&log->arena, sizeof *window + (end - first) * sizeof(uint64_t));
-	if (!window) {
-		profi_problem(PROFI_OUT_OF_MEMORY, node->event->text, NULL, 0,
-			      "a call is missing from the percentiles, for want of memory");
-		return false;
-	}
-	window->first = first;
-	window->length = end - first;
-	if (old)
-		memcpy(&window->counts[old->first - first], old->counts,
-		       old->length * sizeof(uint64_t));
-	PROF_IMPL_STORE(node->window, window);
-	node->head.buckets = window->counts;
-	node->head.first_bucket = first;
-	node->head.bucket_count = window->length;
-	return true;
-}
+#include "core/record/window.h"
+#include "core/state/observer.h"
+#include "services/trace/timeline.h"
 
 PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)
 {
@@ -145,7 +110,9 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 	marks &= ~PROF_IMPL_KEY_WORK;
 	if (marks == PROFI_KEY_ESTIMATED || marks == PROFI_KEY_BUDGETED)
 		return stop_budgeted(self);
-	return marks & PROFI_KEY_TRACED ? profi_try_stop_traced(self, event) : 0;
+	return marks & PROFI_KEY_OBSERVED && profi_observers.try_stop
+		       ? profi_observers.try_stop(self, event)
+		       : 0;
 }
 
 /* Takes a call out from under those that began after it, which then lie on the frame below. */
@@ -275,10 +242,7 @@ __attribute__((noinline)) static void end_observed_call(struct profi_log *log,
 	bool is_aside = node->moved_ticks >= now;
 	uint64_t ticks = end_timed_call(log, node, now);
 
-	profi_recorder->end(log, node,
-			    (struct profi_record){start, ticks, (uint32_t)node->event->id,
-						  is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL,
-						  0});
+	PROFI_TELL(end, (log, node, start, ticks, is_aside));
 }
 
 void profi_end_call(struct profi_log *log, struct profi_node *node, uint64_t now)

@@ -6,7 +6,6 @@
 #include <time.h>
 
 #include "base/guard.h"
-#include "core/process/threads.h"
 #include "core/record/dispatch.h"
 
 struct profi_subscriber profi_subscribers[PROFI_MAX_SUBSCRIBERS];

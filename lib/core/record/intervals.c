@@ -2,7 +2,10 @@
 #include "core/record/intervals.h"
 
 #include "core/record/budget.h"
-#include "core/record/record.h"
+#include "core/record/end_call.h"
+#include "core/record/sync.h"
+#include "core/record/tree.h"
+#include "core/state/lookup.h"
 
 void profi_interval_begin(struct prof_impl_log *self, prof_event_t event,
 			  struct profi_interval *interval)

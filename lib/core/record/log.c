@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Making a log, keeping it in step with the registry, and clearing it. */
 #include "core/record/log.h"
 
+#include <pthread.h>
 #include <string.h>
 
-#include "core/process/threads.h"
-#include "core/state/services.h"
 #include "profile/metrics.h"
 #include "services/counters/counters.h"
 
@@ -15,38 +13,25 @@ enum {
 
 struct profi_node profi_no_node;
 
-/* All this fits in the first chunk of the log's arena. */
-static bool furnish(struct profi_log *log)
+static pthread_key_t log_key;
+static bool has_key;
+
+int profi_own_log_start(void (*thread_exits)(void *log))
 {
-	log->resets = profi_registry.resets;
-	return profi_log_add_slots(log, 0) &&
-	       profi_stage_enter(log, profi_names_at(&profi_registry.stages, PROFI_MAIN_STAGE));
+	int error = pthread_key_create(&log_key, thread_exits);
+
+	PROF_IMPL_STORE(has_key, !error);
+	return -error;
 }
 
-struct profi_log *profi_log_create(void)
+struct profi_log *profi_own_log(void)
 {
-	struct profi_arena arena = {0};
-	struct profi_log *log = profi_arena_take(&arena, sizeof *log);
-
-	if (!log)
-		return NULL;
-	log->arena = arena;
-	if (!furnish(log))
-		return NULL;
-	log->next = profi_registry.logs;
-	profi_mirror_log(log);
-	__atomic_store_n(&profi_registry.logs, log, __ATOMIC_SEQ_CST);
-	return log;
+	return PROFI_LOAD(has_key) ? pthread_getspecific(log_key) : NULL;
 }
 
-void profi_log_renew(struct profi_log *log)
+void profi_set_own_log(struct profi_log *log)
 {
-	/* Not the gate, which other threads close without the lock. */
-	const size_t first = offsetof(struct profi_log, head.cache);
-
-	profi_arena_empty(&log->arena, sizeof *log);
-	memset((char *)log + first, 0, offsetof(struct profi_log, arena) - first);
-	furnish(log);
+	pthread_setspecific(log_key, log);
 }
 
 bool profi_log_add_slots(struct profi_log *log, prof_event_t event)
@@ -97,7 +82,7 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	if (node->memory)
 		*node->memory = (struct profi_memory_sums){0};
 	if (node->counters)
-		memset(node->counters, 0, profi_counter_count() * sizeof *node->counters);
+		memset(node->counters, 0, profi_registry.counter_count * sizeof *node->counters);
 	for (uint32_t i = 0; i < head->bucket_count; i++)
 		head->buckets[i] = 0;
 }
@@ -136,60 +121,22 @@ void profi_log_abandon_calls(struct profi_log *log)
 	}
 }
 
-/* Inline code does not ask whether an event is on; it only finds no node for one that is off. */
-static void uncache_events_that_are_off(struct profi_log *log)
+/* Sequentially consistent, as is profi_log_catch_up(): one of the two sees the other's store. */
+void profi_notify(void)
 {
-	for (uint32_t id = 1; id < log->slot_count; id++) {
-		struct profi_node *node = profi_node_of(log->head.cache[id]);
-
-		if (!node->event || !PROFI_LOAD(node->event->off))
-			continue;
-		if (node->head.start_ticks)
-			node->head.key |= PROFI_KEY_SLOW;
-		else
-			log->head.cache[id] = &profi_no_node.head;
-	}
+	__atomic_fetch_add(&profi_registry.notices, 1, __ATOMIC_SEQ_CST);
+	for (struct profi_log *log = __atomic_load_n(&profi_registry.logs, __ATOMIC_SEQ_CST); log;
+	     log = log->next)
+		if (__atomic_load_n(&log->head.gate, __ATOMIC_SEQ_CST))
+			__atomic_store_n(&log->head.gate, 0, __ATOMIC_SEQ_CST);
 }
 
-/* False if some of it has to wait. */
-static bool follow_registry(struct profi_log *log)
+/* The stage keeps the time, as time outside events, so that stages still add up to the run. */
+void profi_skip_time(struct profi_log *log, uint64_t ticks)
 {
-	uint64_t switches = PROFI_LOAD(profi_registry.switches);
-
-	if (log->exited)
-		profi_thread_revive(log);
-	if (log->resets != PROFI_LOAD(profi_registry.resets)) {
-		profi_lock();
-		profi_log_clear(log, profi_registry.begin_ticks);
-		profi_unlock();
-		profi_counters_restart(log);
+	for (struct profi_node *node = profi_top(log); node->event; node = profi_below(node)) {
+		prof_impl_add(&node->head.start_ticks, ticks);
+		if (node->moved_ticks)
+			prof_impl_add(&node->moved_ticks, ticks);
 	}
-	if (log->switches != switches) {
-		log->switches = switches;
-		uncache_events_that_are_off(log);
-	}
-	log->paused = PROFI_LOAD(profi_registry.pause_depth) != 0;
-	if (profi_stage_of(log->head.stage)->name != profi_stage_wanted(log))
-		profi_stage_settle(log);
-	PROFI_TELL_SERVICES(catch_up, (log))
-	return profi_hooks_refresh(&log->hooks);
-}
-
-void profi_log_catch_up(struct profi_log *log)
-{
-	uint64_t notices = __atomic_load_n(&profi_registry.notices, __ATOMIC_SEQ_CST);
-
-	do {
-		log->notices = notices;
-		if (!follow_registry(log)) {
-			profi_log_fall_behind(log);
-			return;
-		}
-		log->open_gate = log->slot_count;
-		if (log->paused || log->is_watched || log->hooks.want_events ||
-		    !profi_registry.clock.is_hardware)
-			log->open_gate = 0;
-		__atomic_store_n(&log->head.gate, log->open_gate, __ATOMIC_SEQ_CST);
-		notices = __atomic_load_n(&profi_registry.notices, __ATOMIC_SEQ_CST);
-	} while (notices != log->notices);
 }

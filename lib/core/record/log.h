@@ -6,9 +6,9 @@
 #ifndef PROFI_LOG_H
 #define PROFI_LOG_H
 
-#include "core/record/hooks.h"
-#include "core/record/stop.h"
-#include "core/state/module.h"
+#include "core/record/charges.h"
+#include "core/record/subscribers.h"
+#include "core/record/usual_stop.h"
 #include "core/state/registry.h"
 
 enum {
@@ -21,6 +21,9 @@ enum {
 
 /* In a node's key: a module has counted something in the open call. */
 #define PROFI_KEY_COUNTS 0x20000000U
+
+/* In a node's key, for good: STOP must tell the observers. */
+#define PROFI_KEY_OBSERVED 0x10000000U
 
 /* In a node's key: it is timed in full for now, and an overhead budget is told of each call. */
 #define PROFI_KEY_BUDGETED 0x08000000U
@@ -132,16 +135,16 @@ struct profi_node {
 	struct profi_estimate *estimate;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
-	struct profi_timeline_frame *timeline_frame;
-	struct profi_node *older;      /* all nodes of the log */
-	struct profi_node *same_event; /* those of one event */
-	const struct profi_name *file; /* of the START that made the node */
+	struct profi_timeline_frame *timeline_frame; /* the observer's own, as is the cost */
+	struct profi_node *older;                    /* all nodes of the log */
+	struct profi_node *same_event;               /* those of one event */
+	const struct profi_name *file;               /* of the START that made the node */
 	int32_t line;
-	uint32_t number;        /* in order of creation, from 0 */
-	uint32_t timeline_cost; /* the bytes that a call takes in the trace */
+	uint32_t number; /* in order of creation, from 0 */
+	uint32_t timeline_cost;
 	uint16_t depth;
 	bool is_grafted; /* a call has started here under another thread's event */
-	bool is_torn;    /* only in a copy that was made from a mirror */
+	bool is_torn;    /* only in a copy that was made from a live file */
 };
 
 /*
@@ -185,7 +188,7 @@ struct profi_log {
 	uint32_t open_gate;
 	bool paused;
 	bool exited;
-	bool is_watched; /* by a service, which must see every START, so the gate stays closed */
+	bool is_watched; /* by an observer, which must see every START, so the gate stays closed */
 	bool has_waited; /* for a round of destructors, before it closes events that are open */
 	uint64_t notices;
 	uint64_t resets;
@@ -210,10 +213,10 @@ struct profi_log {
 	struct profi_stack stage_stack;
 	struct profi_stack attributes;
 	struct profi_tallies tallies;
-	struct profi_thread_counters *counters;
-	struct profi_memory_start *memory_starts; /* those that are free */
+	void *hook_states[PROFI_MAX_SUBSCRIBERS]; /* by place, for services that subscribe */
 
-	/* The heads of the lists when the mirror had to stop, as later items may lie outside it. */
+	/* The heads of the lists when the file behind the arena stopped growing, as later items may
+	 * lie outside it. */
 	struct profi_node *last_mirrored_node;
 	struct profi_stage_log *last_mirrored_stage;
 
@@ -226,7 +229,7 @@ struct profi_log {
 	uint64_t tickets; /* open ones, which point into the arena; any thread changes it */
 	uint64_t thread_number;
 	pid_t thread_id;
-	struct profi_timeline *timeline;
+	struct profi_timeline *timeline; /* set by an observer that is to hear of calls */
 	struct profi_thread_hooks hooks;
 	struct profi_log *next_exited; /* NULL unless it is in the ring of those to be used again */
 };
@@ -284,16 +287,17 @@ static inline void profi_node_move(struct profi_node *node, struct profi_node *b
 	PROF_IMPL_STORE(node->head.below, &below->head);
 }
 
-/* log.c. What the cache holds for an event with no node: it is closed, and lies on nothing. */
+/* What the cache holds for an event with no node: it is closed, and lies on nothing. */
 extern struct profi_node profi_no_node PROF_IMPL_HIDDEN;
 
-struct profi_log *profi_log_create(void);
+/* At the start. The handler gets the log of each thread that exits with one. */
+int profi_own_log_start(void (*thread_exits)(void *log));
 
-/* Makes the log of a thread that is gone as good as new. Needs the lock. */
-void profi_log_renew(struct profi_log *log);
+/* NULL if the calling thread has not recorded yet. */
+struct profi_log *profi_own_log(void);
+void profi_set_own_log(struct profi_log *log);
 
 bool profi_log_add_slots(struct profi_log *log, prof_event_t event);
-void profi_log_catch_up(struct profi_log *log);
 
 /* Forgets all figures, and restarts what is open from the given moment. Needs the lock. */
 void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);
@@ -301,43 +305,17 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);
 /* Closes all open calls without recording them, and excuses their STOPs. */
 void profi_log_abandon_calls(struct profi_log *log);
 
+/* Makes every thread look at the registry before it records anything more. */
+void profi_notify(void);
+
+/* Takes time that prof has just spent out of the thread's open calls. */
+void profi_skip_time(struct profi_log *log, uint64_t ticks);
+
 /* Makes the owner's next call catch up. */
 static inline void profi_log_fall_behind(struct profi_log *log)
 {
 	log->open_gate = UINT32_MAX;
 	PROF_IMPL_STORE(log->head.gate, 0);
 }
-
-/* The owner calls this first on every path through the library. */
-static inline void profi_log_sync(struct profi_log *log)
-{
-	if (PROF_IMPL_UNLIKELY(prof_impl_gate(&log->head) != log->open_gate ||
-			       PROFI_LOAD(profi_registry.notices) != log->notices))
-		profi_log_catch_up(log);
-}
-
-/*
- * tree.c. The node for a call of the event that starts now; NULL, and a problem, if none. The first
- * puts it under a copy of another thread's path, whose nodes this thread never opens.
- */
-struct profi_node *profi_tree_graft(struct profi_log *log, struct profi_name *event,
-				    const struct profi_node *context);
-struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
-				   const char *file, int line);
-
-/* The same for figures that are added without opening a call. The event must not be open. */
-struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *event);
-
-/* stack.c. An entry that cannot be kept is counted in dropped, and is a problem. */
-bool profi_stack_push(struct profi_log *log, struct profi_stack *stack,
-		      const struct profi_name *name, prof_event_t event, const char *file,
-		      int line);
-void profi_stack_remove(struct profi_stack *stack, uint32_t position);
-
-/* stages.c. Each starts a new visit: to the given stage, or to the one that the log should be in.
- */
-bool profi_stage_enter(struct profi_log *log, const struct profi_name *name);
-bool profi_stage_settle(struct profi_log *log);
-const struct profi_name *profi_stage_wanted(const struct profi_log *log);
 
 #endif

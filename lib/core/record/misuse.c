@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Telling the user what did not match, and the likely cause. */
+#include "core/record/misuse.h"
+
 #include <inttypes.h>
 
 #include "base/escape.h"
-#include "core/record/record.h"
 #include "core/state/problems.h"
 
 static bool is_open_on(const struct profi_log *log, const struct profi_name *event)

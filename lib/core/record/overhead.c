@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* prof's estimate of its own cost: pairs that are timed on a log that is no thread's. */
-#include "core/record/budget.h"
-#include "core/snapshot/snapshot.h"
+#include "core/record/overhead.h"
 
 enum {
 	PAIRS_PER_ROUND = 64,
 	ROUNDS = 4,
 };
 
+/* On a log that is no thread's. */
 static uint64_t time_pairs(void)
 {
 	struct prof_impl_node root = {0}, node = {.below = &root};

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The stacks of stages and of annotations. */
+#include "core/record/stack.h"
+
 #include <string.h>
 
-#include "core/record/log.h"
 #include "core/state/problems.h"
 
 enum {

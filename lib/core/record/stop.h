@@ -1,96 +1,24 @@
 /* SPDX-License-Identifier: MIT */
-/* The steps of the usual STOP. Every copy of prof takes them on the same logs, so they are ABI. */
+/* What a STOP means, where the usual steps do not serve. All of it runs on the log's thread. */
 #ifndef PROFI_STOP_H
 #define PROFI_STOP_H
 
-#include <prof.h>
+#include "core/record/log.h"
 
-#define PROFI_IN_CALLER __attribute__((always_inline)) static inline
+void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
 
-/*
- * In a node's key: only bursts of its calls are timed. The library starts those, so the node is
- * out of the cache while it has no skips.
- */
-#define PROFI_KEY_ESTIMATED 0x04000000U
-
-/* The exponent and three more bits of a double pick its bucket: eight to each power of two. */
-#define PROFI_BUCKET_SHIFT 49
+/* Gives the event, or 0 for a name that is refused. */
+prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
+			     int line);
 
 /*
- * Where the previous call goes in the histogram. Each call is filed by the next, since a store to
- * an address that depends on the clock just read stalls the processor.
+ * For modules: a STOP that first adds the charges, and the call's own time to one more count. The
+ * event may be 0, for a call that has none.
  */
-PROFI_IN_CALLER uint64_t profi_last_bucket(const struct prof_impl_node *node)
-{
-	return (node->latest >> PROFI_BUCKET_SHIFT) - node->first_bucket;
-}
+void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
+			struct profi_charges *charges, enum profi_count time);
 
-/* Adds a finished call to its node. The caller has made the sequence odd. */
-PROFI_IN_CALLER void profi_add_call(struct prof_impl_node *node, uint64_t ticks,
-				    uint64_t self_ticks)
-{
-	double length = (double)(int64_t)(ticks + 1);
-
-	prof_impl_add(&node->total_ticks, ticks);
-	prof_impl_add(&node->self_ticks, self_ticks);
-	if (PROF_IMPL_UNLIKELY(ticks < node->min_ticks))
-		PROF_IMPL_STORE(node->min_ticks, ticks);
-	if (PROF_IMPL_UNLIKELY(ticks > node->max_ticks))
-		PROF_IMPL_STORE(node->max_ticks, ticks);
-	prof_impl_add_real(&node->squares, length * length);
-	PROF_IMPL_STORE(node->latest, prof_impl_bits(length));
-	PROF_IMPL_STORE(node->start_ticks, 0);
-	PROF_IMPL_STORE(node->child_ticks, 0);
-}
-
-/* The end of the innermost call, between reading the clock and recording it. */
-struct profi_timing {
-	uint64_t bucket;
-	uint64_t ticks;
-	uint64_t self_ticks;
-};
-
-/* Fails, and records nothing, if the window lacks a bucket or the clock has stepped back. */
-PROFI_IN_CALLER int profi_time_call(struct prof_impl_log *self, const struct prof_impl_node *node,
-				    struct profi_timing *timing)
-{
-	uint64_t now = prof_impl_ticks();
-
-	PROF_IMPL_STORE(self->stop_ticks, now);
-	timing->bucket = profi_last_bucket(node);
-	timing->ticks = now - node->start_ticks;
-	timing->self_ticks = timing->ticks - node->child_ticks;
-	return !PROF_IMPL_UNLIKELY((int64_t)timing->self_ticks < 0) &&
-	       !PROF_IMPL_UNLIKELY(timing->bucket >= node->bucket_count);
-}
-
-/* Records the call and pops it. The caller has made the sequence odd, and this makes it even. */
-PROFI_IN_CALLER void profi_pop_call(struct prof_impl_log *self, struct prof_impl_node *node,
-				    const struct profi_timing *timing)
-{
-	struct prof_impl_node *below = node->below;
-
-	prof_impl_add(&node->buckets[timing->bucket], 1);
-	profi_add_call(node, timing->ticks, timing->self_ticks);
-	prof_impl_add(&node->sequence, 1);
-	prof_impl_add(&below->child_ticks, timing->ticks);
-	PROF_IMPL_STORE(self->top, below);
-}
-
-/* The call is not its gap's last, and nothing inside it was timed. */
-PROFI_IN_CALLER int profi_is_only_counted(const struct prof_impl_node *node)
-{
-	return PROF_IMPL_LIKELY(node->skips > 1) && PROF_IMPL_LIKELY(!node->child_ticks);
-}
-
-/* Counts such a call. The step leaves the sequence even. */
-PROFI_IN_CALLER void profi_pop_untimed(struct prof_impl_log *self, struct prof_impl_node *node,
-				       uint64_t step)
-{
-	PROF_IMPL_STORE(self->top, node->below);
-	PROF_IMPL_STORE(node->start_ticks, 0);
-	PROF_IMPL_STORE(node->skips, node->skips - 1);
-	prof_impl_add(&node->sequence, step);
-}
+/* Ends every open call of a thread that is about to exit. */
+void profi_stop_all(struct profi_log *log);
 
 #endif

@@ -6,14 +6,33 @@
 
 #include "base/guard.h"
 #include "base/list.h"
-#include "core/state/registry.h"
-#include "core/state/settings.h"
+#include "base/values.h"
+#include "core/record/log.h"
+#include "core/state/lookup.h"
 
 struct rule {
 	struct rule *older;
 	const struct profi_name *pattern;
 	bool is_for_class;
 	bool on;
+};
+
+struct profi_setting profi_events_off_setting = {
+	.name = "events-off",
+	.variable = "PROF_EVENTS_OFF",
+	.initial = "",
+	.help = "patterns of events not to record",
+	.check = profi_check_list,
+	.changed = profi_switches_apply_all,
+};
+
+struct profi_setting profi_classes_off_setting = {
+	.name = "classes-off",
+	.variable = "PROF_CLASSES_OFF",
+	.initial = "",
+	.help = "patterns of classes not to record",
+	.check = profi_check_list,
+	.changed = profi_switches_apply_all,
 };
 
 static struct rule *newest_rule;
@@ -40,8 +59,9 @@ static bool is_off(const struct profi_name *event)
 {
 	const struct profi_name *class_name = event->class_name;
 
-	if (list_matches(profi_setting(PROFI_SET_EVENTS_OFF), event->text) ||
-	    (class_name && list_matches(profi_setting(PROFI_SET_CLASSES_OFF), class_name->text)))
+	if (list_matches(profi_setting_text(&profi_events_off_setting), event->text) ||
+	    (class_name &&
+	     list_matches(profi_setting_text(&profi_classes_off_setting), class_name->text)))
 		return true;
 	for (const struct rule *rule = newest_rule; rule; rule = rule->older)
 		if (matches(rule, event))

@@ -3,7 +3,10 @@
 #ifndef PROFI_SWITCHES_H
 #define PROFI_SWITCHES_H
 
-#include "core/state/names.h"
+#include "core/state/settings.h"
+
+extern struct profi_setting profi_events_off_setting PROF_IMPL_HIDDEN;
+extern struct profi_setting profi_classes_off_setting PROF_IMPL_HIDDEN;
 
 int profi_set_class(prof_event_t event, const char *class_name);
 int profi_switch_class(const char *pattern, int on);

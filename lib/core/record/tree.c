@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding and adding the nodes of a thread's call tree. */
+#include "core/record/tree.h"
+
 #include "base/hash.h"
-#include "core/record/log.h"
 #include "core/state/problems.h"
 
 enum {

@@ -2,8 +2,8 @@
 /* Flops and bytes that the inline code did not take. */
 #include <inttypes.h>
 
-#include "core/record/record.h"
-#include "core/state/problems.h"
+#include "core/record/macros.h"
+#include "core/record/sync.h"
 #include "services/counters/counters.h"
 
 static const char *innermost_name(const struct profi_log *log)
@@ -19,7 +19,7 @@ void profi_log_flops(struct prof_impl_log *self, double flops, const char *file,
 	uint64_t bits = prof_impl_bits(flops);
 
 	profi_log_sync(log);
-	if (log->paused || profi_counters_flops_source() || bits == prof_impl_bits(-0.0))
+	if (log->paused || profi_registry.flops_counter || bits == prof_impl_bits(-0.0))
 		return;
 	if (bits < PROF_IMPL_FLOPS_END)
 		prof_impl_add_flops(self, flops);

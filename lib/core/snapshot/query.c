@@ -2,26 +2,17 @@
 #include "core/snapshot/query.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/guard.h"
-#include "core/process/life.h"
-#include "core/process/threads.h"
-#include "core/record/device.h"
+#include "core/record/visits.h"
+#include "core/snapshot/read_log.h"
 #include "core/snapshot/retired.h"
-#include "core/snapshot/snapshot.h"
-#include "core/state/problems.h"
+#include "core/state/lookup.h"
+#include "core/state/observer.h"
 #include "services/counters/counters.h"
 
-enum subject {
-	EVENT,
-	EVENT_ON_THIS_THREAD,
-	STAGE,
-};
-
 struct question {
-	enum subject subject;
+	enum profi_subject subject;
 	const struct profi_name *stage; /* NULL for all */
 	const struct profi_name *event; /* NULL for a stage */
 	struct profi_view view;
@@ -34,14 +25,10 @@ static const struct profi_name *current_stage(void)
 	return log ? profi_stage_wanted(log) : PROFI_LOAD(profi_registry.main_stage);
 }
 
-static int pose(struct question *question, enum subject subject, prof_stage_t stage,
+static int pose(struct question *question, enum profi_subject subject, prof_stage_t stage,
 		prof_event_t event)
 {
-	int error = profi_ensure_started();
-
 	*question = (struct question){.subject = subject};
-	if (error)
-		return error;
 	profi_drain(false);
 	if (stage == PROF_STAGE_CURRENT)
 		question->stage = current_stage();
@@ -49,9 +36,9 @@ static int pose(struct question *question, enum subject subject, prof_stage_t st
 		question->stage = profi_resolve(&profi_registry.stages, stage, NULL, 0);
 	if (stage != PROF_STAGE_ALL && !question->stage)
 		return -EINVAL;
-	if (subject != STAGE)
+	if (subject != PROFI_ASK_STAGE)
 		question->event = profi_resolve(&profi_registry.events, event, NULL, 0);
-	return subject == STAGE || question->event ? 0 : -EINVAL;
+	return subject == PROFI_ASK_STAGE || question->event ? 0 : -EINVAL;
 }
 
 /* The first node, from this one on, that the question is about. */
@@ -117,7 +104,7 @@ static const struct profi_row *retired_row(const struct question *question, bool
 static const struct profi_log *next_log(const struct question *question,
 					const struct profi_log *previous)
 {
-	if (question->subject == EVENT_ON_THIS_THREAD)
+	if (question->subject == PROFI_ASK_EVENT_ON_THIS_THREAD)
 		return previous ? NULL : profi_own_log();
 	return previous ? previous->next : profi_registry.logs;
 }
@@ -131,7 +118,7 @@ static struct profi_counter_sum sum_counter(const struct question *question,
 	if (retired)
 		sum = profi_row_counter(
 			past, retired,
-			profi_strings_find(&past->strings, profi_counter_name(counter)));
+			profi_strings_find(&past->strings, profi_registry.counter_names[counter]));
 	for (const struct profi_log *log = NULL; (log = next_log(question, log));) {
 		for (const struct profi_node *node = first_node(question, log); node;
 		     node = matching(question, node->same_event)) {
@@ -147,24 +134,28 @@ static struct profi_counter_sum sum_counter(const struct question *question,
 
 /* Fills a row, which the caller frees whatever the result, and the counters unless they are NULL.
  */
-static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
+static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
 	       struct profi_row *answer, struct profi_counter_sum *counters)
 {
 	const struct profi_row *retired;
 	struct question question;
 	int error = pose(&question, subject, stage, event);
 
-	*answer = (struct profi_row){.kind = subject == STAGE ? PROFI_ROW_STAGE : PROFI_ROW_EVENT};
+	*answer = (struct profi_row){.kind = subject == PROFI_ASK_STAGE ? PROFI_ROW_STAGE
+									: PROFI_ROW_EVENT};
 	if (error)
 		return error;
 	profi_lock();
 	question.view = profi_view_now();
-	retired = subject == EVENT_ON_THIS_THREAD ? NULL : retired_row(&question, !question.stage);
+	retired = subject == PROFI_ASK_EVENT_ON_THIS_THREAD
+			  ? NULL
+			  : retired_row(&question, !question.stage);
 	if (retired)
 		error = profi_row_merge(answer, retired);
 	for (const struct profi_log *log = NULL; !error && (log = next_log(&question, log));)
 		error = add_thread(&question, log, answer);
-	for (unsigned counter = 0; question.event && counter < profi_counter_count(); counter++) {
+	for (unsigned counter = 0; question.event && counter < profi_registry.counter_count;
+	     counter++) {
 		struct profi_counter_sum sum = sum_counter(&question, retired, counter);
 
 		if (sum.calls && sum.calls < answer->values[PROFI_CALLS].count)
@@ -180,57 +171,10 @@ static int ask(enum subject subject, prof_stage_t stage, prof_event_t event,
 	return error;
 }
 
-int profi_ask_event(prof_stage_t stage, prof_event_t event, struct profi_row *answer)
+int profi_query(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
+		struct profi_row *answer)
 {
-	return ask(EVENT, stage, event, answer, NULL);
-}
-
-static int get_info(enum subject subject, prof_stage_t stage, prof_event_t event,
-		    struct prof_perf_info *info, size_t size)
-{
-	PROFI_GUARDED();
-	struct profi_row answer;
-	int error;
-
-	if (!info)
-		return -EINVAL;
-	error = ask(subject, stage, event, &answer, NULL);
-	if (error)
-		memset(info, 0, size);
-	else
-		profi_row_to_info(&answer, info, size);
-	profi_row_free(&answer);
-	return error;
-}
-
-int profi_get_perf_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			size_t size)
-{
-	return get_info(EVENT, stage, event, info, size);
-}
-
-int profi_get_thread_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			  size_t size)
-{
-	return get_info(EVENT_ON_THIS_THREAD, stage, event, info, size);
-}
-
-int profi_get_stage_info(prof_stage_t stage, struct prof_perf_info *info, size_t size)
-{
-	return get_info(STAGE, stage, 0, info, size);
-}
-
-int profi_get_flops(prof_event_t event, double *flops)
-{
-	PROFI_GUARDED();
-	struct prof_perf_info info;
-	int error;
-
-	if (!flops)
-		return -EINVAL;
-	error = get_info(EVENT, PROF_STAGE_CURRENT, event, &info, sizeof info);
-	*flops = info.flops + info.device_flops;
-	return error;
+	return ask(subject, stage, event, answer, NULL);
 }
 
 static int read_count(const struct profi_row *row, const struct profi_counter_sum *counters,
@@ -238,8 +182,8 @@ static int read_count(const struct profi_row *row, const struct profi_counter_su
 {
 	enum profi_metric_id id = profi_metric_of(name);
 
-	for (unsigned counter = 0; counter < profi_counter_count(); counter++) {
-		if (strcmp(name, profi_counter_name(counter)) != 0)
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++) {
+		if (strcmp(name, profi_registry.counter_names[counter]) != 0)
 			continue;
 		*count = counters[counter].value;
 		/* No calls count 0, but only for a counter that would have counted. */
@@ -256,25 +200,15 @@ static int read_count(const struct profi_row *row, const struct profi_counter_su
 	return id == PROFI_MEMORY_PEAK && !*count ? -ENODATA : 0;
 }
 
-int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value)
+int profi_query_count(prof_stage_t stage, prof_event_t event, const char *name, uint64_t *count)
 {
-	PROFI_GUARDED();
 	struct profi_counter_sum counters[PROFI_MAX_COUNTERS] = {{0}};
 	struct profi_row answer;
-	uint64_t count = 0;
-	int error;
+	int error = ask(PROFI_ASK_EVENT, stage, event, &answer, counters);
 
-	if (value)
-		*value = 0;
-	if (!value || !name)
-		return -EINVAL;
-	error = ask(EVENT, stage, event, &answer, counters);
 	if (!error)
-		error = read_count(&answer, counters, name, &count);
+		error = read_count(&answer, counters, name, count);
 	profi_row_free(&answer);
-	if (count > INT64_MAX)
-		return -EOVERFLOW;
-	*value = (int64_t)count;
 	return error;
 }
 
@@ -287,14 +221,13 @@ static void zero_node(struct profi_node *node)
 		device->flops = 0;
 }
 
-int profi_zero_flops(prof_event_t event)
+int profi_query_zero_flops(prof_event_t event)
 {
-	PROFI_GUARDED();
 	struct question question;
-	int error = pose(&question, EVENT, PROF_STAGE_CURRENT, event);
+	int error = pose(&question, PROFI_ASK_EVENT, PROF_STAGE_CURRENT, event);
 
 	if (error)
-		return error == -ENOTSUP ? 0 : error;
+		return error;
 	profi_lock();
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		for (struct profi_node *node = first_node(&question, log); node;
@@ -304,31 +237,4 @@ int profi_zero_flops(prof_event_t event)
 	profi_retired_zero_flops(question.stage->text, question.event->text);
 	profi_unlock();
 	return 0;
-}
-
-int profi_walk(prof_walk_fn visit, void *arg, size_t size)
-{
-	struct profi_guard guard = profi_guard_enter();
-	struct prof_perf_info *info = malloc(size);
-	struct profi_profile profile = {0};
-	int result = visit ? profi_ensure_started() : -EINVAL;
-
-	if (!result)
-		result = info ? profi_snapshot(PROFI_SNAPSHOT_FINISHED, &profile) : -ENOMEM;
-	for (uint32_t i = 0; i < profile.rows.count && !result; i++) {
-		const struct profi_row *row = (const struct profi_row *)profile.rows.items + i;
-
-		if (row->kind != PROFI_ROW_EVENT)
-			continue;
-		profi_row_to_info(row, info, size);
-		/* The callback is the program's code, and runs in the program's own state. */
-		profi_guard_leave(&guard);
-		result = visit(profi_text(&profile, row->stage), profi_text(&profile, row->name),
-			       info, arg);
-		guard = profi_guard_enter();
-	}
-	profi_profile_free(&profile);
-	free(info);
-	profi_guard_leave(&guard);
-	return result;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Answers while the program runs. */
+/* The figures of one event or stage. prof has started, and the caller holds a guard. */
 #ifndef PROFI_QUERY_H
 #define PROFI_QUERY_H
 
@@ -7,17 +7,19 @@
 
 #include "profile/profile.h"
 
-/* Fills a row, which the caller frees whatever the result. The caller holds a guard. */
-int profi_ask_event(prof_stage_t stage, prof_event_t event, struct profi_row *answer);
+enum profi_subject {
+	PROFI_ASK_EVENT,
+	PROFI_ASK_EVENT_ON_THIS_THREAD,
+	PROFI_ASK_STAGE,
+};
 
-int profi_get_flops(prof_event_t event, double *flops);
-int profi_zero_flops(prof_event_t event);
-int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, int64_t *value);
-int profi_get_perf_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			size_t size);
-int profi_get_thread_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			  size_t size);
-int profi_get_stage_info(prof_stage_t stage, struct prof_perf_info *info, size_t size);
-int profi_walk(prof_walk_fn visit, void *arg, size_t size);
+/* Fills a row, which the caller frees whatever the result. */
+int profi_query(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
+		struct profi_row *answer);
+
+/* A counter, or a metric that is a count, by its name. */
+int profi_query_count(prof_stage_t stage, prof_event_t event, const char *name, uint64_t *count);
+
+int profi_query_zero_flops(prof_event_t event);
 
 #endif

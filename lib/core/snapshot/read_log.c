@@ -3,8 +3,8 @@
 
 #include <sched.h>
 
-#include "core/record/counts.h"
 #include "core/record/device.h"
+#include "core/state/observer.h"
 #include "services/counters/counters.h"
 
 enum {
@@ -29,6 +29,59 @@ static uint64_t to_ns(const struct profi_view *view, double ticks)
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 {
 	return view->registry->clock.is_hardware ? to_ns(view, (double)ticks) : ticks;
+}
+
+#define METRIC_OF(metric) PROFI_##metric,
+static const enum profi_metric_id metric_of[PROFI_COUNT_KINDS] = {PROFI_COUNTS(METRIC_OF)};
+
+static void counts_to_values(const uint64_t *counts, const struct profi_view *view,
+			     union profi_value *values)
+{
+	for (unsigned id = 0; id < PROFI_COUNT_KINDS; id++) {
+		bool is_time = profi_metrics[metric_of[id]].unit == PROFI_UNIT_NS;
+
+		values[metric_of[id]].count =
+			is_time ? profi_view_ns(view, counts[id]) : counts[id];
+	}
+}
+
+static bool read_open(const struct profi_log *log, const struct profi_node *node, unsigned counter,
+		      uint64_t *amount)
+{
+	PROFI_EACH_OBSERVER (observer, read_open)
+		if (observer->read_open(log, node, counter, amount))
+			return true;
+	return false;
+}
+
+struct profi_counter_sum profi_counter_of(const struct profi_view *view,
+					  const struct profi_log *log,
+					  const struct profi_node *node, unsigned counter,
+					  bool is_cut)
+{
+	const struct profi_counter_sum *sums = PROFI_LOAD(node->counters);
+	struct profi_counter_sum sum = {0};
+	uint64_t amount;
+
+	if (profi_log_is_void(view, log))
+		return sum;
+	if (sums)
+		sum = (struct profi_counter_sum){PROFI_LOAD(sums[counter].value),
+						 PROFI_LOAD(sums[counter].calls)};
+	if (is_cut && read_open(log, node, counter, &amount))
+		sum = (struct profi_counter_sum){sum.value + amount, sum.calls + 1};
+	return sum;
+}
+
+/* Those of an open call, if they come from a counter. */
+static double open_flops(const struct profi_log *log, const struct profi_node *node)
+{
+	uint32_t counter = profi_registry.flops_counter;
+	uint64_t amount;
+
+	return counter && read_open(log, node, (unsigned)__builtin_ctz(counter), &amount)
+		       ? (double)amount
+		       : 0;
 }
 
 /* A node's figures at one moment. */
@@ -214,7 +267,7 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	values[PROFI_BYTES].count = copy->bytes;
 	values[PROFI_MEMORY_GROWTH].real = (double)figures->memory.growth;
 	values[PROFI_MEMORY_PEAK].count = figures->memory.peak;
-	profi_counts_to_values(figures->counts.total, view, values);
+	counts_to_values(figures->counts.total, view, values);
 	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
 		values[PROFI_FLOPS].real = prof_impl_real(copy->flops.total);
 		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&copy->flops, (double)calls);
@@ -240,7 +293,7 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 	cut->bytes += copy->head.open_bytes;
 	for (int id = 0; id < PROFI_COUNT_KINDS; id++)
 		cut->counts[id] += figures->counts.open[id];
-	profi_counts_to_values(cut->counts, view, values);
+	counts_to_values(cut->counts, view, values);
 	values[PROFI_CALLS].count = 1;
 	values[PROFI_TIME].count = profi_view_ns(view, ticks);
 	values[PROFI_MIN] = values[PROFI_MAX] = values[PROFI_TIME];
@@ -280,7 +333,7 @@ int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 	if (error || !cut || !copy.node.head.start_ticks || copy.node.head.sequence % 2)
 		return error;
 	error = fill_open(&copy, view, cut, &open);
-	open.values[PROFI_FLOPS].real += profi_counters_open_flops(log, node);
+	open.values[PROFI_FLOPS].real += open_flops(log, node);
 	return add_part(row, &open, error);
 }
 
@@ -333,9 +386,9 @@ bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log 
 		profi_view_ns(view, root.node.head.self_ticks + profi_since(visit, covered));
 	if (root.estimate.has_estimated_child)
 		total->flags |= PROF_INFO_ESTIMATED;
-	profi_counts_to_values(root.counts.total, view, values);
+	counts_to_values(root.counts.total, view, values);
 	outside->kind = PROFI_ROW_OUTSIDE;
-	profi_counts_to_values(root.counts.open, view, outside->values);
+	counts_to_values(root.counts.open, view, outside->values);
 	outside->values[PROFI_FLOPS].real = prof_impl_real(root.node.head.open_flops);
 	outside->values[PROFI_BYTES].count = root.node.head.open_bytes;
 	if (!profi_log_is_void(view, log)) {

@@ -8,7 +8,7 @@
 
 /* One moment and one rate for everything that is read together. */
 struct profi_view {
-	const struct profi_registry *registry; /* this process's, or one rebuilt from a mirror */
+	const struct profi_registry *registry; /* this process's, or one rebuilt from a live file */
 	uint64_t now_ticks;
 	double ns_per_tick;
 };
@@ -36,6 +36,12 @@ struct profi_cut {
  */
 int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 		    const struct profi_view *view, struct profi_cut *cut, struct profi_row *row);
+
+/* What a node has for one counter; with is_cut, its open call too if that could be read. */
+struct profi_counter_sum profi_counter_of(const struct profi_view *view,
+					  const struct profi_log *log,
+					  const struct profi_node *node, unsigned counter,
+					  bool is_cut);
 
 /* Fills two zeroed rows, which need no freeing. False if the thread did nothing in the stage. */
 bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log *stage,

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/snapshot/retired.h"
 
-#include "core/snapshot/snapshot.h"
-#include "core/state/mirror.h"
+#include "core/snapshot/view.h"
+#include "core/state/observer.h"
 #include "core/state/problems.h"
 
 static struct profi_profile by_stage, all_stages;
@@ -15,7 +15,7 @@ bool profi_retire(struct profi_log *log)
 		      profi_snapshot_log(log, &view, PROFI_SNAPSHOT_UNSTAGED, &unstaged) == 0;
 
 	if (copied)
-		profi_mirror_retired(&by_stage, &whole, log->thread_number);
+		PROFI_TELL(retire, (&by_stage, &whole, log->thread_number));
 	if (copied && (profi_profile_absorb(&by_stage, &whole) ||
 		       profi_profile_absorb(&all_stages, &unstaged)))
 		profi_problem(PROFI_OUT_OF_MEMORY, "", NULL, 0,
@@ -59,14 +59,14 @@ void profi_retired_zero_flops(const char *stage, const char *event)
 			paths[i].values[PROFI_FLOPS].real = 0;
 	if (profi_profile_find_row(&all_stages, PROFI_ROW_EVENT, "", event))
 		resum_flops(row->name, profi_profile_row(&all_stages, PROFI_ROW_EVENT, "", event));
-	profi_mirror_retired(&by_stage, NULL, 0);
+	PROFI_TELL(retire, (&by_stage, NULL, 0));
 }
 
 void profi_retired_forget(void)
 {
 	profi_profile_free(&by_stage);
 	profi_profile_free(&all_stages);
-	profi_mirror_retired(&by_stage, NULL, 0);
+	PROFI_TELL(retire, (&by_stage, NULL, 0));
 }
 
 void profi_retired_abandon(void)

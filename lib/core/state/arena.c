@@ -6,7 +6,7 @@
 
 #include "base/guard.h"
 #include "base/pages.h"
-#include "core/state/mirror.h"
+#include "core/state/observer.h"
 
 enum {
 	CACHE_LINE = 64,
@@ -30,20 +30,22 @@ static struct profi_chunk *map_chunk(size_t size)
 static char *add_chunk(struct profi_arena *arena, size_t size)
 {
 	PROFI_KEEP_ERRNO();
-	struct profi_chunk *chunk = arena->is_shared ? profi_mirror_take(size) : NULL;
+	struct profi_chunk *chunk = NULL;
 
+	PROFI_EACH_OBSERVER (observer, take_chunk)
+		chunk = arena->is_shared ? observer->take_chunk(size) : NULL;
 	if (!chunk)
 		chunk = map_chunk(size);
 	if (!chunk)
 		return NULL;
 	if (arena->is_shared && !chunk->is_shared)
-		profi_mirror_add(chunk);
+		PROFI_TELL(share_chunk, (chunk));
 	chunk->older = arena->newest_chunk;
 	PROF_IMPL_STORE(arena->newest_chunk, chunk);
 	return (char *)chunk + CACHE_LINE;
 }
 
-/* Four sizes to each power of two, so that chunks which the mirror keeps are soon used again. */
+/* Four sizes to each power of two, so that chunks which an observer keeps are soon used again. */
 static size_t own_chunk_size(size_t size)
 {
 	size_t step = (size_t)1 << (61 - __builtin_clzll(size));
@@ -87,7 +89,7 @@ static void drop_newest_chunk(struct profi_arena *arena)
 
 	arena->newest_chunk = chunk->older;
 	if (chunk->is_shared)
-		profi_mirror_keep(chunk);
+		PROFI_TELL(keep_chunk, (chunk));
 	else
 		munmap(chunk, chunk->size);
 }

@@ -16,9 +16,9 @@
 struct profi_chunk {
 	struct profi_chunk *older;
 	size_t size;
-	struct profi_chunk *self; /* tells a reader of the mirror what pointers mean */
-	uint64_t offset;          /* in the mirror, or 0 if it has no place there */
-	bool is_shared;           /* the mirror is behind it now */
+	struct profi_chunk *self; /* tells a reader in another process what pointers mean */
+	uint64_t offset;          /* in the file behind it, or 0 if it has no place there */
+	bool is_shared;           /* that file is behind it now */
 };
 
 /* All zero is empty. One thread at a time may use it. */
@@ -27,7 +27,7 @@ struct profi_arena {
 	size_t left;
 	size_t chunk_size;
 	struct profi_chunk *newest_chunk;
-	bool is_shared; /* new chunks go into the mirror */
+	bool is_shared; /* an observer puts a file behind new chunks */
 };
 
 /* Zeroed memory, or NULL. A multiple of 64 bytes begins a cache line. */

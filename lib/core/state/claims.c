@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Choosing one among the copies of a module, and taking its reports. */
-#include "core/process/life.h"
-#include "core/state/problems.h"
+#include "core/state/claims.h"
+
 #include "core/state/registry.h"
 
 enum {
@@ -30,15 +29,4 @@ const void *profi_claim(const char *role, const void *offer)
 	}
 	profi_unlock();
 	return holder;
-}
-
-int profi_has_started(void)
-{
-	return PROFI_LOAD(profi_registry.started);
-}
-
-void profi_module_problem(enum profi_problem_kind kind, const char *name, const char *why)
-{
-	profi_problem(kind < PROFI_PROBLEM_KINDS ? kind : PROFI_UNCOUNTED, name, NULL, 0, "%s",
-		      why);
 }

@@ -8,8 +8,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "core/state/problems.h"
-#include "core/state/registry.h"
+#include "core/state/lookup.h"
 #include "services/counters/counters.h"
 
 enum {
@@ -145,10 +144,12 @@ static const char *version(char *buffer)
 
 static const char *flops_source(char *buffer)
 {
-	const char *counter = profi_counters_flops_source();
+	uint32_t counter = profi_registry.flops_counter;
 
-	(void)snprintf(buffer, VALUE_SIZE, "%s", counter ? counter : "PROF_FLOPS");
-	return profi_counter_count() ? buffer : NULL;
+	(void)snprintf(buffer, VALUE_SIZE, "%s",
+		       counter ? profi_registry.counter_names[__builtin_ctz(counter)]
+			       : "PROF_FLOPS");
+	return profi_registry.counter_count ? buffer : NULL;
 }
 
 static const struct {

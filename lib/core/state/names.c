@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "core/state/registry.h"
 
 enum {
 	FIRST_CAPACITY = 256
@@ -60,8 +59,8 @@ static bool make_room(struct profi_names *names)
 
 	if (names->index && 2 * names->count < names->index->mask)
 		return true;
-	index = profi_arena_take(&profi_registry.arena, sizeof *index + 2 * each * capacity);
-	by_id = index ? profi_arena_grow(&profi_registry.arena, names->by_id, each * names->count,
+	index = profi_arena_take(names->arena, sizeof *index + 2 * each * capacity);
+	by_id = index ? profi_arena_grow(names->arena, names->by_id, each * names->count,
 					 each * capacity)
 		      : NULL;
 	if (!by_id)
@@ -80,7 +79,7 @@ static struct profi_name *add(struct profi_names *names, const struct key *key)
 
 	if (name || names->count == PROFI_MAX_NAMES || !make_room(names))
 		return name;
-	name = profi_arena_take(&profi_registry.arena, sizeof *name + key->length + 1);
+	name = profi_arena_take(names->arena, sizeof *name + key->length + 1);
 	if (!name)
 		return NULL;
 	name->hash = key->hash;

@@ -6,8 +6,8 @@
 #include <prof.h>
 #include <stdbool.h>
 
-/* For a field that another thread writes. Pairs with PROF_IMPL_STORE. */
-#define PROFI_LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+#include "core/state/arena.h"
+#include "core/state/lock.h"
 
 enum {
 	PROFI_MAX_NAME_LENGTH = 1 << 20,
@@ -31,6 +31,7 @@ struct profi_name_index {
 };
 
 struct profi_names {
+	struct profi_arena *arena;
 	struct profi_name_index *index;
 	struct profi_name **by_id;
 	uint32_t count;

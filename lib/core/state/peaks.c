@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/state/peaks.h"
 
+#include "core/state/lookup.h"
 #include "core/state/problems.h"
-#include "core/state/registry.h"
 
 static struct profi_level *level_of(const struct profi_name *name)
 {

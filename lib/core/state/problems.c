@@ -9,68 +9,78 @@
 #include "base/escape.h"
 #include "base/guard.h"
 #include "base/streams.h"
-#include "core/process/job.h"
-#include "core/state/registry.h"
-#include "core/state/settings.h"
+#include "base/values.h"
+#include "core/state/job.h"
 
 enum {
 	MAX_WARNINGS = 100,
 	MAX_NAMES_PER_KIND = 10000,
 	MESSAGE_SIZE = 768,
+	MARKING_MISUSES = 3,
 };
 
-static const struct {
-	const char *key;
-	bool is_misuse;
-	bool flags_event;
-} kinds[PROFI_PROBLEM_KINDS] = {
-	[PROFI_STRAY_STOP] = {"stray_stop", true, true},
-	[PROFI_OVERLAP] = {"overlap", true, true},
-	[PROFI_LEFT_OPEN] = {"left_open", true, true},
-	[PROFI_STRAY_POP] = {"stray_pop", true, false},
-	[PROFI_BAD_NAME] = {"bad_name", true, false},
-	[PROFI_BAD_HANDLE] = {"bad_handle", true, false},
-	[PROFI_BAD_FLOPS] = {"bad_flops", true, false},
-	[PROFI_BAD_BYTES] = {"bad_bytes", true, false},
-	[PROFI_NAME_LIMIT] = {"name_limit", false, false},
-	[PROFI_DEPTH_LIMIT] = {"depth_limit", false, false},
-	[PROFI_TREE_LIMIT] = {"tree_limit", false, false},
-	[PROFI_OUT_OF_MEMORY] = {"out_of_memory", false, false},
-	[PROFI_CLOCK_BACKWARDS] = {"clock_backwards", false, false},
-	[PROFI_BAD_SETTING] = {"bad_setting", false, false},
-	[PROFI_OUTPUT_FAILED] = {"output_failed", false, false},
-	[PROFI_UNCOUNTED] = {"uncounted", false, false},
-	[PROFI_RANK_MISSING] = {"rank_missing", false, false},
-	[PROFI_DEVICE_BAD_TIME] = {"device_bad_time", false, false},
-	[PROFI_DEVICE_UNTIMED] = {"device_untimed", false, false},
-	[PROFI_DEVICE_FAILED] = {"device_failed", false, false},
-	[PROFI_DEVICE_UNFINISHED] = {"device_unfinished", false, false},
-	[PROFI_DEVICE_LIMIT] = {"device_limit", false, false},
-	[PROFI_COUNTER_UNAVAILABLE] = {"counter_unavailable", false, false},
-	[PROFI_COUNTER_BACKWARDS] = {"counter_backwards", false, false},
-	[PROFI_TRACE_DROPPED] = {"trace_dropped", false, false},
-	[PROFI_UNFINISHED] = {"unfinished", false, false},
-	[PROFI_LIVE_FAILED] = {"live_failed", false, false},
-	[PROFI_UNSAMPLED] = {"unsampled", false, false},
-	[PROFI_OVER_BUDGET] = {"over_budget", false, false},
+struct profi_setting profi_strict_setting = {
+	.name = "strict",
+	.variable = "PROF_STRICT",
+	.initial = "0",
+	.help = "1 aborts at the first misuse",
+	.check = profi_check_boolean,
 };
+
+/* Misuse, which aborts under PROF_STRICT. The first three also put a mark on their event. */
+static const char *const misuses[] = {PROFI_STRAY_STOP, PROFI_OVERLAP,  PROFI_LEFT_OPEN,
+				      PROFI_STRAY_POP,  PROFI_BAD_NAME, PROFI_BAD_HANDLE,
+				      PROFI_BAD_FLOPS,  PROFI_BAD_BYTES};
 
 static struct {
-	uint32_t named[PROFI_PROBLEM_KINDS];
+	uint32_t named[PROFI_MAX_PROBLEM_KINDS];
 	unsigned warnings;
+	bool has_dropped_calls; /* a START, a push or a name: what follows only seems misuse */
 } problems;
 
-static struct profi_problem_record *find(enum profi_problem_kind kind, const char *name)
+static bool is_among(const char *kind, size_t first_misuses)
+{
+	while (first_misuses && strcmp(kind, misuses[first_misuses - 1]) != 0)
+		first_misuses--;
+	return first_misuses != 0;
+}
+
+/* Right even before the environment has been read, for a misuse that comes before the start. */
+static bool is_strict(void)
+{
+	const char *value = PROFI_LOAD(profi_registry.started)
+				    ? NULL
+				    : secure_getenv(profi_strict_setting.variable);
+
+	return value && *value ? profi_truth_of(value) == 1
+			       : profi_setting_is_on(&profi_strict_setting);
+}
+
+/* The key is copied, since its module may be unloaded. It takes no memory that could run out. */
+static uint32_t number_of(const char *kind)
+{
+	char(*keys)[PROFI_PROBLEM_KEY_SIZE] = profi_registry.problem_keys;
+	uint32_t number = 0;
+
+	while (number < PROFI_MAX_PROBLEM_KINDS - 1 && *keys[number] &&
+	       strcmp(keys[number], kind) != 0)
+		number++;
+	if (!*keys[number])
+		(void)snprintf(keys[number], sizeof *keys, "%s", kind);
+	return number;
+}
+
+static struct profi_problem_record *find(const char *kind, const char *name)
 {
 	const struct profi_name *text = profi_names_find(&profi_registry.texts, name);
 	struct profi_problem_record *record = text ? text->problems : NULL;
 
-	while (record && record->kind != kind)
+	while (record && strcmp(profi_registry.problem_keys[record->kind], kind) != 0)
 		record = record->same_name;
 	return record;
 }
 
-static bool add_record(enum profi_problem_kind kind, const char *name, const char *message)
+static bool add_record(uint32_t kind, const char *name, const char *message)
 {
 	struct profi_problem_record first = {.next = profi_registry.problems,
 					     .kind = kind,
@@ -134,26 +144,20 @@ static void warn_within_limit(unsigned number, const char *kind, const char *nam
 		profi_warn("further problems are listed only in the report");
 }
 
-/* Once a START, a push or a name has been dropped, what follows only seems to be misuse. */
-static bool has_dropped_calls(void)
-{
-	return problems.named[PROFI_OUT_OF_MEMORY] ||
-	       profi_registry.nameless_problems[PROFI_OUT_OF_MEMORY] ||
-	       problems.named[PROFI_NAME_LIMIT];
-}
-
-void profi_problem(enum profi_problem_kind kind, const char *name, const char *file, int line,
+void profi_problem(const char *kind, const char *name, const char *file, int line,
 		   const char *format, ...)
 {
 	PROFI_GUARDED();
-	bool aborts = kinds[kind].is_misuse && profi_settings_strict();
+	bool aborts = is_among(kind, sizeof misuses / sizeof *misuses) && is_strict();
 	struct profi_problem_record *record;
 	char message[MESSAGE_SIZE];
 	unsigned warning = 0;
 	va_list arguments;
 
 	profi_lock();
-	aborts = aborts && !has_dropped_calls();
+	aborts = aborts && !problems.has_dropped_calls;
+	if (strcmp(kind, PROFI_OUT_OF_MEMORY) == 0 || strcmp(kind, PROFI_NAME_LIMIT) == 0)
+		problems.has_dropped_calls = true;
 	record = find(kind, name);
 	profi_registry.edits++;
 	if (!record || aborts) {
@@ -164,31 +168,29 @@ void profi_problem(enum profi_problem_kind kind, const char *name, const char *f
 	}
 	if (record)
 		record->count++;
-	else if (add_record(kind, name, message) || profi_registry.nameless_problems[kind]++ == 0)
+	else if (add_record(number_of(kind), name, message) ||
+		 profi_registry.nameless_problems[number_of(kind)]++ == 0)
 		warning = ++problems.warnings;
-	if (!record && kinds[kind].flags_event)
+	if (!record && is_among(kind, MARKING_MISUSES))
 		flag_event(name);
 	profi_unlock();
 
 	/* Outside the lock: stderr may block. */
 	if (aborts) {
-		warn(kinds[kind].key, name, message);
+		warn(kind, name, message);
 		abort();
 	}
 	if (warning && !profi_job_is_quiet())
-		warn_within_limit(warning, kinds[kind].key, name, message);
+		warn_within_limit(warning, kind, name, message);
 }
 
 /* The number of the warning to give, or 0 if this rank has given it already. */
-static unsigned next_warning(const char *key, const char *name)
+static unsigned next_warning(const char *kind, const char *name)
 {
-	enum profi_problem_kind kind = 0;
 	unsigned number = 0;
 
-	while (kind < PROFI_PROBLEM_KINDS && strcmp(kinds[kind].key, key) != 0)
-		kind++;
 	profi_lock();
-	if (kind != PROFI_RANK_MISSING && !find(kind, name))
+	if (strcmp(kind, PROFI_RANK_MISSING) != 0 && !find(kind, name))
 		number = ++problems.warnings;
 	profi_unlock();
 	return number;
@@ -216,8 +218,13 @@ void profi_problems_warn_of_withheld(void)
 	for (const struct profi_problem_record *record = PROFI_LOAD(profi_registry.problems);
 	     record; record = record->next)
 		if (record->is_withheld)
-			warn_within_limit(++number, kinds[record->kind].key, record->name->text,
-					  record->message->text);
+			warn_within_limit(++number, profi_registry.problem_keys[record->kind],
+					  record->name->text, record->message->text);
+}
+
+void profi_module_problem(const char *kind, const char *name, const char *why)
+{
+	profi_problem(kind, name, NULL, 0, "%s", why);
 }
 
 void profi_problem_no_memory(const char *name)
@@ -225,12 +232,7 @@ void profi_problem_no_memory(const char *name)
 	profi_problem(PROFI_OUT_OF_MEMORY, name, NULL, 0, "dropped for want of memory");
 }
 
-const char *profi_problem_key(enum profi_problem_kind kind)
-{
-	return kinds[kind].key;
-}
-
-bool profi_problem_is_known(enum profi_problem_kind kind, const char *name)
+bool profi_problem_is_known(const char *kind, const char *name)
 {
 	bool known;
 
@@ -246,12 +248,12 @@ int profi_problems_collect(const struct profi_registry *registry, struct profi_p
 
 	for (const struct profi_problem_record *record = registry->problems; record && !error;
 	     record = record->next)
-		error = profi_profile_add_problem(profile, kinds[record->kind].key,
+		error = profi_profile_add_problem(profile, registry->problem_keys[record->kind],
 						  record->name->text, record->message->text,
 						  record->count);
-	for (int kind = 0; kind < PROFI_PROBLEM_KINDS && !error; kind++)
+	for (int kind = 0; kind < PROFI_MAX_PROBLEM_KINDS && !error; kind++)
 		if (registry->nameless_problems[kind])
-			error = profi_profile_add_problem(profile, kinds[kind].key, "",
+			error = profi_profile_add_problem(profile, registry->problem_keys[kind], "",
 							  "there was no room to keep these by name",
 							  registry->nameless_problems[kind]);
 	return error;

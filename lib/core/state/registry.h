@@ -9,8 +9,6 @@
 #include <sys/types.h>
 
 #include "base/clock.h"
-#include "core/state/arena.h"
-#include "core/state/module.h"
 #include "core/state/names.h"
 
 struct profi_log;
@@ -19,6 +17,10 @@ struct profi_log;
 #define PROFI_MAIN_STAGE 1
 
 #define PROFI_MAX_COUNTERS 32
+
+/* Of those that come up in one process. */
+#define PROFI_MAX_PROBLEM_KINDS 48
+#define PROFI_PROBLEM_KEY_SIZE 24
 
 /* Written under the lock. What a thread reads without it, it reads with PROFI_LOAD. */
 struct profi_registry {
@@ -30,7 +32,6 @@ struct profi_registry {
 	bool started;
 	bool enabled;
 	bool forked;
-	bool is_mirrored;
 	pid_t pid;
 	uint32_t rank;
 	uint32_t run_id[3];
@@ -58,10 +59,14 @@ struct profi_registry {
 	struct profi_problem_record *problems;
 	struct profi_metadata_entry *metadata;
 	struct profi_level *levels;
-	uint64_t nameless_problems[PROFI_PROBLEM_KINDS]; /* those that found no room for a record */
+
+	/* By kind, in the order in which they first came up. */
+	char problem_keys[PROFI_MAX_PROBLEM_KINDS][PROFI_PROBLEM_KEY_SIZE];
+	uint64_t nameless_problems[PROFI_MAX_PROBLEM_KINDS]; /* found no room for a record */
 
 	const char *counter_names[PROFI_MAX_COUNTERS];
 	unsigned counter_count;
+	uint32_t flops_counter; /* a bit for the one that takes the place of PROF_FLOPS, or 0 */
 
 	bool knows_overhead;
 	double pair_ticks;  /* what a START and a STOP cost */
@@ -72,34 +77,9 @@ struct profi_registry {
 /* Hidden, so that position-independent code reaches it directly. */
 extern struct profi_registry profi_registry PROF_IMPL_HIDDEN;
 
-/* A thread may take it again, since prof allocates under it and a program may time its malloc. */
-void profi_lock(void);
-void profi_unlock(void);
-
-/* For a caller that may hold what the holder waits for. False if the time ran out. */
-bool profi_lock_within(long milliseconds);
-
-/* Makes the lock this process's. True if a thread that a fork has left behind was holding it. */
-bool profi_lock_claim(void);
-
-/* Makes every thread look at the registry before it records anything more. */
-void profi_notify(void);
-
 static inline uint64_t profi_now(void)
 {
 	return profi_clock_read(&profi_registry.clock);
 }
-
-/* Finds or registers a name that the program gave. Where it cannot, it says why and gives NULL. */
-struct profi_name *profi_register(struct profi_names *names, const char *text, const char *file,
-				  int line);
-
-/* The same for a handle. */
-struct profi_name *profi_resolve(const struct profi_names *names, int32_t handle, const char *file,
-				 int line);
-
-prof_event_t profi_event(const char *name);
-const char *profi_event_name(prof_event_t event);
-prof_stage_t profi_stage(const char *name);
 
 #endif

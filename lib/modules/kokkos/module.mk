@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # The Kokkos tool is plain C and always built. Only its example and its tests need Kokkos.
 
-KOKKOS_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/kokkos/*.c))
+KOKKOS_OBJECTS := $(call module_objects,kokkos)
 KOKKOS_TOOL := $(BUILD)/prof/libprof-kokkos.so
 
 LOADABLE += $(KOKKOS_TOOL)

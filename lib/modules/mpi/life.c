@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "modules/mpi/call.h"
+#include "modules/mpi/job.h"
 #include "modules/mpi/module.h"
 
 static bool has_joined;
@@ -48,11 +49,9 @@ static void join(void)
 		PMPI_Comm_set_attr(MPI_COMM_SELF, keyval, NULL);
 		PMPI_Comm_free_keyval(&keyval);
 	}
-	profi_core()->job_join(
-		&(struct profi_job){.size = sizeof(struct profi_job),
-				    .rank = (uint32_t)profi_mpi_rank(MPI_COMM_WORLD),
-				    .ranks = (uint32_t)profi_mpi_ranks(MPI_COMM_WORLD),
-				    .is_spawned = parent != MPI_COMM_NULL});
+	profi_core()->job_join(PROFI_MPI_PLACE(.rank = (uint32_t)profi_mpi_rank(MPI_COMM_WORLD),
+					       .ranks = (uint32_t)profi_mpi_ranks(MPI_COMM_WORLD),
+					       .is_spawned = parent != MPI_COMM_NULL));
 	errno = saved_errno;
 }
 
@@ -95,8 +94,7 @@ int profi_mpi_Init_thread(profi_mpi_function next, int *argc, char ***argv, int 
 int profi_mpi_Session_init(profi_mpi_function next, MPI_Info info, MPI_Errhandler handler,
 			   MPI_Session *session)
 {
-	profi_core()->job_join(
-		&(struct profi_job){.size = sizeof(struct profi_job), .has_session = true});
+	profi_core()->claim(PROFI_MPI_SESSION, &has_joined);
 	return ((__typeof__(PMPI_Session_init) *)next)(info, handler, session);
 }
 #endif

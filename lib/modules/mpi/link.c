@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/values.h"
 #include "modules/mpi/call.h"
+#include "modules/mpi/job.h"
 #include "modules/mpi/module.h"
 
 enum {
@@ -101,7 +103,7 @@ static int open_link(struct link *link, MPI_Comm comm)
 	if (comm == MPI_COMM_NULL || PMPI_Comm_test_inter(comm, &is_inter) != MPI_SUCCESS ||
 	    is_inter)
 		return -EINVAL;
-	if (!profi_core()->job_may_merge())
+	if (profi_truth_of(profi_core()->setting_named(PROFI_MPI_MERGE_SETTING)) != 1)
 		return -ENOTSUP;
 	error = copy_comm(comm, &link->comm);
 	if (error) {

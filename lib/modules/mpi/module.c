@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "core/process/calls.h"
+#include "modules/mpi/job.h"
 
 static struct profi_mpi_route *find_route(const char *name)
 {
@@ -101,7 +102,7 @@ __attribute__((constructor(102))) static void on_load(void)
 	(void)only_in_this_mpi;
 	if (profi_mpi_elected() == &own) {
 		profi_stay_loaded();
-		profi_core()->job_join(&(struct profi_job){.size = sizeof(struct profi_job)});
+		profi_core()->job_join(PROFI_MPI_PLACE());
 		profi_mpi_lay_detours();
 	} else {
 		profi_mpi_elected()->meet_copy(find_wrapper, profi_mpi_next_symbol);

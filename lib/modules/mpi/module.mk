@@ -14,7 +14,7 @@ LEFT_OUT += MPI
 MPI_LEFT_OUT := MPICC=$(MPICC) does not build for $(PROCESSOR)
 MPI_KIND :=
 else
-MPI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/mpi/*.c))
+MPI_OBJECTS := $(call module_objects,mpi)
 MPI_MODULE := $(BUILD)/prof/libprof-$(MPI_KIND).so
 MPI_INCLUDES = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show)))
 
@@ -36,6 +36,4 @@ $(MPI_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/mpi-kind
 $(MPI_MODULE): $(filter-out %/fortran.o %/fortran_f08.o,$(MPI_OBJECTS)) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
 	$(MPICC) $(SHARED_FLAGS) $^ -o $@ $(SYSTEM_LIBS)
-
-.PHONY: FORCE
 endif

@@ -58,15 +58,15 @@ static void report_inactive(const char *why)
 		profi_uncounted("OMPT", why);
 }
 
-/* Before each snapshot. LLVM's runtime starts at its first use, which may be still to come. */
-static int check_runtime(bool wait)
+/* LLVM's runtime starts at its first use, which may be still to come. */
+static void check_runtime(void)
 {
-	(void)wait;
 	if (has_runtime && !has_llvm_runtime)
 		report_inactive("OMPT was not active, as this OpenMP runtime has none; link with "
 				"-l:libomp.so.5 to see OpenMP's constructs");
-	return 0;
 }
+
+static const struct profi_observer observer = {.before_report = check_runtime};
 
 static ompt_start_tool_result_t tool = {initialize, finalize, {0}};
 static const struct module own = {sizeof own, &tool, profi_ompt_push_scope, profi_ompt_pop_scope};
@@ -95,13 +95,13 @@ __attribute__((constructor)) static void loaded(void)
 		return;
 	has_runtime = process_has("GOMP_parallel");
 	has_llvm_runtime = process_has("__kmpc_fork_call");
-	profi_core()->add_drain(check_runtime);
+	profi_core()->observe(&observer);
 	errno = saved;
 }
 
 __attribute__((destructor)) static void unloaded(void)
 {
-	check_runtime(false);
+	check_runtime();
 	if (has_runtime)
 		report_inactive(
 			"OMPT was not active: the program made no use of OpenMP, OMP_TOOL is "

@@ -15,7 +15,7 @@ ifeq ($(OMPT_FOUND),)
 LEFT_OUT += OMPT
 OMPT_LEFT_OUT := omp-tools.h of OpenMP 5.1 was not found; give its folder with OMPT_INCLUDE=...
 else
-OMPT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/ompt/*.c))
+OMPT_OBJECTS := $(call module_objects,ompt)
 OMPT_TOOL := $(BUILD)/prof/libprof-ompt.so
 
 # Only a call from prof_ompt.h, or -u ompt_start_tool, draws these out of an archive.

@@ -13,7 +13,7 @@ ifeq ($(OPENACC_FOUND),)
 LEFT_OUT += OpenACC
 OpenACC_LEFT_OUT := OPENACC_CC=$(OPENACC_CC) has no acc_prof.h
 else
-OPENACC_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/openacc/*.c))
+OPENACC_OBJECTS := $(call module_objects,openacc)
 OPENACC_ENTRY := $(BUILD)/lib/modules/openacc/library.o
 OPENACC_LIBRARY := $(BUILD)/prof/libprof-openacc.so
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-int profi_cl_drop(prof_event_t name, enum profi_problem_kind kind, int error, const char *why)
+int profi_cl_drop(prof_event_t name, const char *kind, int error, const char *why)
 {
 	if (name)
 		profi_core()->module_problem(kind, profi_core()->event_name(name), why);

@@ -87,7 +87,7 @@ void profi_cl_observe(const char *name, cl_command_queue queue, cl_event event, 
 void profi_cl_count_reference(cl_event event, int change);
 
 /* command.c. The status of an event that cannot be asked is the error, which is below 0 too. */
-int profi_cl_drop(prof_event_t name, enum profi_problem_kind kind, int error, const char *why);
+int profi_cl_drop(prof_event_t name, const char *kind, int error, const char *why);
 int profi_cl_drop_for_memory(prof_event_t name);
 cl_int profi_cl_status(cl_event event);
 bool profi_cl_time(cl_event event, cl_profiling_info which, uint64_t *ns);

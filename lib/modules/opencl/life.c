@@ -47,11 +47,13 @@ static void forget_parent(void)
 
 static void start(void)
 {
+	static const struct profi_observer observer = {.drain = profi_cl_drain};
+
 	profi_cl_state.pid = getpid();
 	make_collecting_lock();
 	/* There is a queue by now, so this handler runs before those from the runtime's start. */
 	if (atexit(collect_at_exit) != 0 || pthread_atfork(NULL, NULL, forget_parent) != 0 ||
-	    profi_core()->add_drain(profi_cl_drain) != 0)
+	    profi_core()->observe(&observer) != 0)
 		profi_uncounted("OpenCL", "prof could not arrange to collect device work, "
 					  "so the last commands may be missing");
 }

@@ -14,6 +14,10 @@
 #include "base/guard.h"
 #include "core/process/calls.h"
 
+#define PROFI_DEVICE_FAILED PROFI_PROBLEM_KIND("device_failed")
+#define PROFI_DEVICE_UNFINISHED PROFI_PROBLEM_KIND("device_unfinished")
+#define PROFI_DEVICE_LIMIT PROFI_PROBLEM_KIND("device_limit")
+
 /* It passes between copies, so it grows at the end only. These calls may change errno. */
 struct profi_cl_module {
 	size_t size;

@@ -13,7 +13,7 @@ LEFT_OUT += OpenCL
 OpenCL_LEFT_OUT := no program with CL/cl_layer.h links with OPENCL_LIBS=$(OPENCL_LIBS)
 override OPENCL_LIBS :=
 else
-OPENCL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/opencl/*.c))
+OPENCL_OBJECTS := $(call module_objects,opencl)
 OPENCL_LAYER_OBJECTS := $(filter $(BUILD)/lib/modules/opencl/layer%,$(OPENCL_OBJECTS))
 OPENCL_LAYER := $(BUILD)/prof/libprof-opencl.so
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The source of counters in a build without PAPI. */
-#include "services/counters/counters.h"
+#include "modules/papi/source.h"
 
 static void start(const char *const *names, unsigned count)
 {

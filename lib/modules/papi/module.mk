@@ -8,7 +8,7 @@ LEFT_OUT += PAPI
 PAPI_LEFT_OUT := papi.h was not found; give its folder with CPPFLAGS=-I...
 PAPI_SOURCES := lib/modules/papi/absent.c
 else
-PAPI_SOURCES := $(filter-out lib/modules/papi/absent.c,$(wildcard lib/modules/papi/*.c))
+PAPI_SOURCES := $(filter-out %/absent.c %/feature.c,$(wildcard lib/modules/papi/*.c))
 endif
 
 CORE_SOURCES += $(PAPI_SOURCES)
@@ -20,5 +20,3 @@ $(BUILD)/papi-found: FORCE
 	@echo '$(PAPI_FOUND)' | cmp -s - $@ || echo '$(PAPI_FOUND)' >$@
 
 $(PAPI_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/papi-found
-
-.PHONY: FORCE

@@ -6,11 +6,10 @@
 #include <stdlib.h>
 
 #include "base/guard.h"
-#include "core/state/registry.h"
 #include "modules/papi/library.h"
 #include "modules/papi/once.h"
 #include "modules/papi/sharing.h"
-#include "services/counters/counters.h"
+#include "modules/papi/source.h"
 
 struct set {
 	int number, component;

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "base/elf/imports.h"
-#include "core/state/registry.h"
+#include "core/state/lock.h"
 #include "modules/papi/library.h"
 
 /* PAPI as the program would see it without prof. With the lock. */

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "profile/pack.h"
+#include "read/live/version_1.h"
 
 enum {
 	ATTEMPTS = 64,
@@ -107,16 +108,37 @@ static void copy_events(struct profi_rebuilt *rebuilt, uint32_t count)
 	}
 }
 
-static void copy_problems(struct profi_rebuilt *rebuilt)
+static void copy_problem_kinds(struct profi_rebuilt *rebuilt)
 {
 	struct profi_registry *registry = &rebuilt->registry;
 	const struct profi_image *image = rebuilt->image;
 	const char *nameless = image->root + image->fields[PROFI_AT_root_nameless_problems].offset;
 	size_t kinds = image->fields[PROFI_AT_root_nameless_problems].size / WORD;
+	size_t size = image->fields[PROFI_AT_root_problem_keys].size;
 
-	for (size_t kind = 0; kind < kinds && kind < PROFI_PROBLEM_KINDS; kind++)
+	for (size_t kind = 0; kind < kinds && kind < PROFI_MAX_PROBLEM_KINDS; kind++)
 		registry->nameless_problems[kind] =
 			profi_image_number(nameless + kind * WORD, WORD);
+	/* After the counts, since a key is there before anything is counted under it. */
+	if (size)
+		memcpy(registry->problem_keys,
+		       image->root + image->fields[PROFI_AT_root_problem_keys].offset,
+		       profi_min(size, sizeof registry->problem_keys));
+	else
+		memcpy(registry->problem_keys, profi_version_1_problem_keys,
+		       sizeof profi_version_1_problem_keys);
+	for (size_t kind = 0; kind < PROFI_MAX_PROBLEM_KINDS; kind++) {
+		char *key = registry->problem_keys[kind];
+
+		if (!*key || key[PROFI_PROBLEM_KEY_SIZE - 1])
+			strncpy(key, PROFI_UNCOUNTED, PROFI_PROBLEM_KEY_SIZE);
+	}
+}
+
+static void copy_problems(struct profi_rebuilt *rebuilt)
+{
+	struct profi_registry *registry = &rebuilt->registry;
+
 	FOR_EACH (item, problem, ROOT(problems), problem_next) {
 		struct profi_problem_record *record = profi_rebuilt_take(rebuilt, sizeof *record);
 		uint64_t kind = GET(item, problem_kind);
@@ -127,8 +149,7 @@ static void copy_problems(struct profi_rebuilt *rebuilt)
 			.next = registry->problems,
 			.name = profi_rebuild_name(rebuilt, GET(item, problem_name)),
 			.message = profi_rebuild_name(rebuilt, GET(item, problem_message)),
-			.kind = kind < PROFI_PROBLEM_KINDS ? (enum profi_problem_kind)kind
-							   : PROFI_UNCOUNTED,
+			.kind = (uint32_t)profi_min(kind, PROFI_MAX_PROBLEM_KINDS - 1),
 			.count = GET(item, problem_count)};
 		if (record->name && record->message)
 			registry->problems = record;
@@ -222,6 +243,7 @@ int profi_live_gather(struct profi_gathered *gathered, struct profi_image *image
 	unpack_journal(rebuilt, retired, &gathered->profile);
 	copy_events(rebuilt, gathered->root.event_count);
 	copy_problems(rebuilt);
+	copy_problem_kinds(rebuilt);
 	copy_notes(rebuilt, &gathered->profile);
 	return rebuilt->lacks_memory ? -ENOMEM : 0;
 }

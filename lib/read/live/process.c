@@ -144,7 +144,7 @@ static void mark_torn(struct profi_profile *profile)
 /* One problem for each innermost event, so that many ranks in the same place make one line. */
 static int note_unfinished(struct profi_live_process *process)
 {
-	const char *key = profi_problem_key(PROFI_UNFINISHED);
+	const char *key = PROFI_UNFINISHED;
 	const char *when = process->state == PROFI_LIVE_RUNNING ? "is still running" : "died";
 	const char *bound = process->is_lower_bound ? "; times end at its last sign of life" : "";
 	char message[160];
@@ -177,8 +177,7 @@ static int note_damage(struct profi_live_process *process, bool has_stopped)
 		       "the live file of rank %" PRIu32 " (pid %" PRIu32
 		       ") %s, so figures are missing",
 		       process->rank, process->pid, has_stopped ? "could not grow" : "is damaged");
-	return profi_profile_add_problem(&process->profile, profi_problem_key(PROFI_LIVE_FAILED),
-					 "", message, 1);
+	return profi_profile_add_problem(&process->profile, PROFI_LIVE_FAILED, "", message, 1);
 }
 
 static int fill(struct profi_live_process *process, struct profi_gathered *gathered)

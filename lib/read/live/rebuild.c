@@ -4,8 +4,6 @@
 #include <sched.h>
 #include <string.h>
 
-#include "core/snapshot/read_log.h"
-
 enum {
 	ATTEMPTS = 1024,
 	ATTEMPTS_PER_YIELD = 256,

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "base/list.h"
-#include "core/process/threads.h"
 #include "core/record/dispatch.h"
-#include "core/record/record.h"
-#include "core/snapshot/read_log.h"
-#include "core/state/problems.h"
-#include "core/state/settings.h"
+#include "core/record/end_call.h"
+#include "core/record/hooks.h"
+#include "core/record/sync.h"
+#include "core/state/lookup.h"
+#include "core/state/observer.h"
 
 enum {
 	NO_COUNTER = PROFI_MAX_COUNTERS
@@ -26,7 +26,7 @@ struct profi_thread_counters {
 	void *state;
 	struct reading *free, *newest;
 	struct reading cut;
-	uint64_t reset_read; /* the last reset at which it took a reading */
+	uint64_t resets; /* the last that it has dealt with */
 
 	/* With flops from a counter: its last value, and where the thread has been since. */
 	uint32_t open_calls;
@@ -38,20 +38,11 @@ struct profi_thread_counters {
 static const char **const names = profi_registry.counter_names;
 static unsigned flops_counter = NO_COUNTER;
 static uint32_t hook_place;
+static const struct profi_counter_source *source;
 
-unsigned profi_counter_count(void)
+static struct profi_thread_counters *thread_of(const struct profi_log *log)
 {
-	return profi_registry.counter_count;
-}
-
-const char *profi_counter_name(unsigned counter)
-{
-	return names[counter];
-}
-
-const char *profi_counters_flops_source(void)
-{
-	return flops_counter == NO_COUNTER ? NULL : names[flops_counter];
+	return log ? log->hook_states[hook_place] : NULL;
 }
 
 void profi_counter_unavailable(unsigned counter, const char *why)
@@ -61,18 +52,22 @@ void profi_counter_unavailable(unsigned counter, const char *why)
 
 static struct profi_thread_counters *counters_of(struct profi_log *log)
 {
-	if (!log->counters) {
-		log->counters = profi_arena_take(&log->arena, sizeof *log->counters);
-		if (!log->counters)
-			profi_problem_no_memory(names[0]);
-	}
-	return log->counters;
+	struct profi_thread_counters *thread = thread_of(log);
+
+	if (thread)
+		return thread;
+	log->hook_states[hook_place] = thread = profi_arena_take(&log->arena, sizeof *thread);
+	if (thread)
+		thread->resets = log->resets;
+	else
+		profi_problem_no_memory(names[0]);
+	return thread;
 }
 
 /* A stage gets the flops between two readings if an event was open; no reading marks a pause. */
 static void pass_flops_to_stage(struct profi_log *log, const struct reading *now)
 {
-	struct profi_thread_counters *thread = log->counters;
+	struct profi_thread_counters *thread = thread_of(log);
 	bool is_valid = now->valid >> flops_counter & 1;
 
 	if (is_valid && thread->has_flops && thread->open_calls &&
@@ -88,7 +83,7 @@ static void pass_flops_to_stage(struct profi_log *log, const struct reading *now
 /* Inline, because each return after a system call of the source is mispredicted. */
 PROFI_IN_CALLER void take_reading(struct profi_log *log, struct reading *reading)
 {
-	reading->valid = profi_counter_source.read(&log->counters->state, reading->values);
+	reading->valid = source->read(&thread_of(log)->state, reading->values);
 	if (flops_counter != NO_COUNTER)
 		pass_flops_to_stage(log, reading);
 }
@@ -106,7 +101,7 @@ static bool difference(const struct reading *start, const struct reading *end, u
 
 static struct reading *new_reading(struct profi_log *log)
 {
-	struct profi_thread_counters *thread = log->counters;
+	struct profi_thread_counters *thread = thread_of(log);
 	struct reading *reading = thread->free;
 
 	if (reading) {
@@ -133,7 +128,7 @@ static void on_begin(const struct prof_hook_info *info, void *unused)
 		return;
 	*info->slot = (uintptr_t)start;
 	take_reading(log, start);
-	log->counters->open_calls++;
+	thread_of(log)->open_calls++;
 }
 
 static void add_call(struct profi_log *log, struct profi_node *node, const struct reading *start,
@@ -172,11 +167,11 @@ static void on_end(const struct prof_hook_info *info, void *unused)
 	if (!start)
 		return;
 	take_reading(log, &end);
-	log->counters->open_calls--;
+	thread_of(log)->open_calls--;
 	if (log->hooks.ending)
 		add_call(log, log->hooks.ending, start, &end);
-	start->next = log->counters->free;
-	log->counters->free = start;
+	start->next = thread_of(log)->free;
+	thread_of(log)->free = start;
 }
 
 static void on_stage(const struct prof_hook_info *info, void *unused)
@@ -185,33 +180,37 @@ static void on_stage(const struct prof_hook_info *info, void *unused)
 	struct reading now;
 
 	(void)info, (void)unused;
-	if (flops_counter != NO_COUNTER && log && log->counters)
+	if (flops_counter != NO_COUNTER && thread_of(log))
 		take_reading(log, &now);
 }
 
-void profi_counters_reset(void)
+/* The thread's open calls count from here. */
+static void after_reset(void)
 {
 	struct profi_log *log = profi_own_log();
 	struct reading now;
 
-	if (!log || !log->counters || !log->counters->open_calls)
+	if (!thread_of(log) || !thread_of(log)->open_calls)
 		return;
-	log->counters->has_flops = false;
+	thread_of(log)->has_flops = false;
 	take_reading(log, &now);
-	for (struct reading *start = log->counters->newest; start; start = start->older) {
+	for (struct reading *start = thread_of(log)->newest; start; start = start->older) {
 		start->valid = now.valid;
 		memcpy(start->values, now.values,
 		       profi_registry.counter_count * sizeof *now.values);
 	}
-	log->counters->reset_read = PROFI_LOAD(profi_registry.resets);
+	thread_of(log)->resets = PROFI_LOAD(profi_registry.resets);
 }
 
 /* A thread hears of a reset late, when what its counters were at that moment is past knowing. */
-void profi_counters_restart(struct profi_log *log)
+static void catch_up(struct profi_log *log)
 {
-	struct profi_thread_counters *thread = log->counters;
+	struct profi_thread_counters *thread = thread_of(log);
 
-	if (!thread || !thread->open_calls || thread->reset_read == log->resets)
+	if (!thread || thread->resets >= log->resets)
+		return;
+	thread->resets = log->resets;
+	if (!thread->open_calls)
 		return;
 	thread->has_flops = false;
 	for (struct reading *start = thread->newest; start; start = start->older)
@@ -221,66 +220,42 @@ void profi_counters_restart(struct profi_log *log)
 						   "out, as their thread could not read it then");
 }
 
-void profi_counters_finish(struct profi_log *log)
+static void thread_ends(struct profi_log *log)
 {
-	if (log->counters && log->counters->state) {
-		profi_counter_source.finish(log->counters->state);
-		log->counters->state = NULL;
+	if (thread_of(log) && thread_of(log)->state) {
+		source->finish(thread_of(log)->state);
+		thread_of(log)->state = NULL;
 	}
 }
 
-void profi_counters_forget(struct profi_log *log)
+static void after_fork(void)
 {
-	log->counters = NULL;
+	if (profi_own_log())
+		profi_own_log()->hook_states[hook_place] = NULL;
 }
 
-void profi_counters_cut(struct profi_log *log)
+/* Takes the reading at which the thread's open calls are cut. */
+static void before_report(void)
 {
-	if (log && log->counters && log->counters->open_calls) {
+	struct profi_log *log = profi_own_log();
+
+	if (thread_of(log) && thread_of(log)->open_calls) {
 		profi_log_sync(log);
-		take_reading(log, &log->counters->cut);
+		take_reading(log, &thread_of(log)->cut);
 	}
 }
 
 /* Only the calling thread can read its counters, so only its open calls have any. */
-static bool open_amount(const struct profi_log *log, const struct profi_node *node,
-			unsigned counter, uint64_t *amount)
+static bool read_open(const struct profi_log *log, const struct profi_node *node, unsigned counter,
+		      uint64_t *amount)
 {
 	const struct reading *start;
 
-	if (log != profi_own_log() || !log->counters || !node->head.start_ticks ||
+	if (log != profi_own_log() || !thread_of(log) || !node->head.start_ticks ||
 	    !node->hook_frame || !node->hook_frame->last_id)
 		return false;
 	start = (const struct reading *)(uintptr_t)node->hook_frame->slots[hook_place];
-	return start && difference(start, &log->counters->cut, counter, amount);
-}
-
-struct profi_counter_sum profi_counter_of(const struct profi_view *view,
-					  const struct profi_log *log,
-					  const struct profi_node *node, unsigned counter,
-					  bool is_cut)
-{
-	const struct profi_counter_sum *sums = PROFI_LOAD(node->counters);
-	struct profi_counter_sum sum = {0};
-	uint64_t amount;
-
-	if (profi_log_is_void(view, log))
-		return sum;
-	if (sums)
-		sum = (struct profi_counter_sum){PROFI_LOAD(sums[counter].value),
-						 PROFI_LOAD(sums[counter].calls)};
-	if (is_cut && open_amount(log, node, counter, &amount))
-		sum = (struct profi_counter_sum){sum.value + amount, sum.calls + 1};
-	return sum;
-}
-
-double profi_counters_open_flops(const struct profi_log *log, const struct profi_node *node)
-{
-	uint64_t amount;
-
-	return flops_counter != NO_COUNTER && open_amount(log, node, flops_counter, &amount)
-		       ? (double)amount
-		       : 0;
+	return start && difference(start, &thread_of(log)->cut, counter, amount);
 }
 
 const char *profi_counters_check(const char *list)
@@ -317,28 +292,30 @@ static void choose_flops(unsigned wanted)
 	int64_t values[PROFI_MAX_COUNTERS];
 	void *state = NULL;
 
-	if (profi_counter_source.read(&state, values) >> wanted & 1)
+	if (source->read(&state, values) >> wanted & 1) {
 		flops_counter = wanted;
-	else
+		profi_registry.flops_counter = 1U << wanted;
+	} else {
 		profi_problem(PROFI_COUNTER_UNAVAILABLE, "flops", NULL, 0,
 			      "their counter cannot be read, so they come from PROF_FLOPS");
+	}
 	if (state)
-		profi_counter_source.finish(state);
+		source->finish(state);
 }
 
-bool profi_counters_prepare(void)
-{
-	bool is_asked = *profi_setting(PROFI_SET_PAPI) || *profi_setting(PROFI_SET_PAPI_FLOPS);
+static const struct profi_observer observer = {
+	.after_reset = after_reset,
+	.before_report = before_report,
+	.after_fork = after_fork,
+	.read_open = read_open,
+	.catch_up = catch_up,
+	.thread_ends = thread_ends,
+};
 
-	return !is_asked || !profi_setting_is_on(PROFI_SET_ENABLE) ||
-	       !profi_counter_source.prepare || profi_counter_source.prepare();
-}
-
-void profi_counters_start(void)
+void profi_counters_start(const struct profi_counter_source *from, const char *list,
+			  const char *flops)
 {
 	static const struct prof_hooks hooks = {sizeof hooks, NULL, on_begin, on_end, on_stage};
-	const char *list = profi_setting(PROFI_SET_PAPI);
-	const char *flops = profi_setting(PROFI_SET_PAPI_FLOPS);
 	unsigned wanted = NO_COUNTER;
 	char item[PROFI_ITEM_SIZE];
 	uint64_t id;
@@ -355,7 +332,9 @@ void profi_counters_start(void)
 		return;
 	}
 	hook_place = profi_hooks_place(id);
-	profi_counter_source.start(names, profi_registry.counter_count);
+	source = from;
+	profi_observe(&observer);
+	source->start(names, profi_registry.counter_count);
 	if (wanted != NO_COUNTER)
 		choose_flops(wanted);
 }

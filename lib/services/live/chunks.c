@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/guard.h"
-#include "core/state/mirror.h"
 #include "services/live/writer.h"
 
 void profi_live_set_flag(uint64_t flag, bool is_on)
@@ -57,20 +56,20 @@ void profi_live_unshare(struct profi_arena *arena, bool is_child)
 	arena->is_shared = false;
 }
 
-void profi_mirror_add(struct profi_chunk *chunk)
+void profi_live_share_chunk(struct profi_chunk *chunk)
 {
 	profi_lock();
 	attach(chunk, sizeof *chunk);
 	profi_unlock();
 }
 
-void profi_mirror_keep(struct profi_chunk *chunk)
+void profi_live_keep_chunk(struct profi_chunk *chunk)
 {
 	chunk->older = profi_live.spare_chunks;
 	profi_live.spare_chunks = chunk;
 }
 
-struct profi_chunk *profi_mirror_take(size_t size)
+struct profi_chunk *profi_live_take_chunk(size_t size)
 {
 	struct profi_chunk **link = &profi_live.spare_chunks, *chunk;
 

@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "base/guard.h"
-#include "core/process/threads.h"
 #include "services/live/writer.h"
 
 enum {
@@ -36,7 +35,7 @@ static void before_fork(void)
 	PROFI_GUARDED();
 	struct profi_log *log = profi_own_log();
 
-	if (!PROFI_LOAD(profi_registry.is_mirrored))
+	if (!PROFI_LOAD(profi_live.is_on))
 		return;
 	fork_state.is_forking = true;
 	fork_state.is_prepared = profi_lock_within(FORK_PATIENCE_MS);
@@ -71,7 +70,7 @@ static void after_fork_in_parent(void)
 	PROFI_GUARDED();
 	struct profi_log *log = profi_own_log();
 
-	if (!PROFI_LOAD(profi_registry.is_mirrored) || !fork_state.is_forking)
+	if (!PROFI_LOAD(profi_live.is_on) || !fork_state.is_forking)
 		return;
 	fork_state.is_forking = false;
 	if (!fork_state.is_prepared) {
@@ -91,7 +90,7 @@ static void after_fork_in_parent(void)
 }
 
 /* The child gets a file only when it records, since most go straight on to exec. */
-void profi_live_after_fork(void)
+void profi_live_leave_parent(void)
 {
 	struct profi_log *log = profi_own_log();
 

@@ -11,8 +11,10 @@
 #include "core/state/peaks.h"
 #include "core/state/problems.h"
 
+#define PROFI_LIVE_FAILED PROFI_PROBLEM_KIND("live_failed")
+
 #define PROFI_LIVE_MAGIC "proflive"
-#define PROFI_LIVE_VERSION 1
+#define PROFI_LIVE_VERSION 2
 #define PROFI_LIVE_BYTE_ORDER 0x01020304U
 
 struct profi_live_prefix {
@@ -66,7 +68,8 @@ struct profi_live_root {
 	struct profi_name **events;
 	uint32_t event_count;
 	struct profi_problem_record *problems;
-	uint64_t nameless_problems[PROFI_PROBLEM_KINDS];
+	char problem_keys[PROFI_MAX_PROBLEM_KINDS][PROFI_PROBLEM_KEY_SIZE];
+	uint64_t nameless_problems[PROFI_MAX_PROBLEM_KINDS];
 	struct profi_metadata_entry *metadata;
 	struct profi_level *levels;
 	struct profi_live_journal *retired;

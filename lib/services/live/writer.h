@@ -6,6 +6,7 @@
 #include "services/live/file.h"
 
 struct profi_live {
+	bool is_on;                      /* a thread that forks reads it without the lock */
 	const struct profi_name *folder; /* NULL if none was asked for */
 	uint32_t run_id[3];              /* the children of a fork are part of the run */
 	bool is_due;                     /* the file is yet to be made */
@@ -27,10 +28,15 @@ void profi_live_stop(int error);
 void profi_live_share(struct profi_arena *arena);
 void profi_live_unshare(struct profi_arena *arena, bool is_child);
 
+/* As an observer's. The file never shrinks, so its chunks are kept for reuse. */
+struct profi_chunk *profi_live_take_chunk(size_t size);
+void profi_live_share_chunk(struct profi_chunk *chunk);
+void profi_live_keep_chunk(struct profi_chunk *chunk);
+
 /* fork.c. The first is called as the library is loaded, and the second is about this thread. */
 void profi_live_watch_forks(void);
 bool profi_live_is_forking(void);
-void profi_live_after_fork(void);
+void profi_live_leave_parent(void);
 
 /* Takes note of the forks that have ended. True if the last of them has. */
 bool profi_live_end_forks(void);

@@ -2,17 +2,28 @@
 /* PROF_MEMORY: a subscriber that reads resident memory at the begin and the end of each call. */
 #include "base/resident.h"
 
+#include "base/values.h"
 #include "core/record/dispatch.h"
+#include "core/record/hooks.h"
+#include "core/state/feature.h"
 #include "core/state/problems.h"
-#include "core/state/services.h"
-#include "core/state/settings.h"
 
 /* What an open call keeps. */
 struct profi_memory_start {
-	struct profi_memory_start *next; /* among those that are free */
+	struct profi_memory_start
+		*next; /* among those that are free, which the log's state leads to */
 	struct profi_memory memory;
 	uint64_t inner_peak_bytes; /* of the calls nested in it */
 	uint64_t resets;
+};
+
+static struct profi_setting setting = {
+	.name = "memory",
+	.variable = "PROF_MEMORY",
+	.initial = "0",
+	.help = "1 measures resident memory at each START and STOP",
+	.check = profi_check_boolean,
+	.is_fixed_at_start = true,
 };
 
 static bool is_on;
@@ -28,11 +39,11 @@ static void note_unread(void)
 static void on_begin(const struct prof_hook_info *info, void *unused)
 {
 	struct profi_log *log = profi_hook_log(info);
-	struct profi_memory_start *start = log->memory_starts;
+	struct profi_memory_start *start = log->hook_states[hook_place];
 
 	(void)unused;
 	if (start)
-		log->memory_starts = start->next;
+		log->hook_states[hook_place] = start->next;
 	else
 		start = profi_arena_take(&log->arena, sizeof *start);
 	if (!start) {
@@ -111,8 +122,8 @@ static void on_end(const struct prof_hook_info *info, void *unused)
 		return;
 	if (log->hooks.ending)
 		add_call(log, log->hooks.ending, start);
-	start->next = log->memory_starts;
-	log->memory_starts = start;
+	start->next = log->hook_states[hook_place];
+	log->hook_states[hook_place] = start;
 }
 
 static void subscribe(void)
@@ -120,7 +131,7 @@ static void subscribe(void)
 	static const struct prof_hooks hooks = {sizeof hooks, NULL, on_begin, on_end, NULL};
 	uint64_t id;
 
-	if (!profi_setting_is_on(PROFI_SET_MEMORY) || is_on)
+	if (!profi_setting_is_on(&setting) || is_on)
 		return;
 	is_on = profi_subscribe(&hooks, &id) == 0;
 	if (is_on)
@@ -136,4 +147,9 @@ static void reset(void)
 		profi_memory_read(&at_reset);
 }
 
-const struct profi_service profi_memory_service = {.start = subscribe, .reset = reset};
+static const struct profi_observer observer = {.start = subscribe, .reset = reset};
+
+const struct profi_feature profi_memory_feature = {
+	.settings = PROFI_SETTINGS(&setting),
+	.observer = &observer,
+};

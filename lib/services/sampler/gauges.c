@@ -7,8 +7,8 @@
 
 #include "base/guard.h"
 #include "core/process/life.h"
+#include "core/state/lookup.h"
 #include "core/state/problems.h"
-#include "core/state/services.h"
 
 /* So that no sum of values times nanoseconds overflows. */
 #define LARGEST_VALUE 1e100

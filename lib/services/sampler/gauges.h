@@ -11,4 +11,6 @@ void profi_gauges_start(void);
 /* Fills in the gauges and the thread cap. Takes no lock. */
 void profi_gauges_read(struct profi_sample *sample);
 
+int profi_set_gauge(const char *name, double value);
+
 #endif

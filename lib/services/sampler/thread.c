@@ -18,7 +18,7 @@
 #include "base/system.h"
 #include "core/process/threads.h"
 #include "core/snapshot/read_log.h"
-#include "core/state/mirror.h"
+#include "core/state/observer.h"
 #include "services/sampler/gauges.h"
 #include "services/sampler/power.h"
 
@@ -103,7 +103,7 @@ static void take_sample(uint64_t now_ns)
 	profi_bins_add(&sampler->bins, sample, sampler->covered_ns - sampler->origin_ns,
 		       now_ns - sampler->origin_ns);
 	sampler->covered_ns = now_ns;
-	profi_heartbeat();
+	PROFI_TELL(heartbeat, ());
 }
 
 static uint64_t tick_before(uint64_t ns)

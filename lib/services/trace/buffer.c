@@ -5,8 +5,7 @@
 #include <sys/mman.h>
 
 #include "base/guard.h"
-#include "core/process/job.h"
-#include "core/state/problems.h"
+#include "core/state/job.h"
 #include "profile/metrics.h"
 #include "services/trace/spool.h"
 

@@ -6,7 +6,9 @@
 #ifndef PROFI_TRACE_BUFFER_H
 #define PROFI_TRACE_BUFFER_H
 
-#include "core/record/timeline.h"
+#include "core/record/device.h"
+#include "core/state/observer.h"
+#include "services/trace/timeline.h"
 
 enum {
 	PROFI_THREAD_NAME_SIZE = 16,
@@ -91,7 +93,7 @@ uint64_t profi_buffers_full_ticks(void);
 struct profi_timeline_frame *profi_frame_of(struct profi_log *log, struct profi_node *node);
 
 /* record.c */
-extern const struct profi_recorder profi_json_recorder PROF_IMPL_HIDDEN;
+extern const struct profi_observer profi_json_observer PROF_IMPL_HIDDEN;
 
 /* After a change of stage, for profi_flop_total(). */
 void profi_sum_other_flops(struct profi_log *log, uint32_t left_stage);
@@ -103,7 +105,7 @@ bool profi_take_objects(struct profi_log *log, uint64_t objects[PROFI_OBJECTS]);
 bool profi_needs_every_start(const struct profi_buffer *buffer);
 
 /* text.c. The last two need the lock. */
-extern const struct profi_recorder profi_text_recorder PROF_IMPL_HIDDEN;
+extern const struct profi_observer profi_text_observer PROF_IMPL_HIDDEN;
 void profi_text_forget(void);
 uint64_t profi_text_dropped(void);
 

@@ -4,7 +4,7 @@
 #define PROFI_TRACE_JSON_H
 
 #include "base/sink.h"
-#include "core/record/timeline.h"
+#include "services/trace/timeline.h"
 
 /* An error stays in the sink, and nothing is delivered after it. */
 struct profi_trace_json {

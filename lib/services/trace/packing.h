@@ -6,7 +6,7 @@
 #ifndef PROFI_TRACE_PACKING_H
 #define PROFI_TRACE_PACKING_H
 
-#include "core/record/timeline.h"
+#include "services/trace/timeline.h"
 
 /* Gives the number of bytes, which begin where the records did. */
 size_t profi_records_pack(struct profi_record *records, size_t count);

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Recording device work, and relating each queue's clock to the host's. */
 #include "base/guard.h"
-#include "core/process/threads.h"
 #include "services/trace/buffer.h"
 #include "services/trace/json.h"
 

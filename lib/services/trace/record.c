@@ -77,7 +77,7 @@ static void mark_traced(struct profi_node *node)
 	if (!node->timeline_cost)
 		node->timeline_cost =
 			PROFI_SLICE_COST + (uint32_t)profi_trace_text_size(node->event->text);
-	node->head.key |= PROFI_KEY_TRACED;
+	node->head.key |= PROFI_KEY_OBSERVED;
 }
 
 static void clear_frame(struct profi_timeline_frame *frame)
@@ -115,8 +115,11 @@ static void add_objects(struct profi_buffer *buffer, const uint64_t *objects, un
 					 PROFI_OBJECT_COST, ticks);
 }
 
-static void end(struct profi_log *log, struct profi_node *node, struct profi_record call)
+static void end(struct profi_log *log, struct profi_node *node, uint64_t start, uint64_t ticks,
+		bool is_aside)
 {
+	struct profi_record call = {start, ticks, (uint32_t)node->event->id,
+				    is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL, 0};
 	struct profi_buffer *buffer = profi_buffer_of(log);
 	struct profi_timeline_frame *frame = node->timeline_frame;
 	uint64_t objects[PROFI_OBJECTS];
@@ -139,9 +142,10 @@ static void end(struct profi_log *log, struct profi_node *node, struct profi_rec
 	profi_buffer_flush(buffer, log);
 }
 
-static void stage(struct profi_log *log, struct profi_record visit)
+static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint64_t ticks)
 {
-	const struct profi_name *name = profi_names_at(&profi_registry.stages, (int32_t)visit.id);
+	const struct profi_record visit = {start, ticks, (uint32_t)left, PROFI_RECORD_STAGE, 0};
+	const struct profi_name *name = profi_names_at(&profi_registry.stages, left);
 	struct profi_buffer *buffer = profi_buffer_of(log);
 
 	profi_sum_other_flops(log, visit.id);
@@ -153,4 +157,10 @@ static void stage(struct profi_log *log, struct profi_record visit)
 	profi_buffer_flush(buffer, log);
 }
 
-const struct profi_recorder profi_json_recorder = {begin, end, stage, profi_queues_record};
+const struct profi_observer profi_json_observer = {
+	.device = profi_queues_record,
+	.begin = begin,
+	.end = end,
+	.stage = stage,
+	.try_stop = profi_try_stop_traced,
+};

@@ -14,7 +14,6 @@
 #include "base/streams.h"
 #include "base/write.h"
 #include "core/process/outputs.h"
-#include "core/state/problems.h"
 #include "services/trace/buffer.h"
 #include "services/trace/descriptor.h"
 
@@ -169,20 +168,21 @@ static void begin(struct profi_log *log, struct profi_node *node)
 	say(log, "begin", node->event, true);
 }
 
-static void end(struct profi_log *log, struct profi_node *node, struct profi_record call)
+static void end(struct profi_log *log, struct profi_node *node, uint64_t start, uint64_t ticks,
+		bool is_aside)
 {
-	(void)call;
+	(void)start, (void)ticks, (void)is_aside;
 	say(log, "end", node->event, true);
 }
 
-static void stage(struct profi_log *log, struct profi_record visit)
+static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint64_t ticks)
 {
 	const struct profi_stage_log *entered = profi_stage_of(log->head.stage);
 
-	profi_sum_other_flops(log, visit.id);
-	if ((uint32_t)entered->name->id != visit.id &&
-	    (visit.start || entered->root.head.start_ticks))
+	(void)ticks;
+	profi_sum_other_flops(log, (uint32_t)left);
+	if (entered->name->id != left && (start || entered->root.head.start_ticks))
 		say(log, "stage", entered->name, false);
 }
 
-const struct profi_recorder profi_text_recorder = {begin, end, stage, NULL};
+const struct profi_observer profi_text_observer = {.begin = begin, .end = end, .stage = stage};

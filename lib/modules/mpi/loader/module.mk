@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # What prof run preloads. It needs no MPI, and takes only a few helpers from the archive.
 
-RUN_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/modules/mpi/loader/*.c))
+RUN_OBJECTS := $(call module_objects,mpi/loader)
 RUN_LOADER := $(BUILD)/prof/libprof-run.so
 
 LOADABLE += $(RUN_LOADER)

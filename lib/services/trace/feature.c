@@ -10,14 +10,46 @@
 #include "base/file.h"
 #include "base/guard.h"
 #include "base/streams.h"
-#include "core/process/job.h"
+#include "base/values.h"
+#include "core/process/calls.h"
+#include "core/process/life.h"
 #include "core/process/outputs.h"
-#include "core/process/threads.h"
+#include "core/record/sync.h"
 #include "core/snapshot/snapshot.h"
-#include "core/state/problems.h"
-#include "core/state/services.h"
-#include "core/state/settings.h"
+#include "core/state/configure.h"
 #include "services/trace/cut.h"
+
+#define PROFI_TRACE_DROPPED PROFI_PROBLEM_KIND("trace_dropped")
+
+static const char *check_trace(const char *value)
+{
+	const char *extension = strrchr(value, '.');
+
+	if (!*value || strcmp(value, "stderr") == 0 ||
+	    (extension &&
+	     (strcasecmp(extension, ".json") == 0 || strcasecmp(extension, ".txt") == 0)))
+		return profi_check_path(value);
+	return "is not stderr or a path that ends in .json or .txt";
+}
+
+static struct profi_setting path_setting = {
+	.name = "trace",
+	.variable = "PROF_TRACE",
+	.initial = "",
+	.help = "a timeline: a .json path, or stderr or a .txt path for a log",
+	.check = check_trace,
+	.is_fixed_at_start = true,
+	.path = PROFI_OUTPUT_PATH,
+};
+
+static struct profi_setting size_setting = {
+	.name = "trace-max",
+	.variable = "PROF_TRACE_MAX",
+	.initial = "64M",
+	.help = "the most bytes of timeline",
+	.check = profi_check_size,
+	.is_fixed_at_start = true,
+};
 
 struct profi_trace_settings profi_trace;
 
@@ -26,7 +58,7 @@ static uint64_t written_digest;
 
 static bool has_timeline(void)
 {
-	return profi_recorder == &profi_json_recorder;
+	return profi_trace.item && !profi_trace.is_text;
 }
 
 static void check_path(void)
@@ -43,7 +75,7 @@ static void check_path(void)
 
 static void start(void)
 {
-	const char *item = profi_setting(PROFI_SET_TRACE), *extension = strrchr(item, '.');
+	const char *item = profi_setting_text(&path_setting), *extension = strrchr(item, '.');
 	char folder[PATH_MAX];
 
 	if (!*item)
@@ -54,11 +86,11 @@ static void start(void)
 				  ? profi_names_get(&profi_registry.texts, folder)
 				  : NULL,
 		.start_ns = profi_monotonic_ns(),
-		.max_bytes = profi_setting_size(PROFI_SET_TRACE_MAX),
+		.max_bytes = profi_size_of(profi_setting_text(&size_setting)),
 		.is_text = !extension || strcasecmp(extension, ".json") != 0,
-		.has_memory = profi_setting_is_on(PROFI_SET_MEMORY),
-		.has_series = profi_setting_real(PROFI_SET_SAMPLE_HZ) > 0};
-	profi_recorder = profi_trace.is_text ? &profi_text_recorder : &profi_json_recorder;
+		.has_memory = profi_setting_is_on(profi_setting_find("memory")),
+		.has_series = profi_setting_real(profi_setting_find("sample-hz")) > 0};
+	profi_observe(profi_trace.is_text ? &profi_text_observer : &profi_json_observer);
 	if (has_timeline())
 		check_path();
 }
@@ -114,7 +146,7 @@ static void catch_up(struct profi_log *log)
 {
 	struct profi_buffer *buffer = profi_buffer_of(log);
 
-	if (!profi_recorder || (buffer && buffer->is_busy))
+	if (!profi_trace.item || (buffer && buffer->is_busy))
 		return;
 	if (!buffer || buffer->resets != log->resets || buffer->strand.thread != log->thread_number)
 		buffer = equip(log);
@@ -149,8 +181,8 @@ static int collect(struct profi_profile *profile)
 {
 	uint64_t dropped = has_timeline() ? profi_trace_dropped() : profi_text_dropped();
 
-	return dropped ? profi_profile_add_problem(profile, profi_problem_key(PROFI_TRACE_DROPPED),
-						   "", reason_for_drops(), dropped)
+	return dropped ? profi_profile_add_problem(profile, PROFI_TRACE_DROPPED, "",
+						   reason_for_drops(), dropped)
 		       : 0;
 }
 
@@ -165,7 +197,7 @@ static void warn_of_drops(void)
 	has_warned = true;
 	profi_unlock();
 	if (reason)
-		profi_warn("%s: %s", profi_problem_key(PROFI_TRACE_DROPPED), reason);
+		profi_warn("%s: %s", PROFI_TRACE_DROPPED, reason);
 }
 
 /* With a link the file is the job's, and rank 0 warns of what all ranks have dropped. */
@@ -180,11 +212,10 @@ static void write_trace(struct profi_profile *profile, struct profi_link *link)
 		error = -ENOMEM;
 	if (error) {
 		profi_problem(PROFI_OUTPUT_FAILED, name, NULL, 0, "%s", strerror(-error));
-		profi_profile_add_problem(profile, profi_problem_key(PROFI_OUTPUT_FAILED), name,
-					  strerror(-error), 1);
+		profi_profile_add_problem(profile, PROFI_OUTPUT_FAILED, name, strerror(-error), 1);
 	}
 	if (cut && cut->dropped_in_writing)
-		profi_profile_add_problem(profile, profi_problem_key(PROFI_TRACE_DROPPED), "",
+		profi_profile_add_problem(profile, PROFI_TRACE_DROPPED, "",
 					  "calls are missing from the trace, which had no room",
 					  cut->dropped_in_writing);
 	if (cut && !link && (cut->dropped || cut->dropped_in_writing))
@@ -235,7 +266,7 @@ static void conclude(struct profi_profile *profile, struct profi_link *link)
 		conclude_alone(profile);
 }
 
-const struct profi_service profi_trace_service = {
+static const struct profi_observer observer = {
 	.start = start,
 	.after_fork = after_fork,
 	.reset = reset,
@@ -245,14 +276,14 @@ const struct profi_service profi_trace_service = {
 	.conclude = conclude,
 };
 
-int profi_trace_objects(uint64_t first, uint64_t second, uint64_t third)
+static int trace_objects(uint64_t first, uint64_t second, uint64_t third)
 {
 	struct prof_impl_log *self = NULL;
 	struct profi_log *log = profi_own_log();
 	struct profi_buffer *buffer;
 	int error = log ? 0 : profi_attach(&self);
 
-	if (error || !profi_recorder)
+	if (error || !profi_trace.item)
 		return error == -ENOTSUP ? 0 : error;
 	log = log ? log : profi_log_of(self);
 	profi_log_sync(log);
@@ -264,4 +295,21 @@ int profi_trace_objects(uint64_t first, uint64_t second, uint64_t third)
 	buffer->objects[2] = third;
 	profi_log_fall_behind(log);
 	return 0;
+}
+
+static const struct calls {
+	int (*trace_objects)(uint64_t first, uint64_t second, uint64_t third);
+} calls = {trace_objects};
+
+const struct profi_feature profi_trace_feature = {
+	.settings = PROFI_SETTINGS(&path_setting, &size_setting),
+	.observer = &observer,
+	.calls = &calls,
+};
+
+int prof_trace_objects(uint64_t first, uint64_t second, uint64_t third)
+{
+	const struct calls *elected = profi_feature_calls(&profi_trace_feature);
+
+	return elected->trace_objects(first, second, third);
 }

@@ -1,12 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* How the core tells a recorder of each call, with the very times that go into the profile. */
+/* The records of a trace, and the short way in which STOP adds one. */
 #ifndef PROFI_TIMELINE_H
 #define PROFI_TIMELINE_H
 
 #include "core/record/log.h"
-
-/* In a node's key, for good: STOP must add a record. */
-#define PROFI_KEY_TRACED 0x10000000U
 
 enum {
 	PROFI_OBJECTS = 3, /* in a begin or an end */
@@ -53,35 +50,13 @@ struct profi_timeline_frame {
 	uint64_t objects[PROFI_OBJECTS];
 };
 
-/* The first three are called on the log's thread, if it has a timeline. */
-struct profi_recorder {
-	/* Before each START that is not inline, of which a node's first is one. */
-	void (*begin)(struct profi_log *log, struct profi_node *node);
-	/* After the call has left the stack. */
-	void (*end)(struct profi_log *log, struct profi_node *node, struct profi_record call);
-	/* After a visit to a stage. Its start is 0 if the thread only followed the main one. */
-	void (*stage)(struct profi_log *log, struct profi_record visit);
-	/* With the lock. May be NULL. */
-	void (*device)(const struct profi_ticket *ticket, const struct profi_device_work *work,
-		       bool is_refund);
-};
-
-/* NULL, or set at the start. */
-extern const struct profi_recorder *profi_recorder PROF_IMPL_HIDDEN;
-
 /* The bits of a double. */
 static inline uint64_t profi_flop_total(const struct profi_log *log)
 {
 	return prof_impl_bits(log->timeline->other_flops + prof_impl_real(log->head.stage->flops));
 }
 
-/* finish.c. Records the work of the innermost call, which is ending, and hands it down. */
-void profi_hand_down_work(struct profi_node *node);
-
-/* profi_try_stop_marked() for a key that has PROFI_KEY_TRACED. */
+/* As an observer's try_stop. */
 int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event);
-
-/* Takes time that prof has just spent out of the thread's open calls. */
-void profi_skip_time(struct profi_log *log, uint64_t ticks);
 
 #endif

@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* START and STOP: deciding what each one means. */
+#include "core/record/start.h"
+
 #include <string.h>
 
 #include "core/record/budget.h"
-#include "core/record/counts.h"
 #include "core/record/dispatch.h"
-#include "core/record/record.h"
-#include "core/record/timeline.h"
-#include "core/state/problems.h"
+#include "core/record/end_call.h"
+#include "core/record/sync.h"
+#include "core/record/tree.h"
+#include "core/state/lookup.h"
+#include "core/state/observer.h"
+#include "services/trace/timeline.h"
 
 static inline void reenter(const struct profi_log *log, struct profi_node *node)
 {
@@ -38,7 +41,7 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 	if (PROF_IMPL_UNLIKELY(profi_budget.share > 0) && node)
 		profi_budget_watch(log, node);
 	if (PROF_IMPL_UNLIKELY(log->timeline) && node)
-		profi_recorder->begin(log, node);
+		PROFI_TELL(begin, (log, node));
 	return node;
 }
 
@@ -173,87 +176,6 @@ void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t 
 	profi_end_call(log, node, profi_max(now, start));
 }
 
-PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
-{
-	/* A copy, since a callback may start the event again. */
-	struct profi_hook_frame frame = *node->hook_frame;
-
-	node->hook_frame->last_id = 0;
-	profi_hooks_end(log, node->event, node, &frame);
-}
-
-PROFI_IN_CALLER void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
-{
-	profi_end_call(log, node, now);
-	if (node->hook_frame && node->hook_frame->last_id)
-		end_hooks(log, node);
-}
-
-__attribute__((noinline)) static void stop_closed(struct profi_log *log, prof_event_t event,
-						  const char *file, int line)
-{
-	const struct profi_name *name = profi_resolve(&profi_registry.events, event, file, line);
-
-	if (!name)
-		return;
-	if ((uint32_t)event < log->slot_count && log->slots[event].unrecorded)
-		log->slots[event].unrecorded--;
-	else if (log->slotless_starts)
-		log->slotless_starts--;
-	else
-		profi_report_stray_stop(name, file, line);
-}
-
-void profi_stop_in_general(struct profi_log *log, prof_event_t event, const char *file, int line)
-{
-	struct profi_node *node;
-	bool overlaps;
-
-	profi_log_sync(log);
-	node = profi_open_node(log, event);
-	if (!node) {
-		stop_closed(log, event, file, line);
-		return;
-	}
-	if (node->open_reentries) {
-		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
-		return;
-	}
-	overlaps = log->head.top != &node->head;
-	end_call(log, node, overlaps || !node->head.skips ? profi_time_for(node) : 0);
-	if (overlaps)
-		profi_report_overlap(log, node, file, line);
-}
-
-void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
-{
-	profi_stop_in_general(profi_log_of(self), event, file, line);
-}
-
-void profi_stop_counted_in_general(struct profi_log *log, prof_event_t event,
-				   const struct profi_charges *charges, enum profi_count time)
-{
-	struct profi_node *node;
-	uint64_t now;
-
-	profi_log_sync(log);
-	for (enum profi_count id = 0; id < PROFI_COUNT_KINDS && !log->paused; id++)
-		if (charges->marked >> id & 1)
-			profi_counts_add(log, id, charges->amounts[id]);
-	node = profi_open_node(log, event);
-	if (!node || log->head.top != &node->head || node->open_reentries) {
-		if (event)
-			profi_stop_in_general(log, event, NULL, 0);
-		return;
-	}
-	now = profi_now();
-	if (!node->head.skips) {
-		profi_budget_exempt(node);
-		profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
-	}
-	end_call(log, node, now);
-}
-
 /* Looks the name up, and remembers that it came after the one before. */
 __attribute__((noinline)) static const struct profi_name *
 learn_name(struct profi_log *log, const char *name, const char *file, int line)
@@ -285,31 +207,4 @@ prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, cons
 	if (!prof_impl_try_start(self, id))
 		profi_start(self, id, file, line);
 	return id;
-}
-
-prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
-			     int line)
-{
-	const struct profi_name *event = profi_node_of(self->top)->event;
-	prof_event_t id;
-
-	/* It is nearly always the innermost event. */
-	if (!event || !name || strcmp(event->text, name) != 0)
-		event = profi_register(&profi_registry.events, name, file, line);
-	if (!event)
-		return 0;
-	id = event->id;
-	if (!prof_impl_try_stop(self, id))
-		profi_stop_in_general(profi_log_of(self), id, file, line);
-	return id;
-}
-
-void profi_stop_all(struct profi_log *log)
-{
-	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
-		/* A destructor that runs later may yet come with the STOPs. */
-		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
-		PROF_IMPL_STORE(node->open_reentries, 0);
-		end_call(log, node, profi_now());
-	}
 }

@@ -10,11 +10,10 @@
 
 #include "base/guard.h"
 #include "base/system.h"
-#include "core/process/job.h"
-#include "core/process/threads.h"
-#include "core/snapshot/snapshot.h"
-#include "core/state/services.h"
-#include "core/state/settings.h"
+#include "base/values.h"
+#include "core/record/overhead.h"
+#include "core/state/feature.h"
+#include "core/state/job.h"
 #include "services/live/journal.h"
 
 enum {
@@ -22,6 +21,16 @@ enum {
 	 */
 	CALIBRATION_NS = 300000,
 	CALIBRATION_TRIES = 100000,
+};
+
+static struct profi_setting setting = {
+	.name = "live",
+	.variable = "PROF_LIVE",
+	.initial = "",
+	.help = "a folder for a profile that is readable during the run, and after any death",
+	.check = profi_check_path,
+	.is_fixed_at_start = true,
+	.path = PROFI_PLAIN_PATH,
 };
 
 struct profi_live profi_live;
@@ -45,6 +54,19 @@ static bool is_in_file(const struct profi_log *log)
 	return log->arena.is_shared || PROFI_LOAD(log->arena.newest_chunk)->offset;
 }
 
+static void show_problem_kinds(struct profi_live_root *root)
+{
+	for (int kind = 0; kind < PROFI_MAX_PROBLEM_KINDS && *profi_registry.problem_keys[kind];
+	     kind++) {
+		if (!*root->problem_keys[kind])
+			memcpy(root->problem_keys[kind], profi_registry.problem_keys[kind],
+			       PROFI_PROBLEM_KEY_SIZE);
+		PROF_IMPL_STORE(root->nameless_problems[kind],
+				profi_registry.nameless_problems[kind]);
+	}
+	profi_live.shown_edits = profi_registry.edits;
+}
+
 /* Each list's new items are in the file before its head is. */
 static void show_lists(struct profi_live_root *root)
 {
@@ -55,13 +77,11 @@ static void show_lists(struct profi_live_root *root)
 	PROF_IMPL_STORE(root->event_count, registry->events.count);
 	PROF_IMPL_STORE(root->absent_log, main_log && !is_in_file(main_log) ? main_log : NULL);
 	PROF_IMPL_STORE(root->logs, registry->logs);
+	if (profi_live.shown_edits != registry->edits)
+		show_problem_kinds(root);
 	PROF_IMPL_STORE(root->problems, registry->problems);
 	PROF_IMPL_STORE(root->metadata, registry->metadata);
 	PROF_IMPL_STORE(root->levels, registry->levels);
-	for (int kind = 0; kind < PROFI_PROBLEM_KINDS && profi_live.shown_edits != registry->edits;
-	     kind++)
-		PROF_IMPL_STORE(root->nameless_problems[kind], registry->nameless_problems[kind]);
-	profi_live.shown_edits = registry->edits;
 }
 
 static void tell_error(void)
@@ -80,7 +100,7 @@ static void show_retired(void)
 	PROF_IMPL_STORE(profi_live.file.root->generation, profi_live.file.root->generation + 2);
 }
 
-void profi_mirror_registry(void)
+static void show_registry(void)
 {
 	struct profi_live_root *root = profi_live.file.root;
 	bool has_forked = profi_live_end_forks();
@@ -107,8 +127,14 @@ void profi_mirror_registry(void)
 		profi_live_set_flag(PROFI_LIVE_IS_FORKING, false);
 }
 
-void profi_mirror_retired(const struct profi_profile *earlier, const struct profi_profile *latest,
-			  uint64_t thread_number)
+static void unlock(void)
+{
+	if (profi_live.is_on)
+		show_registry();
+}
+
+static void retire(const struct profi_profile *earlier, const struct profi_profile *latest,
+		   uint64_t thread_number)
 {
 	if (!is_working())
 		return;
@@ -123,7 +149,7 @@ void profi_mirror_retired(const struct profi_profile *earlier, const struct prof
 		show_retired();
 }
 
-void profi_heartbeat(void)
+static void heartbeat(void)
 {
 	struct profi_live_root *root = PROFI_LOAD(profi_live.file.root);
 
@@ -210,18 +236,18 @@ static int make_file(struct profi_log *log)
 	fill_root(profi_live.file.root);
 	profi_live_set_flag(PROFI_LIVE_IS_FORKED, is_child);
 	if (!profi_live.error)
-		profi_mirror_registry();
+		show_registry();
 	error = profi_live.error ? profi_live.error : profi_live_reveal(&profi_live.file);
 	if (error)
 		profi_live_discard(&profi_live.file);
 	return error;
 }
 
-void profi_mirror_log(struct profi_log *log)
+static void share_log(struct profi_log *log)
 {
 	PROFI_GUARDED();
 
-	if (!profi_registry.is_mirrored || profi_live_is_forking())
+	if (!profi_live.is_on || profi_live_is_forking())
 		return;
 	if (profi_live.is_due) {
 		profi_live.is_due = false;
@@ -231,19 +257,19 @@ void profi_mirror_log(struct profi_log *log)
 	}
 }
 
-/* Not in after_fork, as the core may go on to make a log for the child. */
-static void after_reset(void)
+/* Not in leave_parent, as the core may go on to make a log for the child. */
+static void reset(void)
 {
 	profi_live.is_due = profi_live.folder && !profi_live.file.root && !profi_live.error;
 }
 
 static void catch_up(struct profi_log *log)
 {
-	if (!profi_registry.is_mirrored || log->arena.is_shared)
+	if (!profi_live.is_on || log->arena.is_shared)
 		return;
 	profi_lock();
 	if (log == profi_own_log() && (!profi_live.is_due || !profi_live.forks))
-		profi_mirror_log(log);
+		share_log(log);
 	profi_unlock();
 }
 
@@ -264,7 +290,7 @@ static const struct profi_name *absolute(const char *folder)
 
 static void start(void)
 {
-	const char *folder = profi_setting(PROFI_SET_LIVE);
+	const char *folder = profi_setting_text(&setting);
 
 	if (!*folder)
 		return;
@@ -276,27 +302,39 @@ static void start(void)
 	memcpy(profi_live.run_id, profi_registry.run_id, sizeof profi_live.run_id);
 	profi_live.shown_edits = UINT64_MAX;
 	profi_live.is_due = true;
-	PROF_IMPL_STORE(profi_registry.is_mirrored, true);
-	profi_mirror_log(profi_registry.main_log);
+	PROF_IMPL_STORE(profi_live.is_on, true);
+	share_log(profi_registry.main_log);
 }
 
 static void finish(void)
 {
-	if (!profi_registry.is_mirrored)
+	if (!profi_live.is_on)
 		return;
 	profi_lock();
 	profi_clock_ns_per_tick(&profi_registry.clock);
-	profi_mirror_registry();
-	profi_heartbeat();
+	show_registry();
+	heartbeat();
 	profi_live_set_flag(PROFI_LIVE_HAS_ENDED, true);
 	profi_unlock();
 }
 
-const struct profi_service profi_live_service = {
+static const struct profi_observer observer = {
 	.load = profi_live_watch_forks,
-	.start = start,
-	.after_fork = profi_live_after_fork,
-	.reset = after_reset,
-	.catch_up = catch_up,
+	.heartbeat = heartbeat,
 	.finish = finish,
+	.start = start,
+	.leave_parent = profi_live_leave_parent,
+	.reset = reset,
+	.unlock = unlock,
+	.new_log = share_log,
+	.retire = retire,
+	.catch_up = catch_up,
+	.take_chunk = profi_live_take_chunk,
+	.share_chunk = profi_live_share_chunk,
+	.keep_chunk = profi_live_keep_chunk,
+};
+
+const struct profi_feature profi_live_feature = {
+	.settings = PROFI_SETTINGS(&setting),
+	.observer = &observer,
 };

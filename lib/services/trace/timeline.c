@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-#include "core/record/timeline.h"
+#include "services/trace/timeline.h"
 
-#include "core/record/record.h"
-
-const struct profi_recorder *profi_recorder;
+#include "core/record/end_call.h"
 
 /* Follows the call's record. Gives the number of records that it has added. */
 static inline uint64_t add_flop_total(const struct profi_log *log, struct profi_record *call)
@@ -53,23 +51,13 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 
 __attribute__((noinline)) static int try_stop_with_work(struct profi_log *log, uint32_t event)
 {
-	return log->head.top->key == (event | PROFI_KEY_TRACED | PROF_IMPL_KEY_WORK) &&
+	return log->head.top->key == (event | PROFI_KEY_OBSERVED | PROF_IMPL_KEY_WORK) &&
 	       try_stop(log, event, true);
 }
 
 int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event)
 {
-	if (self->top->key != ((uint32_t)event | PROFI_KEY_TRACED))
+	if (self->top->key != ((uint32_t)event | PROFI_KEY_OBSERVED))
 		return try_stop_with_work(profi_log_of(self), (uint32_t)event);
 	return try_stop(profi_log_of(self), (uint32_t)event, false);
-}
-
-/* The stage keeps the time, as time outside events, so that stages still add up to the run. */
-void profi_skip_time(struct profi_log *log, uint64_t ticks)
-{
-	for (struct profi_node *node = profi_top(log); node->event; node = profi_below(node)) {
-		prof_impl_add(&node->head.start_ticks, ticks);
-		if (node->moved_ticks)
-			prof_impl_add(&node->moved_ticks, ticks);
-	}
 }

@@ -11,16 +11,56 @@
 
 #include "base/guard.h"
 #include "base/list.h"
+#include "base/values.h"
+#include "core/process/calls.h"
 #include "core/process/life.h"
-#include "core/process/threads.h"
-#include "core/state/problems.h"
-#include "core/state/services.h"
-#include "core/state/settings.h"
+#include "core/record/sync.h"
 #include "services/sampler/gauges.h"
 #include "services/sampler/thread.h"
 
 #define PUBLIC_MARKS (PROF_THREAD_WORKER | PROF_THREAD_THROTTLED)
 #define LONGEST_PERIOD_NS 1e15
+
+static const char *check_rate(const char *value)
+{
+	double rate = profi_take_real(&value);
+
+	if (rate < 0 || *value)
+		return "is not a number";
+	return rate == 0 || (rate >= 0.001 && rate <= 10000)
+		       ? NULL
+		       : "is not 0 or a rate from 0.001 to 10000";
+}
+
+static const char *check_thread_filter(const char *value)
+{
+	char item[PROFI_ITEM_SIZE];
+	bool is_good = *value && profi_list_fits(value);
+
+	if (strcmp(value, "all") == 0)
+		return NULL;
+	while (is_good && profi_list_next(&value, item))
+		is_good = strcmp(item, "workers") == 0 || strcmp(item, "unthrottled") == 0;
+	return is_good ? NULL : "is not all, or a list of workers and unthrottled";
+}
+
+static struct profi_setting rate_setting = {
+	.name = "sample-hz",
+	.variable = "PROF_SAMPLE_HZ",
+	.initial = "0",
+	.help = "samples a second of which threads are in which event",
+	.check = check_rate,
+	.is_fixed_at_start = true,
+};
+
+static struct profi_setting filter_setting = {
+	.name = "sample-threads",
+	.variable = "PROF_SAMPLE_THREADS",
+	.initial = "all",
+	.help = "those to sample: all, or one or both of workers,unthrottled",
+	.check = check_thread_filter,
+	.is_fixed_at_start = true,
+};
 
 /* Changed under the lock. */
 static enum state {
@@ -83,7 +123,7 @@ static void starter_ends(void *unused)
 
 static bool filter_has(const char *word)
 {
-	const char *list = profi_setting(PROFI_SET_SAMPLE_THREADS);
+	const char *list = profi_setting_text(&filter_setting);
 	char item[PROFI_ITEM_SIZE];
 
 	while (profi_list_next(&list, item))
@@ -94,7 +134,7 @@ static bool filter_has(const char *word)
 
 static void start(void)
 {
-	double hz = profi_setting_real(PROFI_SET_SAMPLE_HZ);
+	double hz = profi_setting_real(&rate_setting);
 	pthread_key_t key;
 	int error;
 
@@ -174,7 +214,7 @@ static void finish(void)
 	profi_unlock();
 }
 
-const struct profi_service profi_sampler_service = {
+static const struct profi_observer observer = {
 	.start = start,
 	.after_fork = after_fork,
 	.reset = reset,
@@ -184,7 +224,7 @@ const struct profi_service profi_sampler_service = {
 	.finish = finish,
 };
 
-int profi_mark_thread(unsigned marks)
+static int mark_thread(unsigned marks)
 {
 	PROFI_KEEP_ERRNO();
 	struct profi_log *log = profi_own_log();
@@ -202,4 +242,30 @@ int profi_mark_thread(unsigned marks)
 	PROF_IMPL_STORE(log->marks, (log->marks & ~PUBLIC_MARKS) | marks);
 	profi_log_sync(log);
 	return 0;
+}
+
+static const struct calls {
+	int (*mark_thread)(unsigned marks);
+	int (*set_gauge)(const char *name, double value);
+} calls = {mark_thread, profi_set_gauge};
+
+const struct profi_feature profi_sampler_feature = {
+	.settings = PROFI_SETTINGS(&rate_setting, &filter_setting),
+	.observer = &observer,
+	.calls = &calls,
+};
+
+static const struct calls *elected(void)
+{
+	return profi_feature_calls(&profi_sampler_feature);
+}
+
+int prof_mark_thread(unsigned marks)
+{
+	return elected()->mark_thread(marks);
+}
+
+int prof_set_gauge(const char *name, double value)
+{
+	return elected()->set_gauge(name, value);
 }

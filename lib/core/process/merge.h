@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* Merging the profiles of a job's ranks. A module says when, and carries the bytes. */
+#ifndef PROFI_MERGE_H
+#define PROFI_MERGE_H
+
+#include "core/state/job.h"
+#include "profile/reduce.h"
+
+void profi_job_join(const struct profi_job_place *place);
+
+/* Collective, on a disabled rank too. The first is the job's end, and rank 0 writes the outputs. */
+void profi_job_finish(struct profi_link *link);
+int profi_job_report(struct profi_link *link, const char *outputs);
+int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t event,
+		    struct prof_perf_info *info, size_t size);
+
+/* In the elected copy: the last report, which is the job's if there has been a merge. */
+void profi_exit(void);
+
+#endif

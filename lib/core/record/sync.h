@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* Setting a log up, and keeping it in step with the registry. */
+#ifndef PROFI_SYNC_H
+#define PROFI_SYNC_H
+
+#include "core/record/log.h"
+
+struct profi_log *profi_log_create(void);
+
+/* Makes the log of a thread that is gone as good as new. Needs the lock. */
+void profi_log_renew(struct profi_log *log);
+
+void profi_log_catch_up(struct profi_log *log);
+
+/* The owner calls this first on every path through the library. */
+static inline void profi_log_sync(struct profi_log *log)
+{
+	if (PROF_IMPL_UNLIKELY(prof_impl_gate(&log->head) != log->open_gate ||
+			       PROFI_LOAD(profi_registry.notices) != log->notices))
+		profi_log_catch_up(log);
+}
+
+#endif

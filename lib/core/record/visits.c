@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/record/visits.h"
+
+#include "core/record/budget.h"
+#include "core/state/observer.h"
+
+static bool is_main(const struct profi_log *log)
+{
+	return log == profi_registry.main_log;
+}
+
+const struct profi_name *profi_stage_wanted(const struct profi_log *log)
+{
+	const struct profi_stack *stack = &log->stage_stack;
+
+	if (stack->depth)
+		return stack->entries[stack->depth - 1].name;
+	if (is_main(log))
+		return profi_names_at(&profi_registry.stages, PROFI_MAIN_STAGE);
+	return PROFI_LOAD(profi_registry.main_stage);
+}
+
+static struct profi_stage_log *stage_log(struct profi_log *log, const struct profi_name *name)
+{
+	const size_t each = sizeof(struct profi_stage_log *);
+	struct profi_stage_log *stage;
+
+	if ((uint32_t)name->id >= log->stage_count) {
+		uint32_t count = 2 * (uint32_t)name->id + 2;
+		struct profi_stage_log **stages = profi_arena_grow(
+			&log->arena, log->stages, log->stage_count * each, count * each);
+
+		if (!stages)
+			return NULL;
+		log->stages = stages;
+		log->stage_count = count;
+	}
+	if (log->stages[name->id])
+		return log->stages[name->id];
+	stage = profi_arena_take(&log->arena, sizeof *stage);
+	if (!stage)
+		return NULL;
+	stage->name = name;
+	stage->older = log->newest_stage;
+	stage->root.head.key = PROFI_KEY_SLOW;
+	stage->root.head.stage = &stage->head;
+	log->stages[name->id] = stage;
+	PROF_IMPL_STORE(log->newest_stage, stage);
+	return stage;
+}
+
+static struct profi_node *outermost_call(const struct profi_log *log)
+{
+	struct profi_node *outermost = NULL;
+
+	for (struct profi_node *node = profi_top(log); node && node->event;
+	     node = profi_below(node))
+		outermost = node;
+	return outermost;
+}
+
+static void end_visit(struct profi_stage_log *stage, const struct profi_node *outermost,
+		      uint64_t now)
+{
+	struct prof_impl_node *root = &stage->root.head;
+	uint64_t covered = root->child_ticks;
+
+	if (outermost)
+		covered += profi_covered_ticks(outermost, now);
+	prof_impl_add(&root->sequence, 1);
+	if (root->start_ticks) {
+		uint64_t ticks = profi_max(profi_since(now, root->start_ticks), covered);
+
+		prof_impl_add(&root->total_ticks, ticks);
+		prof_impl_add(&root->self_ticks, ticks - covered);
+	}
+	prof_impl_add(&stage->covered_ticks, covered);
+	PROF_IMPL_STORE(root->start_ticks, 0);
+	PROF_IMPL_STORE(root->child_ticks, 0);
+	prof_impl_add(&root->sequence, 1);
+}
+
+bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
+{
+	struct profi_stage_log *stage = stage_log(log, name);
+	struct profi_node *outermost = outermost_call(log);
+	struct profi_stage_log *left = profi_stage_of(log->head.stage);
+	uint64_t now = profi_now(), entered = left ? left->root.head.start_ticks : 0;
+
+	if (!stage) {
+		profi_problem_no_memory(name->text);
+		return false;
+	}
+	if (left)
+		end_visit(left, outermost, now);
+	if (outermost) {
+		profi_node_move(outermost, &stage->root, now);
+		profi_budget_follow(log, outermost);
+	} else {
+		PROF_IMPL_STORE(log->head.top, &stage->root.head);
+	}
+	if (log->stage_stack.depth || is_main(log)) {
+		if (!stage->first_ticks)
+			PROF_IMPL_STORE(stage->first_ticks, now);
+		PROF_IMPL_STORE(stage->root.head.start_ticks, now);
+	}
+	PROF_IMPL_STORE(log->head.stage, &stage->head);
+	if (is_main(log) && profi_registry.main_stage != name) {
+		PROF_IMPL_STORE(profi_registry.main_stage, name);
+		profi_notify();
+	}
+	if (left && log->timeline)
+		PROFI_TELL(stage, (log, left->name->id, entered, profi_since(now, entered)));
+	return true;
+}
+
+bool profi_stage_settle(struct profi_log *log)
+{
+	return profi_stage_enter(log, profi_stage_wanted(log));
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* A thread's visits to stages, its own or the main thread's. */
+#ifndef PROFI_VISITS_H
+#define PROFI_VISITS_H
+
+#include "core/record/log.h"
+
+/* Each starts a new visit: to the given stage, or to the one that the log should be in.
+ */
+bool profi_stage_enter(struct profi_log *log, const struct profi_name *name);
+bool profi_stage_settle(struct profi_log *log);
+const struct profi_name *profi_stage_wanted(const struct profi_log *log);
+
+#endif

@@ -1,0 +1,321 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/snapshot/view.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/record/messages.h"
+#include "core/record/overhead.h"
+#include "services/counters/counters.h"
+
+/* One log on its way into a profile. Nodes that its owner adds meanwhile are left out. */
+struct reading {
+	const struct profi_log *log;
+	const struct profi_view *view;
+	enum profi_snapshot_kind kind;
+	struct profi_profile *profile;
+	uint32_t node_count;
+	struct node_state {
+		uint32_t path; /* its position plus one, or 0 while it has none */
+		bool is_done;
+		const struct profi_node *waiting; /* the child that needs this node's path */
+	} * states;
+	uint64_t pairs, untimed_pairs;
+};
+
+static const char *stage_name(const struct reading *reading, struct prof_impl_stage *stage)
+{
+	return reading->kind == PROFI_SNAPSHOT_UNSTAGED ? "" : profi_stage_of(stage)->name->text;
+}
+
+/* A call whose parent started in another stage is a root of its own stage's tree. */
+static const struct profi_node *tree_parent(const struct profi_node *node)
+{
+	const struct profi_node *parent = node->parent;
+
+	return parent->event && parent->head.stage == node->head.stage ? parent : NULL;
+}
+
+/* Adds the node's path, and before it those of its ancestors that have none. */
+static struct profi_path *path_of(struct reading *reading, const struct profi_node *node)
+{
+	struct node_state *states = reading->states;
+	struct profi_table *paths = &reading->profile->paths;
+	const struct profi_node *at = node;
+
+	states[node->number].waiting = NULL;
+	for (; tree_parent(at) && !states[at->parent->number].path; at = at->parent)
+		states[at->parent->number].waiting = at;
+	for (; at; at = states[at->number].waiting) {
+		uint32_t parent =
+			tree_parent(at) ? states[at->parent->number].path - 1 : PROFI_NONE;
+		const struct profi_path *path =
+			profi_profile_path(reading->profile, stage_name(reading, at->head.stage),
+					   at->event->text, parent);
+
+		if (!path)
+			return NULL;
+		states[at->number].path = (uint32_t)(path - (struct profi_path *)paths->items) + 1;
+	}
+	return (struct profi_path *)paths->items + (states[node->number].path - 1);
+}
+
+static int add_figures(struct reading *reading, const struct profi_node *node,
+		       const struct profi_row *figures)
+{
+	const char *stage = stage_name(reading, node->head.stage);
+	struct profi_row *row =
+		profi_profile_row(reading->profile, PROFI_ROW_EVENT, stage, node->event->text);
+	struct profi_path *path;
+
+	if (!row || profi_row_merge(row, figures) ||
+	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
+		return -ENOMEM;
+	reading->pairs += figures->values[PROFI_CALLS].count;
+	reading->untimed_pairs += figures->values[PROFI_UNTIMED_CALLS].count;
+	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
+		return 0;
+	path = path_of(reading, node);
+	if (!path)
+		return -ENOMEM;
+	path->flags |= figures->flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
+	profi_values_merge(path->values, figures->values, PROFI_TREE_METRICS);
+	path->values[PROFI_THREADS].count = 1;
+	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
+	return 0;
+}
+
+static int add_counters(struct reading *reading, const struct profi_node *node, bool is_cut)
+{
+	const struct profi_registry *registry = reading->view->registry;
+	int error = 0;
+
+	for (unsigned counter = 0; counter < registry->counter_count && !error; counter++) {
+		struct profi_counter_sum sum =
+			profi_counter_of(reading->view, reading->log, node, counter, is_cut);
+
+		if (sum.calls)
+			error = profi_profile_add_counter(
+				reading->profile, stage_name(reading, node->head.stage),
+				node->event->text, registry->counter_names[counter], sum);
+	}
+	return error;
+}
+
+static int add_node(struct reading *reading, const struct profi_node *node, struct profi_cut *cut)
+{
+	struct profi_row figures = {0};
+	int error;
+
+	if (node->number >= reading->node_count || reading->states[node->number].is_done)
+		return 0;
+	reading->states[node->number].is_done = true;
+	error = profi_read_node(reading->log, node, reading->view, cut, &figures);
+	if (!error && profi_row_is_used(&figures) &&
+	    (add_figures(reading, node, &figures) || add_counters(reading, node, cut != NULL)))
+		error = -ENOMEM;
+	profi_row_free(&figures);
+	return error;
+}
+
+static int add_nodes(struct reading *reading, const struct profi_node *newest)
+{
+	const struct profi_node *node = profi_top(reading->log);
+	struct profi_cut cut = {0};
+	int error = 0;
+
+	/* Open calls first, from the inside out. Bounded, since the owner may be moving them. */
+	for (uint32_t steps = 0; reading->kind == PROFI_SNAPSHOT_WHOLE && node->event && !error &&
+				 steps < PROFI_MAX_NODES;
+	     steps++, node = profi_below(node))
+		error = add_node(reading, node, &cut);
+	for (node = newest; node && !error; node = node->older)
+		error = add_node(reading, node, NULL);
+	return error;
+}
+
+static int add_stage_row(struct reading *reading, const char *stage,
+			 const struct profi_row *figures)
+{
+	struct profi_row *row = profi_profile_row(reading->profile, figures->kind, stage, NULL);
+
+	if (!row)
+		return -ENOMEM;
+	if (!row->values[PROFI_THREADS].count)
+		row->values[PROFI_FIRST] = figures->values[PROFI_FIRST];
+	return profi_row_merge(row, figures);
+}
+
+static int add_stages(struct reading *reading)
+{
+	int error = 0;
+
+	for (struct profi_stage_log *stage = PROFI_LOAD(reading->log->newest_stage);
+	     stage && !error; stage = stage->older) {
+		const char *name = stage_name(reading, &stage->head);
+		struct profi_row total = {0}, outside = {0};
+
+		if (profi_read_stage(reading->log, stage, reading->view, &total, &outside) ||
+		    profi_profile_find_row(reading->profile, PROFI_ROW_STAGE, name, NULL))
+			error = add_stage_row(reading, name, &total);
+		if (!error && profi_row_has_work(&outside))
+			error = add_stage_row(reading, name, &outside);
+	}
+	return error;
+}
+
+static uint64_t overhead_ns(const struct reading *reading)
+{
+	const struct profi_registry *registry = reading->view->registry;
+	double timed = (double)profi_since(reading->pairs, reading->untimed_pairs);
+
+	if (!registry->knows_overhead)
+		profi_measure_overhead();
+	return profi_view_ns(reading->view,
+			     profi_whole(timed * registry->pair_ticks +
+					 (double)reading->untimed_pairs * registry->count_ticks));
+}
+
+static int seal_thread(const struct reading *reading)
+{
+	struct profi_profile *profile = reading->profile;
+	struct profi_row *rows = profile->rows.items;
+	struct profi_run *run = profi_profile_run(profile, reading->view->registry->run_id);
+
+	if (!run)
+		return -ENOMEM;
+	run->threads = profile->rows.count > 0;
+	if (reading->kind == PROFI_SNAPSHOT_WHOLE && reading->pairs)
+		run->overhead_ns = overhead_ns(reading);
+	for (uint32_t i = 0; i < profile->rows.count; i++)
+		profi_row_seal_thread(&rows[i]);
+	return 0;
+}
+
+int profi_snapshot_log(const struct profi_log *log, const struct profi_view *view,
+		       enum profi_snapshot_kind kind, struct profi_profile *profile)
+{
+	const struct profi_node *newest = PROFI_LOAD(log->newest_node);
+	struct reading reading = {log,  view, kind, profile, newest ? newest->number + 1 : 0,
+				  NULL, 0,    0};
+	int error;
+
+	reading.states = calloc((size_t)reading.node_count + 1, sizeof *reading.states);
+	if (!reading.states)
+		return -ENOMEM;
+	error = add_nodes(&reading, newest);
+	free(reading.states);
+	if (!error)
+		error = add_stages(&reading);
+	if (!error && kind == PROFI_SNAPSHOT_WHOLE && !profi_log_is_void(view, log))
+		error = profi_tallies_collect(log, view->registry->rank, profile);
+	return error ? error : seal_thread(&reading);
+}
+
+/* A call that is not cut adds nothing, but its event may have a row from other paths or threads. */
+static void flag_open_calls(const struct profi_log *log, enum profi_snapshot_kind kind,
+			    struct profi_profile *profile)
+{
+	const struct reading reading = {.kind = kind};
+	const struct profi_node *node = profi_top(log);
+
+	for (uint32_t steps = 0; node->event && steps < PROFI_MAX_NODES;
+	     steps++, node = profi_below(node)) {
+		struct profi_row *row = (struct profi_row *)profi_profile_find_row(
+			profile, PROFI_ROW_EVENT, stage_name(&reading, node->head.stage),
+			node->event->text);
+
+		if (row)
+			row->flags |= PROF_INFO_OPEN;
+	}
+}
+
+static int add_threads(const struct profi_view *view, enum profi_snapshot_kind kind,
+		       struct profi_profile *profile)
+{
+	int error = 0;
+
+	for (const struct profi_log *log = view->registry->logs; log && !error; log = log->next) {
+		struct profi_profile thread = {0};
+
+		error = profi_snapshot_log(log, view, kind, &thread);
+		if (!error)
+			error = profi_profile_absorb(profile, &thread);
+		profi_profile_free(&thread);
+	}
+	for (const struct profi_log *log = view->registry->logs;
+	     log && kind != PROFI_SNAPSHOT_WHOLE; log = log->next)
+		flag_open_calls(log, kind, profile);
+	return error;
+}
+
+static int describe_row(struct profi_profile *profile, struct profi_row *row,
+			const struct profi_name *event)
+{
+	if (event->misused)
+		row->flags |= PROF_INFO_MISUSED;
+	if (!event->class_name)
+		return 0;
+	row->class_name = profi_strings_get(&profile->strings, event->class_name->text);
+	return row->class_name == PROFI_NONE ? -ENOMEM : 0;
+}
+
+/* Adds classes and marks of misuse. Few events have either, so only those are looked up. */
+static int describe_events(const struct profi_registry *registry, struct profi_profile *profile)
+{
+	struct profi_row *rows = profile->rows.items;
+	struct profi_path *paths = profile->paths.items;
+	const struct profi_name **events = calloc(profile->strings.table.count + 1, sizeof(void *));
+	int error = events ? 0 : -ENOMEM;
+
+	for (uint32_t i = 0; events && i < registry->events.count; i++) {
+		const struct profi_name *event = registry->events.by_id[i];
+		uint32_t name = event->misused || event->class_name
+					? profi_strings_find(&profile->strings, event->text)
+					: PROFI_NONE;
+
+		if (name != PROFI_NONE)
+			events[name] = event;
+	}
+	for (uint32_t i = 0; events && i < profile->paths.count; i++)
+		if (events[paths[i].name] && events[paths[i].name]->misused)
+			paths[i].flags |= PROF_INFO_MISUSED;
+	for (uint32_t i = 0; i < profile->rows.count && !error; i++)
+		if (rows[i].kind == PROFI_ROW_EVENT && events[rows[i].name])
+			error = describe_row(profile, &rows[i], events[rows[i].name]);
+	free(events);
+	return error;
+}
+
+static int seal_process(const struct profi_view *view, struct profi_profile *profile)
+{
+	const struct profi_registry *registry = view->registry;
+	struct profi_run *run = profi_profile_run(profile, registry->run_id);
+	struct profi_row *rows = profile->rows.items;
+	uint64_t paused_ticks = registry->paused_ticks;
+
+	if (!run)
+		return -ENOMEM;
+	if (registry->pause_depth)
+		paused_ticks += profi_since(view->now_ticks, registry->pause_ticks);
+	run->ranks = 1;
+	run->elapsed_ns = profi_view_ns(view, profi_since(view->now_ticks, registry->begin_ticks));
+	run->paused_ns = profi_view_ns(view, paused_ticks);
+	for (unsigned counter = 0; counter < registry->counter_count; counter++)
+		if (profi_profile_list_counter(profile, registry->counter_names[counter]))
+			return -ENOMEM;
+	for (uint32_t i = 0; i < profile->rows.count; i++) {
+		profi_row_seal_rank(&rows[i], registry->rank);
+		if (profi_row_has_partial_counter(profile, &rows[i]))
+			rows[i].flags |= PROF_INFO_ESTIMATED;
+	}
+	return describe_events(registry, profile);
+}
+
+int profi_snapshot_view(const struct profi_view *view, enum profi_snapshot_kind kind,
+			struct profi_profile *profile)
+{
+	if (add_threads(view, kind, profile) || seal_process(view, profile))
+		return -ENOMEM;
+	return kind == PROFI_SNAPSHOT_WHOLE ? profi_problems_collect(view->registry, profile) : 0;
+}

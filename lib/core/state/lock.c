@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/state/lock.h"
+
+#include <pthread.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/state/observer.h"
+
+/* Not a recursive mutex, which goes by a thread id that the child of a fork no longer has. */
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static uintptr_t holder;
+static unsigned hold_depth;
+static pid_t lock_pid; /* the process whose threads the holder is among */
+static void (*recover)(void);
+
+void profi_lock(void)
+{
+	uintptr_t self = (uintptr_t)pthread_self();
+
+	if (PROFI_LOAD(holder) != self) {
+		if (pthread_mutex_trylock(&mutex) != 0) {
+			/* Another library's fork handler may call prof before prof's own has run.
+			 */
+			if (PROFI_LOAD(lock_pid) && PROFI_LOAD(lock_pid) != getpid())
+				recover();
+			pthread_mutex_lock(&mutex);
+		}
+		PROF_IMPL_STORE(holder, self);
+	}
+	hold_depth++;
+}
+
+bool profi_lock_within(long milliseconds)
+{
+	uintptr_t self = (uintptr_t)pthread_self();
+	struct timespec end;
+
+	clock_gettime(CLOCK_REALTIME, &end);
+	end.tv_nsec += milliseconds * 1000000;
+	end.tv_sec += end.tv_nsec / 1000000000;
+	end.tv_nsec %= 1000000000;
+	if (PROFI_LOAD(holder) != self && pthread_mutex_timedlock(&mutex, &end) != 0)
+		return false;
+	PROF_IMPL_STORE(holder, self);
+	hold_depth++;
+	return true;
+}
+
+void profi_unlock(void)
+{
+	if (hold_depth == 1)
+		PROFI_TELL(unlock, ());
+	if (--hold_depth == 0) {
+		PROF_IMPL_STORE(holder, 0);
+		pthread_mutex_unlock(&mutex);
+	}
+}
+
+bool profi_lock_claim(void (*after_fork)(void))
+{
+	bool was_taken = false;
+
+	if (lock_pid && holder != (uintptr_t)pthread_self()) {
+		was_taken = pthread_mutex_trylock(&mutex) != 0;
+		if (!was_taken)
+			pthread_mutex_unlock(&mutex);
+	}
+	if (was_taken) {
+		pthread_mutex_init(&mutex, NULL);
+		holder = hold_depth = 0;
+	}
+	recover = after_fork;
+	PROF_IMPL_STORE(lock_pid, getpid());
+	return was_taken;
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/* The setting for merging, and telling of a job that the wrappers did not see. */
+#include <dlfcn.h>
+#include <string.h>
+
+#include "base/values.h"
+#include "core/process/merge.h"
+#include "core/state/claims.h"
+#include "core/state/feature.h"
+#include "core/state/problems.h"
+#include "modules/mpi/job.h"
+
+static struct profi_setting merge = {
+	.name = PROFI_MPI_MERGE_SETTING,
+	.variable = "PROF_MPI_MERGE",
+	.initial = "1",
+	.help = "0 never communicates, and gives each rank its own output",
+	.check = profi_check_boolean,
+};
+
+/* The one question that may be put to MPI at any time, even after it has ended. */
+static bool mpi_ran(void)
+{
+	void *symbol = dlsym(RTLD_DEFAULT, "PMPI_Initialized");
+	int (*initialized)(int *flag);
+	int flag = 0;
+
+	memcpy(&initialized, &symbol, sizeof symbol);
+	if (!symbol)
+		dlerror();
+	return symbol && initialized(&flag) == 0 && flag;
+}
+
+static void report_unseen_job(void)
+{
+	bool has_session;
+
+	if (profi_job.phase >= PROFI_JOB_JOINED || profi_registry.forked)
+		return;
+	has_session = profi_claim(PROFI_MPI_SESSION, NULL) != NULL;
+	if (!has_session && !mpi_ran())
+		return;
+	/* Every rank has the same to say, so they leave it to rank 0. */
+	profi_job_join(PROFI_MPI_PLACE());
+	if (has_session)
+		profi_problem(PROFI_UNCOUNTED, "MPI_Session_init", NULL, 0,
+			      "the program did not call MPI_Init, so ranks are not merged and the "
+			      "peers of messages are not known");
+	else
+		profi_problem(PROFI_UNCOUNTED, "MPI", NULL, 0,
+			      "prof saw none of the program's MPI calls, so messages are not "
+			      "counted and ranks are not merged; link with -Wl,-u,MPI_Init -lprof "
+			      "before the MPI library, or preload prof's MPI module");
+}
+
+static const struct profi_observer observer = {.exit_unmerged = report_unseen_job};
+
+const struct profi_feature profi_mpi_feature = {
+	.settings = PROFI_SETTINGS(&merge),
+	.observer = &observer,
+};

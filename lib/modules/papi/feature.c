@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+/* PROF_PAPI: counters, with PAPI as their source. */
+#include <string.h>
+
+#include "core/state/feature.h"
+#include "modules/papi/source.h"
+
+static const char *check_one_counter(const char *value)
+{
+	return strchr(value, ',') ? "names more than one counter" : profi_counters_check(value);
+}
+
+static struct profi_setting events = {
+	.name = "papi",
+	.variable = "PROF_PAPI",
+	.initial = "",
+	.help = "PAPI events to count, separated by commas",
+	.check = profi_counters_check,
+	.is_fixed_at_start = true,
+};
+
+static struct profi_setting flops = {
+	.name = "papi-flops",
+	.variable = "PROF_PAPI_FLOPS",
+	.initial = "",
+	.help = "the PAPI event that gives the flops",
+	.check = check_one_counter,
+	.is_fixed_at_start = true,
+};
+
+static bool prepare(void)
+{
+	bool is_asked = *profi_setting_text(&events) || *profi_setting_text(&flops);
+
+	return !is_asked || !profi_counter_source.prepare || profi_counter_source.prepare();
+}
+
+static void configure(void)
+{
+	profi_counters_start(&profi_counter_source, profi_setting_text(&events),
+			     profi_setting_text(&flops));
+}
+
+static const struct profi_observer observer = {.prepare = prepare, .configure = configure};
+
+const struct profi_feature profi_papi_feature = {
+	.settings = PROFI_SETTINGS(&events, &flops),
+	.observer = &observer,
+};

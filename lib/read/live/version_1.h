@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* What a live file of version 1 takes for granted. */
+#ifndef PROFI_READ_LIVE_VERSION_1_H
+#define PROFI_READ_LIVE_VERSION_1_H
+
+#include "core/state/registry.h"
+
+/* It has no list of the kinds of problem, and numbers them so. */
+static const char profi_version_1_problem_keys[][PROFI_PROBLEM_KEY_SIZE] = {
+	"stray_stop",        "overlap",         "left_open",           "stray_pop",
+	"bad_name",          "bad_handle",      "bad_flops",           "bad_bytes",
+	"name_limit",        "depth_limit",     "tree_limit",          "out_of_memory",
+	"clock_backwards",   "bad_setting",     "output_failed",       "uncounted",
+	"rank_missing",      "device_bad_time", "device_untimed",      "device_failed",
+	"device_unfinished", "device_limit",    "counter_unavailable", "counter_backwards",
+	"trace_dropped",     "unfinished",      "live_failed",         "unsampled",
+	"over_budget"};
+
+#endif
