@@ -195,9 +195,8 @@ static void save_profiles(const char *name)
 
 static void save_settings(void)
 {
-	for (enum profi_setting_id id = 0; id < PROFI_SETTING_COUNT; id++) {
-		const struct profi_setting_row *row = profi_setting_row(id);
-		const char *value = profi_setting(id);
+	PROFI_EACH_SETTING (row) {
+		const char *value = profi_setting_text(row);
 		char text[1024];
 
 		snprintf(text, sizeof text, "%s=%s\n%s=%s\n--prof-%s=%s", row->name, value,

@@ -134,9 +134,9 @@ int profi_device_record(const char *name, uint64_t start_ns, uint64_t end_ns, do
 	event = profi_event(name);
 	if (!event)
 		return -EINVAL;
-	error = profi_ticket_open(self, event, &ticket);
+	error = profi_device_open(self, event, &ticket);
 	if (!error)
-		error = profi_ticket_charge(&ticket, &work);
+		error = profi_device_charge(&ticket, &work);
 	profi_ticket_close(&ticket);
 	return error == -EAGAIN ? 0 : error;
 }

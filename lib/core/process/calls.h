@@ -8,7 +8,6 @@
 #define PROFI_CALLS_H
 
 #include "core/record/device.h"
-#include "core/record/intervals.h"
 #include "core/state/feature.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"
@@ -76,14 +75,15 @@
 	X(const char *, setting_named, (const char *name)) \
 	X(void, module_problem, (const char *kind, const char *name, const char *why)) \
 	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
-	X(int, ticket_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
-	X(void, ticket_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
+	X(void, ticket_record, (struct prof_impl_log *self, struct profi_ticket *ticket, uint64_t ticks, \
+				enum profi_call_kind kind)) \
+	X(void, ticket_start, (struct prof_impl_log *self, const struct profi_ticket *ticket, \
+			       prof_event_t event)) \
 	X(void, ticket_close, (struct profi_ticket *ticket)) \
-	X(void, start_under, (struct prof_impl_log *self, prof_event_t event, \
-			      const struct prof_impl_node *context)) \
 	X(uint64_t, read_clock, (void)) \
-	X(void, record_past, (struct prof_impl_log *self, prof_event_t event, uint64_t ticks, \
-			      bool is_aside)) \
+	X(int, device_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
+	X(int, device_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
+	X(void, device_refund, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
 	X(void, note_level, (const char *name, uint64_t bytes)) \
 	X(int, observe, (const struct profi_observer *observer)) \
 	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
@@ -93,10 +93,7 @@
 	X(void, job_finish, (struct profi_link *link)) \
 	X(int, job_report, (struct profi_link *link, const char *outputs)) \
 	X(int, job_query, (struct profi_link *link, prof_stage_t stage, prof_event_t event, \
-			   struct prof_perf_info *info, size_t size)) \
-	X(void, interval_begin, (struct prof_impl_log *self, prof_event_t event, \
-				 struct profi_interval *interval)) \
-	X(void, interval_end, (struct prof_impl_log *self, struct profi_interval *interval))
+			   struct prof_perf_info *info, size_t size))
 
 struct profi_calls {
 	const struct profi_feature *const *features;

@@ -5,9 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/record/sync.h"
-#include "core/record/tree.h"
-#include "core/state/lookup.h"
 #include "core/state/observer.h"
 #include "services/trace/timeline.h"
 
@@ -21,19 +18,11 @@ static bool has_sums(struct profi_log *log, struct profi_device_sums **sums)
 	return *sums != NULL;
 }
 
-/* Where the work's own figures go. NULL if it is off, or among the open events already. */
-static struct profi_node *own_node(struct profi_log *log, struct profi_name *event)
-{
-	if (PROFI_LOAD(event->off) || profi_open_node(log, event->id))
-		return NULL;
-	return profi_tree_place(log, event);
-}
-
 /* After an overlap the open calls are not the innermost one's ancestors, so the ticket lists them.
  */
-static bool list_nodes(const struct profi_log *log, struct profi_node *own,
-		       struct profi_ticket *ticket)
+static bool list_nodes(struct profi_ticket *ticket)
 {
+	const struct profi_log *log = ticket->log;
 	size_t count = 2;
 
 	for (const struct profi_node *node = profi_top(log); node->event; node = profi_below(node))
@@ -42,8 +31,8 @@ static bool list_nodes(const struct profi_log *log, struct profi_node *own,
 	if (!ticket->nodes)
 		return false;
 	count = 0;
-	if (own)
-		ticket->nodes[count++] = own;
+	if (ticket->own)
+		ticket->nodes[count++] = ticket->own;
 	for (struct profi_node *node = profi_top(log); node->event; node = profi_below(node))
 		ticket->nodes[count++] = node;
 	return true;
@@ -74,45 +63,21 @@ static bool make_sums(const struct profi_ticket *ticket)
 	       has_sums(ticket->log, &ticket->stage->root.device);
 }
 
-int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)
+int profi_device_open(struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)
 {
-	struct profi_log *log = profi_log_of(self);
-	struct profi_name *name = profi_resolve(&profi_registry.events, event, NULL, 0);
-	struct profi_node *own;
+	const struct profi_log *log = profi_log_of(self);
+	int error = profi_ticket_open(self, event, ticket);
 
-	*ticket = (struct profi_ticket){0};
-	profi_log_sync(log);
-	if (!name || log->paused)
-		return name ? -EAGAIN : -EINVAL;
-	own = own_node(log, name);
-	*ticket = (struct profi_ticket){
-		.log = log,
-		.stage = profi_stage_of(self->stage),
-		.innermost = own ? own : profi_top(log),
-		.event = name,
-		.resets = log->resets,
-		.pid = profi_registry.pid,
-		.opened_ns = profi_observers.hear_calls ? profi_monotonic_ns() : 0};
-	__atomic_fetch_add(&log->tickets, 1, __ATOMIC_RELAXED);
-	if (((log->has_overlapped || log->has_grafted) && !list_nodes(log, own, ticket)) ||
+	if (error)
+		return error;
+	ticket->opened_ns = profi_observers.hear_calls ? profi_monotonic_ns() : 0;
+	if (((log->has_overlapped || log->has_grafted) && !list_nodes(ticket)) ||
 	    !make_sums(ticket)) {
+		profi_problem_no_memory(ticket->event->text);
 		profi_ticket_close(ticket);
-		profi_problem_no_memory(name->text);
 		return -ENOMEM;
 	}
 	return 0;
-}
-
-void profi_ticket_close(struct profi_ticket *ticket)
-{
-	/* A log from before a fork may be the parent's very memory. */
-	if (ticket->log && ticket->pid == profi_registry.pid) {
-		profi_lock();
-		__atomic_fetch_sub(&ticket->log->tickets, 1, __ATOMIC_RELAXED);
-		profi_unlock();
-	}
-	free(ticket->nodes);
-	*ticket = (struct profi_ticket){0};
 }
 
 static void add_sums(struct profi_device_sums *sums, const struct profi_device_sums *amounts)
@@ -158,7 +123,7 @@ static void apply(const struct profi_ticket *ticket, const struct profi_device_w
 	profi_unlock();
 }
 
-int profi_ticket_charge(const struct profi_ticket *ticket, const struct profi_device_work *work)
+int profi_device_charge(const struct profi_ticket *ticket, const struct profi_device_work *work)
 {
 	struct profi_device_work checked = *work;
 	uint64_t flops = prof_impl_bits(work->flops);
@@ -181,7 +146,7 @@ int profi_ticket_charge(const struct profi_ticket *ticket, const struct profi_de
 	return 0;
 }
 
-void profi_ticket_refund(const struct profi_ticket *ticket, const struct profi_device_work *work)
+void profi_device_refund(const struct profi_ticket *ticket, const struct profi_device_work *work)
 {
 	struct profi_device_work checked = *work;
 

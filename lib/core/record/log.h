@@ -204,8 +204,6 @@ struct profi_log {
 	uint32_t index_mask;
 	bool has_overlapped;
 	bool has_grafted;
-	prof_event_t context_event; /* with the context, during profi_start_under() */
-	const struct profi_node *context;
 
 	uint32_t stage_count;
 	struct profi_stage_log **stages; /* by id */

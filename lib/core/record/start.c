@@ -5,7 +5,6 @@
 
 #include "core/record/budget.h"
 #include "core/record/dispatch.h"
-#include "core/record/end_call.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
 #include "core/state/lookup.h"
@@ -23,13 +22,13 @@ static inline void reenter(const struct profi_log *log, struct profi_node *node)
 
 /* The caller reads the clock last, so that the call is not charged for any of this. */
 static inline struct profi_node *prepare_call(struct profi_log *log, struct profi_name *event,
-					      const char *file, int line)
+					      const struct profi_node *under, const char *file,
+					      int line)
 {
 	struct profi_node *last = profi_node_of(log->head.cache[event->id]), *node = last;
 
-	if (PROF_IMPL_UNLIKELY(log->context) && event->id == log->context_event &&
-	    !profi_top(log)->event)
-		node = profi_tree_graft(log, event, log->context);
+	if (PROF_IMPL_UNLIKELY(under) && !profi_top(log)->event)
+		node = profi_tree_graft(log, event, under);
 	else if (node->head.below != log->head.top || node->head.stage != log->head.stage)
 		node = profi_tree_node(log, event, file, line);
 	if (node)
@@ -64,8 +63,10 @@ static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
 }
 
 /* The callbacks may do anything to the log, even start this event, so they run first. */
-__attribute__((noinline)) static prof_event_t
-start_with_hooks(struct profi_log *log, struct profi_name *event, const char *file, int line)
+__attribute__((noinline)) static prof_event_t start_with_hooks(struct profi_log *log,
+							       struct profi_name *event,
+							       const struct profi_node *under,
+							       const char *file, int line)
 {
 	struct profi_hook_frame frame;
 	struct profi_node *node;
@@ -76,7 +77,7 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 	if (node)
 		reenter(log, node);
 	else
-		node = prepare_call(log, event, file, line);
+		node = prepare_call(log, event, under, file, line);
 	if (node && !keep_hook_frame(log, node, &frame))
 		profi_problem(PROFI_OUT_OF_MEMORY, event->text, file, line,
 			      "hooks were told of the end too early, for want of memory");
@@ -87,8 +88,10 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 	return event->id;
 }
 
-__attribute__((noinline)) static prof_event_t
-start_in_general(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+__attribute__((noinline)) prof_event_t profi_start_under(struct prof_impl_log *self,
+							 prof_event_t event,
+							 const struct profi_node *under,
+							 const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
 	struct profi_name *name;
@@ -109,9 +112,9 @@ start_in_general(struct prof_impl_log *self, prof_event_t event, const char *fil
 	} else if (log->paused || PROFI_LOAD(name->off)) {
 		log->slots[event].unrecorded++;
 	} else if (log->hooks.want_events && !log->hooks.running) {
-		return start_with_hooks(log, name, file, line);
+		return start_with_hooks(log, name, under, file, line);
 	} else {
-		node = prepare_call(log, name, file, line);
+		node = prepare_call(log, name, under, file, line);
 		if (node)
 			open_call(log, node);
 	}
@@ -122,58 +125,9 @@ start_in_general(struct prof_impl_log *self, prof_event_t event, const char *fil
 prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
 {
 	if ((uint32_t)event >= prof_impl_gate(self) || !self->cache[event]->start_ticks)
-		return start_in_general(self, event, file, line);
+		return profi_start_under(self, event, NULL, file, line);
 	reenter(profi_log_of(self), profi_node_of(self->cache[event]));
 	return event;
-}
-
-void profi_start_under(struct prof_impl_log *self, prof_event_t event,
-		       const struct prof_impl_node *context)
-{
-	struct profi_log *log = profi_log_of(self);
-
-	log->context = (const struct profi_node *)context;
-	log->context_event = event;
-	profi_start(self, event, NULL, 0);
-	log->context = NULL;
-}
-
-uint64_t profi_read_clock(void)
-{
-	return profi_now();
-}
-
-void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t ticks,
-		       bool is_aside)
-{
-	struct profi_name *name = profi_names_at(&profi_registry.events, event);
-	struct profi_log *log = profi_log_of(self);
-	struct profi_node *node, *top;
-	uint64_t now, start;
-
-	profi_log_sync(log);
-	if (!name || log->paused || PROFI_LOAD(name->off) || profi_open_node(log, event))
-		return;
-	if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
-		profi_problem_no_memory(name->text);
-		return;
-	}
-	now = profi_now();
-	top = profi_top(log);
-	node = profi_tree_node(log, name, NULL, 0);
-	if (!node)
-		return;
-	profi_budget_exempt(node);
-	/* A reset may have come since the call began. */
-	start = profi_max(profi_since(now, ticks), PROFI_LOAD(profi_registry.begin_ticks));
-	start = profi_max(start, top->head.start_ticks);
-	if (is_aside) {
-		profi_node_move(node, top, now);
-		PROF_IMPL_STORE(node->head.child_ticks, profi_since(now, start));
-		PROF_IMPL_STORE(node->is_grafted, true);
-	}
-	prof_impl_push(self, &node->head, start);
-	profi_end_call(log, node, profi_max(now, start));
 }
 
 /* Looks the name up, and remembers that it came after the one before. */

@@ -11,19 +11,9 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
 			      int line);
 
-/*
- * For modules: a START on a worker. If it has no event open, the tree shows the call under the
- * context, which was another thread's top, and adds nothing there. That thread must still be alive.
+/* If the thread has no event open, the call goes under a copy of that node's path. It may be NULL.
  */
-void profi_start_under(struct prof_impl_log *self, prof_event_t event,
-		       const struct prof_impl_node *context);
-
-/*
- * For modules: a whole call that ends now and took so many ticks of profi_read_clock(). Hooks are
- * not told. One that is aside is other threads' time: it has no self time, and takes none away.
- */
-void profi_record_past(struct prof_impl_log *self, prof_event_t event, uint64_t ticks,
-		       bool is_aside);
-uint64_t profi_read_clock(void);
+prof_event_t profi_start_under(struct prof_impl_log *self, prof_event_t event,
+			       const struct profi_node *under, const char *file, int line);
 
 #endif

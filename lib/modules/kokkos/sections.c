@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Sections need not nest, and any thread may stop one, so they are intervals. */
+/* Sections need not nest, and any thread may stop one, so each holds a ticket. */
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -10,7 +10,8 @@ struct section {
 	prof_event_t event;
 	uint32_t next_free;
 	uint64_t depth; /* starts that have had no stop */
-	struct profi_interval interval;
+	struct profi_ticket ticket;
+	uint64_t start_ticks;
 };
 
 /* An id is one more than a position, so 0 is none. The mutex comes before the core's lock. */
@@ -68,7 +69,10 @@ static struct section *find(uint32_t id)
 static void finish(struct section *section)
 {
 	if (section->depth)
-		profi_core()->interval_end(profi_self(), &section->interval);
+		profi_core()->ticket_record(
+			profi_self(), &section->ticket,
+			profi_since(profi_core()->read_clock(), section->start_ticks),
+			PROFI_CALL_OVERLAPPING);
 	section->depth = 0;
 }
 
@@ -100,8 +104,10 @@ void kokkosp_start_profile_section(uint32_t id)
 		return;
 	lock();
 	section = find(id);
-	if (section && !section->depth++)
-		profi_core()->interval_begin(self, section->event, &section->interval);
+	if (section && !section->depth++) {
+		profi_core()->ticket_open(self, section->event, &section->ticket);
+		section->start_ticks = profi_core()->read_clock();
+	}
 	unlock();
 }
 

@@ -129,9 +129,8 @@ static void lock_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void *co
 	now = profi_core()->read_clock();
 	asked = thread->lock_asked_ticks;
 	thread->lock_asked_ticks = 0;
-	profi_core()->record_past(
-		thread->log, profi_ompt_event(thread->scope, lock_name(kind), thread->lock_code),
-		now > asked ? now - asked : 0, false);
+	profi_ompt_record(profi_ompt_event(thread->scope, lock_name(kind), thread->lock_code),
+			  profi_since(now, asked), PROFI_CALL_NESTED);
 }
 
 /* These callbacks are optional, and a missing row would pass for a construct that never ran. */

@@ -5,6 +5,7 @@
  */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "modules/ompt/tool.h"
 
@@ -53,7 +54,7 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	struct profi_ompt_thread *thread = profi_ompt_thread();
 	bool is_league = flags & ompt_parallel_league;
 	const struct profi_ompt_site *site;
-	const struct prof_impl_node *outside;
+	struct profi_ticket ticket = {0};
 	struct profi_ompt_frame *frame;
 	struct profi_ompt_team *team;
 
@@ -74,7 +75,8 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	frame->is_invoked_by_program = flags & ompt_parallel_invoker_program;
 	frame->team = team = take_team(thread, requested);
 	frame->start = profi_core()->read_clock();
-	outside = thread->log->top;
+	if (team && site->event)
+		profi_core()->ticket_open(thread->log, site->event, &ticket);
 	profi_ompt_start(frame, site->event, NULL);
 	if (!team)
 		return;
@@ -83,14 +85,13 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	UPDATE(team->is_invoked_by_program, frame->is_invoked_by_program);
 	UPDATE(team->scope, site->scope);
 	UPDATE(team->event, site->event);
-	UPDATE(team->outside, outside);
-	UPDATE(team->inside, thread->log->top);
+	if (memcmp(&team->ticket, &ticket, sizeof ticket) != 0)
+		team->ticket = ticket;
 	parallel->ptr = team;
 }
 
 /* The threads' mean wait at the last barrier: what the region would save if it were balanced. */
-static void record_imbalance(const struct profi_ompt_thread *thread,
-			     const struct profi_ompt_frame *region)
+static void record_imbalance(const struct profi_ompt_frame *region)
 {
 	const struct profi_ompt_team *team = region->team;
 	uint64_t now = profi_core()->read_clock(), idle = 0;
@@ -98,9 +99,8 @@ static void record_imbalance(const struct profi_ompt_thread *thread,
 	for (unsigned i = 0; i < team->size; i++)
 		if (team->seats[i].idle_from >= region->start && team->seats[i].idle_from < now)
 			idle += now - team->seats[i].idle_from;
-	profi_core()->record_past(thread->log,
-				  profi_ompt_event(team->scope, "imbalance", team->code),
-				  idle / team->size, true);
+	profi_ompt_record(profi_ompt_event(team->scope, "imbalance", team->code), idle / team->size,
+			  PROFI_CALL_OF_WORKERS);
 }
 
 static void parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, const void *code)
@@ -115,9 +115,12 @@ static void parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, co
 	team = region->team;
 	profi_ompt_end_above(thread, region);
 	if (team && team->event && region->has_arrived && team->size > 1)
-		record_imbalance(thread, region);
+		record_imbalance(region);
 	profi_ompt_end(thread, profi_ompt_top(thread));
 	if (team) {
+		struct profi_ticket ticket = team->ticket; /* to close it clears it */
+
+		profi_core()->ticket_close(&ticket);
 		UPDATE(team->next_spare, thread->spare_teams);
 		thread->spare_teams = team;
 	}
@@ -143,7 +146,7 @@ static void join_team(struct profi_ompt_team *team, unsigned size, unsigned inde
 	frame->is_invoked_by_program = team->is_invoked_by_program;
 	frame->is_league = team->is_league;
 	profi_ompt_enter_scope(thread, frame, team->scope);
-	profi_ompt_start(frame, team->event, team->outside);
+	profi_ompt_start(frame, team->event, &team->ticket);
 }
 
 static void implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel, ompt_data_t *task,

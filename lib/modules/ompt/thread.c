@@ -86,12 +86,21 @@ void profi_ompt_enter_scope(struct profi_ompt_thread *thread, struct profi_ompt_
 	thread->floor = thread->pushes;
 }
 
+void profi_ompt_record(prof_event_t event, uint64_t ticks, enum profi_call_kind kind)
+{
+	struct prof_impl_log *log = profi_ompt_own_thread->log;
+	struct profi_ticket ticket;
+
+	if (event && profi_core()->ticket_open(log, event, &ticket) == 0)
+		profi_core()->ticket_record(log, &ticket, ticks, kind);
+}
+
 void profi_ompt_start(struct profi_ompt_frame *frame, prof_event_t event,
-		      const struct prof_impl_node *context)
+		      const struct profi_ticket *ticket)
 {
 	frame->event = event;
-	if (event && context)
-		profi_core()->start_under(profi_ompt_own_thread->log, event, context);
+	if (event && ticket)
+		profi_core()->ticket_start(profi_ompt_own_thread->log, ticket, event);
 	else if (event)
 		prof_impl_event_start(event, NULL, 0);
 }

@@ -45,7 +45,7 @@ struct profi_ompt_team {
 	struct profi_ompt_team *next_spare;
 	const void *code;
 	const struct profi_ompt_scope *scope;
-	const struct prof_impl_node *outside, *inside; /* its top, before and after the START */
+	struct profi_ticket ticket; /* of the region's call on the primary thread */
 	prof_event_t event;
 	bool is_invoked_by_program;
 	bool is_league;
@@ -121,9 +121,12 @@ struct profi_ompt_frame *profi_ompt_push_frame(struct profi_ompt_thread *thread,
 void profi_ompt_enter_scope(struct profi_ompt_thread *thread, struct profi_ompt_frame *frame,
 			    const struct profi_ompt_scope *scope);
 
-/* Starts and stops a frame's event. The context is another thread's, or NULL. */
+/* Records a whole call that ends now. The event may be 0. */
+void profi_ompt_record(prof_event_t event, uint64_t ticks, enum profi_call_kind kind);
+
+/* Starts and stops a frame's event. The ticket is another thread's, or NULL. */
 void profi_ompt_start(struct profi_ompt_frame *frame, prof_event_t event,
-		      const struct prof_impl_node *context);
+		      const struct profi_ticket *ticket);
 void profi_ompt_stop(struct profi_ompt_frame *frame);
 
 /* The innermost region, and the innermost frame of a kind within that. NULL if there is none. */

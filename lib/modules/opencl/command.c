@@ -72,7 +72,7 @@ void profi_cl_settle(struct profi_cl_command *command)
 	work.flops = command->work.flops;
 	work.bytes = command->work.bytes;
 	command->work = work;
-	is_charged = is_timed && profi_core()->ticket_charge(&command->ticket, &work) == 0;
+	is_charged = is_timed && profi_core()->device_charge(&command->ticket, &work) == 0;
 	command->fate = is_charged ? PROFI_CL_CHARGED : PROFI_CL_DROPPED;
 	is_shared = command->program_references > 0;
 	profi_cl_unlock();

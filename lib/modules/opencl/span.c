@@ -116,7 +116,7 @@ static bool charge(prof_cl_span_t span, struct profi_device_work *whole)
 		own.end_ns = span->inner_ns < own.end_ns - own.start_ns
 				     ? own.end_ns - span->inner_ns
 				     : own.start_ns;
-	return profi_core()->ticket_charge(&span->ticket, &own) == 0;
+	return profi_core()->device_charge(&span->ticket, &own) == 0;
 }
 
 static void finish(prof_cl_span_t span)
@@ -181,7 +181,7 @@ static int open_span(const struct prof_impl_cl_span *draft, prof_cl_span_t *resu
 	}
 	/* The timeline sets a queue's clock by tickets that are younger than their commands. */
 	profi_core()->ticket_close(&span->ticket);
-	profi_core()->ticket_open(profi_self(), span->name, &span->ticket);
+	profi_core()->device_open(profi_self(), span->name, &span->ticket);
 	profi_cl_lock();
 	span->outer = profi_cl_span_enter(span->queue);
 	span->next_open = profi_cl_state.open_spans;

@@ -9,7 +9,7 @@ int profi_cl_open_ticket(const char *text, prof_event_t *name, struct profi_tick
 	if (!self)
 		return -EAGAIN;
 	*name = profi_core()->event(text);
-	return *name ? profi_core()->ticket_open(self, *name, ticket) : -EINVAL;
+	return *name ? profi_core()->device_open(self, *name, ticket) : -EINVAL;
 }
 
 static int refuse_after_exit(prof_event_t name)
@@ -74,7 +74,7 @@ static bool take_over(const struct profi_cl_command *draft)
 	seen = profi_cl_map_take(&profi_cl_state.shared, draft->event);
 	if (seen) {
 		if (seen->fate == PROFI_CL_CHARGED)
-			core->ticket_refund(&seen->ticket, &seen->work);
+			core->device_refund(&seen->ticket, &seen->work);
 		core->ticket_close(&seen->ticket);
 		seen->ticket = draft->ticket;
 		seen->name = draft->name;
@@ -82,7 +82,7 @@ static bool take_over(const struct profi_cl_command *draft)
 		if (draft->work.bytes)
 			seen->work.bytes = draft->work.bytes;
 		if (seen->fate == PROFI_CL_CHARGED)
-			core->ticket_charge(&seen->ticket, &seen->work);
+			core->device_charge(&seen->ticket, &seen->work);
 		stop_sharing(seen);
 	}
 	profi_cl_unlock();
@@ -98,7 +98,7 @@ int profi_cl_track(const char *name, cl_event event, double flops, uint64_t byte
 	if (error)
 		return error == -EAGAIN ? 0 : error;
 	error = event ? find_queue(&draft)
-		      : profi_core()->ticket_charge(&draft.ticket, &draft.work);
+		      : profi_core()->device_charge(&draft.ticket, &draft.work);
 	if (error || !event) {
 		profi_core()->ticket_close(&draft.ticket);
 		return error;
