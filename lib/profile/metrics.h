@@ -54,6 +54,10 @@ enum {
 /*
  * X(id, key, unit, rule, argument, needs, places, member)
  *
+ * A module adds to a COUNTED one with profi_charge(), and like flops it goes to every open event
+ * and the stage. A NODE one goes to a single node, by profi_node_add(). Logs, snapshots and live
+ * files make room for both by this table. The core works out the others itself.
+ *
  * A metric is undefined while the metric that it needs is 0. The member is its place in struct
  * prof_perf_info. Metrics of the tree come first, those that are not stored come last, and each
  * comes after any that it names.
@@ -62,7 +66,7 @@ enum {
  * sum of their MEAN_RANK, and stands for that. FILTERED is the self time of events left out.
  */
 /* clang-format off */
-#define PROFI_METRICS(X) \
+#define PROFI_METRIC_TABLE(X, COUNTED, NODE) \
 	X(CALLS, "calls", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(calls)) \
 	X(REENTRIES, "reentries", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_IN_TREE, AT(reentries)) \
 	X(TIME, "time_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(time_s)) \
@@ -80,24 +84,24 @@ enum {
 	X(MAX, "max_s", NS, MAX, 0, CALLS, PROFI_IN_EVENT, AT(max_s)) \
 	X(STDDEV, "stddev_s", SECONDS, STDDEV, PROFI_TIME, CALLS, PROFI_IN_EVENT, AT(stddev_s)) \
 	X(FLOPS_STDDEV, "flops_stddev", REAL, STDDEV, PROFI_FLOPS, CALLS, PROFI_IN_EVENT, AT(flops_stddev)) \
-	X(MESSAGES_SENT, "messages_sent", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(messages_sent)) \
-	X(BYTES_SENT, "bytes_sent", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(bytes_sent)) \
-	X(MESSAGES_RECEIVED, "messages_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(messages_received)) \
-	X(BYTES_RECEIVED, "bytes_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(bytes_received)) \
-	X(REDUCTIONS, "reductions", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(reductions)) \
+	COUNTED(MESSAGES_SENT, "messages_sent", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(messages_sent)) \
+	COUNTED(BYTES_SENT, "bytes_sent", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(bytes_sent)) \
+	COUNTED(MESSAGES_RECEIVED, "messages_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(messages_received)) \
+	COUNTED(BYTES_RECEIVED, "bytes_received", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(bytes_received)) \
+	COUNTED(REDUCTIONS, "reductions", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK, AT(reductions)) \
 	X(DEVICE_FLOPS, "device_flops", REAL, SUM, 0, NOTHING, PROFI_IN_WORK, AT(device_flops)) \
 	X(DEVICE_QUEUED, "device_queued_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(device_queued_s)) \
 	X(DEVICE_BYTES, "device_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(device_bytes)) \
 	X(DEVICE_TRANSFER, "device_transfer_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(device_transfer_s)) \
-	X(COLLECTIVES, "collectives", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collectives)) \
-	X(COLLECTIVE_BYTES, "collective_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collective_bytes)) \
-	X(RMA_CALLS, "rma_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(rma_calls)) \
-	X(RMA_BYTES, "rma_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(rma_bytes)) \
-	X(IO_BYTES_READ, "io_bytes_read", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_read)) \
-	X(IO_BYTES_WRITTEN, "io_bytes_written", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_written)) \
-	X(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
-	X(MEMORY_PEAK, "memory_peak_bytes", COUNT, MAX, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE | PROFI_REAL_IN_INFO, AT(memory_peak_bytes)) \
-	X(MEMORY_GROWTH, "memory_growth_bytes", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth_bytes)) \
+	COUNTED(COLLECTIVES, "collectives", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collectives)) \
+	COUNTED(COLLECTIVE_BYTES, "collective_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(collective_bytes)) \
+	COUNTED(RMA_CALLS, "rma_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(rma_calls)) \
+	COUNTED(RMA_BYTES, "rma_bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(rma_bytes)) \
+	COUNTED(IO_BYTES_READ, "io_bytes_read", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_read)) \
+	COUNTED(IO_BYTES_WRITTEN, "io_bytes_written", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_written)) \
+	COUNTED(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
+	NODE(MEMORY_PEAK, "memory_peak_bytes", COUNT, MAX, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE | PROFI_REAL_IN_INFO, AT(memory_peak_bytes)) \
+	NODE(MEMORY_GROWTH, "memory_growth_bytes", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth_bytes)) \
 	X(UNTIMED_CALLS, "untimed_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(untimed_calls)) \
 	X(TIME_ERROR, "time_error_s", SECONDS, QUADRATURE, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(time_error_s)) \
 	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
@@ -111,6 +115,11 @@ enum {
 	X(P50, "p50_s", NS, QUANTILE, 50, CALLS, PROFI_IN_EVENT, AT(p50_s)) \
 	X(P90, "p90_s", NS, QUANTILE, 90, CALLS, PROFI_IN_EVENT, AT(p90_s)) \
 	X(P99, "p99_s", NS, QUANTILE, 99, CALLS, PROFI_IN_EVENT, AT(p99_s))
+
+#define PROFI_SKIP_METRIC(...)
+#define PROFI_METRICS(X) PROFI_METRIC_TABLE(X, X, X)
+#define PROFI_COUNTED_METRICS(X) PROFI_METRIC_TABLE(PROFI_SKIP_METRIC, X, PROFI_SKIP_METRIC)
+#define PROFI_NODE_METRICS(X) PROFI_METRIC_TABLE(PROFI_SKIP_METRIC, PROFI_SKIP_METRIC, X)
 
 enum profi_metric_id {
 #define PROFI_METRIC_ID(id, ...) PROFI_##id,

@@ -162,5 +162,7 @@ TEST(live_files_keep_their_fields)
 {
 	for (size_t i = 0; i < LENGTH(profi_live_fields); i++)
 		FOUND("%s", profi_live_fields[i].name);
+	for (size_t i = 0; i < LENGTH(profi_version_1_renamings); i++)
+		FOUND("%s", profi_version_1_renamings[i].then);
 	assert_promised("live-fields");
 }

@@ -1,32 +1,25 @@
 /* SPDX-License-Identifier: MIT */
-/* What a module has counted in one call. */
+/* The metrics that services and modules supply, and what a module has counted in one call. */
 #ifndef PROFI_CHARGES_H
 #define PROFI_CHARGES_H
 
 #include "profile/metrics.h"
 
-/* The metrics that a module may add to. Like flops, they go to every open event and the stage. */
-#define PROFI_COUNTS(X)      \
-	X(MESSAGES_SENT)     \
-	X(BYTES_SENT)        \
-	X(MESSAGES_RECEIVED) \
-	X(BYTES_RECEIVED)    \
-	X(REDUCTIONS)        \
-	X(COLLECTIVES)       \
-	X(COLLECTIVE_BYTES)  \
-	X(RMA_CALLS)         \
-	X(RMA_BYTES)         \
-	X(IO_BYTES_READ)     \
-	X(IO_BYTES_WRITTEN)  \
-	X(MPI_TIME)
-
 /* clang-format off */
 enum profi_count {
-#define PROFI_COUNT_ID(metric) PROFI_COUNT_##metric,
-	PROFI_COUNTS(PROFI_COUNT_ID)
+#define PROFI_COUNT_ID(metric, ...) PROFI_COUNT_##metric,
+	PROFI_COUNTED_METRICS(PROFI_COUNT_ID)
 	PROFI_COUNT_KINDS
 };
+
+enum profi_node_metric {
+#define PROFI_NODE_ID(metric, ...) PROFI_NODE_##metric,
+	PROFI_NODE_METRICS(PROFI_NODE_ID)
+	PROFI_NODE_KINDS
+};
 /* clang-format on */
+
+_Static_assert(PROFI_COUNT_KINDS <= 32, "each counted metric has a bit in a uint32_t");
 
 /* What one call has counted. Only the amounts that are marked have been set. */
 struct profi_charges {

@@ -61,3 +61,25 @@ void profi_counts_share(struct profi_log *log, struct profi_node *node,
 	for (unsigned id = 0; counts && id < PROFI_COUNT_KINDS; id++)
 		prof_impl_add(&counts->total[id], above->counts->open[id]);
 }
+
+bool profi_node_add(struct profi_log *log, struct profi_node *node, enum profi_node_metric id,
+		    int64_t amount)
+{
+#define RULE_OF(metric, key, unit, rule, ...) PROFI_RULE_##rule,
+	static const enum profi_rule rules[] = {PROFI_NODE_METRICS(RULE_OF)};
+	int64_t *value;
+
+	if (!node->figures)
+		PROF_IMPL_STORE(node->figures,
+				profi_arena_take(&log->arena, sizeof *node->figures));
+	if (!node->figures) {
+		profi_problem_no_memory(node->event->text);
+		return false;
+	}
+	value = &node->figures->values[id];
+	if (rules[id] == PROFI_RULE_SUM)
+		PROF_IMPL_STORE(*value, *value + amount);
+	else if (amount > *value)
+		PROF_IMPL_STORE(*value, amount);
+	return true;
+}

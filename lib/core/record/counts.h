@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What modules count, which passes from frame to frame as flops do. */
+/* Counted metrics, which pass from frame to frame as flops do, and node metrics, which stay. */
 #ifndef PROFI_COUNTS_H
 #define PROFI_COUNTS_H
 
@@ -14,5 +14,10 @@ void profi_counts_finish(struct profi_log *log, struct profi_node *node);
 /* Adds what a frame above holds to a call that ends under it. */
 void profi_counts_share(struct profi_log *log, struct profi_node *node,
 			const struct profi_node *above);
+
+/* Adds to a node metric, or keeps the larger if that is its rule. False, and a problem, without
+ * memory. */
+bool profi_node_add(struct profi_log *log, struct profi_node *node, enum profi_node_metric id,
+		    int64_t amount);
 
 #endif

@@ -79,8 +79,8 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	if (head->key & PROFI_KEY_ESTIMATED)
 		head->key ^= PROFI_KEY_ESTIMATED | PROFI_KEY_BUDGETED;
 	head->skips = 0;
-	if (node->memory)
-		*node->memory = (struct profi_memory_sums){0};
+	if (node->figures)
+		*node->figures = (struct profi_node_figures){0};
 	if (node->counters)
 		memset(node->counters, 0, profi_registry.counter_count * sizeof *node->counters);
 	for (uint32_t i = 0; i < head->bucket_count; i++)

@@ -46,10 +46,9 @@ struct profi_device_sums {
 	double flops;
 };
 
-/* Resident memory, in bytes, over a node's calls. */
-struct profi_memory_sums {
-	int64_t growth;
-	uint64_t peak;
+/* Over a node's finished calls. A time is in ticks, and a real is whole and may be negative. */
+struct profi_node_figures {
+	int64_t values[PROFI_NODE_KINDS];
 };
 
 /* Messages by size and by peer, in a hash table that is at most half full. */
@@ -131,7 +130,7 @@ struct profi_node {
 	struct profi_counts *counts;
 	struct profi_device_sums *device;
 	struct profi_counter_sum *counters; /* one for each counter */
-	struct profi_memory_sums *memory;
+	struct profi_node_figures *figures;
 	struct profi_estimate *estimate;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;

@@ -31,18 +31,35 @@ uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 	return view->registry->clock.is_hardware ? to_ns(view, (double)ticks) : ticks;
 }
 
-#define METRIC_OF(metric) PROFI_##metric,
-static const enum profi_metric_id metric_of[PROFI_COUNT_KINDS] = {PROFI_COUNTS(METRIC_OF)};
+#define METRIC_OF(metric, ...) PROFI_##metric,
+
+static void set_value(union profi_value *values, enum profi_metric_id id, uint64_t amount,
+		      const struct profi_view *view)
+{
+	if (profi_metrics[id].unit == PROFI_UNIT_REAL)
+		values[id].real = (double)(int64_t)amount;
+	else
+		values[id].count = profi_metrics[id].unit == PROFI_UNIT_NS
+					   ? profi_view_ns(view, amount)
+					   : amount;
+}
 
 static void counts_to_values(const uint64_t *counts, const struct profi_view *view,
 			     union profi_value *values)
 {
-	for (unsigned id = 0; id < PROFI_COUNT_KINDS; id++) {
-		bool is_time = profi_metrics[metric_of[id]].unit == PROFI_UNIT_NS;
+	static const enum profi_metric_id metrics[] = {PROFI_COUNTED_METRICS(METRIC_OF)};
 
-		values[metric_of[id]].count =
-			is_time ? profi_view_ns(view, counts[id]) : counts[id];
-	}
+	for (unsigned id = 0; id < PROFI_COUNT_KINDS; id++)
+		set_value(values, metrics[id], counts[id], view);
+}
+
+static void node_figures_to_values(const struct profi_node_figures *figures,
+				   const struct profi_view *view, union profi_value *values)
+{
+	static const enum profi_metric_id metrics[] = {PROFI_NODE_METRICS(METRIC_OF)};
+
+	for (unsigned id = 0; id < PROFI_NODE_KINDS; id++)
+		set_value(values, metrics[id], (uint64_t)figures->values[id], view);
 }
 
 static bool read_open(const struct profi_log *log, const struct profi_node *node, unsigned counter,
@@ -88,7 +105,7 @@ static double open_flops(const struct profi_log *log, const struct profi_node *n
 struct copy {
 	struct profi_node node;
 	struct profi_counts counts;
-	struct profi_memory_sums memory;
+	struct profi_node_figures own;
 	struct profi_estimate estimate;
 };
 
@@ -107,7 +124,7 @@ static void copy_estimate(const struct profi_estimate *estimate, struct copy *co
 
 static void copy_fields(const struct profi_node *node, struct copy *copy)
 {
-	const struct profi_memory_sums *memory = PROFI_LOAD(node->memory);
+	const struct profi_node_figures *own = PROFI_LOAD(node->figures);
 	const struct profi_counts *counts;
 
 #define COPY(field) copy->node.field = PROFI_LOAD(node->field)
@@ -135,8 +152,8 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(window);
 #undef COPY
 	copy_estimate(PROFI_LOAD(node->estimate), copy);
-	copy->memory.growth = memory ? PROFI_LOAD(memory->growth) : 0;
-	copy->memory.peak = memory ? PROFI_LOAD(memory->peak) : 0;
+	for (int id = 0; id < PROFI_NODE_KINDS; id++)
+		copy->own.values[id] = own ? PROFI_LOAD(own->values[id]) : 0;
 	counts = PROFI_LOAD(node->counts);
 	for (int id = 0; id < PROFI_COUNT_KINDS; id++) {
 		copy->counts.open[id] = counts ? PROFI_LOAD(counts->open[id]) : 0;
@@ -265,8 +282,7 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
 	values[PROFI_STDDEV].real = ticks_stddev(head, (double)calls) * view->ns_per_tick / 1e9;
 	values[PROFI_BYTES].count = copy->bytes;
-	values[PROFI_MEMORY_GROWTH].real = (double)figures->memory.growth;
-	values[PROFI_MEMORY_PEAK].count = figures->memory.peak;
+	node_figures_to_values(&figures->own, view, values);
 	counts_to_values(figures->counts.total, view, values);
 	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
 		values[PROFI_FLOPS].real = prof_impl_real(copy->flops.total);

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "read/live/image.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "read/live/version_1.h"
 
 enum {
 	WORD = sizeof(uint64_t),
@@ -51,11 +54,21 @@ static bool has_name(uint32_t id, const struct profi_live_field *field)
 	return strncmp(profi_live_fields[id].name, field->name, sizeof field->name) == 0;
 }
 
+static struct profi_live_field renamed(struct profi_live_field field)
+{
+	const struct profi_live_renaming *each = profi_version_1_renamings;
+
+	for (size_t i = 0; i < sizeof profi_version_1_renamings / sizeof *each; i++)
+		if (strncmp(field.name, each[i].then, sizeof field.name) == 0)
+			(void)snprintf(field.name, sizeof field.name, "%s", each[i].now);
+	return field;
+}
+
 /* A file of this version lists each field at its own position. */
 static bool learn_field(struct profi_image *image, const struct profi_live_field *listed,
 			uint32_t position)
 {
-	const struct profi_live_field field = *listed;
+	const struct profi_live_field field = renamed(*listed);
 	uint64_t end = (uint64_t)field.offset + field.size;
 	uint32_t id =
 		position < PROFI_LIVE_FIELD_COUNT && has_name(position, &field) ? position : 0;

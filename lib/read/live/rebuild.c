@@ -268,8 +268,8 @@ static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, stru
 		fit_window(node->window, profi_since(node->head.sequence / 2, 1));
 	node->counts = decoded_part(rebuilt, &parts[1], sizeof *node->counts);
 	node->estimate = decoded_part(rebuilt, &parts[2], sizeof *node->estimate);
-	node->memory = decoded(rebuilt, PROFI_RECORD_memory, RECORD(memory, GET(copy, node_memory)),
-			       sizeof *node->memory);
+	node->figures = decoded(rebuilt, PROFI_RECORD_figures,
+				RECORD(figures, GET(copy, node_figures)), sizeof *node->figures);
 	node->counters =
 		copy_array(rebuilt, PROFI_RECORD_counter, GET(copy, node_counters),
 			   rebuilt->registry.counter_count, SIZE(counter), sizeof *node->counters);

@@ -16,4 +16,13 @@ static const char profi_version_1_problem_keys[][PROFI_PROBLEM_KEY_SIZE] = {
 	"trace_dropped",     "unfinished",      "live_failed",         "unsampled",
 	"over_budget"};
 
+/* Fields that have another name now. */
+static const struct profi_live_renaming {
+	const char *then, *now;
+} profi_version_1_renamings[] = {
+	{"node.memory", "node.figures"},
+	{"memory.growth", "figures.MEMORY_GROWTH"},
+	{"memory.peak", "figures.MEMORY_PEAK"},
+};
+
 #endif

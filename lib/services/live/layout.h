@@ -77,9 +77,12 @@ struct profi_live_root {
 		*about; /* what prof gathers as metadata, and the counters' names */
 };
 
-#define PROFI_LIVE_COUNT_FIELDS(metric)                                     \
+#define PROFI_LIVE_COUNT_FIELDS(metric, ...)                                \
 	PROFI_LIVE_FIELD(counts, open_##metric, open[PROFI_COUNT_##metric]) \
 	PROFI_LIVE_FIELD(counts, total_##metric, total[PROFI_COUNT_##metric])
+
+#define PROFI_LIVE_NODE_FIELD(metric, ...) \
+	PROFI_LIVE_FIELD(figures, metric, values[PROFI_NODE_##metric])
 
 /* clang-format off */
 #define PROFI_LIVE_RECORDS(X) \
@@ -93,7 +96,7 @@ struct profi_live_root {
 	X(window, profi_window) \
 	X(counts, profi_counts) \
 	X(device, profi_device_sums) \
-	X(memory, profi_memory_sums) \
+	X(figures, profi_node_figures) \
 	X(sampling, profi_estimate) \
 	X(counter, profi_counter_sum) \
 	X(tally, profi_tally) \

@@ -3,6 +3,7 @@
 #include "base/resident.h"
 
 #include "base/values.h"
+#include "core/record/counts.h"
 #include "core/record/dispatch.h"
 #include "core/record/hooks.h"
 #include "core/state/feature.h"
@@ -86,7 +87,6 @@ static void add_call(struct profi_log *log, struct profi_node *node,
 		     struct profi_memory_start *start)
 {
 	struct profi_memory_start *outer = start_of_open(node->parent);
-	struct profi_memory_sums *sums = node->memory;
 	struct profi_memory end;
 	uint64_t peak_bytes;
 
@@ -95,17 +95,10 @@ static void add_call(struct profi_log *log, struct profi_node *node,
 		note_unread();
 		return;
 	}
-	if (!sums)
-		sums = profi_arena_take(&log->arena, sizeof *sums);
-	if (!sums) {
-		profi_problem_no_memory(node->event->text);
-		return;
-	}
 	peak_bytes = peak_of(start, &end);
-	PROF_IMPL_STORE(sums->growth, sums->growth + (int64_t)end.resident_bytes -
-					      (int64_t)start->memory.resident_bytes);
-	PROF_IMPL_STORE(sums->peak, profi_max(sums->peak, peak_bytes));
-	PROF_IMPL_STORE(node->memory, sums);
+	if (profi_node_add(log, node, PROFI_NODE_MEMORY_GROWTH,
+			   (int64_t)end.resident_bytes - (int64_t)start->memory.resident_bytes))
+		profi_node_add(log, node, PROFI_NODE_MEMORY_PEAK, (int64_t)peak_bytes);
 	if (outer) {
 		follow_reset(log, outer);
 		outer->inner_peak_bytes = profi_max(outer->inner_peak_bytes, peak_bytes);
