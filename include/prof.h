@@ -10,7 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PROF_VERSION "0.1.0"
+#define PROF_VERSION "0.2.0"
+#define PROF_IMPL_RELEASE 2000 /* the same, as 1000000 * major + 1000 * minor + patch */
 
 /* Handles are positive, and mean the same on every thread and in every shared object. */
 typedef int32_t prof_event_t;

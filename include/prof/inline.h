@@ -13,6 +13,9 @@ extern "C" {
 
 #include "log.h"
 
+/* The name holds the release, so that code compiled for another fails to link and harms no log. */
+#define prof_impl_self PROF_IMPL_UNIQUE(prof_impl_self_of_release_, PROF_IMPL_RELEASE)
+
 /* Never NULL: a thread begins with a log whose gate is closed. Each copy of prof has its own. */
 extern __thread struct prof_impl_log *prof_impl_self PROF_IMPL_HIDDEN;
 

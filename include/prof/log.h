@@ -3,14 +3,12 @@
  * The part of a thread's log that inline code and each copy's entry points touch, and the steps
  * that inline code takes there.
  *
- * This code lives on in users' binaries: every field, offset and constant here is ABI, and a change
- * of meaning takes a new PROF_IMPL_ABI. Only the owning thread writes, except to the gate. Other
- * threads and processes read at any moment, so each shared field changes by one aligned store.
+ * Only code of one release ever shares a log, so all of this may change with the next. Only the
+ * owning thread writes, except to the gate. Other threads and processes read at any moment, so each
+ * shared field changes by one aligned store.
  */
 #ifndef PROF_LOG_H
 #define PROF_LOG_H
-
-#define PROF_IMPL_ABI 1
 
 /* Set in a node's key when the open call holds flops or bytes, which STOP passes on. */
 #define PROF_IMPL_KEY_WORK 0x80000000U

@@ -25,8 +25,7 @@ endif
 FORTRAN_IS_GNU = $(findstring GNU Fortran,$(shell $(FC) --version 2>&1))
 FORTRAN_COMPILE = $(FC) -fPIC $(FFLAGS) '$(CURDIR)/$<'
 
-# gfortran ignores -fvisibility. Exported, a newer copy's queries could be handed an older copy's
-# prof_perf_info, which is smaller.
+# gfortran ignores -fvisibility. Exported, its calls could lead to a copy of another release.
 FORTRAN_COMPILE_HIDDEN = $(FORTRAN_COMPILE) -S -o prof.s && \
 	sed '/^[[:space:]]*\.globa\{0,1\}l/{p;s/\.globa\{0,1\}l/.hidden/;}' prof.s >hidden.s && \
 	$(FC) $(filter-out -g%,$(FFLAGS)) hidden.s

@@ -5,9 +5,7 @@
 
 #include "profile/profile.h"
 
-/* It passes between copies of prof, so it grows at the end only. */
 struct profi_link {
-	size_t size;
 	uint32_t rank; /* within the group */
 	uint32_t ranks;
 

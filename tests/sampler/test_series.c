@@ -184,7 +184,7 @@ static int receive_another(struct profi_link *link, uint32_t from, void **data, 
 
 TEST(a_rank_that_is_received_joins_the_series_even_of_one_without_samples)
 {
-	struct profi_link link = {.size = sizeof link, .ranks = 2, .receive = receive_another};
+	struct profi_link link = {.ranks = 2, .receive = receive_another};
 
 	for (uint64_t ticks = 0; ticks <= 4; ticks += 4) {
 		struct profi_profile *profile = steady("a", 2, 1, ticks);

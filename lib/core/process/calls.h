@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A process may hold several copies of the archive, of different versions. One is elected, and the
- * others reach it through this table. It is ABI: a new call, of whatever kind, goes at the end of
- * struct profi_calls, and its caller checks by the size that the elected copy has it.
+ * A process may hold several copies of the archive. Those of one release elect one, and the others
+ * and all modules reach it through this table.
  */
 #ifndef PROFI_CALLS_H
 #define PROFI_CALLS_H

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Electing one copy of the archive for the whole process.
+ * Electing one among the copies of this release, for the whole process.
  *
  * Symbols cannot do it: executables export none, and runtimes load tools with RTLD_LOCAL. So each
  * copy has an ELF note that leads to its profi_elected, and the first copy to look for the others
@@ -16,21 +16,21 @@
 #include "core/process/calls.h"
 #include "core/process/life.h"
 #include "core/process/merge.h"
+#include "core/process/releases.h"
 
-#define NOTE_NAME "prof"
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
 
 __attribute__((used)) const struct profi_calls *profi_elected;
 
-/* Its type is the ABI number, and its body the distance from there to the variable. */
+/* Its type is the release, and its body the distance from there to the variable. */
 __asm__(".pushsection .note.prof, \"a\", %note\n"
 	".balign 4\n"
-	".long 5, 4, " TEXT(PROF_IMPL_ABI) "\n"
-					   ".asciz \"" NOTE_NAME "\"\n"
-					   ".balign 4\n"
-					   ".long profi_elected - .\n"
-					   ".popsection");
+	".long 5, 4, " TEXT(PROF_IMPL_RELEASE) "\n"
+					       ".asciz \"" PROFI_NOTE_NAME "\"\n"
+					       ".balign 4\n"
+					       ".long profi_elected - .\n"
+					       ".popsection");
 
 struct search {
 	bool offering; /* false on the first pass, which only looks */
@@ -38,44 +38,11 @@ struct search {
 	bool won;
 };
 
-static size_t padded(size_t size, size_t alignment)
-{
-	return (size + alignment - 1) & ~(alignment - 1);
-}
-
-static const struct profi_calls **variable_in(char *notes, size_t size, size_t alignment)
-{
-	for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
-		size_t name = at + sizeof(ElfW(Nhdr)), body;
-		ElfW(Nhdr) note;
-		int32_t distance;
-
-		memcpy(&note, notes + at, sizeof note);
-		body = padded(name + note.n_namesz, alignment);
-		at = padded(body + note.n_descsz, alignment);
-		if (at <= size && note.n_type == PROF_IMPL_ABI &&
-		    note.n_descsz == sizeof distance && note.n_namesz == sizeof NOTE_NAME &&
-		    memcmp(notes + name, NOTE_NAME, sizeof NOTE_NAME) == 0) {
-			memcpy(&distance, notes + body, sizeof distance);
-			return (const struct profi_calls **)(void *)(notes + body + distance);
-		}
-	}
-	return NULL;
-}
-
 static const struct profi_calls **variable_of(const struct dl_phdr_info *object)
 {
-	const struct profi_calls **variable = NULL;
+	struct profi_copy copy = profi_copy_in(object);
 
-	for (int i = 0; i < object->dlpi_phnum && !variable; i++) {
-		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-
-		if (segment->p_type == PT_NOTE)
-			/* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives numbers */
-			variable = variable_in((char *)(object->dlpi_addr + segment->p_vaddr),
-					       segment->p_memsz, segment->p_align == 8 ? 8 : 4);
-	}
-	return variable;
+	return copy.release == PROF_IMPL_RELEASE ? copy.variable : NULL;
 }
 
 /* Two copies that offer at once both go to the first copy's variable, where one of them wins. */

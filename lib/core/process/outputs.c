@@ -11,6 +11,7 @@
 #include "base/escape.h"
 #include "base/list.h"
 #include "base/streams.h"
+#include "core/process/releases.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"
 #include "report/report.h"
@@ -65,14 +66,15 @@ unsigned profi_outputs_targets(const char *list)
 	return targets;
 }
 
-char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged)
+static char *expand(const char *item, const struct profi_name *folder, bool is_merged,
+		    const char *tag)
 {
 	const char *extension = strrchr(item, '.');
 	bool needs_pid = profi_registry.forked || profi_job_is_spawned();
 	bool needs_rank = !is_merged && profi_job_has_other_ranks();
 	uint32_t rank = PROFI_LOAD(profi_registry.rank);
 	/* Two characters become ten digits at most. */
-	char *path = malloc((folder ? folder->length : 0) + 5 * strlen(item) + 32);
+	char *path = malloc((folder ? folder->length : 0) + 5 * strlen(item) + strlen(tag) + 32);
 	char *end = path;
 
 	if (!path)
@@ -80,6 +82,8 @@ char *profi_outputs_expand(const char *item, const struct profi_name *folder, bo
 	if (folder && item[0] != '/')
 		end += sprintf(end, "%s/", folder->text);
 	for (const char *at = item; *at; at++) {
+		if (at == extension)
+			end = stpcpy(end, tag);
 		if (at == extension && needs_rank)
 			end += sprintf(end, ".%" PRIu32, rank);
 		if (at == extension && needs_pid)
@@ -98,6 +102,12 @@ char *profi_outputs_expand(const char *item, const struct profi_name *folder, bo
 	}
 	*end = '\0';
 	return path;
+}
+
+char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged)
+{
+	return expand(item, folder, is_merged,
+		      profi_has_older_release() ? ".prof-" PROF_VERSION : "");
 }
 
 void profi_outputs_prepare(void)
@@ -132,10 +142,11 @@ const char *profi_outputs_folder(void)
 	return folder ? folder->text : NULL;
 }
 
-static int write_file(struct profi_profile *profile, const char *item,
-		      const struct profi_name *folder, bool is_merged)
+static int write_file(struct profi_profile *profile, const char *item, bool is_setting,
+		      bool is_merged)
 {
-	char *path = profi_outputs_expand(item, folder, is_merged);
+	char *path = is_setting ? profi_outputs_expand(item, PROFI_LOAD(base_folder), is_merged)
+				: expand(item, NULL, is_merged, "");
 	int error = path ? profi_report_to_path(profile, path) : -ENOMEM;
 
 	if (error) {
@@ -150,7 +161,7 @@ static int write_file(struct profi_profile *profile, const char *item,
 
 int profi_outputs_write_files(struct profi_profile *profile, const char *list, bool is_merged)
 {
-	const struct profi_name *folder = list ? NULL : PROFI_LOAD(base_folder);
+	bool is_setting = !list;
 	char item[PROFI_ITEM_SIZE];
 	int first_error = 0;
 
@@ -158,7 +169,7 @@ int profi_outputs_write_files(struct profi_profile *profile, const char *list, b
 		list = profi_setting_text(&profi_output_setting);
 	while (profi_list_next(&list, item)) {
 		int error = target_of(item) == PROFI_TO_FILES
-				    ? write_file(profile, item, folder, is_merged)
+				    ? write_file(profile, item, is_setting, is_merged)
 				    : 0;
 
 		first_error = first_error ? first_error : error;

@@ -24,7 +24,8 @@ void profi_outputs_prepare(void);
 /* That folder, or NULL. */
 const char *profi_outputs_folder(void);
 
-/* The path that an item stands for in this process, to be freed; NULL without memory. */
+/* The path that an item of a setting stands for in this process, to be freed; NULL without memory.
+ */
 char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged);
 
 /* In the next three, a NULL list is the setting. This gives its PROFI_TO_* bits. */

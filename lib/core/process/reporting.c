@@ -10,6 +10,7 @@
 #include "base/streams.h"
 #include "core/process/life.h"
 #include "core/process/outputs.h"
+#include "core/process/releases.h"
 #include "core/record/misuse.h"
 #include "core/snapshot/snapshot.h"
 #include "core/state/configure.h"
@@ -33,6 +34,7 @@ static uint64_t digest_of(bool is_merged)
 	uint64_t digest = is_merged ? 0 : profi_digest();
 
 	digest = profi_hash_mix(digest, text_hash(profi_setting_text(&profi_output_setting)));
+	digest = profi_hash_mix(digest, profi_has_older_release());
 	return profi_hash_mix(digest, text_hash(profi_outputs_folder())) | 1;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The steps of the usual STOP. Every copy of prof takes them on the same logs, so they are ABI. */
+/* The steps of the usual STOP. Every copy of prof takes them itself. */
 #ifndef PROFI_USUAL_STOP_H
 #define PROFI_USUAL_STOP_H
 

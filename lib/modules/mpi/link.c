@@ -95,7 +95,7 @@ static int open_link(struct link *link, MPI_Comm comm)
 {
 	int is_inter = 0, error;
 
-	*link = (struct link){{sizeof link->head, 0, 0, send_bytes, receive_bytes, broadcast_bytes},
+	*link = (struct link){{0, 0, send_bytes, receive_bytes, broadcast_bytes},
 			      MPI_COMM_NULL,
 			      profi_mpi_is_inside,
 			      errno};

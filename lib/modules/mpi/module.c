@@ -34,9 +34,8 @@ static profi_mpi_function find_wrapper(const char *name)
 	return route ? route->wrapper : NULL;
 }
 
-static const struct profi_mpi_module own = {
-	sizeof own,       find_counter,    profi_mpi_check_joined,
-	profi_mpi_report, profi_mpi_query, profi_mpi_meet_copy};
+static const struct profi_mpi_module own = {find_counter, profi_mpi_check_joined, profi_mpi_report,
+					    profi_mpi_query, profi_mpi_meet_copy};
 
 const struct profi_mpi_module *profi_mpi_elected(void)
 {

@@ -18,9 +18,8 @@ typedef void (*profi_mpi_function)(void);
 /* Looks a name up on behalf of one copy, and gives NULL if there is no such function. */
 typedef profi_mpi_function (*profi_mpi_finder)(const char *name);
 
-/* It passes between copies, so it grows at the end only. */
+/* What the other copies call in the first. */
 struct profi_mpi_module {
-	size_t size;
 	profi_mpi_finder find_counter;
 	void (*check_joined)(void);
 	int (*report)(MPI_Comm comm, const char *outputs);
@@ -51,7 +50,7 @@ void profi_mpi_resolve(struct profi_mpi_route *route);
 /* The next definition of a symbol after this copy's, or NULL. */
 profi_mpi_function profi_mpi_next_symbol(const char *name);
 
-/* For lib/run, which loads a module out of the search order: the wrapper for a name such as
+/* For the loader, which loads a module out of the search order: the wrapper for a name such as
  * "PMPI_Send", which now leads to next. */
 __attribute__((visibility("default"))) profi_mpi_function
 prof_impl_mpi_wrapper(const char *name, profi_mpi_function next);

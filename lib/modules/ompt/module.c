@@ -7,9 +7,7 @@
 #include "modules/ompt/place.h"
 #include "modules/ompt/tool.h"
 
-/* It is ABI between copies, and grows at the end only. */
 struct module {
-	size_t size;
 	ompt_start_tool_result_t *tool;
 	int (*push)(int on, const char *prefix);
 	int (*pop)(void);
@@ -69,7 +67,7 @@ static void check_runtime(void)
 static const struct profi_observer observer = {.before_report = check_runtime};
 
 static ompt_start_tool_result_t tool = {initialize, finalize, {0}};
-static const struct module own = {sizeof own, &tool, profi_ompt_push_scope, profi_ompt_pop_scope};
+static const struct module own = {&tool, profi_ompt_push_scope, profi_ompt_pop_scope};
 
 static const struct module *elected(void)
 {

@@ -4,9 +4,7 @@
 
 #include "base/guard.h"
 
-/* ABI between copies: it grows at the end only. */
 struct offer {
-	size_t size;
 	acc_prof_callback (*callback)(void);
 };
 
@@ -35,7 +33,7 @@ void profi_acc_attach(acc_prof_reg reg)
 		acc_ev_wait_end,
 		acc_ev_runtime_shutdown,
 	};
-	static const struct offer own = {sizeof own, profi_acc_callback};
+	static const struct offer own = {profi_acc_callback};
 	PROFI_GUARDED();
 	const struct offer *elected;
 	acc_prof_callback callback;

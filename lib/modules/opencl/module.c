@@ -31,7 +31,6 @@ static bool attach_layer(const cl_icd_dispatch *table)
 }
 
 static const struct profi_cl_module own = {
-	.size = sizeof own,
 	.offer_loader = offer_loader,
 	.attach_layer = attach_layer,
 	.name_device = profi_cl_name_device,

@@ -18,9 +18,8 @@
 #define PROFI_DEVICE_UNFINISHED PROFI_PROBLEM_KIND("device_unfinished")
 #define PROFI_DEVICE_LIMIT PROFI_PROBLEM_KIND("device_limit")
 
-/* It passes between copies, so it grows at the end only. These calls may change errno. */
+/* What the other copies call in the elected one. These calls may change errno. */
 struct profi_cl_module {
-	size_t size;
 	/* The way to OpenCL, which must last. The loader's is used only if there is no layer. */
 	void (*offer_loader)(const cl_icd_dispatch *loader);
 	bool (*attach_layer)(const cl_icd_dispatch *below); /* false for all but the first */
