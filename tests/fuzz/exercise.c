@@ -9,13 +9,9 @@
 #include "fuzz/fuzz.h"
 #include "profile/pack.h"
 #include "read/json/read.h"
-#include "report/html/page.h"
 #include "report/writer.h"
 
 typedef int (*writer_fn)(struct profi_sink *sink, const struct profi_order *order);
-
-/* No input reaches the page's script and style, and hashing them would take most of the time. */
-const unsigned char profi_page_style[] = "", profi_page_script[] = "";
 
 /* The text is to be freed. */
 static char *written(const struct profi_profile *profile, writer_fn write)

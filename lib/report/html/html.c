@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* One file that needs no other: the profile as JSON, and the script and style that show it. */
 #include "analysis/findings.h"
-#include "report/html/hash.h"
 #include "report/html/page.h"
 #include "report/writer.h"
 
@@ -15,9 +14,9 @@ static void put_head(struct profi_sink *sink)
 		  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
 		  "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; "
 		  "style-src ");
-	profi_put_hash_source(sink, STYLE);
+	profi_put(sink, profi_page_style_hash);
 	profi_put(sink, "; script-src ");
-	profi_put_hash_source(sink, SCRIPT);
+	profi_put(sink, profi_page_script_hash);
 	profi_put(sink,
 		  "\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
 		  "<title>Profile</title>\n<style>");
