@@ -195,7 +195,7 @@ TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 	static const char *const cases[][2] = {
 		{" \r\n", "it is empty"},
 		{"Profile of ./cg", "it is not a JSON profile"},
-		{"\xff\xfe{", "it is UTF-16"},
+		{"\xff\xfe{", "it is not a JSON profile in UTF-8"},
 		{"{\"traceEvents\": []}", "it is not a profile"},
 		{"{\"format\": \"prof\", \"version\": 2}", "its format version, 2, is newer"},
 		{HEAD "\"events\": [nu", "it is truncated"},

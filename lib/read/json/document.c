@@ -19,8 +19,6 @@ enum {
 	MOST_WHOLE_DIGITS = 18,
 	MOST_DIGITS_BEFORE_POINT = 6, /* with nine after it, a double still has them all */
 	LONGEST_CHARACTER = 4,
-	POOL_PER_BYTE = 16, /* of the text */
-	MOST_POOL_BYTES = 16 << 20,
 };
 
 struct scan {
@@ -30,37 +28,6 @@ struct scan {
 	size_t long_numbers;
 	long depth;
 };
-
-/* Allocating and freeing values one by one would take longer than parsing them. */
-static _Thread_local struct {
-	char *bytes;
-	size_t size, used;
-	bool has_overflowed;
-	json_t *root;
-} pool;
-
-static void *pool_allocate(size_t size)
-{
-	if (size >= pool.size - pool.used) {
-		pool.has_overflowed = true;
-		return malloc(size);
-	}
-	size = (size + 7) / 8 * 8;
-	pool.used += size;
-	return pool.bytes + pool.used - size;
-}
-
-static void pool_free(void *pointer)
-{
-	if ((uintptr_t)pointer - (uintptr_t)pool.bytes >= pool.size)
-		free(pointer);
-}
-
-__attribute__((constructor)) static void prepare_jansson(void)
-{
-	json_set_alloc_funcs(pool_allocate, pool_free);
-	json_object_seed(0);
-}
 
 static bool is_digit(char c)
 {
@@ -141,8 +108,8 @@ static struct scan scan_text(const char *bytes, size_t size, char *copy)
 	return scan;
 }
 
-__attribute__((format(printf, 2, 3))) static const json_t *refuse(struct cli_text *why,
-								  const char *format, ...)
+__attribute__((format(printf, 2, 3))) static json_t *refuse(struct cli_text *why,
+							    const char *format, ...)
 {
 	va_list arguments;
 
@@ -152,20 +119,13 @@ __attribute__((format(printf, 2, 3))) static const json_t *refuse(struct cli_tex
 	return NULL;
 }
 
-static const json_t *parse(const char *bytes, size_t size, bool is_open, struct cli_text *why)
+static json_t *parse(const char *bytes, size_t size, bool is_open, struct cli_text *why)
 {
 	json_error_t error;
+	json_t *root = json_loadb(bytes, size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
 
-	pool.size = size < MOST_POOL_BYTES / POOL_PER_BYTE ? size * POOL_PER_BYTE : MOST_POOL_BYTES;
-	pool.bytes = malloc(pool.size);
-	if (!pool.bytes)
-		pool.size = 0;
-	pool.used = 0;
-	pool.has_overflowed = false;
-	pool.root = json_loadb(bytes, size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
-	if (pool.root)
-		return pool.root;
-	cli_document_close();
+	if (root)
+		return root;
 	if (!*error.text)
 		return refuse(why, "there is not enough memory to read it");
 	if (is_open && (size_t)error.position + LONGEST_CHARACTER >= size)
@@ -173,10 +133,10 @@ static const json_t *parse(const char *bytes, size_t size, bool is_open, struct 
 	return refuse(why, "it is not valid JSON: line %d: %s", error.line, error.text);
 }
 
-static const json_t *scan_and_parse(const char *bytes, size_t size, struct cli_text *why)
+static json_t *scan_and_parse(const char *bytes, size_t size, struct cli_text *why)
 {
 	struct scan scan = scan_text(bytes, size, NULL);
-	const json_t *root;
+	json_t *root;
 	char *copy;
 
 	if (scan.depth > CLI_MOST_NESTING)
@@ -192,35 +152,20 @@ static const json_t *scan_and_parse(const char *bytes, size_t size, struct cli_t
 	return root;
 }
 
-static bool begins_with(const char *bytes, size_t size, const char *start)
+json_t *cli_document_parse(const char *bytes, size_t size, struct cli_text *why)
 {
-	return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
-}
+	size_t start = size >= strlen(BOM) && !memcmp(bytes, BOM, strlen(BOM)) ? strlen(BOM) : 0;
+	size_t first = start;
 
-const json_t *cli_document_open(const char *bytes, size_t size, struct cli_text *why)
-{
-	size_t start = begins_with(bytes, size, BOM) ? strlen(BOM) : 0, first = start;
-
-	if (size > (size_t)CLI_MOST_MIB << 20)
-		return refuse(why, "it is larger than the limit of %d MiB", CLI_MOST_MIB);
 	while (first < size && bytes[first] && strchr(" \t\r\n", bytes[first]))
 		first++;
 	if (first == size)
 		return refuse(why, "it is empty");
-	if (begins_with(bytes, size, "\xff\xfe") || begins_with(bytes, size, "\xfe\xff") ||
-	    memchr(bytes, 0, size < 2 ? size : 2))
-		return refuse(why, "it is UTF-16 or binary, and a profile is JSON in UTF-8");
 	if (bytes[first] != '{')
-		return refuse(why, "it is not a JSON profile, as PROF_OUTPUT=run.json writes one");
+		return refuse(
+			why,
+			"it is not a JSON profile in UTF-8, as PROF_OUTPUT=run.json writes one");
 	return scan_and_parse(bytes + start, size - start, why);
-}
-
-void cli_document_close(void)
-{
-	if (pool.has_overflowed)
-		json_decref(pool.root);
-	free(pool.bytes);
-	memset(&pool, 0, sizeof pool);
 }
 
 static const char *long_number(const json_t *value)

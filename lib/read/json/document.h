@@ -14,12 +14,10 @@ enum {
 	CLI_MOST_NESTING = 64,
 };
 
-/* Until it is closed, the thread makes no other use of jansson. NULL, and why, on failure. */
-const json_t *cli_document_open(const char *bytes, size_t size, struct cli_text *why);
-void cli_document_close(void);
+/* Gives an object, for json_decref(). NULL, and why, on failure. */
+json_t *cli_document_parse(const char *bytes, size_t size, struct cli_text *why);
 
-/* Each is false or NULL for a value of another type, or out of range. Seconds become nanoseconds.
- */
+/* Each is false or NULL for a value of another type, or out of range. */
 bool cli_json_count(const json_t *value, uint64_t *count);
 bool cli_json_seconds(const json_t *value, uint64_t *ns);
 bool cli_json_real(const json_t *value, double *real);

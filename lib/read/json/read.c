@@ -351,13 +351,14 @@ static bool read_profile(struct cli_reader *in, const char *bytes, size_t size)
 bool cli_read_json(struct profi_profile *profile, const char *bytes, size_t size,
 		   struct cli_text *why)
 {
-	struct cli_reader in = {.profile = profile, .root = cli_document_open(bytes, size, why)};
+	json_t *root = cli_document_parse(bytes, size, why);
+	struct cli_reader in = {.profile = profile, .root = root};
 	bool is_read;
 
-	if (!in.root)
+	if (!root)
 		return false;
 	is_read = read_profile(&in, bytes, size);
-	cli_document_close();
+	json_decref(root);
 	if (!is_read) {
 		*why = in.why;
 		profi_profile_free(profile);
