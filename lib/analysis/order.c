@@ -5,17 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/sort.h"
-
 enum {
 	AHEAD = 4,
 	CACHE_LINE = 64,
 };
 
+struct key {
+	uint32_t group;    /* first, ascending */
+	uint32_t position; /* of the item that the key stands for */
+	uint64_t weight;   /* second, descending */
+	const char *name;  /* third; no two keys of a group have the same */
+};
+
 struct sorter {
 	struct profi_order *order;
 	const struct profi_profile *profile;
-	struct profi_sort_key *keys; /* enough for any one table */
+	struct key *keys; /* enough for any one table */
 	uint32_t *places; /* by string: its place among the stages, or the kinds of problem */
 };
 
@@ -27,14 +32,27 @@ static void *new_array(size_t count, size_t size)
 	return calloc(count ? count : 1, size);
 }
 
+static int compare_keys(const void *left, const void *right)
+{
+	const struct key *a = left;
+	const struct key *b = right;
+
+	if (a->group != b->group)
+		return a->group < b->group ? -1 : 1;
+	if (a->weight != b->weight)
+		return a->weight > b->weight ? -1 : 1;
+	return strcmp(a->name, b->name);
+}
+
 /* Sorts the keys, and gives the positions of their items in a new array. */
 static uint32_t *sorted_positions(struct sorter *s, uint32_t count)
 {
-	uint32_t *sorted = profi_sort(s->keys, count);
+	uint32_t *positions = new_array(count, sizeof *positions);
 
-	for (uint32_t i = 0; sorted && i < count; i++)
-		sorted[i] = s->keys[sorted[i]].position;
-	return sorted;
+	qsort(s->keys, count, sizeof *s->keys, compare_keys);
+	for (uint32_t i = 0; positions && i < count; i++)
+		positions[i] = s->keys[i].position;
+	return positions;
 }
 
 static void forget_places(struct sorter *s)
@@ -43,26 +61,20 @@ static void forget_places(struct sorter *s)
 }
 
 /* Gives a string a key the first time that it is seen. */
-static struct profi_sort_key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
+static struct key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
 {
 	if (s->places[id] == PROFI_NONE) {
 		s->places[id] = (*count)++;
-		s->keys[s->places[id]] =
-			(struct profi_sort_key){0, id, 0, profi_text(s->profile, id)};
+		s->keys[s->places[id]] = (struct key){0, id, 0, profi_text(s->profile, id)};
 	}
 	return &s->keys[s->places[id]];
 }
 
-static int place_strings(struct sorter *s, uint32_t count)
+static void place_strings(struct sorter *s, uint32_t count)
 {
-	uint32_t *ids = sorted_positions(s, count);
-
-	if (!ids)
-		return -ENOMEM;
+	qsort(s->keys, count, sizeof *s->keys, compare_keys);
 	for (uint32_t i = 0; i < count; i++)
-		s->places[ids[i]] = i;
-	free(ids);
-	return 0;
+		s->places[s->keys[i].position] = i;
 }
 
 static uint32_t find_stages(struct sorter *s)
@@ -73,7 +85,7 @@ static uint32_t find_stages(struct sorter *s)
 
 	forget_places(s);
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
-		struct profi_sort_key *key = key_of_string(s, rows[i].stage, &count);
+		struct key *key = key_of_string(s, rows[i].stage, &count);
 		union profi_value first;
 
 		if (rows[i].kind == PROFI_ROW_STAGE &&
@@ -92,11 +104,12 @@ static int order_stages(struct sorter *s)
 	uint32_t count = find_stages(s);
 
 	order->stages = new_array(count, sizeof *order->stages);
-	if (!order->stages || place_strings(s, count))
+	if (!order->stages)
 		return -ENOMEM;
+	place_strings(s, count);
 	order->stage_count = count;
 	for (uint32_t i = 0; i < count; i++)
-		order->stages[s->places[s->keys[i].position]] = (struct profi_stage_view){
+		order->stages[i] = (struct profi_stage_view){
 			.name = s->keys[i].name, .total = &no_row, .outside = &no_row};
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		struct profi_stage_view *stage = &order->stages[s->places[rows[i].stage]];
@@ -163,10 +176,10 @@ static int order_events(struct sorter *s)
 
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		if (rows[i].kind == PROFI_ROW_EVENT)
-			s->keys[count++] = (struct profi_sort_key){
-				s->places[rows[i].stage], i,
-				weight_of_row(&s->profile->sorting, &rows[i]),
-				profi_text(s->profile, rows[i].name)};
+			s->keys[count++] =
+				(struct key){s->places[rows[i].stage], i,
+					     weight_of_row(&s->profile->sorting, &rows[i]),
+					     profi_text(s->profile, rows[i].name)};
 	}
 	order->events = sorted_positions(s, count);
 	return order->events ? 0 : -ENOMEM;
@@ -177,14 +190,14 @@ static int order_events(struct sorter *s)
  * placed, and its place after. The keys have roots first, and then children by their parent's
  * position, so a parent is placed before its children are.
  */
-static void place_paths(struct sorter *s, const uint32_t *sorted, uint32_t *slots)
+static void place_paths(struct sorter *s, uint32_t *slots)
 {
 	struct profi_order *order = s->order;
 	uint32_t group = PROFI_NONE;
 	uint32_t next = 0;
 
 	for (uint32_t i = 0; i < s->profile->paths.count; i++) {
-		const struct profi_sort_key *key = &s->keys[sorted[i]];
+		const struct key *key = &s->keys[i];
 		struct profi_place node = {key->position, PROFI_NONE, 0};
 		bool eldest = key->group != group;
 		uint32_t size = slots[node.path];
@@ -211,32 +224,28 @@ static int order_paths(struct sorter *s)
 	const struct profi_path *paths = s->profile->paths.items;
 	uint32_t count = s->profile->paths.count;
 	uint32_t *slots = new_array(count, sizeof *slots);
-	uint32_t *sorted;
-	int error = -ENOMEM;
 
-	if (!slots)
-		return error;
+	s->order->nodes = new_array(count, sizeof *s->order->nodes);
+	if (!slots || !s->order->nodes) {
+		free(slots);
+		return -ENOMEM;
+	}
 	for (uint32_t i = count; i--;) {
 		const struct profi_path *path = &paths[i];
 
-		s->keys[i] = (struct profi_sort_key){s->places[path->stage], i,
-						     profi_order_weigh(s->profile, path),
-						     profi_text(s->profile, path->name)};
+		s->keys[i] =
+			(struct key){s->places[path->stage], i, profi_order_weigh(s->profile, path),
+				     profi_text(s->profile, path->name)};
 		slots[i]++;
 		if (path->parent != PROFI_NONE) {
 			s->keys[i].group = s->order->stage_count + path->parent;
 			slots[path->parent] += slots[i];
 		}
 	}
-	sorted = profi_sort(s->keys, count);
-	s->order->nodes = new_array(count, sizeof *s->order->nodes);
-	if (sorted && s->order->nodes) {
-		place_paths(s, sorted, slots);
-		error = 0;
-	}
-	free(sorted);
+	qsort(s->keys, count, sizeof *s->keys, compare_keys);
+	place_paths(s, slots);
 	free(slots);
-	return error;
+	return 0;
 }
 
 static int order_problems(struct sorter *s)
@@ -248,12 +257,10 @@ static int order_problems(struct sorter *s)
 	forget_places(s);
 	for (uint32_t i = 0; i < count; i++)
 		key_of_string(s, problems[i].kind, &kinds);
-	if (place_strings(s, kinds))
-		return -ENOMEM;
+	place_strings(s, kinds);
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] =
-			(struct profi_sort_key){s->places[problems[i].kind], i, problems[i].count,
-						profi_text(s->profile, problems[i].name)};
+		s->keys[i] = (struct key){s->places[problems[i].kind], i, problems[i].count,
+					  profi_text(s->profile, problems[i].name)};
 	s->order->problems = sorted_positions(s, count);
 	return s->order->problems ? 0 : -ENOMEM;
 }
@@ -264,8 +271,7 @@ static int order_metadata(struct sorter *s)
 	uint32_t count = s->profile->metadata.count;
 
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] =
-			(struct profi_sort_key){0, i, 0, profi_text(s->profile, metadata[i].key)};
+		s->keys[i] = (struct key){0, i, 0, profi_text(s->profile, metadata[i].key)};
 	s->order->metadata = sorted_positions(s, count);
 	return s->order->metadata ? 0 : -ENOMEM;
 }
@@ -276,8 +282,8 @@ static int order_counters(struct sorter *s)
 	uint32_t count = s->profile->counter_names.count;
 
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] = (struct profi_sort_key){0, names[i].name, 0,
-						     profi_text(s->profile, names[i].name)};
+		s->keys[i] =
+			(struct key){0, names[i].name, 0, profi_text(s->profile, names[i].name)};
 	s->order->counters = sorted_positions(s, count);
 	s->order->ratio_count = profi_ratios_find(s->profile, s->order->ratios);
 	return s->order->counters ? 0 : -ENOMEM;
@@ -335,8 +341,8 @@ static int order_peaks(struct sorter *s)
 	uint32_t *positions;
 
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] = (struct profi_sort_key){0, i, peaks[i].bytes,
-						     profi_text(s->profile, peaks[i].name)};
+		s->keys[i] =
+			(struct key){0, i, peaks[i].bytes, profi_text(s->profile, peaks[i].name)};
 	positions = sorted_positions(s, count);
 	s->order->peaks = positions ? new_array(count, sizeof *peaks) : NULL;
 	for (uint32_t i = 0; s->order->peaks && i < count; i++)

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "analysis/sort.h"
 #include "report/profiles.h"
 
 enum {
@@ -60,38 +59,6 @@ TEST(stages_go_by_first_entry_and_ties_by_name)
 	add_stage(p, "y", 0, .ns = 1);
 	assert_string_equal(report_as(p, "r.folded"),
 			    "y 1\nz 2\nlate 3\nabsent;c 6\nabsent;a 5\nabsent;b 5\n");
-}
-
-static int compare_keys(const struct profi_sort_key *a, const struct profi_sort_key *b)
-{
-	if (a->group != b->group)
-		return a->group < b->group ? -1 : 1;
-	if (a->weight != b->weight)
-		return a->weight > b->weight ? -1 : 1;
-	return strcmp(a->name, b->name);
-}
-
-TEST(the_sort_agrees_with_plain_comparison)
-{
-	static struct profi_sort_key keys[20000];
-	static bool seen[LENGTH(keys)];
-	const uint64_t weights[] = {0, 255, 256, UINT64_MAX};
-	uint32_t *sorted;
-
-	/* Names of every length share starts, end on and off a word's edge, and repeat. */
-	for (uint32_t i = 0; i < LENGTH(keys); i++) {
-		uint32_t x = i * 2654435761U;
-
-		keys[i] = (struct profi_sort_key){
-			x % 3 * 70000, i, weights[x >> 30],
-			format("%.*s%.0x", (int)(x % 19), "common \xff\x80 start here", x % 301)};
-	}
-	sorted = keep(profi_sort(keys, LENGTH(keys)), free);
-	for (size_t i = 0; i < LENGTH(keys); i++) {
-		assert_false(seen[sorted[i]]);
-		seen[sorted[i]] = true;
-		assert_true(i == 0 || compare_keys(&keys[sorted[i - 1]], &keys[sorted[i]]) <= 0);
-	}
 }
 
 static void *write_all_formats(void *profile)
