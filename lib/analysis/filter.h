@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Showing less of a profile, or showing it flat. */
-#ifndef CLI_FILTER_H
-#define CLI_FILTER_H
+#ifndef PROFI_FILTER_H
+#define PROFI_FILTER_H
 
 #include "profile/profile.h"
 

@@ -6,6 +6,10 @@
 #include <getopt.h>
 #include <stdbool.h>
 
+#include "read/source.h"
+
+#define CLI_RUN_HELP "  --run ID             the run whose id begins with ID [the newest]\n"
+
 enum {
 	CLI_OK = 0,
 	CLI_FAILED = 2, /* bad usage, bad input, or an output that cannot be written */
@@ -34,20 +38,19 @@ const char *cli_only_operand(const struct cli_command *command, int argc, char *
 __attribute__((noreturn, format(printf, 2, 3))) void cli_misused(const struct cli_command *command,
 								 const char *format, ...);
 
-/* One line on stderr. Users' text must come through cli_show(). */
+#define cli_show profi_show
+
+/* One line on stderr. Users' text must come through profi_show(). */
 __attribute__((format(printf, 1, 2))) void cli_complain(const char *format, ...);
 
-/* Replaces the line of progress, if stderr is a terminal. NULL erases it, as a complaint does. */
-void cli_progress(const char *text);
+/* Readers complain on stderr, and show their progress there if it is a terminal. */
+extern const struct profi_read_options cli_read_defaults;
+
+/* Whether stdout is a terminal that can move its cursor, and one that may show colours. */
+bool cli_stdout_is_screen(void);
+bool cli_stdout_has_colour(void);
 
 /* Flushes stdout, and gives the exit status that follows from what became of it. */
 int cli_finish_stdout(void);
-
-/* Returned by value, so that several can stand in one call. */
-struct cli_text {
-	char text[512];
-};
-
-struct cli_text cli_show(const char *text);
 
 #endif

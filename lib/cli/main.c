@@ -36,5 +36,5 @@ int main(int argc, char **argv)
 		if (strcmp(argv[1], (*command)->name) == 0)
 			return (*command)->run(argc - 1, argv + 1);
 	cli_misused(NULL, "there is no %s \"%s\"", argv[1][0] == '-' ? "option" : "command",
-		    cli_show(argv[1]).text);
+		    profi_show(argv[1]).text);
 }

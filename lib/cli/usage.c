@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Arguments and messages. */
+/* Arguments, messages, and what the terminal can show. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -7,29 +7,46 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "cli/cli.h"
 
-struct cli_text cli_show(const char *text)
+static bool is_screen(int fd)
 {
-	struct cli_text shown;
+	const char *kind = getenv("TERM");
 
-	profi_printable(shown.text, sizeof shown.text, text);
-	return shown;
+	return isatty(fd) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
-static bool shows_progress;
-
-void cli_progress(const char *text)
+bool cli_stdout_is_screen(void)
 {
-	const char *terminal = getenv("TERM");
-
-	if (text ? !isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0)
-		 : !shows_progress)
-		return;
-	fprintf(stderr, "\r\033[K%s", text ? text : "");
-	shows_progress = text != NULL;
+	return is_screen(STDOUT_FILENO);
 }
+
+bool cli_stdout_has_colour(void)
+{
+	const char *refusal = getenv("NO_COLOR");
+
+	return cli_stdout_is_screen() && !(refusal && *refusal);
+}
+
+/* Replaces the line of progress. NULL erases it. */
+static void show_progress(const char *text)
+{
+	static bool is_shown;
+
+	if (text && is_screen(STDERR_FILENO)) {
+		fprintf(stderr, "\r\033[Kprof: %s", text);
+		is_shown = true;
+	} else if (is_shown) {
+		fputs("\r\033[K", stderr);
+		is_shown = false;
+	}
+}
+
+const struct profi_read_options cli_read_defaults = {
+	.run_option = "--run",
+	.complain = cli_complain,
+	.show_progress = show_progress,
+};
 
 void cli_complain(const char *format, ...)
 {
@@ -39,7 +56,7 @@ void cli_complain(const char *format, ...)
 	va_start(arguments, format);
 	(void)vsnprintf(line, sizeof line, format, arguments);
 	va_end(arguments);
-	cli_progress(NULL);
+	show_progress(NULL);
 	fprintf(stderr, "prof: %s\n", line);
 }
 
@@ -78,12 +95,12 @@ int cli_next_option(const struct cli_command *command, int argc, char **argv)
 	if (letter == 'h')
 		exit_with_help(command);
 	if (letter == ':')
-		cli_misused(command, "%s needs a value", cli_show(argv[optind - 1]).text);
+		cli_misused(command, "%s needs a value", profi_show(argv[optind - 1]).text);
 	if (letter == '?') {
 		const char alone[] = {'-', (char)optopt, '\0'};
 
 		cli_misused(command, "there is no option \"%s\"",
-			    cli_show(optopt && optopt != 'h' ? alone : argv[optind - 1]).text);
+			    profi_show(optopt && optopt != 'h' ? alone : argv[optind - 1]).text);
 	}
 	return letter;
 }
@@ -94,7 +111,7 @@ const char *cli_only_operand(const struct cli_command *command, int argc, char *
 	if (optind == argc)
 		cli_misused(command, "no %s is given", what);
 	if (optind + 1 < argc)
-		cli_misused(command, "\"%s\" is one %s too many", cli_show(argv[optind + 1]).text,
+		cli_misused(command, "\"%s\" is one %s too many", profi_show(argv[optind + 1]).text,
 			    what);
 	return argv[optind];
 }

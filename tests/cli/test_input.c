@@ -5,6 +5,7 @@
 
 #include "mpi/launch.h"
 #include "profile/pack.h"
+#include "read/input.h"
 #include "read/json/document.h"
 #include "read/json/read.h"
 #include "report/profiles.h"
@@ -113,9 +114,9 @@ static void save(const struct profi_profile *profile, const char *path)
 static struct profi_profile *parsed(const char *text)
 {
 	struct profi_profile *profile = keep(calloc(1, sizeof *profile), release_profile);
-	struct cli_text why;
+	struct profi_phrase why;
 
-	if (!cli_read_json(profile, text, strlen(text), &why))
+	if (!profi_read_json(profile, text, strlen(text), &why))
 		fail_with("%s", why.text);
 	return profile;
 }
@@ -231,9 +232,9 @@ TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 	assert_int_equal(calls_in(reported("good.json"), "main", "a"), 3);
 	assert_refused("good.json none.json -o b.json", "none.json: No such file");
 	assert_false(file_exists("b.json"));
-	write_file("bad.json", format("{\"a\": %s", repeated('[', CLI_MOST_NESTING)));
+	write_file("bad.json", format("{\"a\": %s", repeated('[', PROFI_JSON_MOST_NESTING)));
 	assert_refused("bad.json", "deeper than the limit of 64");
-	assert_return_code(truncate("bad.json", ((off_t)CLI_MOST_MIB << 20) + 1), errno);
+	assert_return_code(truncate("bad.json", ((off_t)PROFI_INPUT_MOST_MIB << 20) + 1), errno);
 	assert_refused("bad.json", "larger than the limit of 512 MiB");
 }
 
@@ -282,16 +283,16 @@ TEST(damaged_text_is_refused_or_gives_a_profile_that_can_be_written)
 	for (int i = 0; i < 600; i++) {
 		size_t at = (size_t)rand_r(&seed) % (size - 1);
 		struct profi_profile profile = {0};
-		struct cli_text why;
+		struct profi_phrase why;
 		char original = text[at];
 
 		if (i % 4 == 0) {
 			assert_false(
-				cli_read_json(&profile, text, at + 1 - (at + 2 == size), &why));
+				profi_read_json(&profile, text, at + 1 - (at + 2 == size), &why));
 			assert_contains(why.text, "truncated");
 		}
 		text[at] = "0179-.e\"\\[},x"[rand_r(&seed) % 13];
-		if (cli_read_json(&profile, text, size, &why))
+		if (profi_read_json(&profile, text, size, &why))
 			assert_int_equal(
 				profi_report_to_fd(
 					&profile, profi_format_of(formats[read_count++ % 5]), null),

@@ -29,9 +29,9 @@ static char *written(const struct profi_profile *profile, writer_fn write)
 
 static void read_back(struct profi_profile *profile, const char *json)
 {
-	struct cli_text why;
+	struct profi_phrase why;
 
-	if (cli_read_json(profile, json, strlen(json), &why))
+	if (profi_read_json(profile, json, strlen(json), &why))
 		return;
 	printf("%s", json);
 	fuzz_fail(why.text);

@@ -10,9 +10,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct profi_profile profile = {0};
-	struct cli_text why = {""};
+	struct profi_phrase why = {""};
 
-	if (cli_read_json(&profile, (const char *)data, size, &why)) {
+	if (profi_read_json(&profile, (const char *)data, size, &why)) {
 		fuzz_require_round_trip(&profile);
 		fuzz_exercise(&profile);
 	} else {

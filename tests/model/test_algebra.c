@@ -59,9 +59,9 @@ static void store_as_json(struct profi_profile *profile)
 {
 	const char *json = json_of(profile);
 	struct profi_profile copy = {0};
-	struct cli_text why;
+	struct profi_phrase why;
 
-	if (!cli_read_json(&copy, json, strlen(json), &why))
+	if (!profi_read_json(&copy, json, strlen(json), &why))
 		fail_with("%s: %s", context, why.text);
 	if (strcmp(json_of(&copy), json) != 0)
 		fail_with("%s: the JSON has changed from\n%s\nto\n%s", context, json,

@@ -31,7 +31,7 @@ static double percentage(const char *option, const char *text, double most)
 
 	if (end != text + strspn(text, "0123456789.") || end == text || strcmp(end, "%") != 0)
 		cli_misused(&cli_diff, "%s needs a percentage such as 10%%, not \"%s\"", option,
-			    cli_show(text).text);
+			    profi_show(text).text);
 	if (value > most)
 		cli_misused(&cli_diff, "%s can be at most %g%%", option, most);
 	return value / 100;

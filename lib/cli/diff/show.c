@@ -5,8 +5,8 @@
 
 #include "base/escape.h"
 #include "base/units.h"
+#include "cli/cli.h"
 #include "cli/diff/diff.h"
-#include "cli/top/terminal.h"
 #include "report/text/text.h"
 
 enum {
@@ -314,7 +314,7 @@ int diff_show(const struct diff *diff, bool all)
 	struct page page = {.diff = diff,
 			    .sink = &sink,
 			    .text.sink = &sink,
-			    .has_colour = cli_terminal_has_colour()};
+			    .has_colour = cli_stdout_has_colour()};
 	int error = profi_sink_open(&sink, STDOUT_FILENO);
 
 	if (error)

@@ -9,7 +9,7 @@
 
 #include "cli/cli.h"
 #include "cli/diff/diff.h"
-#include "cli/input.h"
+#include "read/merge_inputs.h"
 
 struct files {
 	char **paths;
@@ -76,7 +76,7 @@ static bool find_runs(struct diff_side *side, const struct files *files, size_t 
 		struct profi_profile profile = {0};
 		size_t run = 0;
 
-		if (!cli_input_read(&profile, files->paths[i], NULL))
+		if (!profi_input_read(&profile, files->paths[i], &cli_read_defaults))
 			return false;
 		while (run < side->count && !share_a_run(&profile, &side->runs[run]))
 			run++;
@@ -103,7 +103,7 @@ static bool join_pieces(struct diff_side *side, const struct files *files, const
 			continue;
 		profi_profile_free(&side->runs[run]);
 		side->runs[run] = (struct profi_profile){0};
-		if (!cli_inputs_merge(&side->runs[run], pieces, count, NULL))
+		if (!profi_inputs_merge(&side->runs[run], pieces, count, &cli_read_defaults))
 			return false;
 	}
 	return true;

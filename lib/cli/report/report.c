@@ -7,15 +7,15 @@
 #include <unistd.h>
 
 #include "analysis/filter.h"
-#include "cli/folder.h"
-#include "cli/input.h"
+#include "cli/cli.h"
+#include "read/merge_inputs.h"
 #include "report/report.h"
 
 /* The lists end with NULL. */
 struct request {
 	const char **outputs;
 	const char **settings; /* KEY=VALUE */
-	const char *run_prefix;
+	struct profi_read_options reading;
 	struct profi_filter filter;
 	struct profi_sorting sorting;
 	bool is_flat;
@@ -33,7 +33,7 @@ static const char *checked_output(const char *output)
 {
 	if (stream_of(output) < 0 && !profi_format_of(output))
 		cli_misused(&cli_report, "\"%s\" is not stdout, stderr or a path that ends in %s",
-			    cli_show(output).text, profi_format_list());
+			    profi_show(output).text, profi_format_list());
 	return output;
 }
 
@@ -41,7 +41,7 @@ static const char *checked_setting(const char *setting)
 {
 	if (*setting == '=' || !strchr(setting, '='))
 		cli_misused(&cli_report, "--set takes KEY=VALUE, not \"%s\"",
-			    cli_show(setting).text);
+			    profi_show(setting).text);
 	return setting;
 }
 
@@ -53,7 +53,7 @@ static double share_of(const char *text)
 
 	if (end == text || strcmp(end, "%") != 0 || !(percent >= 0 && percent <= 100))
 		cli_misused(&cli_report, "--min-share takes 0%% to 100%%, as in 0.5%%, not \"%s\"",
-			    cli_show(text).text);
+			    profi_show(text).text);
 	return percent / 100;
 }
 
@@ -72,7 +72,7 @@ static struct profi_sorting sorting_of(const char *key)
 			&cli_report,
 			"--sort takes name, time, self, calls or another of an event's JSON keys, "
 			"not \"%s\"",
-			cli_show(key).text);
+			profi_show(key).text);
 	return (struct profi_sorting){.by = PROFI_BY_METRIC, .metric = id};
 }
 
@@ -109,7 +109,7 @@ static void take_option(struct request *request, int letter)
 		add(request->settings, checked_setting(optarg));
 		break;
 	default:
-		request->run_prefix = optarg;
+		request->reading.run_prefix = optarg;
 	}
 }
 
@@ -177,8 +177,8 @@ static void warn_if_filtered(const struct profi_profile *profile, const char *ou
 		return;
 	for (uint32_t i = 0; i < profile->problems.count; i++)
 		if (strcmp(profi_text(profile, problems[i].kind), "filtered") == 0)
-			cli_complain("%s is filtered: %s", cli_show(output).text,
-				     cli_show(profi_text(profile, problems[i].message)).text);
+			cli_complain("%s is filtered: %s", profi_show(output).text,
+				     profi_show(profi_text(profile, problems[i].message)).text);
 }
 
 static bool write_output(struct profi_profile *profile, const struct request *request,
@@ -192,7 +192,7 @@ static bool write_output(struct profi_profile *profile, const struct request *re
 	error = request->is_flat && has_format(output, ".txt") ? write_flat(profile, output)
 							       : write_to(profile, output);
 	if (error)
-		cli_complain("cannot write \"%s\": %s", cli_show(output).text, strerror(-error));
+		cli_complain("cannot write \"%s\": %s", profi_show(output).text, strerror(-error));
 	else
 		warn_if_filtered(profile, output);
 	return !error;
@@ -202,7 +202,7 @@ static bool write_output(struct profi_profile *profile, const struct request *re
 static int report(const struct request *request, char *const *inputs, size_t count)
 {
 	struct profi_profile profile = {0};
-	bool is_ready = cli_inputs_merge(&profile, inputs, count, request->run_prefix) &&
+	bool is_ready = profi_inputs_merge(&profile, inputs, count, &request->reading) &&
 			prepare(&profile, request);
 	int status = is_ready ? CLI_OK : CLI_FAILED;
 
@@ -218,6 +218,7 @@ static int run(int argc, char **argv)
 	const char *lists[4][argc + 1];
 	struct request request = {.outputs = lists[0],
 				  .settings = lists[1],
+				  .reading = cli_read_defaults,
 				  .filter = {.stages = lists[2], .names = lists[3]}};
 	int letter;
 

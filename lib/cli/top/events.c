@@ -94,9 +94,10 @@ static struct profi_figure per_second(double amount, uint64_t span_ns)
 	return profi_figure_amount(amount * 1e9 / (double)span_ns, "");
 }
 
-static struct cli_text cells(const struct cli_screen *screen, const struct profi_figure figures[6])
+static struct profi_phrase cells(const struct cli_screen *screen,
+				 const struct profi_figure figures[6])
 {
-	struct cli_text row;
+	struct profi_phrase row;
 
 	(void)snprintf(row.text, sizeof row.text, "%7s %8s %8s ", figures[0].text, figures[1].text,
 		       figures[2].text);

@@ -26,12 +26,12 @@ struct group {
 
 static int compare_places(const struct member *a, const struct member *b)
 {
-	int order = cli_compare(a->process->state, b->process->state);
+	int order = profi_compare(a->process->state, b->process->state);
 
 	if (!order)
-		order = cli_compare(a->process->is_forked, b->process->is_forked);
+		order = profi_compare(a->process->is_forked, b->process->is_forked);
 	if (!order)
-		order = cli_compare(a->thread->depth, b->thread->depth);
+		order = profi_compare(a->thread->depth, b->thread->depth);
 	for (uint32_t i = 0; !order && i < a->thread->depth; i++)
 		order = strcmp(a->thread->frames[i].name, b->thread->frames[i].name);
 	return order ? order : strcmp(a->thread->stage, b->thread->stage);
@@ -39,11 +39,11 @@ static int compare_places(const struct member *a, const struct member *b)
 
 static int compare_owners(const struct member *a, const struct member *b)
 {
-	int order = cli_compare(a->process->rank, b->process->rank);
+	int order = profi_compare(a->process->rank, b->process->rank);
 
 	if (!order)
-		order = cli_compare(a->process->pid, b->process->pid);
-	return order ? order : cli_compare(a->thread->number, b->thread->number);
+		order = profi_compare(a->process->pid, b->process->pid);
+	return order ? order : profi_compare(a->thread->number, b->thread->number);
 }
 
 static int by_place_and_owner(const void *a, const void *b)
@@ -65,35 +65,35 @@ static bool is_idle(const struct group *group)
 static int rarest_first(const void *left, const void *right)
 {
 	const struct group *a = left, *b = right;
-	int order = cli_compare(is_idle(a), is_idle(b));
+	int order = profi_compare(is_idle(a), is_idle(b));
 
 	if (!order)
-		order = cli_compare(a->count, b->count);
+		order = profi_compare(a->count, b->count);
 	return order ? order : compare_owners(a->members, b->members);
 }
 
-static struct cli_text threads_of(const struct group *group)
+static struct profi_phrase threads_of(const struct group *group)
 {
-	struct cli_numbers numbers = {0};
+	struct profi_ranges numbers = {0};
 	bool is_one_process = true, all_are_main = true;
-	struct cli_text text = {""};
+	struct profi_phrase text = {""};
 
 	for (size_t i = 0; i < group->count; i++) {
 		const struct member *member = &group->members[i];
 
 		is_one_process &= member->process == group->members->process;
 		all_are_main &= member->thread->number == 0;
-		cli_numbers_add(&numbers, member->thread->number, member->thread->number);
+		profi_ranges_add(&numbers, member->thread->number, member->thread->number);
 	}
 	if (all_are_main)
 		return text;
 	if (is_one_process)
-		return cli_numbers_text(&numbers, "thread");
+		return profi_ranges_text(&numbers, "thread");
 	(void)snprintf(text.text, sizeof text.text, "%zu threads", group->count);
 	return text;
 }
 
-static void add_part(struct cli_text *label, const char *part)
+static void add_part(struct profi_phrase *label, const char *part)
 {
 	size_t length = strlen(label->text);
 
@@ -102,22 +102,23 @@ static void add_part(struct cli_text *label, const char *part)
 			       length ? ", " : "", part);
 }
 
-static struct cli_text label_of(const struct group *group, bool has_ranks)
+static struct profi_phrase label_of(const struct group *group, bool has_ranks)
 {
 	const struct profi_live_process *first = group->members->process;
-	struct cli_numbers ranks = {0}, pids = {0};
-	struct cli_text label = {""};
+	struct profi_ranges ranks = {0}, pids = {0};
+	struct profi_phrase label = {""};
 
 	for (size_t i = 0; i < group->count; i++) {
 		const struct profi_live_process *process = group->members[i].process;
 
-		cli_numbers_add(&ranks, process->rank, process->rank);
-		cli_numbers_add(&pids, process->pid, process->pid);
+		profi_ranges_add(&ranks, process->rank, process->rank);
+		profi_ranges_add(&pids, process->pid, process->pid);
 	}
 	if (has_ranks)
-		add_part(&label, cli_numbers_text(&ranks, "rank").text);
+		add_part(&label, profi_ranges_text(&ranks, "rank").text);
 	if (first->is_forked)
-		add_part(&label, ranks.count > 1 ? "forked" : cli_numbers_text(&pids, "fork").text);
+		add_part(&label,
+			 ranks.count > 1 ? "forked" : profi_ranges_text(&pids, "fork").text);
 	add_part(&label, threads_of(group).text);
 	if (!*label.text)
 		add_part(&label, "thread 0");
@@ -189,7 +190,7 @@ static void show_groups(struct cli_screen *screen, const struct group *groups, s
 	cli_empty_line(screen);
 	cli_line(screen, CLI_HEADING, "", "Open events, innermost first");
 	for (size_t i = 0; i < shown; i++) {
-		char *stack = stack_of(&groups[i]), head[sizeof(struct cli_text) + 2];
+		char *stack = stack_of(&groups[i]), head[sizeof(struct profi_phrase) + 2];
 
 		(void)snprintf(head, sizeof head, "%-*s  ", (int)profi_min(width, WIDEST_LABEL),
 			       label_of(&groups[i], has_ranks).text);
@@ -202,7 +203,7 @@ static void show_groups(struct cli_screen *screen, const struct group *groups, s
 }
 
 /* Gives their number, and only counts them if members is NULL. */
-static size_t list_members(const struct cli_processes *processes, struct member *members)
+static size_t list_members(const struct profi_live_processes *processes, struct member *members)
 {
 	size_t count = 0;
 
@@ -232,7 +233,7 @@ static size_t form_groups(struct member *members, size_t member_count, struct gr
 	return count;
 }
 
-void cli_show_stacks(struct cli_screen *screen, const struct cli_job *job, size_t lines)
+void cli_show_stacks(struct cli_screen *screen, const struct profi_live_job *job, size_t lines)
 {
 	size_t threads = list_members(&job->processes, NULL);
 	struct member *members = calloc(threads + 1, sizeof *members);
@@ -245,7 +246,7 @@ void cli_show_stacks(struct cli_screen *screen, const struct cli_job *job, size_
 		size_t count = form_groups(members, list_members(&job->processes, members), groups);
 
 		show_groups(screen, groups, count, cli_fitting(count, lines - HEADING_LINES),
-			    cli_job_has_ranks(job));
+			    profi_live_job_has_ranks(job));
 	}
 	free(members);
 	free(groups);

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <termios.h>
@@ -20,20 +20,6 @@ static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT
 
 static struct termios original;
 static volatile sig_atomic_t has_keys, is_taken, needs_redraw;
-
-bool cli_terminal_is_capable(void)
-{
-	const char *kind = getenv("TERM");
-
-	return isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-}
-
-bool cli_terminal_has_colour(void)
-{
-	const char *refusal = getenv("NO_COLOR");
-
-	return cli_terminal_is_capable() && !(refusal && *refusal);
-}
 
 void cli_terminal_size(size_t *columns, size_t *lines)
 {

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* A full screen on stdout, which is given back as it was at any end or suspension. */
-#ifndef CLI_TERMINAL_H
-#define CLI_TERMINAL_H
+#ifndef CLI_TOP_TERMINAL_H
+#define CLI_TOP_TERMINAL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,9 +12,6 @@ enum cli_wakening {
 	CLI_QUIT,
 };
 
-/* Whether stdout is a terminal that can move its cursor. */
-bool cli_terminal_is_capable(void);
-bool cli_terminal_has_colour(void);
 void cli_terminal_size(size_t *columns, size_t *lines);
 
 void cli_terminal_take(void);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "cli/cli.h"
 #include "cli/top/terminal.h"
 #include "cli/top/view.h"
 
@@ -14,17 +15,18 @@ enum {
 };
 
 struct reading {
-	struct cli_job job;
+	struct profi_live_job job;
 	uint64_t when_ns;
 };
 
 struct view {
-	struct cli_source source;
+	const char *folder;
+	struct profi_read_options options;
 	struct reading latest, earlier;
 	bool is_stale;
 };
 
-static bool is_running(const struct cli_job *job)
+static bool is_running(const struct profi_live_job *job)
 {
 	for (size_t i = 0; i < job->processes.count; i++)
 		if (job->processes.items[i].state == PROFI_LIVE_RUNNING)
@@ -32,34 +34,34 @@ static bool is_running(const struct cli_job *job)
 	return false;
 }
 
-static void show_state(struct cli_screen *screen, const struct cli_job *job,
+static void show_state(struct cli_screen *screen, const struct profi_live_job *job,
 		       enum profi_live_state state, const char *word)
 {
 	enum cli_style style = state == PROFI_LIVE_DIED ? CLI_ALARMING : CLI_PLAIN;
 	const struct profi_live_process *found = NULL;
-	struct cli_numbers ranks = {0};
+	struct profi_ranges ranks = {0};
 
 	for (size_t i = 0; i < job->processes.count; i++) {
 		const struct profi_live_process *process = &job->processes.items[i];
 
 		if (process->state == state && !process->is_forked) {
 			found = process;
-			cli_numbers_add(&ranks, found->rank, found->rank);
+			profi_ranges_add(&ranks, found->rank, found->rank);
 		}
 	}
-	if (found && cli_job_has_ranks(job))
-		cli_line(screen, style, "", "%s: %s", word, cli_numbers_text(&ranks, "rank").text);
+	if (found && profi_live_job_has_ranks(job))
+		cli_line(screen, style, "", "%s: %s", word, profi_ranges_text(&ranks, "rank").text);
 	else if (found)
 		cli_line(screen, style, "", "%s: process %lu", word, (unsigned long)found->pid);
 }
 
 static void show_header(struct cli_screen *screen, const struct view *view)
 {
-	const struct cli_job *job = &view->latest.job;
+	const struct profi_live_job *job = &view->latest.job;
 	const char *command = profi_profile_find_metadata(&job->profile, "command");
 
 	cli_line(screen, CLI_HEADING, "", "Run %.*s after %s: %s", SHORT_ID_DIGITS,
-		 cli_run_id(job->processes.items).text,
+		 profi_live_run_id(job->processes.items).text,
 		 profi_figure_time((double)profi_profile_summary(&job->profile).elapsed_ns).text,
 		 command ? command : "?");
 	if (view->is_stale)
@@ -70,7 +72,7 @@ static void show_header(struct cli_screen *screen, const struct view *view)
 	show_state(screen, job, PROFI_LIVE_ENDED, "Finished");
 	if (job->missing_ranks.count)
 		cli_line(screen, CLI_ALARMING, "", "Missing: %s",
-			 cli_numbers_text(&job->missing_ranks, "rank").text);
+			 profi_ranges_text(&job->missing_ranks, "rank").text);
 	if (job->unreadable_files)
 		cli_line(screen, CLI_ALARMING, "", "Unreadable files: %zu", job->unreadable_files);
 }
@@ -78,7 +80,7 @@ static void show_header(struct cli_screen *screen, const struct view *view)
 /* Figures can be subtracted only within one run, and while it has not been reset. */
 static struct cli_span span_of(const struct view *view)
 {
-	const struct cli_job *now = &view->latest.job, *then = &view->earlier.job;
+	const struct profi_live_job *now = &view->latest.job, *then = &view->earlier.job;
 	uint64_t elapsed_ns = profi_profile_summary(&now->profile).elapsed_ns;
 
 	if (!then->processes.count || !is_running(now) ||
@@ -103,8 +105,8 @@ static int print_once(const struct view *view)
 /* The stacks leave the events up to half of the screen, and the events take what is left. */
 static void draw(const struct view *view)
 {
-	const struct cli_job *job = &view->latest.job;
-	struct cli_screen screen = {.is_terminal = true, .has_colour = cli_terminal_has_colour()};
+	const struct profi_live_job *job = &view->latest.job;
+	struct cli_screen screen = {.is_terminal = true, .has_colour = cli_stdout_has_colour()};
 	size_t wanted = CLI_EVENTS_HEADING_LINES + cli_count_events(&job->profile), left;
 
 	cli_terminal_size(&screen.columns, &screen.lines);
@@ -127,13 +129,20 @@ static bool refresh(struct view *view)
 {
 	struct reading reading = {.when_ns = cli_now_ns()};
 
-	view->is_stale = !cli_job_read(&reading.job, &view->source);
+	view->is_stale = !profi_live_job_read(&reading.job,
+					      &(struct profi_source){view->folder, &view->options});
 	if (view->is_stale)
 		return false;
-	cli_job_free(&view->earlier.job);
+	profi_live_job_free(&view->earlier.job);
 	view->earlier = view->latest;
 	view->latest = reading;
 	return true;
+}
+
+/* A line on stderr would spoil the screen, whose header tells of the same troubles. */
+static void keep_quiet(const char *format, ...)
+{
+	(void)format;
 }
 
 static int watch(struct view *view, uint64_t interval_ns)
@@ -143,7 +152,7 @@ static int watch(struct view *view, uint64_t interval_ns)
 	enum cli_wakening why = CLI_REDRAW;
 
 	(void)setvbuf(stdout, whole_frame, _IOFBF, sizeof whole_frame);
-	view->source.is_quiet = true;
+	view->options.complain = keep_quiet;
 	cli_terminal_take();
 	while (why != CLI_QUIT && !ferror(stdout)) {
 		draw(view);
@@ -164,28 +173,28 @@ static uint64_t interval_ns_of(const char *text)
 
 	if (*end || !(seconds >= 0.01 && seconds <= 3600))
 		cli_misused(&cli_top, "\"%s\" is not a number of seconds from 0.01 to 3600",
-			    cli_show(text).text);
+			    profi_show(text).text);
 	return (uint64_t)(seconds * 1e9);
 }
 
 static int run(int argc, char **argv)
 {
 	uint64_t interval_ns = 1000000000;
-	struct view view = {0};
+	struct view view = {.options = cli_read_defaults};
 	int letter, status;
 
 	while ((letter = cli_next_option(&cli_top, argc, argv)) >= 0) {
 		if (letter == 'i')
 			interval_ns = interval_ns_of(optarg);
 		else
-			view.source.run_prefix = optarg;
+			view.options.run_prefix = optarg;
 	}
-	view.source.folder = cli_only_operand(&cli_top, argc, argv, "folder");
+	view.folder = cli_only_operand(&cli_top, argc, argv, "folder");
 	if (!refresh(&view))
 		return CLI_FAILED;
-	status = cli_terminal_is_capable() ? watch(&view, interval_ns) : print_once(&view);
-	cli_job_free(&view.latest.job);
-	cli_job_free(&view.earlier.job);
+	status = cli_stdout_is_screen() ? watch(&view, interval_ns) : print_once(&view);
+	profi_live_job_free(&view.latest.job);
+	profi_live_job_free(&view.earlier.job);
 	return status;
 }
 

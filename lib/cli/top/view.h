@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The parts of what prof top shows. */
-#ifndef CLI_VIEW_H
-#define CLI_VIEW_H
+#ifndef CLI_TOP_VIEW_H
+#define CLI_TOP_VIEW_H
 
-#include "cli/folder.h"
+#include "read/live_folder.h"
 
 /* Lines go to stdout. */
 struct cli_screen {
@@ -44,6 +44,6 @@ void cli_show_events(struct cli_screen *screen, const struct profi_profile *prof
 		     struct cli_span span, size_t lines);
 
 /* Takes at most so many lines, its heading among them. */
-void cli_show_stacks(struct cli_screen *screen, const struct cli_job *job, size_t lines);
+void cli_show_stacks(struct cli_screen *screen, const struct profi_live_job *job, size_t lines);
 
 #endif

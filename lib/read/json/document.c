@@ -90,7 +90,7 @@ static struct scan scan_text(const char *bytes, size_t size, char *copy)
 	struct scan scan = {.at = bytes, .end = bytes + size, .copied = bytes};
 
 	scan.copy = copy;
-	while (scan.at < scan.end && scan.depth <= CLI_MOST_NESTING) {
+	while (scan.at < scan.end && scan.depth <= PROFI_JSON_MOST_NESTING) {
 		char c = *scan.at;
 
 		if (c == '-' || is_digit(c)) {
@@ -108,7 +108,7 @@ static struct scan scan_text(const char *bytes, size_t size, char *copy)
 	return scan;
 }
 
-__attribute__((format(printf, 2, 3))) static json_t *refuse(struct cli_text *why,
+__attribute__((format(printf, 2, 3))) static json_t *refuse(struct profi_phrase *why,
 							    const char *format, ...)
 {
 	va_list arguments;
@@ -119,7 +119,7 @@ __attribute__((format(printf, 2, 3))) static json_t *refuse(struct cli_text *why
 	return NULL;
 }
 
-static json_t *parse(const char *bytes, size_t size, bool is_open, struct cli_text *why)
+static json_t *parse(const char *bytes, size_t size, bool is_open, struct profi_phrase *why)
 {
 	json_error_t error;
 	json_t *root = json_loadb(bytes, size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
@@ -133,14 +133,15 @@ static json_t *parse(const char *bytes, size_t size, bool is_open, struct cli_te
 	return refuse(why, "it is not valid JSON: line %d: %s", error.line, error.text);
 }
 
-static json_t *scan_and_parse(const char *bytes, size_t size, struct cli_text *why)
+static json_t *scan_and_parse(const char *bytes, size_t size, struct profi_phrase *why)
 {
 	struct scan scan = scan_text(bytes, size, NULL);
 	json_t *root;
 	char *copy;
 
-	if (scan.depth > CLI_MOST_NESTING)
-		return refuse(why, "its nesting is deeper than the limit of %d", CLI_MOST_NESTING);
+	if (scan.depth > PROFI_JSON_MOST_NESTING)
+		return refuse(why, "its nesting is deeper than the limit of %d",
+			      PROFI_JSON_MOST_NESTING);
 	if (!scan.long_numbers)
 		return parse(bytes, size, scan.depth > 0, why);
 	copy = malloc(size + scan.long_numbers * strlen(OPENING "\"") + 1);
@@ -152,7 +153,7 @@ static json_t *scan_and_parse(const char *bytes, size_t size, struct cli_text *w
 	return root;
 }
 
-json_t *cli_document_parse(const char *bytes, size_t size, struct cli_text *why)
+json_t *profi_json_parse(const char *bytes, size_t size, struct profi_phrase *why)
 {
 	size_t start = size >= strlen(BOM) && !memcmp(bytes, BOM, strlen(BOM)) ? strlen(BOM) : 0;
 	size_t first = start;
@@ -211,17 +212,17 @@ static bool scale_number(const json_t *value, uint64_t scale, uint64_t *result)
 	return scale > 1 || (double)*result == scaled;
 }
 
-bool cli_json_count(const json_t *value, uint64_t *count)
+bool profi_json_as_count(const json_t *value, uint64_t *count)
 {
 	return scale_number(value, 1, count);
 }
 
-bool cli_json_seconds(const json_t *value, uint64_t *ns)
+bool profi_json_as_seconds(const json_t *value, uint64_t *ns)
 {
 	return scale_number(value, NS_PER_S, ns);
 }
 
-bool cli_json_real(const json_t *value, double *real)
+bool profi_json_as_real(const json_t *value, double *real)
 {
 	const char *digits = long_number(value);
 	char *end;
@@ -230,7 +231,7 @@ bool cli_json_real(const json_t *value, double *real)
 	return digits ? !*end && isfinite(*real) : json_is_number(value);
 }
 
-const char *cli_json_text(const json_t *value)
+const char *profi_json_as_text(const json_t *value)
 {
 	const char *text = json_string_value(value);
 

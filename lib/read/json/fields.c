@@ -9,7 +9,7 @@
 #include "profile/validity.h"
 #include "report/writer.h"
 
-bool cli_require(struct cli_reader *in, bool is_fine, const char *key, const char *fault)
+bool profi_require(struct profi_json_reader *in, bool is_fine, const char *key, const char *fault)
 {
 	char place[64] = "";
 
@@ -22,29 +22,29 @@ bool cli_require(struct cli_reader *in, bool is_fine, const char *key, const cha
 	return false;
 }
 
-bool cli_require_memory(struct cli_reader *in, bool has_memory)
+bool profi_require_memory(struct profi_json_reader *in, bool has_memory)
 {
 	if (!has_memory && !in->has_failed) {
-		in->why = (struct cli_text){"there is not enough memory to read it"};
+		in->why = (struct profi_phrase){"there is not enough memory to read it"};
 		in->has_failed = true;
 	}
 	return !in->has_failed;
 }
 
-const json_t *cli_member(const json_t *object, const char *key)
+const json_t *profi_member(const json_t *object, const char *key)
 {
 	const json_t *value = json_object_get(object, key);
 
 	return json_is_null(value) ? NULL : value;
 }
 
-const json_t *cli_member_of_type(struct cli_reader *in, const json_t *object, const char *key,
-				 json_type type)
+const json_t *profi_member_of_type(struct profi_json_reader *in, const json_t *object,
+				   const char *key, json_type type)
 {
-	const json_t *value = cli_member(object, key);
+	const json_t *value = profi_member(object, key);
 	const char *fault = type == JSON_ARRAY ? "is not an array" : "is not an object";
 
-	return cli_require(in, !value || json_typeof(value) == type, key, fault) ? value : NULL;
+	return profi_require(in, !value || json_typeof(value) == type, key, fault) ? value : NULL;
 }
 
 static bool is_real(enum profi_unit unit)
@@ -52,52 +52,52 @@ static bool is_real(enum profi_unit unit)
 	return unit == PROFI_UNIT_REAL || unit == PROFI_UNIT_SECONDS;
 }
 
-union profi_value cli_value(struct cli_reader *in, const json_t *value, const char *key,
-			    enum profi_unit unit)
+union profi_value profi_json_value(struct profi_json_reader *in, const json_t *value,
+				   const char *key, enum profi_unit unit)
 {
 	union profi_value result = {0};
 
 	if (unit == PROFI_UNIT_COUNT)
-		cli_require(in, cli_json_count(value, &result.count), key,
-			    "is not a whole number from 0 to 2^64 - 1");
+		profi_require(in, profi_json_as_count(value, &result.count), key,
+			      "is not a whole number from 0 to 2^64 - 1");
 	else if (unit == PROFI_UNIT_NS)
-		cli_require(in, cli_json_seconds(value, &result.count), key,
-			    "is not a number of seconds from 0 to 2^64 - 1 ns");
+		profi_require(in, profi_json_as_seconds(value, &result.count), key,
+			      "is not a number of seconds from 0 to 2^64 - 1 ns");
 	else
-		cli_require(in, cli_json_real(value, &result.real), key, "is not a number");
+		profi_require(in, profi_json_as_real(value, &result.real), key, "is not a number");
 	/* Elsewhere a real 0 is taken to have no bit set. */
 	if (in->has_failed || (is_real(unit) && result.real == 0))
 		result.count = 0;
 	return result;
 }
 
-uint64_t cli_count(struct cli_reader *in, const json_t *object, const char *key)
+uint64_t profi_json_count(struct profi_json_reader *in, const json_t *object, const char *key)
 {
-	const json_t *value = cli_member(object, key);
+	const json_t *value = profi_member(object, key);
 
-	return value ? cli_value(in, value, key, PROFI_UNIT_COUNT).count : 0;
+	return value ? profi_json_value(in, value, key, PROFI_UNIT_COUNT).count : 0;
 }
 
-uint64_t cli_ns(struct cli_reader *in, const json_t *object, const char *key)
+uint64_t profi_json_ns(struct profi_json_reader *in, const json_t *object, const char *key)
 {
-	const json_t *value = cli_member(object, key);
+	const json_t *value = profi_member(object, key);
 
-	return value ? cli_value(in, value, key, PROFI_UNIT_NS).count : 0;
+	return value ? profi_json_value(in, value, key, PROFI_UNIT_NS).count : 0;
 }
 
-uint32_t cli_rank(struct cli_reader *in, const json_t *object, const char *key)
+uint32_t profi_json_rank(struct profi_json_reader *in, const json_t *object, const char *key)
 {
-	uint64_t rank = cli_count(in, object, key);
+	uint64_t rank = profi_json_count(in, object, key);
 
-	return cli_require(in, rank < PROFI_NONE, key, "is too large for a rank") ? (uint32_t)rank
-										  : 0;
+	return profi_require(in, rank < PROFI_NONE, key, "is too large for a rank") ? (uint32_t)rank
+										    : 0;
 }
 
-static const char *keep(struct cli_reader *in, const char *text)
+static const char *keep(struct profi_json_reader *in, const char *text)
 {
 	uint32_t id = text ? profi_strings_get(&in->profile->strings, text) : PROFI_NONE;
 
-	return cli_require_memory(in, id != PROFI_NONE) ? profi_text(in->profile, id) : "";
+	return profi_require_memory(in, id != PROFI_NONE) ? profi_text(in->profile, id) : "";
 }
 
 /* 0 unless the text begins with two hexadecimal digits. */
@@ -108,7 +108,7 @@ static char hex_byte(const char *text)
 	return (char)strtoul((const char[]){text[0], text[1], '\0'}, NULL, 16);
 }
 
-static const char *keep_hex(struct cli_reader *in, const char *hex, const char *key)
+static const char *keep_hex(struct profi_json_reader *in, const char *hex, const char *key)
 {
 	size_t digits = strlen(hex);
 	char *bytes = calloc(digits / 2 + 1, 1);
@@ -116,32 +116,32 @@ static const char *keep_hex(struct cli_reader *in, const char *hex, const char *
 
 	for (size_t i = 0; bytes && i < digits / 2; i++)
 		bytes[i] = hex_byte(hex + 2 * i);
-	cli_require(in, !bytes || 2 * strlen(bytes) == digits, key,
-		    "is not pairs of hexadecimal digits, other than 00");
+	profi_require(in, !bytes || 2 * strlen(bytes) == digits, key,
+		      "is not pairs of hexadecimal digits, other than 00");
 	kept = keep(in, bytes);
 	free(bytes);
 	return kept;
 }
 
-const char *cli_name(struct cli_reader *in, const json_t *object, const char *key)
+const char *profi_json_name(struct profi_json_reader *in, const json_t *object, const char *key)
 {
 	char twin_key[32];
 	const json_t *twin, *value;
 	const char *text;
 
 	memcpy(stpcpy(twin_key, key), "_hex", sizeof "_hex");
-	twin = cli_member(object, twin_key);
-	value = twin ? twin : cli_member(object, key);
-	text = cli_json_text(value);
+	twin = profi_member(object, twin_key);
+	value = twin ? twin : profi_member(object, key);
+	text = profi_json_as_text(value);
 	if (!text) {
-		cli_require(in, false, twin ? twin_key : key,
-			    value ? "is not a string, or holds a NUL" : "is missing");
+		profi_require(in, false, twin ? twin_key : key,
+			      value ? "is not a string, or holds a NUL" : "is missing");
 		return "";
 	}
 	return twin ? keep_hex(in, text, twin_key) : keep(in, text);
 }
 
-const char *cli_counter_name(struct cli_reader *in, const char *escaped)
+const char *profi_json_counter_name(struct profi_json_reader *in, const char *escaped)
 {
 	char *name = calloc(strlen(escaped) + 1, 1);
 	const char *kept;
@@ -161,12 +161,12 @@ const char *cli_counter_name(struct cli_reader *in, const char *escaped)
 }
 
 /* The writer knows the words. One of a later version gives 0. */
-static uint32_t flag_of(struct cli_reader *in, const char *word)
+static uint32_t flag_of(struct profi_json_reader *in, const char *word)
 {
 	struct profi_sink sink;
 	uint32_t bit = 1;
 
-	if (!cli_require_memory(in, profi_sink_open(&sink, -1) == 0))
+	if (!profi_require_memory(in, profi_sink_open(&sink, -1) == 0))
 		return 0;
 	for (; bit; bit <<= 1) {
 		sink.length = 0;
@@ -174,61 +174,61 @@ static uint32_t flag_of(struct cli_reader *in, const char *word)
 		if (*word && sink.length == strlen(word) && !memcmp(sink.data, word, sink.length))
 			break;
 	}
-	cli_require_memory(in, profi_sink_close(&sink) == 0);
+	profi_require_memory(in, profi_sink_close(&sink) == 0);
 	return bit;
 }
 
-uint32_t cli_flags(struct cli_reader *in, const json_t *object)
+uint32_t profi_json_flags(struct profi_json_reader *in, const json_t *object)
 {
-	const json_t *words = cli_member_of_type(in, object, "flags", JSON_ARRAY);
+	const json_t *words = profi_member_of_type(in, object, "flags", JSON_ARRAY);
 	uint32_t flags = 0;
 
 	for (size_t i = 0; i < json_array_size(words); i++) {
-		const char *word = cli_json_text(json_array_get(words, i));
+		const char *word = profi_json_as_text(json_array_get(words, i));
 
-		if (cli_require(in, word != NULL, "flags", "is not an array of words") && word)
+		if (profi_require(in, word != NULL, "flags", "is not an array of words") && word)
 			flags |= flag_of(in, word);
 	}
 	return flags;
 }
 
-void cli_histogram(struct cli_reader *in, const json_t *object, const char *key,
-		   struct profi_histogram *histogram)
+void profi_json_histogram(struct profi_json_reader *in, const json_t *object, const char *key,
+			  struct profi_histogram *histogram)
 {
-	const json_t *pairs = cli_member_of_type(in, object, key, JSON_ARRAY);
+	const json_t *pairs = profi_member_of_type(in, object, key, JSON_ARRAY);
 
 	for (size_t i = 0, length = json_array_size(pairs); i < length && !in->has_failed; i++) {
 		const json_t *pair = json_array_get(pairs, i);
 		uint64_t low = 0, count = 0;
 
-		if (cli_require(in,
-				cli_json_count(json_array_get(pair, 0), &low) &&
-					cli_json_count(json_array_get(pair, 1), &count),
-				key, "is not an array of pairs of counts"))
-			cli_require_memory(in, profi_histogram_add(histogram, low, count) == 0);
+		if (profi_require(in,
+				  profi_json_as_count(json_array_get(pair, 0), &low) &&
+					  profi_json_as_count(json_array_get(pair, 1), &count),
+				  key, "is not an array of pairs of counts"))
+			profi_require_memory(in, profi_histogram_add(histogram, low, count) == 0);
 	}
 }
 
 /* What a null stands for, where the metrics before it say that there is a value. */
-static union profi_value null_value(struct cli_reader *in, enum profi_metric_id id)
+static union profi_value null_value(struct profi_json_reader *in, enum profi_metric_id id)
 {
 	if (id == PROFI_SLOWEST_RANK)
 		return (union profi_value){PROFI_RANK_VARIES};
 	if (is_real(profi_metrics[id].unit))
 		return (union profi_value){.real = (double)INFINITY};
-	cli_require(in, false, profi_metrics[id].key, "is null");
+	profi_require(in, false, profi_metrics[id].key, "is null");
 	return (union profi_value){0};
 }
 
 /* The writer leaves the spread over ranks out of a single process's profile. */
-static union profi_value missing_value(struct cli_reader *in, enum profi_metric_id id,
+static union profi_value missing_value(struct profi_json_reader *in, enum profi_metric_id id,
 				       unsigned place, const union profi_value *values)
 {
 	bool is_essential =
 		id == PROFI_CALLS || id == PROFI_TIME || id == PROFI_SELF || id == PROFI_MAX_THREAD;
 
-	cli_require(in, !is_essential || place == PROFI_IN_TOTALS, profi_metrics[id].key,
-		    "is missing");
+	profi_require(in, !is_essential || place == PROFI_IN_TOTALS, profi_metrics[id].key,
+		      "is missing");
 	if (id == PROFI_RANK_TIME)
 		return (union profi_value){values[PROFI_MAX_THREAD].count *
 					   values[PROFI_RANKS].count};
@@ -237,8 +237,8 @@ static union profi_value missing_value(struct cli_reader *in, enum profi_metric_
 	return (union profi_value){0};
 }
 
-void cli_metrics(struct cli_reader *in, const json_t *object, unsigned place,
-		 union profi_value *values)
+void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsigned place,
+			union profi_value *values)
 {
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
 		const struct profi_metric *metric = &profi_metrics[id];
@@ -250,10 +250,10 @@ void cli_metrics(struct cli_reader *in, const json_t *object, unsigned place,
 		if (!value)
 			values[id] = missing_value(in, id, place, values);
 		else if (!json_is_null(value))
-			values[id] = cli_value(in, value, metric->key, metric->unit);
+			values[id] = profi_json_value(in, value, metric->key, metric->unit);
 		else if (metric->needs == PROFI_NOTHING || values[metric->needs].count)
 			values[id] = null_value(in, id);
-		cli_require(in, profi_value_is_valid(id, values[id]), metric->key, "is negative");
+		profi_require(in, profi_value_is_valid(id, values[id]), metric->key, "is negative");
 		/* It is undefined, and must not reach what is derived from it. */
 		if (metric->needs != PROFI_NOTHING && !values[metric->needs].count)
 			values[id].count = 0;

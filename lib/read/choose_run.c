@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Telling apart the runs that share a folder. */
+#include "read/choose_run.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 #include <strings.h>
 #include <time.h>
 
-#include "cli/folder.h"
+#include "read/ranges.h"
 
 enum {
 	MOST_LISTED = 10,
@@ -21,9 +22,9 @@ struct run {
 	bool has_data;
 };
 
-struct cli_text cli_run_id(const struct profi_live_process *process)
+struct profi_phrase profi_live_run_id(const struct profi_live_process *process)
 {
-	struct cli_text id;
+	struct profi_phrase id;
 
 	(void)snprintf(id.text, sizeof id.text, "%08" PRIx32 "%08" PRIx32 "%08" PRIx32,
 		       process->run_id[0], process->run_id[1], process->run_id[2]);
@@ -53,24 +54,24 @@ static int by_run_rank_and_age(const void *left, const void *right)
 	int order = compare_ids(a, b);
 
 	if (!order)
-		order = cli_compare(a->rank, b->rank);
+		order = profi_compare(a->rank, b->rank);
 	if (!order)
-		order = cli_compare(b->start_date_ns, a->start_date_ns);
-	return order ? order : cli_compare(b->is_forked, a->is_forked);
+		order = profi_compare(b->start_date_ns, a->start_date_ns);
+	return order ? order : profi_compare(b->is_forked, a->is_forked);
 }
 
 static int newest_with_data_first(const void *left, const void *right)
 {
 	const struct run *a = left, *b = right;
-	int order = cli_compare(b->has_data, a->has_data);
+	int order = profi_compare(b->has_data, a->has_data);
 
 	if (!order)
-		order = cli_compare(b->date_ns, a->date_ns);
+		order = profi_compare(b->date_ns, a->date_ns);
 	return order ? order : compare_ids(a->processes, b->processes);
 }
 
 /* Gives the number of runs. */
-static size_t group(const struct cli_processes *all, struct run *runs)
+static size_t group(const struct profi_live_processes *all, struct run *runs)
 {
 	size_t count = 0;
 
@@ -91,7 +92,7 @@ static size_t group(const struct cli_processes *all, struct run *runs)
 	return count;
 }
 
-static void describe(const struct run *run, const char *role, const struct cli_source *source)
+static void describe(const struct run *run, const char *role, const struct profi_source *source)
 {
 	const char *command = profi_profile_find_metadata(&run->processes->profile, "command");
 	uint64_t date_ns = run->date_ns ? run->date_ns : run->processes->start_date_ns;
@@ -101,31 +102,33 @@ static void describe(const struct run *run, const char *role, const struct cli_s
 
 	if (localtime_r(&start, &local))
 		(void)strftime(date, sizeof date, "%F %T", &local);
-	cli_remark(source, "%s %s, begun %s, %zu process%s%s: %s", role,
-		   cli_run_id(run->processes).text, date, run->count, run->count > 1 ? "es" : "",
-		   run->has_data ? "" : ", nothing recorded",
-		   cli_show(command ? command : "?").text);
+	profi_remark(source, "%s %s, begun %s, %zu process%s%s: %s", role,
+		     profi_live_run_id(run->processes).text, date, run->count,
+		     run->count > 1 ? "es" : "", run->has_data ? "" : ", nothing recorded",
+		     profi_show(command ? command : "?").text);
 }
 
 static void list_others(const struct run *runs, size_t count, const struct run *chosen,
-			const struct cli_source *source)
+			const struct profi_source *source)
 {
 	size_t listed = 0, others = count - (chosen != NULL);
+	char role[64];
 
+	(void)snprintf(role, sizeof role, "%s can choose", source->options->run_option);
 	for (size_t i = 0; i < count && listed < MOST_LISTED; i++) {
 		if (&runs[i] == chosen)
 			continue;
-		describe(&runs[i], "--run can choose", source);
+		describe(&runs[i], role, source);
 		listed++;
 	}
 	if (others > listed)
-		cli_remark(source, "and %zu more", others - listed);
+		profi_remark(source, "and %zu more", others - listed);
 }
 
 static const struct run *choose(const struct run *runs, size_t count,
-				const struct cli_source *source)
+				const struct profi_source *source)
 {
-	const char *prefix = source->run_prefix;
+	const char *prefix = source->options->run_prefix;
 	const struct run *chosen = runs;
 	size_t matches = 0;
 
@@ -140,15 +143,16 @@ static const struct run *choose(const struct run *runs, size_t count,
 		return chosen;
 	}
 	for (size_t i = 0; i < count; i++) {
-		if (strncasecmp(cli_run_id(runs[i].processes).text, prefix, strlen(prefix)) == 0) {
+		if (strncasecmp(profi_live_run_id(runs[i].processes).text, prefix,
+				strlen(prefix)) == 0) {
 			chosen = &runs[i];
 			matches++;
 		}
 	}
 	if (matches == 1)
 		return chosen;
-	cli_remark(source, "%s run has an id that begins with \"%s\"",
-		   matches ? "more than one" : "no", cli_show(prefix).text);
+	profi_remark(source, "%s run has an id that begins with \"%s\"",
+		     matches ? "more than one" : "no", profi_show(prefix).text);
 	list_others(runs, count, NULL, source);
 	return NULL;
 }
@@ -193,7 +197,7 @@ static bool hides_data(const struct run *run, const struct profi_live_process *p
 }
 
 /* Of each rank it keeps the latest process and the children forked since. Gives their number. */
-static size_t keep_latest(struct cli_processes *all, const struct run *run)
+static size_t keep_latest(struct profi_live_processes *all, const struct run *run)
 {
 	uint64_t restart_ns = last_restart_ns(run), closed_rank = UINT64_MAX;
 	size_t kept = 0;
@@ -214,21 +218,22 @@ static size_t keep_latest(struct cli_processes *all, const struct run *run)
 	return kept;
 }
 
-bool cli_choose_run(struct cli_processes *processes, const struct cli_source *source)
+bool profi_choose_run(struct profi_live_processes *processes, const struct profi_source *source)
 {
 	struct run *runs = calloc(processes->count, sizeof *runs);
 	const struct run *chosen = runs ? choose(runs, group(processes, runs), source) : NULL;
 	bool is_chosen = chosen != NULL;
 
 	if (!runs)
-		cli_remark(source, "there is not enough memory");
+		profi_remark(source, "there is not enough memory");
 	if (chosen) {
 		processes->count = keep_latest(processes, chosen);
 		if (processes->count < chosen->count)
-			cli_remark(source,
-				   "left out %zu of the files with this id, as an earlier run's or "
-				   "as empty",
-				   chosen->count - processes->count);
+			profi_remark(
+				source,
+				"left out %zu of the files with this id, as an earlier run's or "
+				"as empty",
+				chosen->count - processes->count);
 	}
 	free(runs);
 	return is_chosen;

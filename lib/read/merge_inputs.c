@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Many inputs as one profile. A run is put together from its ranks before it meets other runs. */
+/* A run is put together from its ranks before it meets other runs. */
+#include "read/merge_inputs.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
@@ -8,10 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/input.h"
-#include "cli/numbers.h"
-#include "core/state/problems.h"
 #include "profile/pack.h"
+#include "read/ranges.h"
 
 enum {
 	MANY_INPUTS = 50,
@@ -34,6 +34,7 @@ struct pieces {
 
 /* Parsing is nearly all of the work, so threads share it. */
 struct reading {
+	const struct profi_read_options *options;
 	char *const *paths;
 	size_t count;
 	atomic_size_t next;
@@ -105,9 +106,9 @@ static void show_progress(const struct reading *reading)
 
 	if (reading->count < MANY_INPUTS)
 		return;
-	(void)snprintf(text, sizeof text, "prof: read %zu of %zu inputs", (size_t)reading->done,
+	(void)snprintf(text, sizeof text, "read %zu of %zu inputs", (size_t)reading->done,
 		       reading->count);
-	cli_progress(text);
+	reading->options->show_progress(text);
 }
 
 /* False once no input is left to try. */
@@ -116,7 +117,8 @@ static bool try_next(struct reading *reading)
 	struct profi_profile profile = {0};
 	size_t i = reading->next++;
 
-	if (i < reading->count && cli_input_try(&profile, reading->paths[i]) && profile.runs.count)
+	if (i < reading->count && profi_input_try(&profile, reading->paths[i]) &&
+	    profile.runs.count)
 		keep_input(reading, i, &profile);
 	profi_profile_free(&profile);
 	return i < reading->count;
@@ -147,7 +149,7 @@ static void try_all(struct reading *reading)
 }
 
 /* Folders, pipes, large files and bad ones, in their order, so that the messages are too. */
-static bool read_the_rest(struct reading *reading, const char *run_prefix)
+static bool read_the_rest(struct reading *reading)
 {
 	bool is_fine = true;
 
@@ -157,13 +159,14 @@ static bool read_the_rest(struct reading *reading, const char *run_prefix)
 		if (reading->is_read[i])
 			continue;
 		show_progress(reading);
-		if (!cli_input_read(&profile, reading->paths[i], run_prefix))
+		if (!profi_input_read(&profile, reading->paths[i], reading->options))
 			return false;
 		is_fine = profile.runs.count > 0;
 		if (is_fine)
 			keep_input(reading, i, &profile);
 		else
-			cli_complain("%s: it holds no run", cli_show(reading->paths[i]).text);
+			reading->options->complain("%s: it holds no run",
+						   profi_show(reading->paths[i]).text);
 		profi_profile_free(&profile);
 	}
 	return is_fine;
@@ -180,11 +183,11 @@ static int by_run_and_rank(const void *left, const void *right)
 	int order = compare_runs(a, b);
 
 	if (!order)
-		order = cli_compare(a->first_rank, b->first_rank);
+		order = profi_compare(a->first_rank, b->first_rank);
 	return order ? order : strcmp(a->path, b->path);
 }
 
-static bool are_distinct(const struct pieces *all)
+static bool are_distinct(const struct pieces *all, const struct profi_read_options *options)
 {
 	for (size_t i = 1; i < all->count; i++) {
 		const struct piece *a = &all->items[i - 1], *b = &all->items[i];
@@ -193,12 +196,13 @@ static bool are_distinct(const struct pieces *all)
 		if (compare_runs(a, b) || a->last_rank < b->first_rank)
 			continue;
 		if (strcmp(a->path, b->path) == 0)
-			cli_complain("%s: it is given twice", cli_show(a->path).text);
+			options->complain("%s: it is given twice", profi_show(a->path).text);
 		else
-			cli_complain("%s: it holds the same run as %s, %s; give only one of them",
-				     cli_show(b->path).text, cli_show(a->path).text,
-				     has_several_runs ? "and one has it merged with other runs"
-						      : "and their ranks overlap");
+			options->complain(
+				"%s: it holds the same run as %s, %s; give only one of them",
+				profi_show(b->path).text, profi_show(a->path).text,
+				has_several_runs ? "and one has it merged with other runs"
+						 : "and their ranks overlap");
 		return false;
 	}
 	return true;
@@ -216,31 +220,33 @@ static int merge_piece(struct profi_profile *run, const struct piece *piece)
  * A profile does not say how large its job was, so only ranks below the last are missed. Those
  * below the first are no problem of the profile, since a later merge may still bring them.
  */
-static int note_missing_ranks(struct profi_profile *run, const struct piece *pieces, size_t count)
+static int note_missing_ranks(struct profi_profile *run, const struct piece *pieces, size_t count,
+			      const struct profi_read_options *options)
 {
-	const char *kind = PROFI_RANK_MISSING;
-	struct cli_numbers missing = {0};
-	char message[sizeof(struct cli_text) + 64];
+	const char *kind = "rank_missing";
+	struct profi_ranges missing = {0};
+	char message[sizeof(struct profi_phrase) + 64];
 	uint64_t next = 0;
 
 	if (count < 2 || profi_profile_has_problem(run, kind))
 		return 0;
 	for (size_t i = 0; i < count; i++) {
 		if (pieces[i].first_rank > next)
-			cli_numbers_add(&missing, next, pieces[i].first_rank - 1);
+			profi_ranges_add(&missing, next, pieces[i].first_rank - 1);
 		next = pieces[i].last_rank + 1;
 	}
 	if (!missing.count)
 		return 0;
 	(void)snprintf(message, sizeof message, "no input holds %s",
-		       cli_numbers_text(&missing, "rank").text);
-	cli_complain("warning: %s of the run of %s", message, cli_show(pieces->path).text);
+		       profi_ranges_text(&missing, "rank").text);
+	options->complain("warning: %s of the run of %s", message, profi_show(pieces->path).text);
 	if (missing.count == pieces->first_rank)
 		return 0;
 	return profi_profile_add_problem(run, kind, "", message, missing.count);
 }
 
-static int append_run(struct profi_profile *profile, const struct piece *pieces, size_t count)
+static int append_run(struct profi_profile *profile, const struct piece *pieces, size_t count,
+		      const struct profi_read_options *options)
 {
 	struct profi_profile run = {0};
 	int error = 0;
@@ -248,7 +254,7 @@ static int append_run(struct profi_profile *profile, const struct piece *pieces,
 	for (size_t i = 0; i < count && !error; i++)
 		error = merge_piece(&run, &pieces[i]);
 	if (!error)
-		error = note_missing_ranks(&run, pieces, count);
+		error = note_missing_ranks(&run, pieces, count, options);
 	if (!error && run.runs.count)
 		error = profi_profile_append(profile, &run);
 	profi_profile_free(&run);
@@ -256,53 +262,55 @@ static int append_run(struct profi_profile *profile, const struct piece *pieces,
 }
 
 /* In the sorted order, so that reals round one way whatever the order of the inputs. */
-static bool merge_pieces(struct profi_profile *profile, const struct pieces *all)
+static bool merge_pieces(struct profi_profile *profile, const struct pieces *all,
+			 const struct profi_read_options *options)
 {
 	int error = 0;
 
 	for (size_t first = 0, end = 0; first < all->count && !error; first = end) {
 		while (end < all->count && !compare_runs(&all->items[first], &all->items[end]))
 			end++;
-		error = append_run(profile, &all->items[first], end - first);
+		error = append_run(profile, &all->items[first], end - first, options);
 	}
 	if (error) {
-		cli_complain("cannot merge the inputs: %s", strerror(-error));
+		options->complain("cannot merge the inputs: %s", strerror(-error));
 		profi_profile_free(profile);
 	}
 	return !error;
 }
 
-static bool read_and_merge(struct profi_profile *profile, struct reading *reading,
-			   const char *run_prefix)
+static bool read_and_merge(struct profi_profile *profile, struct reading *reading)
 {
 	struct pieces *all = &reading->all;
 
 	if (reading->is_read) {
 		try_all(reading);
-		if (!read_the_rest(reading, run_prefix))
+		if (!read_the_rest(reading))
 			return false;
 	}
 	if (!all->count || reading->error) {
-		cli_complain("there is not enough memory to read the inputs");
+		reading->options->complain("there is not enough memory to read the inputs");
 		return false;
 	}
 	show_progress(reading);
 	qsort(all->items, all->count, sizeof *all->items, by_run_and_rank);
-	return are_distinct(all) && merge_pieces(profile, all);
+	return are_distinct(all, reading->options) && merge_pieces(profile, all, reading->options);
 }
 
-bool cli_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
-		      const char *run_prefix)
+bool profi_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
+			const struct profi_read_options *options)
 {
-	struct reading reading = {
-		.paths = paths, .count = count, .lock = PTHREAD_MUTEX_INITIALIZER};
+	struct reading reading = {.options = options,
+				  .paths = paths,
+				  .count = count,
+				  .lock = PTHREAD_MUTEX_INITIALIZER};
 	bool is_merged;
 
 	if (count == 1)
-		return cli_input_read(profile, paths[0], run_prefix);
+		return profi_input_read(profile, paths[0], options);
 	reading.is_read = calloc(count, sizeof *reading.is_read);
-	is_merged = read_and_merge(profile, &reading, run_prefix);
-	cli_progress(NULL);
+	is_merged = read_and_merge(profile, &reading);
+	options->show_progress(NULL);
 	for (size_t i = 0; i < reading.all.count; i++)
 		free(reading.all.items[i].packed);
 	free(reading.all.items);

@@ -1,50 +1,36 @@
 /* SPDX-License-Identifier: MIT */
-#include "cli/folder.h"
+#include "read/live_folder.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "core/state/problems.h"
-
-void cli_remark(const struct cli_source *source, const char *format, ...)
-{
-	char remark[1024];
-	va_list arguments;
-
-	va_start(arguments, format);
-	(void)vsnprintf(remark, sizeof remark, format, arguments);
-	va_end(arguments);
-	if (!source->is_quiet)
-		cli_complain("%s: %s", cli_show(source->folder).text, remark);
-}
 
 static int is_live_file(const struct dirent *entry)
 {
 	return fnmatch("*.live", entry->d_name, 0) == 0;
 }
 
-static int note_unreadable(struct cli_job *job, const struct cli_source *source, const char *name,
-			   const char *why)
+static int note_unreadable(struct profi_live_job *job, const struct profi_source *source,
+			   const char *name, const char *why)
 {
 	job->unreadable_files++;
-	cli_remark(source, "cannot read \"%s\": %s", cli_show(name).text, why);
+	profi_remark(source, "cannot read \"%s\": %s", profi_show(name).text, why);
 	return profi_profile_add_problem(&job->profile, "live_failed", name, why, 1);
 }
 
 /* There is room for it among the processes. Fails only for want of memory. */
-static int read_file(struct cli_job *job, const struct cli_source *source, const char *name)
+static int read_file(struct profi_live_job *job, const struct profi_source *source,
+		     const char *name)
 {
 	struct profi_live_process *process = &job->processes.items[job->processes.count];
 	const char *why = NULL;
 	char *path;
 	int error;
 
-	if (asprintf(&path, "%s/%s", source->folder, name) < 0)
+	if (asprintf(&path, "%s/%s", source->path, name) < 0)
 		return -ENOMEM;
 	error = profi_live_read(path, process, &why);
 	free(path);
@@ -57,10 +43,10 @@ static int read_file(struct cli_job *job, const struct cli_source *source, const
 	return 0;
 }
 
-static int read_files(struct cli_job *job, const struct cli_source *source)
+static int read_files(struct profi_live_job *job, const struct profi_source *source)
 {
 	struct dirent **entries;
-	int count = scandir(source->folder, &entries, is_live_file, alphasort);
+	int count = scandir(source->path, &entries, is_live_file, alphasort);
 	int error;
 
 	if (count < 0)
@@ -76,9 +62,9 @@ static int read_files(struct cli_job *job, const struct cli_source *source)
 	return error;
 }
 
-static struct cli_numbers missing_ranks(const struct cli_processes *processes)
+static struct profi_ranges missing_ranks(const struct profi_live_processes *processes)
 {
-	struct cli_numbers missing = {0};
+	struct profi_ranges missing = {0};
 	uint64_t next = 0, ranks = 0;
 
 	for (size_t i = 0; i < processes->count; i++) {
@@ -87,12 +73,12 @@ static struct cli_numbers missing_ranks(const struct cli_processes *processes)
 		if (process->is_forked)
 			continue;
 		if (process->rank > next)
-			cli_numbers_add(&missing, next, process->rank - 1);
+			profi_ranges_add(&missing, next, process->rank - 1);
 		next = (uint64_t)process->rank + 1;
 		ranks = profi_max(ranks, process->ranks);
 	}
 	if (ranks > next)
-		cli_numbers_add(&missing, next, ranks - 1);
+		profi_ranges_add(&missing, next, ranks - 1);
 	return missing;
 }
 
@@ -121,10 +107,10 @@ static int merge_rank(struct profi_profile *into, const struct profi_live_proces
 	return error;
 }
 
-static int merge_processes(struct cli_job *job)
+static int merge_processes(struct profi_live_job *job)
 {
 	const struct profi_live_process *all = job->processes.items;
-	char message[sizeof(struct cli_text) + 64];
+	char message[sizeof(struct profi_phrase) + 64];
 
 	for (size_t first = 0, end = 0; first < job->processes.count; first = end) {
 		while (end < job->processes.count && all[end].rank == all[first].rank)
@@ -136,49 +122,50 @@ static int merge_processes(struct cli_job *job)
 	if (!job->missing_ranks.count)
 		return 0;
 	(void)snprintf(message, sizeof message, "the folder has no readable file of %s",
-		       cli_numbers_text(&job->missing_ranks, "rank").text);
-	return profi_profile_add_problem(&job->profile, PROFI_RANK_MISSING, "", message,
+		       profi_ranges_text(&job->missing_ranks, "rank").text);
+	return profi_profile_add_problem(&job->profile, "rank_missing", "", message,
 					 job->missing_ranks.count);
 }
 
-static bool fill(struct cli_job *job, const struct cli_source *source)
+static bool fill(struct profi_live_job *job, const struct profi_source *source)
 {
 	int error = read_files(job, source);
 
 	if (!error && !job->processes.count) {
 		if (!job->unreadable_files)
-			cli_remark(source, "it holds no live profile; a job makes one if PROF_LIVE "
-					   "names this folder");
+			profi_remark(source,
+				     "it holds no live profile; a job makes one if PROF_LIVE "
+				     "names this folder");
 		return false;
 	}
-	if (!error && !cli_choose_run(&job->processes, source))
+	if (!error && !profi_choose_run(&job->processes, source))
 		return false;
 	if (!error)
 		error = merge_processes(job);
 	if (error)
-		cli_remark(source, "%s", strerror(-error));
+		profi_remark(source, "%s", strerror(-error));
 	return !error;
 }
 
-bool cli_job_read(struct cli_job *job, const struct cli_source *source)
+bool profi_live_job_read(struct profi_live_job *job, const struct profi_source *source)
 {
-	*job = (struct cli_job){0};
+	*job = (struct profi_live_job){0};
 	if (fill(job, source))
 		return true;
-	cli_job_free(job);
+	profi_live_job_free(job);
 	return false;
 }
 
-bool cli_job_has_ranks(const struct cli_job *job)
+bool profi_live_job_has_ranks(const struct profi_live_job *job)
 {
 	return job->missing_ranks.count || job->processes.items[job->processes.count - 1].rank;
 }
 
-void cli_job_free(struct cli_job *job)
+void profi_live_job_free(struct profi_live_job *job)
 {
 	for (size_t i = 0; i < job->processes.count; i++)
 		profi_live_process_free(&job->processes.items[i]);
 	free(job->processes.items);
 	profi_profile_free(&job->profile);
-	*job = (struct cli_job){0};
+	*job = (struct profi_live_job){0};
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "cli/input.h"
+#include "read/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,11 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/folder.h"
-#include "read/json/document.h"
 #include "read/json/read.h"
+#include "read/live_folder.h"
 
-#define MOST_BYTES ((size_t)CLI_MOST_MIB << 20)
+#define MOST_BYTES ((size_t)PROFI_INPUT_MOST_MIB << 20)
 
 enum {
 	LEAST_ROOM = 1 << 16,
@@ -62,68 +61,69 @@ static int load(const char *path, size_t expected_size, struct contents *content
 	return error;
 }
 
-static bool read_file(struct profi_profile *profile, const char *path, size_t expected_size)
+static bool read_file(struct profi_profile *profile, const struct profi_source *source,
+		      size_t expected_size)
 {
 	struct contents contents = {0};
-	struct cli_text why;
-	int error = load(path, expected_size, &contents);
+	struct profi_phrase why;
+	int error = load(source->path, expected_size, &contents);
 	bool is_long = contents.size > LONG_FILE_BYTES, is_read;
 
 	if (is_long)
-		cli_progress("prof: reading a large profile");
-	is_read = !error && cli_read_json(profile, contents.bytes, contents.size, &why);
+		source->options->show_progress("reading a large profile");
+	is_read = !error && profi_read_json(profile, contents.bytes, contents.size, &why);
 	if (is_long)
-		cli_progress(NULL);
+		source->options->show_progress(NULL);
 	free(contents.bytes);
 	if (is_read)
 		return true;
 	if (error == -EFBIG)
-		cli_complain("%s: it is larger than the limit of %d MiB", cli_show(path).text,
-			     CLI_MOST_MIB);
+		profi_remark(source, "it is larger than the limit of %d MiB", PROFI_INPUT_MOST_MIB);
 	else if (error)
-		cli_complain("%s: %s", cli_show(path).text, strerror(-error));
-	else if (fnmatch("*.live", path, 0) == 0)
-		cli_complain("%s: a live file is not read alone; give its folder",
-			     cli_show(path).text);
+		profi_remark(source, "%s", strerror(-error));
+	else if (fnmatch("*.live", source->path, 0) == 0)
+		profi_remark(source, "a live file is not read alone; give its folder");
 	else
-		cli_complain("%s: %s", cli_show(path).text, cli_show(why.text).text);
+		profi_remark(source, "%s", profi_show(why.text).text);
 	return false;
 }
 
-static bool read_folder(struct profi_profile *profile, const char *path, const char *run_prefix)
+static bool read_folder(struct profi_profile *profile, const struct profi_source *source)
 {
-	struct cli_job job;
+	struct profi_live_job job;
 
-	if (!cli_job_read(&job, &(struct cli_source){.folder = path, .run_prefix = run_prefix}))
+	if (!profi_live_job_read(&job, source))
 		return false;
 	*profile = job.profile;
 	job.profile = (struct profi_profile){0};
-	cli_job_free(&job);
+	profi_live_job_free(&job);
 	return true;
 }
 
-bool cli_input_read(struct profi_profile *profile, const char *path, const char *run_prefix)
+bool profi_input_read(struct profi_profile *profile, const char *path,
+		      const struct profi_read_options *options)
 {
+	const struct profi_source source = {path, options};
 	struct stat status;
 
 	if (stat(path, &status)) {
-		cli_complain("%s: %s", cli_show(path).text, strerror(errno));
+		profi_remark(&source, "%s", strerror(errno));
 		return false;
 	}
 	if (S_ISDIR(status.st_mode))
-		return read_folder(profile, path, run_prefix);
-	return read_file(profile, path, (size_t)status.st_size);
+		return read_folder(profile, &source);
+	return read_file(profile, &source, (size_t)status.st_size);
 }
 
-bool cli_input_try(struct profi_profile *profile, const char *path)
+bool profi_input_try(struct profi_profile *profile, const char *path)
 {
 	struct contents contents = {0};
-	struct cli_text why;
+	struct profi_phrase why;
 	struct stat status;
 	bool is_read = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
 		       status.st_size <= LONG_FILE_BYTES &&
 		       load(path, (size_t)status.st_size, &contents) == 0 &&
-		       cli_read_json(profile, contents.bytes, contents.size, &why);
+		       profi_read_json(profile, contents.bytes, contents.size, &why);
 
 	free(contents.bytes);
 	return is_read;
