@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* prof diff: what changed between two runs or two sets of runs, and a gate on it. */
-#include "cli/diff/diff.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/diff/show.h"
+#include "cli/diff/side.h"
 
 #define DEFAULT_LEAST_SHARE 0.02
 
@@ -20,7 +20,7 @@ struct request {
 	size_t old_count; /* those before --vs */
 	bool has_vs;
 	bool all;
-	struct diff_gate gate;
+	struct profi_diff_gate gate;
 };
 
 /* Without its sign, 0.1 could mean a tenth or a thousandth. */
@@ -73,20 +73,20 @@ static void parse(struct request *request, int argc, char **argv)
 		cli_misused(&cli_diff, "no %s run is given", request->old_count ? "new" : "old");
 }
 
-static int compare(struct diff *diff, const struct request *request)
+static int compare(struct profi_diff *diff, const struct request *request)
 {
 	int error;
 
-	if (!diff_side_read(&diff->old, request->inputs, request->old_count) ||
-	    !diff_side_read(&diff->new, request->inputs + request->old_count,
-			    request->count - request->old_count))
+	if (!cli_diff_side_read(&diff->old, request->inputs, request->old_count) ||
+	    !cli_diff_side_read(&diff->new, request->inputs + request->old_count,
+				request->count - request->old_count))
 		return CLI_FAILED;
-	diff_sides_warn(&diff->old, &diff->new);
-	if (!diff_measure(diff) || !diff_judge(diff)) {
+	cli_diff_sides_warn(&diff->old, &diff->new);
+	if (!profi_diff_measure(diff) || !profi_diff_judge(diff)) {
 		cli_complain("there is no memory for the comparison");
 		return CLI_FAILED;
 	}
-	error = diff_show(diff, request->all);
+	error = cli_diff_show(diff, request->all);
 	if (error) {
 		cli_complain("cannot write to stdout: %s", strerror(-error));
 		return CLI_FAILED;
@@ -98,14 +98,14 @@ static int run(int argc, char **argv)
 {
 	char *inputs[argc];
 	struct request request = {.inputs = inputs, .gate.least_share = DEFAULT_LEAST_SHARE};
-	struct diff diff = {.old.title = "old", .new.title = "new"};
+	struct profi_diff diff = {.old.title = "old", .new.title = "new"};
 	int status;
 
 	parse(&request, argc, argv);
 	diff.gate = request.gate;
 	status = compare(&diff, &request);
-	diff_side_free(&diff.old);
-	diff_side_free(&diff.new);
+	cli_diff_side_free(&diff.old);
+	cli_diff_side_free(&diff.new);
 	profi_table_free(&diff.table);
 	profi_strings_free(&diff.strings);
 	return status;

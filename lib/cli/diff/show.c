@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* A comparison as text: the table of changes, their count, and the gate's answer. */
+#include "cli/diff/show.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/escape.h"
 #include "base/units.h"
 #include "cli/cli.h"
-#include "cli/diff/diff.h"
 #include "report/text/text.h"
 
 enum {
@@ -26,17 +26,17 @@ enum {
 static const struct {
 	const char *word;
 	const char *colour;
-} verdicts[DIFF_VERDICTS] = {
-	[DIFF_SAME] = {"", ""},
-	[DIFF_SLOWER] = {"slower", RED},
-	[DIFF_FASTER] = {"faster", GREEN},
-	[DIFF_NEW] = {"new", YELLOW},
-	[DIFF_GONE] = {"gone", YELLOW},
-	[DIFF_UNCLEAR] = {"unclear", YELLOW},
+} verdicts[PROFI_DIFF_VERDICTS] = {
+	[PROFI_DIFF_SAME] = {"", ""},
+	[PROFI_DIFF_SLOWER] = {"slower", RED},
+	[PROFI_DIFF_FASTER] = {"faster", GREEN},
+	[PROFI_DIFF_NEW] = {"new", YELLOW},
+	[PROFI_DIFF_GONE] = {"gone", YELLOW},
+	[PROFI_DIFF_UNCLEAR] = {"unclear", YELLOW},
 };
 
 struct page {
-	const struct diff *diff;
+	const struct profi_diff *diff;
 	struct profi_sink *sink;
 	struct profi_paragraph text;
 	bool has_colour;
@@ -61,15 +61,16 @@ static struct label clipped(const char *name, size_t width)
 	return label;
 }
 
-static struct label name_of(const struct diff_row *row, size_t width)
+static struct label name_of(const struct profi_diff_row *row, size_t width)
 {
 	static const char suffix[] = " (device)";
 	struct label label;
 	size_t length;
 
 	if (!row->name)
-		return clipped(row->kind == DIFF_RUN ? "(whole run)" : "(whole stage)", width);
-	if (row->kind != DIFF_DEVICE)
+		return clipped(row->kind == PROFI_DIFF_RUN ? "(whole run)" : "(whole stage)",
+			       width);
+	if (row->kind != PROFI_DIFF_DEVICE)
 		return clipped(row->name, width);
 	profi_clip(label.text, sizeof label.text - sizeof suffix, row->name,
 		   width - strlen(suffix));
@@ -78,12 +79,12 @@ static struct label name_of(const struct diff_row *row, size_t width)
 	return label;
 }
 
-static struct label stage_of(const struct diff_row *row)
+static struct label stage_of(const struct profi_diff_row *row)
 {
-	return row->kind == DIFF_RUN ? (struct label){""} : clipped(row->stage, STAGE_WIDTH);
+	return row->kind == PROFI_DIFF_RUN ? (struct label){""} : clipped(row->stage, STAGE_WIDTH);
 }
 
-static struct profi_figure change_of(struct diff_pair pair)
+static struct profi_figure change_of(struct profi_diff_pair pair)
 {
 	struct profi_figure figure = {""};
 
@@ -114,7 +115,7 @@ static struct profi_cursor put_cells(struct page *page, const char *const cells[
 		cursor.spaces++;
 		profi_cursor_put(&cursor, cells[1], page->stage_width, true);
 	}
-	for (size_t i = 2; i < 5U + diff_knows_noise(page->diff); i++) {
+	for (size_t i = 2; i < 5U + profi_diff_knows_noise(page->diff); i++) {
 		cursor.spaces++;
 		profi_cursor_put(&cursor, cells[i], FIGURE_WIDTH - 1, false);
 	}
@@ -127,11 +128,11 @@ static struct profi_figure amount_of(double amount)
 					   : profi_figure_amount(amount, "");
 }
 
-static void put_work(struct page *page, const struct diff_row *row)
+static void put_work(struct page *page, const struct profi_diff_row *row)
 {
 	page->text.indent = WORK_INDENT;
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
-		struct diff_pair pair = row->work[id];
+		struct profi_diff_pair pair = row->work[id];
 		struct profi_figure change = change_of(pair);
 		int indent = page->text.column ? 0 : WORK_INDENT;
 
@@ -151,7 +152,7 @@ static void put_work(struct page *page, const struct diff_row *row)
 		profi_paragraph_end(&page->text);
 }
 
-static void put_row(struct page *page, const struct diff_row *row)
+static void put_row(struct page *page, const struct profi_diff_row *row)
 {
 	bool in_both = row->in_old && row->in_new;
 	struct label name = name_of(row, page->name_width), stage = stage_of(row);
@@ -169,7 +170,7 @@ static void put_row(struct page *page, const struct diff_row *row)
 	struct profi_cursor cursor = put_cells(page, cells);
 	char symbols[PROFI_MARKS_BYTES];
 
-	if (row->verdict != DIFF_SAME) {
+	if (row->verdict != PROFI_DIFF_SAME) {
 		profi_put_spaces(page->sink, cursor.spaces + 2);
 		put_coloured(page, row->fails ? BOLD_RED : verdicts[row->verdict].colour,
 			     row->fails ? "FAILS" : verdicts[row->verdict].word);
@@ -184,16 +185,16 @@ static void put_row(struct page *page, const struct diff_row *row)
 /* Rows that did not change are shown only if all fit. */
 static void choose_rows(struct page *page, bool all)
 {
-	const struct diff *diff = page->diff;
+	const struct profi_diff *diff = page->diff;
 	size_t room = NAME_WIDTH;
 
 	page->shown = all || diff->count <= MOST_ROWS ? diff->count : 1;
 	while (page->shown < diff->count && page->shown < MOST_ROWS &&
-	       diff_row_changed(&diff->rows[page->shown]))
+	       profi_diff_row_changed(&diff->rows[page->shown]))
 		page->shown++;
 	page->stage_width = strlen("stage");
 	for (size_t i = 0; i < page->shown; i++) {
-		const struct diff_row *row = &diff->rows[i];
+		const struct profi_diff_row *row = &diff->rows[i];
 
 		page->name_width =
 			profi_max(page->name_width, profi_columns(name_of(row, room).text));
@@ -206,12 +207,12 @@ static void choose_rows(struct page *page, bool all)
 static void put_table(struct page *page)
 {
 	static const char *const titles[] = {"event", "stage", "old", "new", "change", "noise"};
-	const struct diff *diff = page->diff;
+	const struct profi_diff *diff = page->diff;
 	uint32_t flags = 0;
 
 	profi_paragraph_add(&page->text, "", "%zu old run%s against %zu new run%s", diff->old.count,
 			    plural(diff->old.count), diff->new.count, plural(diff->new.count));
-	if (!diff_knows_noise(diff))
+	if (!profi_diff_knows_noise(diff))
 		profi_paragraph_add(&page->text, ";", "the noise is unknown with one run a side");
 	profi_paragraph_end(&page->text);
 	profi_put_char(page->sink, '\n');
@@ -227,39 +228,40 @@ static void put_table(struct page *page)
 
 static void put_counts(struct page *page)
 {
-	const struct diff *diff = page->diff;
-	size_t counts[DIFF_VERDICTS] = {0};
+	const struct profi_diff *diff = page->diff;
+	size_t counts[PROFI_DIFF_VERDICTS] = {0};
 
 	for (size_t i = 0; i < diff->count; i++)
 		counts[diff->rows[i].verdict]++;
 	page->text.indent = 0;
-	for (enum diff_verdict verdict = DIFF_SLOWER; verdict < DIFF_VERDICTS; verdict++) {
+	for (enum profi_diff_verdict verdict = PROFI_DIFF_SLOWER; verdict < PROFI_DIFF_VERDICTS;
+	     verdict++) {
 		if (counts[verdict])
 			profi_paragraph_add(&page->text, ",", "%s %s",
 					    profi_figure_count(counts[verdict]).text,
 					    verdicts[verdict].word);
 	}
 	profi_paragraph_add(&page->text, ",", "%s about as long as before",
-			    profi_figure_count(counts[DIFF_SAME]).text);
+			    profi_figure_count(counts[PROFI_DIFF_SAME]).text);
 	if (page->shown < diff->count)
 		profi_paragraph_add(&page->text, ";", "--all shows the other %s row%s",
 				    profi_figure_count(diff->count - page->shown).text,
 				    plural(diff->count - page->shown));
 	profi_paragraph_end(&page->text);
-	if (counts[DIFF_UNCLEAR])
+	if (counts[PROFI_DIFF_UNCLEAR])
 		profi_put(page->sink, "unclear: above the limit, but noise could explain it; more "
 				      "runs would tell\n");
 }
 
-static void put_failure(struct page *page, const struct diff_row *row)
+static void put_failure(struct page *page, const struct profi_diff_row *row)
 {
-	const struct diff_row *run = page->diff->rows;
+	const struct profi_diff_row *run = page->diff->rows;
 	struct profi_paragraph *text = &page->text;
 
 	text->indent = WORK_INDENT;
-	if (row->kind == DIFF_RUN)
+	if (row->kind == PROFI_DIFF_RUN)
 		profi_paragraph_add(text, "", "  the whole run");
-	else if (row->kind == DIFF_STAGE)
+	else if (row->kind == PROFI_DIFF_STAGE)
 		profi_paragraph_add(text, "", "  stage \"%s\"",
 				    clipped(row->stage, NAME_WIDTH).text);
 	else
@@ -267,18 +269,18 @@ static void put_failure(struct page *page, const struct diff_row *row)
 	if (row->name && page->diff->many_stages)
 		profi_paragraph_add(text, "", "in stage \"%s\"",
 				    clipped(row->stage, NAME_WIDTH).text);
-	if (row->verdict == DIFF_NEW)
+	if (row->verdict == PROFI_DIFF_NEW)
 		profi_paragraph_add(text, ":", "new, in a run that changed by %s",
 				    change_of(run->ns).text);
 	else
 		profi_paragraph_add(text, ":", "%s -> %s %s", profi_figure_time(row->ns.old).text,
 				    profi_figure_time(row->ns.new).text, change_of(row->ns).text);
-	if (row->verdict != DIFF_NEW && diff_knows_noise(page->diff))
+	if (row->verdict != PROFI_DIFF_NEW && profi_diff_knows_noise(page->diff))
 		profi_paragraph_add(text, ",", "noise %s", profi_figure_share(row->noise, 1).text);
 	if (row->quick_evidence.old > 0)
 		profi_paragraph_add(text, ",", "but %s even at the pace of its quickest call",
 				    change_of(row->quick_evidence).text);
-	if (row->kind != DIFF_RUN)
+	if (row->kind != PROFI_DIFF_RUN)
 		profi_paragraph_add(text, ",", "%s of the run",
 				    profi_figure_share(row->ns.new, run->ns.new).text);
 	profi_paragraph_end(text);
@@ -286,13 +288,14 @@ static void put_failure(struct page *page, const struct diff_row *row)
 
 static void put_gate(struct page *page)
 {
-	const struct diff *diff = page->diff;
+	const struct profi_diff *diff = page->diff;
 	size_t listed = 0;
 
 	put_coloured(page, diff->failures ? BOLD_RED : GREEN, diff->failures ? "FAIL: " : "PASS: ");
 	profi_paragraph_add(&page->text, "", "%zu of %zu row%s grew by more than %g%%%s",
 			    diff->failures, diff->judged, plural(diff->judged),
-			    100 * diff->gate.limit, diff_knows_noise(diff) ? " and the noise" : "");
+			    100 * diff->gate.limit,
+			    profi_diff_knows_noise(diff) ? " and the noise" : "");
 	profi_paragraph_add(&page->text, ";", "rows under %g%% of the run do not count",
 			    100 * diff->gate.least_share);
 	profi_paragraph_end(&page->text);
@@ -308,7 +311,7 @@ static void put_gate(struct page *page)
 	profi_paragraph_end(&page->text);
 }
 
-int diff_show(const struct diff *diff, bool all)
+int cli_diff_show(const struct profi_diff *diff, bool all)
 {
 	struct profi_sink sink;
 	struct page page = {.diff = diff,

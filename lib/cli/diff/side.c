@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* One side of a comparison: its inputs, sorted into runs. */
+#include "cli/diff/side.h"
+
 #include <dirent.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,7 +9,6 @@
 #include <strings.h>
 
 #include "cli/cli.h"
-#include "cli/diff/diff.h"
 #include "read/merge_inputs.h"
 
 struct files {
@@ -70,7 +70,7 @@ static bool share_a_run(const struct profi_profile *a, const struct profi_profil
 }
 
 /* Keeps the first file of each run, and notes which run each file is of. */
-static bool find_runs(struct diff_side *side, const struct files *files, size_t *run_of)
+static bool find_runs(struct profi_diff_side *side, const struct files *files, size_t *run_of)
 {
 	for (size_t i = 0; i < files->count; i++) {
 		struct profi_profile profile = {0};
@@ -89,8 +89,8 @@ static bool find_runs(struct diff_side *side, const struct files *files, size_t 
 	return true;
 }
 
-static bool join_pieces(struct diff_side *side, const struct files *files, const size_t *run_of,
-			char **pieces)
+static bool join_pieces(struct profi_diff_side *side, const struct files *files,
+			const size_t *run_of, char **pieces)
 {
 	for (size_t run = 0; run < side->count; run++) {
 		size_t count = 0;
@@ -109,7 +109,7 @@ static bool join_pieces(struct diff_side *side, const struct files *files, const
 	return true;
 }
 
-static bool read_files(struct diff_side *side, const struct files *files)
+static bool read_files(struct profi_diff_side *side, const struct files *files)
 {
 	size_t *run_of = calloc(files->count + 1, sizeof *run_of);
 	char **pieces = calloc(files->count + 1, sizeof *pieces);
@@ -125,7 +125,7 @@ static bool read_files(struct diff_side *side, const struct files *files)
 	return done;
 }
 
-bool diff_side_read(struct diff_side *side, char *const *paths, size_t count)
+bool cli_diff_side_read(struct profi_diff_side *side, char *const *paths, size_t count)
 {
 	struct files files = {0};
 	bool done = true;
@@ -139,14 +139,14 @@ bool diff_side_read(struct diff_side *side, char *const *paths, size_t count)
 	return done;
 }
 
-void diff_side_free(struct diff_side *side)
+void cli_diff_side_free(struct profi_diff_side *side)
 {
 	for (size_t i = 0; i < side->count; i++)
 		profi_profile_free(&side->runs[i]);
 	free(side->runs);
 }
 
-static void warn_of_side(const struct diff_side *side)
+static void warn_of_side(const struct profi_diff_side *side)
 {
 	uint64_t ranks = profi_profile_summary(&side->runs[0]).ranks;
 	bool is_unfinished = false, is_merged = false, is_mixed = false;
@@ -168,7 +168,7 @@ static void warn_of_side(const struct diff_side *side)
 			     side->title);
 }
 
-void diff_sides_warn(const struct diff_side *old, const struct diff_side *new)
+void cli_diff_sides_warn(const struct profi_diff_side *old, const struct profi_diff_side *new)
 {
 	struct profi_run before = profi_profile_summary(&old->runs[0]);
 	struct profi_run after = profi_profile_summary(&new->runs[0]);

@@ -2,7 +2,7 @@
 /* The rows of a comparison, and each one's figures on the two sides. */
 #include <stdlib.h>
 
-#include "cli/diff/diff.h"
+#include "analysis/diff/diff.h"
 
 #define REAL_ROUNDING 1e-9 /* sums of flops depend on their order */
 
@@ -13,7 +13,7 @@ enum {
 
 /* One row as each run has it: the old runs, then the new. */
 struct column {
-	const struct diff *diff;
+	const struct profi_diff *diff;
 	size_t count;
 	const struct profi_row **rows; /* NULL where a run lacks it */
 	struct profi_row *totals;
@@ -21,16 +21,17 @@ struct column {
 	double *scratch;
 };
 
-static const struct profi_profile *run_at(const struct diff *diff, size_t i)
+static const struct profi_profile *run_at(const struct profi_diff *diff, size_t i)
 {
 	return i < diff->old.count ? &diff->old.runs[i] : &diff->new.runs[i - diff->old.count];
 }
 
-static bool add_row(struct diff *diff, enum diff_kind kind, const char *stage, const char *name)
+static bool add_row(struct profi_diff *diff, enum profi_diff_kind kind, const char *stage,
+		    const char *name)
 {
 	const uint32_t key[3] = {profi_strings_get(&diff->strings, stage),
 				 profi_strings_get(&diff->strings, name ? name : ""), kind};
-	struct diff_row *row;
+	struct profi_diff_row *row;
 
 	if (key[0] == PROFI_NONE || key[1] == PROFI_NONE)
 		return false;
@@ -50,7 +51,7 @@ static bool has_host_figures(const struct profi_row *row)
 }
 
 /* A run's only stage would repeat the run. */
-static bool add_rows_of(struct diff *diff, const struct profi_profile *run)
+static bool add_rows_of(struct profi_diff *diff, const struct profi_profile *run)
 {
 	const struct profi_row *rows = run->rows.items;
 	bool added = true;
@@ -60,18 +61,19 @@ static bool add_rows_of(struct diff *diff, const struct profi_profile *run)
 		const char *name = profi_text(run, rows[i].name);
 
 		if (rows[i].kind == PROFI_ROW_STAGE && diff->many_stages)
-			added = add_row(diff, DIFF_STAGE, stage, NULL);
+			added = add_row(diff, PROFI_DIFF_STAGE, stage, NULL);
 		if (rows[i].kind != PROFI_ROW_EVENT)
 			continue;
 		if (has_host_figures(&rows[i]))
-			added = add_row(diff, DIFF_EVENT, stage, name);
+			added = add_row(diff, PROFI_DIFF_EVENT, stage, name);
 		if (added && rows[i].values[PROFI_DEVICE_CALLS].count)
-			added = add_row(diff, DIFF_DEVICE, stage, name);
+			added = add_row(diff, PROFI_DIFF_DEVICE, stage, name);
 	}
 	return added;
 }
 
-static void sum_stages(struct diff *diff, const struct profi_profile *run, struct profi_row *total)
+static void sum_stages(struct profi_diff *diff, const struct profi_profile *run,
+		       struct profi_row *total)
 {
 	const struct profi_row *rows = run->rows.items;
 	uint32_t main_stage = profi_strings_find(&run->strings, "main");
@@ -83,17 +85,17 @@ static void sum_stages(struct diff *diff, const struct profi_profile *run, struc
 	}
 }
 
-static const struct profi_row *find_row(const struct column *column, const struct diff_row *row,
-					size_t run)
+static const struct profi_row *find_row(const struct column *column,
+					const struct profi_diff_row *row, size_t run)
 {
 	const struct profi_row *found;
 
-	if (row->kind == DIFF_RUN)
+	if (row->kind == PROFI_DIFF_RUN)
 		return &column->totals[run];
 	found = profi_profile_find_row(run_at(column->diff, run),
 				       row->name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, row->stage,
 				       row->name);
-	if (found && row->kind == DIFF_DEVICE && !found->values[PROFI_DEVICE_CALLS].count)
+	if (found && row->kind == PROFI_DIFF_DEVICE && !found->values[PROFI_DEVICE_CALLS].count)
 		return NULL;
 	return found;
 }
@@ -105,34 +107,34 @@ static double runs_in(const struct profi_profile *run)
 
 /* What the program waits for: the longest thread, and a rank's part of the devices' time. */
 static double time_of(const struct profi_profile *run, const struct profi_row *row,
-		      enum diff_kind kind)
+		      enum profi_diff_kind kind)
 {
 	double ranks = (double)profi_max(row->values[PROFI_RANKS].count, 1);
 
-	if (kind == DIFF_RUN)
+	if (kind == PROFI_DIFF_RUN)
 		return (double)profi_profile_summary(run).elapsed_ns;
-	if (kind == DIFF_DEVICE)
+	if (kind == PROFI_DIFF_DEVICE)
 		return (double)row->values[PROFI_DEVICE_TIME].count / ranks;
 	return (double)row->values[PROFI_MAX_THREAD].count;
 }
 
-static void sort_sides(const struct column *column, struct diff_sample *old,
-		       struct diff_sample *new)
+static void sort_sides(const struct column *column, struct profi_diff_figures *old,
+		       struct profi_diff_figures *new)
 {
-	*old = (struct diff_sample){column->values, column->diff->old.count};
-	*new = (struct diff_sample){column->values + old->count, column->diff->new.count};
-	diff_sort(old->values, old->count);
-	diff_sort(new->values, new->count);
+	*old = (struct profi_diff_figures){column->values, column->diff->old.count};
+	*new = (struct profi_diff_figures){column->values + old->count, column->diff->new.count};
+	profi_diff_sort(old->values, old->count);
+	profi_diff_sort(new->values, new->count);
 }
 
-static double slowest_of(struct diff_sample sample)
+static double slowest_of(struct profi_diff_figures side)
 {
-	return sample.values[sample.count - 1 - sample.count / RUNS_PER_OUTLIER];
+	return side.values[side.count - 1 - side.count / RUNS_PER_OUTLIER];
 }
 
-static void measure_time(const struct column *column, struct diff_row *row)
+static void measure_time(const struct column *column, struct profi_diff_row *row)
 {
-	struct diff_sample old, new;
+	struct profi_diff_figures old, new;
 
 	for (size_t i = 0; i < column->count; i++) {
 		const struct profi_row *found = column->rows[i];
@@ -141,10 +143,10 @@ static void measure_time(const struct column *column, struct diff_row *row)
 		column->values[i] = found ? time_of(run, found, row->kind) / runs_in(run) : 0;
 	}
 	sort_sides(column, &old, &new);
-	row->ns = diff_typical(old, new, column->scratch);
-	row->least_ns = (struct diff_pair){old.values[0], new.values[0]};
-	row->most_ns = (struct diff_pair){slowest_of(old), slowest_of(new)};
-	row->deviation = diff_deviation(old, new, column->scratch);
+	row->ns = profi_diff_typical(old, new, column->scratch);
+	row->least_ns = (struct profi_diff_pair){old.values[0], new.values[0]};
+	row->most_ns = (struct profi_diff_pair){slowest_of(old), slowest_of(new)};
+	row->deviation = profi_diff_deviation(old, new, column->scratch);
 }
 
 static double quickest_call(const struct profi_row *row)
@@ -154,7 +156,7 @@ static double quickest_call(const struct profi_row *row)
 
 static double middle_call(const struct profi_row *row)
 {
-	return diff_middle_mean(&row->durations_ns);
+	return profi_diff_middle_mean(&row->durations_ns);
 }
 
 /* False if a run has too few calls. */
@@ -171,44 +173,46 @@ static bool fill_at_pace(const struct column *column, double (*call_ns)(const st
 	return true;
 }
 
-static void measure_paced(const struct column *column, struct diff_paced *paced)
+static void measure_paced(const struct column *column, struct profi_diff_paced *paced)
 {
-	struct diff_sample old, new;
+	struct profi_diff_figures old, new;
 
 	if (!fill_at_pace(column, quickest_call))
 		return;
 	sort_sides(column, &old, &new);
-	paced->typical = diff_typical(old, new, column->scratch);
-	paced->least = (struct diff_pair){old.values[0], new.values[0]};
-	paced->deviation = diff_deviation(old, new, column->scratch);
+	paced->typical = profi_diff_typical(old, new, column->scratch);
+	paced->least = (struct profi_diff_pair){old.values[0], new.values[0]};
+	paced->deviation = profi_diff_deviation(old, new, column->scratch);
 	fill_at_pace(column, middle_call);
 	sort_sides(column, &old, &new);
-	paced->most = (struct diff_pair){slowest_of(old), slowest_of(new)};
+	paced->most = (struct profi_diff_pair){slowest_of(old), slowest_of(new)};
 }
 
-static bool is_work(enum profi_metric_id id, enum diff_kind kind)
+static bool is_work(enum profi_metric_id id, enum profi_diff_kind kind)
 {
 	const struct profi_metric *metric = &profi_metrics[id];
 	bool on_device =
 		id == PROFI_DEVICE_CALLS || id == PROFI_DEVICE_FLOPS || id == PROFI_DEVICE_BYTES;
 
 	if (id == PROFI_CALLS)
-		return kind == DIFF_EVENT;
+		return kind == PROFI_DIFF_EVENT;
 	if (!(metric->places & PROFI_IN_TOTALS) ||
 	    (metric->unit != PROFI_UNIT_COUNT && metric->unit != PROFI_UNIT_REAL))
 		return false;
-	return kind == DIFF_RUN || kind == DIFF_STAGE || on_device == (kind == DIFF_DEVICE);
+	return kind == PROFI_DIFF_RUN || kind == PROFI_DIFF_STAGE ||
+	       on_device == (kind == PROFI_DIFF_DEVICE);
 }
 
-static bool lies_below(struct diff_sample low, struct diff_sample high)
+static bool lies_below(struct profi_diff_figures low, struct profi_diff_figures high)
 {
 	return low.values[low.count - 1] * (1 + REAL_ROUNDING) < high.values[0];
 }
 
 /* Counts vary too, as those of a polling loop do. One has changed if no runs' ranges overlap. */
-static void measure_work(const struct column *column, struct diff_row *row, enum profi_metric_id id)
+static void measure_work(const struct column *column, struct profi_diff_row *row,
+			 enum profi_metric_id id)
 {
-	struct diff_sample old, new;
+	struct profi_diff_figures old, new;
 
 	for (size_t i = 0; i < column->count; i++) {
 		const struct profi_row *found = column->rows[i];
@@ -219,11 +223,11 @@ static void measure_work(const struct column *column, struct diff_row *row, enum
 	sort_sides(column, &old, &new);
 	if (!lies_below(old, new) && !lies_below(new, old))
 		return;
-	row->work[id] = diff_typical(old, new, column->scratch);
+	row->work[id] = profi_diff_typical(old, new, column->scratch);
 	row->work_changed = true;
 }
 
-static void measure_row(const struct column *column, struct diff_row *row)
+static void measure_row(const struct column *column, struct profi_diff_row *row)
 {
 	for (size_t i = 0; i < column->count; i++) {
 		column->rows[i] = find_row(column, row, i);
@@ -233,7 +237,7 @@ static void measure_row(const struct column *column, struct diff_row *row)
 		*(i < column->diff->old.count ? &row->in_old : &row->in_new) = true;
 	}
 	measure_time(column, row);
-	if (row->kind == DIFF_EVENT)
+	if (row->kind == PROFI_DIFF_EVENT)
 		measure_paced(column, &row->paced);
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
 		if (is_work(id, row->kind))
@@ -241,9 +245,9 @@ static void measure_row(const struct column *column, struct diff_row *row)
 	}
 }
 
-static bool measure_rows(struct diff *diff, const struct column *column)
+static bool measure_rows(struct profi_diff *diff, const struct column *column)
 {
-	bool added = add_row(diff, DIFF_RUN, "", NULL);
+	bool added = add_row(diff, PROFI_DIFF_RUN, "", NULL);
 
 	for (size_t i = 0; i < column->count; i++)
 		sum_stages(diff, run_at(diff, i), &column->totals[i]);
@@ -258,7 +262,7 @@ static bool measure_rows(struct diff *diff, const struct column *column)
 	return true;
 }
 
-bool diff_measure(struct diff *diff)
+bool profi_diff_measure(struct profi_diff *diff)
 {
 	size_t count = diff->old.count + diff->new.count;
 	struct column column = {
@@ -267,7 +271,7 @@ bool diff_measure(struct diff *diff)
 		.rows = calloc(count, sizeof(const struct profi_row *)),
 		.totals = calloc(count, sizeof *column.totals),
 		.values = calloc(count, sizeof *column.values),
-		.scratch = calloc(diff_scratch_size(diff->old.count, diff->new.count),
+		.scratch = calloc(profi_diff_scratch_size(diff->old.count, diff->new.count),
 				  sizeof *column.scratch),
 	};
 	bool done = column.rows && column.totals && column.values && column.scratch &&

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/diff/diff.h"
+#include "analysis/diff/diff.h"
 
 /* A smaller change is not called one, however steady the runs are. */
 #define LEAST_CHANGE 0.02
@@ -14,23 +14,24 @@
 
 #define TIME_SLICES_NS 10e6 /* what a wait or two for a CPU can add */
 
-static double longer_of(struct diff_pair ns)
+static double longer_of(struct profi_diff_pair ns)
 {
 	return ns.old > ns.new ? ns.old : ns.new;
 }
 
-static double size_of_change(struct diff_pair ns)
+static double size_of_change(struct profi_diff_pair ns)
 {
 	return ns.old > ns.new ? ns.old - ns.new : ns.new - ns.old;
 }
 
-static bool is_judged(const struct diff *diff, const struct diff_row *row)
+static bool is_judged(const struct profi_diff *diff, const struct profi_diff_row *row)
 {
-	return row->kind == DIFF_RUN || row->ns.new >= diff->gate.least_share * diff->rows->ns.new;
+	return row->kind == PROFI_DIFF_RUN ||
+	       row->ns.new >= diff->gate.least_share * diff->rows->ns.new;
 }
 
 /* Among many rows, some have runs that agree by luck. So none counts as steadier than most are. */
-static bool find_noise(struct diff *diff)
+static bool find_noise(struct profi_diff *diff)
 {
 	double *deviations = calloc(diff->count, sizeof *deviations);
 	double usual;
@@ -41,42 +42,43 @@ static bool find_noise(struct diff *diff)
 		if (is_judged(diff, &diff->rows[i]))
 			deviations[diff->judged++] = diff->rows[i].deviation;
 	}
-	diff_sort(deviations, diff->judged);
+	profi_diff_sort(deviations, diff->judged);
 	usual = deviations[(diff->judged - 1) / 2];
 	free(deviations);
-	diff->margin = diff_margin(diff->old.count, diff->new.count, diff->judged);
-	for (struct diff_row *row = diff->rows; row < diff->rows + diff->count; row++)
+	diff->margin = profi_diff_margin(diff->old.count, diff->new.count, diff->judged);
+	for (struct profi_diff_row *row = diff->rows; row < diff->rows + diff->count; row++)
 		row->noise = diff->margin * (row->deviation > usual ? row->deviation : usual);
 	return true;
 }
 
-static bool grew_by(struct diff_pair ns, double part)
+static bool grew_by(struct profi_diff_pair ns, double part)
 {
 	return ns.new - ns.old > part *ns.old;
 }
 
-static enum diff_verdict verdict_of(const struct diff *diff, const struct diff_row *row)
+static enum profi_diff_verdict verdict_of(const struct profi_diff *diff,
+					  const struct profi_diff_row *row)
 {
 	double change = size_of_change(row->ns);
 	double shorter = longer_of(row->ns) - change;
 
 	if (!row->in_old || !row->in_new)
-		return row->in_new ? DIFF_NEW : DIFF_GONE;
+		return row->in_new ? PROFI_DIFF_NEW : PROFI_DIFF_GONE;
 	if (change <= row->noise * shorter || change < LEAST_CHANGE * shorter ||
 	    change < LEAST_PART_OF_RUN * longer_of(diff->rows->ns) || change == 0)
-		return DIFF_SAME;
-	return row->ns.new > row->ns.old ? DIFF_SLOWER : DIFF_FASTER;
+		return PROFI_DIFF_SAME;
+	return row->ns.new > row->ns.old ? PROFI_DIFF_SLOWER : PROFI_DIFF_FASTER;
 }
 
 /* An event that was only renamed, or put around old code, leaves the run as long as it was. */
-static bool is_new_burden(const struct diff *diff, const struct diff_row *row)
+static bool is_new_burden(const struct profi_diff *diff, const struct profi_diff_row *row)
 {
-	const struct diff_row *run = diff->rows;
+	const struct profi_diff_row *run = diff->rows;
 
-	return row->ns.new > diff->gate.limit * run->ns.old && run->verdict == DIFF_SLOWER;
+	return row->ns.new > diff->gate.limit * run->ns.old && run->verdict == PROFI_DIFF_SLOWER;
 }
 
-static bool grew_beyond(const struct diff *diff, struct diff_pair ns, double noise)
+static bool grew_beyond(const struct profi_diff *diff, struct profi_diff_pair ns, double noise)
 {
 	return ns.old > 0 && grew_by(ns, diff->gate.limit) && grew_by(ns, noise);
 }
@@ -85,7 +87,7 @@ static bool grew_beyond(const struct diff *diff, struct diff_pair ns, double noi
  * Disturbances only add time, so a slower program is slower in its fastest run too. A small change,
  * or one that the pace of the calls does not show, may be mere waits, unless every run has it.
  */
-static bool time_grew(const struct diff *diff, const struct diff_row *row)
+static bool time_grew(const struct profi_diff *diff, const struct profi_diff_row *row)
 {
 	bool may_be_waits = row->paced.least.old > 0 || size_of_change(row->ns) < TIME_SLICES_NS;
 
@@ -95,9 +97,9 @@ static bool time_grew(const struct diff *diff, const struct diff_row *row)
 }
 
 /* Noise can hide a slowdown, just as it can feign one. */
-static bool time_may_have_grown(const struct diff *diff, const struct diff_row *row)
+static bool time_may_have_grown(const struct profi_diff *diff, const struct profi_diff_row *row)
 {
-	struct diff_pair at_worst = {row->least_ns.old, row->most_ns.new};
+	struct profi_diff_pair at_worst = {row->least_ns.old, row->most_ns.new};
 
 	return grew_by(row->ns, diff->gate.limit) ||
 	       (grew_by(at_worst, diff->gate.limit) &&
@@ -109,11 +111,11 @@ static bool time_may_have_grown(const struct diff *diff, const struct diff_row *
  * slows all calls, and misleads one of these three pairs if it catches most runs of one side, all
  * of them, or none. So two must agree, and as the ends hardly err together, half the noise does.
  */
-static struct diff_pair quick_evidence(const struct diff *diff, const struct diff_row *row)
+static struct profi_diff_pair quick_evidence(const struct profi_diff *diff,
+					     const struct profi_diff_row *row)
 {
-	const struct diff_paced *paced = &row->paced;
-	/* One call's time scatters by luck; the machine's speed varies no more than the sum does.
-	 */
+	const struct profi_diff_paced *paced = &row->paced;
+	/* One call's time scatters by luck; the machine's speed varies no more than the sum. */
 	double scatter = diff->margin * paced->deviation;
 	double noise = scatter < row->noise ? scatter : row->noise;
 	bool typical = grew_beyond(diff, paced->typical, noise);
@@ -122,12 +124,12 @@ static struct diff_pair quick_evidence(const struct diff *diff, const struct dif
 
 	if (typical && (least || most))
 		return paced->typical;
-	return least && most ? paced->least : (struct diff_pair){0};
+	return least && most ? paced->least : (struct profi_diff_pair){0};
 }
 
-static void apply_gate(struct diff *diff, struct diff_row *row)
+static void apply_gate(struct profi_diff *diff, struct profi_diff_row *row)
 {
-	if (row->verdict == DIFF_NEW) {
+	if (row->verdict == PROFI_DIFF_NEW) {
 		row->fails = is_new_burden(diff, row);
 	} else if (time_may_have_grown(diff, row)) {
 		row->fails = time_grew(diff, row);
@@ -135,21 +137,21 @@ static void apply_gate(struct diff *diff, struct diff_row *row)
 			row->quick_evidence = quick_evidence(diff, row);
 		row->fails |= row->quick_evidence.old > 0;
 		if (row->fails || grew_by(row->ns, diff->gate.limit))
-			row->verdict = row->fails ? DIFF_SLOWER : DIFF_UNCLEAR;
+			row->verdict = row->fails ? PROFI_DIFF_SLOWER : PROFI_DIFF_UNCLEAR;
 	}
 	diff->failures += row->fails;
 }
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct diff_row *a = left, *b = right;
+	const struct profi_diff_row *a = left, *b = right;
 	double a_size = size_of_change(a->ns), b_size = size_of_change(b->ns);
 	int order;
 
 	if (a->fails != b->fails)
 		return b->fails - a->fails;
-	if (diff_row_changed(a) != diff_row_changed(b))
-		return diff_row_changed(b) - diff_row_changed(a);
+	if (profi_diff_row_changed(a) != profi_diff_row_changed(b))
+		return profi_diff_row_changed(b) - profi_diff_row_changed(a);
 	if (a_size != b_size)
 		return a_size < b_size ? 1 : -1;
 	if (a->kind != b->kind)
@@ -158,11 +160,11 @@ static int compare_rows(const void *left, const void *right)
 	return order || !a->name ? order : strcmp(a->name, b->name);
 }
 
-bool diff_judge(struct diff *diff)
+bool profi_diff_judge(struct profi_diff *diff)
 {
 	if (!find_noise(diff))
 		return false;
-	for (struct diff_row *row = diff->rows; row < diff->rows + diff->count; row++) {
+	for (struct profi_diff_row *row = diff->rows; row < diff->rows + diff->count; row++) {
 		row->verdict = verdict_of(diff, row);
 		if (diff->gate.is_on && is_judged(diff, row))
 			apply_gate(diff, row);

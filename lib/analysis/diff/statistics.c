@@ -3,9 +3,9 @@
  * Statistics for a few runs on a shared machine. Their times are no bell curve: they fall into a
  * fast and a slow group, as the machine has phases, and a stray one is far longer than the rest.
  */
-#include <stdlib.h>
+#include "analysis/diff/statistics.h"
 
-#include "cli/diff/diff.h"
+#include <stdlib.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
@@ -26,26 +26,26 @@ static int compare(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-void diff_sort(double *values, size_t count)
+void profi_diff_sort(double *values, size_t count)
 {
 	qsort(values, count, sizeof *values, compare);
 }
 
-size_t diff_scratch_size(size_t old_count, size_t new_count)
+size_t profi_diff_scratch_size(size_t old_count, size_t new_count)
 {
 	return old_count + new_count + (size_t)MOST_SPREAD_RUNS * MOST_SPREAD_RUNS;
 }
 
-/* The middle of one of this many equal parts of the sample. */
-static double quantile(struct diff_sample sample, size_t part, size_t parts)
+/* The middle of one of this many equal parts of the figures. */
+static double quantile(struct profi_diff_figures side, size_t part, size_t parts)
 {
-	size_t halves = (2 * part + 1) * sample.count - parts;
+	size_t halves = (2 * part + 1) * side.count - parts;
 	size_t below = halves / (2 * parts);
 	double weight = (double)(halves % (2 * parts)) / (double)(2 * parts);
 
-	if (below + 1 >= sample.count)
-		return sample.values[sample.count - 1];
-	return sample.values[below] + weight * (sample.values[below + 1] - sample.values[below]);
+	if (below + 1 >= side.count)
+		return side.values[side.count - 1];
+	return side.values[below] + weight * (side.values[below + 1] - side.values[below]);
 }
 
 /* Near the logarithm of the ratio, and defined where one is 0. */
@@ -58,51 +58,53 @@ static double distance(double from, double to)
  * Pairs the fastest with the fastest, and so on, and takes the pair with the median change. The
  * sides' own medians would differ by a whole slow phase if it caught one more run of either.
  */
-struct diff_pair diff_typical(struct diff_sample old, struct diff_sample new, double *scratch)
+struct profi_diff_pair profi_diff_typical(struct profi_diff_figures old,
+					  struct profi_diff_figures new, double *scratch)
 {
 	size_t pairs = old.count < new.count ? old.count : new.count;
-	struct diff_pair pair = {0};
+	struct profi_diff_pair pair = {0};
 
 	for (size_t i = 0; i < pairs; i++)
 		scratch[i] = distance(quantile(old, i, pairs), quantile(new, i, pairs));
-	diff_sort(scratch, pairs);
+	profi_diff_sort(scratch, pairs);
 	for (size_t i = 0; i < pairs; i++) {
-		pair = (struct diff_pair){quantile(old, i, pairs), quantile(new, i, pairs)};
+		pair = (struct profi_diff_pair){quantile(old, i, pairs), quantile(new, i, pairs)};
 		if (distance(pair.old, pair.new) == scratch[(pairs - 1) / 2])
 			break;
 	}
 	return pair;
 }
 
-static size_t list_distances(struct diff_sample sample, double *out)
+static size_t list_distances(struct profi_diff_figures side, double *out)
 {
-	size_t runs = sample.count < MOST_SPREAD_RUNS ? sample.count : MOST_SPREAD_RUNS;
+	size_t runs = side.count < MOST_SPREAD_RUNS ? side.count : MOST_SPREAD_RUNS;
 	size_t count = 0;
 
 	for (size_t i = 0; i < runs; i++) {
 		for (size_t j = i + 1; j < runs; j++) {
-			double longer = quantile(sample, j, runs);
+			double longer = quantile(side, j, runs);
 
 			/* Two runs that lack the row say nothing of how its time varies. */
 			if (longer > 0)
-				out[count++] = distance(quantile(sample, i, runs), longer);
+				out[count++] = distance(quantile(side, i, runs), longer);
 		}
 	}
 	return count;
 }
 
 /* Rousseeuw and Croux's Qn, of both sides. It needs no centre, so two groups do not inflate it. */
-double diff_deviation(struct diff_sample old, struct diff_sample new, double *scratch)
+double profi_diff_deviation(struct profi_diff_figures old, struct profi_diff_figures new,
+			    double *scratch)
 {
 	size_t count = list_distances(old, scratch);
 
 	count += list_distances(new, scratch + count);
-	diff_sort(scratch, count);
+	profi_diff_sort(scratch, count);
 	return count ? QUARTILE_TO_DEVIATION * scratch[(count - 1) / 4] : 0;
 }
 
 /* Unlike a median, it does not jump by a whole bucket when one value moves. */
-double diff_middle_mean(const struct profi_histogram *histogram)
+double profi_diff_middle_mean(const struct profi_histogram *histogram)
 {
 	double count = 0, below = 0, sum = 0;
 
@@ -119,7 +121,7 @@ double diff_middle_mean(const struct profi_histogram *histogram)
 	return count > 0 ? 2 * sum / count : 0;
 }
 
-double diff_margin(size_t old_count, size_t new_count, size_t rows)
+double profi_diff_margin(size_t old_count, size_t new_count, size_t rows)
 {
 	/* The normal law's upper 2.5% point, and that for each halving of it (Bonferroni). */
 	static const double points[] = {1.96, 2.24, 2.50, 2.73, 2.96, 3.16, 3.36, 3.55,

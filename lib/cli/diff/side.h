@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* One side of a comparison: its inputs, sorted into runs. */
+#ifndef CLI_DIFF_SIDE_H
+#define CLI_DIFF_SIDE_H
+
+#include "analysis/diff/diff.h"
+
+/* Says why if it fails. The side needs freeing even then. */
+bool cli_diff_side_read(struct profi_diff_side *side, char *const *paths, size_t count);
+void cli_diff_side_free(struct profi_diff_side *side);
+
+/* Says on stderr what makes the comparison unfair. */
+void cli_diff_sides_warn(const struct profi_diff_side *old, const struct profi_diff_side *new);
+
+#endif
