@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* The formats, and what their writers share. */
 #include "report/report.h"
 
 #include <errno.h>
 #include <strings.h>
 
 #include "base/file.h"
-#include "prof.h"
 #include "report/writer.h"
 
 struct profi_format {
@@ -14,10 +12,8 @@ struct profi_format {
 	int (*write)(struct profi_sink *sink, const struct profi_order *order);
 };
 
-static const struct profi_format formats[] = {
-	{".txt", profi_write_text},      {".json", profi_write_json}, {".csv", profi_write_csv},
-	{".folded", profi_write_folded}, {".html", profi_write_html},
-};
+#define FORMAT(separator, extension, write) {extension, write},
+static const struct profi_format formats[] = {PROFI_FORMATS(FORMAT)};
 
 const char *profi_format_list(void)
 {
@@ -33,41 +29,6 @@ const struct profi_format *profi_format_of(const char *path)
 			return &formats[i];
 	}
 	return NULL;
-}
-
-bool profi_put_value(struct profi_sink *sink, enum profi_unit unit, union profi_value value)
-{
-	if (unit == PROFI_UNIT_COUNT)
-		profi_put_count(sink, value.count);
-	else if (unit == PROFI_UNIT_NS)
-		profi_put_seconds(sink, value.count);
-	else
-		return profi_put_real(sink, value.real);
-	return true;
-}
-
-void profi_put_flags(struct profi_sink *sink, uint32_t flags, const char *quote,
-		     const char *separator)
-{
-	static const struct {
-		uint32_t bit;
-		const char *word;
-	} words[] = {
-		{PROF_INFO_ESTIMATED, "estimated"}, {PROF_INFO_OPEN, "open"},
-		{PROF_INFO_MISUSED, "misused"},     {PROF_INFO_TORN, "torn"},
-		{PROFI_PATH_WORKERS, "workers"},
-	};
-	const char *before = "";
-
-	for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-		if (!(flags & words[i].bit))
-			continue;
-		profi_put(sink, before);
-		profi_put(sink, quote);
-		profi_put(sink, words[i].word);
-		profi_put(sink, quote);
-		before = separator;
-	}
 }
 
 static int write_in_order(const struct profi_order *order, const struct profi_format *format,

@@ -8,14 +8,14 @@
 
 #include "base/file.h"
 #include "profile/profile.h"
+#include "report/formats.h"
 
 struct profi_format;
 
 /* The format that a path's extension picks, in either case, or NULL. ".txt" is such a path. */
 const struct profi_format *profi_format_of(const char *path);
 
-/* For messages. */
-#define PROFI_FORMAT_LIST ".txt, .json, .csv, .folded or .html"
+/* PROFI_FORMAT_LIST. */
 const char *profi_format_list(void);
 
 int profi_report_to_fd(const struct profi_profile *profile, const struct profi_format *format,

@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* A format is one function here and one row of the table in report.c. */
+/* The writers of the formats, and what they share. */
 #ifndef PROFI_WRITER_H
 #define PROFI_WRITER_H
 
 #include "analysis/order.h"
 #include "base/sink.h"
+#include "report/formats.h"
 
 /* Each returns 0 or -ENOMEM. A failure to write stays in the sink. */
-int profi_write_text(struct profi_sink *sink, const struct profi_order *order);
-int profi_write_json(struct profi_sink *sink, const struct profi_order *order);
-int profi_write_csv(struct profi_sink *sink, const struct profi_order *order);
-int profi_write_folded(struct profi_sink *sink, const struct profi_order *order);
-int profi_write_html(struct profi_sink *sink, const struct profi_order *order);
+#define PROFI_DECLARE_WRITER(separator, extension, write) \
+	int write(struct profi_sink *sink, const struct profi_order *order);
+PROFI_FORMATS(PROFI_DECLARE_WRITER)
 
 /* As profi_put_real(), for a value of any unit. */
 bool profi_put_value(struct profi_sink *sink, enum profi_unit unit, union profi_value value);
