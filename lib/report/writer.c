@@ -1,7 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 #include "report/writer.h"
 
+#include <string.h>
+
 #include "prof.h"
+
+static const struct {
+	uint32_t bit;
+	const char *word;
+} words[] = {
+	{PROF_INFO_ESTIMATED, "estimated"}, {PROF_INFO_OPEN, "open"},
+	{PROF_INFO_MISUSED, "misused"},     {PROF_INFO_TORN, "torn"},
+	{PROFI_PATH_WORKERS, "workers"},
+};
 
 bool profi_put_value(struct profi_sink *sink, enum profi_unit unit, union profi_value value)
 {
@@ -17,14 +28,6 @@ bool profi_put_value(struct profi_sink *sink, enum profi_unit unit, union profi_
 void profi_put_flags(struct profi_sink *sink, uint32_t flags, const char *quote,
 		     const char *separator)
 {
-	static const struct {
-		uint32_t bit;
-		const char *word;
-	} words[] = {
-		{PROF_INFO_ESTIMATED, "estimated"}, {PROF_INFO_OPEN, "open"},
-		{PROF_INFO_MISUSED, "misused"},     {PROF_INFO_TORN, "torn"},
-		{PROFI_PATH_WORKERS, "workers"},
-	};
 	const char *before = "";
 
 	for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
@@ -36,4 +39,12 @@ void profi_put_flags(struct profi_sink *sink, uint32_t flags, const char *quote,
 		profi_put(sink, quote);
 		before = separator;
 	}
+}
+
+uint32_t profi_flag_of(const char *word)
+{
+	for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+		if (strcmp(word, words[i].word) == 0)
+			return words[i].bit;
+	return 0;
 }

@@ -19,4 +19,7 @@ bool profi_put_value(struct profi_sink *sink, enum profi_unit unit, union profi_
 void profi_put_flags(struct profi_sink *sink, uint32_t flags, const char *quote,
 		     const char *separator);
 
+/* The bit of such a word, or 0 for one of a later version. */
+uint32_t profi_flag_of(const char *word);
+
 #endif

@@ -160,24 +160,6 @@ const char *profi_json_counter_name(struct profi_json_reader *in, const char *es
 	return kept;
 }
 
-/* The writer knows the words. One of a later version gives 0. */
-static uint32_t flag_of(struct profi_json_reader *in, const char *word)
-{
-	struct profi_sink sink;
-	uint32_t bit = 1;
-
-	if (!profi_require_memory(in, profi_sink_open(&sink, -1) == 0))
-		return 0;
-	for (; bit; bit <<= 1) {
-		sink.length = 0;
-		profi_put_flags(&sink, bit, "", "");
-		if (*word && sink.length == strlen(word) && !memcmp(sink.data, word, sink.length))
-			break;
-	}
-	profi_require_memory(in, profi_sink_close(&sink) == 0);
-	return bit;
-}
-
 uint32_t profi_json_flags(struct profi_json_reader *in, const json_t *object)
 {
 	const json_t *words = profi_member_of_type(in, object, "flags", JSON_ARRAY);
@@ -187,7 +169,7 @@ uint32_t profi_json_flags(struct profi_json_reader *in, const json_t *object)
 		const char *word = profi_json_as_text(json_array_get(words, i));
 
 		if (profi_require(in, word != NULL, "flags", "is not an array of words") && word)
-			flags |= flag_of(in, word);
+			flags |= profi_flag_of(word);
 	}
 	return flags;
 }
