@@ -38,8 +38,6 @@ const char *cli_only_operand(const struct cli_command *command, int argc, char *
 __attribute__((noreturn, format(printf, 2, 3))) void cli_misused(const struct cli_command *command,
 								 const char *format, ...);
 
-#define cli_show profi_show
-
 /* One line on stderr. Users' text must come through profi_show(). */
 __attribute__((format(printf, 1, 2))) void cli_complain(const char *format, ...);
 

@@ -123,7 +123,7 @@ static int merge_processes(struct profi_live_job *job)
 		return 0;
 	(void)snprintf(message, sizeof message, "the folder has no readable file of %s",
 		       profi_ranges_text(&job->missing_ranks, "rank").text);
-	return profi_profile_add_problem(&job->profile, "rank_missing", "", message,
+	return profi_profile_add_problem(&job->profile, PROFI_RANK_MISSING, "", message,
 					 job->missing_ranks.count);
 }
 

@@ -223,7 +223,7 @@ static int merge_piece(struct profi_profile *run, const struct piece *piece)
 static int note_missing_ranks(struct profi_profile *run, const struct piece *pieces, size_t count,
 			      const struct profi_read_options *options)
 {
-	const char *kind = "rank_missing";
+	const char *kind = PROFI_RANK_MISSING;
 	struct profi_ranges missing = {0};
 	char message[sizeof(struct profi_phrase) + 64];
 	uint64_t next = 0;

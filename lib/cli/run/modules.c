@@ -41,7 +41,7 @@ static char *find_folder(void)
 		free(folder);
 	}
 	cli_complain("cannot find \"%s/lib/prof/" LOADER "\"; bin and lib must be moved together",
-		     cli_show(prefix).text);
+		     profi_show(prefix).text);
 	return NULL;
 }
 
@@ -120,7 +120,7 @@ static void add_module(const struct profi_run_entry *module, const char *folder)
 	if (!has_file(folder, module->file)) {
 		if (cli_run_speaks())
 			cli_complain("%s is not recorded, as \"%s\" has no %s", module->runtime,
-				     cli_show(folder).text, module->file);
+				     profi_show(folder).text, module->file);
 	} else if (rival) {
 		if (cli_run_speaks())
 			cli_complain("%s is not recorded, as it runs one tool and %s names another",
@@ -144,7 +144,7 @@ bool cli_run_add_modules(void)
 	} else if (folder) {
 		cli_complain("cannot load the modules from \"%s\", as lists of libraries are split "
 			     "at colons and semicolons; move prof to a path without them",
-			     cli_show(folder).text);
+			     profi_show(folder).text);
 	}
 	free(folder);
 	return is_usable;

@@ -62,11 +62,11 @@ static bool inspect(const char *path)
 	    (status.st_mode & S_ISGID && status.st_gid != getgid()))
 		cli_complain("\"%s\" is set-user-ID or set-group-ID, so it runs without prof's "
 			     "modules and settings",
-			     cli_show(path).text);
+			     profi_show(path).text);
 	else if (profi_binary_is_static(path))
 		cli_complain("\"%s\" is linked statically, so no module can be loaded; it is "
 			     "profiled only if it links prof",
-			     cli_show(path).text);
+			     profi_show(path).text);
 	return true;
 }
 
@@ -117,7 +117,7 @@ static int run(int argc, char **argv)
 		inspect_program(program[0]);
 	execvp(program[0], program);
 	error = errno;
-	cli_complain("cannot run \"%s\": %s", cli_show(program[0]).text, strerror(error));
+	cli_complain("cannot run \"%s\": %s", profi_show(program[0]).text, strerror(error));
 	return error == ENOENT || error == ENOTDIR ? NOT_FOUND : CANNOT_EXECUTE;
 }
 

@@ -19,7 +19,7 @@ static void check(const struct profi_setting *row, const char *label, const char
 
 	if (!why)
 		return;
-	cli_complain("%s: the value \"%s\" %s", label, cli_show(value).text, why);
+	cli_complain("%s: the value \"%s\" %s", label, profi_show(value).text, why);
 	exit(CLI_FAILED);
 }
 
@@ -47,7 +47,7 @@ void cli_run_take_setting(const char *argument)
 	}
 	if (!row) {
 		cli_complain("there is no setting \"%s\"; try \"prof run --prof-help\"",
-			     cli_show(argument).text);
+			     profi_show(argument).text);
 		exit(CLI_FAILED);
 	}
 	if (!name[length] && row->check != profi_check_boolean)
@@ -94,7 +94,7 @@ static void anchor_outputs(const struct profi_setting *row, const char *list, co
 				cli_complain(
 					"this folder's path has a comma, so \"%s\" is relative "
 					"to wherever the program works",
-					cli_show(item).text);
+					profi_show(item).text);
 			is_relative = false;
 		}
 		anchored = cli_run_text("%s%s%s%s%s", before ? before : "", before ? "," : "",
