@@ -65,7 +65,7 @@ TEST(the_headers_define_the_promised_macros)
 	assert_quiet(run_shell(
 		"sed -n 's/^# *define \\([A-Za-z_0-9]*\\(([^)]*)\\)\\?\\).*/\\1/p' " SOURCE
 		"include/*.h " SOURCE "include/prof/*.h | "
-		"grep -vE '^PROF_IMPL_|^PROF_([A-Z]+_)?H$' >found"));
+		"grep -vE '^(PROF_IMPL|prof_impl)_|^PROF_([A-Z]+_)?H$' >found"));
 	assert_promised("macros");
 	assert_documented("cut -d '(' -f 1 found", "*");
 }
