@@ -26,11 +26,14 @@ GCC_DEPTH := -O2 -S -o /dev/null
 $(BUILD)/lint/tests/%: GCC_DEPTH := -O2 -fsyntax-only
 $(BUILD)/lint/bench/%: GCC_DEPTH := -O2 -fsyntax-only
 
-.PHONY: lint lint-format lint-sources lint-scripts lint-javascript lint-manual
+.PHONY: lint lint-layers lint-format lint-sources lint-scripts lint-javascript lint-manual
 
 lint:
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync \
-		lint-format lint-scripts lint-javascript lint-manual lint-sources
+		lint-layers lint-format lint-scripts lint-javascript lint-manual lint-sources
+
+lint-layers:
+	@.ci/check-layers lib
 
 lint-format:
 	@clang-format --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS)

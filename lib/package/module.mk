@@ -3,16 +3,15 @@
 
 FEATURE_LIST := $(BUILD)/lib/package/features.o
 FEATURE_NAMES := $(patsubst %,profi_%_feature,$(notdir $(FEATURES:/feature.c=)))
+PRINT_FEATURE_LIST = printf '%s\n' '\#include "core/state/feature.h"' \
+	$(FEATURE_NAMES:%='extern const struct profi_feature %;') \
+	'const struct profi_feature *const profi_features[] = {$(FEATURE_NAMES:%=&%,) NULL};'
 
 CORE_OBJECTS += $(FEATURE_LIST)
 
 $(FEATURE_LIST:.o=.c): FORCE
 	@mkdir -p $(@D)
-	@{ echo '#include "core/state/feature.h"'; \
-		printf 'extern const struct profi_feature %s;\n' $(FEATURE_NAMES); \
-		echo 'const struct profi_feature *const profi_features[] = {$(FEATURE_NAMES:%=&%,) NULL};'; \
-	} >$@.new
-	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+	@$(PRINT_FEATURE_LIST) | cmp -s - $@ || $(PRINT_FEATURE_LIST) >$@
 
 $(FEATURE_LIST): $(FEATURE_LIST:.o=.c)
-	$(CC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+	$(CC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@

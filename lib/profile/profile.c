@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "profile/series.h"
+#include "profile/track.h"
 
 /* Sets *id, to PROFI_NONE for NULL. False if there is no memory. */
 static bool intern(struct profi_profile *profile, const char *text, uint32_t *id)
@@ -102,6 +102,15 @@ int profi_profile_add_peak(struct profi_profile *profile, const char *name, uint
 	return 0;
 }
 
+void profi_profile_free_series(struct profi_profile *profile)
+{
+	struct profi_series *all = profile->series.items;
+
+	for (uint32_t i = 0; i < profile->series.count; i++)
+		profi_table_free(&all[i].tracks);
+	profi_table_free(&profile->series);
+}
+
 void profi_profile_free(struct profi_profile *profile)
 {
 	struct profi_row *rows = profile->rows.items;
@@ -118,7 +127,7 @@ void profi_profile_free(struct profi_profile *profile)
 	profi_table_free(&profile->peaks);
 	profi_table_free(&profile->counter_names);
 	profi_table_free(&profile->counters);
-	profi_series_free(profile);
+	profi_profile_free_series(profile);
 	profi_histogram_free(&profile->message_bytes);
 }
 

@@ -131,7 +131,7 @@ struct profi_profile {
 	struct profi_table counter_names;     /* struct profi_counter_name */
 	struct profi_table counters;          /* struct profi_counter */
 	struct profi_table peaks;             /* struct profi_peak */
-	struct profi_table series;            /* struct profi_series, in series.h */
+	struct profi_table series;            /* struct profi_series, in track.h */
 	struct profi_histogram message_bytes; /* of point-to-point messages sent */
 	struct profi_sorting sorting;
 };
@@ -159,6 +159,7 @@ int profi_profile_list_counter(struct profi_profile *profile, const char *counte
 int profi_profile_add_counter(struct profi_profile *profile, const char *stage, const char *name,
 			      const char *counter, struct profi_counter_sum sum);
 int profi_profile_add_peak(struct profi_profile *profile, const char *name, uint64_t bytes);
+void profi_profile_free_series(struct profi_profile *profile);
 void profi_profile_free(struct profi_profile *profile);
 
 /* Reading. A lookup gives NULL for what is not there. */

@@ -15,7 +15,7 @@ static int join_series(struct profi_profile *received, struct profi_profile *own
 	const struct profi_run run = profi_profile_summary(own);
 	int error = profi_series_merge(own, received, own->runs.count ? run.id : NULL);
 
-	profi_series_free(received);
+	profi_profile_free_series(received);
 	return error;
 }
 

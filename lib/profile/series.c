@@ -167,12 +167,3 @@ int profi_series_merge(struct profi_profile *into, const struct profi_profile *f
 	}
 	return error;
 }
-
-void profi_series_free(struct profi_profile *profile)
-{
-	struct profi_series *all = profile->series.items;
-
-	for (uint32_t i = 0; i < profile->series.count; i++)
-		profi_table_free(&all[i].tracks);
-	profi_table_free(&profile->series);
-}

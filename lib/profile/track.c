@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One quantity over time. Nothing here allocates, so the sampler's thread may use it. */
-#include "profile/series.h"
+#include "profile/track.h"
 
 const char *profi_track_kind_key(enum profi_track_kind kind)
 {

@@ -33,19 +33,19 @@ static int get_info(enum profi_subject subject, prof_stage_t stage, prof_event_t
 	return error;
 }
 
-int profi_get_perf_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			size_t size)
+int profi_get_perf_info_sized(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+			      size_t size)
 {
 	return get_info(PROFI_ASK_EVENT, stage, event, info, size);
 }
 
-int profi_get_thread_info(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
-			  size_t size)
+int profi_get_thread_info_sized(prof_stage_t stage, prof_event_t event, struct prof_perf_info *info,
+				size_t size)
 {
 	return get_info(PROFI_ASK_EVENT_ON_THIS_THREAD, stage, event, info, size);
 }
 
-int profi_get_stage_info(prof_stage_t stage, struct prof_perf_info *info, size_t size)
+int profi_get_stage_info_sized(prof_stage_t stage, struct prof_perf_info *info, size_t size)
 {
 	return get_info(PROFI_ASK_STAGE, stage, 0, info, size);
 }
@@ -92,7 +92,7 @@ int profi_zero_flops(prof_event_t event)
 	return profi_query_zero_flops(event);
 }
 
-int profi_walk(prof_walk_fn visit, void *arg, size_t size)
+int profi_walk_sized(prof_walk_fn visit, void *arg, size_t size)
 {
 	struct profi_guard guard = profi_guard_enter();
 	struct prof_perf_info *info = malloc(size);

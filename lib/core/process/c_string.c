@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* C strings made from text that has a length and no NUL, such as a C++ view. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/guard.h"
 #include "core/state/names.h"
 
 char *prof_impl_text_copy(char *buffer, size_t size, const char *text, size_t length)
@@ -14,10 +14,9 @@ char *prof_impl_text_copy(char *buffer, size_t size, const char *text, size_t le
 	if (length > PROFI_MAX_NAME_LENGTH)
 		length = PROFI_MAX_NAME_LENGTH + 1;
 	if (length >= size) {
-		int saved_errno = errno;
+		PROFI_KEEP_ERRNO();
 
 		copy = malloc(length + 1);
-		errno = saved_errno;
 		if (!copy)
 			return NULL;
 	}
@@ -30,8 +29,7 @@ char *prof_impl_text_copy(char *buffer, size_t size, const char *text, size_t le
 
 void prof_impl_text_free(char *copy)
 {
-	int saved_errno = errno;
+	PROFI_KEEP_ERRNO();
 
 	free(copy);
-	errno = saved_errno;
 }

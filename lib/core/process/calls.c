@@ -24,7 +24,6 @@
 const struct profi_calls profi_own_calls = {
 	.features = profi_features,
 	PROFI_PUBLIC_CALLS(ENTRY)
-	PROFI_SIZED_CALLS(ENTRY)
 	PROFI_LOG_CALLS(ENTRY)
 	PROFI_MODULE_CALLS(ENTRY)
 };
@@ -32,12 +31,9 @@ const struct profi_calls profi_own_calls = {
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are parts of a definition */
 #define PUBLIC(result, name, parameters, arguments) \
 	result prof_##name parameters { return profi_core()->name arguments; }
-#define SIZED(result, name, parameters, arguments) \
-	result prof_##name##_sized parameters { return profi_core()->name arguments; }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 PROFI_PUBLIC_CALLS(PUBLIC)
-PROFI_SIZED_CALLS(SIZED)
 /* clang-format on */
 
 const void *profi_feature_calls(const struct profi_feature *own)

@@ -37,19 +37,16 @@
 	X(int, report, (const char *outputs), (outputs)) \
 	X(int, set_metadata, (const char *key, const char *value), (key, value)) \
 	X(int, subscribe, (const struct prof_hooks *hooks, uint64_t *id), (hooks, id)) \
-	X(int, unsubscribe, (uint64_t id), (id))
-
-/* The same for the _sized functions behind inline queries. */
-#define PROFI_SIZED_CALLS(X) \
-	X(int, get_perf_info, \
+	X(int, unsubscribe, (uint64_t id), (id)) \
+	X(int, get_perf_info_sized, \
 	  (prof_stage_t stage, prof_event_t event, struct prof_perf_info *info, size_t size), \
 	  (stage, event, info, size)) \
-	X(int, get_thread_info, \
+	X(int, get_thread_info_sized, \
 	  (prof_stage_t stage, prof_event_t event, struct prof_perf_info *info, size_t size), \
 	  (stage, event, info, size)) \
-	X(int, get_stage_info, (prof_stage_t stage, struct prof_perf_info *info, size_t size), \
+	X(int, get_stage_info_sized, (prof_stage_t stage, struct prof_perf_info *info, size_t size), \
 	  (stage, info, size)) \
-	X(int, walk, (prof_walk_fn visit, void *arg, size_t size), (visit, arg, size))
+	X(int, walk_sized, (prof_walk_fn visit, void *arg, size_t size), (visit, arg, size))
 
 /* X(result, name, parameters) for the calls on a thread's log. */
 #define PROFI_AT const char *file, int line
@@ -100,7 +97,6 @@ struct profi_calls {
 #define PROFI_LOG_MEMBER(result, name, parameters) result (*name) parameters;
 #define PROFI_MEMBER(result, name, parameters, arguments) PROFI_LOG_MEMBER(result, name, parameters)
 	PROFI_PUBLIC_CALLS(PROFI_MEMBER)
-	PROFI_SIZED_CALLS(PROFI_MEMBER)
 	PROFI_LOG_CALLS(PROFI_LOG_MEMBER)
 	PROFI_MODULE_CALLS(PROFI_LOG_MEMBER)
 };

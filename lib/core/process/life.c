@@ -21,25 +21,14 @@
 #include "core/state/feature.h"
 #include "core/state/job.h"
 #include "core/state/peaks.h"
-#include "services/counters/counters.h"
 
-struct profi_setting profi_enable_setting = {
-	.name = "enable",
-	.variable = "PROF_ENABLE",
-	.initial = "1",
-	.help = "0 records and writes nothing",
-	.check = profi_check_boolean,
-	.is_fixed_at_start = true,
-};
+struct profi_setting profi_enable_setting =
+	PROFI_SETTING("enable", "PROF_ENABLE", "1", profi_check_boolean,
+		      "0 records and writes nothing", .is_fixed_at_start = true);
 
-struct profi_setting profi_clock_setting = {
-	.name = "clock",
-	.variable = "PROF_CLOCK",
-	.initial = "auto",
-	.help = "auto, counter or monotonic",
-	.check = profi_check_clock,
-	.is_fixed_at_start = true,
-};
+struct profi_setting profi_clock_setting =
+	PROFI_SETTING("clock", "PROF_CLOCK", "auto", profi_check_clock,
+		      "auto, counter or monotonic", .is_fixed_at_start = true);
 
 static bool has_read_environment, starting;
 

@@ -16,15 +16,10 @@
 #include "core/state/problems.h"
 #include "report/report.h"
 
-struct profi_setting profi_output_setting = {
-	.name = "output",
-	.variable = "PROF_OUTPUT",
-	.initial = "stderr",
-	.help = "stderr, stdout, none or paths, separated by commas",
-	.check = profi_outputs_check,
-	.changed = profi_outputs_prepare,
-	.path = PROFI_OUTPUT_LIST,
-};
+struct profi_setting profi_output_setting =
+	PROFI_SETTING("output", "PROF_OUTPUT", "stderr", profi_outputs_check,
+		      "stderr, stdout, none or paths, separated by commas",
+		      .changed = profi_outputs_prepare, .path = PROFI_OUTPUT_LIST);
 
 /* The working directory when the setting was made, since the program may move. */
 static const struct profi_name *base_folder;

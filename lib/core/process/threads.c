@@ -15,7 +15,7 @@
 #include "core/record/visits.h"
 #include "core/snapshot/retired.h"
 #include "core/state/observer.h"
-#include "services/counters/counters.h"
+#include "core/state/problems.h"
 
 enum {
 	REUSE_TRIES = 8

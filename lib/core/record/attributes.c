@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Annotations: events named key=value, which are ended by their key alone. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/guard.h"
 #include "core/record/macros.h"
 #include "core/record/stack.h"
 #include "core/record/start.h"
@@ -16,10 +16,10 @@
 static prof_event_t event_of(const struct profi_name *key, const char *value, const char *file,
 			     int line)
 {
+	PROFI_KEEP_ERRNO();
 	size_t value_length = strnlen(value, PROFI_MAX_NAME_LENGTH);
 	size_t size = key->length + value_length + 2;
 	const struct profi_name *event = NULL;
-	int saved_errno = errno;
 	char small[256];
 	char *name = size <= sizeof small ? small : malloc(size);
 
@@ -34,7 +34,6 @@ static prof_event_t event_of(const struct profi_name *key, const char *value, co
 	}
 	if (name != small)
 		free(name);
-	errno = saved_errno;
 	return event ? event->id : 0;
 }
 

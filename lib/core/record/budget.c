@@ -23,14 +23,10 @@ enum {
 	MEMORY = 32,                  /* bursts, in the mean of recent calls */
 };
 
-struct profi_setting profi_budget_setting = {
-	.name = "budget",
-	.variable = "PROF_BUDGET",
-	.initial = "0",
-	.help = "such as 1%: events too short for it are timed on some of their calls",
-	.check = profi_check_percentage,
-	.is_fixed_at_start = true,
-};
+struct profi_setting profi_budget_setting =
+	PROFI_SETTING("budget", "PROF_BUDGET", "0", profi_check_percentage,
+		      "such as 1%: events too short for it are timed on some of their calls",
+		      .is_fixed_at_start = true);
 
 struct profi_budget profi_budget;
 

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "core/state/observer.h"
-#include "services/trace/timeline.h"
 
 /* No command runs for a month; such a figure comes from a timestamp that was never set. */
 #define LONGEST_NS (UINT64_C(30) * 86400 * 1000000000)

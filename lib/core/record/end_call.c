@@ -5,7 +5,6 @@
 #include "core/record/counts.h"
 #include "core/record/window.h"
 #include "core/state/observer.h"
-#include "services/trace/timeline.h"
 
 PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "profile/metrics.h"
-#include "services/counters/counters.h"
+#include "profile/profile.h"
 
 enum {
 	FIRST_SLOTS = 64

@@ -8,7 +8,6 @@
 #include "core/state/lookup.h"
 #include "core/state/problems.h"
 #include "profile/metrics.h"
-#include "services/trace/timeline.h"
 
 void profi_stage_push(struct prof_impl_log *self, const char *name, const char *file, int line)
 {

@@ -9,7 +9,6 @@
 #include "core/record/tree.h"
 #include "core/state/lookup.h"
 #include "core/state/observer.h"
-#include "services/trace/timeline.h"
 
 static inline void reenter(const struct profi_log *log, struct profi_node *node)
 {

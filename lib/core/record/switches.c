@@ -17,23 +17,13 @@ struct rule {
 	bool on;
 };
 
-struct profi_setting profi_events_off_setting = {
-	.name = "events-off",
-	.variable = "PROF_EVENTS_OFF",
-	.initial = "",
-	.help = "patterns of events not to record",
-	.check = profi_check_list,
-	.changed = profi_switches_apply_all,
-};
+struct profi_setting profi_events_off_setting =
+	PROFI_SETTING("events-off", "PROF_EVENTS_OFF", "", profi_check_list,
+		      "patterns of events not to record", .changed = profi_switches_apply_all);
 
-struct profi_setting profi_classes_off_setting = {
-	.name = "classes-off",
-	.variable = "PROF_CLASSES_OFF",
-	.initial = "",
-	.help = "patterns of classes not to record",
-	.check = profi_check_list,
-	.changed = profi_switches_apply_all,
-};
+struct profi_setting profi_classes_off_setting =
+	PROFI_SETTING("classes-off", "PROF_CLASSES_OFF", "", profi_check_list,
+		      "patterns of classes not to record", .changed = profi_switches_apply_all);
 
 static struct rule *newest_rule;
 

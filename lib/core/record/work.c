@@ -4,7 +4,7 @@
 
 #include "core/record/macros.h"
 #include "core/record/sync.h"
-#include "services/counters/counters.h"
+#include "core/state/problems.h"
 
 static const char *innermost_name(const struct profi_log *log)
 {

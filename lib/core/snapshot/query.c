@@ -9,7 +9,7 @@
 #include "core/snapshot/retired.h"
 #include "core/state/lookup.h"
 #include "core/state/observer.h"
-#include "services/counters/counters.h"
+#include "core/state/problems.h"
 
 struct question {
 	enum profi_subject subject;

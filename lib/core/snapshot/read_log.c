@@ -5,7 +5,6 @@
 
 #include "core/record/device.h"
 #include "core/state/observer.h"
-#include "services/counters/counters.h"
 
 enum {
 	ATTEMPTS = 256,

@@ -6,7 +6,7 @@
 
 #include "core/record/messages.h"
 #include "core/record/overhead.h"
-#include "services/counters/counters.h"
+#include "core/state/problems.h"
 
 /* One log on its way into a profile. Nodes that its owner adds meanwhile are left out. */
 struct reading {

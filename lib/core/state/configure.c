@@ -12,7 +12,7 @@
 #include "base/streams.h"
 #include "base/system.h"
 #include "base/values.h"
-#include "services/counters/counters.h"
+#include "core/state/problems.h"
 
 #define VARIABLE_PREFIX "PROF_"
 

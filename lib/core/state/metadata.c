@@ -9,7 +9,7 @@
 
 #include "base/system.h"
 #include "core/state/lookup.h"
-#include "services/counters/counters.h"
+#include "core/state/problems.h"
 
 enum {
 	VALUE_SIZE = 4096

@@ -19,13 +19,8 @@ enum {
 	MARKING_MISUSES = 3,
 };
 
-struct profi_setting profi_strict_setting = {
-	.name = "strict",
-	.variable = "PROF_STRICT",
-	.initial = "0",
-	.help = "1 aborts at the first misuse",
-	.check = profi_check_boolean,
-};
+struct profi_setting profi_strict_setting = PROFI_SETTING(
+	"strict", "PROF_STRICT", "0", profi_check_boolean, "1 aborts at the first misuse");
 
 /* Misuse, which aborts under PROF_STRICT. The first three also put a mark on their event. */
 static const char *const misuses[] = {PROFI_STRAY_STOP, PROFI_OVERLAP,  PROFI_LEFT_OPEN,

@@ -37,6 +37,13 @@ struct profi_setting {
 	enum profi_setting_source source;
 };
 
+/* After the help, any other members may follow by name. */
+#define PROFI_SETTING(name_, variable_, initial_, check_, ...)                   \
+	{                                                                        \
+		.name = (name_), .variable = (variable_), .initial = (initial_), \
+		.check = (check_), .help = __VA_ARGS__                           \
+	}
+
 /* Both give NULL if there is none. */
 struct profi_setting *profi_setting_at(unsigned position);
 struct profi_setting *profi_setting_find(const char *name);

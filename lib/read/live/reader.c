@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "read/live/process.h"
+#include "read/live/image.h"
 
 /* How much of what a running process adds to the file during the reading can be seen. */
 #define ROOM_TO_GROW ((size_t)64 << 20)

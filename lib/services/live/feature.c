@@ -23,15 +23,10 @@ enum {
 	CALIBRATION_TRIES = 100000,
 };
 
-static struct profi_setting setting = {
-	.name = "live",
-	.variable = "PROF_LIVE",
-	.initial = "",
-	.help = "a folder for a profile that is readable during the run, and after any death",
-	.check = profi_check_path,
-	.is_fixed_at_start = true,
-	.path = PROFI_PLAIN_PATH,
-};
+static struct profi_setting setting =
+	PROFI_SETTING("live", "PROF_LIVE", "", profi_check_path,
+		      "a folder for a profile that is readable during the run, and after any death",
+		      .is_fixed_at_start = true, .path = PROFI_PLAIN_PATH);
 
 struct profi_live profi_live;
 

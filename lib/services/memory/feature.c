@@ -18,14 +18,9 @@ struct profi_memory_start {
 	uint64_t resets;
 };
 
-static struct profi_setting setting = {
-	.name = "memory",
-	.variable = "PROF_MEMORY",
-	.initial = "0",
-	.help = "1 measures resident memory at each START and STOP",
-	.check = profi_check_boolean,
-	.is_fixed_at_start = true,
-};
+static struct profi_setting setting = PROFI_SETTING(
+	"memory", "PROF_MEMORY", "0", profi_check_boolean,
+	"1 measures resident memory at each START and STOP", .is_fixed_at_start = true);
 
 static bool is_on;
 static uint32_t hook_place;

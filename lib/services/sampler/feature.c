@@ -44,23 +44,13 @@ static const char *check_thread_filter(const char *value)
 	return is_good ? NULL : "is not all, or a list of workers and unthrottled";
 }
 
-static struct profi_setting rate_setting = {
-	.name = "sample-hz",
-	.variable = "PROF_SAMPLE_HZ",
-	.initial = "0",
-	.help = "samples a second of which threads are in which event",
-	.check = check_rate,
-	.is_fixed_at_start = true,
-};
+static struct profi_setting rate_setting = PROFI_SETTING(
+	"sample-hz", "PROF_SAMPLE_HZ", "0", check_rate,
+	"samples a second of which threads are in which event", .is_fixed_at_start = true);
 
-static struct profi_setting filter_setting = {
-	.name = "sample-threads",
-	.variable = "PROF_SAMPLE_THREADS",
-	.initial = "all",
-	.help = "those to sample: all, or one or both of workers,unthrottled",
-	.check = check_thread_filter,
-	.is_fixed_at_start = true,
-};
+static struct profi_setting filter_setting = PROFI_SETTING(
+	"sample-threads", "PROF_SAMPLE_THREADS", "all", check_thread_filter,
+	"those to sample: all, or one or both of workers,unthrottled", .is_fixed_at_start = true);
 
 /* Changed under the lock. */
 static enum state {
