@@ -65,7 +65,11 @@ LINT_FLAGS :=
 # The name of a module whose dependency is missing; it gives the reason in NAME_LEFT_OUT:
 LEFT_OUT :=
 
-include $(shell find lib -name module.mk)
+# Makefiles that are found by name may not use what another of the same list defines, except in
+# recipes. A test overrides this to read them backwards.
+include_order = $(sort $1)
+
+include $(call include_order,$(shell find lib -name module.mk))
 
 all: $(ARCHIVES) $(LOADABLE)
 	@$(foreach module,$(LEFT_OUT),echo "Left out $(module): $($(module)_LEFT_OUT)";) true
@@ -91,5 +95,5 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(CORE_OBJECTS:.o=.d) $(WRAPPER_OBJECTS:.o=.d)
-include lib/package/install.mk examples/examples.mk
+include lib/package/install.mk examples/examples.mk examples/kokkos.mk
 -include tests/tests.mk bench/bench.mk .ci/lint.mk .ci/coverage.mk .ci/portability.mk

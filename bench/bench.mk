@@ -6,7 +6,7 @@ BENCH_CC = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Ilib $(WARNINGS) $(CPPFLAGS) 
 BENCH_TARGETS += bench-footprint bench-merge bench-mpi
 BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h lib/base/*.h lib/profile/*.h)
 
-include $(filter-out bench/bench.mk,$(wildcard bench/*.mk))
+include $(call include_order,$(filter-out bench/bench.mk,$(wildcard bench/*.mk)))
 
 .PHONY: bench $(BENCH_TARGETS)
 

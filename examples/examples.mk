@@ -18,7 +18,6 @@ $(BUILD)/examples/cg: private EXAMPLE_FLAGS = $(OPENMP_FLAGS)
 $(BUILD)/examples/mpi_cg: private EXAMPLE_CC = $(MPICC)
 $(BUILD)/examples/opencl_fem: private EXAMPLE_FLAGS = $(OPENCL_CFLAGS)
 $(BUILD)/examples/opencl_fem: private EXAMPLE_LIBS = $(OPENCL_LIBS)
-$(BUILD)/tests/opencl/test_example: | $(BUILD)/examples/opencl_fem
 
 $(EXAMPLES): $(BUILD)/examples/%: examples/%.c $(BUILD)/libprof.a
 	@mkdir -p $(@D)

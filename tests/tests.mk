@@ -24,7 +24,11 @@ TEST_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Ilib -Itests -pthread $(WARNINGS)
 TEST_LIBS = $(TEST_DEPENDENCY_LIBS) -lm -pthread
 FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_COUNTER=fake_ticks
 
-include $(wildcard tests/*/tests.mk)
+programs_of = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$1/test_*.c))
+
+# What several suites use is defined above, or here: no tests.mk may count on being read first.
+include tests/mpi/launch.mk
+include $(call include_order,$(wildcard tests/*/tests.mk))
 
 TESTS = $(patsubst tests/%.c,%,$(sort $(wildcard $(TEST_SUITES:%=tests/%/test_*.c))))
 TEST_PROGRAMS := $(addprefix $(BUILD)/tests/,$(filter-out $(TESTS_LEFT_OUT),$(TESTS)))

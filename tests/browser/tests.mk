@@ -7,7 +7,7 @@ TEST_SUITES += browser
 
 BROWSER_PACKAGES := $(addprefix tests/browser/,package.json package-lock.json .npmrc)
 BROWSER_SCRIPTS := $(wildcard tests/browser/*.js)
-BROWSER_TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/browser/test_*.c))
+BROWSER_TEST_PROGRAMS := $(call programs_of,browser)
 NPM_INSTALL = rm -f $@ && mkdir -p $(@D) && cp $(BROWSER_PACKAGES) $(@D) && cd $(@D) && \
 	npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel=error
 
@@ -18,7 +18,6 @@ $(BUILD)/tests/browser/%.js: tests/browser/%.js
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(BROWSER_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(MPI_TEST_FLAGS)
 $(BROWSER_TEST_PROGRAMS): | $(BUILD)/tests/browser/installed $(BROWSER_SCRIPTS:%=$(BUILD)/%)
-$(BUILD)/tests/browser/test_speedscope: | $(ARCHIVES) $(if $(filter openmpi,$(MPI_KIND)),,build-for-openmpi) \
+$(BUILD)/tests/browser/test_speedscope: | $(ARCHIVES) $(OPENMPI_IF_OTHER) \
 	$(if $(OPENCL_LIBS),$(BUILD)/examples/opencl_fem)

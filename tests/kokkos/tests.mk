@@ -12,8 +12,6 @@ $(KOKKOS_KERNELS): tests/kokkos/programs/kernels.cpp tests/kokkos/programs/kerne
 	$(KOKKOS_CXX) -fPIC -shared $< -o $@ $(LDFLAGS) $(KOKKOS_LIBS)
 
 $(BUILD)/tests/kokkos/test_tool: | $(KOKKOS_TOOL) $(KOKKOS_KERNELS) $(BUILD)/examples/kokkos_heat
-$(BUILD)/tests/kokkos/test_combined.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
-$(BUILD)/tests/kokkos/test_combined: | $(ARCHIVES) $(LOADABLE) $(KOKKOS_KERNELS) \
-	$(if $(filter openmpi,$(MPI_KIND)),,build-for-openmpi)
+$(BUILD)/tests/kokkos/test_combined: | $(ARCHIVES) $(LOADABLE) $(KOKKOS_KERNELS) $(OPENMPI_IF_OTHER)
 
 $(BUILD)/lint/tests/kokkos/programs/combined.c.ok: LINT_FLAGS += -fopenmp

@@ -5,6 +5,5 @@ ifneq ($(if $(LEFT_OUT),,$(and $(KOKKOS_FOUND),$(filter openmpi,$(MPI_KIND))))$(
 TEST_SUITES += manual
 endif
 
-$(BUILD)/tests/manual/%.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
 $(BUILD)/tests/manual/test_examples: | all $(BUILD)/tests/kokkos/libkernels.so
 $(BUILD)/lint/tests/manual/programs/%: LINT_FLAGS += -fopenmp

@@ -1,27 +1,8 @@
 # SPDX-License-Identifier: MIT
-#
-# The tests run on Open MPI and on MPICH. Whichever MPICC is not gets its own archive and module in
-# a folder of $(BUILD), from Debian's mpicc.openmpi or mpicc.mpich.
 
 TEST_SUITES += mpi
 
-mpi_cc = $(if $(filter $1,$(MPI_KIND)),$(MPICC),mpicc.$1)
-mpi_build = $(abspath $(BUILD))$(if $(filter $1,$(MPI_KIND)),,/$1)
-MPI_TEST_FLAGS := \
-	-DOPENMPI_CC='"$(call mpi_cc,openmpi)"' -DOPENMPI_BUILD='"$(call mpi_build,openmpi)"' \
-	-DMPICH_CC='"$(call mpi_cc,mpich)"' -DMPICH_BUILD='"$(call mpi_build,mpich)"'
-MPI_OTHER_BUILDS := $(addprefix build-for-,$(filter-out $(MPI_KIND),openmpi mpich))
-MPI_TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/mpi/test_*.c))
+MPI_TEST_PROGRAMS := $(call programs_of,mpi)
 
-LINT_FLAGS += $(MPI_TEST_FLAGS)
-$(MPI_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(MPI_TEST_FLAGS)
 $(MPI_TEST_PROGRAMS:=.o): $(if $(MPI_KIND),$(BUILD)/mpi-kind)
 $(MPI_TEST_PROGRAMS): | $(ARCHIVES) $(MPI_MODULE) $(MPI_OTHER_BUILDS)
-
-# The core includes no header of MPI, so all builds share its objects.
-.PHONY: $(MPI_OTHER_BUILDS)
-$(MPI_OTHER_BUILDS): build-for-%: $(CORE_OBJECTS)
-	@if command -v mpicc.$* >/dev/null; then \
-		$(MAKE) -s BUILD=$(BUILD)/$* MPICC=mpicc.$* CORE_OBJECTS='$(CORE_OBJECTS)' \
-			$(BUILD)/$*/libprof.a $(BUILD)/$*/prof/libprof-$*.so; \
-	fi

@@ -5,9 +5,9 @@ ifneq ($(OMPT_FOUND)$(filter true,$(CI)),)
 TEST_SUITES += ompt
 endif
 
-OMPT_TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/ompt/test_*.c))
+OMPT_TEST_PROGRAMS := $(call programs_of,ompt)
 
-$(OMPT_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(OMPT_CFLAGS) $(MPI_TEST_FLAGS)
+$(OMPT_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(OMPT_CFLAGS)
 $(OMPT_TEST_PROGRAMS): | $(ARCHIVES) $(OMPT_TOOL)
 $(BUILD)/tests/ompt/test_linking: | $(BUILD)/examples/ompt_balance $(MPI_OTHER_BUILDS)
 $(BUILD)/tests/ompt/test_runtimes: | $(BUILD)/tests/ompt/llvm-19/lib

@@ -5,9 +5,10 @@ ifneq ($(OPENCL_LIBS)$(filter true,$(CI)),)
 TEST_SUITES += opencl
 endif
 
-OPENCL_TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/opencl/test_*.c))
+OPENCL_TEST_PROGRAMS := $(call programs_of,opencl)
 
-$(OPENCL_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(OPENCL_CFLAGS) $(MPI_TEST_FLAGS)
+$(OPENCL_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(OPENCL_CFLAGS)
 $(OPENCL_TEST_PROGRAMS): private TEST_LIBS += $(OPENCL_LIBS)
 $(OPENCL_TEST_PROGRAMS): | $(ARCHIVES) $(OPENCL_LAYER)
+$(BUILD)/tests/opencl/test_example: | $(BUILD)/examples/opencl_fem
 $(BUILD)/tests/opencl/test_ranks: | $(MPI_OTHER_BUILDS)

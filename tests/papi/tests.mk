@@ -10,5 +10,4 @@ endif
 $(addprefix $(BUILD)/tests/papi/,test_counting test_unavailable test_sharing): \
 	private TEST_LIBS += -lsde
 $(BUILD)/tests/papi/test_sharing: private TEST_LIBS += -lpapi
-$(BUILD)/tests/papi/test_linking.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
 $(BUILD)/tests/papi/test_linking: | $(ARCHIVES)

@@ -3,7 +3,6 @@
 TEST_SUITES += trace
 SANITIZED_SUITES += trace
 
-$(BUILD)/tests/trace/test_ranks.o: private TEST_FLAGS += $(MPI_TEST_FLAGS)
 $(BUILD)/tests/trace/test_ranks: | $(ARCHIVES) $(MPI_OTHER_BUILDS)
 
 $(BUILD)/tests/trace/test_queues.o: private TEST_FLAGS += $(OPENCL_CFLAGS)

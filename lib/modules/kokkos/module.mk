@@ -10,4 +10,4 @@ $(KOKKOS_TOOL): $(KOKKOS_OBJECTS) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
 	$(LINK_LOADABLE)
 
--include $(KOKKOS_OBJECTS:.o=.d) examples/kokkos.mk
+-include $(KOKKOS_OBJECTS:.o=.d)
