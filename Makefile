@@ -4,8 +4,10 @@
 #   make demo                run a solver and show its report
 #   make install, uninstall  under $(DESTDIR)$(PREFIX)
 #   make dist                a tarball of the last commit
-#   make test                install missing Debian packages, then make check
-#   make check               the tests; check-sanitizers runs them under ASan, UBSan and TSan
+#   make test                the light tests, after installing the few Debian packages they need
+#   make test-all            the heavy tests too, after installing all the rest
+#   make check               all tests that can run with the packages at hand
+#   make check-sanitizers    the core's tests under ASan, UBSan and TSan
 #   make check-instructions  instructions per START and STOP, against their ceilings
 #   make check-portability   the core's tests for AArch64, with musl, and fully static
 #   make fuzz                the parsers under libFuzzer; needs clang and libclang-rt-dev
@@ -48,8 +50,7 @@ CORE_SOURCES := $(call sources_in,$(addprefix lib/,base base/* profile analysis 
 	core/* services/*)) $(filter lib/modules/%,$(FEATURES))
 ARCHIVES := $(BUILD)/libprof.a $(BUILD)/libprof-core.a
 
-.PHONY: FORCE
-.PHONY: all clean test
+.PHONY: all clean test test-all FORCE
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 
@@ -88,6 +89,10 @@ $(BUILD)/libprof.a: $(WRAPPER_OBJECTS)
 
 # A second make, so that it sees what has just been installed.
 test:
+	@.ci/install-packages --light
+	@$(MAKE) -s $(PARALLEL) check TEST_TIER=light
+
+test-all:
 	@.ci/install-packages
 	@$(MAKE) $(PARALLEL) check
 

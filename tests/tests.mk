@@ -6,14 +6,24 @@
 # can run under the sanitizers. It may give its programs more prerequisites, TEST_FLAGS and
 # TEST_LIBS, as in:  $(BUILD)/tests/mpi/%: private TEST_LIBS += $(MPI_LIBS)
 #
+# make test runs the light tier, which needs only .ci/packages-light and takes two minutes. A suite
+# joins it through LIGHT_SUITES, and keeps out the programs that need more through HEAVY_PROGRAMS.
+# In a light program, HEAVY_TEST keeps out a single test. All that is not light is heavy.
+#
+#   make check TEST_TIER=heavy         one tier
+#   make test TEST_JOBS=1              one program at a time
 #   make check TEST_SUITES=core        one suite
 #   make check TESTS=core/test_hooks   some programs; build/tests/core/test_hooks 'GLOB' some tests
 #   make check TEST_EMULATOR=qemu-ARCH  programs that CC built for another processor
 
-TEST_SUITES := core report link
-SANITIZED_SUITES := core report
+TEST_SUITES :=
+SANITIZED_SUITES :=
+LIGHT_SUITES :=
+HEAVY_PROGRAMS :=
 TESTS_LEFT_OUT :=
 TEST_TIMEOUT ?= 300
+# Some heavy programs run make in $(BUILD), and would disturb one another.
+TEST_JOBS ?= $(if $(filter light,$(TEST_TIER)),2,1)
 PKG_CONFIG ?= pkg-config
 TEST_DEPENDENCY_FLAGS ?= $(shell $(PKG_CONFIG) --cflags cmocka jansson)
 TEST_DEPENDENCY_LIBS ?= $(shell $(PKG_CONFIG) --libs cmocka jansson)
@@ -32,6 +42,8 @@ include $(call include_order,$(wildcard tests/*/tests.mk))
 
 TESTS = $(patsubst tests/%.c,%,$(sort $(wildcard $(TEST_SUITES:%=tests/%/test_*.c))))
 TEST_PROGRAMS := $(addprefix $(BUILD)/tests/,$(filter-out $(TESTS_LEFT_OUT),$(TESTS)))
+LIGHT_PROGRAMS := $(filter $(foreach suite,$(LIGHT_SUITES),$(BUILD)/tests/$(suite)/%), \
+	$(filter-out $(addprefix $(BUILD)/tests/,$(HEAVY_PROGRAMS)),$(TEST_PROGRAMS)))
 CLOCK_PROGRAMS := $(foreach p,$(TEST_PROGRAMS),$(if $(filter test_clock_%,$(notdir $p)),$p))
 PLAIN_PROGRAMS := $(filter-out $(CLOCK_PROGRAMS),$(TEST_PROGRAMS))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
@@ -67,8 +79,14 @@ $(CLOCK_PROGRAMS): %: %.o $(BUILD)/tests/libsupport.a $(BUILD)/tests/libprof-fak
 
 test-programs: $(TEST_PROGRAMS)
 
-check: all test-programs
-	@tests/support/run-programs $(TEST_TIMEOUT) $(TEST_PROGRAMS)
+# The arguments of run-programs for each tier, and for both.
+RUN_light := --light $(LIGHT_PROGRAMS)
+RUN_heavy := $(filter-out $(LIGHT_PROGRAMS),$(TEST_PROGRAMS)) --heavy $(LIGHT_PROGRAMS)
+RUN_ := $(TEST_PROGRAMS)
+
+check: all $(filter-out --%,$(RUN_$(TEST_TIER)))
+	$(if $(filter-out light heavy,$(TEST_TIER)),$(error TEST_TIER is light or heavy))
+	@tests/support/run-programs $(TEST_TIMEOUT) $(TEST_JOBS) $(RUN_$(TEST_TIER))
 
 # Side by side under -j, with their results kept apart, and each even if the other fails.
 check-sanitizers:

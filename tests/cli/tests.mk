@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += cli
+LIGHT_SUITES += cli
+HEAVY_PROGRAMS += cli/test_run
 
 # Only the reading of many inputs has threads, which is too little for the time that TSan takes.
 ifeq ($(findstring -fsanitize=thread,$(CFLAGS)),)

@@ -113,7 +113,7 @@ SCENARIO(use_a_decimal_comma)
 	printf("%.1f", 1.5);
 }
 
-TEST(reports_keep_the_decimal_point_and_the_program_its_locale)
+HEAVY_TEST(reports_keep_the_decimal_point_and_the_program_its_locale)
 {
 	const struct run *run;
 

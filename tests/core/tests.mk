@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
 
+TEST_SUITES += core
+LIGHT_SUITES += core
+SANITIZED_SUITES += core
+
 # Empty if the compiler cannot link an OpenMP program; the test then skips.
 OPENMP_TEST_FLAG = $(shell echo 'int main(void) { return 0; }' | \
 	$(CC) -fopenmp -x c - -o /dev/null 2>/dev/null && echo -fopenmp)

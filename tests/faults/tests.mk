@@ -4,6 +4,7 @@
 #                       first and the last from each place in the code.
 
 TEST_SUITES += faults
+LIGHT_SUITES += faults
 SANITIZED_SUITES += faults
 
 FAILING_CALLS := malloc calloc realloc strdup asprintf realpath mmap pthread_create \

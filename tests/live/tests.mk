@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += live
+LIGHT_SUITES += live
 
 LIVE_TEST_PROGRAMS := $(call programs_of,live)
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += model
+LIGHT_SUITES += model
 
 MODEL_OBJECTS := $(addprefix $(BUILD)/tests/model/,model.o figures.o compare.o script.o)
 ALGEBRA_OBJECTS := $(addprefix $(BUILD)/tests/model/,profiles.o sameness.o)

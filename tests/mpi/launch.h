@@ -47,12 +47,21 @@ static const struct mpi mpich = {
 	static void name(const struct mpi *mpi); \
 	MPI_VARIANT(name, which)                 \
 	static void name(const struct mpi *mpi)
-#define MPI_VARIANT(name, which)             \
-	TEST(name##_on_##which)              \
+/* An MPI_TEST that is heavy on Open MPI too. On MPICH, every test is. */
+#define HEAVY_MPI_TEST(name)                      \
+	static void name(const struct mpi *mpi);  \
+	MPI_VARIANT_AS(HEAVY_TEST, name, openmpi) \
+	MPI_VARIANT(name, mpich)                  \
+	static void name(const struct mpi *mpi)
+#define MPI_VARIANT(name, which) MPI_VARIANT_AS(TEST_ON_##which, name, which)
+#define MPI_VARIANT_AS(kind, name, which)    \
+	kind(name##_on_##which)              \
 	{                                    \
 		require_command((which).cc); \
 		name(&(which));              \
 	}
+#define TEST_ON_openmpi TEST
+#define TEST_ON_mpich HEAVY_TEST
 
 static inline void require_command(const char *name)
 {

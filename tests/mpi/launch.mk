@@ -10,7 +10,8 @@ mpi_build = $(abspath $(BUILD))$(if $(filter $1,$(MPI_KIND)),,/$1)
 MPI_TEST_FLAGS := \
 	-DOPENMPI_CC='"$(call mpi_cc,openmpi)"' -DOPENMPI_BUILD='"$(call mpi_build,openmpi)"' \
 	-DMPICH_CC='"$(call mpi_cc,mpich)"' -DMPICH_BUILD='"$(call mpi_build,mpich)"'
-MPI_OTHER_BUILDS := $(addprefix build-for-,$(filter-out $(MPI_KIND),openmpi mpich))
+TESTED_MPIS := openmpi $(if $(filter light,$(TEST_TIER)),,mpich)
+MPI_OTHER_BUILDS := $(addprefix build-for-,$(filter-out $(MPI_KIND),$(TESTED_MPIS)))
 OPENMPI_IF_OTHER := $(filter %-openmpi,$(MPI_OTHER_BUILDS))
 
 TEST_FLAGS += $(MPI_TEST_FLAGS)

@@ -34,7 +34,7 @@ MPI_TEST(the_world_and_its_parts_report_and_answer_during_the_run)
 	assert_groups_report(mpi);
 }
 
-MPI_TEST(the_header_serves_cxx)
+HEAVY_MPI_TEST(the_header_serves_cxx)
 {
 	require_command(mpi_tool(mpi, "mpicxx"));
 	assert_quiet(mpi_compile(mpi, "mpicxx",

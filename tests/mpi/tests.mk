@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += mpi
+LIGHT_SUITES += mpi
+HEAVY_PROGRAMS += mpi/test_bindings mpi/test_linking mpi/test_programs
 
 MPI_TEST_PROGRAMS := $(call programs_of,mpi)
 

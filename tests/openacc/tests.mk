@@ -5,6 +5,8 @@ ifneq ($(OPENACC_FOUND)$(filter true,$(CI)),)
 TEST_SUITES += openacc
 endif
 
+LIGHT_SUITES += openacc
+
 $(BUILD)/tests/openacc/%.o: private TEST_FLAGS += $(OPENACC_CFLAGS) -DOPENACC_CC='"$(OPENACC_CC)"'
 $(BUILD)/tests/openacc/test_callbacks: | $(OPENACC_LIBRARY)
 $(BUILD)/tests/openacc/test_callbacks: private TEST_LIBS += -ldl

@@ -7,7 +7,7 @@
 
 #include <CL/cl_icd.h>
 
-TEST(unmodified_clpeak_shows_its_kernels)
+HEAVY_TEST(unmodified_clpeak_shows_its_kernels)
 {
 	json_t *profile;
 

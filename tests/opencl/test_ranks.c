@@ -37,7 +37,7 @@ TEST(settings_and_the_local_rank_pick_the_device)
 			"there is no OpenCL device 6: 4 of that type");
 }
 
-TEST(a_device_is_picked_under_prof_disable_and_from_cxx)
+HEAVY_TEST(a_device_is_picked_under_prof_disable_and_from_cxx)
 {
 	build_pick("cc -DPROF_DISABLE", "");
 	assert_picks("PROF_NDEVICES=2,0 SLURM_LOCALID=3", "", 2);

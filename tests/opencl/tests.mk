@@ -5,6 +5,8 @@ ifneq ($(OPENCL_LIBS)$(filter true,$(CI)),)
 TEST_SUITES += opencl
 endif
 
+LIGHT_SUITES += opencl
+
 OPENCL_TEST_PROGRAMS := $(call programs_of,opencl)
 
 $(OPENCL_TEST_PROGRAMS:=.o): private TEST_FLAGS += $(OPENCL_CFLAGS)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += papi
+LIGHT_SUITES += papi
 
 # Without PAPI's headers only test_linking can be built, and it says what is missing.
 ifeq ($(PAPI_FOUND),)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += promise
+LIGHT_SUITES += promise
 
 PROMISE_FLAGS = -DLEFT_OUT='"$(LEFT_OUT)"' -DMODULE_FLAGS='"$(MPI_INCLUDES) $(OPENCL_CFLAGS)"'
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += sampler
+LIGHT_SUITES += sampler
 SANITIZED_SUITES += sampler
 
 ifneq ($(findstring -fsanitize=thread,$(CFLAGS)),)

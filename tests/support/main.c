@@ -12,6 +12,7 @@ enum {
 struct entry {
 	const char *name;
 	void (*body)(void);
+	bool heavy;
 };
 
 struct list {
@@ -32,20 +33,25 @@ static struct list tests, scenarios;
 static struct kept *kept;
 static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void append(struct list *list, const char *name, void (*body)(void))
+static void append(struct list *list, struct entry entry)
 {
 	assert_true(list->count < MAX_ENTRIES);
-	list->entries[list->count++] = (struct entry){name, body};
+	list->entries[list->count++] = entry;
 }
 
 void register_test(const char *name, void (*body)(void))
 {
-	append(&tests, name, body);
+	append(&tests, (struct entry){.name = name, .body = body});
+}
+
+void register_heavy_test(const char *name, void (*body)(void))
+{
+	append(&tests, (struct entry){.name = name, .body = body, .heavy = true});
 }
 
 void register_scenario(const char *name, void (*body)(void))
 {
-	append(&scenarios, name, body);
+	append(&scenarios, (struct entry){.name = name, .body = body});
 }
 
 const char *scenario_name(void (*body)(void))
@@ -96,15 +102,26 @@ static void run_body(void **state)
 	test->body();
 }
 
+/* The pattern is a tier, or else a glob of names. */
+static bool matches(const char *pattern, const struct entry *test)
+{
+	return strcmp(pattern, test->heavy ? "--heavy" : "--light") == 0 ||
+	       fnmatch(pattern, test->name, 0) == 0;
+}
+
 static int run_matching_tests(const char *pattern)
 {
 	static struct CMUnitTest units[MAX_ENTRIES];
 	size_t count = 0;
 
 	for (struct entry *test = tests.entries; test < tests.entries + tests.count; test++)
-		if (fnmatch(pattern, test->name, 0) == 0)
+		if (matches(pattern, test))
 			units[count++] =
 				(struct CMUnitTest){test->name, run_body, set_up, tear_down, test};
+	if (count == 0 && strcmp(pattern, "--heavy") == 0) {
+		puts("1..0"); /* TAP's empty plan */
+		return EXIT_SUCCESS;
+	}
 	if (count == 0) {
 		fprintf(stderr, "no test matches %s\n", pattern);
 		return EXIT_FAILURE;

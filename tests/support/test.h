@@ -49,6 +49,9 @@
 /* TEST(name) { ... } runs in the test program itself. */
 #define TEST(name) TEST_REGISTER(test, name)
 
+/* A TEST that needs more than make test installs, in a program whose other tests do not. */
+#define HEAVY_TEST(name) TEST_REGISTER(heavy_test, name)
+
 /* SCENARIO(name) { ... } is the main of the process that run_scenario(name) starts. */
 #define SCENARIO(name) TEST_REGISTER(scenario, name)
 
@@ -65,6 +68,7 @@
 	SCENARIO(name##_body)
 
 void register_test(const char *name, void (*body)(void));
+void register_heavy_test(const char *name, void (*body)(void));
 void register_scenario(const char *name, void (*body)(void));
 const char *scenario_name(void (*body)(void));
 

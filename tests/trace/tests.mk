@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += trace
+LIGHT_SUITES += trace
 SANITIZED_SUITES += trace
 
 $(BUILD)/tests/trace/test_ranks: | $(ARCHIVES) $(MPI_OTHER_BUILDS)
