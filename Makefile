@@ -90,6 +90,7 @@ $(BUILD)/libprof.a: $(WRAPPER_OBJECTS)
 # A second make, so that it sees what has just been installed.
 test:
 	@.ci/install-packages --light
+	@echo "Building the library and the tests"
 	@$(MAKE) -s $(PARALLEL) check TEST_TIER=light
 
 test-all:

@@ -2,6 +2,7 @@
 
 TEST_SUITES += mpi
 LIGHT_SUITES += mpi
+# These need Fortran, a second MPI, LAMMPS or PETSc.
 HEAVY_PROGRAMS += mpi/test_bindings mpi/test_linking mpi/test_programs
 
 MPI_TEST_PROGRAMS := $(call programs_of,mpi)
