@@ -104,13 +104,13 @@ PROF_IMPL_INLINE void prof_impl_add_real(uint64_t *field, double amount)
 }
 
 /* The processor's clock. Where prof knows none, or does not trust it, no gate ever opens. */
-#ifdef PROF_IMPL_FAKE_COUNTER
-uint64_t PROF_IMPL_FAKE_COUNTER(void);
+#ifdef PROF_IMPL_FAKE_TICKS
+uint64_t PROF_IMPL_FAKE_TICKS(void);
 #endif
 PROF_IMPL_INLINE uint64_t prof_impl_ticks(void)
 {
-#if defined(PROF_IMPL_FAKE_COUNTER)
-	return PROF_IMPL_FAKE_COUNTER();
+#if defined(PROF_IMPL_FAKE_TICKS)
+	return PROF_IMPL_FAKE_TICKS();
 #elif defined(__x86_64__)
 	uint64_t low, high;
 

@@ -23,7 +23,7 @@ static void gather_bare_tools(void)
 {
 	assert_quiet(run_shell("mkdir tools && ln -s \"$(command -v musl-gcc)\" tools/cc &&"
 			       " for tool in $(gcc -dumpmachine)-gcc as ld ar make"
-			       " sh sed od cmp find mkdir rm install; do"
+			       " sh sed od sha256sum base64 cmp find mkdir rm install; do"
 			       " ln -s \"$(command -v $tool)\" tools || exit; done"));
 }
 
