@@ -11,18 +11,6 @@
 #define IS_IMPORT(type) ((type) == R_AARCH64_JUMP_SLOT || (type) == R_AARCH64_GLOB_DAT)
 #endif
 
-bool profi_object_holds(const struct dl_phdr_info *object, ElfW(Addr) address)
-{
-	for (int i = 0; i < object->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-
-		if (segment->p_type == PT_LOAD &&
-		    address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-			return true;
-	}
-	return false;
-}
-
 #ifdef IS_IMPORT
 
 static const ElfW(Phdr) * segment_of(const struct dl_phdr_info *object, ElfW(Word) type)

@@ -12,6 +12,4 @@ typedef ElfW(Addr) (*profi_import_choice)(const struct dl_phdr_info *object, con
 /* True if it changed any. On processors other than x86-64 and AArch64 it never does. */
 bool profi_imports_redirect(const struct dl_phdr_info *object, profi_import_choice choose);
 
-bool profi_object_holds(const struct dl_phdr_info *object, ElfW(Addr) address);
-
 #endif

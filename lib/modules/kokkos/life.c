@@ -11,7 +11,7 @@ void kokkosp_declare_metadata(const char *key, const char *value)
 		PROFI_KOKKOS_TEXT, PROFI_PARTS("kokkos.", profi_kokkos_label(key)));
 
 	if (name)
-		prof_set_metadata(name->text, value);
+		prof_set_metadata(name->site.label, value);
 }
 
 void kokkosp_init_library(int sequence, uint64_t version, uint32_t device_count, void *devices)

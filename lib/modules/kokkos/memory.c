@@ -20,7 +20,7 @@ static void change_level(const char *space, uint64_t added, uint64_t freed)
 	/* Threads may reach the core in another order, and the last one must leave the truth. */
 	do {
 		noted = level;
-		profi_core()->note_level(name->text, noted);
+		profi_core()->note_level(name->site.label, noted);
 		level = __atomic_load_n(&name->level, __ATOMIC_RELAXED);
 	} while (level != noted);
 }

@@ -3,9 +3,8 @@
 #ifndef PROFI_KOKKOS_MODULE_H
 #define PROFI_KOKKOS_MODULE_H
 
-#include <errno.h>
-
 #include "base/guard.h"
+#include "base/sites.h"
 #include "core/process/calls.h"
 #include "modules/kokkos/tool.h"
 
@@ -22,14 +21,10 @@ enum profi_kokkos_kind {
 	PROFI_KOKKOS_TEXT, /* no event */
 };
 
-/* It lasts as long as the process. */
 struct profi_kokkos_name {
-	struct profi_kokkos_name *next;
-	uint64_t hash;
-	enum profi_kokkos_kind kind;
+	struct profi_site site;
 	prof_event_t event;
 	uint64_t level; /* the bytes in use, if it names a memory space */
-	char text[];
 };
 
 /*
@@ -38,7 +33,6 @@ struct profi_kokkos_name {
  */
 struct profi_kokkos_name *profi_kokkos_name(enum profi_kokkos_kind kind, const char *const *parts);
 prof_event_t profi_kokkos_event(enum profi_kokkos_kind kind, const char *const *parts);
-#define PROFI_PARTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* For a part that comes from Kokkos. */
 static inline const char *profi_kokkos_label(const char *label)

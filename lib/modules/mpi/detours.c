@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "base/elf/imports.h"
+#include "base/elf/objects.h"
 #include "modules/mpi/module.h"
 
 /* Such as libmpi_mpifh, libmpi_usempif08, libmpifort and libmpichfort. */
@@ -26,7 +27,7 @@ static bool is_fortran_binding(const struct dl_phdr_info *object)
 static bool has_wrapper_ahead(const struct dl_phdr_info *object,
 			      const struct profi_mpi_route *route)
 {
-	return route->ahead && profi_object_holds(object, (ElfW(Addr))route->ahead);
+	return route->ahead && profi_segment_at(object, (ElfW(Addr))route->ahead);
 }
 
 static ElfW(Addr) detour_for(const struct dl_phdr_info *object, const char *name)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "modules/ompt/place.h"
+#include "modules/ompt/tool.h"
 
 enum {
 	DWARF_C_READ = 0
@@ -52,17 +52,15 @@ static void *find_line(void *dwarf, uint64_t address)
 }
 
 /* Each call has its own session, so threads need no lock. */
-bool profi_ompt_line(int file, uint64_t address, char *text, size_t size)
+void profi_ompt_line(int file, uint64_t address, char *text, size_t size)
 {
 	void *dwarf = dw.is_loaded ? dw.begin(file, DWARF_C_READ) : NULL;
 	void *line = dwarf ? find_line(dwarf, address) : NULL;
 	const char *source = line ? dw.linesrc(line, NULL, NULL) : NULL;
 	int number = 0;
-	bool found = source && !dw.lineno(line, &number) && number > 0;
 
-	if (found)
+	if (source && !dw.lineno(line, &number) && number > 0)
 		snprintf(text, size, "%s:%d", basename(source), number);
 	if (dwarf)
 		dw.end(dwarf);
-	return found;
 }

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <prof_ompt.h>
 
-#include "modules/ompt/place.h"
 #include "modules/ompt/tool.h"
 
 struct module {

@@ -14,7 +14,7 @@ enum {
 	ANY_IMPLICIT_BARRIER = 2
 };
 
-static const struct profi_ompt_scope runtimes_own = {NULL, false, ""};
+static const struct profi_ompt_scope runtimes_own = {.site.label = "", .is_on = false};
 
 static struct profi_ompt_team *take_team(struct profi_ompt_thread *thread, unsigned capacity)
 {

@@ -5,23 +5,22 @@
 
 #include <omp-tools.h>
 
+#include "base/guard.h"
+#include "base/sites.h"
 #include "core/process/calls.h"
 
 enum {
 	PROFI_OMPT_MAX_PUSHES = 64
 };
 
-/* Scopes and sites are shared by all threads, never change their keys, and are never freed. */
+/* Scopes and sites are both kept in the cache of sites, and shared by all threads. */
 struct profi_ompt_scope {
-	const struct profi_ompt_scope *next;
+	struct profi_site site; /* its label is the prefix of names */
 	bool is_on;
-	const char *prefix;
 };
 
 struct profi_ompt_site {
-	struct profi_ompt_site *next;
-	const char *construct; /* compared by address */
-	const void *code;
+	struct profi_site site;
 	const struct profi_ompt_scope *scope;
 	prof_event_t event; /* 0 if the scope is off */
 	bool is_in_runtime;
@@ -150,6 +149,16 @@ prof_event_t profi_ompt_event(const struct profi_ompt_scope *scope, const char *
 			      const void *code);
 int profi_ompt_push_scope(int on, const char *prefix);
 int profi_ompt_pop_scope(void);
+
+/*
+ * These two find their libraries beforehand. A worker must not ask the dynamic linker, whose lock
+ * the primary thread holds if its region is in a constructor of a library that is being opened.
+ */
+void profi_ompt_prepare_places(void);
+void profi_ompt_prepare_lines(void);
+
+/* lines.c. A profi_line_reader. */
+void profi_ompt_line(int file, uint64_t address, char *text, size_t size);
 
 /* regions.c. True if the wait that begins is the region's last barrier, and has been dealt with. */
 bool profi_ompt_arrive(struct profi_ompt_thread *thread, int kind, const void *code);

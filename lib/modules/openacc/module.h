@@ -44,25 +44,6 @@ prof_event_t profi_acc_event(const struct profi_acc_kind *kind, const acc_prof_i
 prof_event_t profi_acc_site_event(const struct profi_acc_kind *kind,
 				  const struct profi_acc_caller *caller);
 
-/* The loaded object that holds an address. */
-struct profi_acc_object {
-	const char *path; /* empty for the program itself */
-	uintptr_t bias;
-	uintptr_t begin; /* of the segment with the address */
-	uintptr_t end;
-	const void *headers;
-	size_t header_count;
-};
-
-bool profi_acc_find_object(uintptr_t address, struct profi_acc_object *object);
-
-/* How many objects the process has unloaded. While that is the same, so are their addresses. */
-uint64_t profi_acc_unloads(void);
-
-/* Writes FUNCTION+0xOFFSET, or FILE+0xADDRESS without symbols. Both are the same in every run. */
-void profi_acc_describe(const struct profi_acc_object *object, uintptr_t address, char *text,
-			size_t size);
-
 enum {
 	PROFI_ACC_NAME_SIZE = 1024,
 };

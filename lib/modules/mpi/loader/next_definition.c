@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/elf/imports.h"
+#include "base/elf/objects.h"
 #include "base/guard.h"
 #include "modules/mpi/loader/loader.h"
 
@@ -25,10 +25,10 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
 
 	(void)size;
 	if (!search->is_past_own) {
-		search->is_past_own = profi_object_holds(object, (uintptr_t)profi_run_add_way);
+		search->is_past_own = profi_segment_at(object, (uintptr_t)profi_run_add_way);
 		return 0;
 	}
-	if (search->address ? !profi_object_holds(object, search->address) : search->to_skip-- > 0)
+	if (search->address ? !profi_segment_at(object, search->address) : search->to_skip-- > 0)
 		return 0;
 	(void)snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
 	return 1;
@@ -81,25 +81,6 @@ static void keep_loaded(const void *symbol)
 		(void)dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 }
 
-/* From an address to the segment that holds it. */
-static int widen(struct dl_phdr_info *object, size_t size, void *arg)
-{
-	struct profi_run_way *way = arg;
-
-	(void)size;
-	for (int i = 0; i < object->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-		uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-
-		if (segment->p_type == PT_LOAD && way->start - start < segment->p_memsz) {
-			way->start = start;
-			way->size = segment->p_memsz;
-			return 1;
-		}
-	}
-	return 0;
-}
-
 /* Without memory, the way is found again at the next call. */
 static void remember(const struct profi_run_way **ways, const struct profi_run_way *found)
 {
@@ -122,8 +103,11 @@ profi_run_function profi_run_add_way(const struct profi_run_way **ways, const ch
 	void *scope = RTLD_NEXT, *symbol = dlsym(scope, name + 1);
 
 	if (!symbol) {
-		way = (struct profi_run_way){.start = caller, .size = 1};
-		dl_iterate_phdr(widen, &way);
+		struct profi_object object;
+
+		way = profi_object_at(caller, &object)
+			      ? (struct profi_run_way){.start = object.start, .size = object.size}
+			      : (struct profi_run_way){.start = caller, .size = 1};
 		scope = plugin_scope(name + 1, caller);
 		symbol = scope ? dlsym(scope, name + 1) : NULL;
 		keep_loaded(symbol);

@@ -6,49 +6,43 @@
  * a route: where on the stack the runtime's return addresses lay, and the program's after them. A
  * later callback that finds the same ones there reads the last, and looks it up among known sites.
  *
- * Routes and sites are only ever added, with no lock, and last as long as the process.
+ * Routes are only ever added, with no lock, and last as long as the process.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unwind.h>
 
+#include "base/elf/place.h"
 #include "base/guard.h"
+#include "base/sites.h"
 #include "modules/openacc/module.h"
 
 enum {
 	MAX_STEPS = 8,
 	MAX_OFFSET = 2048, /* less than what lies above the first frame of any thread */
-	BUCKETS = 1021,
+	MAX_FUNCTION = PROFI_ACC_NAME_SIZE - 65, /* leaves room for the label and the offset */
 };
 
 struct route {
 	struct route *next;
 	bool is_unsteady; /* one of its frames changes in size, or a slot was not where expected */
-	unsigned count;
+	unsigned count;   /* of steps; the arrays are zero beyond them */
 	uintptr_t addresses[MAX_STEPS];   /* the runtime's, from the callback outwards */
 	uintptr_t offsets[MAX_STEPS + 1]; /* from the callback's frame; then the program's */
 };
 
 struct site {
-	struct site *next;
-	uintptr_t address;
-	const struct profi_acc_kind *kind;
+	struct profi_site site;
 	bool is_in_library;
 	uint64_t unloads; /* when the event was found: another library may have the address since */
 	prof_event_t event;
 };
 
 static struct route *routes;
-static struct site *sites[BUCKETS];
 
 /* Release and acquire: whoever finds a record also sees it filled in. */
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
-#define PUSH(list, record)                                                            \
-	do {                                                                          \
-		(record)->next = LOAD(list);                                          \
-	} while (!__atomic_compare_exchange_n(&(list), &(record)->next, record, true, \
-					      __ATOMIC_RELEASE, __ATOMIC_RELAXED))
 
 /* The slot belongs to a frame of the runtime's. */
 __attribute__((no_sanitize("address"))) static uintptr_t
@@ -74,22 +68,14 @@ static uintptr_t follow_routes(const struct profi_acc_caller *caller)
 	return 0;
 }
 
-static bool same_words(const uintptr_t *a, const uintptr_t *b, unsigned count)
-{
-	while (count && a[count - 1] == b[count - 1])
-		count--;
-	return !count;
-}
-
 static void keep_route(const struct route *found)
 {
 	struct route *route;
 
 	for (route = LOAD(routes); route; route = route->next) {
-		if (route->count != found->count ||
-		    !same_words(route->addresses, found->addresses, found->count))
+		if (memcmp(route->addresses, found->addresses, sizeof found->addresses) != 0)
 			continue;
-		if (!same_words(route->offsets, found->offsets, found->count + 1))
+		if (memcmp(route->offsets, found->offsets, sizeof found->offsets) != 0)
 			STORE(route->is_unsteady, true);
 		return;
 	}
@@ -97,12 +83,14 @@ static void keep_route(const struct route *found)
 	if (!route)
 		return;
 	*route = *found;
-	PUSH(routes, route);
+	while (!__atomic_compare_exchange_n(&routes, &route->next, route, true, __ATOMIC_RELEASE,
+					    __ATOMIC_RELAXED))
+		continue;
 }
 
 struct walk {
 	const struct profi_acc_caller *caller;
-	struct profi_acc_object runtime;
+	struct profi_object runtime;
 	struct route route;
 	uintptr_t site;
 };
@@ -120,7 +108,7 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *ar
 	route->offsets[route->count] = offset;
 	if (route->count && (offset > MAX_OFFSET || slot_at(walk->caller, offset) != address))
 		route->is_unsteady = true;
-	if (address < walk->runtime.begin || address >= walk->runtime.end)
+	if (address - walk->runtime.start >= walk->runtime.size)
 		walk->site = address;
 	if (walk->site || route->count == MAX_STEPS)
 		return _URC_END_OF_STACK;
@@ -133,7 +121,7 @@ static uintptr_t unwind(const struct profi_acc_caller *caller)
 {
 	struct walk walk = {.caller = caller};
 
-	if (!profi_acc_find_object(caller->address, &walk.runtime) || !*walk.runtime.path)
+	if (!profi_object_at(caller->address, &walk.runtime) || !*walk.runtime.path)
 		return 0;
 	_Unwind_Backtrace(visit_frame, &walk);
 	if (walk.site)
@@ -141,55 +129,54 @@ static uintptr_t unwind(const struct profi_acc_caller *caller)
 	return walk.site;
 }
 
-static struct site *find_site(const struct profi_acc_kind *kind, uintptr_t address)
-{
-	struct site *site = LOAD(sites[address % BUCKETS]);
-
-	while (site && (site->address != address || site->kind != kind))
-		site = site->next;
-	return site;
-}
-
 static prof_event_t known_event(const struct profi_acc_kind *kind, uintptr_t address)
 {
-	const struct site *site = find_site(kind, address);
+	const struct site *site =
+		profi_site_find((struct profi_site_key){kind, NULL, address}, NULL);
 
-	if (!site || (site->is_in_library && LOAD(site->unloads) != profi_acc_unloads()))
+	if (!site || (site->is_in_library && LOAD(site->unloads) != profi_object_unloads()))
 		return 0;
 	return LOAD(site->event);
 }
 
-static void keep_site(const struct site *found)
+static prof_event_t event_at(const char *label, const struct profi_object *object,
+			     uintptr_t address)
 {
-	struct site *site = find_site(found->kind, found->address);
+	char name[PROFI_ACC_NAME_SIZE];
+	size_t length = (size_t)snprintf(name, sizeof name, "%s ", label);
+	struct profi_code_place place;
 
-	if (site) {
-		STORE(site->event, found->event);
-		STORE(site->unloads, found->unloads);
-		return;
-	}
-	site = malloc(sizeof *site);
-	if (!site)
-		return;
-	*site = *found;
-	PUSH(sites[found->address % BUCKETS], site);
+	/* A return address lies after its call, and so may be the first byte after the function. */
+	profi_place_read(object, address - 1, NULL, &place);
+	place.file_offset++;
+	place.function_offset++;
+	place.function[MAX_FUNCTION] = '\0';
+	profi_place_name(&place, program_invocation_short_name, name + length,
+			 sizeof name - length);
+	return prof_event(name);
 }
 
 static prof_event_t learn_event(const struct profi_acc_kind *kind, uintptr_t address)
 {
 	PROFI_GUARDED();
-	struct site site = {.address = address, .kind = kind, .unloads = profi_acc_unloads()};
-	char name[PROFI_ACC_NAME_SIZE];
-	size_t length = (size_t)snprintf(name, sizeof name, "%s ", kind->label);
-	struct profi_acc_object object;
+	const struct profi_site_key key = {kind, NULL, address};
+	uint64_t unloads = profi_object_unloads();
+	struct site *site = profi_site_find(key, NULL);
+	struct profi_object object;
+	prof_event_t event;
 
-	if (!profi_acc_find_object(address, &object))
+	if (!profi_object_at(address, &object))
 		return 0;
-	profi_acc_describe(&object, address, name + length, sizeof name - length);
-	site.is_in_library = *object.path;
-	site.event = prof_event(name);
-	keep_site(&site);
-	return site.event;
+	event = event_at(kind->label, &object, address);
+	if (!site && (site = profi_site_new(sizeof *site, key, NULL))) {
+		site->is_in_library = *object.path;
+		site = profi_site_add(&site->site);
+	}
+	if (site) {
+		STORE(site->event, event);
+		STORE(site->unloads, unloads);
+	}
+	return event;
 }
 
 prof_event_t profi_acc_site_event(const struct profi_acc_kind *kind,
