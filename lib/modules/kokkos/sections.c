@@ -3,21 +3,21 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/handles.h"
 #include "modules/kokkos/module.h"
 
 struct section {
-	bool exists;
+	struct profi_handle link;
 	prof_event_t event;
-	uint32_t next_free;
 	uint64_t depth; /* starts that have had no stop */
 	struct profi_ticket ticket;
 	uint64_t start_ticks;
 };
 
-/* An id is one more than a position, so 0 is none. The mutex comes before the core's lock. */
+/* An id of 0 is none. The mutex comes before the core's lock. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct section *sections;
-static uint32_t count, capacity, first_free;
+static struct profi_handles sections;
+static uint32_t last_id;
 
 static void lock(void)
 {
@@ -34,40 +34,41 @@ __attribute__((constructor)) static void survive_forks(void)
 	pthread_atfork(lock, unlock, unlock);
 }
 
-static uint32_t new_id(void)
+static const void *key_of(uint32_t id)
 {
-	uint32_t id = first_free;
+	return (const void *)(uintptr_t)id;
+}
 
-	if (id) {
-		first_free = sections[id - 1].next_free;
-		return id;
-	}
-	if (count == capacity) {
-		uint32_t more = 2 * capacity + 16;
-		struct section *moved =
-			more > capacity ? realloc(sections, more * sizeof *moved) : NULL;
+/* Gives the id, or 0 for want of memory. */
+static uint32_t add(struct section *section)
+{
+	uint32_t id;
 
-		if (!moved)
-			return 0;
-		sections = moved;
-		capacity = more;
-	}
-	return ++count;
+	lock();
+	do
+		id = ++last_id; /* which may wrap around */
+	while (!id || profi_handles_find(&sections, key_of(id)));
+	if (!profi_handles_add(&sections, &section->link, key_of(id)))
+		id = 0;
+	unlock();
+	return id;
 }
 
 static struct section *find(uint32_t id)
 {
-	if (id && id <= count && sections[id - 1].exists)
-		return &sections[id - 1];
-	if (id)
+	struct section *section = profi_handles_find(&sections, key_of(id));
+
+	if (id && !section)
 		profi_core()->module_problem(
 			PROFI_BAD_HANDLE, "Kokkos section",
 			"it was destroyed or never created; the call is ignored");
-	return NULL;
+	return section;
 }
 
-static void finish(struct section *section)
+static void finish(void *record)
 {
+	struct section *section = record;
+
 	if (section->depth)
 		profi_core()->ticket_record(
 			profi_self(), &section->ticket,
@@ -81,18 +82,16 @@ void kokkosp_create_profile_section(const char *label, uint32_t *id)
 	PROFI_KEEP_ERRNO();
 	prof_event_t event = profi_kokkos_event(
 		PROFI_KOKKOS_SECTION, PROFI_PARTS(profi_kokkos_label(label), " (section)"));
+	struct section *section = event ? calloc(1, sizeof *section) : NULL;
 
-	*id = 0;
-	if (!event)
-		return;
-	lock();
-	*id = new_id();
-	if (*id)
-		sections[*id - 1] = (struct section){.exists = true, .event = event};
-	unlock();
-	if (!*id)
+	if (section)
+		section->event = event;
+	*id = section ? add(section) : 0;
+	if (event && !*id) {
+		free(section);
 		profi_core()->module_problem(PROFI_OUT_OF_MEMORY, prof_event_name(event),
 					     "the section is not timed, for want of memory");
+	}
 }
 
 void kokkosp_start_profile_section(uint32_t id)
@@ -139,8 +138,7 @@ void kokkosp_destroy_profile_section(uint32_t id)
 	section = find(id);
 	if (section) {
 		finish(section);
-		*section = (struct section){.next_free = first_free};
-		first_free = id;
+		free(profi_handles_take(&sections, key_of(id)));
 	}
 	unlock();
 }
@@ -150,7 +148,6 @@ void profi_kokkos_stop_sections(void)
 	if (!profi_self())
 		return;
 	lock();
-	for (uint32_t i = 0; i < count; i++)
-		finish(&sections[i]);
+	profi_handles_visit(&sections, finish);
 	unlock();
 }

@@ -4,103 +4,75 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "base/hash.h"
+#include "base/handles.h"
 
-enum {
-	FIRST_CAPACITY = 64
+struct record {
+	struct profi_handle link;
+	struct profi_mpi_request request;
 };
 
-/* A hash table that is at most half full. No MPI call is made under the lock. */
+/* No MPI call is made under the lock. Records are used again, so a message costs no allocation. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct profi_mpi_request *slots;
-static size_t capacity;
-static size_t used; /* also read without the lock */
+static struct profi_handles records;
+static struct profi_handle *spares;
 static uint64_t last_serial;
 
-static size_t home_of(MPI_Request handle)
+/* A handle is a pointer in one MPI and an integer in another. */
+static const void *key_of(MPI_Request handle)
 {
-	return profi_hash_mix(0, (uintptr_t)handle) & (capacity - 1);
+	return (const void *)(uintptr_t)handle;
 }
 
-/* The slot that holds the handle, or the empty one where it belongs. */
-static struct profi_mpi_request *slot_of(MPI_Request handle)
+static struct record *add_record(MPI_Request handle)
 {
-	static struct profi_mpi_request none;
-	size_t at;
+	struct profi_handle *link = spares ? spares : calloc(1, sizeof(struct record));
 
-	if (!capacity)
-		return &none;
-	for (at = home_of(handle); slots[at].serial && slots[at].handle != handle;)
-		at = (at + 1) & (capacity - 1);
-	return &slots[at];
+	if (!link)
+		return NULL;
+	spares = link->next;
+	if (profi_handles_add(&records, link, key_of(handle)))
+		return (struct record *)link;
+	free(link);
+	return NULL;
 }
 
-static bool make_room(void)
+static void erase(MPI_Request handle)
 {
-	struct profi_mpi_request *old = slots, *grown;
-	size_t old_capacity = capacity;
+	struct profi_handle *link = profi_handles_take(&records, key_of(handle));
 
-	if (2 * used < capacity)
-		return true;
-	grown = calloc(capacity ? 2 * capacity : FIRST_CAPACITY, sizeof *grown);
-	if (!grown)
-		return false;
-	slots = grown;
-	capacity = capacity ? 2 * capacity : FIRST_CAPACITY;
-	for (size_t i = 0; i < old_capacity; i++)
-		if (old[i].serial)
-			*slot_of(old[i].handle) = old[i];
-	free(old);
-	return true;
-}
-
-/* Later entries move up into the gap, unless that would put them before their home. */
-static void erase(struct profi_mpi_request *slot)
-{
-	size_t mask = capacity - 1, gap = (size_t)(slot - slots);
-
-	for (size_t at = (gap + 1) & mask; slots[at].serial; at = (at + 1) & mask) {
-		if (((at - home_of(slots[at].handle)) & mask) >= ((at - gap) & mask)) {
-			slots[gap] = slots[at];
-			gap = at;
-		}
+	if (link) {
+		link->next = spares;
+		spares = link;
 	}
-	slots[gap] = (struct profi_mpi_request){0};
-	__atomic_store_n(&used, used - 1, __ATOMIC_RELAXED);
 }
 
 bool profi_mpi_requests_add(struct profi_mpi_request request)
 {
-	bool added;
+	struct record *record;
 
 	pthread_mutex_lock(&mutex);
-	added = make_room();
-	if (added) {
-		struct profi_mpi_request *slot = slot_of(request.handle);
-
-		__atomic_store_n(&used, used + !slot->serial, __ATOMIC_RELAXED);
-		request.serial = ++last_serial;
-		*slot = request;
+	record = profi_handles_find(&records, key_of(request.handle));
+	if (!record)
+		record = add_record(request.handle);
+	if (record) {
+		record->request = request;
+		record->request.serial = ++last_serial;
 	}
 	pthread_mutex_unlock(&mutex);
-	return added;
+	return record != NULL;
 }
 
 bool profi_mpi_requests_are_empty(void)
 {
-	return __atomic_load_n(&used, __ATOMIC_RELAXED) == 0;
+	return __atomic_load_n(&records.count, __ATOMIC_RELAXED) == 0;
 }
 
 void profi_mpi_requests_drop(MPI_Request handle)
 {
-	struct profi_mpi_request *slot;
-
 	if (profi_mpi_requests_are_empty())
 		return;
 	pthread_mutex_lock(&mutex);
-	slot = slot_of(handle);
-	if (slot->serial)
-		erase(slot);
+	erase(handle);
 	pthread_mutex_unlock(&mutex);
 }
 
@@ -110,7 +82,9 @@ bool profi_mpi_requests_find(int count, const MPI_Request *handles, struct profi
 
 	pthread_mutex_lock(&mutex);
 	for (int i = 0; i < count; i++) {
-		found[i] = *slot_of(handles[i]);
+		const struct record *record = profi_handles_find(&records, key_of(handles[i]));
+
+		found[i] = record ? record->request : (struct profi_mpi_request){0};
 		any = any || found[i].is_pending;
 	}
 	pthread_mutex_unlock(&mutex);
@@ -119,33 +93,33 @@ bool profi_mpi_requests_find(int count, const MPI_Request *handles, struct profi
 
 bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *transfer)
 {
-	struct profi_mpi_request *slot;
+	struct record *record;
 	bool is_known;
 
 	pthread_mutex_lock(&mutex);
-	slot = slot_of(handle);
-	is_known = slot->is_persistent;
-	*transfer = slot->transfer;
-	if (is_known)
-		slot->is_pending = profi_mpi_needs_status(*transfer);
-	else if (slot->serial) /* completed out of prof's sight, and its handle given anew */
-		erase(slot);
+	record = profi_handles_find(&records, key_of(handle));
+	is_known = record && record->request.is_persistent;
+	if (is_known) {
+		*transfer = record->request.transfer;
+		record->request.is_pending = profi_mpi_needs_status(*transfer);
+	} else {
+		erase(handle); /* completed out of prof's sight, and its handle given anew */
+	}
 	pthread_mutex_unlock(&mutex);
 	return is_known;
 }
 
 void profi_mpi_requests_finish(const struct profi_mpi_request *request)
 {
-	struct profi_mpi_request *slot;
+	struct record *record;
 
 	pthread_mutex_lock(&mutex);
-	slot = slot_of(request->handle);
+	record = profi_handles_find(&records, key_of(request->handle));
 	/* MPI has freed the handle, and may have given it to another thread already. */
-	if (slot->serial == request->serial) {
-		if (slot->is_persistent)
-			slot->is_pending = false;
-		else
-			erase(slot);
+	if (record && record->request.serial == request->serial) {
+		record->request.is_pending = false;
+		if (!record->request.is_persistent)
+			erase(request->handle);
 	}
 	pthread_mutex_unlock(&mutex);
 }

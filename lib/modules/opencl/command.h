@@ -10,7 +10,7 @@
 
 #include <pthread.h>
 
-#include "modules/opencl/map.h"
+#include "base/handles.h"
 #include "modules/opencl/module.h"
 
 enum profi_cl_fate {
@@ -20,7 +20,7 @@ enum profi_cl_fate {
 };
 
 struct profi_cl_command {
-	struct profi_cl_link link;
+	struct profi_handle link;
 	cl_event event; /* one reference is prof's, while the command is pending */
 	cl_command_queue queue;
 	prof_cl_span_t span; /* the innermost one around it, or the one that it ends */
@@ -48,9 +48,8 @@ struct profi_cl_state {
 	size_t pending; /* with those that the collector has in hand */
 	size_t polls_owed;
 	uint64_t serial;
-	struct profi_cl_map
-		shared;            /* by event: what the layer saw, and the program may yet track */
-	prof_cl_span_t open_spans; /* the latest first */
+	struct profi_handles shared; /* events that the layer saw, and the program may yet track */
+	prof_cl_span_t open_spans;   /* the latest first */
 	pid_t pid;
 	bool is_closed; /* OpenCL may be gone */
 };

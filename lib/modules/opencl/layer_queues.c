@@ -2,7 +2,7 @@
 /* Turning profiling on for every queue, and answering the program as if it were still off. */
 #include "modules/opencl/layer.h"
 
-#include "modules/opencl/map.h"
+#include "base/handles.h"
 
 #define PROFILING ((cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE)
 
@@ -17,12 +17,12 @@ struct property_list {
 
 /* A queue that has profiling only because of the layer. */
 struct forced_queue {
-	struct profi_cl_link link;
+	struct profi_handle link;
 	size_t references;
 	struct property_list asked;
 };
 
-static struct profi_cl_map forced;
+static struct profi_handles forced;
 
 static bool is_recording(void)
 {
@@ -41,7 +41,7 @@ static cl_command_queue remember(cl_command_queue queue, const struct property_l
 		return queue;
 	*record = (struct forced_queue){.references = 1, .asked = *asked};
 	profi_cl_layer_lock();
-	if (!profi_cl_map_add(&forced, &record->link, queue))
+	if (!profi_handles_add(&forced, &record->link, queue))
 		free(record);
 	profi_cl_layer_unlock();
 	return queue;
@@ -52,7 +52,7 @@ static bool is_forced(cl_command_queue queue, struct property_list *asked)
 	const struct forced_queue *record;
 
 	profi_cl_layer_lock();
-	record = profi_cl_map_find(&forced, queue);
+	record = profi_handles_find(&forced, queue);
 	if (record && asked)
 		*asked = record->asked;
 	profi_cl_layer_unlock();
@@ -118,11 +118,11 @@ static void count_reference(cl_command_queue queue, bool is_retained)
 	struct forced_queue *record;
 
 	profi_cl_layer_lock();
-	record = profi_cl_map_find(&forced, queue);
+	record = profi_handles_find(&forced, queue);
 	if (record && is_retained)
 		record->references++;
 	else if (record && --record->references == 0)
-		free(profi_cl_map_take(&forced, queue));
+		free(profi_handles_take(&forced, queue));
 	profi_cl_layer_unlock();
 }
 

@@ -2,14 +2,14 @@
 /* Transfers, each under the name of its call, with the bytes that it asks to have moved. */
 #include "modules/opencl/layer.h"
 
-#include "modules/opencl/map.h"
+#include "base/handles.h"
 
 struct mapping {
-	struct profi_cl_link link;
+	struct profi_handle link;
 	uint64_t written_bytes;
 };
 
-static struct profi_cl_map mappings;
+static struct profi_handles mappings;
 
 static uint64_t volume(const size_t *region)
 {
@@ -58,7 +58,7 @@ static uint64_t mapped_bytes(const void *host, cl_map_flags flags, uint64_t byte
 	if (mapping) {
 		mapping->written_bytes = flags == CL_MAP_READ ? 0 : bytes;
 		profi_cl_layer_lock();
-		if (!profi_cl_map_add(&mappings, &mapping->link, host))
+		if (!profi_handles_add(&mappings, &mapping->link, host))
 			free(mapping);
 		profi_cl_layer_unlock();
 	}
@@ -72,7 +72,7 @@ static uint64_t unmapped_bytes(const void *host)
 	uint64_t bytes;
 
 	profi_cl_layer_lock();
-	mapping = profi_cl_map_take(&mappings, host);
+	mapping = profi_handles_take(&mappings, host);
 	profi_cl_layer_unlock();
 	bytes = mapping ? mapping->written_bytes : 0;
 	free(mapping);

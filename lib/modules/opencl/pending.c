@@ -172,7 +172,7 @@ static int insert(struct profi_cl_command *command, size_t *polls)
 	if (state->pending >= MAX_PENDING)
 		error = -ENOBUFS;
 	else if (command->program_references &&
-		 !profi_cl_map_add(&state->shared, &command->link, command->event))
+		 !profi_handles_add(&state->shared, &command->link, command->event))
 		error = -ENOMEM;
 	if (!error) {
 		command->serial = ++state->serial;

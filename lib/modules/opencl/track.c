@@ -71,7 +71,7 @@ static bool take_over(const struct profi_cl_command *draft)
 	struct profi_cl_command *seen;
 
 	profi_cl_lock();
-	seen = profi_cl_map_take(&profi_cl_state.shared, draft->event);
+	seen = profi_handles_take(&profi_cl_state.shared, draft->event);
 	if (seen) {
 		if (seen->fate == PROFI_CL_CHARGED)
 			core->device_refund(&seen->ticket, &seen->work);
@@ -135,10 +135,10 @@ void profi_cl_count_reference(cl_event event, int change)
 	struct profi_cl_command *seen;
 
 	profi_cl_lock();
-	seen = profi_cl_map_find(&profi_cl_state.shared, event);
+	seen = profi_handles_find(&profi_cl_state.shared, event);
 	if (seen)
 		seen->program_references += (uint32_t)change;
 	if (seen && !seen->program_references)
-		stop_sharing(profi_cl_map_take(&profi_cl_state.shared, event));
+		stop_sharing(profi_handles_take(&profi_cl_state.shared, event));
 	profi_cl_unlock();
 }
