@@ -17,8 +17,7 @@
 /* Such as libmpi_mpifh, libmpi_usempif08, libmpifort and libmpichfort. */
 static bool is_fortran_binding(const struct dl_phdr_info *object)
 {
-	const char *slash = strrchr(object->dlpi_name, '/');
-	const char *name = slash ? slash + 1 : object->dlpi_name;
+	const char *name = basename(object->dlpi_name);
 
 	return strncmp(name, "libmpi", strlen("libmpi")) == 0 &&
 	       (strstr(name, "fort") || strstr(name, "mpifh") || strstr(name, "usempi"));
@@ -32,19 +31,16 @@ static bool has_wrapper_ahead(const struct dl_phdr_info *object,
 
 static ElfW(Addr) detour_for(const struct dl_phdr_info *object, const char *name)
 {
-	struct profi_mpi_route *const *route = profi_mpi_routes;
+	const struct profi_mpi_route *route =
+		strncmp(name, "PMPI_", strlen("PMPI_")) == 0 ? profi_mpi_find_route(name) : NULL;
 
-	if (strncmp(name, "PMPI_", strlen("PMPI_")) != 0)
-		return 0;
-	while (*route && strcmp((*route)->name, name) != 0)
-		route++;
-	if (!*route)
+	if (!route)
 		return 0;
 	if (is_fortran_binding(object))
-		return (ElfW(Addr))(*route)->detour;
-	if (!has_wrapper_ahead(object, *route))
+		return (ElfW(Addr))route->detour;
+	if (!has_wrapper_ahead(object, route))
 		return 0;
-	return (ElfW(Addr))((*route)->is_ahead_prof ? (*route)->library : (*route)->detour);
+	return (ElfW(Addr))(route->is_ahead_prof ? route->library : route->detour);
 }
 
 static int visit_object(struct dl_phdr_info *object, size_t size, void *changed)

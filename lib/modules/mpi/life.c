@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The beginning and the end of MPI, and MPI_Pcontrol. */
-#include <errno.h>
-
+#include "base/guard.h"
 #include "modules/mpi/call.h"
 #include "modules/mpi/job.h"
 #include "modules/mpi/module.h"
@@ -12,7 +11,7 @@ static bool has_joined;
  */
 static int on_finalize(MPI_Comm comm, int key, void *value, void *unused)
 {
-	int saved_errno = errno;
+	PROFI_KEEP_ERRNO();
 
 	(void)comm, (void)key, (void)value, (void)unused;
 	if (profi_mpi_lay_detours())
@@ -20,7 +19,6 @@ static int on_finalize(MPI_Comm comm, int key, void *value, void *unused)
 				       "the calls that it passed to PMPI are not counted");
 	profi_mpi_merge_world();
 	profi_mpi_peers_end();
-	errno = saved_errno;
 	return MPI_SUCCESS;
 }
 
@@ -35,8 +33,9 @@ bool profi_mpi_is_running(void)
 
 static void join(void)
 {
+	PROFI_KEEP_ERRNO();
 	MPI_Comm parent = MPI_COMM_NULL;
-	int saved_errno = errno, keyval;
+	int keyval;
 
 	if (has_joined || !profi_mpi_is_running())
 		return;
@@ -52,7 +51,6 @@ static void join(void)
 	profi_core()->job_join(PROFI_MPI_PLACE(.rank = (uint32_t)profi_mpi_rank(MPI_COMM_WORLD),
 					       .ranks = (uint32_t)profi_mpi_ranks(MPI_COMM_WORLD),
 					       .is_spawned = parent != MPI_COMM_NULL));
-	errno = saved_errno;
 }
 
 /* It does not start prof, so that a prof_init or prof_set that follows it is in time. */

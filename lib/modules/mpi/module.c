@@ -3,15 +3,15 @@
 #include "modules/mpi/module.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <prof_mpi.h>
 #include <pthread.h>
 #include <string.h>
 
+#include "base/guard.h"
 #include "core/process/calls.h"
 #include "modules/mpi/job.h"
 
-static struct profi_mpi_route *find_route(const char *name)
+struct profi_mpi_route *profi_mpi_find_route(const char *name)
 {
 	struct profi_mpi_route *const *route = profi_mpi_routes;
 
@@ -22,14 +22,14 @@ static struct profi_mpi_route *find_route(const char *name)
 
 static profi_mpi_function find_counter(const char *name)
 {
-	const struct profi_mpi_route *route = find_route(name);
+	const struct profi_mpi_route *route = profi_mpi_find_route(name);
 
 	return route ? route->counter : NULL;
 }
 
 static profi_mpi_function find_wrapper(const char *name)
 {
-	const struct profi_mpi_route *route = find_route(name);
+	const struct profi_mpi_route *route = profi_mpi_find_route(name);
 
 	return route ? route->wrapper : NULL;
 }
@@ -44,14 +44,13 @@ const struct profi_mpi_module *profi_mpi_elected(void)
 
 profi_mpi_function profi_mpi_next_symbol(const char *name)
 {
-	int saved_errno = errno;
+	PROFI_KEEP_ERRNO();
 	void *symbol = dlsym(RTLD_NEXT, name);
 	profi_mpi_function function;
 
 	if (!symbol)
 		dlerror();
 	memcpy(&function, &symbol, sizeof function);
-	errno = saved_errno;
 	return function;
 }
 
@@ -76,7 +75,7 @@ void profi_mpi_resolve(struct profi_mpi_route *route)
 
 profi_mpi_function prof_impl_mpi_wrapper(const char *name, profi_mpi_function next)
 {
-	struct profi_mpi_route *route = find_route(name);
+	struct profi_mpi_route *route = profi_mpi_find_route(name);
 
 	if (!route)
 		return next;
@@ -95,7 +94,7 @@ static MPI_Comm_copy_attr_function *const volatile only_in_this_mpi = MPI_COMM_D
 
 __attribute__((constructor(102))) static void on_load(void)
 {
-	int saved_errno = errno;
+	PROFI_KEEP_ERRNO();
 
 	/* So that the wrong MPI fails at link time, and not with handles that it misreads. */
 	(void)only_in_this_mpi;
@@ -106,7 +105,6 @@ __attribute__((constructor(102))) static void on_load(void)
 	} else {
 		profi_mpi_elected()->meet_copy(find_wrapper, profi_mpi_next_symbol);
 	}
-	errno = saved_errno;
 }
 
 int prof_mpi_report(MPI_Comm comm, const char *outputs)

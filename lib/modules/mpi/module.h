@@ -45,6 +45,7 @@ extern struct profi_mpi_route *const profi_mpi_routes[] PROF_IMPL_HIDDEN;
 
 /* module.c */
 const struct profi_mpi_module *profi_mpi_elected(void);
+struct profi_mpi_route *profi_mpi_find_route(const char *name); /* NULL if it is not wrapped */
 void profi_mpi_resolve(struct profi_mpi_route *route);
 
 /* The next definition of a symbol after this copy's, or NULL. */

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The ways into the tool, the election of one copy, and saying so when no runtime starts it. */
 #include <dlfcn.h>
-#include <errno.h>
 #include <prof_ompt.h>
 
 #include "modules/ompt/tool.h"
@@ -24,7 +23,7 @@ static bool process_has(const char *symbol)
 static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *data)
 {
 	ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
-	int saved = errno;
+	PROFI_KEEP_ERRNO();
 
 	(void)device, (void)data;
 	if (!set)
@@ -39,7 +38,6 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *da
 		profi_uncounted("omp target",
 				"this OpenMP runtime does not report target regions or their "
 				"transfers; that of LLVM 19 does");
-	errno = saved;
 	return 1;
 }
 
@@ -74,26 +72,24 @@ static const struct module *elected(void)
 	const struct module *module = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
 
 	if (!module) {
-		int saved = errno;
+		PROFI_KEEP_ERRNO();
 
 		profi_stay_loaded();
 		module = profi_core()->claim("OMPT", &own);
 		__atomic_store_n(&known, module, __ATOMIC_RELEASE);
-		errno = saved;
 	}
 	return module;
 }
 
 __attribute__((constructor)) static void loaded(void)
 {
-	int saved = errno;
+	PROFI_KEEP_ERRNO();
 
 	if (elected() != &own)
 		return;
 	has_runtime = process_has("GOMP_parallel");
 	has_llvm_runtime = process_has("__kmpc_fork_call");
 	profi_core()->observe(&observer);
-	errno = saved;
 }
 
 __attribute__((destructor)) static void unloaded(void)

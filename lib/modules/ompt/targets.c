@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Target regions, their data operations and their maps, as the host sees them. */
-#include <time.h>
-
+#include "base/clock.h"
 #include "modules/ompt/tool.h"
 
 static const char *target_name(ompt_target_t kind)
@@ -42,14 +41,6 @@ static void add_to_total(const struct profi_ompt_thread *thread, const char *nam
 	if (site && site->event)
 		profi_core()->note_level(prof_event_name(site->event),
 					 __atomic_add_fetch(&site->bytes, bytes, __ATOMIC_RELAXED));
-}
-
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* Of OpenMP 6.0, which the header may not have. An asynchronous kind has one more bit. */
@@ -118,7 +109,7 @@ static const char *operation_name(int kind, int source, int destination)
 
 static void record_copy(const struct profi_ompt_frame *frame, bool is_timed, size_t bytes)
 {
-	uint64_t end_ns = is_timed ? now_ns() : frame->start;
+	uint64_t end_ns = is_timed ? profi_monotonic_ns() : frame->start;
 	const char *name = prof_event_name(frame->event);
 
 	if (!is_timed)
@@ -143,7 +134,7 @@ static void operation(ompt_scope_endpoint_t endpoint, ompt_data_t *target_task, 
 		profi_ompt_bracket(ompt_scope_begin, PROFI_OMPT_OPERATION, name, NULL);
 	frame = profi_ompt_find(thread, PROFI_OMPT_OPERATION);
 	if (frame && endpoint & ompt_scope_begin)
-		frame->start = now_ns();
+		frame->start = profi_monotonic_ns();
 	if (!frame || !(endpoint & ompt_scope_end))
 		return;
 	if (frame->event && is_copy(name))

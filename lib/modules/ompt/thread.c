@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* A thread's stack of constructs. Its events always nest, whichever ends the runtime leaves out. */
-#include <errno.h>
 #include <stdlib.h>
 
 #include "modules/ompt/tool.h"
@@ -17,12 +16,11 @@ struct profi_ompt_thread *profi_ompt_new_thread(void)
 {
 	struct prof_impl_log *log = prof_impl_is_off() ? NULL : profi_self();
 	struct profi_ompt_thread *thread;
-	int saved = errno;
+	PROFI_KEEP_ERRNO();
 
 	if (!log)
 		return NULL;
 	thread = calloc(1, sizeof *thread);
-	errno = saved;
 	if (!thread) {
 		profi_ompt_no_memory();
 		return NULL;
@@ -54,10 +52,9 @@ void profi_ompt_thread_end(ompt_data_t *data)
 static bool grow(struct profi_ompt_thread *thread)
 {
 	unsigned capacity = 2 * thread->capacity + 8;
-	int saved = errno;
+	PROFI_KEEP_ERRNO();
 	struct profi_ompt_frame *frames = realloc(thread->frames, capacity * sizeof *frames);
 
-	errno = saved;
 	if (!frames) {
 		profi_ompt_no_memory();
 		return false;

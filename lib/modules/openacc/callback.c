@@ -4,12 +4,12 @@
  *
  * libgomp holds its locks while it calls back, so nothing here may call an acc_ function.
  */
-#include <errno.h>
 #include <pthread.h>
 #include <stddef.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "base/clock.h"
+#include "base/guard.h"
 #include "modules/openacc/module.h"
 
 #define KIND(label, name, shape)                                                            \
@@ -63,14 +63,6 @@ static struct pairs *own_pairs(void)
 	return NULL;
 }
 
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static struct pair *open_pair(struct pairs *pairs, const struct profi_acc_kind *kind)
 {
 	for (unsigned i = pairs->count; i-- > 0;)
@@ -114,7 +106,7 @@ static void on_start(struct pairs *pairs, const struct profi_acc_kind *kind,
 	if (event)
 		prof_impl_event_start(event, NULL, 0);
 	if (kind->shape == PROFI_ACC_TRANSFER)
-		pair->start_ns = now_ns();
+		pair->start_ns = profi_monotonic_ns();
 }
 
 /* Each runtime has its own acc_async_sync, and gcc's async without a value is NVIDIA's sync. */
@@ -136,7 +128,7 @@ static bool is_synchronous(const acc_prof_info *info, const acc_api_info *api)
 /* The callbacks bracket the enqueue, which lasts as long as the transfer only if the host waits. */
 static void record_transfer(const struct pair *pair, const acc_event_info *detail, bool is_timed)
 {
-	uint64_t end_ns = is_timed ? now_ns() : pair->start_ns;
+	uint64_t end_ns = is_timed ? profi_monotonic_ns() : pair->start_ns;
 	const char *name = prof_event_name(pair->event);
 
 	if (!detail || !PROFI_ACC_HAS(&detail->data_event, bytes)) {
@@ -189,9 +181,9 @@ static bool has_other_layout(const acc_prof_info *info)
 
 static void callback(acc_prof_info *info, acc_event_info *detail, acc_api_info *api)
 {
+	PROFI_KEEP_ERRNO();
 	const struct profi_acc_caller caller = {(uintptr_t)__builtin_return_address(0),
 						(uintptr_t)__builtin_frame_address(0)};
-	int saved_errno = errno;
 	struct pairs *pairs = info && profi_self() ? own_pairs() : NULL;
 
 	if (pairs && has_other_layout(info)) {
@@ -202,7 +194,6 @@ static void callback(acc_prof_info *info, acc_event_info *detail, acc_api_info *
 	} else if (pairs) {
 		dispatch(pairs, info, detail, api, &caller);
 	}
-	errno = saved_errno;
 }
 
 static void make_key(void)
@@ -210,10 +201,30 @@ static void make_key(void)
 	has_key = pthread_key_create(&pairs_key, free) == 0;
 }
 
-acc_prof_callback profi_acc_callback(void)
+static void register_callback(acc_prof_reg reg)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 	pthread_once(&once, make_key);
-	return has_key ? callback : NULL;
+	if (!has_key) {
+		profi_uncounted("OpenACC", "the process has no thread-specific key left");
+		return;
+	}
+	for (size_t i = 0; i < KINDS; i++) {
+		reg(kinds[i].start, callback, acc_reg);
+		reg(kinds[i].end, callback, acc_reg);
+	}
+	reg(acc_ev_runtime_shutdown, callback, acc_reg);
+}
+
+/* One copy is elected, so that to link the module and to load it too counts once. */
+void profi_acc_attach(acc_prof_reg reg)
+{
+	PROFI_GUARDED();
+	static void (*const own)(acc_prof_reg) = register_callback;
+	__typeof__(own) *elected;
+
+	profi_stay_loaded();
+	elected = profi_core()->claim("OpenACC", (const void *)&own);
+	(*elected)(reg);
 }

@@ -33,9 +33,6 @@ struct profi_acc_caller {
 /* Registers the callback of the elected copy. A runtime calls it once, however often it is told. */
 void profi_acc_attach(acc_prof_reg reg);
 
-/* Makes this copy's callback ready, and gives it. NULL if the threads' state has nowhere to go. */
-acc_prof_callback profi_acc_callback(void);
-
 /* The event for a start. Without a caller, only what the runtime says goes into the name. */
 prof_event_t profi_acc_event(const struct profi_acc_kind *kind, const acc_prof_info *info,
 			     const acc_event_info *detail, const struct profi_acc_caller *caller);

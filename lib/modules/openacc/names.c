@@ -24,10 +24,7 @@ static const char *subject_of(const struct profi_acc_kind *kind, const acc_event
 /* Without its folder, which may differ between builds. */
 static const char *file_of(const acc_prof_info *info)
 {
-	const char *path = PROFI_ACC_HAS(info, src_file) ? or_empty(info->src_file) : "";
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
+	return PROFI_ACC_HAS(info, src_file) ? basename(or_empty(info->src_file)) : "";
 }
 
 /* Each part is cut to a share of the name, so that a long one cannot push out the line. */

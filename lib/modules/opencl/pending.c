@@ -5,6 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
 enum {
 	MAX_PENDING = 262144,
 	/* More than one, so that the poll laps the queue however many commands are stuck in it. */
@@ -34,7 +36,7 @@ struct pass {
 	cl_command_queue flushed;
 	/* What it found among the awaited ones. */
 	bool has_progress;
-	int64_t patience_ns; /* 0 if none is left */
+	uint64_t patience_ns; /* 0 if none is left */
 };
 
 static struct profi_cl_state *const state = &profi_cl_state;
@@ -64,9 +66,9 @@ static void give_up_on(struct profi_cl_command *command)
 
 static void await(struct profi_cl_command *command, struct pass *pass)
 {
-	int64_t patience_ns = command->is_given_up              ? PATIENCE_GIVEN_UP_NS
-			      : command->status == CL_SUBMITTED ? PATIENCE_SUBMITTED_NS
-								: PATIENCE_QUEUED_NS;
+	uint64_t patience_ns = command->is_given_up              ? PATIENCE_GIVEN_UP_NS
+			       : command->status == CL_SUBMITTED ? PATIENCE_SUBMITTED_NS
+								 : PATIENCE_QUEUED_NS;
 
 	if (patience_ns > pass->patience_ns)
 		pass->patience_ns = patience_ns;
@@ -225,18 +227,11 @@ static void poll_all(struct pass *pass)
 	pthread_mutex_unlock(&state->collecting);
 }
 
-static int64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 * MS + now.tv_nsec;
-}
-
 /* Only for the commands that are there now, or a busy thread could keep it here for ever. */
 static int wait_for_all(void)
 {
-	int64_t progress_ns = now_ns(), nap_ns = FIRST_NAP_NS;
+	uint64_t progress_ns = profi_monotonic_ns();
+	int64_t nap_ns = FIRST_NAP_NS;
 	struct pass next = {.flushes = true};
 
 	profi_cl_lock();
@@ -249,9 +244,9 @@ static int wait_for_all(void)
 		if (!pass.patience_ns || pass.gives_up)
 			return pass.patience_ns ? -ETIMEDOUT : 0;
 		if (pass.has_progress)
-			progress_ns = now_ns();
+			progress_ns = profi_monotonic_ns();
 		next.flushes = false;
-		next.gives_up = now_ns() - progress_ns >= pass.patience_ns;
+		next.gives_up = profi_monotonic_ns() - progress_ns >= pass.patience_ns;
 		nanosleep(&(struct timespec){.tv_nsec = nap_ns}, NULL);
 		if (nap_ns < LONGEST_NAP_NS)
 			nap_ns += nap_ns / 4;

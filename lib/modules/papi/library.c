@@ -21,10 +21,8 @@ static char failure[384];
 
 static int find_libpapi(struct dl_phdr_info *object, size_t size, void *path)
 {
-	const char *slash = strrchr(object->dlpi_name, '/');
-
 	(void)size;
-	if (strncmp(slash ? slash + 1 : object->dlpi_name, "libpapi.so", strlen("libpapi.so")) != 0)
+	if (strncmp(basename(object->dlpi_name), "libpapi.so", strlen("libpapi.so")) != 0)
 		return 0;
 	*(const char **)path = object->dlpi_name;
 	return 1;
