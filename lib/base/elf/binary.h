@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What an ELF file on disk says about how it is loaded. */
-#ifndef PROFI_RUN_BINARY_H
-#define PROFI_RUN_BINARY_H
+#ifndef PROFI_BINARY_H
+#define PROFI_BINARY_H
 
 #include <stdbool.h>
 

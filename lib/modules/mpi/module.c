@@ -20,11 +20,11 @@ struct profi_mpi_route *profi_mpi_find_route(const char *name)
 	return *route;
 }
 
-static profi_mpi_function find_counter(const char *name)
+static profi_mpi_function find_body(const char *name)
 {
 	const struct profi_mpi_route *route = profi_mpi_find_route(name);
 
-	return route ? route->counter : NULL;
+	return route ? route->body : NULL;
 }
 
 static profi_mpi_function find_wrapper(const char *name)
@@ -34,7 +34,7 @@ static profi_mpi_function find_wrapper(const char *name)
 	return route ? route->wrapper : NULL;
 }
 
-static const struct profi_mpi_module own = {find_counter, profi_mpi_check_joined, profi_mpi_report,
+static const struct profi_mpi_module own = {find_body, profi_mpi_check_joined, profi_mpi_report,
 					    profi_mpi_query, profi_mpi_meet_copy};
 
 const struct profi_mpi_module *profi_mpi_elected(void)
@@ -58,15 +58,15 @@ void profi_mpi_resolve(struct profi_mpi_route *route)
 {
 	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 	const struct profi_mpi_module *elected = profi_mpi_elected();
-	profi_mpi_function counter = elected == &own ? NULL : elected->find_counter(route->name);
+	profi_mpi_function body = elected == &own ? NULL : elected->find_body(route->name);
 	profi_mpi_function next = profi_mpi_next_symbol(route->name + 1);
 
 	/* Only around the stores: dlsym takes the loader's lock, under which a constructor may come
 	 * here. */
 	pthread_mutex_lock(&mutex);
 	if (!route->next) {
-		if (counter)
-			route->counter = counter;
+		if (body)
+			route->body = body;
 		/* With a static MPI there is no next definition to find. */
 		__atomic_store_n(&route->next, next ? next : route->library, __ATOMIC_RELEASE);
 	}

@@ -20,7 +20,7 @@ typedef profi_mpi_function (*profi_mpi_finder)(const char *name);
 
 /* What the other copies call in the first. */
 struct profi_mpi_module {
-	profi_mpi_finder find_counter;
+	profi_mpi_finder find_body;
 	void (*check_joined)(void);
 	int (*report)(MPI_Comm comm, const char *outputs);
 	int (*query)(MPI_Comm comm, prof_stage_t stage, prof_event_t event,
@@ -33,7 +33,7 @@ struct profi_mpi_route {
 	const char *name; /* the profiling one, "PMPI_Send"; the plain name begins a byte later */
 	profi_mpi_function wrapper; /* this copy's MPI_Send, even if the program has its own */
 	profi_mpi_function detour;  /* counts a call that was made to PMPI_Send */
-	profi_mpi_function counter;
+	profi_mpi_function body;    /* the elected copy's, which makes the call and counts it */
 	profi_mpi_function library; /* PMPI_Send */
 	profi_mpi_function next;    /* the MPI_Send after this copy's; NULL until it is resolved */
 	const void *ahead;  /* the MPI_Send that the program calls, unless that is the wrapper */
@@ -62,7 +62,7 @@ bool profi_mpi_lay_detours(void);
 /* Tells the elected copy of another, whose wrappers it may have taken for a tool's. */
 void profi_mpi_meet_copy(profi_mpi_finder find_wrapper, profi_mpi_finder next_symbol);
 
-/* life.c */
+/* init_finalize.c */
 int profi_mpi_Init(profi_mpi_function next, int *argc, char ***argv);
 int profi_mpi_Init_thread(profi_mpi_function next, int *argc, char ***argv, int required,
 			  int *provided);
@@ -75,7 +75,7 @@ int profi_mpi_Pcontrol(profi_mpi_function next, int level);
 void profi_mpi_check_joined(void);
 bool profi_mpi_is_running(void);
 
-/* link.c */
+/* merge.c */
 void profi_mpi_merge_world(void);
 int profi_mpi_report(MPI_Comm comm, const char *outputs);
 int profi_mpi_query(MPI_Comm comm, prof_stage_t stage, prof_event_t event,

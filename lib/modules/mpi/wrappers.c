@@ -4,8 +4,8 @@
  * and they call the next definition, so that other tools still see the call.
  */
 #include "modules/mpi/call.h"
-#include "modules/mpi/forms.h"
 #include "modules/mpi/module.h"
+#include "modules/mpi/wrapper_forms.h"
 
 static inline struct profi_mpi_route *resolved(struct profi_mpi_route *route)
 {
@@ -16,24 +16,24 @@ static inline struct profi_mpi_route *resolved(struct profi_mpi_route *route)
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists and statements */
-#define WRAP(name, parameters, counter_arguments, counter_parameters, ...) \
+#define WRAP(name, parameters, body_arguments, body_parameters, ...) \
 	static struct profi_mpi_route route_##name; \
-	static int count_##name counter_parameters { __VA_ARGS__ } \
+	static int body_##name body_parameters { __VA_ARGS__ } \
 	static int wrap_##name parameters \
 	{ \
 		const struct profi_mpi_route *route = resolved(&route_##name); \
 		profi_mpi_function next = route->next; \
-		return ((__typeof__(count_##name) *)route->counter)counter_arguments; \
+		return ((__typeof__(body_##name) *)route->body)body_arguments; \
 	} \
 	static int detour_##name parameters \
 	{ \
 		profi_mpi_function next = route_##name.library; \
-		return count_##name counter_arguments; \
+		return body_##name body_arguments; \
 	} \
 	__typeof__(wrap_##name) MPI_##name __attribute__((weak, alias("wrap_" #name), visibility("default"))); \
 	static struct profi_mpi_route route_##name = { \
 		"PMPI_" #name, (profi_mpi_function)wrap_##name, (profi_mpi_function)detour_##name, \
-		(profi_mpi_function)count_##name, (profi_mpi_function)PMPI_##name, NULL, NULL, false};
+		(profi_mpi_function)body_##name, (profi_mpi_function)PMPI_##name, NULL, NULL, false};
 #include "modules/mpi/calls.def"
 #undef WRAP
 

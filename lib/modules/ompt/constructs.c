@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Work-sharing, and waits at barriers, for tasks and for locks. */
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 /* Of OpenMP 6.0, which the header may not have. */
 enum {

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <prof_ompt.h>
 
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 struct module {
 	ompt_start_tool_result_t *tool;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 /* ompt_sync_region_barrier_implicit: the header deprecates it, but LLVM 14 sends nothing newer. */
 enum {

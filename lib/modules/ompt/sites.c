@@ -6,7 +6,7 @@
 
 #include "base/elf/demangle.h"
 #include "base/elf/place.h"
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 enum {
 	MAX_PREFIX = 255,

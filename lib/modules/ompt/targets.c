@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Target regions, their data operations and their maps, as the host sees them. */
 #include "base/clock.h"
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 static const char *target_name(ompt_target_t kind)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Explicit tasks. Each stretch that a thread spends in one lies on top of what it suspends. */
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 static void task_create(ompt_data_t *parent, const ompt_frame_t *parent_frame, ompt_data_t *task,
 			int flags, int has_dependences, const void *code)

@@ -2,7 +2,7 @@
 /* A thread's stack of constructs. Its events always nest, whichever ends the runtime leaves out. */
 #include <stdlib.h>
 
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 __thread struct profi_ompt_thread *profi_ompt_own_thread;
 

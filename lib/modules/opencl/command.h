@@ -74,7 +74,7 @@ static inline bool profi_cl_is_closed(void)
 /* module.c */
 const cl_icd_dispatch *profi_cl(void);
 
-/* life.c. Comes before the first use of the state for a command or a span. */
+/* state.c. Comes before the first use of the state for a command or a span. */
 void profi_cl_start(void);
 
 /* track.c. A ticket that could not be opened gives -EAGAIN if nothing is to be recorded now. */

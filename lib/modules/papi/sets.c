@@ -7,7 +7,7 @@
 
 #include "base/guard.h"
 #include "modules/papi/library.h"
-#include "modules/papi/once.h"
+#include "modules/papi/setup.h"
 #include "modules/papi/sharing.h"
 #include "modules/papi/source.h"
 
@@ -348,7 +348,7 @@ static const char *set_up(void)
 
 static bool prepare(void)
 {
-	return profi_papi_once(set_up);
+	return profi_papi_set_up_once(set_up);
 }
 
 static void start(const char *const *wanted, unsigned wanted_count)

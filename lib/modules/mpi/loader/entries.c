@@ -12,7 +12,7 @@
 
 /* The calls of every version; an MPI that lacks one is never asked for it. */
 #define MPI_VERSION 4
-#include "modules/mpi/forms.h"
+#include "modules/mpi/wrapper_forms.h"
 
 #define WORDS                                                                                      \
 	uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f, uintptr_t g, \
@@ -29,17 +29,17 @@ static int fail(void)
 }
 
 /* Out of line, so that an entry is small. */
-__attribute__((noinline)) static entry follow(const struct profi_run_way **ways, const char *name,
-					      uintptr_t caller)
+__attribute__((noinline)) static entry follow(const struct profi_loader_target **targets,
+					      const char *name, uintptr_t caller)
 {
-	const struct profi_run_way *way = __atomic_load_n(ways, __ATOMIC_ACQUIRE);
-	profi_run_function target;
+	const struct profi_loader_target *target = __atomic_load_n(targets, __ATOMIC_ACQUIRE);
+	profi_loader_function function;
 
-	for (; way; way = way->next)
-		if (caller - way->start < way->size)
-			return (entry)way->target;
-	target = profi_run_add_way(ways, name, caller);
-	return (entry)(target ? target : (profi_run_function)fail);
+	for (; target; target = target->next)
+		if (caller - target->start < target->size)
+			return (entry)target->function;
+	function = profi_loader_add_target(targets, name, caller);
+	return (entry)(function ? function : (profi_loader_function)fail);
 }
 
 /* The empty asm forbids a tail call. That may write the words back where they were, and those that
@@ -49,9 +49,9 @@ __attribute__((noinline)) static entry follow(const struct profi_run_way **ways,
 	__attribute__((visibility("default"))) int MPI_##name(WORDS); \
 	int MPI_##name(WORDS) \
 	{ \
-		static const struct profi_run_way *ways; \
+		static const struct profi_loader_target *targets; \
 		uintptr_t caller = (uintptr_t)__builtin_return_address(0); \
-		int result = follow(&ways, "PMPI_" #name, caller)(PASSED); \
+		int result = follow(&targets, "PMPI_" #name, caller)(PASSED); \
 		__asm__ volatile("" : "+r"(result)); \
 		return result; \
 	}

@@ -15,7 +15,7 @@
 
 #define MODULE_ENTRY "prof_impl_mpi_wrapper"
 
-typedef profi_run_function (*module_entry)(const char *name, profi_run_function next);
+typedef profi_loader_function (*module_entry)(const char *name, profi_loader_function next);
 
 extern int PMPI_Initialized(int *flag) __attribute__((weak));
 
@@ -26,7 +26,7 @@ static void *known_entry;
 static bool is_loaded_mpi(const char *name, const void *mpi)
 {
 	void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-	bool is_same = library && dlsym(library, PROFI_RUN_LANDMARK) == mpi;
+	bool is_same = library && dlsym(library, PROFI_LOADER_LANDMARK) == mpi;
 
 	if (library)
 		dlclose(library);
@@ -86,7 +86,7 @@ static void *load_module(const void *mpi)
 /* A process gets one module, even if it has a second MPI. */
 static module_entry module_for(void *scope)
 {
-	const void *mpi = dlsym(scope, PROFI_RUN_LANDMARK);
+	const void *mpi = dlsym(scope, PROFI_LOADER_LANDMARK);
 	const void *known = __atomic_load_n(&known_mpi, __ATOMIC_ACQUIRE);
 	void *symbol = NULL;
 	module_entry entry;
@@ -102,7 +102,7 @@ static module_entry module_for(void *scope)
 	return entry;
 }
 
-profi_run_function profi_run_wrap(void *scope, const char *name, profi_run_function next)
+profi_loader_function profi_loader_wrap(void *scope, const char *name, profi_loader_function next)
 {
 	module_entry entry = module_for(scope);
 

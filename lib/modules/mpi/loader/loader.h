@@ -5,32 +5,32 @@
  * fits. It takes no lock, since a call may come from a constructor; threads that race find the
  * same.
  */
-#ifndef PROFI_RUN_LOADER_H
-#define PROFI_RUN_LOADER_H
+#ifndef PROFI_MPI_LOADER_H
+#define PROFI_MPI_LOADER_H
 
 #include <stdint.h>
 
 /* Every real MPI has it, and nothing wraps it. A stub of MPI does not. */
-#define PROFI_RUN_LANDMARK "PMPI_Initialized"
+#define PROFI_LOADER_LANDMARK "PMPI_Initialized"
 
 /* Any function; it is cast to another type before it is called. */
-typedef void (*profi_run_function)(void);
+typedef void (*profi_loader_function)(void);
 
 /* Where one call leads from a range of callers. Plug-ins may each have an MPI or a stub of their
  * own, and must keep it. */
-struct profi_run_way {
+struct profi_loader_target {
 	uintptr_t start, size;
-	profi_run_function target;
-	const struct profi_run_way *next;
+	profi_loader_function function;
+	const struct profi_loader_target *next;
 };
 
-/* ways.c. Where a call such as "PMPI_Send" leads when this caller makes it by its plain name, which
- * joins the list. NULL if nothing defines it. */
-profi_run_function profi_run_add_way(const struct profi_run_way **ways, const char *name,
-				     uintptr_t caller);
+/* next_definition.c. Where a call such as "PMPI_Send" leads when this caller makes it by its plain
+ * name, which joins the list. NULL if nothing defines it. */
+profi_loader_function profi_loader_add_target(const struct profi_loader_target **targets,
+					      const char *name, uintptr_t caller);
 
 /* loader.c. The module's wrapper, which leads to next; or next, if the scope's MPI has no module.
  */
-profi_run_function profi_run_wrap(void *scope, const char *name, profi_run_function next);
+profi_loader_function profi_loader_wrap(void *scope, const char *name, profi_loader_function next);
 
 #endif

@@ -25,7 +25,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
 
 	(void)size;
 	if (!search->is_past_own) {
-		search->is_past_own = profi_segment_at(object, (uintptr_t)profi_run_add_way);
+		search->is_past_own = profi_segment_at(object, (uintptr_t)profi_loader_add_target);
 		return 0;
 	}
 	if (search->address ? !profi_segment_at(object, search->address) : search->to_skip-- > 0)
@@ -68,11 +68,11 @@ static void *plugin_scope(const char *name, uintptr_t caller)
 	if (dl_iterate_phdr(visit_object, &search))
 		scope = open_if_it_has(search.path, name, name);
 	if (!scope)
-		scope = first_that_has(name, PROFI_RUN_LANDMARK);
+		scope = first_that_has(name, PROFI_LOADER_LANDMARK);
 	return scope ? scope : first_that_has(name, name);
 }
 
-/* So that a way never leads to an object that has been unloaded. The plug-in itself may go. */
+/* So that a target is never in an object that has been unloaded. The plug-in itself may go. */
 static void keep_loaded(const void *symbol)
 {
 	Dl_info info;
@@ -81,44 +81,46 @@ static void keep_loaded(const void *symbol)
 		(void)dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 }
 
-/* Without memory, the way is found again at the next call. */
-static void remember(const struct profi_run_way **ways, const struct profi_run_way *found)
+/* Without memory, the target is found again at the next call. */
+static void remember(const struct profi_loader_target **targets,
+		     const struct profi_loader_target *found)
 {
-	struct profi_run_way *way = malloc(sizeof *way);
+	struct profi_loader_target *target = malloc(sizeof *target);
 
-	if (!way)
+	if (!target)
 		return;
-	*way = *found;
-	way->next = __atomic_load_n(ways, __ATOMIC_RELAXED);
-	while (!__atomic_compare_exchange_n(ways, &way->next, way, true, __ATOMIC_RELEASE,
+	*target = *found;
+	target->next = __atomic_load_n(targets, __ATOMIC_RELAXED);
+	while (!__atomic_compare_exchange_n(targets, &target->next, target, true, __ATOMIC_RELEASE,
 					    __ATOMIC_RELAXED))
 		continue;
 }
 
-profi_run_function profi_run_add_way(const struct profi_run_way **ways, const char *name,
-				     uintptr_t caller)
+profi_loader_function profi_loader_add_target(const struct profi_loader_target **targets,
+					      const char *name, uintptr_t caller)
 {
 	PROFI_GUARDED();
-	struct profi_run_way way = {.size = UINTPTR_MAX};
+	struct profi_loader_target target = {.size = UINTPTR_MAX};
 	void *scope = RTLD_NEXT, *symbol = dlsym(scope, name + 1);
 
 	if (!symbol) {
 		struct profi_object object;
 
-		way = profi_object_at(caller, &object)
-			      ? (struct profi_run_way){.start = object.start, .size = object.size}
-			      : (struct profi_run_way){.start = caller, .size = 1};
+		if (!profi_object_at(caller, &object))
+			object = (struct profi_object){.start = caller, .size = 1};
+		target.start = object.start;
+		target.size = object.size;
 		scope = plugin_scope(name + 1, caller);
 		symbol = scope ? dlsym(scope, name + 1) : NULL;
 		keep_loaded(symbol);
 	}
 	if (symbol) {
-		memcpy(&way.target, &symbol, sizeof symbol);
-		way.target = profi_run_wrap(scope, name, way.target);
-		remember(ways, &way);
+		memcpy(&target.function, &symbol, sizeof symbol);
+		target.function = profi_loader_wrap(scope, name, target.function);
+		remember(targets, &target);
 	}
 	if (scope && scope != RTLD_NEXT)
 		dlclose(scope);
 	dlerror();
-	return way.target;
+	return target.function;
 }

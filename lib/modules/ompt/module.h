@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the parts of the OpenMP tool share. Only the elected copy of it ever runs them. */
-#ifndef PROFI_OMPT_TOOL_H
-#define PROFI_OMPT_TOOL_H
+#ifndef PROFI_OMPT_MODULE_H
+#define PROFI_OMPT_MODULE_H
 
 #include <omp-tools.h>
 
@@ -157,7 +157,7 @@ int profi_ompt_pop_scope(void);
 void profi_ompt_prepare_places(void);
 void profi_ompt_prepare_lines(void);
 
-/* lines.c. A profi_line_reader. */
+/* source_lines.c. A profi_line_reader. */
 void profi_ompt_line(int file, uint64_t address, char *text, size_t size);
 
 /* regions.c. True if the wait that begins is the region's last barrier, and has been dealt with. */

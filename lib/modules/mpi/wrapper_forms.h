@@ -2,12 +2,12 @@
 /*
  * The forms of the lines in calls.def. Each comes down to
  *
- *     WRAP(name, (parameters), (the counter's arguments), (its parameters), its body)
+ *     WRAP(name, (parameters), (the body's arguments), (its parameters), its statements)
  *
- * which the includer defines. A call's counter takes the function to call, and calls it once.
+ * which the includer defines. A body takes the function to call, calls it once, and counts it.
  */
-#ifndef PROFI_MPI_FORMS_H
-#define PROFI_MPI_FORMS_H
+#ifndef PROFI_MPI_WRAPPER_FORMS_H
+#define PROFI_MPI_WRAPPER_FORMS_H
 
 #include "modules/mpi/parameters.h"
 #include "modules/mpi/version.h"
@@ -17,7 +17,7 @@
 #define NAMED(name, names, ...) \
 	WRAP(name, (DECLARE names), (next, UNWRAP names), (profi_mpi_function next, DECLARE names), __VA_ARGS__)
 
-/* The counter is an ordinary function in life.c. */
+/* The body is an ordinary function in init_finalize.c. */
 #define BY_HAND(name, names) NAMED(name, names, return profi_mpi_##name(next, UNWRAP names);)
 
 /* An event around the call. What follows it runs only if MPI found the arguments good. */

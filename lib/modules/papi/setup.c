@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "modules/papi/once.h"
+#include "modules/papi/setup.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -25,7 +25,7 @@ static void wait_for_loader(void)
 		dlerror();
 }
 
-bool profi_papi_once(const char *(*set_up)(void))
+bool profi_papi_set_up_once(const char *(*set_up)(void))
 {
 	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 	static __thread volatile bool is_inside;

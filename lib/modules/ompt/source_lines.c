@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "modules/ompt/tool.h"
+#include "modules/ompt/module.h"
 
 enum {
 	DWARF_C_READ = 0
