@@ -7,7 +7,5 @@ KOKKOS_TOOL := $(BUILD)/prof/libprof-kokkos.so
 LOADABLE += $(KOKKOS_TOOL)
 
 $(KOKKOS_TOOL): $(KOKKOS_OBJECTS) $(BUILD)/libprof-core.a
-	@mkdir -p $(@D)
-	$(LINK_LOADABLE)
 
 -include $(KOKKOS_OBJECTS:.o=.d)

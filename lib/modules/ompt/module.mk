@@ -27,8 +27,6 @@ LINT_FLAGS += $(OMPT_CFLAGS)
 $(OMPT_OBJECTS): private LIB_FLAGS += $(OMPT_CFLAGS)
 
 $(OMPT_TOOL): $(OMPT_OBJECTS) $(BUILD)/libprof-core.a
-	@mkdir -p $(@D)
-	$(LINK_LOADABLE)
 endif
 
 # LLVM's runtime also serves gcc's code. Without it, the example's report says what it lacks.

@@ -26,8 +26,6 @@ $(OPENACC_OBJECTS): private LIB_FLAGS += $(OPENACC_CFLAGS) -fasynchronous-unwind
 
 # The runtime hands the library the function that it needs, so it links no OpenACC.
 $(OPENACC_LIBRARY): $(OPENACC_ENTRY) $(BUILD)/libprof-core.a
-	@mkdir -p $(@D)
-	$(LINK_LOADABLE)
 
 $(BUILD)/examples/openacc_%: private EXAMPLE_CC = $(OPENACC_CC)
 $(BUILD)/examples/openacc_%: private EXAMPLE_FLAGS = -fopenacc

@@ -7,7 +7,5 @@ RUN_LOADER := $(BUILD)/prof/libprof-run.so
 LOADABLE += $(RUN_LOADER)
 
 $(RUN_LOADER): $(RUN_OBJECTS) $(BUILD)/libprof-core.a
-	@mkdir -p $(@D)
-	$(LINK_LOADABLE)
 
 -include $(RUN_OBJECTS:.o=.d)
