@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/hash.h"
+
 /* The first member of a record. */
 struct profi_handle {
 	struct profi_handle *next;
@@ -22,11 +24,41 @@ struct profi_handles {
 /* A key may be there several times. False for want of memory. */
 bool profi_handles_add(struct profi_handles *map, struct profi_handle *link, const void *key);
 
-/* Both give the record, or NULL if there is none. */
-void *profi_handles_find(const struct profi_handles *map, const void *key);
-void *profi_handles_take(struct profi_handles *map, const void *key);
-
 /* In no particular order. The function must not add to this map or take from it. */
 void profi_handles_visit(const struct profi_handles *map, void (*visit)(void *record));
+
+static inline struct profi_handle **profi_handles_bucket(const struct profi_handles *map,
+							 const void *key)
+{
+	return &map->buckets[profi_hash_mix(0, (uintptr_t)key) & (map->bucket_count - 1)];
+}
+
+static inline struct profi_handle **profi_handles_place(const struct profi_handles *map,
+							const void *key)
+{
+	struct profi_handle **place = profi_handles_bucket(map, key);
+
+	while (*place && (*place)->key != key)
+		place = &(*place)->next;
+	return place;
+}
+
+/* Both give the record, or NULL if there is none. */
+static inline void *profi_handles_find(const struct profi_handles *map, const void *key)
+{
+	return map->count ? *profi_handles_place(map, key) : NULL;
+}
+
+static inline void *profi_handles_take(struct profi_handles *map, const void *key)
+{
+	struct profi_handle **place = map->count ? profi_handles_place(map, key) : NULL;
+	struct profi_handle *link = place ? *place : NULL;
+
+	if (link) {
+		*place = link->next;
+		__atomic_store_n(&map->count, map->count - 1, __ATOMIC_RELAXED);
+	}
+	return link;
+}
 
 #endif
