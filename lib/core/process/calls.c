@@ -2,6 +2,7 @@
 /* The table of this copy's calls, and the public functions that go through the elected one. */
 #include "core/process/calls.h"
 
+#include "base/guard.h"
 #include "core/process/answers.h"
 #include "core/process/life.h"
 #include "core/process/merge.h"
@@ -13,7 +14,6 @@
 #include "core/record/start.h"
 #include "core/record/stop.h"
 #include "core/record/switches.h"
-#include "core/state/claims.h"
 #include "core/state/configure.h"
 #include "core/state/lookup.h"
 #include "core/state/metadata.h"
@@ -43,4 +43,15 @@ const void *profi_feature_calls(const struct profi_feature *own)
 	while (profi_features[position] != own)
 		position++;
 	return profi_core()->features[position]->calls;
+}
+
+const void *profi_elect_module(const char *role, const void *offer, const void **known)
+{
+	if (!PROFI_LOAD(*known)) {
+		PROFI_KEEP_ERRNO();
+
+		profi_stay_loaded();
+		PROF_IMPL_STORE(*known, profi_core()->claim(role, offer));
+	}
+	return PROFI_LOAD(*known);
 }

@@ -118,6 +118,9 @@ static inline const struct profi_calls *profi_core(void)
 	return calls ? calls : profi_elect();
 }
 
+/* The offer that holds a role, which is kept in *known. This copy stays loaded even if it loses. */
+const void *profi_elect_module(const char *role, const void *offer, const void **known);
+
 /* The elected copy's table for one of this copy's features: how a service has public calls. */
 const void *profi_feature_calls(const struct profi_feature *own);
 

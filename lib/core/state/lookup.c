@@ -68,3 +68,15 @@ prof_stage_t profi_stage(const char *name)
 
 	return stage ? stage->id : 0;
 }
+
+const void *profi_claim(const char *role, const void *offer)
+{
+	struct profi_name *name = profi_names_get(&profi_registry.texts, role);
+
+	if (!name)
+		return offer;
+	profi_lock();
+	offer = name->holder = name->holder ? name->holder : offer;
+	profi_unlock();
+	return offer;
+}

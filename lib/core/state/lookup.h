@@ -17,4 +17,7 @@ prof_event_t profi_event(const char *name);
 const char *profi_event_name(prof_event_t event);
 prof_stage_t profi_stage(const char *name);
 
+/* Among the copies of a module, the first offer for a role is what every later one gets back. */
+const void *profi_claim(const char *role, const void *offer);
+
 #endif

@@ -22,6 +22,7 @@ struct profi_name {
 	bool misused;
 	const struct profi_name *class_name;
 	struct profi_problem_record *problems; /* of a text that problems go by */
+	const void *holder;                    /* of a text that is a role */
 	char text[];
 };
 

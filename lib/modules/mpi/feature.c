@@ -5,18 +5,14 @@
 
 #include "base/values.h"
 #include "core/process/merge.h"
-#include "core/state/claims.h"
 #include "core/state/feature.h"
+#include "core/state/lookup.h"
 #include "core/state/problems.h"
 #include "modules/mpi/job.h"
 
-static struct profi_setting merge = {
-	.name = PROFI_MPI_MERGE_SETTING,
-	.variable = "PROF_MPI_MERGE",
-	.initial = "1",
-	.help = "0 never communicates, and gives each rank its own output",
-	.check = profi_check_boolean,
-};
+static struct profi_setting merge =
+	PROFI_SETTING(PROFI_MPI_MERGE_SETTING, "PROF_MPI_MERGE", "1", profi_check_boolean,
+		      "0 never communicates, and gives each rank its own output");
 
 /* The one question that may be put to MPI at any time, even after it has ended. */
 static bool mpi_ran(void)

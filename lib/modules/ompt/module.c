@@ -68,17 +68,9 @@ static const struct module own = {&tool, profi_ompt_push_scope, profi_ompt_pop_s
 
 static const struct module *elected(void)
 {
-	static const struct module *known;
-	const struct module *module = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
+	static const void *known;
 
-	if (!module) {
-		PROFI_KEEP_ERRNO();
-
-		profi_stay_loaded();
-		module = profi_core()->claim("OMPT", &own);
-		__atomic_store_n(&known, module, __ATOMIC_RELEASE);
-	}
-	return module;
+	return profi_elect_module("OMPT", &own, &known);
 }
 
 __attribute__((constructor)) static void loaded(void)

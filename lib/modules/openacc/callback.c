@@ -222,9 +222,8 @@ void profi_acc_attach(acc_prof_reg reg)
 {
 	PROFI_GUARDED();
 	static void (*const own)(acc_prof_reg) = register_callback;
-	__typeof__(own) *elected;
+	static const void *known;
+	__typeof__(own) *elected = profi_elect_module("OpenACC", (const void *)&own, &known);
 
-	profi_stay_loaded();
-	elected = profi_core()->claim("OpenACC", (const void *)&own);
 	(*elected)(reg);
 }

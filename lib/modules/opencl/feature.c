@@ -32,21 +32,12 @@ static const char *check_device_count(const char *value)
 	return count > 0 && skipped >= 0 && !*value ? NULL : "is not N or N,SKIP, with N above 0";
 }
 
-static struct profi_setting device = {
-	.name = "device",
-	.variable = "PROF_DEVICE",
-	.initial = "",
-	.help = "the number of the device to pick",
-	.check = check_device,
-};
+static struct profi_setting device = PROFI_SETTING("device", "PROF_DEVICE", "", check_device,
+						   "the number of the device to pick");
 
-static struct profi_setting device_count = {
-	.name = "ndevices",
-	.variable = "PROF_NDEVICES",
-	.initial = "",
-	.help = "N[,SKIP]: a node's ranks take turns on N devices",
-	.check = check_device_count,
-};
+static struct profi_setting device_count =
+	PROFI_SETTING("ndevices", "PROF_NDEVICES", "", check_device_count,
+		      "N[,SKIP]: a node's ranks take turns on N devices");
 
 const struct profi_feature profi_opencl_feature = {
 	.settings = PROFI_SETTINGS(&device, &device_count),

@@ -44,14 +44,8 @@ static const struct profi_cl_module own = {
 
 const struct profi_cl_module *profi_cl_elected(void)
 {
-	static const struct profi_cl_module *known;
-	const struct profi_cl_module *elected = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
+	static const void *known;
 
-	if (!elected) {
-		/* Even a copy that loses may have lent its table of OpenCL's functions. */
-		profi_stay_loaded();
-		elected = profi_core()->claim("OpenCL", &own);
-		__atomic_store_n(&known, elected, __ATOMIC_RELEASE);
-	}
-	return elected;
+	/* Even a copy that loses may have lent its table of OpenCL's functions. */
+	return profi_elect_module("OpenCL", &own, &known);
 }

@@ -10,23 +10,13 @@ static const char *check_one_counter(const char *value)
 	return strchr(value, ',') ? "names more than one counter" : profi_counters_check(value);
 }
 
-static struct profi_setting events = {
-	.name = "papi",
-	.variable = "PROF_PAPI",
-	.initial = "",
-	.help = "PAPI events to count, separated by commas",
-	.check = profi_counters_check,
-	.is_fixed_at_start = true,
-};
+static struct profi_setting events =
+	PROFI_SETTING("papi", "PROF_PAPI", "", profi_counters_check,
+		      "PAPI events to count, separated by commas", .is_fixed_at_start = true);
 
-static struct profi_setting flops = {
-	.name = "papi-flops",
-	.variable = "PROF_PAPI_FLOPS",
-	.initial = "",
-	.help = "the PAPI event that gives the flops",
-	.check = check_one_counter,
-	.is_fixed_at_start = true,
-};
+static struct profi_setting flops =
+	PROFI_SETTING("papi-flops", "PROF_PAPI_FLOPS", "", check_one_counter,
+		      "the PAPI event that gives the flops", .is_fixed_at_start = true);
 
 static bool prepare(void)
 {
