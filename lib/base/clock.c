@@ -21,8 +21,9 @@ static bool hardware_is_trusted(void)
 
 	if (!__get_cpuid(power_leaf, &eax, &ebx, &ecx, &edx) || !(edx & invariant_tsc))
 		return false;
-	if (!profi_read_start("/sys/devices/system/clocksource/clocksource0/available_clocksource",
-			      sources, sizeof sources))
+	if (!profi_read_kernel_file(
+		    "/sys/devices/system/clocksource/clocksource0/available_clocksource", sources,
+		    sizeof sources))
 		return true;
 	return strncmp(sources, "tsc ", 4) == 0 || strstr(sources, " tsc ");
 }

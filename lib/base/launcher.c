@@ -75,7 +75,7 @@ static bool stir_hydra(uint32_t id[3])
 	    getsockopt((int)first_number(pmi_fd), SOL_SOCKET, SO_PEERCRED, &proxy, &size))
 		return false;
 	(void)snprintf(path, sizeof path, "/proc/%d/cmdline", (int)proxy.pid);
-	length = profi_read_start(path, words, sizeof words);
+	length = profi_read_kernel_file(path, words, sizeof words);
 	for (const char *word = words, *next; word < words + length; word = next) {
 		next = word + strlen(word) + 1;
 		if (next < words + length &&

@@ -1,25 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "base/resident.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-#include "base/guard.h"
-
-/* Bare system calls: open and read are points of cancellation, and I/O tools wrap them. */
-bool profi_read_kernel_file(const char *path, char *buffer, size_t size)
-{
-	PROFI_KEEP_ERRNO();
-	long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
-	long length = fd < 0 ? 0 : syscall(SYS_read, fd, buffer, size - 1);
-
-	if (fd >= 0)
-		syscall(SYS_close, fd);
-	buffer[length > 0 ? length : 0] = '\0';
-	return length > 0;
-}
+#include "base/system.h"
 
 /* 0 if the line is missing or cut short. */
 static uint64_t bytes_after(const char *status, const char *label)

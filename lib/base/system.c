@@ -9,13 +9,17 @@
 #include <time.h>
 #include <unistd.h>
 
-size_t profi_read_start(const char *path, char *buffer, size_t size)
+#include "base/guard.h"
+
+/* Bare system calls: open and read are points of cancellation, and I/O tools wrap them. */
+size_t profi_read_kernel_file(const char *path, char *buffer, size_t size)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	ssize_t length = fd < 0 ? 0 : read(fd, buffer, size - 1);
+	PROFI_KEEP_ERRNO();
+	long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+	long length = fd < 0 ? 0 : syscall(SYS_read, fd, buffer, size - 1);
 
 	if (fd >= 0)
-		close(fd);
+		syscall(SYS_close, fd);
 	if (length < 0)
 		length = 0;
 	buffer[length] = '\0';

@@ -8,8 +8,12 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* Reads as much of a file as fits, and ends it with a NUL. Returns the length; 0 on failure. */
-size_t profi_read_start(const char *path, char *buffer, size_t size);
+/*
+ * Reads as much of a small file as fits, and ends it with a NUL. Returns the length; 0 on failure.
+ * For any thread: it takes no lock, allocates nothing, keeps no descriptor, leaves errno alone and
+ * calls nothing that the program can replace. It takes many microseconds.
+ */
+size_t profi_read_kernel_file(const char *path, char *buffer, size_t size);
 
 /*
  * Opens a file for prof's own use, never as descriptor 0, 1 or 2, to which a program may write even

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define WRAPPER(type, name, parameters) \
@@ -96,16 +97,31 @@ WRAPPER(int, pthread_create,
 
 WRAPPER(int, open, (const char *path, int flags, ...))
 {
-	const char *clocks = getenv(FAULT_CLOCKS);
 	va_list arguments;
 	mode_t mode;
 
-	if (clocks && strstr(path, "available_clocksource"))
-		path = clocks;
 	va_start(arguments, flags);
 	mode = flags & O_CREAT ? va_arg(arguments, mode_t) : 0;
 	va_end(arguments);
 	return FAILS("files", EMFILE) ? -1 : __real_open(path, flags, mode);
+}
+
+/* prof opens the kernel's files in this way. None of its calls has more than five arguments. */
+WRAPPER(long, syscall, (long number, ...))
+{
+	const char *clocks = getenv(FAULT_CLOCKS);
+	const void *words[5];
+	va_list arguments;
+
+	va_start(arguments, number);
+	for (int i = 0; i < 5; i++)
+		words[i] = va_arg(arguments, const void *);
+	va_end(arguments);
+	if (number == SYS_openat && FAILS("files", EMFILE))
+		return -1;
+	if (number == SYS_openat && clocks && strstr(words[1], "available_clocksource"))
+		words[1] = clocks;
+	return __real_syscall(number, words[0], words[1], words[2], words[3], words[4]);
 }
 
 /* As a disk that fills, it takes a part. The streams work, so that prof can say what failed. */

@@ -8,7 +8,7 @@ LIGHT_SUITES += faults
 SANITIZED_SUITES += faults
 
 FAILING_CALLS := malloc calloc realloc strdup asprintf realpath mmap pthread_create \
-	open write pread close fallocate rename
+	open write pread close fallocate rename syscall
 
 $(BUILD)/tests/faults/test_failures: $(BUILD)/tests/faults/failing.o $(LIVE_READER_OBJECTS)
 $(BUILD)/tests/faults/test_failures: private TEST_LIBS += $(FAILING_CALLS:%=-Wl,--wrap=%)

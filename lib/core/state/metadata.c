@@ -75,7 +75,7 @@ int profi_set_metadata(const char *key, const char *value)
 
 static const char *command(char *buffer)
 {
-	size_t length = profi_read_start("/proc/self/cmdline", buffer, VALUE_SIZE);
+	size_t length = profi_read_kernel_file("/proc/self/cmdline", buffer, VALUE_SIZE);
 
 	for (size_t i = 0; i + 1 < length; i++)
 		if (!buffer[i])
@@ -93,7 +93,7 @@ static const char *cpu(char *buffer)
 	struct utsname system;
 	char *model;
 
-	profi_read_start("/proc/cpuinfo", buffer, VALUE_SIZE);
+	profi_read_kernel_file("/proc/cpuinfo", buffer, VALUE_SIZE);
 	model = strstr(buffer, "model name");
 	model = model ? strstr(model, ": ") : NULL;
 	if (model) {

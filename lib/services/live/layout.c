@@ -16,7 +16,7 @@ const struct profi_live_field profi_live_fields[PROFI_LIVE_FIELD_COUNT] = {
 uint64_t profi_live_boot(void)
 {
 	char id[64];
-	size_t length = profi_read_start("/proc/sys/kernel/random/boot_id", id, sizeof id);
+	size_t length = profi_read_kernel_file("/proc/sys/kernel/random/boot_id", id, sizeof id);
 	uint64_t hash = length ? 0xcbf29ce484222325U : 0;
 
 	for (size_t i = 0; i < length; i++)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/resident.h"
+#include "base/system.h"
 
 /* AMD's zones bear this name too. Those of intel-rapl-mmio repeat the same counters. */
 #define ZONE_PREFIX "intel-rapl:"
