@@ -29,6 +29,7 @@ struct target {
 	const void *arg;
 	enum method method;
 	int stream;
+	struct profi_descriptor file;
 	mode_t mode;
 	size_t folder_length; /* with the last slash; 0 for the working directory */
 	char path[PATH_MAX];
@@ -120,51 +121,20 @@ static int find_target(struct target *target, const char *path)
 	return check_access(target->folder_length ? target->scratch : ".", W_OK | X_OK);
 }
 
-static int open_for_writing(const char *path, int flags)
+static int write_and_close(struct target *target)
 {
-	int fd;
+	int error = target->fill(target->file.fd, target->arg);
+	int close_error = profi_descriptor_close(&target->file);
 
-	do
-		fd = open(path, flags | O_WRONLY | O_CLOEXEC | O_NOCTTY, 0666);
-	while (fd < 0 && errno == EINTR);
-	return fd < 0 ? -errno : fd;
-}
-
-/* If the program has closed a standard stream, what it prints there must not reach our file. */
-static int above_streams(int fd)
-{
-	int moved;
-
-	if (fd > STDERR_FILENO)
-		return fd;
-	moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	/* EINVAL means that the limit on descriptors leaves none above the streams. */
-	if (moved < 0)
-		moved = errno == EINVAL ? -EMFILE : -errno;
-	close(fd);
-	return moved;
-}
-
-static int write_and_close(const struct target *target, int fd)
-{
-	int error;
-
-	fd = above_streams(fd);
-	if (fd < 0)
-		return fd;
-	error = target->fill(fd, target->arg);
-	/* A network file system may report a full disk only here. */
-	if (close(fd) && errno != EINTR && !error)
-		error = -errno;
-	return error;
+	return error ? error : close_error;
 }
 
 /* Leaves its name in the scratch buffer. The name makes a clash rare, and O_EXCL harmless. */
-static int open_temporary(struct target *target)
+static int open_temporary(struct target *target, struct profi_descriptor *file, mode_t mode)
 {
-	int fd = -EEXIST;
+	int error = -EEXIST;
 
-	for (int i = 0; fd == -EEXIST && i < MOST_TEMPORARY_NAMES; i++) {
+	for (int i = 0; error == -EEXIST && i < MOST_TEMPORARY_NAMES; i++) {
 		struct timespec now = {0, 0};
 		int length;
 
@@ -174,22 +144,22 @@ static int open_temporary(struct target *target)
 				  target->path, (long)getpid(), (unsigned long)now.tv_nsec, i);
 		if (length < 0 || (size_t)length >= sizeof target->scratch)
 			return -ENAMETOOLONG;
-		fd = open_for_writing(target->scratch, O_CREAT | O_EXCL);
+		error = profi_descriptor_open(file, target->scratch, O_RDWR | O_CREAT | O_EXCL,
+					      mode);
 	}
-	return fd;
+	return error;
 }
 
 static int write_and_rename(struct target *target)
 {
-	int fd = open_temporary(target);
-	int error;
+	int error = open_temporary(target, &target->file, 0666);
 
-	if (fd < 0)
-		return fd;
-	/* A file system that has no modes refuses, and the profile is still wanted. */
+	if (error)
+		return error;
+	/* A file system that has no modes refuses, and the file is still wanted. */
 	if (target->method == REPLACE)
-		(void)fchmod(fd, target->mode);
-	error = write_and_close(target, fd);
+		(void)fchmod(target->file.fd, target->mode);
+	error = write_and_close(target);
 	if (!error && rename(target->scratch, target->path))
 		error = -errno;
 	if (error)
@@ -199,14 +169,14 @@ static int write_and_rename(struct target *target)
 
 static int write_target(struct target *target)
 {
-	int fd;
+	int error;
 
 	if (target->method == STREAM)
 		return target->fill(target->stream, target->arg);
 	if (target->method != DIRECT)
 		return write_and_rename(target);
-	fd = open_for_writing(target->path, O_NONBLOCK);
-	return fd < 0 ? fd : write_and_close(target, fd);
+	error = profi_descriptor_open(&target->file, target->path, O_WRONLY, 0);
+	return error ? error : write_and_close(target);
 }
 
 /* Without a filler it stops before it writes. */
@@ -229,4 +199,17 @@ int profi_file_write(const char *path, profi_file_filler fill, const void *arg)
 int profi_file_check(const char *path)
 {
 	return profi_file_write(path, NULL, NULL);
+}
+
+int profi_file_open_nameless(struct profi_descriptor *file, const char *path)
+{
+	struct target *target = calloc(1, sizeof *target);
+	int error = target ? set_path(target, 0, path) : -ENOMEM;
+
+	if (!error)
+		error = open_temporary(target, file, 0600);
+	if (!error)
+		unlink(target->scratch);
+	free(target);
+	return error;
 }

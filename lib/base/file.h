@@ -6,6 +6,8 @@
 #ifndef PROFI_FILE_H
 #define PROFI_FILE_H
 
+#include "base/write.h"
+
 /* Writes the contents, and leaves the descriptor open. 0 or a negative errno value. */
 typedef int (*profi_file_filler)(int fd, const void *arg);
 
@@ -14,5 +16,8 @@ int profi_file_write(const char *path, profi_file_filler fill, const void *arg);
 
 /* What profi_file_write() would fail with, as far as that is known without creating a file. */
 int profi_file_check(const char *path);
+
+/* A file for reading and writing, in the path's folder, which is gone once it is closed. */
+int profi_file_open_nameless(struct profi_descriptor *file, const char *path);
 
 #endif

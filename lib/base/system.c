@@ -28,7 +28,7 @@ size_t profi_read_kernel_file(const char *path, char *buffer, size_t size)
 
 int profi_open_aside(const char *path, int flags, mode_t mode)
 {
-	int holders[STDERR_FILENO + 1], count = 0, fd;
+	int holders[STDERR_FILENO + 2], count = 0, fd;
 
 	/* To write to such a holder fails just as it does on a closed descriptor. */
 	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO &&
@@ -36,7 +36,14 @@ int profi_open_aside(const char *path, int flags, mode_t mode)
 		holders[count++] = fd;
 	if (fd >= 0)
 		close(fd);
-	fd = open(path, flags | O_CLOEXEC, mode);
+	do
+		fd = open(path, flags | O_CLOEXEC | O_NOCTTY, mode);
+	while (fd < 0 && errno == EINTR);
+	/* A holder could not be had, or another thread has just closed a stream. */
+	if (fd >= 0 && fd <= STDERR_FILENO) {
+		holders[count++] = fd;
+		fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	}
 	if (fd < 0)
 		fd = -errno;
 	while (count)

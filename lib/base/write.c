@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdint.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "base/write.h"
+
+/* A program seldom has both on a regular file. */
+#define OWN_FLAGS (O_APPEND | O_NONBLOCK)
 
 /* How long a reader of a non-blocking descriptor may take nothing before we give up. */
 enum {
@@ -101,4 +106,69 @@ int profi_write_all(int fd, const void *data, size_t size)
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
 	errno = saved_errno;
 	return error;
+}
+
+int profi_descriptor_adopt(struct profi_descriptor *file, int fd)
+{
+	struct stat status;
+
+	if (fstat(fd, &status))
+		return -errno;
+	*file = (struct profi_descriptor){fd, status.st_dev, status.st_ino,
+					  (uint64_t)status.st_size};
+	return 0;
+}
+
+int profi_descriptor_open(struct profi_descriptor *file, const char *path, int flags, mode_t mode)
+{
+	int fd = profi_open_aside(path, flags | OWN_FLAGS, mode), error;
+
+	*file = (struct profi_descriptor){0};
+	error = fd < 0 ? fd : profi_descriptor_adopt(file, fd);
+	if (error && fd >= 0)
+		close(fd);
+	return error;
+}
+
+static bool has_own_flags(int fd)
+{
+	int flags = fcntl(fd, F_GETFL);
+
+	return flags >= 0 && (flags & OWN_FLAGS) == OWN_FLAGS;
+}
+
+/*
+ * The inode of a file without a name is free once it is closed, so more must agree. The size
+ * cannot if another process writes there too, as the parent of a fork does, or if it is one of the
+ * program's streams.
+ */
+bool profi_descriptor_is_ours(const struct profi_descriptor *file)
+{
+	struct stat status;
+
+	return file->fd && fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
+	       status.st_ino == file->inode &&
+	       (!S_ISREG(status.st_mode) || (uint64_t)status.st_size == file->size ||
+		file->fd <= STDERR_FILENO || has_own_flags(file->fd));
+}
+
+int profi_descriptor_write(struct profi_descriptor *file, const void *data, size_t size)
+{
+	int error = profi_write_all(file->fd, data, size);
+	struct stat status;
+
+	if (!error)
+		file->size += size;
+	else if (fstat(file->fd, &status) == 0)
+		file->size = (uint64_t)status.st_size;
+	return error;
+}
+
+int profi_descriptor_close(struct profi_descriptor *file)
+{
+	/* A network file system may report a full disk only here. */
+	bool has_failed = profi_descriptor_is_ours(file) && close(file->fd) && errno != EINTR;
+
+	*file = (struct profi_descriptor){0};
+	return has_failed ? -errno : 0;
 }

@@ -248,6 +248,31 @@ TEST(a_trace_that_cannot_be_written_leaves_the_old_one_and_the_profile)
 		"missing/t.json\": No such file or directory; if that is still so");
 }
 
+static void assert_written_through_a_link(void)
+{
+	struct trace trace;
+	struct stat link;
+
+	assert_return_code(symlink("target", "t.json"), errno);
+	assert_problems(run_profiled(pairs, .env = {TRACED}, .args = {"3"}).profile, "");
+	assert_return_code(lstat("t.json", &link), errno);
+	assert_true(S_ISLNK(link.st_mode));
+	trace = load_trace("target");
+	assert_int_equal(sum_of(&trace, "", "pair").count, 3);
+	assert_string_equal(list_folder("."), "run.json t.json target");
+}
+
+TEST(a_trace_through_a_link_replaces_its_target)
+{
+	write_file("target", "old");
+	assert_written_through_a_link();
+}
+
+TEST(a_trace_through_a_dangling_link_creates_its_target)
+{
+	assert_written_through_a_link();
+}
+
 SCENARIO(finalizes)
 {
 	PAIR("before");

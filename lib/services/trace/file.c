@@ -1,11 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Writing the trace whole or not at all. Rank 0 takes the others' parts in turn, piece by piece. */
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "services/trace/cut.h"
@@ -22,33 +18,8 @@ static const char closing[] = "\n]}\n";
 
 struct output {
 	struct profi_descriptor file;
-	char *path;      /* after links */
-	char *temporary; /* NULL for a device or a FIFO, which a rename would destroy */
 	int error;
 };
-
-static int open_output(struct output *output, const char *path)
-{
-	int error = profi_file_check(path);
-	struct stat old;
-	char *target, *temporary;
-	bool exists = stat(path, &old) == 0;
-
-	if (error)
-		return error;
-	if (exists && !S_ISREG(old.st_mode))
-		return profi_descriptor_open(&output->file, path, O_WRONLY, 0);
-	target = exists ? realpath(path, NULL) : strdup(path);
-	if (!target)
-		return -errno;
-	error = profi_descriptor_open_beside(&output->file, target, 0666, &temporary);
-	output->path = target;
-	output->temporary = temporary;
-	/* A file system that has no modes refuses, and the trace is still wanted. */
-	if (!error && exists)
-		(void)fchmod(output->file.fd, old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-	return error;
-}
 
 static int to_file(void *target, const void *data, size_t size)
 {
@@ -59,20 +30,6 @@ static int to_file(void *target, const void *data, size_t size)
 					? profi_descriptor_write(&output->file, data, size)
 					: -EBADF;
 	return output->error;
-}
-
-static int close_output(struct output *output)
-{
-	int error = profi_descriptor_close(&output->file);
-
-	error = output->error ? output->error : error;
-	if (!error && output->temporary && rename(output->temporary, output->path))
-		error = -errno;
-	if (error && output->temporary)
-		unlink(output->temporary);
-	free(output->temporary);
-	free(output->path);
-	return error;
 }
 
 static int to_rank_0(void *link, const void *data, size_t size)
@@ -140,21 +97,47 @@ static int give_part(struct profi_link *link, struct profi_trace_cut *cut,
 	return error;
 }
 
+static uint64_t room_of_a_rank(void)
+{
+	return profi_min(profi_since(profi_trace_share(), FRAME_BYTES), INT64_MAX);
+}
+
+struct job {
+	struct profi_trace_cut *cut;
+	struct profi_link *link;
+	struct profi_alignment alignment;
+	uint32_t next_rank;
+};
+
+static void take_parts(struct output *output, struct job *job)
+{
+	while (job->link && job->next_rank < job->link->ranks)
+		take_part(output, job->link, job->next_rank++, room_of_a_rank());
+}
+
+static int fill_file(int fd, const void *arg)
+{
+	struct job *job = (struct job *)arg;
+	struct output output = {0};
+	struct profi_trace_json json = {
+		.deliver = to_file, .target = &output, .room = room_of_a_rank()};
+
+	output.error = profi_descriptor_adopt(&output.file, fd);
+	if (to_file(&output, opening, sizeof opening - 1) == 0)
+		output.error = put_part(&json, job->cut, &job->alignment);
+	take_parts(&output, job);
+	return to_file(&output, closing, sizeof closing - 1);
+}
+
 int profi_trace_write(const char *path, struct profi_trace_cut *cut, struct profi_link *link)
 {
-	struct profi_alignment alignment = profi_align_ranks(link, cut ? cut->begin_ns : INT64_MAX);
+	struct job job = {cut, link, profi_align_ranks(link, cut ? cut->begin_ns : INT64_MAX), 1};
 	struct output output = {0};
-	struct profi_trace_json json = {.deliver = to_file, .target = &output};
-	uint64_t room = profi_min(profi_since(profi_trace_share(), FRAME_BYTES), INT64_MAX);
 
 	if (link && link->rank != 0)
-		return give_part(link, cut, &alignment);
-	json.room = room;
-	output.error = path && cut ? open_output(&output, path) : -ENOMEM;
-	if (to_file(&output, opening, sizeof opening - 1) == 0 && cut)
-		output.error = put_part(&json, cut, &alignment);
-	for (uint32_t rank = 1; link && rank < link->ranks; rank++)
-		take_part(&output, link, rank, room);
-	to_file(&output, closing, sizeof closing - 1);
-	return close_output(&output);
+		return give_part(link, cut, &job.alignment);
+	output.error = path && cut ? profi_file_write(path, fill_file, &job) : -ENOMEM;
+	/* If the file could not be opened, the others still wait for an answer. */
+	take_parts(&output, &job);
+	return output.error;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "core/process/outputs.h"
 #include "services/trace/packing.h"
 
@@ -33,13 +34,9 @@ void profi_spool_check(void)
 
 static int create(void)
 {
-	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, true), *name;
-	int error = path ? profi_descriptor_open_beside(&spool->file, path, 0600, &name) : -ENOMEM;
+	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, true);
+	int error = path ? profi_file_open_nameless(&spool->file, path) : -ENOMEM;
 
-	if (!error) {
-		unlink(name);
-		free(name);
-	}
 	free(path);
 	return error;
 }

@@ -3,8 +3,8 @@
 #ifndef PROFI_TRACE_SPOOL_H
 #define PROFI_TRACE_SPOOL_H
 
+#include "base/write.h"
 #include "services/trace/buffer.h"
-#include "services/trace/descriptor.h"
 
 /* Its records follow it. Batches are chained backwards, which is how they are read. */
 struct profi_batch {

@@ -15,7 +15,6 @@
 #include "base/write.h"
 #include "core/process/outputs.h"
 #include "services/trace/buffer.h"
-#include "services/trace/descriptor.h"
 
 enum {
 	DEEPEST_INDENT = 64,
