@@ -1,21 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* Threads' buffers, and their shares of the cap. */
 #include "services/trace/buffer.h"
 
 #include <sys/mman.h>
 
 #include "base/guard.h"
-#include "core/state/job.h"
-#include "profile/metrics.h"
-#include "services/trace/spool.h"
+#include "core/state/problems.h"
+#include "services/trace/exporter.h"
 
 enum {
 	/* Credit doubles, so that a thread which records little holds little. */
 	FIRST_GRANT = 512,
 	LARGEST_GRANT = 64 * 1024,
-	TRACK_COST = 192,
-	FLUSH_COST = 128,
-	FRAME_COST = 1024, /* the file's beginning and end, and a rank's name and marks */
 	SERIES_SHARE = 8,
 	RESERVE_SHARE = 16,
 };
@@ -46,15 +41,15 @@ uint64_t profi_buffers_full_ticks(void)
 
 static void empty(struct profi_buffer *buffer)
 {
-	buffer->head =
-		(struct profi_timeline){.records = buffer->records, .full_ticks = UINT64_MAX};
+	buffer->head = (struct profi_timeline){.records = buffer->records,
+					       .full_ticks = UINT64_MAX,
+					       .flops_cost = profi_trace.exporter->bytes.value};
 	buffer->strand.last_batch = buffer->grant = 0;
 	buffer->resident_bytes = buffer->peak_bytes = 0;
 	buffer->resets = profi_registry.resets;
 }
 
-/* Pages that are never reached cost nothing, and the program's malloc may be what is being timed.
- */
+/* Pages that are never reached cost nothing, and the program may be timing its own malloc. */
 struct profi_buffer *profi_buffer_create(void)
 {
 	struct profi_buffer *buffer = mmap(NULL, sizeof *buffer, PROT_READ | PROT_WRITE,
@@ -94,15 +89,10 @@ void profi_buffer_hand_over(struct profi_buffer *buffer, uint64_t thread)
 		buffer->objects[i] = 0;
 }
 
-uint64_t profi_trace_share(void)
-{
-	return profi_trace.max_bytes / profi_max(profi_job_ranks(), 1);
-}
-
 /* For all records of this process. */
 static uint64_t allowance(void)
 {
-	uint64_t share = profi_since(profi_trace_share(), FRAME_COST);
+	uint64_t share = profi_since(profi_trace_share(), profi_trace.exporter->bytes.frame);
 
 	return profi_trace.has_series ? share - share / SERIES_SHARE : share;
 }
@@ -111,7 +101,7 @@ static uint64_t allowance(void)
 static bool get_credit(struct profi_buffer *buffer, uint64_t cost, uint64_t began_ticks)
 {
 	uint64_t all = allowance(), usual = profi_since(all - all / RESERVE_SHARE, cap.granted);
-	uint64_t track = buffer->grant ? 0 : TRACK_COST, grant = cost;
+	uint64_t track = buffer->grant ? 0 : profi_trace.exporter->bytes.track, grant = cost;
 
 	if (!cap.full_ticks && track + cost > usual)
 		cap.full_ticks = profi_now();
@@ -171,8 +161,8 @@ static void show_flush(struct profi_log *log, uint64_t start, uint64_t ticks)
 	}
 	profi_skip_time(log, ticks);
 	profi_buffer_add(profi_buffer_of(log),
-			 (struct profi_record){start, ticks, 0, PROFI_RECORD_FLUSH, 0}, FLUSH_COST,
-			 0);
+			 (struct profi_record){start, ticks, 0, PROFI_RECORD_FLUSH, 0},
+			 profi_trace.exporter->bytes.flush, 0);
 }
 
 void profi_buffer_flush(struct profi_buffer *buffer, struct profi_log *log)

@@ -6,31 +6,7 @@
 #ifndef PROFI_TRACE_BUFFER_H
 #define PROFI_TRACE_BUFFER_H
 
-#include "core/record/device.h"
-#include "core/state/observer.h"
-#include "services/trace/timeline.h"
-
-enum {
-	PROFI_THREAD_NAME_SIZE = 16,
-	PROFI_MAX_QUEUES = 256,
-	/* What one STOP or flush adds comes on top of a full buffer. */
-	PROFI_BUFFER_RECORDS = PROFI_RECORDS_PER_FLUSH + 16,
-};
-
-/* Bytes of the final file, which few events exceed. */
-enum {
-	PROFI_SLICE_COST = 80, /* and its name */
-	PROFI_CATEGORY_COST = 16,
-	PROFI_OBJECT_COST = 64,
-};
-
-/* Whose records they are, and where the latest that have left memory lie. */
-struct profi_strand {
-	uint64_t thread;
-	uint64_t last_batch; /* 0 if there is none */
-	uint64_t slices;     /* in the chain of batches from there */
-	char name[PROFI_THREAD_NAME_SIZE];
-};
+#include "services/trace/spool.h"
 
 /* Its owner appends without the lock, and takes it to empty the buffer. */
 struct profi_buffer {
@@ -50,22 +26,6 @@ static inline struct profi_buffer *profi_buffer_of(const struct profi_log *log)
 {
 	return (struct profi_buffer *)PROFI_LOAD(log->timeline);
 }
-
-/* Fixed at the start. */
-struct profi_trace_settings {
-	const char *item;
-	const struct profi_name *folder; /* the working directory then */
-	uint64_t start_ns;               /* on CLOCK_MONOTONIC */
-	uint64_t max_bytes;
-	bool is_text;
-	bool has_memory;
-	bool has_series;
-};
-
-extern struct profi_trace_settings profi_trace PROF_IMPL_HIDDEN;
-
-/* buffer.c. The bytes that this process may fill: the ranks of a job share the cap equally. */
-uint64_t profi_trace_share(void);
 
 /* Without memory there is no buffer, and a problem. */
 struct profi_buffer *profi_buffer_create(void);
@@ -91,34 +51,5 @@ uint64_t profi_buffers_full_ticks(void);
 
 /* NULL if the log's frame for the open call cannot be had. */
 struct profi_timeline_frame *profi_frame_of(struct profi_log *log, struct profi_node *node);
-
-/* record.c */
-extern const struct profi_observer profi_json_observer PROF_IMPL_HIDDEN;
-
-/* After a change of stage, for profi_flop_total(). */
-void profi_sum_other_flops(struct profi_log *log, uint32_t left_stage);
-
-/* Gives the ids that wait for this begin or end. False if there are none. */
-bool profi_take_objects(struct profi_log *log, uint64_t objects[PROFI_OBJECTS]);
-
-/* Whether the thread's next START must not be inline. */
-bool profi_needs_every_start(const struct profi_buffer *buffer);
-
-/* text.c. The last two need the lock. */
-extern const struct profi_observer profi_text_observer PROF_IMPL_HIDDEN;
-void profi_text_forget(void);
-uint64_t profi_text_dropped(void);
-
-/* queues.c. All under the lock. Queue 0 is for work that has none, and is on CLOCK_MONOTONIC. */
-struct profi_queues {
-	struct profi_buffer *buffer;
-	uint32_t count;
-	const void *handles[PROFI_MAX_QUEUES];
-	int64_t offsets_ns[PROFI_MAX_QUEUES]; /* from its clock to CLOCK_MONOTONIC */
-};
-
-extern struct profi_queues profi_queues PROF_IMPL_HIDDEN;
-void profi_queues_record(const struct profi_ticket *ticket, const struct profi_device_work *work,
-			 bool is_refund);
 
 #endif

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* The trace in the life of the process and of its threads. */
+/* The trace in the life of the process. */
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "base/escape.h"
 #include "base/file.h"
-#include "base/guard.h"
 #include "base/streams.h"
 #include "base/values.h"
 #include "core/process/calls.h"
@@ -17,19 +16,42 @@
 #include "core/record/sync.h"
 #include "core/snapshot/snapshot.h"
 #include "core/state/configure.h"
-#include "services/trace/cut.h"
+#include "services/trace/exporter.h"
+#include "services/trace/file.h"
+#include "services/trace/observer.h"
 
 #define PROFI_TRACE_DROPPED PROFI_PROBLEM_KIND("trace_dropped")
 
+/* X(what comes before it in a sentence, extension, exporter) */
+#define FORMATS(X)                          \
+	X("", ".json", profi_json_exporter) \
+	X(" or ", ".txt", profi_text_exporter)
+
+#define DECLARE(separator, extension, exporter) extern const struct profi_exporter exporter;
+#define ROW(separator, extension, exporter) {extension, &(exporter)},
+#define IN_WORDS(separator, extension, exporter) separator extension
+
+FORMATS(DECLARE)
+
+static const struct profi_exporter *exporter_of(const char *item)
+{
+	static const struct {
+		const char *extension;
+		const struct profi_exporter *exporter;
+	} formats[] = {FORMATS(ROW)};
+	const char *extension = strcmp(item, "stderr") == 0 ? ".txt" : strrchr(item, '.');
+
+	for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
+		if (strcasecmp(extension, formats[i].extension) == 0)
+			return formats[i].exporter;
+	return NULL;
+}
+
 static const char *check_trace(const char *value)
 {
-	const char *extension = strrchr(value, '.');
-
-	if (!*value || strcmp(value, "stderr") == 0 ||
-	    (extension &&
-	     (strcasecmp(extension, ".json") == 0 || strcasecmp(extension, ".txt") == 0)))
+	if (!*value || exporter_of(value))
 		return profi_check_path(value);
-	return "is not stderr or a path that ends in .json or .txt";
+	return "is not stderr or a path that ends in " FORMATS(IN_WORDS);
 }
 
 static struct profi_setting path_setting = {
@@ -56,11 +78,6 @@ struct profi_trace_settings profi_trace;
 /* Of the figures that the file holds; 0 until it is written. */
 static uint64_t written_digest;
 
-static bool has_timeline(void)
-{
-	return profi_trace.item && !profi_trace.is_text;
-}
-
 static void check_path(void)
 {
 	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, true), shown[512];
@@ -75,23 +92,25 @@ static void check_path(void)
 
 static void start(void)
 {
-	const char *item = profi_setting_text(&path_setting), *extension = strrchr(item, '.');
+	const char *item = profi_setting_text(&path_setting);
+	const struct profi_exporter *exporter = exporter_of(item);
 	char folder[PATH_MAX];
 
-	if (!*item)
+	if (!exporter)
 		return;
 	profi_trace = (struct profi_trace_settings){
+		.exporter = exporter,
 		.item = item,
 		.folder = getcwd(folder, sizeof folder)
 				  ? profi_names_get(&profi_registry.texts, folder)
 				  : NULL,
 		.start_ns = profi_monotonic_ns(),
 		.max_bytes = profi_size_of(profi_setting_text(&size_setting)),
-		.is_text = !extension || strcasecmp(extension, ".json") != 0,
+		.keeps_records = !exporter->write_step,
 		.has_memory = profi_setting_is_on(profi_setting_find("memory")),
 		.has_series = profi_setting_real(profi_setting_find("sample-hz")) > 0};
-	profi_observe(profi_trace.is_text ? &profi_text_observer : &profi_json_observer);
-	if (has_timeline())
+	profi_observe(&profi_trace_observer);
+	if (profi_trace.keeps_records)
 		check_path();
 }
 
@@ -105,71 +124,14 @@ static void after_fork(void)
 	/* A thread that the fork left behind may have been flushing it. */
 	if (profi_queues.buffer)
 		profi_queues.buffer->is_busy = false;
-	profi_text_forget();
+	if (profi_trace.exporter && profi_trace.exporter->after_fork)
+		profi_trace.exporter->after_fork();
 	if (log && log->timeline)
 		profi_buffer_of(log)->strand.thread = UINT64_MAX;
 }
 
-static void reset(void)
-{
-	if (has_timeline())
-		profi_buffers_reset();
-}
-
-static void note_thread_name(struct profi_buffer *buffer)
-{
-	prctl(PR_GET_NAME, buffer->strand.name);
-}
-
-static struct profi_buffer *equip(struct profi_log *log)
-{
-	PROFI_GUARDED();
-	struct profi_buffer *buffer = profi_buffer_of(log);
-
-	profi_lock();
-	if (!buffer)
-		buffer = profi_buffer_create();
-	if (buffer) {
-		buffer->is_busy = true;
-		profi_buffer_follow_reset(buffer);
-		if (buffer->strand.thread != log->thread_number)
-			profi_buffer_hand_over(buffer, log->thread_number);
-		note_thread_name(buffer);
-		buffer->is_busy = false;
-		PROF_IMPL_STORE(log->timeline, &buffer->head);
-	}
-	profi_unlock();
-	return buffer;
-}
-
-static void catch_up(struct profi_log *log)
-{
-	struct profi_buffer *buffer = profi_buffer_of(log);
-
-	if (!profi_trace.item || (buffer && buffer->is_busy))
-		return;
-	if (!buffer || buffer->resets != log->resets || buffer->strand.thread != log->thread_number)
-		buffer = equip(log);
-	if (buffer)
-		log->is_watched = profi_needs_every_start(buffer);
-}
-
-static void thread_ends(struct profi_log *log)
-{
-	struct profi_buffer *buffer = profi_buffer_of(log);
-
-	if (!buffer)
-		return;
-	profi_lock();
-	note_thread_name(buffer);
-	profi_buffer_return_credit(buffer);
-	profi_unlock();
-}
-
 static const char *reason_for_drops(void)
 {
-	if (profi_trace.is_text)
-		return "the log reached PROF_TRACE_MAX and began again";
 	if (profi_spool.error == -EBADF)
 		return "calls are missing from the trace, as the program closed prof's descriptor";
 	if (profi_spool.error)
@@ -179,10 +141,14 @@ static const char *reason_for_drops(void)
 
 static int collect(struct profi_profile *profile)
 {
-	uint64_t dropped = has_timeline() ? profi_trace_dropped() : profi_text_dropped();
+	const struct profi_exporter *exporter = profi_trace.exporter;
+	uint64_t dropped = profi_trace_dropped();
+	const char *reason = reason_for_drops();
 
-	return dropped ? profi_profile_add_problem(profile, PROFI_TRACE_DROPPED, "",
-						   reason_for_drops(), dropped)
+	if (exporter && exporter->count_drops)
+		dropped = exporter->count_drops(&reason);
+	return dropped ? profi_profile_add_problem(profile, PROFI_TRACE_DROPPED, "", reason,
+						   dropped)
 		       : 0;
 }
 
@@ -203,24 +169,25 @@ static void warn_of_drops(void)
 /* With a link the file is the job's, and rank 0 warns of what all ranks have dropped. */
 static void write_trace(struct profi_profile *profile, struct profi_link *link)
 {
-	struct profi_trace_cut *cut = profile->runs.count ? profi_trace_cut(profile) : NULL;
+	struct profi_trace_snapshot *trace =
+		profile->runs.count ? profi_trace_snapshot(profile) : NULL;
 	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, link != NULL);
 	const char *name = path ? path : profi_trace.item;
-	int error = profi_trace_write(path, cut, link);
+	int error = profi_trace_write(path, trace, link);
 
-	if (!error && !cut)
+	if (!error && !trace)
 		error = -ENOMEM;
 	if (error) {
 		profi_problem(PROFI_OUTPUT_FAILED, name, NULL, 0, "%s", strerror(-error));
 		profi_profile_add_problem(profile, PROFI_OUTPUT_FAILED, name, strerror(-error), 1);
 	}
-	if (cut && cut->dropped_in_writing)
+	if (trace && trace->dropped_in_writing)
 		profi_profile_add_problem(profile, PROFI_TRACE_DROPPED, "",
 					  "calls are missing from the trace, which had no room",
-					  cut->dropped_in_writing);
-	if (cut && !link && (cut->dropped || cut->dropped_in_writing))
+					  trace->dropped_in_writing);
+	if (trace && !link && (trace->dropped || trace->dropped_in_writing))
 		warn_of_drops();
-	profi_trace_cut_free(cut);
+	profi_trace_snapshot_free(trace);
 	free(path);
 }
 
@@ -254,25 +221,23 @@ static void conclude_alone(struct profi_profile *profile)
 /* Rank 0's setting decides whether the job has one file, so a job without costs one broadcast. */
 static void conclude(struct profi_profile *profile, struct profi_link *link)
 {
-	int32_t is_joint = link && link->rank == 0 && has_timeline();
+	int32_t is_joint = link && link->rank == 0 && profi_trace.keeps_records;
 
 	if (link && link->broadcast(link, &is_joint, sizeof is_joint))
 		is_joint = false;
-	if (is_joint && has_timeline())
+	if (is_joint && profi_trace.keeps_records)
 		write_trace(profile, link);
 	else if (is_joint)
 		profi_trace_write(NULL, NULL, link);
-	else if (has_timeline())
+	else if (profi_trace.keeps_records)
 		conclude_alone(profile);
 }
 
 static const struct profi_observer observer = {
 	.start = start,
 	.after_fork = after_fork,
-	.reset = reset,
+	.reset = profi_buffers_reset,
 	.collect = collect,
-	.catch_up = catch_up,
-	.thread_ends = thread_ends,
 	.conclude = conclude,
 };
 

@@ -23,7 +23,7 @@ static bool has_lane(struct profi_lanes *lanes, uint32_t number)
 	return number < lanes->count;
 }
 
-static void put(struct profi_trace_json *json, struct profi_lanes *lanes, uint32_t number,
+static void put(struct profi_part *part, struct profi_lanes *lanes, uint32_t number,
 		const struct profi_slice *slice)
 {
 	struct profi_lane *lane = &lanes->lanes[number];
@@ -31,11 +31,13 @@ static void put(struct profi_trace_json *json, struct profi_lanes *lanes, uint32
 
 	if (!lane->track) {
 		lane->track =
-			!number && lanes->first_track ? lanes->first_track : json->next_track++;
+			!number && lanes->first_track ? lanes->first_track : part->next_track++;
 		(void)snprintf(name, sizeof name, "%s, lane %" PRIu32, lanes->name, number + 1);
-		profi_trace_put_track(json, lane->track, number ? name : lanes->name);
+		profi_trace.exporter->put_track(part, lane->track, number ? name : lanes->name);
+		profi_part_keep(part);
 	}
-	profi_trace_put_slice(json, lane->track, slice);
+	profi_trace.exporter->put_slice(part, lane->track, slice);
+	part->dropped += !profi_part_keep(part);
 }
 
 static void pass_edge(struct profi_lane *lane, int64_t *edge)
@@ -45,13 +47,13 @@ static void pass_edge(struct profi_lane *lane, int64_t *edge)
 }
 
 /* Writes the calls that began at or after a moment. */
-static void unwind(struct profi_trace_json *json, struct profi_lanes *lanes, int64_t ns)
+static void unwind(struct profi_part *part, struct profi_lanes *lanes, int64_t ns)
 {
 	while (lanes->depth && lanes->stack[lanes->depth - 1].start >= ns) {
 		struct profi_slice *slice = &lanes->stack[--lanes->depth];
 
 		pass_edge(lanes->lanes, &slice->start);
-		put(json, lanes, 0, slice);
+		put(part, lanes, 0, slice);
 	}
 }
 
@@ -70,10 +72,9 @@ static bool has_room_on_stack(struct profi_lanes *lanes)
 	return grown != NULL;
 }
 
-static bool nest(struct profi_trace_json *json, struct profi_lanes *lanes,
-		 struct profi_slice *slice)
+static bool nest(struct profi_part *part, struct profi_lanes *lanes, struct profi_slice *slice)
 {
-	unwind(json, lanes, slice->end);
+	unwind(part, lanes, slice->end);
 	if (!has_lane(lanes, 0) || slice->end > lanes->lanes->edge ||
 	    (lanes->depth && slice->start < lanes->stack[lanes->depth - 1].start) ||
 	    !has_room_on_stack(lanes))
@@ -83,10 +84,10 @@ static bool nest(struct profi_trace_json *json, struct profi_lanes *lanes,
 	return true;
 }
 
-void profi_lanes_add(struct profi_trace_json *json, struct profi_lanes *lanes,
-		     struct profi_slice *slice, enum profi_placing placing)
+void profi_lanes_add(struct profi_part *part, struct profi_lanes *lanes, struct profi_slice *slice,
+		     enum profi_placing placing)
 {
-	if (placing == PROFI_NESTED && nest(json, lanes, slice))
+	if (placing == PROFI_NESTED && nest(part, lanes, slice))
 		return;
 	for (uint32_t number = placing != PROFI_APART; has_lane(lanes, number); number++) {
 		struct profi_lane *lane = &lanes->lanes[number];
@@ -94,16 +95,16 @@ void profi_lanes_add(struct profi_trace_json *json, struct profi_lanes *lanes,
 		if (slice->end <= lane->edge) {
 			pass_edge(lane, &slice->end);
 			pass_edge(lane, &slice->start);
-			put(json, lanes, number, slice);
+			put(part, lanes, number, slice);
 			return;
 		}
 	}
-	json->dropped++;
+	part->dropped++;
 }
 
-void profi_lanes_close(struct profi_trace_json *json, struct profi_lanes *lanes)
+void profi_lanes_close(struct profi_part *part, struct profi_lanes *lanes)
 {
-	unwind(json, lanes, INT64_MIN);
+	unwind(part, lanes, INT64_MIN);
 	free(lanes->lanes);
 	free(lanes->stack);
 }

@@ -8,7 +8,8 @@
 #ifndef PROFI_TRACE_LANES_H
 #define PROFI_TRACE_LANES_H
 
-#include "services/trace/json.h"
+#include "services/trace/exporter.h"
+#include "services/trace/part.h"
 
 /* All zero at first, but for the name and perhaps the first lane's track. */
 struct profi_lanes {
@@ -31,10 +32,10 @@ enum profi_placing {
 	PROFI_ASIDE, /* the same, but never in the first */
 };
 
-void profi_lanes_add(struct profi_trace_json *json, struct profi_lanes *lanes,
-		     struct profi_slice *slice, enum profi_placing placing);
+void profi_lanes_add(struct profi_part *part, struct profi_lanes *lanes, struct profi_slice *slice,
+		     enum profi_placing placing);
 
 /* Writes what is left, and frees the lanes. */
-void profi_lanes_close(struct profi_trace_json *json, struct profi_lanes *lanes);
+void profi_lanes_close(struct profi_part *part, struct profi_lanes *lanes);
 
 #endif

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Recording device work, and relating each queue's clock to the host's. */
+#include "services/trace/queues.h"
+
 #include "base/guard.h"
-#include "services/trace/buffer.h"
-#include "services/trace/json.h"
+#include "services/trace/exporter.h"
 
 struct profi_queues profi_queues;
 
@@ -62,8 +62,8 @@ void profi_queues_record(const struct profi_ticket *ticket, const struct profi_d
 			 bool is_refund)
 {
 	PROFI_KEEP_ERRNO();
-	uint64_t cost =
-		PROFI_SLICE_COST + PROFI_CATEGORY_COST + profi_trace_text_size(ticket->event->text);
+	const struct profi_exporter *exporter = profi_trace.exporter;
+	uint64_t cost = exporter->bytes.command + exporter->name_bytes(ticket->event->text);
 	struct profi_record record = place(ticket, work);
 	struct profi_buffer *buffer;
 

@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "core/process/outputs.h"
+#include "services/trace/exporter.h"
 #include "services/trace/packing.h"
 
 struct profi_spool profi_spool = {.first_address = 1};

@@ -4,7 +4,19 @@
 #define PROFI_TRACE_SPOOL_H
 
 #include "base/write.h"
-#include "services/trace/buffer.h"
+#include "services/trace/timeline.h"
+
+enum {
+	PROFI_THREAD_NAME_SIZE = 16
+};
+
+/* Whose records they are, and where the latest that have left memory lie. */
+struct profi_strand {
+	uint64_t thread;
+	uint64_t last_batch; /* 0 if there is none */
+	uint64_t slices;     /* in the chain of batches from there */
+	char name[PROFI_THREAD_NAME_SIZE];
+};
 
 /* Its records follow it. Batches are chained backwards, which is how they are read. */
 struct profi_batch {
@@ -27,8 +39,7 @@ struct profi_spool {
 /* All of this needs the lock. */
 extern struct profi_spool profi_spool PROF_IMPL_HIDDEN;
 
-/* Uses the records up. Those that it cannot write are lost, like those of a file that was closed.
- */
+/* Uses the records up. Those that it cannot write are lost, as are those of a closed file. */
 void profi_spool_write(struct profi_strand *strand, const struct profi_timeline *timeline,
 		       bool is_final);
 void profi_spool_check(void);

@@ -11,7 +11,7 @@ static inline uint64_t add_flop_total(const struct profi_log *log, struct profi_
 	if (total == log->timeline->last_flops)
 		return 0;
 	log->timeline->last_flops = total;
-	log->timeline->credit -= PROFI_COUNTER_COST;
+	log->timeline->credit -= log->timeline->flops_cost;
 	call[1] = (struct profi_record){call->start + call->value, total, 0, PROFI_RECORD_FLOPS, 0};
 	return 1;
 }
@@ -23,7 +23,7 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 	struct profi_timeline *timeline = log->timeline;
 	struct prof_impl_node *head = log->head.top;
 	uint64_t cost = profi_node_of(head)->timeline_cost, count = timeline->count;
-	bool is_kept = cost + (has_work ? PROFI_COUNTER_COST : 0) <= timeline->credit;
+	bool is_kept = cost + (has_work ? timeline->flops_cost : 0) <= timeline->credit;
 	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
 				: head->start_ticks > timeline->full_ticks;
 	struct profi_timing timing;

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* The records of a trace, and the short way in which STOP adds one. */
-#ifndef PROFI_TIMELINE_H
-#define PROFI_TIMELINE_H
+#ifndef PROFI_TRACE_TIMELINE_H
+#define PROFI_TRACE_TIMELINE_H
 
 #include "core/record/log.h"
 
 enum {
 	PROFI_OBJECTS = 3, /* in a begin or an end */
 	PROFI_RECORDS_PER_FLUSH = 32768,
-	PROFI_COUNTER_COST = 112, /* bytes of the final file */
+	/* What one STOP or flush adds comes on top of a full buffer. */
+	PROFI_BUFFER_RECORDS = PROFI_RECORDS_PER_FLUSH + 16,
 };
 
 enum profi_record_kind {
@@ -40,6 +41,7 @@ struct profi_timeline {
 	uint64_t credit;     /* bytes of the final file that this thread may still fill */
 	uint64_t full_ticks; /* without credit, a call that began after this is dropped */
 	uint64_t dropped;
+	uint64_t flops_cost; /* the credit that a record of flops takes */
 	uint64_t last_flops; /* the total that was last recorded */
 	double other_flops;  /* of the stages that the thread is not in */
 };

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Turning records into the tracks of threads, stages and queues. They are read backwards. */
+#include "services/trace/tracks.h"
+
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "services/trace/cut.h"
+#include "profile/series.h"
 #include "services/trace/lanes.h"
 
 struct reader {
-	struct profi_trace_json *json;
-	const struct profi_trace_cut *cut;
+	struct profi_part *part;
+	const struct profi_trace_snapshot *trace;
 	void (*read)(struct reader *reader, struct profi_record *records, uint64_t count);
 };
 
@@ -32,8 +34,8 @@ struct device_reader {
 /* False at the end of a chain. */
 static bool load_batch(struct reader *reader, uint64_t address, struct profi_batch *batch)
 {
-	struct profi_sink *sink = &reader->json->sink;
-	int error = profi_spool_read(&reader->cut->spool, address, batch, reader->cut->room);
+	struct profi_sink *sink = &reader->part->sink;
+	int error = profi_spool_read(&reader->trace->spool, address, batch, reader->trace->room);
 
 	if (error == -EIO && !sink->error)
 		sink->error = error;
@@ -46,15 +48,16 @@ static void read_tail(struct reader *reader, const struct profi_tail *tail)
 
 	reader->read(reader, tail->records, tail->count);
 	while (load_batch(reader, batch.strand.last_batch, &batch))
-		reader->read(reader, reader->cut->room, batch.count);
+		reader->read(reader, reader->trace->room, batch.count);
 }
 
-/* A reset restarts what is open, and the cut ends it. */
-static int64_t time_of(const struct profi_trace_cut *cut, uint64_t ticks)
+/* A reset restarts what is open, and the snapshot ends it. */
+static int64_t time_of(const struct profi_trace_snapshot *trace, uint64_t ticks)
 {
-	double ns = (double)profi_since(ticks, cut->begin_ticks) * cut->ns_per_tick + 0.5;
+	double ns = (double)profi_since(ticks, trace->begin_ticks) * trace->ns_per_tick + 0.5;
 
-	return cut->origin_ns + (ns < (double)cut->elapsed_ns ? (int64_t)ns : cut->elapsed_ns);
+	return trace->origin_ns +
+	       (ns < (double)trace->elapsed_ns ? (int64_t)ns : trace->elapsed_ns);
 }
 
 static const char *name_of(const struct profi_names *names, const struct profi_record *record)
@@ -66,14 +69,14 @@ static const char *name_of(const struct profi_names *names, const struct profi_r
 
 static void add_slice(struct thread_reader *reader, const struct profi_record *record)
 {
-	const struct profi_trace_cut *cut = reader->head.cut;
+	const struct profi_trace_snapshot *trace = reader->head.trace;
 	struct profi_slice *slice = &reader->slice;
 	struct profi_lanes *lanes = &reader->calls;
 	enum profi_placing placing =
 		record->kind == PROFI_RECORD_ASIDE ? PROFI_ASIDE : PROFI_NESTED;
 
-	slice->start = time_of(cut, record->start);
-	slice->end = time_of(cut, record->start + record->value);
+	slice->start = time_of(trace, record->start);
+	slice->end = time_of(trace, record->start + record->value);
 	if (record->kind == PROFI_RECORD_FLUSH) {
 		slice->name = "prof: flush";
 		slice->category = "prof";
@@ -85,25 +88,32 @@ static void add_slice(struct thread_reader *reader, const struct profi_record *r
 	} else {
 		slice->name = name_of(&profi_registry.events, record);
 	}
-	if (record->start + record->value >= cut->begin_ticks &&
-	    (double)profi_since(record->start, cut->begin_ticks) * cut->ns_per_tick <
-		    (double)cut->elapsed_ns + 1)
-		profi_lanes_add(reader->head.json, lanes, slice, placing);
+	if (record->start + record->value >= trace->begin_ticks &&
+	    (double)profi_since(record->start, trace->begin_ticks) * trace->ns_per_tick <
+		    (double)trace->elapsed_ns + 1)
+		profi_lanes_add(reader->head.part, lanes, slice, placing);
 	*slice = (struct profi_slice){0};
 }
 
-static void add_counter(struct thread_reader *reader, const struct profi_record *record)
+static void put_value(struct profi_part *part, const char *name, const char *detail, int64_t ns,
+		      double value)
 {
-	struct profi_trace_json *json = reader->head.json;
-	int64_t ns = time_of(reader->head.cut, record->start);
+	if (!isfinite(value))
+		return;
+	profi_trace.exporter->put_value(part, name, detail, ns, value);
+	profi_part_keep(part);
+}
+
+static void add_value(struct thread_reader *reader, const struct profi_record *record)
+{
+	struct profi_part *part = reader->head.part;
+	int64_t ns = time_of(reader->head.trace, record->start);
 
 	if (record->kind == PROFI_RECORD_FLOPS)
-		profi_trace_put_counter(json, "flops", reader->thread, ns,
-					prof_impl_real(record->value));
+		put_value(part, "flops", reader->thread, ns, prof_impl_real(record->value));
 	else
-		profi_trace_put_counter(
-			json, record->kind == PROFI_RECORD_PEAK ? "peak_bytes" : "resident_bytes",
-			NULL, ns, (double)record->value);
+		put_value(part, record->kind == PROFI_RECORD_PEAK ? "peak_bytes" : "resident_bytes",
+			  NULL, ns, (double)record->value);
 }
 
 static void read_thread_records(struct reader *head, struct profi_record *records, uint64_t count)
@@ -118,14 +128,14 @@ static void read_thread_records(struct reader *head, struct profi_record *record
 		else if (record->kind == PROFI_RECORD_OBJECT)
 			reader->slice.objects[record->detail % (2 * PROFI_OBJECTS)] = record->value;
 		else
-			add_counter(reader, record);
+			add_value(reader, record);
 	}
 }
 
-static void put_thread(struct profi_trace_json *json, const struct profi_trace_cut *cut,
+static void put_thread(struct profi_part *part, const struct profi_trace_snapshot *trace,
 		       const struct profi_tail *tail)
 {
-	struct thread_reader reader = {.head = {json, cut, read_thread_records},
+	struct thread_reader reader = {.head = {part, trace, read_thread_records},
 				       .calls.first_track = tail->strand.thread + 1};
 
 	(void)snprintf(reader.thread, sizeof reader.thread, "thread %" PRIu64, tail->strand.thread);
@@ -134,17 +144,18 @@ static void put_thread(struct profi_trace_json *json, const struct profi_trace_c
 	(void)snprintf(reader.stages.name, sizeof reader.stages.name, "stages of %s",
 		       reader.thread);
 	read_tail(&reader.head, tail);
-	profi_lanes_close(json, &reader.calls);
-	profi_lanes_close(json, &reader.stages);
+	profi_lanes_close(part, &reader.calls);
+	profi_lanes_close(part, &reader.stages);
 }
 
-static void put_ended_threads(struct profi_trace_json *json, const struct profi_trace_cut *cut)
+static void put_ended_threads(struct profi_part *part, const struct profi_trace_snapshot *trace)
 {
-	struct profi_batch batch = {.earlier_thread = cut->spool.last_thread};
-	struct reader reader = {json, cut, NULL};
+	struct profi_batch batch = {.earlier_thread = trace->spool.last_thread};
+	struct reader reader = {part, trace, NULL};
 
 	while (load_batch(&reader, batch.earlier_thread, &batch))
-		put_thread(json, cut, &(struct profi_tail){batch.strand, cut->room, batch.count});
+		put_thread(part, trace,
+			   &(struct profi_tail){batch.strand, trace->room, batch.count});
 }
 
 static int compare(uint64_t a, uint64_t b)
@@ -167,7 +178,7 @@ static void keep_refund(struct device_reader *reader, const struct profi_record 
 		realloc(reader->refunds, (reader->refund_count + 1) * sizeof *grown);
 
 	if (!grown) {
-		reader->head.json->sink.error = -ENOMEM;
+		reader->head.part->sink.error = -ENOMEM;
 		return;
 	}
 	grown[reader->refund_count++] = *refund;
@@ -190,23 +201,24 @@ static bool use_refund(struct device_reader *reader, const struct profi_record *
 
 static void add_command(struct device_reader *reader, const struct profi_record *record)
 {
-	const struct profi_trace_cut *cut = reader->head.cut;
+	const struct profi_trace_snapshot *trace = reader->head.trace;
 	unsigned queue = record->detail % PROFI_MAX_QUEUES;
 	struct profi_lanes *lanes = &reader->queues[queue];
-	uint64_t host_ns = record->start + (uint64_t)cut->queue_offsets_ns[queue];
-	struct profi_slice slice = {.start = cut->origin_ns +
-					     (int64_t)profi_since(host_ns, (uint64_t)cut->begin_ns),
-				    .name = name_of(&profi_registry.events, record),
-				    .category = "device"};
+	uint64_t host_ns = record->start + (uint64_t)trace->queue_offsets_ns[queue];
+	struct profi_slice slice = {
+		.start =
+			trace->origin_ns + (int64_t)profi_since(host_ns, (uint64_t)trace->begin_ns),
+		.name = name_of(&profi_registry.events, record),
+		.category = "device"};
 
 	/* A clock that makes no sense must not stretch the whole trace. */
-	if (slice.start < 0 || slice.start > cut->origin_ns + cut->elapsed_ns)
-		slice.start = cut->origin_ns + cut->elapsed_ns;
+	if (slice.start < 0 || slice.start > trace->origin_ns + trace->elapsed_ns)
+		slice.start = trace->origin_ns + trace->elapsed_ns;
 	slice.end = slice.start + (int64_t)record->value;
 	if (!lanes->name[0])
 		(void)snprintf(lanes->name, sizeof lanes->name, queue ? "queue %u" : "device",
 			       queue);
-	profi_lanes_add(reader->head.json, lanes, &slice, PROFI_APART);
+	profi_lanes_add(reader->head.part, lanes, &slice, PROFI_APART);
 }
 
 /* Commands are collected in no particular order. */
@@ -223,27 +235,85 @@ static void read_device_records(struct reader *head, struct profi_record *record
 	}
 }
 
-static void put_queues(struct profi_trace_json *json, const struct profi_trace_cut *cut)
+static void put_queues(struct profi_part *part, const struct profi_trace_snapshot *trace)
 {
 	struct device_reader *reader = calloc(1, sizeof *reader);
 
 	if (!reader) {
-		json->sink.error = -ENOMEM;
+		part->sink.error = -ENOMEM;
 		return;
 	}
-	reader->head = (struct reader){json, cut, read_device_records};
-	read_tail(&reader->head, &cut->device);
+	reader->head = (struct reader){part, trace, read_device_records};
+	read_tail(&reader->head, &trace->device);
 	for (int queue = 0; queue < PROFI_MAX_QUEUES; queue++)
-		profi_lanes_close(json, &reader->queues[queue]);
+		profi_lanes_close(part, &reader->queues[queue]);
 	free(reader->refunds);
 	free(reader);
 }
 
-void profi_trace_put_tracks(struct profi_trace_json *json, const struct profi_trace_cut *cut)
+static const char *detail_of(const struct profi_profile *profile, const struct profi_track *track)
 {
-	json->next_track = cut->last_thread + 2;
-	for (size_t i = 0; i < cut->tail_count; i++)
-		put_thread(json, cut, &cut->tails[i]);
-	put_ended_threads(json, cut);
-	put_queues(json, cut);
+	return track->name == PROFI_NONE ? NULL : profi_text(profile, track->name);
+}
+
+static uint32_t bins_per_step(const struct profi_profile *profile,
+			      const struct profi_series *series, uint64_t room)
+{
+	const struct profi_track *tracks = series->tracks.items;
+	uint64_t step_cost = 1;
+
+	for (uint32_t i = 0; i < series->tracks.count; i++) {
+		const char *name = detail_of(profile, &tracks[i]);
+
+		step_cost += profi_trace.exporter->bytes.value +
+			     (name ? profi_trace.exporter->name_bytes(name) : 0);
+	}
+	return profi_axis_bins(&series->axis) /
+		       (uint32_t)profi_min(room / step_cost + 1, PROFI_MAX_BINS + 1) +
+	       1;
+}
+
+static void put_means(struct profi_part *part, const struct profi_trace_snapshot *trace,
+		      const struct profi_axis *axis, const struct profi_track *track, uint32_t step)
+{
+	uint32_t bins = profi_axis_bins(axis);
+	bool has_last = false;
+	double mean, last = 0;
+
+	for (uint32_t bin = 0; bin < bins; bin += step) {
+		if (!profi_track_mean(track, axis, bin, (uint32_t)profi_min(bin + step, bins),
+				      &mean) ||
+		    (has_last && prof_impl_bits(mean) == prof_impl_bits(last)))
+			continue;
+		put_value(part, profi_track_kind_key(track->kind), detail_of(trace->profile, track),
+			  trace->origin_ns + (int64_t)profi_axis_start_ns(axis, bin), mean);
+		last = mean;
+		has_last = true;
+	}
+}
+
+/* In steps that are as fine as the room that is left allows. */
+static void put_series(struct profi_part *part, const struct profi_trace_snapshot *trace)
+{
+	const struct profi_series *series = trace->profile->series.items;
+	const struct profi_track *tracks;
+	uint32_t step;
+
+	/* The profile is this process's alone, so it has one at most. */
+	if (!trace->profile->series.count)
+		return;
+	tracks = series->tracks.items;
+	step = bins_per_step(trace->profile, series, part->room);
+	for (uint32_t i = 0; i < series->tracks.count; i++)
+		put_means(part, trace, &series->axis, &tracks[i], step);
+}
+
+void profi_trace_put_tracks(struct profi_part *part, const struct profi_trace_snapshot *trace)
+{
+	part->next_track = trace->last_thread + 2;
+	for (size_t i = 0; i < trace->tail_count; i++)
+		put_thread(part, trace, &trace->tails[i]);
+	put_ended_threads(part, trace);
+	put_queues(part, trace);
+	put_series(part, trace);
 }

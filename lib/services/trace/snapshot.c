@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-#include "services/trace/cut.h"
+#include "services/trace/snapshot.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "core/snapshot/read_log.h"
@@ -41,7 +42,7 @@ static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buff
 	return tail->records != NULL;
 }
 
-/* It ends at the cut when it is written. One that has just been closed has no start. */
+/* It ends at the snapshot when it is written. One that has just been closed has no start. */
 static bool add_open(struct profi_tail *tail, uint64_t start, const struct profi_name *name,
 		     enum profi_record_kind kind, const struct profi_timeline_frame *frame)
 {
@@ -82,85 +83,80 @@ static bool copy_log(struct profi_tail *tail, const struct profi_log *log)
 			PROFI_RECORD_STAGE, NULL);
 }
 
-static void note_full(struct profi_trace_cut *cut, const struct profi_view *view)
-{
-	uint64_t ticks = profi_buffers_full_ticks();
-
-	cut->full_ns = cut->elapsed_ns;
-	if (ticks)
-		cut->full_ns = (int64_t)profi_view_ns(view, profi_since(ticks, cut->begin_ticks));
-}
-
-static void note_times(struct profi_trace_cut *cut)
+static void note_times(struct profi_trace_snapshot *trace)
 {
 	struct profi_view view = profi_view_now();
-	uint64_t now_ns = view.now_ticks;
+	uint64_t now_ns = view.now_ticks, full_ticks = profi_buffers_full_ticks();
 
 	if (profi_registry.clock.is_hardware)
 		now_ns = profi_clock_read_both(&view.now_ticks);
-	cut->begin_ticks = profi_registry.begin_ticks;
-	cut->ns_per_tick = view.ns_per_tick;
-	cut->begin_ns =
+	trace->begin_ticks = profi_registry.begin_ticks;
+	trace->ns_per_tick = view.ns_per_tick;
+	trace->begin_ns =
 		(int64_t)now_ns -
-		(int64_t)profi_view_ns(&view, profi_since(view.now_ticks, cut->begin_ticks));
-	cut->elapsed_ns = (int64_t)profi_profile_summary(cut->profile).elapsed_ns;
-	note_full(cut, &view);
+		(int64_t)profi_view_ns(&view, profi_since(view.now_ticks, trace->begin_ticks));
+	trace->elapsed_ns = (int64_t)profi_profile_summary(trace->profile).elapsed_ns;
+	trace->full_ns = trace->elapsed_ns;
+	if (full_ticks)
+		trace->full_ns =
+			(int64_t)profi_view_ns(&view, profi_since(full_ticks, trace->begin_ticks));
 }
 
-static bool fill(struct profi_trace_cut *cut)
+static bool fill(struct profi_trace_snapshot *trace)
 {
 	const struct profi_log *logs = profi_registry.logs;
 	size_t count = 0;
 
-	note_times(cut);
-	cut->dropped = profi_trace_dropped();
-	cut->spool = profi_spool;
+	note_times(trace);
+	trace->dropped = profi_trace_dropped();
+	trace->spool = profi_spool;
 	if (profi_spool.file.fd)
-		cut->spool.file.fd = fcntl(profi_spool.file.fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+		trace->spool.file.fd =
+			fcntl(profi_spool.file.fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	for (const struct profi_log *log = logs; log; log = log->next)
 		count++;
-	cut->tails = calloc(count + 1, sizeof *cut->tails);
-	if (!cut->tails || cut->spool.file.fd < 0)
+	trace->tails = calloc(count + 1, sizeof *trace->tails);
+	if (!trace->tails || trace->spool.file.fd < 0)
 		return false;
-	cut->tail_count = count;
+	trace->tail_count = count;
 	/* The oldest first, which is the main thread's. */
 	for (const struct profi_log *log = logs; log; log = log->next) {
-		if (!copy_log(&cut->tails[--count], log))
+		if (!copy_log(&trace->tails[--count], log))
 			return false;
-		cut->last_thread = profi_max(cut->last_thread, log->thread_number);
+		trace->last_thread = profi_max(trace->last_thread, log->thread_number);
 	}
-	memcpy(cut->queue_offsets_ns, profi_queues.offsets_ns, sizeof cut->queue_offsets_ns);
-	return copy_buffer(&cut->device, profi_queues.buffer);
+	memcpy(trace->queue_offsets_ns, profi_queues.offsets_ns, sizeof trace->queue_offsets_ns);
+	return copy_buffer(&trace->device, profi_queues.buffer);
 }
 
-struct profi_trace_cut *profi_trace_cut(const struct profi_profile *profile)
+struct profi_trace_snapshot *profi_trace_snapshot(const struct profi_profile *profile)
 {
-	struct profi_trace_cut *cut = calloc(1, sizeof *cut);
+	struct profi_trace_snapshot *trace = calloc(1, sizeof *trace);
 	bool is_whole;
 
-	if (!cut)
+	if (!trace)
 		return NULL;
-	cut->profile = profile;
-	cut->room = malloc(PROFI_BUFFER_RECORDS * sizeof *cut->room);
+	trace->profile = profile;
+	trace->room = malloc(PROFI_BUFFER_RECORDS * sizeof *trace->room);
 	profi_lock();
-	is_whole = cut->room && fill(cut);
+	is_whole = trace->room && fill(trace);
 	profi_unlock();
 	if (is_whole)
-		return cut;
-	profi_trace_cut_free(cut);
+		return trace;
+	profi_trace_snapshot_free(trace);
 	return NULL;
 }
 
-void profi_trace_cut_free(struct profi_trace_cut *cut)
+void profi_trace_snapshot_free(struct profi_trace_snapshot *trace)
 {
-	if (!cut)
+	if (!trace)
 		return;
-	if (cut->spool.file.fd > 0)
-		close(cut->spool.file.fd);
-	for (size_t i = 0; i < cut->tail_count; i++)
-		free(cut->tails[i].records);
-	free(cut->tails);
-	free(cut->device.records);
-	free(cut->room);
-	free(cut);
+	if (trace->spool.file.fd > 0)
+		close(trace->spool.file.fd);
+	for (size_t i = 0; i < trace->tail_count; i++)
+		free(trace->tails[i].records);
+	free(trace->tails);
+	free(trace->device.records);
+	free(trace->room);
+	free(trace);
 }

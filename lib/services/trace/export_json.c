@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-#include "services/trace/json.h"
-
+/* Trace Event format, which speedscope and Perfetto read. */
 #include "base/escape.h"
+#include "services/trace/exporter.h"
+#include "services/trace/part.h"
 
 enum {
-	PIECE_BYTES = 256 * 1024,
 	ESCAPE_SIZE = sizeof "\\\\xff" - 1,
 };
 
@@ -13,7 +13,8 @@ static bool is_plain(struct profi_char c)
 	return c.kind == PROFI_CHAR_PLAIN && c.code != '"' && c.code != '\\';
 }
 
-size_t profi_trace_text_size(const char *text)
+/* Of the text between its quotes. */
+static size_t text_size(const char *text)
 {
 	size_t size = 0;
 
@@ -58,42 +59,15 @@ static void put_microseconds(struct profi_sink *sink, int64_t ns)
 	profi_put_bytes(sink, fraction, sizeof fraction);
 }
 
-void profi_trace_deliver(struct profi_trace_json *json)
+static void open_event(struct profi_part *part, const char *start, uint64_t track)
 {
-	struct profi_sink *sink = &json->sink;
+	struct profi_sink *sink = &part->sink;
 
-	if (!sink->error && sink->length)
-		sink->error = json->deliver(json->target, sink->data, sink->length);
-	sink->length = 0;
-}
-
-/* Gives the place where the event begins. */
-static size_t open_event(struct profi_trace_json *json, const char *start, uint64_t track)
-{
-	struct profi_sink *sink = &json->sink;
-	size_t place;
-
-	if (sink->length >= PIECE_BYTES)
-		profi_trace_deliver(json);
-	place = sink->length;
 	profi_put(sink, start);
 	profi_put(sink, ",\"pid\":");
-	profi_put_count(sink, json->rank);
+	profi_put_count(sink, part->rank);
 	profi_put(sink, ",\"tid\":");
 	profi_put_count(sink, track);
-	return place;
-}
-
-/* Takes the event back if there is no room for it. */
-static bool close_event(struct profi_trace_json *json, size_t place)
-{
-	profi_put_char(&json->sink, '}');
-	if (json->sink.length - place > json->room) {
-		json->sink.length = place;
-		return false;
-	}
-	json->room -= json->sink.length - place;
-	return true;
 }
 
 /* JavaScript would round a number from 2^53 on. */
@@ -127,12 +101,11 @@ static void put_objects(struct profi_sink *sink, const uint64_t *objects)
 		profi_put_char(sink, '}');
 }
 
-void profi_trace_put_slice(struct profi_trace_json *json, uint64_t track,
-			   const struct profi_slice *slice)
+static void put_slice(struct profi_part *part, uint64_t track, const struct profi_slice *slice)
 {
-	struct profi_sink *sink = &json->sink;
-	size_t place = open_event(json, ",\n{\"ph\":\"X\"", track);
+	struct profi_sink *sink = &part->sink;
 
+	open_event(part, ",\n{\"ph\":\"X\"", track);
 	profi_put(sink, ",\"ts\":");
 	put_microseconds(sink, slice->start);
 	profi_put(sink, ",\"dur\":");
@@ -146,15 +119,15 @@ void profi_trace_put_slice(struct profi_trace_json *json, uint64_t track,
 	put_text(sink, slice->name);
 	profi_put_char(sink, '"');
 	put_objects(sink, slice->objects);
-	json->dropped += !close_event(json, place);
+	profi_put_char(sink, '}');
 }
 
-void profi_trace_put_counter(struct profi_trace_json *json, const char *name, const char *detail,
-			     int64_t ns, double value)
+static void put_counter(struct profi_part *part, const char *name, const char *detail, int64_t ns,
+			double value)
 {
-	struct profi_sink *sink = &json->sink;
-	size_t place = open_event(json, ",\n{\"ph\":\"C\"", 1);
+	struct profi_sink *sink = &part->sink;
 
+	open_event(part, ",\n{\"ph\":\"C\"", 1);
 	profi_put(sink, ",\"ts\":");
 	put_microseconds(sink, ns);
 	profi_put(sink, ",\"name\":\"");
@@ -164,32 +137,26 @@ void profi_trace_put_counter(struct profi_trace_json *json, const char *name, co
 		put_text(sink, detail);
 	}
 	profi_put(sink, "\",\"args\":{\"value\":");
-	if (profi_put_real(sink, value)) {
-		profi_put_char(sink, '}');
-		close_event(json, place);
-	} else {
-		sink->length = place;
-	}
+	profi_put_real(sink, value);
+	profi_put(sink, "}}");
 }
 
-void profi_trace_put_track(struct profi_trace_json *json, uint64_t track, const char *name)
+static void put_track(struct profi_part *part, uint64_t track, const char *name)
 {
-	size_t place = open_event(json, ",\n{\"ph\":\"M\"", track);
-
-	profi_put(&json->sink, ",\"name\":\"thread_name\",\"args\":{\"name\":\"");
-	put_text(&json->sink, name);
-	profi_put(&json->sink, "\"}");
-	close_event(json, place);
+	open_event(part, ",\n{\"ph\":\"M\"", track);
+	profi_put(&part->sink, ",\"name\":\"thread_name\",\"args\":{\"name\":\"");
+	put_text(&part->sink, name);
+	profi_put(&part->sink, "\"}}");
 }
 
-void profi_trace_put_rank(struct profi_trace_json *json, bool is_first, int64_t offset_ns,
-			  int64_t error_ns)
+/* The file's first event has no comma before it. */
+static void put_rank(struct profi_part *part, int64_t offset_ns, int64_t error_ns)
 {
-	struct profi_sink *sink = &json->sink;
+	struct profi_sink *sink = &part->sink;
 
-	open_event(json, is_first ? "{\"ph\":\"M\"" : ",\n{\"ph\":\"M\"", 1);
+	open_event(part, part->to_rank_0 ? ",\n{\"ph\":\"M\"" : "{\"ph\":\"M\"", 1);
 	profi_put(sink, ",\"name\":\"process_name\",\"args\":{\"name\":\"rank ");
-	profi_put_count(sink, json->rank);
+	profi_put_count(sink, part->rank);
 	profi_put(sink, offset_ns < 0 ? "\",\"clock_offset_ns\":-" : "\",\"clock_offset_ns\":");
 	profi_put_count(sink, offset_ns < 0 ? -(uint64_t)offset_ns : (uint64_t)offset_ns);
 	profi_put(sink, ",\"clock_error_ns\":");
@@ -197,14 +164,35 @@ void profi_trace_put_rank(struct profi_trace_json *json, bool is_first, int64_t 
 	profi_put(sink, "}}");
 }
 
-void profi_trace_put_drops(struct profi_trace_json *json, int64_t ns, uint64_t count)
+static void put_drops(struct profi_part *part, int64_t ns, uint64_t count)
 {
-	struct profi_sink *sink = &json->sink;
+	struct profi_sink *sink = &part->sink;
 
-	open_event(json, ",\n{\"ph\":\"i\"", 1);
+	open_event(part, ",\n{\"ph\":\"i\"", 1);
 	profi_put(sink, ",\"ts\":");
 	put_microseconds(sink, ns);
 	profi_put(sink, ",\"s\":\"p\",\"name\":\"trace_dropped\",\"args\":{\"count\":");
 	profi_put_count(sink, count);
 	profi_put(sink, "}}");
 }
+
+const struct profi_exporter profi_json_exporter = {
+	/* Few events take more. */
+	.bytes = {.call = 80,
+		  .stage = 96,
+		  .command = 96,
+		  .flush = 128,
+		  .object = 64,
+		  .value = 112,
+		  .track = 192,
+		  .rank = 384,
+		  .frame = 1024},
+	.name_bytes = text_size,
+	.opening = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n",
+	.closing = "\n]}\n",
+	.put_rank = put_rank,
+	.put_track = put_track,
+	.put_slice = put_slice,
+	.put_value = put_counter,
+	.put_drops = put_drops,
+};

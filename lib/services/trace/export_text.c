@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The log of begins and ends, in which each line is one write. */
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,12 +10,11 @@
 #include <unistd.h>
 
 #include "base/escape.h"
-#include "base/guard.h"
-#include "base/resident.h"
 #include "base/streams.h"
 #include "base/write.h"
 #include "core/process/outputs.h"
-#include "services/trace/buffer.h"
+#include "core/state/problems.h"
+#include "services/trace/exporter.h"
 
 enum {
 	DEEPEST_INDENT = 64,
@@ -36,7 +36,7 @@ static struct {
 	uint64_t dropped;
 } output;
 
-void profi_text_forget(void)
+static void after_fork(void)
 {
 	/* In the child of a fork, both are the parent's. */
 	profi_descriptor_close(&output.file);
@@ -44,8 +44,9 @@ void profi_text_forget(void)
 	memset(&output, 0, sizeof output);
 }
 
-uint64_t profi_text_dropped(void)
+static uint64_t count_drops(const char **reason)
 {
+	*reason = "the log reached PROF_TRACE_MAX and began again";
 	return output.dropped;
 }
 
@@ -122,66 +123,33 @@ static int depth_of(const struct profi_log *log)
 	return depth;
 }
 
-static void append_figures(struct line *line, struct profi_log *log)
+static void write_step(const struct profi_log *log, const struct profi_step *step)
 {
-	double flops = prof_impl_real(profi_flop_total(log));
-	uint64_t objects[PROFI_OBJECTS];
-	struct profi_memory memory;
-
-	if (profi_take_objects(log, objects))
-		append(line, "  objects=%" PRIu64 ",%" PRIu64 ",%" PRIu64, objects[0], objects[1],
-		       objects[2]);
-	if (flops > 0)
-		append(line, "  flops=%.17g", flops);
-	if (profi_trace.has_memory && profi_memory_read(&memory))
-		append(line, "  memory=%" PRIu64 "  peak=%" PRIu64, memory.resident_bytes,
-		       memory.peak_bytes);
-}
-
-static void say(struct profi_log *log, const char *verb, const struct profi_name *name,
-		bool has_figures)
-{
-	PROFI_GUARDED();
-	struct profi_buffer *buffer = profi_buffer_of(log);
-	uint64_t start = profi_now();
+	static const char *const verbs[] = {[PROFI_STEP_BEGIN] = "begin",
+					    [PROFI_STEP_END] = "end",
+					    [PROFI_STEP_STAGE] = "stage"};
+	const uint64_t *objects = step->objects;
 	struct line line = {.length = 0};
 	char shown[NAME_SIZE];
 
-	if (buffer->is_busy)
-		return;
-	buffer->is_busy = true;
 	append(&line, "[rank %" PRIu32 " thread %" PRIu64 "] %11.6f %*s%s %s",
-	       PROFI_LOAD(profi_registry.rank), log->thread_number,
-	       (double)profi_since(profi_monotonic_ns(), profi_trace.start_ns) / 1e9,
-	       2 * depth_of(log), "", verb, profi_printable(shown, sizeof shown, name->text));
-	if (has_figures)
-		append_figures(&line, log);
+	       PROFI_LOAD(profi_registry.rank), log->thread_number, (double)step->ns / 1e9,
+	       2 * depth_of(log), "", verbs[step->kind],
+	       profi_printable(shown, sizeof shown, step->name));
+	if (objects[0] || objects[1] || objects[2])
+		append(&line, "  objects=%" PRIu64 ",%" PRIu64 ",%" PRIu64, objects[0], objects[1],
+		       objects[2]);
+	if (step->flops > 0)
+		append(&line, "  flops=%.17g", step->flops);
+	if (step->memory.resident_bytes)
+		append(&line, "  memory=%" PRIu64 "  peak=%" PRIu64, step->memory.resident_bytes,
+		       step->memory.peak_bytes);
 	append(&line, "\n");
 	write_line(&line);
-	buffer->is_busy = false;
-	profi_skip_time(log, profi_since(profi_now(), start));
 }
 
-static void begin(struct profi_log *log, struct profi_node *node)
-{
-	say(log, "begin", node->event, true);
-}
-
-static void end(struct profi_log *log, struct profi_node *node, uint64_t start, uint64_t ticks,
-		bool is_aside)
-{
-	(void)start, (void)ticks, (void)is_aside;
-	say(log, "end", node->event, true);
-}
-
-static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint64_t ticks)
-{
-	const struct profi_stage_log *entered = profi_stage_of(log->head.stage);
-
-	(void)ticks;
-	profi_sum_other_flops(log, (uint32_t)left);
-	if (entered->name->id != left && (start || entered->root.head.start_ticks))
-		say(log, "stage", entered->name, false);
-}
-
-const struct profi_observer profi_text_observer = {.begin = begin, .end = end, .stage = stage};
+const struct profi_exporter profi_text_exporter = {
+	.write_step = write_step,
+	.count_drops = count_drops,
+	.after_fork = after_fork,
+};

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "services/trace/ranks.h"
+#include "services/trace/rank_clocks.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Putting the ranks of a job on one time base, which is rank 0's CLOCK_MONOTONIC. */
-#ifndef PROFI_TRACE_RANKS_H
-#define PROFI_TRACE_RANKS_H
+#ifndef PROFI_TRACE_RANK_CLOCKS_H
+#define PROFI_TRACE_RANK_CLOCKS_H
 
 #include "profile/reduce.h"
 
