@@ -6,14 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/system.h"
 
 enum {
 	MOST_LINKS = 40,
-	MOST_TEMPORARY_NAMES = 100,
 };
 
 enum method {
@@ -132,22 +131,15 @@ static int write_and_close(struct target *target)
 /* Leaves its name in the scratch buffer. The name makes a clash rare, and O_EXCL harmless. */
 static int open_temporary(struct target *target, struct profi_descriptor *file, mode_t mode)
 {
-	int error = -EEXIST;
+	uint32_t id[3];
+	int length;
 
-	for (int i = 0; error == -EEXIST && i < MOST_TEMPORARY_NAMES; i++) {
-		struct timespec now = {0, 0};
-		int length;
-
-		clock_gettime(CLOCK_REALTIME, &now);
-		length = snprintf(target->scratch, sizeof target->scratch,
-				  "%.*s.prof-%ld-%lx-%d.tmp", (int)target->folder_length,
-				  target->path, (long)getpid(), (unsigned long)now.tv_nsec, i);
-		if (length < 0 || (size_t)length >= sizeof target->scratch)
-			return -ENAMETOOLONG;
-		error = profi_descriptor_open(file, target->scratch, O_RDWR | O_CREAT | O_EXCL,
-					      mode);
-	}
-	return error;
+	profi_random_id(id);
+	length = snprintf(target->scratch, sizeof target->scratch, "%.*s.prof-%08x%08x%08x.tmp",
+			  (int)target->folder_length, target->path, id[0], id[1], id[2]);
+	if (length < 0 || (size_t)length >= sizeof target->scratch)
+		return -ENAMETOOLONG;
+	return profi_descriptor_open(file, target->scratch, O_RDWR | O_CREAT | O_EXCL, mode);
 }
 
 static int write_and_rename(struct target *target)

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/system.h"
 #include "base/write.h"
 
@@ -18,19 +19,11 @@ enum {
 	PATIENCE_MS = 5000,
 };
 
-static int64_t now_ms(void)
-{
-	struct timespec now = {0, 0};
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /* The deadline is 0 until the first wait. Signals that interrupt a wait do not move it. */
 static int wait_for_room(int fd, int64_t *deadline_ms)
 {
 	struct pollfd poller = {.fd = fd, .events = POLLOUT};
-	int64_t now = now_ms();
+	int64_t now = (int64_t)(profi_monotonic_ns() / 1000000);
 	int ready;
 
 	if (!*deadline_ms)

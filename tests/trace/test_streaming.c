@@ -305,7 +305,7 @@ SCENARIO(grows)
 	PROF_STOP("touch");
 }
 
-TEST(memory_and_the_samplers_series_are_counters)
+TEST(memory_and_the_samplers_series_are_values_over_time)
 {
 	struct trace trace;
 

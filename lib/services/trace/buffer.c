@@ -15,28 +15,14 @@ enum {
 	RESERVE_SHARE = 16,
 };
 
-/* Under the lock. */
-static struct {
-	uint64_t granted;
-	uint64_t full_ticks; /* 0 until credit is first refused */
-	uint64_t dropped;    /* by threads that are gone */
-} cap;
+struct profi_trace_cap profi_trace_cap;
+
+static struct profi_trace_cap *const cap = &profi_trace_cap;
 
 void profi_buffers_reset(void)
 {
-	cap.granted = cap.full_ticks = cap.dropped = 0;
+	cap->granted = cap->full_ticks = cap->dropped = 0;
 	profi_spool_discard();
-}
-
-uint64_t profi_buffers_lost(void)
-{
-	profi_spool_check();
-	return cap.dropped + profi_spool.lost_slices;
-}
-
-uint64_t profi_buffers_full_ticks(void)
-{
-	return cap.full_ticks;
 }
 
 static void empty(struct profi_buffer *buffer)
@@ -73,7 +59,7 @@ void profi_buffer_follow_reset(struct profi_buffer *buffer)
 void profi_buffer_return_credit(struct profi_buffer *buffer)
 {
 	profi_buffer_follow_reset(buffer);
-	cap.granted -= buffer->head.credit;
+	cap->granted -= buffer->head.credit;
 	buffer->head.credit = 0;
 }
 
@@ -82,7 +68,7 @@ void profi_buffer_hand_over(struct profi_buffer *buffer, uint64_t thread)
 	profi_buffer_return_credit(buffer);
 	if (buffer->head.count || buffer->strand.last_batch)
 		profi_spool_write(&buffer->strand, &buffer->head, true);
-	cap.dropped += buffer->head.dropped;
+	cap->dropped += buffer->head.dropped;
 	empty(buffer);
 	buffer->strand = (struct profi_strand){.thread = thread};
 	for (int i = 0; i < PROFI_OBJECTS; i++)
@@ -100,20 +86,20 @@ static uint64_t allowance(void)
 /* The reserve is for the calls that enclose those which were kept, and is given out exactly. */
 static bool get_credit(struct profi_buffer *buffer, uint64_t cost, uint64_t began_ticks)
 {
-	uint64_t all = allowance(), usual = profi_since(all - all / RESERVE_SHARE, cap.granted);
+	uint64_t all = allowance(), usual = profi_since(all - all / RESERVE_SHARE, cap->granted);
 	uint64_t track = buffer->grant ? 0 : profi_trace.exporter->bytes.track, grant = cost;
 
-	if (!cap.full_ticks && track + cost > usual)
-		cap.full_ticks = profi_now();
-	if (cap.full_ticks) {
-		buffer->head.full_ticks = cap.full_ticks;
-		if (began_ticks > cap.full_ticks || track + cost > profi_since(all, cap.granted))
+	if (!cap->full_ticks && track + cost > usual)
+		cap->full_ticks = profi_now();
+	if (cap->full_ticks) {
+		buffer->head.full_ticks = cap->full_ticks;
+		if (began_ticks > cap->full_ticks || track + cost > profi_since(all, cap->granted))
 			return false;
 	} else {
 		grant = profi_min(profi_max(2 * buffer->grant, FIRST_GRANT), LARGEST_GRANT);
 		grant = profi_max(profi_min(grant, (usual - track) / 2), cost);
 	}
-	cap.granted += track + grant;
+	cap->granted += track + grant;
 	buffer->head.credit = buffer->grant = grant;
 	return true;
 }

@@ -27,6 +27,13 @@ static inline struct profi_buffer *profi_buffer_of(const struct profi_log *log)
 	return (struct profi_buffer *)PROFI_LOAD(log->timeline);
 }
 
+/* Under the lock. */
+extern struct profi_trace_cap {
+	uint64_t granted;
+	uint64_t full_ticks; /* 0 until credit is first refused */
+	uint64_t dropped;    /* by threads that are gone */
+} profi_trace_cap PROF_IMPL_HIDDEN;
+
 /* Without memory there is no buffer, and a problem. */
 struct profi_buffer *profi_buffer_create(void);
 
@@ -42,12 +49,6 @@ void profi_buffer_follow_reset(struct profi_buffer *buffer);
 void profi_buffer_hand_over(struct profi_buffer *buffer, uint64_t thread);
 void profi_buffer_return_credit(struct profi_buffer *buffer);
 void profi_buffers_reset(void);
-
-/* The slices that no buffer counts as dropped any more, or that were lost on the way to disk. */
-uint64_t profi_buffers_lost(void);
-
-/* When the cap was reached, or 0. Both need the lock. */
-uint64_t profi_buffers_full_ticks(void);
 
 /* NULL if the log's frame for the open call cannot be had. */
 struct profi_timeline_frame *profi_frame_of(struct profi_log *log, struct profi_node *node);

@@ -249,15 +249,8 @@ static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint
 	profi_buffer_flush(buffer, log);
 }
 
-static void device(const struct profi_ticket *ticket, const struct profi_device_work *work,
-		   bool is_refund)
-{
-	if (profi_trace.keeps_records)
-		profi_queues_record(ticket, work, is_refund);
-}
-
 const struct profi_observer profi_trace_observer = {
-	.device = device,
+	.device = profi_queues_record,
 	.catch_up = catch_up,
 	.thread_ends = thread_ends,
 	.begin = begin,

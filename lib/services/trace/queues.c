@@ -63,10 +63,12 @@ void profi_queues_record(const struct profi_ticket *ticket, const struct profi_d
 {
 	PROFI_KEEP_ERRNO();
 	const struct profi_exporter *exporter = profi_trace.exporter;
-	uint64_t cost = exporter->bytes.command + exporter->name_bytes(ticket->event->text);
-	struct profi_record record = place(ticket, work);
+	struct profi_record record;
 	struct profi_buffer *buffer;
 
+	if (!profi_trace.keeps_records)
+		return;
+	record = place(ticket, work);
 	if (!profi_queues.buffer)
 		profi_queues.buffer = profi_buffer_create();
 	buffer = profi_queues.buffer;
@@ -75,7 +77,9 @@ void profi_queues_record(const struct profi_ticket *ticket, const struct profi_d
 	profi_buffer_follow_reset(buffer);
 	if (is_refund)
 		record.kind = PROFI_RECORD_REFUND;
-	if (profi_buffer_add(buffer, record, cost, UINT64_MAX)) {
+	if (profi_buffer_add(buffer, record,
+			     exporter->bytes.command + exporter->name_bytes(ticket->event->text),
+			     UINT64_MAX)) {
 		buffer->head.slices += !is_refund;
 		profi_buffer_flush(buffer, profi_own_log());
 	} else if (!is_refund) {

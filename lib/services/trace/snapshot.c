@@ -21,24 +21,25 @@ static uint64_t dropped_by(const struct profi_buffer *buffer)
 
 uint64_t profi_trace_dropped(void)
 {
-	uint64_t dropped = profi_buffers_lost() + dropped_by(profi_queues.buffer);
+	uint64_t dropped = profi_trace_cap.dropped + dropped_by(profi_queues.buffer);
 
+	profi_spool_check();
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		dropped += dropped_by(profi_buffer_of(log));
-	return dropped;
+	return dropped + profi_spool.lost_slices;
 }
 
 static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buffer)
 {
 	if (buffer)
-		tail->strand = buffer->strand;
+		tail->batch.strand = buffer->strand;
 	if (if_current(buffer))
-		tail->count = PROFI_LOAD(buffer->head.count);
+		tail->batch.count = PROFI_LOAD(buffer->head.count);
 	else
-		tail->strand.last_batch = 0;
-	tail->records = malloc((tail->count + 1) * sizeof *tail->records);
-	if (tail->records && tail->count)
-		memcpy(tail->records, buffer->records, tail->count * sizeof *tail->records);
+		tail->batch.strand.last_batch = 0;
+	tail->records = malloc((tail->batch.count + 1) * sizeof *tail->records);
+	if (tail->records && tail->batch.count)
+		memcpy(tail->records, buffer->records, tail->batch.count * sizeof *tail->records);
 	return tail->records != NULL;
 }
 
@@ -50,16 +51,16 @@ static bool add_open(struct profi_tail *tail, uint64_t start, const struct profi
 
 	if (!start)
 		return true;
-	grown = realloc(tail->records, (tail->count + 1 + PROFI_OBJECTS) * sizeof *grown);
+	grown = realloc(tail->records, (tail->batch.count + 1 + PROFI_OBJECTS) * sizeof *grown);
 	if (!grown)
 		return false;
 	tail->records = grown;
 	start -= frame ? PROFI_LOAD(frame->skipped_ticks) : 0;
-	grown[tail->count++] = (struct profi_record){start, UINT64_MAX - start, (uint32_t)name->id,
-						     (uint16_t)kind, 0};
+	grown[tail->batch.count++] = (struct profi_record){start, UINT64_MAX - start,
+							   (uint32_t)name->id, (uint16_t)kind, 0};
 	for (uint16_t i = 0; frame && i < PROFI_OBJECTS; i++)
-		grown[tail->count++] = (struct profi_record){start, PROFI_LOAD(frame->objects[i]),
-							     0, PROFI_RECORD_OBJECT, i};
+		grown[tail->batch.count++] = (struct profi_record){
+			start, PROFI_LOAD(frame->objects[i]), 0, PROFI_RECORD_OBJECT, i};
 	return true;
 }
 
@@ -86,7 +87,7 @@ static bool copy_log(struct profi_tail *tail, const struct profi_log *log)
 static void note_times(struct profi_trace_snapshot *trace)
 {
 	struct profi_view view = profi_view_now();
-	uint64_t now_ns = view.now_ticks, full_ticks = profi_buffers_full_ticks();
+	uint64_t now_ns = view.now_ticks, full_ticks = profi_trace_cap.full_ticks;
 
 	if (profi_registry.clock.is_hardware)
 		now_ns = profi_clock_read_both(&view.now_ticks);

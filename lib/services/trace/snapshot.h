@@ -8,9 +8,8 @@
 
 /* A copy of a buffer, followed by what is open as if it ended with the snapshot. */
 struct profi_tail {
-	struct profi_strand strand;
+	struct profi_batch batch;
 	struct profi_record *records;
-	uint64_t count;
 };
 
 struct profi_trace_snapshot {

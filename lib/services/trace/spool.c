@@ -28,9 +28,9 @@ void profi_spool_check(void)
 
 	if (!spool->file.fd || profi_descriptor_is_ours(&spool->file))
 		return;
-	spool->first_address += spool->file.size;
-	*spool = (struct profi_spool){
-		.first_address = spool->first_address, .lost_slices = lost, .error = -EBADF};
+	profi_spool_discard();
+	spool->lost_slices = lost;
+	spool->error = -EBADF;
 }
 
 static int create(void)

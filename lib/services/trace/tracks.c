@@ -10,14 +10,9 @@
 #include "profile/series.h"
 #include "services/trace/lanes.h"
 
-struct reader {
+struct thread_reader {
 	struct profi_part *part;
 	const struct profi_trace_snapshot *trace;
-	void (*read)(struct reader *reader, struct profi_record *records, uint64_t count);
-};
-
-struct thread_reader {
-	struct reader head;
 	struct profi_lanes calls;
 	struct profi_lanes stages;
 	char thread[32];
@@ -25,30 +20,23 @@ struct thread_reader {
 };
 
 struct device_reader {
-	struct reader head;
+	struct profi_part *part;
+	const struct profi_trace_snapshot *trace;
 	struct profi_lanes queues[PROFI_MAX_QUEUES];
 	struct profi_record *refunds; /* that have yet to meet their record */
 	size_t refund_count;
 };
 
 /* False at the end of a chain. */
-static bool load_batch(struct reader *reader, uint64_t address, struct profi_batch *batch)
+static bool load_batch(struct profi_part *part, const struct profi_trace_snapshot *trace,
+		       uint64_t address, struct profi_tail *tail)
 {
-	struct profi_sink *sink = &reader->part->sink;
-	int error = profi_spool_read(&reader->trace->spool, address, batch, reader->trace->room);
+	int error = profi_spool_read(&trace->spool, address, &tail->batch, trace->room);
 
-	if (error == -EIO && !sink->error)
-		sink->error = error;
-	return !error && !sink->error;
-}
-
-static void read_tail(struct reader *reader, const struct profi_tail *tail)
-{
-	struct profi_batch batch = {.strand = tail->strand};
-
-	reader->read(reader, tail->records, tail->count);
-	while (load_batch(reader, batch.strand.last_batch, &batch))
-		reader->read(reader, reader->trace->room, batch.count);
+	tail->records = trace->room;
+	if (error == -EIO && !part->sink.error)
+		part->sink.error = error;
+	return !error && !part->sink.error;
 }
 
 /* A reset restarts what is open, and the snapshot ends it. */
@@ -69,7 +57,7 @@ static const char *name_of(const struct profi_names *names, const struct profi_r
 
 static void add_slice(struct thread_reader *reader, const struct profi_record *record)
 {
-	const struct profi_trace_snapshot *trace = reader->head.trace;
+	const struct profi_trace_snapshot *trace = reader->trace;
 	struct profi_slice *slice = &reader->slice;
 	struct profi_lanes *lanes = &reader->calls;
 	enum profi_placing placing =
@@ -91,7 +79,7 @@ static void add_slice(struct thread_reader *reader, const struct profi_record *r
 	if (record->start + record->value >= trace->begin_ticks &&
 	    (double)profi_since(record->start, trace->begin_ticks) * trace->ns_per_tick <
 		    (double)trace->elapsed_ns + 1)
-		profi_lanes_add(reader->head.part, lanes, slice, placing);
+		profi_lanes_add(reader->part, lanes, slice, placing);
 	*slice = (struct profi_slice){0};
 }
 
@@ -106,8 +94,8 @@ static void put_value(struct profi_part *part, const char *name, const char *det
 
 static void add_value(struct thread_reader *reader, const struct profi_record *record)
 {
-	struct profi_part *part = reader->head.part;
-	int64_t ns = time_of(reader->head.trace, record->start);
+	struct profi_part *part = reader->part;
+	int64_t ns = time_of(reader->trace, record->start);
 
 	if (record->kind == PROFI_RECORD_FLOPS)
 		put_value(part, "flops", reader->thread, ns, prof_impl_real(record->value));
@@ -116,10 +104,9 @@ static void add_value(struct thread_reader *reader, const struct profi_record *r
 			  NULL, ns, (double)record->value);
 }
 
-static void read_thread_records(struct reader *head, struct profi_record *records, uint64_t count)
+static void read_thread_records(struct thread_reader *reader, struct profi_record *records,
+				uint64_t count)
 {
-	struct thread_reader *reader = (struct thread_reader *)head;
-
 	while (count--) {
 		const struct profi_record *record = &records[count];
 
@@ -133,29 +120,22 @@ static void read_thread_records(struct reader *head, struct profi_record *record
 }
 
 static void put_thread(struct profi_part *part, const struct profi_trace_snapshot *trace,
-		       const struct profi_tail *tail)
+		       struct profi_tail tail)
 {
-	struct thread_reader reader = {.head = {part, trace, read_thread_records},
-				       .calls.first_track = tail->strand.thread + 1};
+	const struct profi_strand *strand = &tail.batch.strand;
+	struct thread_reader reader = {
+		.part = part, .trace = trace, .calls.first_track = strand->thread + 1};
 
-	(void)snprintf(reader.thread, sizeof reader.thread, "thread %" PRIu64, tail->strand.thread);
+	(void)snprintf(reader.thread, sizeof reader.thread, "thread %" PRIu64, strand->thread);
 	(void)snprintf(reader.calls.name, sizeof reader.calls.name, "%s%s%.*s", reader.thread,
-		       tail->strand.name[0] ? " " : "", PROFI_THREAD_NAME_SIZE, tail->strand.name);
+		       strand->name[0] ? " " : "", PROFI_THREAD_NAME_SIZE, strand->name);
 	(void)snprintf(reader.stages.name, sizeof reader.stages.name, "stages of %s",
 		       reader.thread);
-	read_tail(&reader.head, tail);
+	do
+		read_thread_records(&reader, tail.records, tail.batch.count);
+	while (load_batch(part, trace, strand->last_batch, &tail));
 	profi_lanes_close(part, &reader.calls);
 	profi_lanes_close(part, &reader.stages);
-}
-
-static void put_ended_threads(struct profi_part *part, const struct profi_trace_snapshot *trace)
-{
-	struct profi_batch batch = {.earlier_thread = trace->spool.last_thread};
-	struct reader reader = {part, trace, NULL};
-
-	while (load_batch(&reader, batch.earlier_thread, &batch))
-		put_thread(part, trace,
-			   &(struct profi_tail){batch.strand, trace->room, batch.count});
 }
 
 static int compare(uint64_t a, uint64_t b)
@@ -178,7 +158,7 @@ static void keep_refund(struct device_reader *reader, const struct profi_record 
 		realloc(reader->refunds, (reader->refund_count + 1) * sizeof *grown);
 
 	if (!grown) {
-		reader->head.part->sink.error = -ENOMEM;
+		reader->part->sink.error = -ENOMEM;
 		return;
 	}
 	grown[reader->refund_count++] = *refund;
@@ -201,7 +181,7 @@ static bool use_refund(struct device_reader *reader, const struct profi_record *
 
 static void add_command(struct device_reader *reader, const struct profi_record *record)
 {
-	const struct profi_trace_snapshot *trace = reader->head.trace;
+	const struct profi_trace_snapshot *trace = reader->trace;
 	unsigned queue = record->detail % PROFI_MAX_QUEUES;
 	struct profi_lanes *lanes = &reader->queues[queue];
 	uint64_t host_ns = record->start + (uint64_t)trace->queue_offsets_ns[queue];
@@ -218,14 +198,13 @@ static void add_command(struct device_reader *reader, const struct profi_record 
 	if (!lanes->name[0])
 		(void)snprintf(lanes->name, sizeof lanes->name, queue ? "queue %u" : "device",
 			       queue);
-	profi_lanes_add(reader->head.part, lanes, &slice, PROFI_APART);
+	profi_lanes_add(reader->part, lanes, &slice, PROFI_APART);
 }
 
 /* Commands are collected in no particular order. */
-static void read_device_records(struct reader *head, struct profi_record *records, uint64_t count)
+static void read_device_records(struct device_reader *reader, struct profi_record *records,
+				uint64_t count)
 {
-	struct device_reader *reader = (struct device_reader *)head;
-
 	qsort(records, count, sizeof *records, by_end);
 	while (count--) {
 		if (records[count].kind == PROFI_RECORD_REFUND)
@@ -238,13 +217,17 @@ static void read_device_records(struct reader *head, struct profi_record *record
 static void put_queues(struct profi_part *part, const struct profi_trace_snapshot *trace)
 {
 	struct device_reader *reader = calloc(1, sizeof *reader);
+	struct profi_tail tail = trace->device;
 
 	if (!reader) {
 		part->sink.error = -ENOMEM;
 		return;
 	}
-	reader->head = (struct reader){part, trace, read_device_records};
-	read_tail(&reader->head, &trace->device);
+	reader->part = part;
+	reader->trace = trace;
+	do
+		read_device_records(reader, tail.records, tail.batch.count);
+	while (load_batch(part, trace, tail.batch.strand.last_batch, &tail));
 	for (int queue = 0; queue < PROFI_MAX_QUEUES; queue++)
 		profi_lanes_close(part, &reader->queues[queue]);
 	free(reader->refunds);
@@ -310,10 +293,13 @@ static void put_series(struct profi_part *part, const struct profi_trace_snapsho
 
 void profi_trace_put_tracks(struct profi_part *part, const struct profi_trace_snapshot *trace)
 {
+	struct profi_tail ended = {.batch.earlier_thread = trace->spool.last_thread};
+
 	part->next_track = trace->last_thread + 2;
 	for (size_t i = 0; i < trace->tail_count; i++)
-		put_thread(part, trace, &trace->tails[i]);
-	put_ended_threads(part, trace);
+		put_thread(part, trace, trace->tails[i]);
+	while (load_batch(part, trace, ended.batch.earlier_thread, &ended))
+		put_thread(part, trace, ended);
 	put_queues(part, trace);
 	put_series(part, trace);
 }
