@@ -3,15 +3,17 @@
 
 #include "core/record/end_call.h"
 
-/* Follows the call's record. Gives the number of records that it has added. */
+/* Follows the call's record, and is paid for with it. Gives the number of records that it has
+ * added. */
 static inline uint64_t add_flop_total(const struct profi_log *log, struct profi_record *call)
 {
 	uint64_t total = profi_flop_total(log);
 
-	if (total == log->timeline->last_flops)
+	if (total == log->timeline->last_flops) {
+		log->timeline->credit += log->timeline->flops_cost;
 		return 0;
+	}
 	log->timeline->last_flops = total;
-	log->timeline->credit -= log->timeline->flops_cost;
 	call[1] = (struct profi_record){call->start + call->value, total, 0, PROFI_RECORD_FLOPS, 0};
 	return 1;
 }
@@ -22,8 +24,9 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 {
 	struct profi_timeline *timeline = log->timeline;
 	struct prof_impl_node *head = log->head.top;
-	uint64_t cost = profi_node_of(head)->timeline_cost, count = timeline->count;
-	bool is_kept = cost + (has_work ? timeline->flops_cost : 0) <= timeline->credit;
+	uint64_t cost = profi_node_of(head)->timeline_cost + (has_work ? timeline->flops_cost : 0);
+	uint64_t count = timeline->count;
+	bool is_kept = cost <= timeline->credit;
 	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
 				: head->start_ticks > timeline->full_ticks;
 	struct profi_timing timing;
