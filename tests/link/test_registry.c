@@ -160,3 +160,16 @@ TEST(an_event_left_open_by_an_unloaded_plug_in_is_reported)
 	assert_contains(warnings(run), "crossing");
 	assert_int_equal(problem_count(load_profile("run.json"), "left_open", "crossing"), 2);
 }
+
+TEST(a_library_that_times_malloc_starts_prof_with_its_services)
+{
+	install_prof();
+	assert_builds("cc" SHARED STRICT PROGRAMS "timed_malloc.c -lprof-core -o timed.so");
+	build_host("cc", WITHOUT_COPY " -Wl,--no-as-needed ./timed.so");
+	assert_true(count_of(event_row(profile_of("PROF_MEMORY=1 PROF_TRACE=trace.json "
+						  "PROF_LIVE=live ./host"),
+				       "main", "malloc"),
+			     "memory_peak_bytes") > 0);
+	assert_contains(read_file("trace.json"), "\"malloc\"");
+	assert_contains(assert_success(run_shell("ls live"))->out, ".live");
+}

@@ -4,6 +4,7 @@
 
 #include "link/outside.h"
 #include "lists.h"
+#include "mpi/launch.h"
 
 #define FIRST_RELEASE "e7453d7"
 #define OLD "-Iold/include -Lold/build "
@@ -19,10 +20,10 @@ static void build_first_release(void)
 		skip_for_lack_of("the project's history");
 	assert_success(run_shell("old=" BUILT
 				 "tests/promise/first-release && ln -s \"$old\" old && "
-				 "{ test -f old/build/libprof-core.a || { mkdir -p \"$old\" && "
+				 "{ test -f old/build/libprof.a || { mkdir -p \"$old\" && "
 				 "git -C " SOURCE " archive " FIRST_RELEASE " | tar -xC old && "
 				 "env -i PATH=\"$PATH\" make -sj2 -C old CFLAGS=-O0 FC= "
-				 "build/libprof-core.a; }; }"));
+				 "build/libprof-core.a build/libprof.a; }; }"));
 }
 
 static void build(const char *program, const char *plug_in)
@@ -91,6 +92,23 @@ TEST(each_release_has_a_trace_and_a_live_file_of_its_own)
 				 "mv $file $n; done; " PROF " report 1 2 -o both.json"));
 	assert_int_equal(calls_in(load_profile("both.json"), "main", "program"), 1);
 	assert_int_equal(calls_in(load_profile("both.json"), "main", "plug-in"), 3);
+}
+
+MPI_TEST_ON(prof_run_does_not_count_the_merge_of_an_older_program, openmpi)
+{
+	json_t *profile;
+
+	require_part("bin/prof");
+	build_first_release();
+	write_file("ranks.c", "#include <mpi.h>\n"
+			      "int main(void) { MPI_Init(0, 0); MPI_Barrier(MPI_COMM_WORLD); "
+			      "return MPI_Finalize(); }\n");
+	assert_builds("%s " OLD "ranks.c -lprof -o ranks", mpi->cc);
+	assert_success(mpi_run(mpi, 2, "PROF_OUTPUT=run.json " PROF " run ./ranks"));
+	assert_int_equal(calls_in(load_profile("run.json"), "main", "MPI_Barrier"), 2);
+	profile = load_profile("run" TAG ".json");
+	assert_int_equal(calls_in(profile, "main", "MPI_Barrier"), 2);
+	assert_int_equal(count_of(member(profile, "totals"), "messages_sent"), 0);
 }
 
 TEST(code_that_was_compiled_for_another_release_does_not_link)

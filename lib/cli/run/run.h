@@ -12,11 +12,11 @@ void cli_run_set(const char *variable, const char *value);
 /* False on all ranks of a job but one, so that what all would say is said once. */
 bool cli_run_speaks(void);
 
-/* run_settings.c. Both exit if a setting is bad. */
+/* settings.c. Both exit if a setting is bad. */
 void cli_run_take_setting(const char *argument);
 void cli_run_settle_settings(void);
 
-/* run_modules.c. Says why if it cannot. */
+/* modules.c. Says why if it cannot. */
 bool cli_run_add_modules(void);
 
 #endif

@@ -13,6 +13,7 @@
 #include "base/system.h"
 #include "base/values.h"
 #include "core/process/outputs.h"
+#include "core/process/releases.h"
 #include "core/process/threads.h"
 #include "core/record/budget.h"
 #include "core/record/switches.h"
@@ -46,6 +47,9 @@ static void begin_run(void)
 	profi_registry.start_date = time(NULL);
 	if (profi_registry.forked || !profi_launcher_run_id(profi_registry.run_id))
 		profi_random_id(profi_registry.run_id);
+	/* Or a live folder would hold the two as one run, with each rank twice. */
+	if (profi_has_older_release())
+		profi_registry.run_id[0] ^= PROF_IMPL_RELEASE;
 }
 
 static int start_recording(void)
@@ -77,11 +81,20 @@ static int start_recording(void)
 	return 0;
 }
 
+/* Also before the start, which may come first: loading allocates, and a program may time that. */
+static void observe_features(void)
+{
+	for (const struct profi_feature *const *feature = profi_features; *feature; feature++)
+		if ((*feature)->observer)
+			profi_observe((*feature)->observer);
+}
+
 /* False if this thread is already at it, or at the start itself. */
 static bool prepare(void)
 {
 	bool is_inside;
 
+	observe_features();
 	profi_lock();
 	is_inside = starting && !profi_registry.started;
 	if (!starting && !has_read_environment) {
@@ -137,9 +150,10 @@ int profi_attach(struct prof_impl_log **self)
 const char *profi_setting_named(const char *name)
 {
 	PROFI_GUARDED();
+	const struct profi_setting *setting = profi_setting_find(name);
 
 	profi_ensure_started();
-	return profi_setting_text(profi_setting_find(name));
+	return setting ? profi_setting_text(setting) : NULL;
 }
 
 static int change_pause(bool deeper)
@@ -238,9 +252,7 @@ void profi_load(void)
 
 	profi_streams_note();
 	profi_lock_claim(profi_after_fork);
-	for (const struct profi_feature *const *feature = profi_features; *feature; feature++)
-		if ((*feature)->observer)
-			profi_observe((*feature)->observer);
+	observe_features();
 	profi_names_get(&profi_registry.stages, "main");
 	pthread_atfork(NULL, NULL, profi_after_fork);
 	PROFI_TELL(load, ());

@@ -22,7 +22,7 @@ void profi_mark_origin(void);
 /* Sets the calling thread's log, starting prof if need be. -ENOTSUP if it is disabled. */
 int profi_attach(struct prof_impl_log **self);
 
-/* For modules: a setting that exists. It starts prof, so that the environment has been read. */
+/* For modules: NULL if there is none. It starts prof, so that the environment has been read. */
 const char *profi_setting_named(const char *name);
 
 int profi_pause(void);

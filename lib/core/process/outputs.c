@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,29 +106,37 @@ char *profi_outputs_expand(const char *item, const struct profi_name *folder, bo
 		      profi_has_older_release() ? ".prof-" PROF_VERSION : "");
 }
 
+const struct profi_name *profi_working_folder(void)
+{
+	char path[PATH_MAX];
+
+	return getcwd(path, sizeof path) ? profi_names_get(&profi_registry.texts, path) : NULL;
+}
+
+void profi_outputs_check_path(const char *item, const struct profi_name *folder,
+			      const char *or_else)
+{
+	char *path = profi_outputs_expand(item, folder, true), shown[512];
+	int error = path ? profi_file_check(path) : 0;
+
+	if (error && !profi_job_is_quiet())
+		profi_warn("cannot write \"%s\": %s; if that is still so at %s",
+			   profi_printable(shown, sizeof shown, path), strerror(-error), or_else);
+	free(path);
+}
+
 void profi_outputs_prepare(void)
 {
 	const char *list = profi_setting_text(&profi_output_setting);
-	char item[PROFI_ITEM_SIZE], shown[512];
+	char item[PROFI_ITEM_SIZE];
 
 	if (!(profi_outputs_targets(list) & PROFI_TO_FILES))
 		return;
-	PROF_IMPL_STORE(base_folder, getcwd(item, sizeof item)
-					     ? profi_names_get(&profi_registry.texts, item)
-					     : NULL);
-	while (profi_list_next(&list, item)) {
-		char *path = target_of(item) == PROFI_TO_FILES
-				     ? profi_outputs_expand(item, base_folder, true)
-				     : NULL;
-		int error = path ? profi_report_check_path(path) : 0;
-
-		if (error && !profi_job_is_quiet())
-			profi_warn(
-				"cannot write \"%s\": %s; if that is still so at exit, the report "
-				"goes to stderr",
-				profi_printable(shown, sizeof shown, path), strerror(-error));
-		free(path);
-	}
+	PROF_IMPL_STORE(base_folder, profi_working_folder());
+	while (profi_list_next(&list, item))
+		if (target_of(item) == PROFI_TO_FILES)
+			profi_outputs_check_path(item, base_folder,
+						 "exit, the report goes to stderr");
 }
 
 const char *profi_outputs_folder(void)

@@ -18,6 +18,13 @@ extern struct profi_setting profi_output_setting PROF_IMPL_HIDDEN;
 /* NULL if the list is good, or else what is wrong with it. */
 const char *profi_outputs_check(const char *list);
 
+/* NULL if it cannot be had. */
+const struct profi_name *profi_working_folder(void);
+
+/* Warns if a file cannot be written, and says when and with what result. */
+void profi_outputs_check_path(const char *item, const struct profi_name *folder,
+			      const char *or_else);
+
 /* Fixes the folder that the setting's paths start from, and warns of those that will fail. */
 void profi_outputs_prepare(void);
 

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/state/problems.h"
+
 #if __has_include(<sys/single_threaded.h>)
 #include <sys/single_threaded.h>
-
-#include "core/state/problems.h"
 #define HAS_ONE_THREAD __libc_single_threaded
 #else
 #define HAS_ONE_THREAD false
@@ -88,8 +88,8 @@ void profi_releases_look(void)
 		if (!profi_registry.forked && !profi_problem_is_known(PROFI_UNCOUNTED, search.name))
 			profi_problem(
 				PROFI_UNCOUNTED, search.name, NULL, 0,
-				"it holds an older release of prof, whose figures are in a report "
-				"of their own, so this one's files have .prof-" PROF_VERSION
+				"it holds an older release of prof, which reports its own figures, "
+				"if any, so this one's files have .prof-" PROF_VERSION
 				" in their names; for one report, recompile and relink it with "
 				"prof " PROF_VERSION);
 	}

@@ -214,8 +214,8 @@ struct profi_log {
 
 	/* The heads of the lists when the file behind the arena stopped growing, as later items may
 	 * lie outside it. */
-	struct profi_node *last_mirrored_node;
-	struct profi_stage_log *last_mirrored_stage;
+	struct profi_node *last_shared_node;
+	struct profi_stage_log *last_shared_stage;
 
 	uint64_t random;
 	uint32_t marks; /* PROF_THREAD_* */

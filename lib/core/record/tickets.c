@@ -17,8 +17,9 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 	struct profi_name *name = profi_resolve(&profi_registry.events, event, NULL, 0);
 	struct profi_node *own = NULL;
 
-	*ticket = (struct profi_ticket){0};
 	profi_log_sync(log);
+	/* The pause may be over by the time that another thread starts a call there. */
+	*ticket = (struct profi_ticket){.innermost = profi_top(log)};
 	if (!name || log->paused)
 		return name ? -EAGAIN : -EINVAL;
 	/* An event that is open already counts the time, as it would for a re-entry. */

@@ -8,10 +8,12 @@
  * names instead would count calls that are meant to go unseen, and break static links.
  */
 #include <dlfcn.h>
+#include <prof.h>
 #include <string.h>
 
 #include "base/elf/imports.h"
 #include "base/elf/objects.h"
+#include "core/process/releases.h"
 #include "modules/mpi/module.h"
 
 /* Such as libmpi_mpifh, libmpi_usempif08, libmpifort and libmpichfort. */
@@ -33,12 +35,14 @@ static ElfW(Addr) detour_for(const struct dl_phdr_info *object, const char *name
 {
 	const struct profi_mpi_route *route =
 		strncmp(name, "PMPI_", strlen("PMPI_")) == 0 ? profi_mpi_find_route(name) : NULL;
+	uint32_t release = route ? profi_copy_in(object).release : 0;
 
 	if (!route)
 		return 0;
 	if (is_fortran_binding(object))
 		return (ElfW(Addr))route->detour;
-	if (!has_wrapper_ahead(object, route))
+	/* What another release passes to PMPI is its own merge, and not the program's traffic. */
+	if (!has_wrapper_ahead(object, route) || (release && release != PROF_IMPL_RELEASE))
 		return 0;
 	return (ElfW(Addr))(route->is_ahead_prof ? route->library : route->detour);
 }

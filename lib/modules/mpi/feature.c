@@ -5,6 +5,7 @@
 
 #include "base/values.h"
 #include "core/process/merge.h"
+#include "core/process/releases.h"
 #include "core/state/feature.h"
 #include "core/state/lookup.h"
 #include "core/state/problems.h"
@@ -31,7 +32,9 @@ static void report_unseen_job(void)
 {
 	bool has_session;
 
-	if (profi_job.phase >= PROFI_JOB_JOINED || profi_registry.forked)
+	/* An older release may have had the calls, and the advice to rebuild has been given. */
+	if (profi_job.phase >= PROFI_JOB_JOINED || profi_registry.forked ||
+	    profi_has_older_release())
 		return;
 	has_session = profi_claim(PROFI_MPI_SESSION, NULL) != NULL;
 	if (!has_session && !mpi_ran())

@@ -20,8 +20,8 @@ void profi_live_stop(int error)
 		return;
 	profi_live.error = error;
 	for (struct profi_log *log = profi_registry.logs; log; log = log->next) {
-		PROF_IMPL_STORE(log->last_mirrored_node, PROFI_LOAD(log->newest_node));
-		PROF_IMPL_STORE(log->last_mirrored_stage, PROFI_LOAD(log->newest_stage));
+		PROF_IMPL_STORE(log->last_shared_node, PROFI_LOAD(log->newest_node));
+		PROF_IMPL_STORE(log->last_shared_stage, PROFI_LOAD(log->newest_stage));
 	}
 	profi_live_set_flag(PROFI_LIVE_HAS_STOPPED, true);
 }

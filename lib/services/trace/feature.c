@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The trace in the life of the process. */
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/escape.h"
-#include "base/file.h"
 #include "base/streams.h"
 #include "base/values.h"
 #include "core/process/calls.h"
@@ -54,56 +52,31 @@ static const char *check_trace(const char *value)
 	return "is not stderr or a path that ends in " FORMATS(IN_WORDS);
 }
 
-static struct profi_setting path_setting = {
-	.name = "trace",
-	.variable = "PROF_TRACE",
-	.initial = "",
-	.help = "a timeline: a .json path, or stderr or a .txt path for a log",
-	.check = check_trace,
-	.is_fixed_at_start = true,
-	.path = PROFI_OUTPUT_PATH,
-};
+static struct profi_setting path_setting =
+	PROFI_SETTING("trace", "PROF_TRACE", "", check_trace,
+		      "a timeline: a .json path, or stderr or a .txt path for a log",
+		      .is_fixed_at_start = true, .path = PROFI_OUTPUT_PATH);
 
-static struct profi_setting size_setting = {
-	.name = "trace-max",
-	.variable = "PROF_TRACE_MAX",
-	.initial = "64M",
-	.help = "the most bytes of timeline",
-	.check = profi_check_size,
-	.is_fixed_at_start = true,
-};
+static struct profi_setting size_setting =
+	PROFI_SETTING("trace-max", "PROF_TRACE_MAX", "64M", profi_check_size,
+		      "the most bytes of timeline", .is_fixed_at_start = true);
 
 struct profi_trace_settings profi_trace;
 
 /* Of the figures that the file holds; 0 until it is written. */
 static uint64_t written_digest;
 
-static void check_path(void)
-{
-	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, true), shown[512];
-	int error = path ? profi_file_check(path) : 0;
-
-	if (error && !profi_job_is_quiet())
-		profi_warn("cannot write \"%s\": %s; if that is still so at the end, there is no "
-			   "trace",
-			   profi_printable(shown, sizeof shown, path), strerror(-error));
-	free(path);
-}
-
 static void start(void)
 {
 	const char *item = profi_setting_text(&path_setting);
 	const struct profi_exporter *exporter = exporter_of(item);
-	char folder[PATH_MAX];
 
 	if (!exporter)
 		return;
 	profi_trace = (struct profi_trace_settings){
 		.exporter = exporter,
 		.item = item,
-		.folder = getcwd(folder, sizeof folder)
-				  ? profi_names_get(&profi_registry.texts, folder)
-				  : NULL,
+		.folder = profi_working_folder(),
 		.start_ns = profi_monotonic_ns(),
 		.max_bytes = profi_size_of(profi_setting_text(&size_setting)),
 		.keeps_records = !exporter->write_step,
@@ -111,7 +84,7 @@ static void start(void)
 		.has_series = profi_setting_real(profi_setting_find("sample-hz")) > 0};
 	profi_observe(&profi_trace_observer);
 	if (profi_trace.keeps_records)
-		check_path();
+		profi_outputs_check_path(item, profi_trace.folder, "the end, there is no trace");
 }
 
 /* The reset that follows empties the buffers. */
