@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <link.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/process/calls.h"

@@ -9,7 +9,7 @@
 #include "base/system.h"
 #include "core/record/hooks.h"
 #include "core/record/misuse.h"
-#include "core/record/stack.h"
+#include "core/record/stacks.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"
 #include "core/record/visits.h"

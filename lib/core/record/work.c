@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Flops and bytes that the inline code did not take. */
+#include "core/record/work.h"
+
 #include <inttypes.h>
 
-#include "core/record/macros.h"
 #include "core/record/sync.h"
 #include "core/state/problems.h"
 
