@@ -32,7 +32,7 @@ TEST_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Ilib -Itests -pthread $(WARNINGS)
 	-DSOURCE_DIR='"$(CURDIR)"' -DBUILD_DIR='"$(abspath $(BUILD))"' \
 	$(TEST_DEPENDENCY_FLAGS)
 TEST_LIBS = $(TEST_DEPENDENCY_LIBS) -lm -pthread
-FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_COUNTER=fake_ticks
+FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_TICKS=fake_ticks
 
 programs_of = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$1/test_*.c))
 
