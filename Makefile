@@ -29,6 +29,7 @@ SYSTEM_LIBS := -lpthread -ldl
 # A module that is loaded at run time is a shared object, even where programs are static.
 SHARED_FLAGS = -shared $(filter-out -static -static-pie,$(CFLAGS) $(LDFLAGS))
 LINK_LOADABLE = $(CC) $(SHARED_FLAGS) -Wl,--exclude-libs,ALL $^ -o $@ $(SYSTEM_LIBS)
+COMPILE = $(CC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # The processor that the compiler $1 builds for, if it says so and CC builds for another.
 processor_of = $(firstword $(subst -, ,$(shell $1 -dumpmachine 2>/dev/null)))
@@ -37,6 +38,9 @@ other_processor = $(and $1,$(PROCESSOR),$(filter-out $(PROCESSOR),$(call process
 
 # For a nested make: use every core, unless the user has chosen a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+# A recipe that makes its target the output of the command $1, and touches it only if that differs.
+write_if_changed = mkdir -p $(@D) && { $1 | cmp -s - $@ || $1 >$@; }
 
 # The C files in some folders, and their objects.
 sources_in = $(sort $(wildcard $(addsuffix /*.c,$1)))
@@ -77,7 +81,16 @@ all: $(ARCHIVES) $(LOADABLE)
 
 $(BUILD)/lib/%.o: lib/%.c
 	@mkdir -p $(@D)
-	$(CC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE)
+
+# For the sources that a module.mk generates.
+$(BUILD)/lib/%.o: $(BUILD)/lib/%.c
+	$(COMPILE)
+
+# A loadable module only lists its objects and the archive, unless it needs another linker.
+$(BUILD)/prof/libprof-%.so:
+	@mkdir -p $(@D)
+	$(LINK_LOADABLE)
 
 # Appending to a new archive keeps both objects when two folders use the same file name.
 $(BUILD)/%.a:
@@ -100,6 +113,6 @@ test-all:
 clean:
 	rm -rf $(BUILD)
 
--include $(CORE_OBJECTS:.o=.d) $(WRAPPER_OBJECTS:.o=.d)
+-include $(shell find $(BUILD)/lib -name '*.d' 2>/dev/null)
 include lib/package/install.mk examples/examples.mk examples/kokkos.mk
 -include tests/tests.mk bench/bench.mk .ci/lint.mk .ci/coverage.mk .ci/portability.mk

@@ -26,5 +26,3 @@ $(COMMAND): $(COMMAND_OBJECTS) $(BUILD)/libprof-core.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(JANSSON_LIBS) $(SYSTEM_LIBS) \
 		$(LDLIBS) -o $@
-
--include $(COMMAND_OBJECTS:.o=.d)

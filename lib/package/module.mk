@@ -10,8 +10,4 @@ PRINT_FEATURE_LIST = printf '%s\n' '\#include "core/state/feature.h"' \
 CORE_OBJECTS += $(FEATURE_LIST)
 
 $(FEATURE_LIST:.o=.c): FORCE
-	@mkdir -p $(@D)
-	@$(PRINT_FEATURE_LIST) | cmp -s - $@ || $(PRINT_FEATURE_LIST) >$@
-
-$(FEATURE_LIST): $(FEATURE_LIST:.o=.c)
-	$(CC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@$(call write_if_changed,$(PRINT_FEATURE_LIST))

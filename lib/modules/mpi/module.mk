@@ -25,8 +25,7 @@ LINT_FLAGS += $(MPI_INCLUDES)
 
 # Changes with the MPI, so that objects for two of them are never mixed.
 $(BUILD)/mpi-kind: FORCE
-	@mkdir -p $(@D)
-	@echo '$(MPI_KIND) $(MPICC)' | cmp -s - $@ || echo '$(MPI_KIND) $(MPICC)' >$@
+	@$(call write_if_changed,echo '$(MPI_KIND) $(MPICC)')
 
 $(MPI_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/mpi-kind
 	@mkdir -p $(@D)

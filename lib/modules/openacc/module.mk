@@ -29,8 +29,6 @@ $(OPENACC_LIBRARY): $(OPENACC_ENTRY) $(BUILD)/libprof-core.a
 
 $(BUILD)/examples/openacc_%: private EXAMPLE_CC = $(OPENACC_CC)
 $(BUILD)/examples/openacc_%: private EXAMPLE_FLAGS = -fopenacc
-
--include $(OPENACC_ENTRY:.o=.d)
 endif
 
 # For these files alone: with gcc's folder in its path, clang takes gcc's stdatomic.h.

@@ -27,6 +27,4 @@ $(OPENCL_OBJECTS): private LIB_FLAGS += $(OPENCL_CFLAGS)
 
 # The loader hands a layer the functions that it may call, so it links no OpenCL.
 $(OPENCL_LAYER): $(OPENCL_LAYER_OBJECTS) $(BUILD)/libprof-core.a
-
--include $(OPENCL_LAYER_OBJECTS:.o=.d)
 endif

@@ -16,7 +16,6 @@ CORE_OBJECTS += $(PAPI_SOURCES:%.c=$(BUILD)/%.o)
 
 # Changes when PAPI comes or goes, so that the archives never keep the wrong source of counters.
 $(BUILD)/papi-found: FORCE
-	@mkdir -p $(@D)
-	@echo '$(PAPI_FOUND)' | cmp -s - $@ || echo '$(PAPI_FOUND)' >$@
+	@$(call write_if_changed,echo '$(PAPI_FOUND)')
 
 $(PAPI_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/papi-found

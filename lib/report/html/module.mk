@@ -11,6 +11,3 @@ CORE_OBJECTS += $(PAGE_OBJECT)
 $(PAGE_OBJECT:.o=.c): lib/report/html/page/embed $(PAGE_STYLES) $(PAGE_SCRIPTS)
 	@mkdir -p $(@D)
 	sh $^ >$@
-
-$(PAGE_OBJECT): $(PAGE_OBJECT:.o=.c) lib/report/html/page.h
-	$(CC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
