@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 /* From here on, three digits round to 1000. */
@@ -10,21 +11,27 @@
 
 static const struct profi_figure unavailable = {"-"};
 
-static struct profi_figure three_digits(double x, const char *prefix, const char *unit)
+__attribute__((format(printf, 1, 2))) static struct profi_figure figure_of(const char *format, ...)
 {
 	struct profi_figure figure;
+	va_list arguments;
+
+	va_start(arguments, format);
+	(void)vsnprintf(figure.text, sizeof figure.text, format, arguments);
+	va_end(arguments);
+	return figure;
+}
+
+static struct profi_figure three_digits(double x, const char *prefix, const char *unit)
+{
 	const char *space = *prefix || *unit ? " " : "";
 	int decimals = (x < 99.95) + (x < 9.995);
 
 	if (!isfinite(x))
 		return unavailable;
 	if (x < 1e7 && x >= 0)
-		(void)snprintf(figure.text, sizeof figure.text, "%.*f%s%s%s", decimals, x, space,
-			       prefix, unit);
-	else
-		(void)snprintf(figure.text, sizeof figure.text, "%.1e%s%s%s", x, space, prefix,
-			       unit);
-	return figure;
+		return figure_of("%.*f%s%s%s", decimals, x, space, prefix, unit);
+	return figure_of("%.1e%s%s%s", x, space, prefix, unit);
 }
 
 struct profi_figure profi_figure_count(uint64_t count)
@@ -44,29 +51,22 @@ struct profi_figure profi_figure_count(uint64_t count)
 
 struct profi_figure profi_figure_time(double ns)
 {
-	struct profi_figure figure;
-
 	if (ns >= NEXT_UNIT * 1e6)
 		return three_digits(ns / 1e9, "", "s");
 	if (ns >= NEXT_UNIT * 1e3)
 		return three_digits(ns / 1e6, "m", "s");
 	if (ns >= NEXT_UNIT)
 		return three_digits(ns / 1e3, "u", "s");
-	(void)snprintf(figure.text, sizeof figure.text, "%.0f ns", ns);
-	return figure;
+	return figure_of("%.0f ns", ns);
 }
 
 struct profi_figure profi_figure_amount(double amount, const char *unit)
 {
 	static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E", "Z", "Y"};
-	struct profi_figure figure;
 	size_t i = 0;
 
-	if (amount < NEXT_UNIT) {
-		(void)snprintf(figure.text, sizeof figure.text, "%.3g%s%s", amount,
-			       *unit ? " " : "", unit);
-		return figure;
-	}
+	if (amount < NEXT_UNIT)
+		return figure_of("%.3g%s%s", amount, *unit ? " " : "", unit);
 	for (; amount >= NEXT_UNIT && i + 1 < sizeof prefixes / sizeof *prefixes; i++)
 		amount /= 1e3;
 	return three_digits(amount, prefixes[i], unit);
@@ -74,7 +74,6 @@ struct profi_figure profi_figure_amount(double amount, const char *unit)
 
 struct profi_figure profi_figure_share(double part, double whole)
 {
-	struct profi_figure figure;
 	double percent;
 
 	if (whole <= 0)
@@ -82,14 +81,11 @@ struct profi_figure profi_figure_share(double part, double whole)
 	percent = 100 * part / whole;
 	if (percent > 0 && percent < 0.05)
 		return (struct profi_figure){"<0.1%"};
-	(void)snprintf(figure.text, sizeof figure.text, percent < 1e4 ? "%.1f%%" : "%.0e%%",
-		       percent);
-	return figure;
+	return figure_of(percent < 1e4 ? "%.1f%%" : "%.0e%%", percent);
 }
 
 struct profi_figure profi_figure_rate(double amount, double ns)
 {
-	struct profi_figure figure;
 	double rate;
 
 	if (ns <= 0)
@@ -99,6 +95,5 @@ struct profi_figure profi_figure_rate(double amount, double ns)
 		return three_digits(rate, "", "");
 	if (rate < 0.0005)
 		return (struct profi_figure){"<0.001"};
-	(void)snprintf(figure.text, sizeof figure.text, "%.3f", rate);
-	return figure;
+	return figure_of("%.3f", rate);
 }

@@ -3,10 +3,10 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "profile/pack.h"
 #include "profile/series.h"
 
@@ -44,12 +44,11 @@ static int receive(struct profi_profile *profile, struct profi_link *link, uint3
 
 static void note_loss(struct profi_profile *profile, uint64_t first, uint64_t end, int error)
 {
-	char message[160];
+	const struct profi_phrase message =
+		profi_phrase_of("ranks %" PRIu64 " to %" PRIu64 " are missing, or partly so: %s",
+				first, end - 1, strerror(-error));
 
-	(void)snprintf(message, sizeof message,
-		       "ranks %" PRIu64 " to %" PRIu64 " are missing, or partly so: %s", first,
-		       end - 1, strerror(-error));
-	profi_profile_add_problem(profile, "merge_failed", "", message, end - first);
+	profi_profile_add_problem(profile, "merge_failed", "", message.text, end - first);
 }
 
 void profi_profile_reduce(struct profi_profile *profile, struct profi_link *link)

@@ -2,7 +2,6 @@
 #include "read/choose_run.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -24,11 +23,8 @@ struct run {
 
 struct profi_phrase profi_live_run_id(const struct profi_live_process *process)
 {
-	struct profi_phrase id;
-
-	(void)snprintf(id.text, sizeof id.text, "%08" PRIx32 "%08" PRIx32 "%08" PRIx32,
-		       process->run_id[0], process->run_id[1], process->run_id[2]);
-	return id;
+	return profi_phrase_of("%08" PRIx32 "%08" PRIx32 "%08" PRIx32, process->run_id[0],
+			       process->run_id[1], process->run_id[2]);
 }
 
 /* A shell or a tool that merely loaded prof has only the time of its one stage. */
@@ -112,13 +108,13 @@ static void list_others(const struct run *runs, size_t count, const struct run *
 			const struct profi_source *source)
 {
 	size_t listed = 0, others = count - (chosen != NULL);
-	char role[64];
+	const struct profi_phrase role =
+		profi_phrase_of("%s can choose", source->options->run_option);
 
-	(void)snprintf(role, sizeof role, "%s can choose", source->options->run_option);
 	for (size_t i = 0; i < count && listed < MOST_LISTED; i++) {
 		if (&runs[i] == chosen)
 			continue;
-		describe(&runs[i], role, source);
+		describe(&runs[i], role.text, source);
 		listed++;
 	}
 	if (others > listed)

@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,13 +101,11 @@ static void keep_input(struct reading *reading, size_t i, struct profi_profile *
 
 static void show_progress(const struct reading *reading)
 {
-	char text[80];
-
-	if (reading->count < MANY_INPUTS)
-		return;
-	(void)snprintf(text, sizeof text, "read %zu of %zu inputs", (size_t)reading->done,
-		       reading->count);
-	reading->options->show_progress(text);
+	if (reading->count >= MANY_INPUTS)
+		reading->options->show_progress(profi_phrase_of("read %zu of %zu inputs",
+								(size_t)reading->done,
+								reading->count)
+							.text);
 }
 
 /* False once no input is left to try. */
@@ -223,12 +220,11 @@ static int merge_piece(struct profi_profile *run, const struct piece *piece)
 static int note_missing_ranks(struct profi_profile *run, const struct piece *pieces, size_t count,
 			      const struct profi_read_options *options)
 {
-	const char *kind = PROFI_RANK_MISSING;
 	struct profi_ranges missing = {0};
-	char message[sizeof(struct profi_phrase) + 64];
+	struct profi_phrase message;
 	uint64_t next = 0;
 
-	if (count < 2 || profi_profile_has_problem(run, kind))
+	if (count < 2 || profi_profile_has_problem(run, PROFI_RANK_MISSING))
 		return 0;
 	for (size_t i = 0; i < count; i++) {
 		if (pieces[i].first_rank > next)
@@ -237,12 +233,12 @@ static int note_missing_ranks(struct profi_profile *run, const struct piece *pie
 	}
 	if (!missing.count)
 		return 0;
-	(void)snprintf(message, sizeof message, "no input holds %s",
-		       profi_ranges_text(&missing, "rank").text);
-	options->complain("warning: %s of the run of %s", message, profi_show(pieces->path).text);
+	message = profi_phrase_of("no input holds %s", profi_ranges_text(&missing, "rank").text);
+	options->complain("warning: %s of the run of %s", message.text,
+			  profi_show(pieces->path).text);
 	if (missing.count == pieces->first_rank)
 		return 0;
-	return profi_profile_add_problem(run, kind, "", message, missing.count);
+	return profi_profile_add_problem(run, PROFI_RANK_MISSING, "", message.text, missing.count);
 }
 
 static int append_run(struct profi_profile *profile, const struct piece *pieces, size_t count,

@@ -6,17 +6,14 @@
 #include <string.h>
 
 enum {
-	RANGE_SIZE = 44,
 	LONGEST_LIST = 32,
 };
 
-static void print_range(char *out, const struct profi_ranges *ranges, const char *end)
+static struct profi_phrase latest(const struct profi_ranges *ranges)
 {
 	if (ranges->first == ranges->last)
-		(void)snprintf(out, RANGE_SIZE, "%" PRIu64 "%s", ranges->first, end);
-	else
-		(void)snprintf(out, RANGE_SIZE, "%" PRIu64 "-%" PRIu64 "%s", ranges->first,
-			       ranges->last, end);
+		return profi_phrase_of("%" PRIu64, ranges->first);
+	return profi_phrase_of("%" PRIu64 "-%" PRIu64, ranges->first, ranges->last);
 }
 
 static void close_range(struct profi_ranges *ranges)
@@ -24,7 +21,8 @@ static void close_range(struct profi_ranges *ranges)
 	size_t length = strlen(ranges->text);
 
 	if (length < LONGEST_LIST)
-		print_range(ranges->text + length, ranges, ",");
+		(void)snprintf(ranges->text + length, sizeof ranges->text - length, "%.41s,",
+			       latest(ranges).text);
 	else
 		ranges->is_cut = true;
 }
@@ -45,15 +43,9 @@ void profi_ranges_add(struct profi_ranges *ranges, uint64_t first, uint64_t last
 
 struct profi_phrase profi_ranges_text(const struct profi_ranges *ranges, const char *noun)
 {
-	struct profi_phrase whole;
-	char latest[RANGE_SIZE];
-
-	print_range(latest, ranges, "");
 	if (ranges->is_cut)
-		(void)snprintf(whole.text, sizeof whole.text, "%ss %s...,%s (%" PRIu64 ")", noun,
-			       ranges->text, latest, ranges->count);
-	else
-		(void)snprintf(whole.text, sizeof whole.text, "%s%s %s%s", noun,
-			       ranges->count > 1 ? "s" : "", ranges->text, latest);
-	return whole;
+		return profi_phrase_of("%ss %s...,%s (%" PRIu64 ")", noun, ranges->text,
+				       latest(ranges).text, ranges->count);
+	return profi_phrase_of("%s%s %s%s", noun, ranges->count > 1 ? "s" : "", ranges->text,
+			       latest(ranges).text);
 }

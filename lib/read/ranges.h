@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "read/phrase.h"
+#include "base/phrase.h"
 
 struct profi_ranges {
 	uint64_t count;

@@ -3,7 +3,7 @@
 #ifndef PROFI_SOURCE_H
 #define PROFI_SOURCE_H
 
-#include "read/phrase.h"
+#include "base/phrase.h"
 
 /* The hooks are called on the caller's thread, with one printable line that has no newline. */
 struct profi_read_options {

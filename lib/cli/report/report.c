@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* prof report: profiles and live folders, merged, in any of the library's formats. */
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -60,13 +59,11 @@ static double share_of(const char *text)
 static struct profi_sorting sorting_of(const char *key)
 {
 	enum profi_metric_id id = profi_metric_of(key);
-	char in_seconds[64];
 
 	if (strcmp(key, "name") == 0)
 		return (struct profi_sorting){.by = PROFI_BY_NAME};
-	(void)snprintf(in_seconds, sizeof in_seconds, "%s_s", key);
 	if (id == PROFI_NOTHING)
-		id = profi_metric_of(in_seconds);
+		id = profi_metric_of(profi_phrase_of("%s_s", key).text);
 	if (id == PROFI_NOTHING || !(profi_metrics[id].places & PROFI_IN_EVENT))
 		cli_misused(
 			&cli_report,

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* The hottest events of prof top: those in which threads have lately spent most time. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,14 +96,13 @@ static struct profi_figure per_second(double amount, uint64_t span_ns)
 static struct profi_phrase cells(const struct cli_screen *screen,
 				 const struct profi_figure figures[6])
 {
-	struct profi_phrase row;
+	const struct profi_phrase rates =
+		profi_phrase_of("%7s %8s %8s ", figures[0].text, figures[1].text, figures[2].text);
 
-	(void)snprintf(row.text, sizeof row.text, "%7s %8s %8s ", figures[0].text, figures[1].text,
-		       figures[2].text);
-	if (screen->columns >= COLUMNS_FOR_TOTALS)
-		(void)snprintf(row.text + strlen(row.text), 128, "%8s %8s %8s ", figures[3].text,
-			       figures[4].text, figures[5].text);
-	return row;
+	if (screen->columns < COLUMNS_FOR_TOTALS)
+		return rates;
+	return profi_phrase_of("%s%8s %8s %8s ", rates.text, figures[3].text, figures[4].text,
+			       figures[5].text);
 }
 
 static void show_event(struct cli_screen *screen, const struct gain *gain, uint64_t span_ns)

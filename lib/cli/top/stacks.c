@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* Where threads are, in prof top. Equal stacks share a line, and the rarest come first. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,7 +75,6 @@ static struct profi_phrase threads_of(const struct group *group)
 {
 	struct profi_ranges numbers = {0};
 	bool is_one_process = true, all_are_main = true;
-	struct profi_phrase text = {""};
 
 	for (size_t i = 0; i < group->count; i++) {
 		const struct member *member = &group->members[i];
@@ -86,20 +84,16 @@ static struct profi_phrase threads_of(const struct group *group)
 		profi_ranges_add(&numbers, member->thread->number, member->thread->number);
 	}
 	if (all_are_main)
-		return text;
+		return (struct profi_phrase){""};
 	if (is_one_process)
 		return profi_ranges_text(&numbers, "thread");
-	(void)snprintf(text.text, sizeof text.text, "%zu threads", group->count);
-	return text;
+	return profi_phrase_of("%zu threads", group->count);
 }
 
 static void add_part(struct profi_phrase *label, const char *part)
 {
-	size_t length = strlen(label->text);
-
 	if (*part)
-		(void)snprintf(label->text + length, sizeof label->text - length, "%s%.200s",
-			       length ? ", " : "", part);
+		*label = profi_phrase_of("%s%s%s", label->text, *label->text ? ", " : "", part);
 }
 
 static struct profi_phrase label_of(const struct group *group, bool has_ranks)
@@ -190,11 +184,12 @@ static void show_groups(struct cli_screen *screen, const struct group *groups, s
 	cli_empty_line(screen);
 	cli_line(screen, CLI_HEADING, "", "Open events, innermost first");
 	for (size_t i = 0; i < shown; i++) {
-		char *stack = stack_of(&groups[i]), head[sizeof(struct profi_phrase) + 2];
+		const struct profi_phrase head =
+			profi_phrase_of("%-*s  ", (int)profi_min(width, WIDEST_LABEL),
+					label_of(&groups[i], has_ranks).text);
+		char *stack = stack_of(&groups[i]);
 
-		(void)snprintf(head, sizeof head, "%-*s  ", (int)profi_min(width, WIDEST_LABEL),
-			       label_of(&groups[i], has_ranks).text);
-		cli_line(screen, style_of(&groups[i], largest), head, "%s",
+		cli_line(screen, style_of(&groups[i], largest), head.text, "%s",
 			 stack ? stack : "(out of memory)");
 		free(stack);
 	}

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* The start and end of Kokkos, and what it says of itself. The report waits for the exit. */
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "base/phrase.h"
 #include "modules/kokkos/module.h"
 
 void kokkosp_declare_metadata(const char *key, const char *value)
@@ -17,14 +17,12 @@ void kokkosp_declare_metadata(const char *key, const char *value)
 void kokkosp_init_library(int sequence, uint64_t version, uint32_t device_count, void *devices)
 {
 	PROFI_KEEP_ERRNO();
-	char text[sizeof "18446744073709551615"];
 
 	(void)sequence;
 	(void)device_count;
 	(void)devices;
 	profi_stay_loaded();
-	(void)snprintf(text, sizeof text, "%" PRIu64, version);
-	kokkosp_declare_metadata("tools_interface", text);
+	kokkosp_declare_metadata("tools_interface", profi_phrase_of("%" PRIu64, version).text);
 }
 
 void kokkosp_finalize_library(void)

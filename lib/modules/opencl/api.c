@@ -2,8 +2,6 @@
 /* The calls of prof_opencl.h. Only this file names OpenCL's functions, and so needs -lOpenCL. */
 #include "modules/opencl/module.h"
 
-#include <stdio.h>
-
 static const cl_icd_dispatch loader = {
 	.clEnqueueMarkerWithWaitList = clEnqueueMarkerWithWaitList,
 	.clFlush = clFlush,
@@ -65,17 +63,14 @@ int prof_cl_pick_device(cl_platform_id platform, cl_device_type type, cl_device_
 		   *turns = core->setting_named("ndevices");
 	cl_uint index = prof_impl_cl_index(chosen, turns), beyond = index;
 	int error = prof_impl_cl_find(platform, type, &beyond, device);
-	char why[128];
 
 	if (!error && profi_self())
 		module()->name_device(*device);
-	if (error == -ENODEV) {
-		(void)snprintf(
-			why, sizeof why,
-			"there is no OpenCL device %u: %u of that type found, numbered from 0",
-			index, index - beyond);
+	if (error == -ENODEV)
 		core->module_problem(PROFI_BAD_SETTING, *turns && !*chosen ? "ndevices" : "device",
-				     why);
-	}
+				     profi_phrase_of("there is no OpenCL device %u: %u of that "
+						     "type found, numbered from 0",
+						     index, index - beyond)
+					     .text);
 	return error;
 }

@@ -2,8 +2,6 @@
 /* Reading the times of a command that has ended, or saying why there are none. */
 #include "modules/opencl/command.h"
 
-#include <stdio.h>
-
 int profi_cl_drop(prof_event_t name, const char *kind, int error, const char *why)
 {
 	if (name)
@@ -35,16 +33,14 @@ bool profi_cl_time(cl_event event, cl_profiling_info which, uint64_t *ns)
 
 void profi_cl_report_untimed(prof_event_t name, cl_int status)
 {
-	char why[96];
+	const struct profi_phrase failure =
+		profi_phrase_of("the command failed with OpenCL status %d; it is dropped", status);
 
-	if (status >= CL_COMPLETE) {
+	if (status < CL_COMPLETE)
+		profi_cl_drop(name, PROFI_DEVICE_FAILED, 0, failure.text);
+	else
 		profi_cl_drop(name, PROFI_DEVICE_UNTIMED, 0,
 			      "OpenCL gave no times for the command; it is dropped");
-		return;
-	}
-	(void)snprintf(why, sizeof why, "the command failed with OpenCL status %d; it is dropped",
-		       status);
-	profi_cl_drop(name, PROFI_DEVICE_FAILED, 0, why);
 }
 
 static bool read_times(cl_event event, struct profi_device_work *work)

@@ -12,6 +12,7 @@
 #include <stdbool.h>
 
 #include "base/guard.h"
+#include "base/phrase.h"
 #include "core/process/calls.h"
 
 #define PROFI_DEVICE_FAILED PROFI_PROBLEM_KIND("device_failed")

@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* Turning PAPI's errors, which often mislead, into what a user can act on. */
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/phrase.h"
 #include "modules/papi/library.h"
 #include "services/counters/counters.h"
 
 enum {
 	CPU_COMPONENT = 0,
-	REASON_SIZE = 512,
 };
 
 static bool spells(const char *start, const char *end, const char *word)
@@ -34,7 +33,7 @@ static int component_named_in(const char *name)
 static bool explain_if_disabled(unsigned counter, int component)
 {
 	const PAPI_component_info_t *info = profi_papi.get_component_info(component);
-	char why[REASON_SIZE];
+	struct profi_phrase why;
 
 	if (!info || !info->disabled_reason[0])
 		return false;
@@ -43,10 +42,10 @@ static bool explain_if_disabled(unsigned counter, int component)
 	if (info->disabled == PAPI_EDELAY_INIT)
 		return false;
 #endif
-	(void)snprintf(why, sizeof why, "PAPI's %.64s component is disabled: %.256s", info->name,
-		       info->disabled_reason);
-	why[strcspn(why, "\n")] = 0;
-	profi_counter_unavailable(counter, why);
+	why = profi_phrase_of("PAPI's %.64s component is disabled: %.256s", info->name,
+			      info->disabled_reason);
+	why.text[strcspn(why.text, "\n")] = 0;
+	profi_counter_unavailable(counter, why.text);
 	return true;
 }
 
@@ -95,11 +94,9 @@ static const char *meaning_of(int error)
 
 void profi_papi_explain_refusal(unsigned counter, int component, int error)
 {
-	char why[REASON_SIZE];
+	const struct profi_phrase why =
+		profi_phrase_of("%s (PAPI: %s)", meaning_of(error), profi_papi_error_text(error));
 
-	if (explain_if_disabled(counter, component))
-		return;
-	(void)snprintf(why, sizeof why, "%s (PAPI: %s)", meaning_of(error),
-		       profi_papi_error_text(error));
-	profi_counter_unavailable(counter, why);
+	if (!explain_if_disabled(counter, component))
+		profi_counter_unavailable(counter, why.text);
 }

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/phrase.h"
+
 /* The calls that prof makes are the same throughout a major version. */
 enum {
 	MAJOR = PAPI_VERSION_MAJOR(PAPI_VERSION),
@@ -41,38 +43,27 @@ bool profi_papi_is_loaded(void)
 	return loaded_path() != NULL;
 }
 
-static void *open_minor(opener open_object, int minor)
+static struct profi_phrase name_of_minor(int minor)
 {
-	char name[32];
-
-	(void)snprintf(name, sizeof name, "libpapi.so.%d.%d", MAJOR, minor);
-	return open_object(name, RTLD_NOW | RTLD_LOCAL);
-}
-
-/* Most releases of PAPI 5 are named so. */
-static void *open_major(opener open_object)
-{
-	char name[32];
-
-	(void)snprintf(name, sizeof name, "libpapi.so.%d", MAJOR);
-	return open_object(name, RTLD_NOW | RTLD_LOCAL);
+	return profi_phrase_of("libpapi.so.%d.%d", MAJOR, minor);
 }
 
 /* The program's own comes first, since two in one process would call into each other. */
 static void *open_library(opener open_object)
 {
 	const char *path = loaded_path();
-	void *library = path ? open_object(path, RTLD_NOW) : open_minor(open_object, MINOR);
+	void *library = open_object(path ? path : name_of_minor(MINOR).text, RTLD_NOW);
 
 	if (library)
 		return library;
 	(void)snprintf(failure, sizeof failure, "libpapi cannot be loaded: %s", dlerror());
 	for (int minor = 0; minor < MINORS_TO_TRY && !library; minor++)
-		library = open_minor(open_object, minor);
+		library = open_object(name_of_minor(minor).text, RTLD_NOW);
+	/* Most releases of PAPI 5 are named so. */
 	if (!library)
-		library = open_major(open_object);
+		library = open_object(profi_phrase_of("libpapi.so.%d", MAJOR).text, RTLD_NOW);
 	if (!library)
-		library = open_object("libpapi.so", RTLD_NOW | RTLD_LOCAL);
+		library = open_object("libpapi.so", RTLD_NOW);
 	dlerror();
 	return library;
 }

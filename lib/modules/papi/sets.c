@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* The source of counters: on each thread, one running event set for each component of PAPI. */
-#include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/guard.h"
+#include "base/phrase.h"
 #include "modules/papi/library.h"
 #include "modules/papi/setup.h"
 #include "modules/papi/sharing.h"
@@ -275,13 +274,11 @@ static void finish(void *state)
 static void yield_set(struct set *set, const char *call)
 {
 	PROFI_GUARDED();
-	char why[128];
+	const struct profi_phrase why = profi_phrase_of(
+		"prof stopped counting it on a thread, to make way for the program's %s", call);
 
-	(void)snprintf(why, sizeof why,
-		       "prof stopped counting it on a thread, to make way for the program's %s",
-		       call);
 	for (uint32_t left = set->counters; left; left &= left - 1)
-		profi_counter_unavailable(first_of(left), why);
+		profi_counter_unavailable(first_of(left), why.text);
 	close_set(set);
 }
 

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "read/phrase.h"
+#include "base/phrase.h"
 
 enum {
 	PROFI_JSON_MOST_NESTING = 64,

@@ -2,7 +2,6 @@
 #include "read/json/read.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -326,10 +325,9 @@ static bool read_header(struct profi_json_reader *in)
 	}
 	version = profi_json_count(in, in->root, "version");
 	if (version > VERSION) {
-		(void)snprintf(in->why.text, sizeof in->why.text,
-			       "its format version, %" PRIu64
-			       ", is newer than %d; use a newer prof",
-			       version, VERSION);
+		in->why = profi_phrase_of("its format version, %" PRIu64
+					  ", is newer than %d; use a newer prof",
+					  version, VERSION);
 		return false;
 	}
 	profi_require(in, version == VERSION, "version", "is missing or 0");

@@ -3,9 +3,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/phrase.h"
 #include "core/snapshot/snapshot.h"
 #include "read/live/gather.h"
 
@@ -147,37 +147,33 @@ static int note_unfinished(struct profi_live_process *process)
 	const char *key = PROFI_UNFINISHED;
 	const char *when = process->state == PROFI_LIVE_RUNNING ? "is still running" : "died";
 	const char *bound = process->is_lower_bound ? "; times end at its last sign of life" : "";
-	char message[160];
-	int error;
+	struct profi_phrase message = profi_phrase_of("rank %" PRIu32 " (pid %" PRIu32 ") %s%s",
+						      process->rank, process->pid, when, bound);
+	int error = profi_profile_add_problem(&process->profile, key, "", message.text, 1);
 
-	(void)snprintf(message, sizeof message, "rank %" PRIu32 " (pid %" PRIu32 ") %s%s",
-		       process->rank, process->pid, when, bound);
-	error = profi_profile_add_problem(&process->profile, key, "", message, 1);
 	for (uint32_t i = 0; i < process->thread_count && !error; i++) {
 		const struct profi_live_thread *thread = &process->threads[i];
 		const struct profi_live_frame *top = &thread->frames[profi_since(thread->depth, 1)];
 
 		if (!thread->depth)
 			continue;
-		(void)snprintf(message, sizeof message,
-			       "thread %" PRIu64 " of rank %" PRIu32 " had been in it for %s%.3f s",
-			       thread->number, process->rank,
-			       process->is_lower_bound ? "at least " : "",
-			       (double)top->open_ns / 1e9);
-		error = profi_profile_add_problem(&process->profile, key, top->name, message, 1);
+		message = profi_phrase_of(
+			"thread %" PRIu64 " of rank %" PRIu32 " had been in it for %s%.3f s",
+			thread->number, process->rank, process->is_lower_bound ? "at least " : "",
+			(double)top->open_ns / 1e9);
+		error = profi_profile_add_problem(&process->profile, key, top->name, message.text,
+						  1);
 	}
 	return error;
 }
 
 static int note_damage(struct profi_live_process *process, bool has_stopped)
 {
-	char message[160];
+	const struct profi_phrase message = profi_phrase_of(
+		"the live file of rank %" PRIu32 " (pid %" PRIu32 ") %s, so figures are missing",
+		process->rank, process->pid, has_stopped ? "could not grow" : "is damaged");
 
-	(void)snprintf(message, sizeof message,
-		       "the live file of rank %" PRIu32 " (pid %" PRIu32
-		       ") %s, so figures are missing",
-		       process->rank, process->pid, has_stopped ? "could not grow" : "is damaged");
-	return profi_profile_add_problem(&process->profile, PROFI_LIVE_FAILED, "", message, 1);
+	return profi_profile_add_problem(&process->profile, PROFI_LIVE_FAILED, "", message.text, 1);
 }
 
 static int fill(struct profi_live_process *process, struct profi_gathered *gathered)
