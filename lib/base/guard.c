@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "base/guard.h"
 
-#include <errno.h>
 #include <pthread.h>
 
 /* The calls of <fenv.h> are in libm, which a plain -lprof does not link. */

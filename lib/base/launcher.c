@@ -8,6 +8,8 @@
 
 #include "base/system.h"
 
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* The value of the first of these variables that holds a number, or 0. */
 static uint32_t first_number(const char *const *names)
 {
@@ -22,19 +24,15 @@ static uint32_t first_number(const char *const *names)
 
 uint32_t profi_launcher_rank(void)
 {
-	static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK",    "PMI_RANK",
-					    "MV2_COMM_WORLD_RANK",  "SLURM_PROCID", NULL};
-
-	return first_number(names);
+	return first_number(NAMES("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
+				  "MV2_COMM_WORLD_RANK", "SLURM_PROCID"));
 }
 
 uint32_t profi_launcher_ranks(void)
 {
 	/* Not SLURM_NTASKS, which the one process of a batch script has too. */
-	static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
-					    "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", NULL};
-
-	return first_number(names);
+	return first_number(NAMES("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+				  "SLURM_STEP_NUM_TASKS"));
 }
 
 /* FNV-1a in three lanes. Ranks of different versions must agree, so this never changes. */
@@ -63,16 +61,14 @@ static bool stir_variables(uint32_t id[3], const char *const *names)
  */
 static bool stir_hydra(uint32_t id[3])
 {
-	static const char *const pmi_fd[] = {"PMI_FD", NULL};
-	static const char *const local_ranks[] = {"MPI_LOCALNRANKS", NULL};
 	struct ucred proxy;
 	socklen_t size = sizeof proxy;
 	char path[64], words[1024];
 	size_t length;
 	bool is_known = false;
 
-	if (!secure_getenv(*pmi_fd) ||
-	    getsockopt((int)first_number(pmi_fd), SOL_SOCKET, SO_PEERCRED, &proxy, &size))
+	if (!secure_getenv("PMI_FD") ||
+	    getsockopt((int)first_number(NAMES("PMI_FD")), SOL_SOCKET, SO_PEERCRED, &proxy, &size))
 		return false;
 	(void)snprintf(path, sizeof path, "/proc/%d/cmdline", (int)proxy.pid);
 	length = profi_read_kernel_file(path, words, sizeof words);
@@ -85,7 +81,7 @@ static bool stir_hydra(uint32_t id[3])
 		}
 	}
 	/* Ports come round again. With one node there is one proxy, whose pid helps. */
-	if (first_number(local_ranks) == profi_launcher_ranks())
+	if (first_number(NAMES("MPI_LOCALNRANKS")) == profi_launcher_ranks())
 		stir(id, path);
 	return is_known;
 }

@@ -27,6 +27,12 @@ static inline uint64_t profi_min(uint64_t a, uint64_t b)
 	return a < b ? a : b;
 }
 
+/* For qsort(). */
+static inline int profi_compare(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
+}
+
 /* A plain -lprof has no libm. Gives 0 for anything that is not positive. */
 double profi_sqrt(double x);
 

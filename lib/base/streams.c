@@ -10,31 +10,21 @@
 #include "base/guard.h"
 #include "base/write.h"
 
-static struct {
-	bool open;
-	dev_t device;
-	ino_t inode;
-} originals[STDERR_FILENO + 1];
+static struct stat originals[STDERR_FILENO + 1];
+static bool was_open[STDERR_FILENO + 1];
 
 void profi_streams_note(void)
 {
-	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
-		struct stat status;
-
-		if (fstat(fd, &status) == 0) {
-			originals[fd].open = true;
-			originals[fd].device = status.st_dev;
-			originals[fd].inode = status.st_ino;
-		}
-	}
+	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+		was_open[fd] = fstat(fd, &originals[fd]) == 0;
 }
 
 bool profi_stream_is_original(int fd)
 {
 	struct stat status;
 
-	return originals[fd].open && fstat(fd, &status) == 0 &&
-	       status.st_dev == originals[fd].device && status.st_ino == originals[fd].inode;
+	return was_open[fd] && fstat(fd, &status) == 0 && status.st_dev == originals[fd].st_dev &&
+	       status.st_ino == originals[fd].st_ino;
 }
 
 void profi_warn(const char *format, ...)

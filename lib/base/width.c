@@ -3,6 +3,8 @@
  * Terminal widths from the properties of Unicode 14.0.0, since wcwidth() depends on the locale.
  * A range may span code points that are not assigned.
  */
+#include <stdlib.h>
+
 #include "base/escape.h"
 
 struct range {
@@ -128,27 +130,20 @@ static const struct range wide[] = {
 	{0x1fa70, 0x1faf6}, {0x20000, 0x3fffd},
 };
 
-static bool within(const struct range *ranges, size_t count, uint32_t code)
+static int holds(const void *key, const void *item)
 {
-	size_t low = 0;
-	size_t high = count;
+	const struct range *range = item;
+	uint32_t code = *(const uint32_t *)key;
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (code > ranges[middle].last)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < count && code >= ranges[low].first;
+	return code < range->first ? -1 : code > range->last;
 }
 
 int profi_code_columns(uint32_t code)
 {
-	if (within(controls, sizeof controls / sizeof *controls, code))
+	if (bsearch(&code, controls, sizeof controls / sizeof *controls, sizeof *controls, holds))
 		return -1;
-	if (within(combining, sizeof combining / sizeof *combining, code))
+	if (bsearch(&code, combining, sizeof combining / sizeof *combining, sizeof *combining,
+		    holds))
 		return 0;
-	return within(wide, sizeof wide / sizeof *wide, code) ? 2 : 1;
+	return bsearch(&code, wide, sizeof wide / sizeof *wide, sizeof *wide, holds) ? 2 : 1;
 }

@@ -5,23 +5,17 @@
 #include "base/hash.h"
 #include "profile/profile.h"
 
-static int add(struct profi_table *peers, const struct profi_peer *traffic)
-{
-	const uint32_t key[3] = {traffic->from, traffic->to};
-	struct profi_peer *peer = profi_table_get(peers, sizeof *peer, key);
-
-	if (!peer)
-		return -ENOMEM;
-	peer->messages += traffic->messages;
-	peer->bytes += traffic->bytes;
-	return 0;
-}
-
 int profi_profile_add_peer(struct profi_profile *profile, uint32_t from, uint32_t to,
 			   uint64_t messages, uint64_t bytes)
 {
-	return add(&profile->peers, &(struct profi_peer){to == PROFI_NONE ? PROFI_NONE : from, to,
-							 0, messages, bytes});
+	const uint32_t key[3] = {to == PROFI_NONE ? PROFI_NONE : from, to};
+	struct profi_peer *peer = profi_table_get(&profile->peers, sizeof *peer, key);
+
+	if (!peer)
+		return -ENOMEM;
+	peer->messages += messages;
+	peer->bytes += bytes;
+	return 0;
 }
 
 static bool is_busier(const struct profi_peer *a, const struct profi_peer *b)

@@ -10,15 +10,6 @@
 #include "profile/pack.h"
 #include "profile/series.h"
 
-static int join_series(struct profi_profile *received, struct profi_profile *own)
-{
-	const struct profi_run run = profi_profile_summary(own);
-	int error = profi_series_merge(own, received, own->runs.count ? run.id : NULL);
-
-	profi_profile_free_series(received);
-	return error;
-}
-
 static int receive(struct profi_profile *profile, struct profi_link *link, uint32_t from)
 {
 	const struct profi_run own = profi_profile_summary(profile);
@@ -35,7 +26,8 @@ static int receive(struct profi_profile *profile, struct profi_link *link, uint3
 	if (!error && received.runs.count && profile->runs.count)
 		error = profi_profile_join_runs(&received, own.id);
 	if (!error)
-		error = join_series(&received, profile);
+		error = profi_series_merge(profile, &received, profile->runs.count ? own.id : NULL);
+	profi_profile_free_series(&received);
 	if (!error)
 		error = profi_profile_absorb(profile, &received);
 	profi_profile_free(&received);

@@ -26,7 +26,7 @@ static int read_file(struct profi_live_job *job, const struct profi_source *sour
 		     const char *name)
 {
 	struct profi_live_process *process = &job->processes.items[job->processes.count];
-	const char *why = NULL;
+	const char *why;
 	char *path;
 	int error;
 
@@ -35,7 +35,7 @@ static int read_file(struct profi_live_job *job, const struct profi_source *sour
 	error = profi_live_read(path, process, &why);
 	free(path);
 	if (error)
-		return note_unreadable(job, source, name, why ? why : strerror(-error));
+		return note_unreadable(job, source, name, why);
 	if (process->is_forked && !process->profile.rows.count)
 		profi_live_process_free(process);
 	else

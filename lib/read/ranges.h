@@ -21,10 +21,4 @@ void profi_ranges_add(struct profi_ranges *ranges, uint64_t first, uint64_t last
 /* "rank 3", "ranks 0-2,5", or for a very long list "ranks 0,2,4,...,998 (500)". */
 struct profi_phrase profi_ranges_text(const struct profi_ranges *ranges, const char *noun);
 
-/* For qsort(). */
-static inline int profi_compare(uint64_t a, uint64_t b)
-{
-	return (a > b) - (a < b);
-}
-
 #endif

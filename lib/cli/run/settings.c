@@ -23,22 +23,13 @@ static void check(const struct profi_setting *row, const char *label, const char
 	exit(CLI_FAILED);
 }
 
-static const struct profi_setting *find_row(const char *name, size_t length)
-{
-	char *whole = cli_run_text("%.*s", (int)length, name);
-	const struct profi_setting *row = profi_setting_find(whole);
-
-	free(whole);
-	return row;
-}
-
 void cli_run_take_setting(const char *argument)
 {
 	const char *name = argument + strlen(PROFI_ARGUMENT_PREFIX);
 	size_t length = strcspn(name, "=");
-	const struct profi_setting *row = find_row(name, length);
+	const struct profi_setting *row =
+		profi_setting_find(profi_phrase_of("%.*s", (int)length, name).text);
 	const char *value = name[length] ? name + length + 1 : "1";
-	char *label;
 
 	if (strcmp(name, "help") == 0) {
 		profi_streams_note();
@@ -52,9 +43,7 @@ void cli_run_take_setting(const char *argument)
 	}
 	if (!name[length] && row->check != profi_check_boolean)
 		cli_misused(&cli_run, "%s needs a value", argument);
-	label = cli_run_text(PROFI_ARGUMENT_PREFIX "%s", row->name);
-	check(row, label, value);
-	free(label);
+	check(row, profi_phrase_of(PROFI_ARGUMENT_PREFIX "%s", row->name).text, value);
 	cli_run_set(row->variable, value);
 }
 

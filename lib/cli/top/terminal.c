@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/top/terminal.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "base/clock.h"
+#include "base/guard.h"
 
 /* The alternate screen, with no cursor and no wrapping. */
 static const char enter_codes[] = "\033[?1049h\033[?25l\033[?7l";
@@ -91,7 +92,7 @@ static void take_default_action(int number)
 /* The handler does the work itself, so that Ctrl-C does not wait for a slow folder. */
 static void on_signal(int number)
 {
-	int saved_errno = errno;
+	PROFI_KEEP_ERRNO();
 	bool was_taken = is_taken;
 
 	if (number != SIGWINCH && number != SIGCONT) {
@@ -101,7 +102,6 @@ static void on_signal(int number)
 			enter();
 	}
 	needs_redraw = true;
-	errno = saved_errno;
 }
 
 static void without_signals(void (*change)(void))
@@ -132,14 +132,6 @@ void cli_terminal_give_back(void)
 	without_signals(leave);
 }
 
-uint64_t cli_now_ns(void)
-{
-	struct timespec now = {0, 0};
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static bool asks_to_quit(void)
 {
 	char key = 0;
@@ -151,8 +143,7 @@ static bool asks_to_quit(void)
 static enum cli_wakening wait_with_mask(uint64_t deadline_ns, const sigset_t *mask)
 {
 	for (;;) {
-		uint64_t now_ns = cli_now_ns();
-		uint64_t left_ns = deadline_ns > now_ns ? deadline_ns - now_ns : 0;
+		uint64_t left_ns = profi_since(deadline_ns, profi_monotonic_ns());
 		struct timespec left = {(time_t)(left_ns / 1000000000),
 					(long)(left_ns % 1000000000)};
 		struct pollfd keys = {.fd = has_keys ? STDIN_FILENO : -1, .events = POLLIN};

@@ -17,8 +17,7 @@ void cli_terminal_size(size_t *columns, size_t *lines);
 void cli_terminal_take(void);
 void cli_terminal_give_back(void);
 
-/* The deadline is on the clock of cli_now_ns(). */
+/* The deadline is on the clock of profi_monotonic_ns(). */
 enum cli_wakening cli_terminal_wait(uint64_t deadline_ns);
-uint64_t cli_now_ns(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/units.h"
 #include "cli/cli.h"
 #include "cli/top/terminal.h"
@@ -127,7 +128,7 @@ static void draw(const struct view *view)
 
 static bool refresh(struct view *view)
 {
-	struct reading reading = {.when_ns = cli_now_ns()};
+	struct reading reading = {.when_ns = profi_monotonic_ns()};
 
 	view->is_stale = !profi_live_job_read(&reading.job,
 					      &(struct profi_source){view->folder, &view->options});
@@ -148,7 +149,7 @@ static void keep_quiet(const char *format, ...)
 static int watch(struct view *view, uint64_t interval_ns)
 {
 	static char whole_frame[1 << 16];
-	uint64_t deadline_ns = cli_now_ns() + interval_ns;
+	uint64_t deadline_ns = profi_monotonic_ns() + interval_ns;
 	enum cli_wakening why = CLI_REDRAW;
 
 	(void)setvbuf(stdout, whole_frame, _IOFBF, sizeof whole_frame);
@@ -159,7 +160,7 @@ static int watch(struct view *view, uint64_t interval_ns)
 		why = cli_terminal_wait(deadline_ns);
 		if (why == CLI_TIME_IS_UP) {
 			refresh(view);
-			deadline_ns = cli_now_ns() + interval_ns;
+			deadline_ns = profi_monotonic_ns() + interval_ns;
 		}
 	}
 	cli_terminal_give_back();

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Kokkos names a kernel that has no label by the mangled types of its functor and its tag. */
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,18 +8,13 @@
 #include "base/elf/demangle.h"
 #include "modules/kokkos/module.h"
 
-static bool is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
 /* Labels such as "f" and "1D" are valid manglings too, of float and of a class D. */
 static bool may_be_class(const char *name)
 {
 	if (strlen(name) < 3 || strpbrk(name, " -"))
 		return false;
-	return is_digit(name[0]) || name[0] == 'N' || name[0] == 'Z' ||
-	       (strncmp(name, "St", 2) == 0 && is_digit(name[2]));
+	return isdigit((unsigned char)name[0]) || name[0] == 'N' || name[0] == 'Z' ||
+	       (strncmp(name, "St", 2) == 0 && isdigit((unsigned char)name[2]));
 }
 
 static char *demangle_class(const char *name)

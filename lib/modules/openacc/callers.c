@@ -15,6 +15,7 @@
 #include "base/elf/place.h"
 #include "base/guard.h"
 #include "base/sites.h"
+#include "core/state/lock.h"
 #include "modules/openacc/module.h"
 
 enum {
@@ -38,11 +39,8 @@ struct site {
 	prof_event_t event;
 };
 
+/* Stores release and loads acquire: whoever finds a record also sees it filled in. */
 static struct route *routes;
-
-/* Release and acquire: whoever finds a record also sees it filled in. */
-#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
-#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 
 /* The slot belongs to a frame of the runtime's. */
 __attribute__((no_sanitize("address"))) static uintptr_t
@@ -54,10 +52,10 @@ slot_at(const struct profi_acc_caller *caller, uintptr_t offset)
 /* The program's return address, or 0. */
 static uintptr_t follow_routes(const struct profi_acc_caller *caller)
 {
-	for (const struct route *route = LOAD(routes); route; route = route->next) {
+	for (const struct route *route = PROFI_LOAD(routes); route; route = route->next) {
 		unsigned step = 1;
 
-		if (route->addresses[0] != caller->address || LOAD(route->is_unsteady))
+		if (route->addresses[0] != caller->address || PROFI_LOAD(route->is_unsteady))
 			continue;
 		while (step < route->count &&
 		       slot_at(caller, route->offsets[step]) == route->addresses[step])
@@ -72,11 +70,11 @@ static void keep_route(const struct route *found)
 {
 	struct route *route;
 
-	for (route = LOAD(routes); route; route = route->next) {
+	for (route = PROFI_LOAD(routes); route; route = route->next) {
 		if (memcmp(route->addresses, found->addresses, sizeof found->addresses) != 0)
 			continue;
 		if (memcmp(route->offsets, found->offsets, sizeof found->offsets) != 0)
-			STORE(route->is_unsteady, true);
+			PROF_IMPL_STORE(route->is_unsteady, true);
 		return;
 	}
 	route = malloc(sizeof *route);
@@ -134,9 +132,9 @@ static prof_event_t known_event(const struct profi_acc_kind *kind, uintptr_t add
 	const struct site *site =
 		profi_site_find((struct profi_site_key){kind, NULL, address}, NULL);
 
-	if (!site || (site->is_in_library && LOAD(site->unloads) != profi_object_unloads()))
+	if (!site || (site->is_in_library && PROFI_LOAD(site->unloads) != profi_object_unloads()))
 		return 0;
-	return LOAD(site->event);
+	return PROFI_LOAD(site->event);
 }
 
 static prof_event_t event_at(const char *label, const struct profi_object *object,
@@ -173,8 +171,8 @@ static prof_event_t learn_event(const struct profi_acc_kind *kind, uintptr_t add
 		site = profi_site_add(&site->site);
 	}
 	if (site) {
-		STORE(site->event, event);
-		STORE(site->unloads, unloads);
+		PROF_IMPL_STORE(site->event, event);
+		PROF_IMPL_STORE(site->unloads, unloads);
 	}
 	return event;
 }

@@ -2,6 +2,7 @@
 #include "read/json/read.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,6 @@
 enum {
 	VERSION = 1,
 	ID_DIGITS = 24,
-	WORD_DIGITS = 8,
 };
 
 /* Whether an item was added to a table that had this many. */
@@ -66,12 +66,8 @@ static void read_run(struct profi_json_reader *in, const json_t *object)
 			   strspn(text, "0123456789abcdefABCDEF") == ID_DIGITS && !text[ID_DIGITS],
 			   "id", "is not 24 hexadecimal digits"))
 		return;
-	for (size_t i = 0; i < 3; i++) {
-		char word[WORD_DIGITS + 1] = "";
-
-		memcpy(word, text + i * WORD_DIGITS, WORD_DIGITS);
-		id[i] = (uint32_t)strtoul(word, NULL, 16);
-	}
+	/* NOLINTNEXTLINE(cert-err34-c): the digits have been checked */
+	(void)sscanf(text, "%8" SCNx32 "%8" SCNx32 "%8" SCNx32, &id[0], &id[1], &id[2]);
 	add_run(in, object, id);
 }
 

@@ -142,20 +142,17 @@ static int by_address(const void *left, const void *right)
 {
 	const struct profi_extent *a = left, *b = right;
 
-	return (a->address > b->address) - (a->address < b->address);
+	return profi_compare(a->address, b->address);
 }
 
 static bool add_extent(struct profi_image *image, struct profi_extent extent)
 {
-	if (image->extent_count == image->extent_capacity) {
-		size_t capacity = 2 * image->extent_capacity + 16;
-		struct profi_extent *extents = realloc(image->extents, capacity * sizeof *extents);
+	struct profi_extent *extents =
+		reallocarray(image->extents, image->extent_count + 1, sizeof *extents);
 
-		if (!extents)
-			return false;
-		image->extents = extents;
-		image->extent_capacity = capacity;
-	}
+	if (!extents)
+		return false;
+	image->extents = extents;
 	image->extents[image->extent_count++] = extent;
 	return true;
 }
@@ -184,21 +181,20 @@ static bool scan(struct profi_image *image)
 	return image->extent_count > known;
 }
 
+static int holds(const void *key, const void *item)
+{
+	const struct profi_extent *extent = item;
+	uint64_t address = *(const uint64_t *)key;
+
+	return address < extent->address ? -1 : address - extent->address >= extent->size;
+}
+
 static const struct profi_extent *extent_of(const struct profi_image *image, uint64_t address)
 {
-	size_t low = 0, high = image->extent_count;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (image->extents[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low || address - image->extents[low - 1].address >= image->extents[low - 1].size)
+	if (!image->extents)
 		return NULL;
-	return &image->extents[low - 1];
+	return bsearch(&address, image->extents, image->extent_count, sizeof *image->extents,
+		       holds);
 }
 
 /* Also says how many bytes of the chunk are left from there. */

@@ -23,7 +23,7 @@ struct profi_image {
 	uint32_t spans[PROFI_LIVE_RECORD_COUNT];
 
 	struct profi_extent *extents; /* by address */
-	size_t extent_count, extent_capacity;
+	size_t extent_count;
 	uint64_t scanned; /* the offset up to which the chunks are known */
 
 	bool may_change; /* its process is running */

@@ -109,7 +109,7 @@ static int by_number(const void *left, const void *right)
 {
 	const struct profi_live_thread *a = left, *b = right;
 
-	return (a->number > b->number) - (a->number < b->number);
+	return profi_compare(a->number, b->number);
 }
 
 static int list_threads(struct profi_live_process *process, const struct profi_view *view)

@@ -3,8 +3,6 @@
 #ifndef PROFI_LIVE_READER_H
 #define PROFI_LIVE_READER_H
 
-#include <stdbool.h>
-
 #include "read/live/process.h"
 
 /*
