@@ -2,11 +2,12 @@
 #ifndef PROFI_PAGES_H
 #define PROFI_PAGES_H
 
-#include <errno.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/guard.h"
 
 /*
  * Asks for huge pages under a block of 4 MiB or more, which only tens of thousands of names need.
@@ -16,12 +17,10 @@ static inline void profi_on_huge_pages(void *block, size_t size)
 {
 	if (size >= (size_t)4 << 20) {
 		size_t offset = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-		int saved_errno = errno;
+		PROFI_KEEP_ERRNO();
 
-		/* From the start of the page: to split malloc's mapping would make realloc copy it.
-		 */
+		/* From the page's start: to split malloc's mapping would make realloc copy it. */
 		madvise((char *)block - offset, size + offset, MADV_HUGEPAGE);
-		errno = saved_errno;
 	}
 }
 

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-#include "read/choose_run.h"
-
+/* Telling apart the runs that share a live folder. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
 
-#include "read/ranges.h"
+#include "read/live_folder.h"
 
 enum {
 	MOST_LISTED = 10,

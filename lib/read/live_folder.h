@@ -3,8 +3,14 @@
 #ifndef PROFI_LIVE_FOLDER_H
 #define PROFI_LIVE_FOLDER_H
 
-#include "read/choose_run.h"
+#include "read/live/reader.h"
 #include "read/ranges.h"
+#include "read/source.h"
+
+struct profi_live_processes {
+	struct profi_live_process *items;
+	size_t count;
+};
 
 struct profi_live_job {
 	struct profi_profile profile;          /* of all the processes */
@@ -19,5 +25,12 @@ void profi_live_job_free(struct profi_live_job *job);
 
 /* Whether the job has, or should have, more than one rank. */
 bool profi_live_job_has_ranks(const struct profi_live_job *job);
+
+/* choose_run.c. Frees all but the chosen run's processes, and sorts those. False if no one run is
+ * chosen. */
+bool profi_choose_run(struct profi_live_processes *processes, const struct profi_source *source);
+
+/* As the JSON profile has it. */
+struct profi_phrase profi_live_run_id(const struct profi_live_process *process);
 
 #endif

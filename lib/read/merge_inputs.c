@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* A run is put together from its ranks before it meets other runs. */
-#include "read/merge_inputs.h"
-
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
@@ -10,6 +8,7 @@
 #include <string.h>
 
 #include "profile/pack.h"
+#include "read/input.h"
 #include "read/ranges.h"
 
 enum {

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 #include "cli/cli.h"
-#include "read/merge_inputs.h"
+#include "read/input.h"
 
 struct files {
 	char **paths;

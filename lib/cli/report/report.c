@@ -7,7 +7,7 @@
 
 #include "analysis/filter.h"
 #include "cli/cli.h"
-#include "read/merge_inputs.h"
+#include "read/input.h"
 #include "report/report.h"
 
 /* The lists end with NULL. */

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "read/live/process.h"
-
+/* From a live file's image to its process's profile and stacks. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "base/phrase.h"
 #include "core/snapshot/snapshot.h"
 #include "read/live/gather.h"
+#include "read/live/reader.h"
 
 /* Far beyond any counter; the rate is damaged. */
 #define SHORTEST_TICK_NS 1e-4

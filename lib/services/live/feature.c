@@ -14,7 +14,6 @@
 #include "core/record/overhead.h"
 #include "core/state/feature.h"
 #include "core/state/job.h"
-#include "services/live/journal.h"
 
 enum {
 	/* Gives the length of a tick to about 1 in 10,000, in case the process never does better.

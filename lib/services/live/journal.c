@@ -3,12 +3,11 @@
  * The record of exited threads, as a journal of packed profiles. Each thread is appended. When the
  * journal is full, the merged record goes into a spare one, so time and space stay linear.
  */
-#include "services/live/journal.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "profile/pack.h"
+#include "services/live/writer.h"
 
 struct entry {
 	void *data;

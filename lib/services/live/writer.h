@@ -33,6 +33,12 @@ struct profi_chunk *profi_live_take_chunk(size_t size);
 void profi_live_share_chunk(struct profi_chunk *chunk);
 void profi_live_keep_chunk(struct profi_chunk *chunk);
 
+/* journal.c. A journal of one profile, or NULL; and the present one of exited threads. */
+struct profi_live_journal *profi_live_journal_of(const struct profi_profile *profile);
+struct profi_live_journal *profi_live_retire(const struct profi_profile *earlier,
+					     const struct profi_profile *latest,
+					     uint64_t thread_number);
+
 /* fork.c. The first is called as the library is loaded, and the second is about this thread. */
 void profi_live_watch_forks(void);
 bool profi_live_is_forking(void);
