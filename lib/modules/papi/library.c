@@ -68,32 +68,30 @@ static void *open_library(opener open_object)
 	return library;
 }
 
-static bool find_call(void *library, const char *name, void *member)
+static void *find_call(void *library, const char *name)
 {
 	void *symbol = dlsym(library, name);
 
 	if (!symbol)
 		(void)snprintf(failure, sizeof failure, "libpapi cannot be used: %s", dlerror());
-	memcpy(member, (const void *)&symbol, sizeof symbol);
-	return symbol != NULL;
+	return symbol;
 }
 
 const char *profi_papi_load(void)
 {
 	/* To name dlopen would draw a warning from the linker in every static program. */
-	void *symbol = dlsym(RTLD_DEFAULT, "dlopen"), *library;
-	opener open_object;
+	opener open_object = (opener)dlsym(RTLD_DEFAULT, "dlopen");
+	void *library;
 	bool is_whole = true;
 
-	if (!symbol) {
+	if (!open_object) {
 		dlerror();
 		return "a statically linked program cannot load libpapi";
 	}
-	memcpy((void *)&open_object, (const void *)&symbol, sizeof symbol);
 	library = open_library(open_object);
 	if (!library)
 		return failure;
-#define FIND(name) is_whole &= find_call(library, "PAPI_" #name, (void *)&profi_papi.name);
+#define FIND(name) is_whole &= (profi_papi.name = find_call(library, "PAPI_" #name)) != NULL;
 	PROFI_PAPI_CALLS(FIND)
 #undef FIND
 	return is_whole ? NULL : failure;

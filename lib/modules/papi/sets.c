@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /* The source of counters: on each thread, one running event set for each component of PAPI. */
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/guard.h"
 #include "base/phrase.h"
 #include "modules/papi/library.h"
-#include "modules/papi/setup.h"
 #include "modules/papi/sharing.h"
 #include "modules/papi/source.h"
+
+enum {
+	SET_UP_PATIENCE_S = 2
+};
 
 struct set {
 	int number, component;
@@ -28,6 +33,12 @@ struct thread {
 
 static const char *const *names;
 static unsigned count;
+
+static const char unfinished[] =
+	"PAPI was not ready at the start, and calls are left out until it is";
+
+/* NULL once PAPI is set up, and until then why it cannot be used. */
+static const char *obstacle = unfinished;
 
 /* For the program's calls of PAPI, which bring no state with them. */
 static __thread struct thread *own;
@@ -245,7 +256,7 @@ static uint32_t read_counters(void **state, int64_t *values)
 	int cancel_state;
 	uint32_t valid;
 
-	if (!*state && !profi_papi_obstacle())
+	if (!*state && !PROFI_LOAD(obstacle))
 		*state = open_thread();
 	if (!*state || ((struct thread *)*state)->is_held)
 		return 0;
@@ -343,14 +354,37 @@ static const char *set_up(void)
 	return failure;
 }
 
+/*
+ * Setting up takes the loader's lock, which a thread holds while a constructor calls prof. So it is
+ * done without prof's lock, and no thread waits for it for good. False if called from inside it.
+ */
 static bool prepare(void)
 {
-	return profi_papi_set_up_once(set_up);
+	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+	static __thread volatile bool is_inside;
+	struct timespec end;
+
+	if (is_inside)
+		return false;
+	is_inside = true;
+	/* Waits for the loader: a constructor that is running goes first, and need not wait at all.
+	 */
+	if (!dlsym(RTLD_DEFAULT, "dlsym"))
+		dlerror();
+	clock_gettime(CLOCK_REALTIME, &end);
+	end.tv_sec += SET_UP_PATIENCE_S;
+	if (pthread_mutex_timedlock(&mutex, &end) == 0) {
+		if (PROFI_LOAD(obstacle) == unfinished)
+			PROF_IMPL_STORE(obstacle, set_up());
+		pthread_mutex_unlock(&mutex);
+	}
+	is_inside = false;
+	return true;
 }
 
 static void start(const char *const *wanted, unsigned wanted_count)
 {
-	const char *failure = profi_papi_obstacle();
+	const char *failure = PROFI_LOAD(obstacle);
 
 	names = wanted;
 	count = wanted_count;
