@@ -89,22 +89,23 @@ bool profi_mpi_lay_detours(void)
 }
 
 /* Libraries are set up before the program, so the elected copy has given it detours by now. */
-void profi_mpi_meet_copy(profi_mpi_finder find_wrapper, profi_mpi_finder next_symbol)
+void profi_mpi_meet_copy(const struct profi_mpi_module *other)
 {
 	bool is_ahead = false;
 
 	for (struct profi_mpi_route *const *next = profi_mpi_routes; *next; next++) {
 		struct profi_mpi_route *route = *next;
+		const struct profi_mpi_route *twin =
+			route->ahead ? other->find_route(route->name) : NULL;
 
-		if (route->ahead &&
-		    (ElfW(Addr))route->ahead == (ElfW(Addr))find_wrapper(route->name))
+		if (twin && (ElfW(Addr))route->ahead == (ElfW(Addr))twin->wrapper)
 			is_ahead = route->is_ahead_prof = true;
 	}
 	if (!is_ahead)
 		return;
 	/* The survey found no MPI if that comes between the two copies. */
 	for (struct profi_mpi_route *const *route = profi_mpi_routes; *route; route++) {
-		profi_mpi_function library = next_symbol((*route)->name);
+		profi_mpi_function library = other->next_symbol((*route)->name);
 
 		if (library)
 			(*route)->library = library;

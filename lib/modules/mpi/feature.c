@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The setting for merging, and telling of a job that the wrappers did not see. */
 #include <dlfcn.h>
-#include <string.h>
 
 #include "base/values.h"
 #include "core/process/merge.h"
@@ -18,14 +17,12 @@ static struct profi_setting merge =
 /* The one question that may be put to MPI at any time, even after it has ended. */
 static bool mpi_ran(void)
 {
-	void *symbol = dlsym(RTLD_DEFAULT, "PMPI_Initialized");
-	int (*initialized)(int *flag);
+	int (*initialized)(int *flag) = (int (*)(int *))dlsym(RTLD_DEFAULT, "PMPI_Initialized");
 	int flag = 0;
 
-	memcpy(&initialized, &symbol, sizeof symbol);
-	if (!symbol)
+	if (!initialized)
 		dlerror();
-	return symbol && initialized(&flag) == 0 && flag;
+	return initialized && initialized(&flag) == 0 && flag;
 }
 
 static void report_unseen_job(void)

@@ -20,22 +20,9 @@ struct profi_mpi_route *profi_mpi_find_route(const char *name)
 	return *route;
 }
 
-static profi_mpi_function find_body(const char *name)
-{
-	const struct profi_mpi_route *route = profi_mpi_find_route(name);
-
-	return route ? route->body : NULL;
-}
-
-static profi_mpi_function find_wrapper(const char *name)
-{
-	const struct profi_mpi_route *route = profi_mpi_find_route(name);
-
-	return route ? route->wrapper : NULL;
-}
-
-static const struct profi_mpi_module own = {find_body, profi_mpi_check_joined, profi_mpi_report,
-					    profi_mpi_query, profi_mpi_meet_copy};
+static const struct profi_mpi_module own = {profi_mpi_find_route, profi_mpi_check_joined,
+					    profi_mpi_report,     profi_mpi_query,
+					    profi_mpi_meet_copy,  profi_mpi_next_symbol};
 
 const struct profi_mpi_module *profi_mpi_elected(void)
 {
@@ -46,27 +33,24 @@ profi_mpi_function profi_mpi_next_symbol(const char *name)
 {
 	PROFI_KEEP_ERRNO();
 	void *symbol = dlsym(RTLD_NEXT, name);
-	profi_mpi_function function;
 
 	if (!symbol)
 		dlerror();
-	memcpy(&function, &symbol, sizeof function);
-	return function;
+	return (profi_mpi_function)symbol;
 }
 
 void profi_mpi_resolve(struct profi_mpi_route *route)
 {
 	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-	const struct profi_mpi_module *elected = profi_mpi_elected();
-	profi_mpi_function body = elected == &own ? NULL : elected->find_body(route->name);
+	const struct profi_mpi_route *elected = profi_mpi_elected()->find_route(route->name);
 	profi_mpi_function next = profi_mpi_next_symbol(route->name + 1);
 
 	/* Only around the stores: dlsym takes the loader's lock, under which a constructor may come
 	 * here. */
 	pthread_mutex_lock(&mutex);
 	if (!route->next) {
-		if (body)
-			route->body = body;
+		if (elected && elected != route)
+			route->body = elected->body;
 		/* With a static MPI there is no next definition to find. */
 		__atomic_store_n(&route->next, next ? next : route->library, __ATOMIC_RELEASE);
 	}
@@ -103,7 +87,7 @@ __attribute__((constructor(102))) static void on_load(void)
 		profi_core()->job_join(PROFI_MPI_PLACE());
 		profi_mpi_lay_detours();
 	} else {
-		profi_mpi_elected()->meet_copy(find_wrapper, profi_mpi_next_symbol);
+		profi_mpi_elected()->meet_copy(&own);
 	}
 }
 

@@ -15,17 +15,15 @@
 /* Any function; it is cast back to its own type before it is called. */
 typedef void (*profi_mpi_function)(void);
 
-/* Looks a name up on behalf of one copy, and gives NULL if there is no such function. */
-typedef profi_mpi_function (*profi_mpi_finder)(const char *name);
-
-/* What the other copies call in the first. */
+/* What the copies call in each other. */
 struct profi_mpi_module {
-	profi_mpi_finder find_body;
+	struct profi_mpi_route *(*find_route)(const char *name);
 	void (*check_joined)(void);
 	int (*report)(MPI_Comm comm, const char *outputs);
 	int (*query)(MPI_Comm comm, prof_stage_t stage, prof_event_t event,
 		     struct prof_perf_info *info, size_t size);
-	void (*meet_copy)(profi_mpi_finder find_wrapper, profi_mpi_finder next_symbol);
+	void (*meet_copy)(const struct profi_mpi_module *other);
+	profi_mpi_function (*next_symbol)(const char *name);
 };
 
 /* One wrapped call in one copy. */
@@ -60,7 +58,7 @@ prof_impl_mpi_wrapper(const char *name, profi_mpi_function next);
 bool profi_mpi_lay_detours(void);
 
 /* Tells the elected copy of another, whose wrappers it may have taken for a tool's. */
-void profi_mpi_meet_copy(profi_mpi_finder find_wrapper, profi_mpi_finder next_symbol);
+void profi_mpi_meet_copy(const struct profi_mpi_module *other);
 
 /* init_finalize.c */
 int profi_mpi_Init(profi_mpi_function next, int *argc, char ***argv);

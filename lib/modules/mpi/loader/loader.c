@@ -89,7 +89,6 @@ static module_entry module_for(void *scope)
 	const void *mpi = dlsym(scope, PROFI_LOADER_LANDMARK);
 	const void *known = __atomic_load_n(&known_mpi, __ATOMIC_ACQUIRE);
 	void *symbol = NULL;
-	module_entry entry;
 
 	if (mpi && mpi == known) {
 		symbol = __atomic_load_n(&known_entry, __ATOMIC_RELAXED);
@@ -98,8 +97,7 @@ static module_entry module_for(void *scope)
 		__atomic_store_n(&known_entry, symbol, __ATOMIC_RELAXED);
 		__atomic_store_n(&known_mpi, mpi, __ATOMIC_RELEASE);
 	}
-	memcpy(&entry, &symbol, sizeof entry);
-	return entry;
+	return (module_entry)symbol;
 }
 
 profi_loader_function profi_loader_wrap(void *scope, const char *name, profi_loader_function next)

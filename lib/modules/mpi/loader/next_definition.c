@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/elf/objects.h"
 #include "base/guard.h"
@@ -115,8 +114,7 @@ profi_loader_function profi_loader_add_target(const struct profi_loader_target *
 		keep_loaded(symbol);
 	}
 	if (symbol) {
-		memcpy(&target.function, &symbol, sizeof symbol);
-		target.function = profi_loader_wrap(scope, name, target.function);
+		target.function = profi_loader_wrap(scope, name, (profi_loader_function)symbol);
 		remember(targets, &target);
 	}
 	if (scope && scope != RTLD_NEXT)
