@@ -17,13 +17,9 @@ static const cl_icd_dispatch loader = {
 
 static const struct profi_cl_module *module(void)
 {
-	static bool has_offered;
 	const struct profi_cl_module *elected = profi_cl_elected();
 
-	if (!__atomic_load_n(&has_offered, __ATOMIC_ACQUIRE)) {
-		elected->offer_loader(&loader);
-		__atomic_store_n(&has_offered, true, __ATOMIC_RELEASE);
-	}
+	elected->offer_loader(&loader);
 	return elected;
 }
 

@@ -11,6 +11,7 @@
 #include <pthread.h>
 
 #include "base/handles.h"
+#include "core/state/lock.h"
 #include "modules/opencl/module.h"
 
 enum profi_cl_fate {
@@ -71,10 +72,8 @@ static inline bool profi_cl_is_closed(void)
 	return __atomic_load_n(&profi_cl_state.is_closed, __ATOMIC_ACQUIRE);
 }
 
-/* module.c */
+/* state.c. The start comes before the first use of the state for a command or a span. */
 const cl_icd_dispatch *profi_cl(void);
-
-/* state.c. Comes before the first use of the state for a command or a span. */
 void profi_cl_start(void);
 
 /* track.c. A ticket that could not be opened gives -EAGAIN if nothing is to be recorded now. */
@@ -93,8 +92,7 @@ bool profi_cl_time(cl_event event, cl_profiling_info which, uint64_t *ns);
 void profi_cl_report_untimed(prof_event_t name, cl_int status);
 void profi_cl_settle(struct profi_cl_command *command);
 
-/* pending.c. Adding takes over the draft's ticket and a reference to its event, even if it fails.
- */
+/* pending.c. Even if it fails, adding takes the draft's ticket and a reference to its event. */
 int profi_cl_add(struct profi_cl_command *draft);
 int profi_cl_drain(bool wait);
 void profi_cl_collect(void);

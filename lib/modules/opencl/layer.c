@@ -31,6 +31,18 @@ void profi_cl_layer_unlock(void)
 	pthread_mutex_unlock(&lock);
 }
 
+cl_int profi_cl_answer(const void *answer, size_t needed, size_t size, void *value,
+		       size_t *size_ret)
+{
+	if (value && size < needed)
+		return CL_INVALID_VALUE;
+	if (value)
+		memcpy(value, answer, needed);
+	if (size_ret)
+		*size_ret = needed;
+	return CL_SUCCESS;
+}
+
 void profi_cl_enqueued(const char *name, cl_command_queue queue, const cl_event *programs,
 		       cl_event own, uint64_t bytes, bool is_kernel)
 {
@@ -53,10 +65,7 @@ static cl_int CL_API_CALL retain_event(cl_event event)
 /* Counted first: once it is released, another thread may be given the same handle. */
 static cl_int CL_API_CALL release_event(cl_event event)
 {
-	int saved_errno = errno;
-
 	profi_cl_elected()->count_reference(event, -1);
-	errno = saved_errno;
 	return profi_cl_next->clReleaseEvent(event);
 }
 
@@ -65,17 +74,14 @@ EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t para
 {
 	static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
 	static const char name[] = "prof " PROF_VERSION;
-	bool is_version = param_name == CL_LAYER_API_VERSION;
-	size_t size = is_version ? sizeof version : sizeof name;
 
-	if ((!is_version && param_name != CL_LAYER_NAME) ||
-	    (param_value && param_value_size < size))
-		return CL_INVALID_VALUE;
-	if (param_value)
-		memcpy(param_value, is_version ? (const void *)&version : name, size);
-	if (param_value_size_ret)
-		*param_value_size_ret = size;
-	return CL_SUCCESS;
+	if (param_name == CL_LAYER_API_VERSION)
+		return profi_cl_answer(&version, sizeof version, param_value_size, param_value,
+				       param_value_size_ret);
+	if (param_name == CL_LAYER_NAME)
+		return profi_cl_answer(name, sizeof name, param_value_size, param_value,
+				       param_value_size_ret);
+	return CL_INVALID_VALUE;
 }
 
 /* prof calls OpenCL until the exit, also after a program has closed a loader that it opened. */

@@ -17,6 +17,10 @@ void profi_cl_wrap_transfers(cl_icd_dispatch *table);
 void profi_cl_layer_lock(void);
 void profi_cl_layer_unlock(void);
 
+/* Answers a query for a value as OpenCL's clGet...Info calls do. */
+cl_int profi_cl_answer(const void *answer, size_t needed, size_t size, void *value,
+		       size_t *size_ret);
+
 /* Hands over a command that was accepted. Its event is the program's if it asked for it. */
 void profi_cl_enqueued(const char *name, cl_command_queue queue, const cl_event *programs,
 		       cl_event own, uint64_t bytes, bool is_kernel);

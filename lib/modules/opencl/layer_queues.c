@@ -115,6 +115,7 @@ static cl_command_queue CL_API_CALL create_with(cl_context context, cl_device_id
 
 static void count_reference(cl_command_queue queue, bool is_retained)
 {
+	PROFI_KEEP_ERRNO();
 	struct forced_queue *record;
 
 	profi_cl_layer_lock();
@@ -135,26 +136,9 @@ static cl_int CL_API_CALL retain(cl_command_queue queue)
 /* prof's events would keep the queue, and its context, alive until the next collection. */
 static cl_int CL_API_CALL release(cl_command_queue queue)
 {
-	int saved_errno = errno;
-
 	profi_cl_elected()->collect();
 	count_reference(queue, false);
-	errno = saved_errno;
 	return profi_cl_next->clReleaseCommandQueue(queue);
-}
-
-static cl_int answer_list(const struct property_list *asked, size_t size, void *value,
-			  size_t *size_ret)
-{
-	size_t needed = asked->count * sizeof *asked->items;
-
-	if (value && size < needed)
-		return CL_INVALID_VALUE;
-	if (value)
-		memcpy(value, asked->items, needed);
-	if (size_ret)
-		*size_ret = needed;
-	return CL_SUCCESS;
 }
 
 static cl_int CL_API_CALL get_info(cl_command_queue queue, cl_command_queue_info name, size_t size,
@@ -167,7 +151,8 @@ static cl_int CL_API_CALL get_info(cl_command_queue queue, cl_command_queue_info
 	/* A driver from before OpenCL 3.0 refuses the question, and so must the layer. */
 	if (name == CL_QUEUE_PROPERTIES_ARRAY && is_forced(queue, &asked) &&
 	    profi_cl_next->clGetCommandQueueInfo(queue, name, 0, NULL, &unused) == CL_SUCCESS)
-		return answer_list(&asked, size, value, size_ret);
+		return profi_cl_answer(asked.items, asked.count * sizeof *asked.items, size, value,
+				       size_ret);
 	result = profi_cl_next->clGetCommandQueueInfo(queue, name, size, value, size_ret);
 	if (result == CL_SUCCESS && name == CL_QUEUE_PROPERTIES && value && is_forced(queue, NULL))
 		*(cl_command_queue_properties *)value &= ~PROFILING;

@@ -70,8 +70,7 @@ static void await(struct profi_cl_command *command, struct pass *pass)
 			       : command->status == CL_SUBMITTED ? PATIENCE_SUBMITTED_NS
 								 : PATIENCE_QUEUED_NS;
 
-	if (patience_ns > pass->patience_ns)
-		pass->patience_ns = patience_ns;
+	pass->patience_ns = profi_max(pass->patience_ns, patience_ns);
 	if (pass->flushes && command->status == CL_QUEUED && command->queue != pass->flushed) {
 		profi_cl()->clFlush(command->queue);
 		pass->flushed = command->queue;
@@ -130,11 +129,11 @@ static void poll_some(size_t most, struct pass *pass)
 	size_t left;
 
 	profi_cl_lock();
-	left = state->pending < most ? state->pending : most;
-	state->polls_owed -= most < state->polls_owed ? most : state->polls_owed;
+	left = profi_min(state->pending, most);
+	state->polls_owed -= profi_min(most, state->polls_owed);
 	profi_cl_unlock();
 	while (left > 0 && !profi_cl_is_closed()) {
-		size_t count = left < BATCH ? left : BATCH;
+		size_t count = profi_min(left, BATCH);
 
 		poll_batch(count, pass);
 		left -= count;
@@ -156,6 +155,7 @@ static void try_to_poll(size_t most)
 
 void profi_cl_collect(void)
 {
+	PROFI_KEEP_ERRNO();
 	bool has_pending;
 
 	profi_cl_lock();
@@ -184,7 +184,7 @@ static int insert(struct profi_cl_command *command, size_t *polls)
 		state->pending++;
 		state->polls_owed += POLLS_PER_COMMAND;
 	}
-	*polls = state->polls_owed < LONGEST_BATCH ? state->polls_owed : LONGEST_BATCH;
+	*polls = profi_min(state->polls_owed, LONGEST_BATCH);
 	profi_cl_unlock();
 	return error;
 }

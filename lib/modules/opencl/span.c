@@ -57,8 +57,7 @@ void profi_cl_span_reach(prof_cl_span_t span, cl_event completed)
 	if (!profi_cl_time(completed, CL_PROFILING_COMMAND_END, &ns))
 		return;
 	profi_cl_lock();
-	if (ns > span->reached_ns)
-		span->reached_ns = ns;
+	span->reached_ns = profi_max(span->reached_ns, ns);
 	profi_cl_unlock();
 }
 
@@ -74,8 +73,7 @@ static bool read_end(prof_cl_span_t span, uint64_t *ns)
 	profi_cl_unlock();
 	if (!end || !profi_cl_time(end, CL_PROFILING_COMMAND_END, ns))
 		return false;
-	if (*ns < reached_ns)
-		*ns = reached_ns;
+	*ns = profi_max(*ns, reached_ns);
 	return true;
 }
 
@@ -88,9 +86,7 @@ static uint64_t overlap_ns(prof_cl_span_t span, const struct profi_device_work *
 		return 0;
 	if (!read_end(span, &to) || to > work->end_ns)
 		to = work->end_ns;
-	if (from < work->start_ns)
-		from = work->start_ns;
-	return to > from ? to - from : 0;
+	return profi_since(to, profi_max(from, work->start_ns));
 }
 
 /* Gives the whole of the span, which is what the one around it must leave out. */
@@ -113,9 +109,7 @@ static bool charge(prof_cl_span_t span, struct profi_device_work *whole)
 		own.queued_ns = own.start_ns;
 	/* Commands that ran side by side may add up to more than the span. */
 	if (own.end_ns >= own.start_ns)
-		own.end_ns = span->inner_ns < own.end_ns - own.start_ns
-				     ? own.end_ns - span->inner_ns
-				     : own.start_ns;
+		own.end_ns -= profi_min(span->inner_ns, own.end_ns - own.start_ns);
 	return profi_core()->device_charge(&span->ticket, &own) == 0;
 }
 

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The module's start, its last collection at exit, and the child of a fork. */
+/* The elected copy: its way to OpenCL, its start, its last collection, and the child of a fork. */
 #include "modules/opencl/command.h"
 
 #include <unistd.h>
-
-#include "base/guard.h"
 
 struct profi_cl_state profi_cl_state = {.lock = PTHREAD_MUTEX_INITIALIZER,
 					.collecting = PTHREAD_MUTEX_INITIALIZER};
@@ -63,4 +61,53 @@ void profi_cl_start(void)
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 	pthread_once(&once, start);
+}
+
+/* With a layer, prof's own calls go in below it, where they are not taken for the program's. */
+static const cl_icd_dispatch *loader, *below_layer;
+
+const cl_icd_dispatch *profi_cl(void)
+{
+	const cl_icd_dispatch *below = PROFI_LOAD(below_layer);
+
+	return below ? below : PROFI_LOAD(loader);
+}
+
+static bool set_once(const cl_icd_dispatch **place, const cl_icd_dispatch *table)
+{
+	const cl_icd_dispatch *none = NULL;
+
+	return !PROFI_LOAD(*place) &&
+	       __atomic_compare_exchange_n(place, &none, table, false, __ATOMIC_ACQ_REL,
+					   __ATOMIC_ACQUIRE);
+}
+
+static void offer_loader(const cl_icd_dispatch *table)
+{
+	set_once(&loader, table);
+}
+
+static bool attach_layer(const cl_icd_dispatch *table)
+{
+	return set_once(&below_layer, table);
+}
+
+static const struct profi_cl_module own = {
+	.offer_loader = offer_loader,
+	.attach_layer = attach_layer,
+	.name_device = profi_cl_name_device,
+	.track = profi_cl_track,
+	.span_begin = profi_cl_span_begin,
+	.span_end = profi_cl_span_end,
+	.observe = profi_cl_observe,
+	.count_reference = profi_cl_count_reference,
+	.collect = profi_cl_collect,
+};
+
+const struct profi_cl_module *profi_cl_elected(void)
+{
+	static const void *known;
+
+	/* Even a copy that loses may have lent its table of OpenCL's functions. */
+	return profi_elect_module("OpenCL", &own, &known);
 }

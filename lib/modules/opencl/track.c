@@ -132,6 +132,7 @@ void profi_cl_observe(const char *name, cl_command_queue queue, cl_event event, 
 /* The program can track an event for as long as it holds it, and no longer. */
 void profi_cl_count_reference(cl_event event, int change)
 {
+	PROFI_KEEP_ERRNO();
 	struct profi_cl_command *seen;
 
 	profi_cl_lock();
