@@ -17,6 +17,11 @@ struct profi_table {
 	uint32_t capacity;
 };
 
+/* A loop over a table, which must not grow meanwhile. */
+#define PROFI_EACH_ITEM(type, item, table)             \
+	for (__typeof__(type) *(item) = (table).items; \
+	     (item) && (item) < (__typeof__(item))(table).items + (table).count; (item)++)
+
 void *profi_table_find(const struct profi_table *table, size_t item_size, const uint32_t key[3]);
 
 /* Finds the item or adds it, zeroed but for its key, which may move the others. NULL: no memory. */

@@ -42,10 +42,8 @@ struct profi_counter_sum profi_row_counter(const struct profi_profile *profile,
 
 bool profi_row_has_partial_counter(const struct profi_profile *profile, const struct profi_row *row)
 {
-	const struct profi_counter_name *names = profile->counter_names.items;
-
-	for (uint32_t i = 0; i < profile->counter_names.count; i++) {
-		uint64_t calls = profi_row_counter(profile, row, names[i].name).calls;
+	PROFI_EACH_ITEM (const struct profi_counter_name, listed, profile->counter_names) {
+		uint64_t calls = profi_row_counter(profile, row, listed->name).calls;
 
 		if (calls && calls < row->values[PROFI_CALLS].count)
 			return true;

@@ -24,15 +24,13 @@ static int merge_class(struct profi_profile *into, struct profi_row *row, const 
 static int merge_rows(struct profi_profile *into, const struct profi_profile *from,
 		      struct rules rules)
 {
-	const struct profi_row *rows = from->rows.items;
-
-	for (uint32_t i = 0; i < from->rows.count; i++) {
+	PROFI_EACH_ITEM (const struct profi_row, part, from->rows) {
 		struct profi_row *row =
-			profi_profile_row(into, rows[i].kind, profi_text(from, rows[i].stage),
-					  profi_text(from, rows[i].name));
+			profi_profile_row(into, part->kind, profi_text(from, part->stage),
+					  profi_text(from, part->name));
 
-		if (!row || rules.row(row, &rows[i]) ||
-		    merge_class(into, row, profi_text(from, rows[i].class_name)))
+		if (!row || rules.row(row, part) ||
+		    merge_class(into, row, profi_text(from, part->class_name)))
 			return -ENOMEM;
 	}
 	return 0;
@@ -65,90 +63,74 @@ static int merge_paths(struct profi_profile *into, const struct profi_profile *f
 
 static int merge_problems(struct profi_profile *into, const struct profi_profile *from)
 {
-	const struct profi_problem *problems = from->problems.items;
-	int error = 0;
-
-	for (uint32_t i = 0; i < from->problems.count && !error; i++)
-		error = profi_profile_add_problem(into, profi_text(from, problems[i].kind),
-						  profi_text(from, problems[i].name),
-						  profi_text(from, problems[i].message),
-						  problems[i].count);
-	return error;
+	PROFI_EACH_ITEM (const struct profi_problem, problem, from->problems)
+		if (profi_profile_add_problem(into, profi_text(from, problem->kind),
+					      profi_text(from, problem->name),
+					      profi_text(from, problem->message), problem->count))
+			return -ENOMEM;
+	return 0;
 }
 
 static int merge_metadata(struct profi_profile *into, const struct profi_profile *from)
 {
-	const struct profi_metadata *entries = from->metadata.items;
-	int error = 0;
-
-	for (uint32_t i = 0; i < from->metadata.count && !error; i++)
-		error = profi_profile_add_metadata(into, profi_text(from, entries[i].key),
-						   profi_text(from, entries[i].value),
-						   entries[i].rank);
-	return error;
+	PROFI_EACH_ITEM (const struct profi_metadata, entry, from->metadata)
+		if (profi_profile_add_metadata(into, profi_text(from, entry->key),
+					       profi_text(from, entry->value), entry->rank))
+			return -ENOMEM;
+	return 0;
 }
 
 static int merge_runs(struct profi_profile *into, const struct profi_profile *from)
 {
-	const struct profi_run *runs = from->runs.items;
-
-	for (uint32_t i = 0; i < from->runs.count; i++) {
-		struct profi_run *run = profi_profile_run(into, runs[i].id);
+	PROFI_EACH_ITEM (const struct profi_run, part, from->runs) {
+		struct profi_run *run = profi_profile_run(into, part->id);
 
 		if (!run)
 			return -ENOMEM;
-		run->ranks += runs[i].ranks;
-		run->threads += runs[i].threads;
-		run->elapsed_ns = profi_max(run->elapsed_ns, runs[i].elapsed_ns);
-		run->paused_ns = profi_max(run->paused_ns, runs[i].paused_ns);
-		run->overhead_ns = profi_max(run->overhead_ns, runs[i].overhead_ns);
+		run->ranks += part->ranks;
+		run->threads += part->threads;
+		run->elapsed_ns = profi_max(run->elapsed_ns, part->elapsed_ns);
+		run->paused_ns = profi_max(run->paused_ns, part->paused_ns);
+		run->overhead_ns = profi_max(run->overhead_ns, part->overhead_ns);
 	}
 	return 0;
 }
 
-static int merge_traffic(struct profi_profile *into, const struct profi_profile *from)
+static int merge_peers(struct profi_profile *into, const struct profi_profile *from)
 {
-	const struct profi_peer *peers = from->peers.items;
-	int error = profi_histogram_merge(&into->message_bytes, &from->message_bytes);
-
-	for (uint32_t i = 0; i < from->peers.count && !error; i++)
-		error = profi_profile_add_peer(into, peers[i].from, peers[i].to, peers[i].messages,
-					       peers[i].bytes);
-	return error ? error : profi_profile_cap_peers(into);
+	PROFI_EACH_ITEM (const struct profi_peer, peer, from->peers)
+		if (profi_profile_add_peer(into, peer->from, peer->to, peer->messages, peer->bytes))
+			return -ENOMEM;
+	return profi_profile_cap_peers(into);
 }
 
 static int merge_counters(struct profi_profile *into, const struct profi_profile *from)
 {
-	const struct profi_counter_name *names = from->counter_names.items;
-	const struct profi_counter *counters = from->counters.items;
-	int error = 0;
-
-	for (uint32_t i = 0; i < from->counter_names.count && !error; i++)
-		error = profi_profile_list_counter(into, profi_text(from, names[i].name));
-	for (uint32_t i = 0; i < from->counters.count && !error; i++)
-		error = profi_profile_add_counter(into, profi_text(from, counters[i].stage),
-						  profi_text(from, counters[i].name),
-						  profi_text(from, counters[i].counter),
-						  counters[i].sum);
-	return error;
+	PROFI_EACH_ITEM (const struct profi_counter_name, listed, from->counter_names)
+		if (profi_profile_list_counter(into, profi_text(from, listed->name)))
+			return -ENOMEM;
+	PROFI_EACH_ITEM (const struct profi_counter, item, from->counters)
+		if (profi_profile_add_counter(into, profi_text(from, item->stage),
+					      profi_text(from, item->name),
+					      profi_text(from, item->counter), item->sum))
+			return -ENOMEM;
+	return 0;
 }
 
 static int merge_peaks(struct profi_profile *into, const struct profi_profile *from)
 {
-	const struct profi_peak *peaks = from->peaks.items;
-	int error = 0;
-
-	for (uint32_t i = 0; i < from->peaks.count && !error; i++)
-		error = profi_profile_add_peak(into, profi_text(from, peaks[i].name),
-					       peaks[i].bytes);
-	return error;
+	PROFI_EACH_ITEM (const struct profi_peak, peak, from->peaks)
+		if (profi_profile_add_peak(into, profi_text(from, peak->name), peak->bytes))
+			return -ENOMEM;
+	return 0;
 }
 
 static int combine(struct profi_profile *into, const struct profi_profile *from, struct rules rules)
 {
 	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
 	    merge_rows(into, from, rules) || merge_paths(into, from, rules) ||
-	    merge_traffic(into, from) || merge_counters(into, from) || merge_peaks(into, from) ||
+	    profi_histogram_merge(&into->message_bytes, &from->message_bytes) ||
+	    merge_peers(into, from) || merge_counters(into, from) || merge_peaks(into, from) ||
 	    profi_series_merge(into, from, NULL))
 		return -ENOMEM;
 	return 0;
@@ -161,12 +143,11 @@ int profi_profile_merge(struct profi_profile *into, const struct profi_profile *
 
 int profi_profile_append(struct profi_profile *into, const struct profi_profile *from)
 {
-	struct profi_row *rows = into->rows.items;
-
 	if (!into->runs.count)
 		return profi_profile_merge(into, from);
-	for (uint32_t i = 0; into->runs.count == 1 && i < into->rows.count; i++)
-		profi_row_seal_run(&rows[i]);
+	if (into->runs.count == 1)
+		PROFI_EACH_ITEM (struct profi_row, row, into->rows)
+			profi_row_seal_run(row);
 	return combine(into, from, (struct rules){profi_row_append, profi_values_append});
 }
 

@@ -104,19 +104,15 @@ int profi_profile_add_peak(struct profi_profile *profile, const char *name, uint
 
 void profi_profile_free_series(struct profi_profile *profile)
 {
-	struct profi_series *all = profile->series.items;
-
-	for (uint32_t i = 0; i < profile->series.count; i++)
-		profi_table_free(&all[i].tracks);
+	PROFI_EACH_ITEM (struct profi_series, series, profile->series)
+		profi_table_free(&series->tracks);
 	profi_table_free(&profile->series);
 }
 
 void profi_profile_free(struct profi_profile *profile)
 {
-	struct profi_row *rows = profile->rows.items;
-
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		profi_row_free(&rows[i]);
+	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
+		profi_row_free(row);
 	profi_strings_free(&profile->strings);
 	profi_table_free(&profile->rows);
 	profi_table_free(&profile->paths);
@@ -154,11 +150,10 @@ const char *profi_profile_find_metadata(const struct profi_profile *profile, con
 
 bool profi_profile_has_problem(const struct profi_profile *profile, const char *kind_text)
 {
-	const struct profi_problem *problems = profile->problems.items;
 	uint32_t kind = profi_strings_find(&profile->strings, kind_text);
 
-	for (uint32_t i = 0; kind != PROFI_NONE && i < profile->problems.count; i++)
-		if (problems[i].kind == kind)
+	PROFI_EACH_ITEM (const struct profi_problem, problem, profile->problems)
+		if (problem->kind == kind)
 			return true;
 	return false;
 }

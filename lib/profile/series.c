@@ -10,16 +10,14 @@ struct profi_series *profi_profile_series(struct profi_profile *profile, const u
 {
 	uint32_t before = profile->series.count;
 	struct profi_series *series = profi_table_get(&profile->series, sizeof *series, run_id);
-	struct profi_track *tracks;
 
 	if (!series)
 		return NULL;
 	if (profile->series.count != before)
 		series->axis = *axis;
-	tracks = series->tracks.items;
 	if (axis->shift > series->axis.shift) {
-		for (uint32_t i = 0; i < series->tracks.count; i++)
-			profi_track_coarsen(&tracks[i], axis->shift - series->axis.shift);
+		PROFI_EACH_ITEM (struct profi_track, track, series->tracks)
+			profi_track_coarsen(track, axis->shift - series->axis.shift);
 		series->axis.shift = axis->shift;
 	}
 	series->axis.first_ns = profi_min(series->axis.first_ns, axis->first_ns);
@@ -148,22 +146,18 @@ int profi_series_add_track(struct profi_profile *profile, struct profi_series *s
 int profi_series_merge(struct profi_profile *into, const struct profi_profile *from,
 		       const uint32_t *run_id)
 {
-	const struct profi_series *all = from->series.items;
-	int error = 0;
-
-	for (uint32_t i = 0; i < from->series.count && !error; i++) {
-		const struct profi_track *tracks = all[i].tracks.items;
+	PROFI_EACH_ITEM (const struct profi_series, part, from->series) {
 		struct profi_series *series =
-			profi_profile_series(into, run_id ? run_id : all[i].run_id, &all[i].axis);
+			profi_profile_series(into, run_id ? run_id : part->run_id, &part->axis);
 
 		if (!series)
 			return -ENOMEM;
 		/* A sum that came round to 0 would deny the bins. */
-		series->samples += profi_min(all[i].samples, UINT64_MAX - series->samples);
-		for (uint32_t t = 0; t < all[i].tracks.count && !error; t++)
-			error = profi_series_add_track(into, series,
-						       profi_text(from, tracks[t].name), &tracks[t],
-						       all[i].axis.shift);
+		series->samples += profi_min(part->samples, UINT64_MAX - series->samples);
+		PROFI_EACH_ITEM (const struct profi_track, track, part->tracks)
+			if (profi_series_add_track(into, series, profi_text(from, track->name),
+						   track, part->axis.shift))
+				return -ENOMEM;
 	}
-	return error;
+	return 0;
 }

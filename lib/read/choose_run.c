@@ -29,11 +29,9 @@ struct profi_phrase profi_live_run_id(const struct profi_live_process *process)
 /* A shell or a tool that merely loaded prof has only the time of its one stage. */
 static bool has_data(const struct profi_live_process *process)
 {
-	const struct profi_row *rows = process->profile.rows.items;
-
-	for (uint32_t i = 0; i < process->profile.rows.count; i++)
-		if (rows[i].kind == PROFI_ROW_EVENT || rows[i].values[PROFI_CALLS].count ||
-		    profi_row_has_work(&rows[i]))
+	PROFI_EACH_ITEM (const struct profi_row, row, process->profile.rows)
+		if (row->kind == PROFI_ROW_EVENT || row->values[PROFI_CALLS].count ||
+		    profi_row_has_work(row))
 			return true;
 	return false;
 }

@@ -93,14 +93,11 @@ static int merge_rank(struct profi_profile *into, const struct profi_live_proces
 		return profi_profile_merge(into, &processes->profile);
 	for (size_t i = 0; i < count && !error; i++)
 		error = profi_profile_merge(&rank, &processes[i].profile);
-	for (uint32_t i = 0; i < rank.rows.count; i++) {
-		struct profi_row *row = (struct profi_row *)rank.rows.items + i;
-
+	PROFI_EACH_ITEM (struct profi_row, row, rank.rows)
 		if (row->values[PROFI_RANKS].count)
 			profi_row_seal_rank(row, processes->rank);
-	}
-	for (uint32_t i = 0; i < rank.runs.count; i++)
-		((struct profi_run *)rank.runs.items)[i].ranks = 1;
+	PROFI_EACH_ITEM (struct profi_run, run, rank.runs)
+		run->ranks = 1;
 	if (!error)
 		error = profi_profile_merge(into, &rank);
 	profi_profile_free(&rank);

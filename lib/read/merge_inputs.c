@@ -46,15 +46,13 @@ struct reading {
 /* A profile does not list its ranks. They reach at least from the first to the last it names. */
 static void find_ranks(struct piece *piece, const struct profi_profile *profile)
 {
-	const struct profi_metadata *metadata = profile->metadata.items;
-	const struct profi_row *rows = profile->rows.items;
 	uint64_t first = UINT64_MAX, last = 0;
 	union profi_value rank;
 
-	for (uint32_t i = 0; i < profile->metadata.count; i++)
-		first = profi_min(first, metadata[i].rank);
-	for (uint32_t i = 0; i < profile->rows.count; i++) {
-		if (profi_row_value(&rows[i], PROFI_SLOWEST_RANK, &rank)) {
+	PROFI_EACH_ITEM (const struct profi_metadata, entry, profile->metadata)
+		first = profi_min(first, entry->rank);
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows) {
+		if (profi_row_value(row, PROFI_SLOWEST_RANK, &rank)) {
 			first = profi_min(first, rank.count);
 			last = profi_max(last, rank.count);
 		}

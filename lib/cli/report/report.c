@@ -168,14 +168,12 @@ static int write_flat(const struct profi_profile *profile, const char *output)
 /* These formats have no place for a remark. */
 static void warn_if_filtered(const struct profi_profile *profile, const char *output)
 {
-	const struct profi_problem *problems = profile->problems.items;
-
 	if (!has_format(output, ".csv") && !has_format(output, ".folded"))
 		return;
-	for (uint32_t i = 0; i < profile->problems.count; i++)
-		if (strcmp(profi_text(profile, problems[i].kind), "filtered") == 0)
+	PROFI_EACH_ITEM (const struct profi_problem, problem, profile->problems)
+		if (strcmp(profi_text(profile, problem->kind), "filtered") == 0)
 			cli_complain("%s is filtered: %s", profi_show(output).text,
-				     profi_show(profi_text(profile, problems[i].message)).text);
+				     profi_show(profi_text(profile, problem->message)).text);
 }
 
 static bool write_output(struct profi_profile *profile, const struct request *request,

@@ -20,11 +20,10 @@ struct gain {
 
 size_t cli_count_events(const struct profi_profile *profile)
 {
-	const struct profi_row *rows = profile->rows.items;
 	size_t count = 0;
 
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		count += rows[i].kind == PROFI_ROW_EVENT;
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		count += row->kind == PROFI_ROW_EVENT;
 	return count;
 }
 
@@ -137,7 +136,6 @@ static void show_heading(struct cli_screen *screen, struct cli_span span)
 void cli_show_events(struct cli_screen *screen, const struct profi_profile *profile,
 		     struct cli_span span, size_t lines)
 {
-	const struct profi_row *rows = profile->rows.items;
 	struct gain *gains = calloc((size_t)profile->rows.count + 1, sizeof *gains);
 	size_t count = 0, shown;
 
@@ -146,9 +144,9 @@ void cli_show_events(struct cli_screen *screen, const struct profi_profile *prof
 			 "There is not enough memory to list the events.");
 		return;
 	}
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		if (rows[i].kind == PROFI_ROW_EVENT)
-			gains[count++] = gain_of(profile, &rows[i], span.earlier);
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		if (row->kind == PROFI_ROW_EVENT)
+			gains[count++] = gain_of(profile, row, span.earlier);
 	qsort(gains, count, sizeof *gains, hottest_first);
 	shown = cli_fitting(count, lines);
 	if (shown)

@@ -58,17 +58,14 @@ static struct profi_view view_of(struct profi_gathered *gathered,
 static int add_about(struct profi_profile *profile, const struct profi_profile *about,
 		     uint32_t rank)
 {
-	const struct profi_metadata *entries = about->metadata.items;
-	int error = 0;
+	PROFI_EACH_ITEM (const struct profi_metadata, entry, about->metadata) {
+		const char *key = profi_text(about, entry->key);
 
-	for (uint32_t i = 0; i < about->metadata.count && !error; i++) {
-		const char *key = profi_text(about, entries[i].key);
-
-		if (!profi_profile_find_metadata(profile, key))
-			error = profi_profile_add_metadata(
-				profile, key, profi_text(about, entries[i].value), rank);
+		if (!profi_profile_find_metadata(profile, key) &&
+		    profi_profile_add_metadata(profile, key, profi_text(about, entry->value), rank))
+			return -ENOMEM;
 	}
-	return error;
+	return 0;
 }
 
 static const char *keep_text(struct profi_profile *profile, const struct profi_name *name)
@@ -132,13 +129,10 @@ static int list_threads(struct profi_live_process *process, const struct profi_v
 
 static void mark_torn(struct profi_profile *profile)
 {
-	struct profi_row *rows = profile->rows.items;
-	struct profi_path *paths = profile->paths.items;
-
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		rows[i].flags |= PROF_INFO_TORN;
-	for (uint32_t i = 0; i < profile->paths.count; i++)
-		paths[i].flags |= PROF_INFO_TORN;
+	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
+		row->flags |= PROF_INFO_TORN;
+	PROFI_EACH_ITEM (struct profi_path, path, profile->paths)
+		path->flags |= PROF_INFO_TORN;
 }
 
 /* One problem for each innermost event, so that many ranks in the same place make one line. */
