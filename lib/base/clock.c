@@ -28,19 +28,12 @@ static bool hardware_is_trusted(void)
 	return strncmp(sources, "tsc ", 4) == 0 || strstr(sources, " tsc ");
 }
 
-#else
-
-#if defined(__aarch64__)
+#elif defined(__aarch64__)
 #define HARDWARE_NAME "cntvct"
+#define hardware_is_trusted() true
 #else
 #define HARDWARE_NAME ""
-#endif
-
-static bool hardware_is_trusted(void)
-{
-	return profi_clock_has_hardware();
-}
-
+#define hardware_is_trusted() false
 #endif
 
 bool profi_clock_has_hardware(void)

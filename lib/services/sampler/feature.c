@@ -6,7 +6,6 @@
  */
 #include <pthread.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/guard.h"
@@ -111,19 +110,9 @@ static void starter_ends(void *unused)
 	profi_unlock();
 }
 
-static bool filter_has(const char *word)
-{
-	const char *list = profi_setting_text(&filter_setting);
-	char item[PROFI_ITEM_SIZE];
-
-	while (profi_list_next(&list, item))
-		if (strcasecmp(item, word) == 0)
-			return true;
-	return false;
-}
-
 static void start(void)
 {
+	const char *filter = profi_setting_text(&filter_setting);
 	double hz = profi_setting_real(&rate_setting);
 	pthread_key_t key;
 	int error;
@@ -132,8 +121,8 @@ static void start(void)
 		return;
 	error = profi_sampler_prepare(
 		(uint64_t)(hz > 1e9 / LONGEST_PERIOD_NS ? 1e9 / hz : LONGEST_PERIOD_NS),
-		filter_has("workers") ? PROF_THREAD_WORKER : 0,
-		filter_has("unthrottled") ? PROF_THREAD_THROTTLED : 0);
+		strstr(filter, "workers") ? PROF_THREAD_WORKER : 0,
+		strstr(filter, "unthrottled") ? PROF_THREAD_THROTTLED : 0);
 	if (error) {
 		refuse(error);
 		return;
