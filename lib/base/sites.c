@@ -39,8 +39,7 @@ void *profi_site_new(size_t size, struct profi_site_key key, const char *const *
 
 void *profi_site_add(struct profi_site *site)
 {
-	/* Release: whoever finds the record sees it filled in. A failure leaves the head in next.
-	 */
+	/* Release: a finder sees the record filled in. A failure leaves the head in next. */
 	while (!__atomic_compare_exchange_n(profi_site_bucket(site->key), &site->next, site, false,
 					    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
 		void *winner = profi_site_find(site->key, PROFI_PARTS(site->label));

@@ -94,8 +94,7 @@ static void add_loader(const char *folder)
 	if (has_space)
 		prepend_once("LD_LIBRARY_PATH", folder);
 	append("LD_PRELOAD", ": ", has_space ? NULL : folder, LOADER);
-	/* Or a program with AddressSanitizer would not start. The loader replaces nothing of its.
-	 */
+	/* Or a program with ASan would not start. The loader replaces nothing of ASan's. */
 	prepend_once("ASAN_OPTIONS", ASAN_ANY_ORDER);
 }
 

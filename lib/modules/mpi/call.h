@@ -105,8 +105,7 @@ void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request
 /* The receiving half of MPI_Isendrecv. */
 struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive);
 
-/* Before a wait or test. Gives the statuses to pass: prof's own, if it needs ones that are ignored.
- */
+/* Before a wait or test. Gives the statuses to pass: prof's own, if it needs ignored ones. */
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,
 			    MPI_Status *statuses, int room);
 

@@ -7,8 +7,7 @@
 
 static bool has_joined;
 
-/* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, newest first, while all still works.
- */
+/* MPI_Finalize deletes MPI_COMM_SELF's attributes first, newest first, while all still works. */
 static int on_finalize(MPI_Comm comm, int key, void *value, void *unused)
 {
 	PROFI_KEEP_ERRNO();

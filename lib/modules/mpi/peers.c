@@ -94,8 +94,7 @@ uint32_t profi_mpi_world_rank(MPI_Comm comm, int rank)
 		return PROFI_NONE;
 	translations = find(comm);
 	if (!translations) {
-		/* Two threads must not both set it: the second would free what the first is using.
-		 */
+		/* If two threads set it, the second would free what the first is using. */
 		pthread_mutex_lock(&mutex);
 		translations = attach(comm);
 		pthread_mutex_unlock(&mutex);

@@ -172,8 +172,7 @@ static void dispatch(struct pairs *pairs, const acc_prof_info *info, const acc_e
 	}
 }
 
-/* Cray's acc_device_t has 64 bits. That puts the number of a queue where the header has a string.
- */
+/* Cray's acc_device_t has 64 bits. That puts a queue's number where the header has a string. */
 static bool has_other_layout(const acc_prof_info *info)
 {
 	return info->valid_bytes > (int)sizeof *info && (uintptr_t)info->src_file + 4096 < 65536;

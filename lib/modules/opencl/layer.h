@@ -25,8 +25,7 @@ cl_int profi_cl_answer(const void *answer, size_t needed, size_t size, void *val
 void profi_cl_enqueued(const char *name, cl_command_queue queue, const cl_event *programs,
 		       cl_event own, uint64_t bytes, bool is_kernel);
 
-/* The last parameters of most calls that enqueue, and how a wrapper with an `own` passes them on.
- */
+/* The last parameters of most enqueuing calls, and how a wrapper with an `own` passes them on. */
 #define PROFI_CL_EVENTS cl_uint wait_count, const cl_event *wait_list, cl_event *event
 #define PROFI_CL_PASS_EVENTS wait_count, wait_list, event ? event : &own
 

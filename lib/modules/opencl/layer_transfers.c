@@ -48,8 +48,7 @@ static uint64_t migrated_svm_bytes(cl_uint count, const size_t *sizes, cl_mem_mi
 	return flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? 0 : bytes;
 }
 
-/* A map fetches what it does not invalidate, and its unmap sends back what may have been written.
- */
+/* A map fetches what it does not invalidate, and its unmap sends back what may have changed. */
 static uint64_t mapped_bytes(const void *host, cl_map_flags flags, uint64_t bytes)
 {
 	PROFI_KEEP_ERRNO();

@@ -367,8 +367,7 @@ static bool prepare(void)
 	if (is_inside)
 		return false;
 	is_inside = true;
-	/* Waits for the loader: a constructor that is running goes first, and need not wait at all.
-	 */
+	/* Waits for the loader, so a running constructor goes first and need not wait at all. */
 	if (!dlsym(RTLD_DEFAULT, "dlsym"))
 		dlerror();
 	clock_gettime(CLOCK_REALTIME, &end);

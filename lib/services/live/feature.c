@@ -16,8 +16,7 @@
 #include "core/state/job.h"
 
 enum {
-	/* Gives the length of a tick to about 1 in 10,000, in case the process never does better.
-	 */
+	/* Gives a tick's length to about 1 in 10,000, in case the process never does better. */
 	CALIBRATION_NS = 300000,
 	CALIBRATION_TRIES = 100000,
 };

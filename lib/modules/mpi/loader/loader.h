@@ -29,8 +29,7 @@ struct profi_loader_target {
 profi_loader_function profi_loader_add_target(const struct profi_loader_target **targets,
 					      const char *name, uintptr_t caller);
 
-/* loader.c. The module's wrapper, which leads to next; or next, if the scope's MPI has no module.
- */
+/* loader.c. The module's wrapper, which leads to next; or next, if the scope's MPI has none. */
 profi_loader_function profi_loader_wrap(void *scope, const char *name, profi_loader_function next);
 
 #endif
