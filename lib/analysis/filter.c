@@ -32,11 +32,10 @@ static bool passes(const struct profi_profile *profile, const struct profi_filte
 
 static uint32_t count_events(const struct profi_profile *profile)
 {
-	const struct profi_row *rows = profile->rows.items;
 	uint32_t count = 0;
 
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		count += rows[i].kind == PROFI_ROW_EVENT;
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		count += row->kind == PROFI_ROW_EVENT;
 	return count;
 }
 
@@ -147,21 +146,19 @@ int profi_filter_apply(struct profi_profile *profile, const struct profi_filter 
 
 int profi_flatten(struct profi_profile *profile)
 {
-	const struct profi_row *rows = profile->rows.items;
-
 	profi_table_free(&profile->paths);
 	profile->sorting.is_flat = true;
-	for (uint32_t i = 0; i < profile->rows.count; i++) {
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows) {
 		struct profi_path *path;
 
-		if (rows[i].kind != PROFI_ROW_EVENT)
+		if (row->kind != PROFI_ROW_EVENT)
 			continue;
-		path = profi_profile_path(profile, profi_text(profile, rows[i].stage),
-					  profi_text(profile, rows[i].name), PROFI_NONE);
+		path = profi_profile_path(profile, profi_text(profile, row->stage),
+					  profi_text(profile, row->name), PROFI_NONE);
 		if (!path)
 			return -ENOMEM;
-		path->flags = rows[i].flags;
-		memcpy(path->values, rows[i].values, sizeof path->values);
+		path->flags = row->flags;
+		memcpy(path->values, row->values, sizeof path->values);
 	}
 	return 0;
 }

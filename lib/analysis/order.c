@@ -79,28 +79,24 @@ static void place_strings(struct sorter *s, uint32_t count)
 
 static uint32_t find_stages(struct sorter *s)
 {
-	const struct profi_row *rows = s->profile->rows.items;
-	const struct profi_path *paths = s->profile->paths.items;
 	uint32_t count = 0;
 
 	forget_places(s);
-	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
-		struct key *key = key_of_string(s, rows[i].stage, &count);
+	PROFI_EACH_ITEM (const struct profi_row, row, s->profile->rows) {
+		struct key *key = key_of_string(s, row->stage, &count);
 		union profi_value first;
 
-		if (rows[i].kind == PROFI_ROW_STAGE &&
-		    profi_row_value(&rows[i], PROFI_FIRST, &first))
+		if (row->kind == PROFI_ROW_STAGE && profi_row_value(row, PROFI_FIRST, &first))
 			key->weight = UINT64_MAX - first.count;
 	}
-	for (uint32_t i = 0; i < s->profile->paths.count; i++)
-		key_of_string(s, paths[i].stage, &count);
+	PROFI_EACH_ITEM (const struct profi_path, path, s->profile->paths)
+		key_of_string(s, path->stage, &count);
 	return count;
 }
 
 static int order_stages(struct sorter *s)
 {
 	struct profi_order *order = s->order;
-	const struct profi_row *rows = s->profile->rows.items;
 	uint32_t count = find_stages(s);
 
 	order->stages = new_array(count, sizeof *order->stages);
@@ -111,19 +107,19 @@ static int order_stages(struct sorter *s)
 	for (uint32_t i = 0; i < count; i++)
 		order->stages[i] = (struct profi_stage_view){
 			.name = s->keys[i].name, .total = &no_row, .outside = &no_row};
-	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
-		struct profi_stage_view *stage = &order->stages[s->places[rows[i].stage]];
+	PROFI_EACH_ITEM (const struct profi_row, row, s->profile->rows) {
+		struct profi_stage_view *stage = &order->stages[s->places[row->stage]];
 
 		stage->all_threads_ns +=
-			rows[i].values[PROFI_SELF].count + rows[i].values[PROFI_FILTERED].count;
-		if (rows[i].values[PROFI_THREADS].count > rows[i].values[PROFI_RANKS].count)
+			row->values[PROFI_SELF].count + row->values[PROFI_FILTERED].count;
+		if (row->values[PROFI_THREADS].count > row->values[PROFI_RANKS].count)
 			order->threads_are_ranks = false;
-		if (rows[i].kind == PROFI_ROW_EVENT)
+		if (row->kind == PROFI_ROW_EVENT)
 			stage->end_event++;
-		else if (rows[i].kind == PROFI_ROW_STAGE)
-			stage->total = &rows[i];
+		else if (row->kind == PROFI_ROW_STAGE)
+			stage->total = row;
 		else
-			stage->outside = &rows[i];
+			stage->outside = row;
 	}
 	for (struct profi_stage_view *stage = order->stages; count--; stage++) {
 		stage->first_event = order->event_count;

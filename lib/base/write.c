@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/guard.h"
 #include "base/system.h"
 #include "base/write.h"
 
@@ -80,7 +81,7 @@ static void take_back(int number, const sigset_t *pending_before)
 
 int profi_write_all(int fd, const void *data, size_t size)
 {
-	int saved_errno = errno;
+	PROFI_KEEP_ERRNO();
 	sigset_t ours;
 	sigset_t mask;
 	sigset_t pending;
@@ -97,7 +98,6 @@ int profi_write_all(int fd, const void *data, size_t size)
 	else if (error == -EFBIG)
 		take_back(SIGXFSZ, &pending);
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
-	errno = saved_errno;
 	return error;
 }
 

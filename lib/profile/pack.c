@@ -155,8 +155,6 @@ static void put_real(struct packer *out, double real)
 
 static void put_series(struct packer *out, const struct profi_series *series)
 {
-	const struct profi_track *tracks = series->tracks.items;
-
 	for (int word = 0; word < 3; word++)
 		put(out, series->run_id[word]);
 	put(out, series->axis.shift);
@@ -164,13 +162,13 @@ static void put_series(struct packer *out, const struct profi_series *series)
 	put(out, series->axis.last_ns);
 	put(out, series->samples);
 	put(out, series->tracks.count);
-	for (uint32_t i = 0; i < series->tracks.count; i++) {
-		put(out, tracks[i].kind);
-		put_id(out, tracks[i].name);
-		put_real(out, tracks[i].peak);
+	PROFI_EACH_ITEM (const struct profi_track, track, series->tracks) {
+		put(out, track->kind);
+		put_id(out, track->name);
+		put_real(out, track->peak);
 		for (uint32_t bin = 0; bin < profi_axis_bins(&series->axis); bin++) {
-			put_real(out, tracks[i].bins[bin].sum);
-			put(out, tracks[i].bins[bin].ns);
+			put_real(out, track->bins[bin].sum);
+			put(out, track->bins[bin].ns);
 		}
 	}
 }

@@ -158,11 +158,6 @@ bool profi_profile_has_problem(const struct profi_profile *profile, const char *
 	return false;
 }
 
-bool profi_profile_is_unfinished(const struct profi_profile *profile)
-{
-	return profi_profile_has_problem(profile, PROFI_UNFINISHED);
-}
-
 static bool id_is_less(const uint32_t a[3], const uint32_t b[3])
 {
 	int i = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;

@@ -169,9 +169,6 @@ const struct profi_row *profi_profile_find_row(const struct profi_profile *profi
 const char *profi_profile_find_metadata(const struct profi_profile *profile, const char *key);
 bool profi_profile_has_problem(const struct profi_profile *profile, const char *kind_text);
 
-/* Whether some of it was read from a process that had not come to its end. */
-bool profi_profile_is_unfinished(const struct profi_profile *profile);
-
 /* The counter is the number of its name among the strings. */
 struct profi_counter_sum profi_row_counter(const struct profi_profile *profile,
 					   const struct profi_row *row, uint32_t counter);

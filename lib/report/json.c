@@ -418,7 +418,7 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	const struct profi_profile *profile = order->profile;
 
 	profi_put(sink, "{\"format\": \"prof\", \"version\": 1");
-	if (profi_profile_is_unfinished(profile))
+	if (profi_profile_has_problem(profile, PROFI_UNFINISHED))
 		profi_put(sink, ", \"unfinished\": true");
 	put_run_figures(sink, &order->summary);
 	profi_put(sink, ",\n \"totals\": {");

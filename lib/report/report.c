@@ -15,11 +15,6 @@ struct profi_format {
 #define FORMAT(separator, extension, write) {extension, write},
 static const struct profi_format formats[] = {PROFI_FORMATS(FORMAT)};
 
-const char *profi_format_list(void)
-{
-	return PROFI_FORMAT_LIST;
-}
-
 const struct profi_format *profi_format_of(const char *path)
 {
 	const char *extension = strrchr(path, '.');

@@ -15,9 +15,6 @@ struct profi_format;
 /* The format that a path's extension picks, in either case, or NULL. ".txt" is such a path. */
 const struct profi_format *profi_format_of(const char *path);
 
-/* PROFI_FORMAT_LIST. */
-const char *profi_format_list(void);
-
 int profi_report_to_fd(const struct profi_profile *profile, const struct profi_format *format,
 		       int fd);
 

@@ -13,9 +13,9 @@
 #include "core/snapshot/snapshot.h"
 #include "core/state/configure.h"
 #include "core/state/registry.h"
-#include "modules/papi/source.h"
 #include "profile/pack.h"
 #include "report/report.h"
+#include "services/counters/counters.h"
 
 static void start_counting(const char *const *names, unsigned count)
 {

@@ -25,7 +25,7 @@ TEST(the_extension_picks_the_format_in_either_case)
 {
 	for (size_t i = 0; i < LENGTH(report_paths); i++) {
 		assert_non_null(profi_format_of(report_paths[i] + 1));
-		assert_contains(profi_format_list(), report_paths[i] + 1);
+		assert_contains(PROFI_FORMAT_LIST, report_paths[i] + 1);
 	}
 	assert_ptr_equal(profi_format_of("a.csv/RUN.JSON"), profi_format_of(".json"));
 	assert_null(profi_format_of("a.json/run"));

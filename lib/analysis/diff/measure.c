@@ -75,13 +75,12 @@ static bool add_rows_of(struct profi_diff *diff, const struct profi_profile *run
 static void sum_stages(struct profi_diff *diff, const struct profi_profile *run,
 		       struct profi_row *total)
 {
-	const struct profi_row *rows = run->rows.items;
 	uint32_t main_stage = profi_strings_find(&run->strings, "main");
 
-	for (uint32_t i = 0; i < run->rows.count; i++) {
-		diff->many_stages |= rows[i].stage != main_stage;
-		if (rows[i].kind == PROFI_ROW_STAGE)
-			profi_values_merge(total->values, rows[i].values, PROFI_STORED_METRICS);
+	PROFI_EACH_ITEM (const struct profi_row, row, run->rows) {
+		diff->many_stages |= row->stage != main_stage;
+		if (row->kind == PROFI_ROW_STAGE)
+			profi_values_merge(total->values, row->values, PROFI_STORED_METRICS);
 	}
 }
 

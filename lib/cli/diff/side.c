@@ -152,7 +152,7 @@ static void warn_of_side(const struct profi_diff_side *side)
 	bool is_unfinished = false, is_merged = false, is_mixed = false;
 
 	for (size_t i = 0; i < side->count; i++) {
-		is_unfinished |= profi_profile_is_unfinished(&side->runs[i]);
+		is_unfinished |= profi_profile_has_problem(&side->runs[i], PROFI_UNFINISHED);
 		is_merged |= side->runs[i].runs.count > 1;
 		is_mixed |= profi_profile_summary(&side->runs[i]).ranks != ranks;
 	}

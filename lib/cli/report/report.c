@@ -32,7 +32,7 @@ static const char *checked_output(const char *output)
 {
 	if (stream_of(output) < 0 && !profi_format_of(output))
 		cli_misused(&cli_report, "\"%s\" is not stdout, stderr or a path that ends in %s",
-			    profi_show(output).text, profi_format_list());
+			    profi_show(output).text, PROFI_FORMAT_LIST);
 	return output;
 }
 

@@ -25,8 +25,7 @@
 const struct profi_calls profi_own_calls = {
 	.features = profi_features,
 	PROFI_PUBLIC_CALLS(ENTRY)
-	PROFI_LOG_CALLS(ENTRY)
-	PROFI_MODULE_CALLS(ENTRY)
+	PROFI_INNER_CALLS(ENTRY)
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are parts of a definition */

@@ -48,9 +48,9 @@
 	  (stage, info, size)) \
 	X(int, walk_sized, (prof_walk_fn visit, void *arg, size_t size), (visit, arg, size))
 
-/* X(result, name, parameters) for the calls on a thread's log. */
+/* X(result, name, parameters) for those of the macros, and then those of modules. */
 #define PROFI_AT const char *file, int line
-#define PROFI_LOG_CALLS(X) \
+#define PROFI_INNER_CALLS(X) \
 	X(int, attach, (struct prof_impl_log **self)) \
 	X(prof_event_t, start, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
 	X(void, stop, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
@@ -62,10 +62,7 @@
 	X(void, attr_begin, (struct prof_impl_log *self, const char *key, const char *value, PROFI_AT)) \
 	X(void, attr_end, (struct prof_impl_log *self, const char *key, PROFI_AT)) \
 	X(void, stage_push, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
-	X(void, stage_pop, (struct prof_impl_log *self, PROFI_AT))
-
-/* The same for modules. */
-#define PROFI_MODULE_CALLS(X) \
+	X(void, stage_pop, (struct prof_impl_log *self, PROFI_AT)) \
 	X(const void *, claim, (const char *role, const void *offer)) \
 	X(int, has_started, (void)) \
 	X(const char *, setting_named, (const char *name)) \
@@ -94,11 +91,10 @@
 struct profi_calls {
 	const struct profi_feature *const *features;
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration */
-#define PROFI_LOG_MEMBER(result, name, parameters) result (*name) parameters;
-#define PROFI_MEMBER(result, name, parameters, arguments) PROFI_LOG_MEMBER(result, name, parameters)
+#define PROFI_INNER_MEMBER(result, name, parameters) result (*name) parameters;
+#define PROFI_MEMBER(result, name, parameters, arguments) PROFI_INNER_MEMBER(result, name, parameters)
 	PROFI_PUBLIC_CALLS(PROFI_MEMBER)
-	PROFI_LOG_CALLS(PROFI_LOG_MEMBER)
-	PROFI_MODULE_CALLS(PROFI_LOG_MEMBER)
+	PROFI_INNER_CALLS(PROFI_INNER_MEMBER)
 };
 /* clang-format on */
 

@@ -7,11 +7,11 @@
  * offers itself.
  */
 #include <dlfcn.h>
-#include <errno.h>
 #include <link.h>
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/guard.h"
 #include "core/process/calls.h"
 #include "core/process/life.h"
 #include "core/process/merge.h"
@@ -95,7 +95,7 @@ void profi_stay_loaded(void)
 const struct profi_calls *profi_elect(void)
 {
 	struct search search = {0};
-	int saved_errno = errno;
+	PROFI_KEEP_ERRNO();
 
 	for (int pass = 0; pass < 2 && !search.winner; pass++) {
 		search.offering = pass == 1;
@@ -109,7 +109,6 @@ const struct profi_calls *profi_elect(void)
 		profi_stay_loaded();
 		profi_load();
 	}
-	errno = saved_errno;
 	return search.winner;
 }
 

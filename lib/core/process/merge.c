@@ -40,12 +40,11 @@ void profi_job_join(const struct profi_job_place *place)
 /* Open calls count, so that to stop one after the merge changes nothing. */
 static uint64_t starts_in(const struct profi_profile *profile)
 {
-	const struct profi_row *rows = profile->rows.items;
 	uint64_t starts = 0;
 
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		if (rows[i].kind == PROFI_ROW_EVENT)
-			starts += rows[i].values[PROFI_CALLS].count;
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		if (row->kind == PROFI_ROW_EVENT)
+			starts += row->values[PROFI_CALLS].count;
 	return starts;
 }
 

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "base/list.h"
+#include "base/phrase.h"
 #include "base/streams.h"
 #include "core/process/releases.h"
 #include "core/state/job.h"
@@ -66,7 +66,7 @@ static char *expand(const char *item, const struct profi_name *folder, bool is_m
 		    const char *tag)
 {
 	const char *extension = strrchr(item, '.');
-	bool needs_pid = profi_registry.forked || profi_job_is_spawned();
+	bool needs_pid = profi_registry.forked || PROFI_LOAD(profi_job.is_spawned);
 	bool needs_rank = !is_merged && profi_job_has_other_ranks();
 	uint32_t rank = PROFI_LOAD(profi_registry.rank);
 	/* Two characters become ten digits at most. */
@@ -116,12 +116,12 @@ const struct profi_name *profi_working_folder(void)
 void profi_outputs_check_path(const char *item, const struct profi_name *folder,
 			      const char *or_else)
 {
-	char *path = profi_outputs_expand(item, folder, true), shown[512];
+	char *path = profi_outputs_expand(item, folder, true);
 	int error = path ? profi_file_check(path) : 0;
 
 	if (error && !profi_job_is_quiet())
 		profi_warn("cannot write \"%s\": %s; if that is still so at %s",
-			   profi_printable(shown, sizeof shown, path), strerror(-error), or_else);
+			   profi_show(path).text, strerror(-error), or_else);
 	free(path);
 }
 

@@ -51,7 +51,7 @@ static int take_snapshot(struct profi_profile *profile)
  * program, even if it has a problem to tell of. */
 static bool is_idle_child(const struct profi_profile *profile)
 {
-	if (profi_is_under_run() && !profi_registry.forked)
+	if (profi_registry.is_under_run && !profi_registry.forked)
 		return profi_profile_is_idle(&(struct profi_profile){.rows = profile->rows});
 	return profi_registry.forked && profi_profile_is_idle(profile);
 }

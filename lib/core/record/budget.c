@@ -10,7 +10,6 @@
 #include "core/record/budget.h"
 
 #include "base/values.h"
-#include "core/record/window.h"
 #include "core/state/observer.h"
 
 enum {
@@ -28,7 +27,7 @@ struct profi_setting profi_budget_setting =
 		      "such as 1%: events too short for it are timed on some of their calls",
 		      .is_fixed_at_start = true);
 
-struct profi_budget profi_budget;
+double profi_budget_share;
 
 void profi_budget_start(void)
 {
@@ -39,7 +38,7 @@ void profi_budget_start(void)
 			      "it is ignored, since a trace needs every call timed");
 	} else if (share > 0) {
 		profi_measure_overhead();
-		profi_budget.share = share;
+		profi_budget_share = share;
 	}
 }
 
@@ -88,7 +87,7 @@ void profi_budget_release(struct profi_node *node)
 
 static bool fits(double ticks)
 {
-	return ticks * profi_budget.share >= profi_registry.pair_ticks;
+	return ticks * profi_budget_share >= profi_registry.pair_ticks;
 }
 
 static double without_timer(uint64_t ticks)
@@ -115,7 +114,7 @@ static uint64_t next_random(struct profi_log *log)
 static void begin_gap(struct profi_log *log, struct profi_node *node)
 {
 	struct profi_estimate *estimate = node->estimate;
-	double allowed = estimate->mean_ticks * profi_budget.share;
+	double allowed = estimate->mean_ticks * profi_budget_share;
 	double spare = allowed - profi_registry.count_ticks;
 	double cost = BURST_COST * profi_registry.pair_ticks;
 	uint64_t mean = profi_min(LONGEST_GAP, node->head.sequence / 2 / CALLS_PER_GAP);
@@ -288,7 +287,7 @@ bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct pr
 	}
 	end_burst(log, node, below);
 	if (estimate->is_over_budget ||
-	    estimate->mean_ticks * profi_budget.share >= profi_registry.count_ticks)
+	    estimate->mean_ticks * profi_budget_share >= profi_registry.count_ticks)
 		return false;
 	estimate->is_over_budget = true;
 	return true;

@@ -13,10 +13,8 @@
 
 extern struct profi_setting profi_budget_setting PROF_IMPL_HIDDEN;
 
-/* Set at the start. */
-extern struct profi_budget {
-	double share; /* 0 without a budget */
-} profi_budget PROF_IMPL_HIDDEN;
+/* Set at the start; 0 without a budget. */
+extern double profi_budget_share PROF_IMPL_HIDDEN;
 
 /* At the start, with the lock. */
 void profi_budget_start(void);

@@ -3,7 +3,6 @@
 
 #include "core/record/budget.h"
 #include "core/record/counts.h"
-#include "core/record/window.h"
 #include "core/state/observer.h"
 
 PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)

@@ -7,13 +7,13 @@
 #define PROFI_LOG_H
 
 #include "core/record/charges.h"
-#include "core/record/subscribers.h"
 #include "core/record/usual_stop.h"
 #include "core/state/registry.h"
 
 enum {
 	PROFI_MAX_DEPTH = 1 << 14,
 	PROFI_MAX_NODES = 1 << 22,
+	PROFI_MAX_SUBSCRIBERS = 16,
 };
 
 /* In a node's key: STOP must go through the library. */
@@ -180,6 +180,32 @@ struct profi_stack {
 	uint64_t dropped;
 };
 
+struct profi_subscriber {
+	uint64_t id;    /* these count up, and are never used again */
+	uint32_t place; /* among the slots of a frame; a later subscriber may get the same */
+	struct prof_hooks hooks;
+};
+
+/* A thread's own copy of the subscribers, oldest first, so that calling them takes no lock. */
+struct profi_thread_hooks {
+	bool want_events;
+	bool running;                            /* a callback; what it records calls no hooks */
+	uint64_t calling[PROFI_MAX_SUBSCRIBERS]; /* by place: the id that prof_unsubscribe waits on
+						  */
+	struct profi_node *ending; /* whose end callbacks run; NULL for a call that was dropped */
+	int *errno_place;          /* the thread's own, which takes a call into libc to find */
+	uint64_t subscriptions;
+	uint32_t count;
+	struct profi_subscriber subscribers[PROFI_MAX_SUBSCRIBERS];
+};
+
+/* What an open call keeps for the end callbacks. */
+struct profi_hook_frame {
+	uint64_t last_id; /* the newest subscriber that saw the begin; 0 if none did */
+	const struct profi_name *stage;
+	uint64_t slots[PROFI_MAX_SUBSCRIBERS];
+};
+
 struct profi_log {
 	_Alignas(64) struct prof_impl_log head;
 
@@ -295,6 +321,9 @@ struct profi_log *profi_own_log(void);
 void profi_set_own_log(struct profi_log *log);
 
 bool profi_log_add_slots(struct profi_log *log, prof_event_t event);
+
+/* Makes the window hold the bucket. False, and a problem, without memory. */
+bool profi_widen_window(struct profi_log *log, struct profi_node *node, uint32_t bucket);
 
 /* Forgets all figures, and restarts what is open from the given moment. Needs the lock. */
 void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);

@@ -36,7 +36,7 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 		log->slots[event->id].unrecorded++;
 	if (node && node != last && last->event)
 		last->head.successor = &node->head;
-	if (PROF_IMPL_UNLIKELY(profi_budget.share > 0) && node)
+	if (PROF_IMPL_UNLIKELY(profi_budget_share > 0) && node)
 		profi_budget_watch(log, node);
 	if (PROF_IMPL_UNLIKELY(log->timeline) && node)
 		PROFI_TELL(begin, (log, node));

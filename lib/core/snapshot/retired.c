@@ -33,12 +33,11 @@ const struct profi_profile *profi_retired(bool unstaged)
 /* Makes the flops of the event's unstaged row the sum over its stages again. */
 static void resum_flops(uint32_t name, struct profi_row *unstaged)
 {
-	const struct profi_row *rows = by_stage.rows.items;
 	union profi_value sum[PROFI_STORED_METRICS] = {{0}};
 
-	for (uint32_t i = 0; i < by_stage.rows.count; i++)
-		if (rows[i].name == name)
-			profi_values_merge(sum, rows[i].values, PROFI_STORED_METRICS);
+	PROFI_EACH_ITEM (const struct profi_row, row, by_stage.rows)
+		if (row->name == name)
+			profi_values_merge(sum, row->values, PROFI_STORED_METRICS);
 	unstaged->values[PROFI_FLOPS] = sum[PROFI_FLOPS];
 	unstaged->values[PROFI_DEVICE_FLOPS] = sum[PROFI_DEVICE_FLOPS];
 	unstaged->values[PROFI_FLOPS_STDDEV] = sum[PROFI_FLOPS_STDDEV];
@@ -46,7 +45,6 @@ static void resum_flops(uint32_t name, struct profi_row *unstaged)
 
 void profi_retired_zero_flops(const char *stage, const char *event)
 {
-	struct profi_path *paths = by_stage.paths.items;
 	struct profi_row *row;
 
 	if (!profi_profile_find_row(&by_stage, PROFI_ROW_EVENT, stage, event))
@@ -54,9 +52,9 @@ void profi_retired_zero_flops(const char *stage, const char *event)
 	row = profi_profile_row(&by_stage, PROFI_ROW_EVENT, stage, event);
 	row->values[PROFI_FLOPS].real = row->values[PROFI_FLOPS_STDDEV].real = 0;
 	row->values[PROFI_DEVICE_FLOPS].real = 0;
-	for (uint32_t i = 0; i < by_stage.paths.count; i++)
-		if (paths[i].stage == row->stage && paths[i].name == row->name)
-			paths[i].values[PROFI_FLOPS].real = 0;
+	PROFI_EACH_ITEM (struct profi_path, path, by_stage.paths)
+		if (path->stage == row->stage && path->name == row->name)
+			path->values[PROFI_FLOPS].real = 0;
 	if (profi_profile_find_row(&all_stages, PROFI_ROW_EVENT, "", event))
 		resum_flops(row->name, profi_profile_row(&all_stages, PROFI_ROW_EVENT, "", event));
 	PROFI_TELL(retire, (&by_stage, NULL, 0));

@@ -40,10 +40,8 @@ int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
 
 bool profi_profile_is_idle(const struct profi_profile *profile)
 {
-	const struct profi_row *rows = profile->rows.items;
-
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		if (rows[i].values[PROFI_CALLS].count || profi_row_has_work(&rows[i]))
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		if (row->values[PROFI_CALLS].count || profi_row_has_work(row))
 			return false;
 	return !profile->problems.count;
 }

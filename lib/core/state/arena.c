@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/guard.h"
 #include "base/pages.h"
 #include "core/state/observer.h"
 

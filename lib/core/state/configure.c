@@ -16,13 +16,6 @@
 
 #define VARIABLE_PREFIX "PROF_"
 
-static bool is_under_run;
-
-bool profi_is_under_run(void)
-{
-	return is_under_run;
-}
-
 /* The label is the setting as the user spelt it. */
 static int refuse(const char *label, const char *value, const char *why, int error)
 {
@@ -133,7 +126,7 @@ void profi_settings_read_environment(void)
 {
 	if (profi_is_privileged())
 		return;
-	is_under_run = secure_getenv(PROFI_RUN_VARIABLE) != NULL;
+	profi_registry.is_under_run = secure_getenv(PROFI_RUN_VARIABLE) != NULL;
 	for (char **entry = environ; entry && *entry; entry++) {
 		const char *equals = strchr(*entry, '=');
 

@@ -3,13 +3,8 @@
 #ifndef PROFI_CONFIGURE_H
 #define PROFI_CONFIGURE_H
 
-#include <stdbool.h>
-
 #define PROFI_ARGUMENT_PREFIX "--prof-"
 #define PROFI_RUN_VARIABLE "PROFI_RUN"
-
-/* True once prof has started in a process that prof run began, or in one of its descendants. */
-bool profi_is_under_run(void);
 
 int profi_set(const char *name, const char *value);
 void profi_settings_read_environment(void);

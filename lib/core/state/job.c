@@ -39,17 +39,7 @@ bool profi_job_is_quiet(void)
 	       profi_setting_is_on(PROFI_LOAD(profi_job.merge_setting));
 }
 
-uint32_t profi_job_ranks(void)
-{
-	return PROFI_LOAD(profi_job.ranks);
-}
-
 bool profi_job_has_other_ranks(void)
 {
 	return PROFI_LOAD(profi_job.ranks) > 1 || PROFI_LOAD(profi_registry.rank) != 0;
-}
-
-bool profi_job_is_spawned(void)
-{
-	return PROFI_LOAD(profi_job.is_spawned);
 }

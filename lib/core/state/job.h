@@ -28,7 +28,7 @@ extern struct profi_job {
 	enum profi_job_phase phase;
 	const char *runtime, *end_call;
 	const struct profi_setting *merge_setting;
-	uint32_t ranks;
+	uint32_t ranks; /* 0 if it is not known */
 	bool is_spawned;
 	uint64_t starts_at_merge;
 	struct profi_profile merged; /* on rank 0, for the streams at exit */
@@ -44,11 +44,7 @@ bool profi_job_merges(void);
 /* True on a rank that leaves its warnings to rank 0, so that each is given once. */
 bool profi_job_is_quiet(void);
 
-/* 0 if it is not known. */
-uint32_t profi_job_ranks(void);
-
-/* Whether paths need the rank in them, or the pid, to stay apart from those of other processes. */
+/* Whether paths need the rank in them to stay apart from those of other processes. */
 bool profi_job_has_other_ranks(void);
-bool profi_job_is_spawned(void);
 
 #endif

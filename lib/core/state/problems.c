@@ -193,15 +193,13 @@ static unsigned next_warning(const char *kind, const char *name)
 
 void profi_problems_warn_of_others(const struct profi_profile *merged)
 {
-	const struct profi_problem *all = merged->problems.items;
-
-	for (uint32_t i = 0; i < merged->problems.count; i++) {
-		const char *kind = profi_text(merged, all[i].kind);
-		const char *name = profi_text(merged, all[i].name);
+	PROFI_EACH_ITEM (const struct profi_problem, problem, merged->problems) {
+		const char *kind = profi_text(merged, problem->kind);
+		const char *name = profi_text(merged, problem->name);
 		unsigned number = next_warning(kind, name);
 
 		if (number)
-			warn_within_limit(number, kind, name, profi_text(merged, all[i].message));
+			warn_within_limit(number, kind, name, profi_text(merged, problem->message));
 	}
 }
 

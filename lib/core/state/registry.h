@@ -32,6 +32,7 @@ struct profi_registry {
 	bool started;
 	bool enabled;
 	bool forked;
+	bool is_under_run; /* prof run began this process, or one of its ancestors */
 	pid_t pid;
 	uint32_t rank;
 	uint32_t run_id[3];

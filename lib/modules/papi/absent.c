@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The source of counters in a build without PAPI. */
-#include "modules/papi/source.h"
+#include "services/counters/counters.h"
 
 static void start(const char *const *names, unsigned count)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/state/feature.h"
-#include "modules/papi/source.h"
+#include "services/counters/counters.h"
 
 static const char *check_one_counter(const char *value)
 {
@@ -27,8 +27,7 @@ static bool prepare(void)
 
 static void configure(void)
 {
-	profi_counters_start(&profi_counter_source, profi_setting_text(&events),
-			     profi_setting_text(&flops));
+	profi_counters_start(profi_setting_text(&events), profi_setting_text(&flops));
 }
 
 static const struct profi_observer observer = {.prepare = prepare, .configure = configure};

@@ -9,7 +9,7 @@
 #include "base/phrase.h"
 #include "modules/papi/library.h"
 #include "modules/papi/sharing.h"
-#include "modules/papi/source.h"
+#include "services/counters/counters.h"
 
 enum {
 	SET_UP_PATIENCE_S = 2

@@ -13,7 +13,7 @@ static const char *noun_of(const struct profi_profile *profile)
 {
 	bool is_filtered = profi_profile_has_problem(profile, "filtered");
 
-	if (profi_profile_is_unfinished(profile))
+	if (profi_profile_has_problem(profile, PROFI_UNFINISHED))
 		return is_filtered ? "Unfinished, filtered profile" : "Unfinished profile";
 	return is_filtered ? "Filtered profile" : "Profile";
 }

@@ -38,7 +38,6 @@ struct profi_thread_counters {
 static const char **const names = profi_registry.counter_names;
 static unsigned flops_counter = NO_COUNTER;
 static uint32_t hook_place;
-static const struct profi_counter_source *source;
 
 static struct profi_thread_counters *thread_of(const struct profi_log *log)
 {
@@ -83,7 +82,7 @@ static void pass_flops_to_stage(struct profi_log *log, const struct reading *now
 /* Inline, because each return after a system call of the source is mispredicted. */
 PROFI_IN_CALLER void take_reading(struct profi_log *log, struct reading *reading)
 {
-	reading->valid = source->read(&thread_of(log)->state, reading->values);
+	reading->valid = profi_counter_source.read(&thread_of(log)->state, reading->values);
 	if (flops_counter != NO_COUNTER)
 		pass_flops_to_stage(log, reading);
 }
@@ -223,7 +222,7 @@ static void catch_up(struct profi_log *log)
 static void thread_ends(struct profi_log *log)
 {
 	if (thread_of(log) && thread_of(log)->state) {
-		source->finish(thread_of(log)->state);
+		profi_counter_source.finish(thread_of(log)->state);
 		thread_of(log)->state = NULL;
 	}
 }
@@ -292,7 +291,7 @@ static void choose_flops(unsigned wanted)
 	int64_t values[PROFI_MAX_COUNTERS];
 	void *state = NULL;
 
-	if (source->read(&state, values) >> wanted & 1) {
+	if (profi_counter_source.read(&state, values) >> wanted & 1) {
 		flops_counter = wanted;
 		profi_registry.flops_counter = 1U << wanted;
 	} else {
@@ -300,7 +299,7 @@ static void choose_flops(unsigned wanted)
 			      "their counter cannot be read, so they come from PROF_FLOPS");
 	}
 	if (state)
-		source->finish(state);
+		profi_counter_source.finish(state);
 }
 
 static const struct profi_observer observer = {
@@ -312,8 +311,7 @@ static const struct profi_observer observer = {
 	.thread_ends = thread_ends,
 };
 
-void profi_counters_start(const struct profi_counter_source *from, const char *list,
-			  const char *flops)
+void profi_counters_start(const char *list, const char *flops)
 {
 	static const struct prof_hooks hooks = {sizeof hooks, NULL, on_begin, on_end, on_stage};
 	unsigned wanted = NO_COUNTER;
@@ -332,9 +330,8 @@ void profi_counters_start(const struct profi_counter_source *from, const char *l
 		return;
 	}
 	hook_place = profi_hooks_place(id);
-	source = from;
 	profi_observe(&observer);
-	source->start(names, profi_registry.counter_count);
+	profi_counter_source.start(names, profi_registry.counter_count);
 	if (wanted != NO_COUNTER)
 		choose_flops(wanted);
 }

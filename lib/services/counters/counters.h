@@ -32,6 +32,9 @@ struct profi_counter_source {
 	void (*finish)(void *state);
 };
 
+/* The build gives exactly one, which PAPI's feature starts. */
+extern const struct profi_counter_source profi_counter_source PROF_IMPL_HIDDEN;
+
 /* For the source: a problem, which names the counter and gives the reason. */
 void profi_counter_unavailable(unsigned counter, const char *why);
 
@@ -39,7 +42,6 @@ void profi_counter_unavailable(unsigned counter, const char *why);
 const char *profi_counters_check(const char *list);
 
 /* As an observer is configured. The second list is empty, or names the counter of flops. */
-void profi_counters_start(const struct profi_counter_source *from, const char *list,
-			  const char *flops);
+void profi_counters_start(const char *list, const char *flops);
 
 #endif

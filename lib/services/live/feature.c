@@ -110,7 +110,7 @@ static void show_registry(void)
 		PROF_IMPL_STORE(root->generation, root->generation + 1);
 	}
 	PROF_IMPL_STORE(root->rank, profi_registry.rank);
-	PROF_IMPL_STORE(root->ranks, profi_job_ranks());
+	PROF_IMPL_STORE(root->ranks, PROFI_LOAD(profi_job.ranks));
 	show_clock(root);
 	if (!profi_live.error)
 		show_lists(root);

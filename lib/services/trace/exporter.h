@@ -77,7 +77,7 @@ extern struct profi_trace_settings {
 /* The bytes that this process may fill: the ranks of a job share the cap equally. */
 static inline uint64_t profi_trace_share(void)
 {
-	return profi_trace.max_bytes / profi_max(profi_job_ranks(), 1);
+	return profi_trace.max_bytes / profi_max(PROFI_LOAD(profi_job.ranks), 1);
 }
 
 #endif

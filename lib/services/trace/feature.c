@@ -13,7 +13,6 @@
 #include "core/process/outputs.h"
 #include "core/record/sync.h"
 #include "core/snapshot/snapshot.h"
-#include "core/state/configure.h"
 #include "services/trace/exporter.h"
 #include "services/trace/file.h"
 #include "services/trace/observer.h"
@@ -167,12 +166,10 @@ static void write_trace(struct profi_profile *profile, struct profi_link *link)
 /* A child that only went on to do something else leaves no trace. */
 static bool is_idle_child(const struct profi_profile *profile)
 {
-	const struct profi_row *rows = profile->rows.items;
-
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		if (rows[i].values[PROFI_CALLS].count || rows[i].values[PROFI_DEVICE_CALLS].count)
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		if (row->values[PROFI_CALLS].count || row->values[PROFI_DEVICE_CALLS].count)
 			return false;
-	return profi_registry.forked || profi_is_under_run();
+	return profi_registry.forked || profi_registry.is_under_run;
 }
 
 static void conclude_alone(struct profi_profile *profile)

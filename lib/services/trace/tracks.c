@@ -242,11 +242,10 @@ static const char *detail_of(const struct profi_profile *profile, const struct p
 static uint32_t bins_per_step(const struct profi_profile *profile,
 			      const struct profi_series *series, uint64_t room)
 {
-	const struct profi_track *tracks = series->tracks.items;
 	uint64_t step_cost = 1;
 
-	for (uint32_t i = 0; i < series->tracks.count; i++) {
-		const char *name = detail_of(profile, &tracks[i]);
+	PROFI_EACH_ITEM (const struct profi_track, track, series->tracks) {
+		const char *name = detail_of(profile, track);
 
 		step_cost += profi_trace.exporter->bytes.value +
 			     (name ? profi_trace.exporter->name_bytes(name) : 0);
