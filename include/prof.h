@@ -25,6 +25,8 @@ typedef int32_t prof_stage_t;
 #define PROF_INFO_OPEN 2U      /* a call has not finished */
 #define PROF_INFO_MISUSED 4U   /* the STARTs and STOPs of this name did not match */
 #define PROF_INFO_TORN 8U      /* read in mid-update: the figures may disagree by a call */
+#define PROF_INFO_BOUNDED 16U  /* wall_s may be over 10% more, so rates may be less */
+#define PROF_INFO_PARTIAL 32U  /* it lacks the work of a parallel region that prof could not see */
 
 /* Times are in seconds; a figure that needs a call is NaN without one. Grows at the end only. */
 struct prof_perf_info {
@@ -61,7 +63,7 @@ struct prof_perf_info {
 	uint64_t io_bytes_read;
 	uint64_t io_bytes_written;
 	double mpi_time_s;
-	double min_rank_s; /* a rank's time is that of its longest thread */
+	double min_rank_s; /* a rank's time is its wall time */
 	double mean_rank_s;
 	double max_rank_s;
 	double imbalance; /* max_rank_s / mean_rank_s */
@@ -73,6 +75,7 @@ struct prof_perf_info {
 	double memory_growth_bytes;
 	uint64_t untimed_calls; /* under a budget; their time is an estimate */
 	double time_error_s;    /* half the width of a 95% interval about time_s */
+	double wall_s; /* in which at least one thread was in it; over ranks, the longest */
 };
 
 /* Bits for prof_mark_thread(). */

@@ -28,6 +28,8 @@ module prof
   integer(c_int64_t), parameter, public :: PROF_INFO_OPEN = 2
   integer(c_int64_t), parameter, public :: PROF_INFO_MISUSED = 4
   integer(c_int64_t), parameter, public :: PROF_INFO_TORN = 8
+  integer(c_int64_t), parameter, public :: PROF_INFO_BOUNDED = 16
+  integer(c_int64_t), parameter, public :: PROF_INFO_PARTIAL = 32
 
   integer(c_int), parameter, public :: PROF_THREAD_WORKER = 1
   integer(c_int), parameter, public :: PROF_THREAD_THROTTLED = 2
@@ -79,6 +81,7 @@ module prof
     real(c_double) :: memory_growth_bytes
     integer(c_int64_t) :: untimed_calls
     real(c_double) :: time_error_s
+    real(c_double) :: wall_s
   end type
 
   ! Room for a name and its NUL. Only a long one takes the heap.

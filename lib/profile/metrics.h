@@ -62,6 +62,9 @@ enum {
  * prof_perf_info. Metrics of the tree come first, those that are not stored come last, and each
  * comes after any that it names.
  *
+ * OVERLAP_TIME is the part of TIME that other calls had covered already, and OVERLAP_DOUBT how much
+ * less that may be. They add up over threads, and become WALL when a process is sealed.
+ *
  * RUNS_MEAN is 0 in a profile of one run. Of several, whose numbers of ranks may differ, it is the
  * sum of their MEAN_RANK, and stands for that. FILTERED is the self time of events left out.
  */
@@ -72,6 +75,9 @@ enum {
 	X(TIME, "time_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(time_s)) \
 	X(SELF, "self_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(self_s)) \
 	X(MAX_THREAD, "max_thread_s", NS, MAX, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(max_thread_s)) \
+	X(WALL, "wall_s", NS, MAX, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(wall_s)) \
+	X(OVERLAP_TIME, "overlap_s", NS, SUM, 0, NOTHING, 0, NOWHERE) \
+	X(OVERLAP_DOUBT, "overlap_doubt_s", NS, SUM, 0, NOTHING, 0, NOWHERE) \
 	X(THREADS, "threads", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE, AT(threads)) \
 	X(FLOPS, "flops", REAL, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(flops)) \
 	X(BYTES, "bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(bytes)) \
@@ -104,13 +110,13 @@ enum {
 	NODE(MEMORY_GROWTH, "memory_growth_bytes", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth_bytes)) \
 	X(UNTIMED_CALLS, "untimed_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(untimed_calls)) \
 	X(TIME_ERROR, "time_error_s", SECONDS, QUADRATURE, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(time_error_s)) \
-	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
+	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_WALL, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
 	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \
 	X(RUNS_MEAN, "runs_mean_s", NS, SUM, 0, NOTHING, 0, NOWHERE) \
 	X(FILTERED, "filtered_s", NS, SUM, 0, NOTHING, PROFI_IN_STAGE | PROFI_SPARSE, NOWHERE) \
 	X(MEAN_RANK, "mean_rank_s", NS, RANK_MEAN, PROFI_RANK_TIME, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(mean_rank_s)) \
-	X(MAX_RANK, "max_rank_s", NS, SAME, PROFI_MAX_THREAD, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(max_rank_s)) \
+	X(MAX_RANK, "max_rank_s", NS, SAME, PROFI_WALL, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(max_rank_s)) \
 	X(IMBALANCE, "imbalance", REAL, IMBALANCE, PROFI_RANK_TIME, RANK_TIME, PROFI_IN_ROWS | PROFI_SPREAD, AT(imbalance)) \
 	X(P50, "p50_s", NS, QUANTILE, 50, CALLS, PROFI_IN_EVENT, AT(p50_s)) \
 	X(P90, "p90_s", NS, QUANTILE, 90, CALLS, PROFI_IN_EVENT, AT(p90_s)) \

@@ -27,8 +27,14 @@ struct profi_row {
 	struct profi_histogram durations_ns;
 };
 
-/* In a path's flags: other threads did some of its work, which its ancestors' figures leave out. */
+/* In a path's flags: some of its time is other threads', which its ancestors' time leaves out. */
 #define PROFI_PATH_WORKERS 0x100U
+
+/* In any flags: it was stored without a wall time, so the longest thread's stands in for that. */
+#define PROFI_LACKS_WALL 0x200U
+
+/* Until a process is sealed: one thread's calls may overlap each other, as spans do. */
+#define PROFI_MAY_OVERLAP 0x400U
 
 /* One path of a stage's call tree. A parent comes before its children, and shares their stage. */
 struct profi_path {
@@ -214,6 +220,9 @@ void profi_row_seal_run(struct profi_row *row);
 /* Makes the sum of one thread's calls a row of one thread, and that of threads one of a rank. */
 void profi_row_seal_thread(struct profi_row *row);
 void profi_row_seal_rank(struct profi_row *row, uint32_t rank);
+
+/* The part of the latter that a path needs too. */
+void profi_seal_wall(union profi_value *values, uint32_t *flags);
 
 /* Fills the first size bytes. Members that this version does not know are 0. */
 struct prof_perf_info;

@@ -41,9 +41,9 @@ static union profi_value derive(const struct profi_row *row, const struct profi_
 		return (union profi_value){(values[metric->argument].count + ranks / 2) / ranks};
 	case PROFI_RULE_IMBALANCE:
 		if (values[PROFI_RUNS_MEAN].count)
-			return (union profi_value){.real = (double)values[PROFI_MAX_THREAD].count /
+			return (union profi_value){.real = (double)values[PROFI_WALL].count /
 							   (double)values[PROFI_RUNS_MEAN].count};
-		return (union profi_value){.real = (double)values[PROFI_MAX_THREAD].count *
+		return (union profi_value){.real = (double)values[PROFI_WALL].count *
 						   (double)ranks /
 						   (double)values[metric->argument].count};
 	default:
@@ -94,12 +94,28 @@ void profi_row_seal_thread(struct profi_row *row)
 	row->values[PROFI_MIN_THREAD] = row->values[PROFI_TIME];
 }
 
+void profi_seal_wall(union profi_value *values, uint32_t *flags)
+{
+	uint64_t time = values[PROFI_TIME].count, overlap = values[PROFI_OVERLAP_TIME].count;
+	uint64_t most = profi_since(time, profi_since(overlap, values[PROFI_OVERLAP_DOUBT].count));
+	uint64_t wall = *flags & PROFI_LACKS_WALL ? 0 : profi_since(time, overlap);
+
+	if (!(*flags & PROFI_MAY_OVERLAP))
+		wall = profi_max(wall, values[PROFI_MAX_THREAD].count);
+	if (!(*flags & PROFI_LACKS_WALL) && profi_since(most, wall) > wall / 10)
+		*flags |= PROF_INFO_BOUNDED;
+	*flags &= ~PROFI_MAY_OVERLAP;
+	values[PROFI_WALL].count = wall;
+	values[PROFI_OVERLAP_TIME].count = values[PROFI_OVERLAP_DOUBT].count = 0;
+}
+
 void profi_row_seal_rank(struct profi_row *row, uint32_t rank)
 {
+	profi_seal_wall(row->values, &row->flags);
 	row->values[PROFI_RANKS].count = 1;
 	row->values[PROFI_SLOWEST_RANK].count = rank;
-	row->values[PROFI_RANK_TIME] = row->values[PROFI_MAX_THREAD];
-	row->values[PROFI_MIN_RANK] = row->values[PROFI_MAX_THREAD];
+	row->values[PROFI_RANK_TIME] = row->values[PROFI_WALL];
+	row->values[PROFI_MIN_RANK] = row->values[PROFI_WALL];
 }
 
 void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info, size_t size)

@@ -11,6 +11,7 @@ static const struct {
 } words[] = {
 	{PROF_INFO_ESTIMATED, "estimated"}, {PROF_INFO_OPEN, "open"},
 	{PROF_INFO_MISUSED, "misused"},     {PROF_INFO_TORN, "torn"},
+	{PROF_INFO_BOUNDED, "bounded"},     {PROF_INFO_PARTIAL, "partial"},
 	{PROFI_PATH_WORKERS, "workers"},
 };
 

@@ -292,6 +292,7 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 	const struct profi_registry *registry = view->registry;
 	struct profi_run *run = profi_profile_run(profile, registry->run_id);
 	struct profi_row *rows = profile->rows.items;
+	struct profi_path *paths = profile->paths.items;
 	uint64_t paused_ticks = registry->paused_ticks;
 
 	if (!run)
@@ -309,6 +310,8 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 		if (profi_row_has_partial_counter(profile, &rows[i]))
 			rows[i].flags |= PROF_INFO_ESTIMATED;
 	}
+	for (uint32_t i = 0; i < profile->paths.count; i++)
+		profi_seal_wall(paths[i].values, &paths[i].flags);
 	return describe_events(registry, profile);
 }
 
