@@ -16,6 +16,13 @@
 /* Handles are positive, and mean the same on every thread and in every shared object. */
 typedef int32_t prof_event_t;
 typedef int32_t prof_stage_t;
+typedef int32_t prof_place_t; /* 0 is none */
+
+/* A call that has begun, and that any thread may end. Its members are prof's own. */
+typedef struct {
+	uint64_t prof_impl_start;
+	prof_place_t prof_impl_place;
+} prof_span_t;
 
 #define PROF_STAGE_CURRENT (-1) /* the calling thread's stage */
 #define PROF_STAGE_ALL (-2)     /* the sum over stages */
@@ -123,6 +130,14 @@ extern "C" {
 prof_event_t prof_event(const char *name);
 const char *prof_event_name(prof_event_t event);
 prof_stage_t prof_stage(const char *name);
+
+/* prof_set_place(3) */
+prof_place_t prof_get_place(void);
+int prof_set_place(prof_place_t place);
+
+/* prof_span_begin(3) */
+int prof_span_begin(const char *name, prof_span_t *span);
+int prof_span_end(prof_span_t *span);
 
 /* prof_init(3) */
 int prof_init(int *argc, char ***argv);

@@ -34,9 +34,10 @@ struct prof_impl_node {
 	uint64_t latest;  /* a double: ticks + 1 of the one call that is in no bucket yet */
 	uint64_t *buckets;
 	uint64_t open_flops; /* a double */
-	uint64_t open_bytes;
+	uint64_t due_ticks;  /* a call that would take total_ticks past this ends in the library */
 	uint32_t first_bucket;
 	uint32_t bucket_count;
+	uint64_t open_bytes;
 	struct prof_impl_node *successor; /* the node that the event used after this one, or NULL */
 };
 

@@ -104,7 +104,7 @@ int profi_walk_sized(prof_walk_fn visit, void *arg, size_t size)
 	for (uint32_t i = 0; i < profile.rows.count && !result; i++) {
 		const struct profi_row *row = (const struct profi_row *)profile.rows.items + i;
 
-		if (row->kind != PROFI_ROW_EVENT)
+		if (row->kind != PROFI_ROW_EVENT || !row->values[PROFI_THREADS].count)
 			continue;
 		profi_row_to_info(row, info, size);
 		/* The callback is the program's code, and runs in the program's own state. */

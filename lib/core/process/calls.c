@@ -4,6 +4,7 @@
 
 #include "base/guard.h"
 #include "core/process/answers.h"
+#include "core/process/handover.h"
 #include "core/process/life.h"
 #include "core/process/merge.h"
 #include "core/process/reporting.h"

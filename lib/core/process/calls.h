@@ -18,6 +18,10 @@
 	X(prof_event_t, event, (const char *name), (name)) \
 	X(const char *, event_name, (prof_event_t event), (event)) \
 	X(prof_stage_t, stage, (const char *name), (name)) \
+	X(prof_place_t, get_place, (void), ()) \
+	X(int, set_place, (prof_place_t place), (place)) \
+	X(int, span_begin, (const char *name, prof_span_t *span), (name, span)) \
+	X(int, span_end, (prof_span_t *span), (span)) \
 	X(int, init, (int *argc, char ***argv), (argc, argv)) \
 	X(int, finalize, (void), ()) \
 	X(int, set, (const char *name, const char *value), (name, value)) \
@@ -70,8 +74,6 @@
 	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
 	X(void, ticket_record, (struct prof_impl_log *self, struct profi_ticket *ticket, uint64_t ticks, \
 				enum profi_call_kind kind)) \
-	X(void, ticket_start, (struct prof_impl_log *self, const struct profi_ticket *ticket, \
-			       prof_event_t event)) \
 	X(void, ticket_close, (struct profi_ticket *ticket)) \
 	X(uint64_t, read_clock, (void)) \
 	X(int, device_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \

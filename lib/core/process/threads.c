@@ -7,12 +7,14 @@
 
 #include "base/guard.h"
 #include "base/system.h"
+#include "core/record/guests.h"
 #include "core/record/hooks.h"
 #include "core/record/misuse.h"
 #include "core/record/stacks.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"
 #include "core/record/visits.h"
+#include "core/record/wall.h"
 #include "core/snapshot/retired.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
@@ -100,6 +102,8 @@ static void thread_exits(void *value)
 	profi_log_sync(log);
 	profi_report_left_open(log, "its thread", false);
 	profi_stop_all(log);
+	profi_place_go(log, NULL);
+	profi_wall_settle(log, true);
 	PROFI_TELL(thread_ends, (log));
 	profi_set_own_log(NULL);
 	if (log == profi_registry.main_log)
@@ -226,6 +230,8 @@ void profi_threads_after_fork(void)
 	log->thread_number = 0;
 	log->thread_id = profi_thread_id();
 	profi_log_abandon_calls(log);
+	log->guest = NULL;
+	log->place = NULL;
 	/* There is no thread left to follow, so it holds that stage itself. */
 	if (!was_main && !log->stage_stack.depth && followed->id != PROFI_MAIN_STAGE)
 		profi_stack_push(log, &log->stage_stack, followed, 0, NULL, 0);

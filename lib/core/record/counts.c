@@ -46,7 +46,7 @@ void profi_counts_finish(struct profi_log *log, struct profi_node *node)
 	for (; counts->marked; counts->marked &= counts->marked - 1) {
 		unsigned id = (unsigned)__builtin_ctz(counts->marked);
 
-		if (below->event)
+		if (below->parent)
 			add_open(log, below, id, counts->open[id]);
 		prof_impl_add(&counts->total[id], counts->open[id]);
 		PROF_IMPL_STORE(counts->open[id], 0);

@@ -11,7 +11,7 @@ void profi_counts_add(struct profi_log *log, enum profi_count id, uint64_t amoun
 /* Adds the open call's counts to its node, and hands them down. */
 void profi_counts_finish(struct profi_log *log, struct profi_node *node);
 
-/* Adds what a frame above holds to a call that ends under it. */
+/* Adds what a frame above holds to a call that ends under it, or a guest to an ancestor. */
 void profi_counts_share(struct profi_log *log, struct profi_node *node,
 			const struct profi_node *above);
 

@@ -70,8 +70,7 @@ int profi_device_open(struct prof_impl_log *self, prof_event_t event, struct pro
 	if (error)
 		return error;
 	ticket->opened_ns = profi_observers.hear_calls ? profi_monotonic_ns() : 0;
-	if (((log->has_overlapped || log->has_grafted) && !list_nodes(ticket)) ||
-	    !make_sums(ticket)) {
+	if ((log->has_overlapped && !list_nodes(ticket)) || !make_sums(ticket)) {
 		profi_problem_no_memory(ticket->event->text);
 		profi_ticket_close(ticket);
 		return -ENOMEM;

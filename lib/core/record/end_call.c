@@ -3,6 +3,7 @@
 
 #include "core/record/budget.h"
 #include "core/record/counts.h"
+#include "core/record/wall.h"
 #include "core/state/observer.h"
 
 PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)
@@ -41,7 +42,7 @@ PROFI_IN_CALLER void hand_down_work(struct profi_node *node, double flops_above,
 	double flops = prof_impl_real(node->head.open_flops);
 	uint64_t bytes = node->head.open_bytes;
 
-	if (PROF_IMPL_LIKELY(below->event != NULL)) {
+	if (PROF_IMPL_LIKELY(below->parent != NULL)) {
 		below->head.key |= PROF_IMPL_KEY_WORK;
 		prof_impl_add_real(&below->head.open_flops, flops);
 		prof_impl_add(&below->head.open_bytes, bytes);
@@ -157,7 +158,7 @@ static inline void clear_marks(struct profi_log *log, struct profi_node *node)
 		PROF_IMPL_STORE(node->moved_ticks, 0);
 		PROF_IMPL_STORE(node->call_reentries, 0);
 		PROF_IMPL_STORE(node->head.below, &node->parent->head);
-		if (PROFI_LOAD(node->event->off))
+		if (PROFI_LOAD(node->event->off) && log->head.cache[node->event->id] == &node->head)
 			log->head.cache[node->event->id] = &profi_no_node.head;
 	}
 	if (node->head.key & PROFI_KEY_ESTIMATED && !node->head.skips)
@@ -199,6 +200,8 @@ static uint64_t end_timed_call(struct profi_log *log, struct profi_node *node, u
 				profi_budget_note(log, node, profi_node_of(below),
 						  (struct profi_timed_call){ticks, self_ticks});
 	}
+	if (head->total_ticks > PROFI_LOAD(head->due_ticks))
+		profi_wall_tell(log, node, ticks, now);
 	prof_impl_add(&head->sequence, 1);
 	clear_marks(log, node);
 	if (stepped_back)

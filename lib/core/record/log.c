@@ -101,6 +101,12 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	head->open_flops = head->open_bytes = 0;
 	node->reentries = node->moved_ticks = node->bytes = 0;
 	node->flops = (struct profi_flops){0};
+	node->credit = (struct profi_credit){0};
+	node->is_partial = false;
+	if (node->sharing) {
+		memset(node->sharing->overlaps, 0, sizeof node->sharing->overlaps);
+		node->sharing->told_ticks = node->sharing->since_ticks = head->due_ticks = 0;
+	}
 	if (node->counts)
 		*node->counts = (struct profi_counts){0};
 	if (node->device)

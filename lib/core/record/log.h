@@ -8,6 +8,7 @@
 
 #include "core/record/charges.h"
 #include "core/record/usual_stop.h"
+#include "core/state/places.h"
 #include "core/state/registry.h"
 
 enum {
@@ -108,10 +109,34 @@ struct profi_estimate {
 	double deferred_ticks; /* owed only if the calls become short again soon */
 };
 
+/* What a node keeps once its event is shared. Under the node's sequence. wall.c explains it. */
+struct profi_sharing {
+	struct profi_wall *walls[PROFI_WALL_LEVELS];
+	struct profi_overlap overlaps[PROFI_WALL_LEVELS];
+	uint64_t told_ticks;  /* the part of the node's total that is in the walls */
+	uint64_t since_ticks; /* when the calls that are not began, at the earliest; 0 if unknown */
+	bool may_overlap;     /* its own calls may, as spans do */
+	bool is_listed;
+	struct profi_node *next_listed; /* among those that may have calls to tell of */
+};
+
+/* The flops that this thread has done for another's calls. Its other work goes in the usual sums.
+ */
+struct profi_credit {
+	uint64_t flops;    /* a double */
+	uint32_t zeroings; /* they are void unless this is what has been asked */
+	bool is_used;
+};
+
+/*
+ * A guest is a node with a parent and no event. While a thread works at another's place, it is the
+ * bottom of the stack in place of the stage's root, and gathers the work for its ancestors. Those
+ * copy the place's path, and are not open.
+ */
 struct profi_node {
 	_Alignas(64) struct prof_impl_node head;
 	struct profi_node *parent; /* in the tree; a stage's root has none */
-	struct profi_name *event;  /* NULL in a stage's root */
+	struct profi_name *event;  /* NULL in a stage's root, and in a guest */
 	uint64_t reentries;
 	uint64_t call_reentries; /* those of the open call */
 	uint64_t open_reentries; /* those still to be stopped */
@@ -132,6 +157,9 @@ struct profi_node {
 	struct profi_counter_sum *counters; /* one for each counter */
 	struct profi_node_figures *figures;
 	struct profi_estimate *estimate;
+	struct profi_sharing *sharing;
+	struct profi_place *place; /* NULL until it is asked for */
+	struct profi_credit credit;
 	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
 	struct profi_timeline_frame *timeline_frame; /* the observer's own, as is the cost */
@@ -142,7 +170,9 @@ struct profi_node {
 	uint32_t number; /* in order of creation, from 0 */
 	uint32_t timeline_cost;
 	uint16_t depth;
-	bool is_grafted; /* a call has started here under another thread's event */
+	bool is_grafted; /* its time is not its parent's thread's */
+	bool is_partial; /* any thread sets it, under the lock */
+	bool is_timed;   /* a call has been prepared for it */
 	bool is_torn;    /* only in a copy that was made from a live file */
 };
 
@@ -228,7 +258,13 @@ struct profi_log {
 	struct profi_node **index; /* by parent, event and stage; at most half full */
 	uint32_t index_mask;
 	bool has_overlapped;
-	bool has_grafted;
+
+	struct profi_node *guest; /* NULL unless it works at a place inside an event */
+	const struct profi_place *place;
+	struct profi_node **guests; /* by the id of a place */
+	uint32_t guest_count;
+	struct profi_node *listed; /* see struct profi_sharing */
+	uint64_t paid_ticks;       /* until when telling the walls has used up its share of time */
 
 	uint32_t stage_count;
 	struct profi_stage_log **stages; /* by id */
@@ -281,6 +317,12 @@ static inline struct profi_node *profi_top(const struct profi_log *log)
 static inline struct profi_node *profi_below(const struct profi_node *node)
 {
 	return profi_node_of(PROFI_LOAD(node->head.below));
+}
+
+/* The nearest ancestor that has an event, or else the stage's root. */
+static inline struct profi_node *profi_caller(const struct profi_node *node)
+{
+	return node->parent->event || !node->parent->parent ? node->parent : node->parent->parent;
 }
 
 /* For the log's own thread. NULL if the event is not open there. */

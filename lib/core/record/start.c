@@ -21,14 +21,11 @@ static inline void reenter(const struct profi_log *log, struct profi_node *node)
 
 /* The caller reads the clock last, so that the call is not charged for any of this. */
 static inline struct profi_node *prepare_call(struct profi_log *log, struct profi_name *event,
-					      const struct profi_node *under, const char *file,
-					      int line)
+					      const char *file, int line)
 {
 	struct profi_node *last = profi_node_of(log->head.cache[event->id]), *node = last;
 
-	if (PROF_IMPL_UNLIKELY(under) && !profi_top(log)->event)
-		node = profi_tree_graft(log, event, under);
-	else if (node->head.below != log->head.top || node->head.stage != log->head.stage)
+	if (node->head.below != log->head.top || node->head.stage != log->head.stage)
 		node = profi_tree_node(log, event, file, line);
 	if (node)
 		log->head.cache[event->id] = &node->head;
@@ -62,10 +59,8 @@ static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
 }
 
 /* The callbacks may do anything to the log, even start this event, so they run first. */
-__attribute__((noinline)) static prof_event_t start_with_hooks(struct profi_log *log,
-							       struct profi_name *event,
-							       const struct profi_node *under,
-							       const char *file, int line)
+__attribute__((noinline)) static prof_event_t
+start_with_hooks(struct profi_log *log, struct profi_name *event, const char *file, int line)
 {
 	struct profi_hook_frame frame;
 	struct profi_node *node;
@@ -76,7 +71,7 @@ __attribute__((noinline)) static prof_event_t start_with_hooks(struct profi_log 
 	if (node)
 		reenter(log, node);
 	else
-		node = prepare_call(log, event, under, file, line);
+		node = prepare_call(log, event, file, line);
 	if (node && !keep_hook_frame(log, node, &frame))
 		profi_problem(PROFI_OUT_OF_MEMORY, event->text, file, line,
 			      "hooks were told of the end too early, for want of memory");
@@ -87,10 +82,17 @@ __attribute__((noinline)) static prof_event_t start_with_hooks(struct profi_log 
 	return event->id;
 }
 
-__attribute__((noinline)) prof_event_t profi_start_under(struct prof_impl_log *self,
-							 prof_event_t event,
-							 const struct profi_node *under,
-							 const char *file, int line)
+/* To start it again is then a re-entry, which must not count its work twice. */
+static bool is_open_at_place(const struct profi_log *log, const struct profi_name *event)
+{
+	for (const struct profi_node *node = log->guest; node; node = node->parent)
+		if (node->event == event)
+			return true;
+	return false;
+}
+
+__attribute__((noinline)) static prof_event_t
+start_in_general(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
 	struct profi_name *name;
@@ -108,12 +110,12 @@ __attribute__((noinline)) prof_event_t profi_start_under(struct prof_impl_log *s
 	} else if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
 		log->slotless_starts++;
 		profi_problem_no_memory(name->text);
-	} else if (log->paused || PROFI_LOAD(name->off)) {
+	} else if (log->paused || PROFI_LOAD(name->off) || is_open_at_place(log, name)) {
 		log->slots[event].unrecorded++;
 	} else if (log->hooks.want_events && !log->hooks.running) {
-		return start_with_hooks(log, name, under, file, line);
+		return start_with_hooks(log, name, file, line);
 	} else {
-		node = prepare_call(log, name, under, file, line);
+		node = prepare_call(log, name, file, line);
 		if (node)
 			open_call(log, node);
 	}
@@ -124,7 +126,7 @@ __attribute__((noinline)) prof_event_t profi_start_under(struct prof_impl_log *s
 prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
 {
 	if ((uint32_t)event >= prof_impl_gate(self) || !self->cache[event]->start_ticks)
-		return profi_start_under(self, event, NULL, file, line);
+		return start_in_general(self, event, file, line);
 	reenter(profi_log_of(self), profi_node_of(self->cache[event]));
 	return event;
 }

@@ -11,9 +11,4 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
 			      int line);
 
-/* If the thread has no event open, the call goes under a copy of that node's path. It may be NULL.
- */
-prof_event_t profi_start_under(struct prof_impl_log *self, prof_event_t event,
-			       const struct profi_node *under, const char *file, int line);
-
 #endif

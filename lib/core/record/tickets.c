@@ -6,9 +6,9 @@
 
 #include "core/record/budget.h"
 #include "core/record/end_call.h"
-#include "core/record/start.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
+#include "core/record/wall.h"
 #include "core/state/lookup.h"
 
 int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)
@@ -17,9 +17,8 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 	struct profi_name *name = profi_resolve(&profi_registry.events, event, NULL, 0);
 	struct profi_node *own = NULL;
 
+	*ticket = (struct profi_ticket){0};
 	profi_log_sync(log);
-	/* The pause may be over by the time that another thread starts a call there. */
-	*ticket = (struct profi_ticket){.innermost = profi_top(log)};
 	if (!name || log->paused)
 		return name ? -EAGAIN : -EINVAL;
 	/* An event that is open already counts the time, as it would for a re-entry. */
@@ -61,15 +60,17 @@ uint64_t profi_read_clock(void)
 }
 
 /* The call goes on the stack for an instant, and ends there like any other. */
-static void record(struct profi_log *log, struct profi_node *node, uint64_t ticks,
-		   enum profi_call_kind kind)
+void profi_record_call(struct profi_log *log, struct profi_node *node, uint64_t ticks,
+		       enum profi_call_kind kind)
 {
 	struct profi_node *top = profi_top(log);
 	uint64_t now = profi_now();
 	/* A reset or a fork restarts it, as it does an open call. */
 	uint64_t start = profi_max(profi_since(now, ticks), PROFI_LOAD(profi_registry.begin_ticks));
 
-	if (kind != PROFI_CALL_OVERLAPPING)
+	if (kind == PROFI_CALL_OVERLAPPING)
+		profi_wall_watch_overlapping(log, node);
+	else
 		start = profi_max(start, top->head.start_ticks);
 	profi_budget_exempt(node);
 	if (kind != PROFI_CALL_NESTED) {
@@ -100,14 +101,6 @@ void profi_ticket_record(struct prof_impl_log *self, struct profi_ticket *ticket
 			node = profi_tree_place(log, ticket->event);
 	}
 	if (node)
-		record(log, node, ticks, kind);
+		profi_record_call(log, node, ticks, kind);
 	profi_ticket_close(ticket);
-}
-
-void profi_ticket_start(struct prof_impl_log *self, const struct profi_ticket *ticket,
-			prof_event_t event)
-{
-	bool is_own = ticket->own && ticket->event->id == event;
-
-	profi_start_under(self, event, is_own ? ticket->own->parent : ticket->innermost, NULL, 0);
 }

@@ -2,7 +2,7 @@
 /*
  * For modules: calls that a START and a STOP on top of the thread's stack cannot describe. A ticket
  * is the place in the tree that a call would take if it started now. Any thread may then use it to
- * record a whole call, to start one there, or to charge device work.
+ * record a whole call, or to charge device work.
  */
 #ifndef PROFI_TICKETS_H
 #define PROFI_TICKETS_H
@@ -44,11 +44,8 @@ void profi_ticket_record(struct prof_impl_log *self, struct profi_ticket *ticket
 			 enum profi_call_kind kind);
 uint64_t profi_read_clock(void);
 
-/*
- * A START, which a usual STOP ends. If the thread has no event open, the tree shows the call in the
- * ticket's place, or under it if it is of another event. It adds nothing to the calls around that.
- */
-void profi_ticket_start(struct prof_impl_log *self, const struct profi_ticket *ticket,
-			prof_event_t event);
+/* The same for the core, on a closed node of the calling thread's log. */
+void profi_record_call(struct profi_log *log, struct profi_node *node, uint64_t ticks,
+		       enum profi_call_kind kind);
 
 #endif

@@ -2,12 +2,13 @@
 #include "core/record/tree.h"
 
 #include "base/hash.h"
+#include "core/record/wall.h"
+#include "core/state/observer.h"
 #include "core/state/problems.h"
 
 enum {
 	FIRST_INDEX_SIZE = 64,
 	MAX_CLOSED_ANCESTORS = 8,
-	MAX_GRAFTED_PATH = 256, /* under a deeper one, a worker's call is a root */
 };
 
 static struct profi_node **index_slot(const struct profi_log *log, const struct profi_node *parent,
@@ -46,50 +47,58 @@ static bool make_room(struct profi_log *log, uint32_t node_count)
 	log->index = index;
 	log->index_mask = size - 1;
 	for (struct profi_node *node = log->newest_node; node; node = node->older)
-		*index_slot(log, node->parent, node->event, node->head.stage) = node;
+		if (node->event)
+			*index_slot(log, node->parent, node->event, node->head.stage) = node;
 	return true;
 }
 
+/* Without an event it is a guest. */
 static struct profi_node *add(struct profi_log *log, struct profi_node *parent,
-			      struct profi_name *event, const char *file, int line)
+			      struct prof_impl_stage *stage, struct profi_name *event,
+			      const char *file, int line)
 {
 	uint32_t number = log->newest_node ? log->newest_node->number + 1 : 0;
-	struct profi_slot *slot = &log->slots[event->id];
+	struct profi_slot *slot = event ? &log->slots[event->id] : NULL;
+	const char *text = (event ? event : parent->event)->text;
 	struct profi_node *node;
 
 	if (parent->depth == PROFI_MAX_DEPTH) {
-		profi_problem(PROFI_DEPTH_LIMIT, event->text, file, line,
+		profi_problem(PROFI_DEPTH_LIMIT, text, file, line,
 			      "%d events are open already; the call is dropped", PROFI_MAX_DEPTH);
 		return NULL;
 	}
 	if (number == PROFI_MAX_NODES) {
-		profi_problem(PROFI_TREE_LIMIT, event->text, file, line,
+		profi_problem(PROFI_TREE_LIMIT, text, file, line,
 			      "the thread's call tree has %d paths already; the call is dropped",
 			      PROFI_MAX_NODES);
 		return NULL;
 	}
 	node = make_room(log, number) ? profi_arena_take(&log->arena, sizeof *node) : NULL;
 	if (!node) {
-		profi_problem_no_memory(event->text);
+		profi_problem_no_memory(text);
 		return NULL;
 	}
 	*node = (struct profi_node){
 		.head = {.below = &parent->head,
-			 .stage = log->head.stage,
-			 .key = (uint32_t)event->id,
-			 .min_ticks = UINT64_MAX},
+			 .stage = stage,
+			 .key = event ? (uint32_t)event->id : PROFI_KEY_SLOW,
+			 .min_ticks = UINT64_MAX,
+			 .due_ticks = UINT64_MAX},
 		.parent = parent,
 		.event = event,
 		.older = log->newest_node,
-		.same_event = slot->nodes,
+		.same_event = slot ? slot->nodes : NULL,
 		.file = file ? profi_names_get(&profi_registry.texts, file) : NULL,
 		.line = line,
 		.number = number,
 		.depth = (uint16_t)(parent->depth + 1),
+		.is_grafted = parent->parent && !parent->event,
 	};
-	*index_slot(log, parent, event, log->head.stage) = node;
 	PROF_IMPL_STORE(log->newest_node, node);
-	PROF_IMPL_STORE(slot->nodes, node);
+	if (slot) {
+		*index_slot(log, parent, event, stage) = node;
+		PROF_IMPL_STORE(slot->nodes, node);
+	}
 	return node;
 }
 
@@ -121,7 +130,7 @@ new_path(struct profi_log *log, struct profi_name *event, const char *file, int 
 	struct profi_node *node = parent == top ? NULL : find(log, parent, event);
 
 	if (!node)
-		node = add(log, parent, event, file, line);
+		node = add(log, parent, log->head.stage, event, file, line);
 	if (node && parent != top)
 		profi_node_move(node, top, 0);
 	return node;
@@ -132,7 +141,14 @@ struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *eve
 {
 	struct profi_node *node = find(log, profi_top(log), event);
 
-	return node ? node : new_path(log, event, file, line);
+	if (!node)
+		node = new_path(log, event, file, line);
+	if (node && !node->is_timed) {
+		profi_wall_watch(log, node);
+		if (!node->parent->parent && log != profi_registry.main_log)
+			PROFI_TELL(works_alone, (log));
+	}
+	return node;
 }
 
 struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *event)
@@ -150,44 +166,18 @@ struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *ev
 	return node;
 }
 
-static struct profi_node *find_or_add(struct profi_log *log, struct profi_node *parent,
-				      struct profi_name *event)
+struct profi_node *profi_tree_child(struct profi_log *log, struct profi_node *parent,
+				    struct prof_impl_stage *stage, struct profi_name *event)
 {
-	struct profi_node *node = find(log, parent, event);
+	struct profi_node *node =
+		event && log->index ? *index_slot(log, parent, event, stage) : NULL;
 
 	if (node)
 		return node;
-	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
+	if (event && (uint32_t)event->id >= log->slot_count &&
+	    !profi_log_add_slots(log, event->id)) {
 		profi_problem_no_memory(event->text);
 		return NULL;
 	}
-	return add(log, parent, event, NULL, 0);
-}
-
-struct profi_node *profi_tree_graft(struct profi_log *log, struct profi_name *event,
-				    const struct profi_node *context)
-{
-	struct profi_stage_log *stage = profi_stage_of(log->head.stage);
-	const struct profi_node *path[MAX_GRAFTED_PATH];
-	struct profi_node *node = &stage->root;
-	size_t length = 0;
-
-	/* A stage's tree begins where the stage does. */
-	for (; context->event && profi_stage_of(context->head.stage)->name == stage->name;
-	     context = context->parent) {
-		if (length == MAX_GRAFTED_PATH)
-			return profi_tree_node(log, event, NULL, 0);
-		path[length++] = context;
-	}
-	if (!length)
-		return profi_tree_node(log, event, NULL, 0);
-	while (node && length)
-		node = find_or_add(log, node, path[--length]->event);
-	node = node ? find_or_add(log, node, event) : NULL;
-	if (node) {
-		profi_node_move(node, &stage->root, 0);
-		PROF_IMPL_STORE(node->is_grafted, true);
-		log->has_grafted = true;
-	}
-	return node;
+	return add(log, parent, stage, event, NULL, 0);
 }

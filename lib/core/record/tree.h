@@ -5,16 +5,15 @@
 
 #include "core/record/log.h"
 
-/*
- * The node for a call of the event that starts now; NULL, and a problem, if none. The first
- * puts it under a copy of another thread's path, whose nodes this thread never opens.
- */
-struct profi_node *profi_tree_graft(struct profi_log *log, struct profi_name *event,
-				    const struct profi_node *context);
+/* The node for a call of the event that starts now; NULL, and a problem, if none. */
 struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
 				   const char *file, int line);
 
 /* The same for figures that are added without opening a call. The event must not be open. */
 struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *event);
+
+/* The same anywhere in the tree. Without an event it adds a guest. */
+struct profi_node *profi_tree_child(struct profi_log *log, struct profi_node *parent,
+				    struct prof_impl_stage *stage, struct profi_name *event);
 
 #endif

@@ -50,7 +50,10 @@ struct profi_timing {
 	uint64_t self_ticks;
 };
 
-/* Fails, and records nothing, if the window lacks a bucket or the clock has stepped back. */
+/*
+ * Fails, and records nothing, if the window lacks a bucket, the clock has stepped back, or other
+ * threads are due to hear of the calls.
+ */
 PROFI_IN_CALLER int profi_time_call(struct prof_impl_log *self, const struct prof_impl_node *node,
 				    struct profi_timing *timing)
 {
@@ -61,7 +64,9 @@ PROFI_IN_CALLER int profi_time_call(struct prof_impl_log *self, const struct pro
 	timing->ticks = now - node->start_ticks;
 	timing->self_ticks = timing->ticks - node->child_ticks;
 	return !PROF_IMPL_UNLIKELY((int64_t)timing->self_ticks < 0) &&
-	       !PROF_IMPL_UNLIKELY(timing->bucket >= node->bucket_count);
+	       !PROF_IMPL_UNLIKELY(timing->bucket >= node->bucket_count) &&
+	       !PROF_IMPL_UNLIKELY(node->total_ticks + timing->ticks >
+				   __atomic_load_n(&node->due_ticks, __ATOMIC_RELAXED));
 }
 
 /* Records the call and pops it. The caller has made the sequence odd, and this makes it even. */

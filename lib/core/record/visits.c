@@ -2,6 +2,7 @@
 #include "core/record/visits.h"
 
 #include "core/record/budget.h"
+#include "core/record/wall.h"
 #include "core/state/observer.h"
 
 static bool is_main(const struct profi_log *log)
@@ -15,12 +16,14 @@ const struct profi_name *profi_stage_wanted(const struct profi_log *log)
 
 	if (stack->depth)
 		return stack->entries[stack->depth - 1].name;
+	if (log->place && !log->place->event)
+		return log->place->stage;
 	if (is_main(log))
 		return profi_names_at(&profi_registry.stages, PROFI_MAIN_STAGE);
 	return PROFI_LOAD(profi_registry.main_stage);
 }
 
-static struct profi_stage_log *stage_log(struct profi_log *log, const struct profi_name *name)
+struct profi_stage_log *profi_stage_log(struct profi_log *log, const struct profi_name *name)
 {
 	const size_t each = sizeof(struct profi_stage_log *);
 	struct profi_stage_log *stage;
@@ -43,6 +46,7 @@ static struct profi_stage_log *stage_log(struct profi_log *log, const struct pro
 	stage->name = name;
 	stage->older = log->newest_stage;
 	stage->root.head.key = PROFI_KEY_SLOW;
+	stage->root.head.due_ticks = UINT64_MAX;
 	stage->root.head.stage = &stage->head;
 	log->stages[name->id] = stage;
 	PROF_IMPL_STORE(log->newest_stage, stage);
@@ -59,12 +63,16 @@ static struct profi_node *outermost_call(const struct profi_log *log)
 	return outermost;
 }
 
-static void end_visit(struct profi_stage_log *stage, const struct profi_node *outermost,
-		      uint64_t now)
+static void end_visit(struct profi_log *log, struct profi_stage_log *stage,
+		      const struct profi_node *outermost, uint64_t now)
 {
 	struct prof_impl_node *root = &stage->root.head;
 	uint64_t covered = root->child_ticks;
 
+	if (log->guest) {
+		covered += log->guest->head.child_ticks;
+		PROF_IMPL_STORE(log->guest->head.child_ticks, 0);
+	}
 	if (outermost)
 		covered += profi_covered_ticks(outermost, now);
 	prof_impl_add(&root->sequence, 1);
@@ -73,6 +81,8 @@ static void end_visit(struct profi_stage_log *stage, const struct profi_node *ou
 
 		prof_impl_add(&root->total_ticks, ticks);
 		prof_impl_add(&root->self_ticks, ticks - covered);
+		if (root->total_ticks > PROFI_LOAD(root->due_ticks))
+			profi_wall_tell(log, &stage->root, ticks, now);
 	}
 	prof_impl_add(&stage->covered_ticks, covered);
 	PROF_IMPL_STORE(root->start_ticks, 0);
@@ -82,7 +92,7 @@ static void end_visit(struct profi_stage_log *stage, const struct profi_node *ou
 
 bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 {
-	struct profi_stage_log *stage = stage_log(log, name);
+	struct profi_stage_log *stage = profi_stage_log(log, name);
 	struct profi_node *outermost = outermost_call(log);
 	struct profi_stage_log *left = profi_stage_of(log->head.stage);
 	uint64_t now = profi_now(), entered = left ? left->root.head.start_ticks : 0;
@@ -92,14 +102,16 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 		return false;
 	}
 	if (left)
-		end_visit(left, outermost, now);
+		end_visit(log, left, outermost, now);
 	if (outermost) {
-		profi_node_move(outermost, &stage->root, now);
+		profi_node_move(outermost, log->guest ? log->guest : &stage->root, now);
 		profi_budget_follow(log, outermost);
-	} else {
+	} else if (!log->guest) {
 		PROF_IMPL_STORE(log->head.top, &stage->root.head);
 	}
 	if (log->stage_stack.depth || is_main(log)) {
+		if (!stage->root.is_timed)
+			profi_wall_watch(log, &stage->root);
 		if (!stage->first_ticks)
 			PROF_IMPL_STORE(stage->first_ticks, now);
 		PROF_IMPL_STORE(stage->root.head.start_ticks, now);

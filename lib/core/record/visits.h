@@ -11,4 +11,7 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name);
 bool profi_stage_settle(struct profi_log *log);
 const struct profi_name *profi_stage_wanted(const struct profi_log *log);
 
+/* Finds or adds it. NULL without memory. */
+struct profi_stage_log *profi_stage_log(struct profi_log *log, const struct profi_name *name);
+
 #endif

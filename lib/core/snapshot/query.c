@@ -83,7 +83,7 @@ static int add_thread(const struct question *question, const struct profi_log *l
 	if (question->event)
 		for (const struct profi_node *node = first_node(question, log); node && !error;
 		     node = matching(question, node->same_event))
-			error = profi_read_node(log, node, &question->view, NULL, &thread);
+			error = profi_read_node(log, node, &question->view, NULL, &thread, NULL);
 	if (question->event ? profi_row_is_used(&thread) : read_stages(question, log, &thread))
 		profi_row_seal_thread(&thread);
 	if (!error)
@@ -132,12 +132,34 @@ static struct profi_counter_sum sum_counter(const struct question *question,
 	return sum;
 }
 
+static void seal(const struct question *question, struct profi_row *answer)
+{
+	union profi_value *values = answer->values;
+
+	/* Work that others have done for a call counts once some call has finished. */
+	if (!values[PROFI_THREADS].count) {
+		memset(values, 0, sizeof answer->values);
+		answer->flags &= ~PROFI_MAY_OVERLAP;
+		return;
+	}
+	/* For these the longest thread is right: it is the only one, or the main one in any stage.
+	 */
+	if (!(answer->flags & PROFI_MAY_OVERLAP) &&
+	    (question->subject == PROFI_ASK_EVENT_ON_THIS_THREAD ||
+	     (!question->event && !question->stage))) {
+		values[PROFI_OVERLAP_TIME] = values[PROFI_TIME];
+		values[PROFI_OVERLAP_DOUBT].count = 0;
+	}
+	profi_row_seal_rank(answer, PROFI_LOAD(profi_registry.rank));
+}
+
 /* Fills a row, which the caller frees whatever the result, and the counters unless they are NULL.
  */
 static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
 	       struct profi_row *answer, struct profi_counter_sum *counters)
 {
 	const struct profi_row *retired;
+	struct profi_table walls = {0};
 	struct question question;
 	int error = pose(&question, subject, stage, event);
 
@@ -147,6 +169,8 @@ static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t even
 		return error;
 	profi_lock();
 	question.view = profi_view_now();
+	question.view.walls = &walls;
+	question.view.row_level = question.stage ? PROFI_WALL_OF_ROW : PROFI_WALL_OF_EVENT;
 	retired = subject == PROFI_ASK_EVENT_ON_THIS_THREAD
 			  ? NULL
 			  : retired_row(&question, !question.stage);
@@ -166,8 +190,8 @@ static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t even
 	if (question.event && question.event->misused)
 		answer->flags |= PROF_INFO_MISUSED;
 	profi_unlock();
-	if (answer->values[PROFI_THREADS].count)
-		profi_row_seal_rank(answer, PROFI_LOAD(profi_registry.rank));
+	profi_table_free(&walls);
+	seal(&question, answer);
 	return error;
 }
 

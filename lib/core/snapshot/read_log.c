@@ -2,8 +2,11 @@
 #include "core/snapshot/read_log.h"
 
 #include <sched.h>
+#include <string.h>
 
 #include "core/record/device.h"
+#include "core/record/wall.h"
+#include "core/snapshot/overlap.h"
 #include "core/state/observer.h"
 
 enum {
@@ -17,7 +20,8 @@ enum {
 struct profi_view profi_view_now(void)
 {
 	return (struct profi_view){&profi_registry, profi_now(),
-				   profi_clock_ns_per_tick(&profi_registry.clock)};
+				   profi_clock_ns_per_tick(&profi_registry.clock), NULL,
+				   PROFI_WALL_OF_ROW};
 }
 
 static uint64_t to_ns(const struct profi_view *view, double ticks)
@@ -106,6 +110,7 @@ struct copy {
 	struct profi_counts counts;
 	struct profi_node_figures own;
 	struct profi_estimate estimate;
+	struct profi_sharing sharing; /* without walls if it has none */
 };
 
 static void copy_estimate(const struct profi_estimate *estimate, struct copy *copy)
@@ -119,6 +124,21 @@ static void copy_estimate(const struct profi_estimate *estimate, struct copy *co
 	copy->estimate.self_mean = PROFI_LOAD(estimate->self_mean);
 	copy->estimate.variance = PROFI_LOAD(estimate->variance);
 	copy->estimate.has_estimated_child = PROFI_LOAD(estimate->has_estimated_child);
+}
+
+static void copy_sharing(const struct profi_sharing *sharing, struct profi_sharing *copy)
+{
+	*copy = (struct profi_sharing){0};
+	if (!sharing)
+		return;
+	for (enum profi_level_of_wall level = 0; level < PROFI_WALL_LEVELS; level++) {
+		copy->walls[level] = sharing->walls[level];
+		copy->overlaps[level].ticks = PROFI_LOAD(sharing->overlaps[level].ticks);
+		copy->overlaps[level].doubt = PROFI_LOAD(sharing->overlaps[level].doubt);
+	}
+	copy->told_ticks = PROFI_LOAD(sharing->told_ticks);
+	copy->since_ticks = PROFI_LOAD(sharing->since_ticks);
+	copy->may_overlap = PROFI_LOAD(sharing->may_overlap);
 }
 
 static void copy_fields(const struct profi_node *node, struct copy *copy)
@@ -148,8 +168,12 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(flops.squares);
 	COPY(bytes);
 	COPY(zeroings_done);
+	COPY(credit.zeroings);
+	COPY(credit.flops);
+	COPY(is_partial);
 	COPY(window);
 #undef COPY
+	copy_sharing(PROFI_LOAD(node->sharing), &copy->sharing);
 	copy_estimate(PROFI_LOAD(node->estimate), copy);
 	for (int id = 0; id < PROFI_NODE_KINDS; id++)
 		copy->own.values[id] = own ? PROFI_LOAD(own->values[id]) : 0;
@@ -165,7 +189,11 @@ static bool copy_node(const struct profi_view *view, const struct profi_log *log
 		      const struct profi_node *node, struct copy *copy)
 {
 	if (profi_log_is_void(view, log)) {
+		const struct profi_sharing *sharing = PROFI_LOAD(node->sharing);
+
 		*copy = (struct copy){0};
+		if (sharing)
+			memcpy(copy->sharing.walls, sharing->walls, sizeof sharing->walls);
 		if (PROFI_LOAD(node->head.start_ticks))
 			copy->node.head.start_ticks = view->registry->begin_ticks;
 		return true;
@@ -272,6 +300,10 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	uint64_t calls = head->sequence / 2;
 
 	values[PROFI_REENTRIES].count = copy->reentries;
+	values[PROFI_BYTES].count = copy->bytes;
+	counts_to_values(figures->counts.total, view, values);
+	if (copy->credit.zeroings == node->zeroings_asked)
+		values[PROFI_FLOPS].real = prof_impl_real(copy->credit.flops);
 	if (!calls)
 		return 0;
 	values[PROFI_CALLS].count = calls;
@@ -280,11 +312,9 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	values[PROFI_MIN].count = profi_view_ns(view, head->min_ticks);
 	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
 	values[PROFI_STDDEV].real = ticks_stddev(head, (double)calls) * view->ns_per_tick / 1e9;
-	values[PROFI_BYTES].count = copy->bytes;
 	node_figures_to_values(&figures->own, view, values);
-	counts_to_values(figures->counts.total, view, values);
 	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
-		values[PROFI_FLOPS].real = prof_impl_real(copy->flops.total);
+		values[PROFI_FLOPS].real += prof_impl_real(copy->flops.total);
 		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&copy->flops, (double)calls);
 	}
 	return fill_histogram(copy, view, &row->durations_ns);
@@ -318,6 +348,37 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 	return profi_histogram_add(&row->durations_ns, values[PROFI_TIME].count, 1);
 }
 
+/* The ticks are those of the open call, or 0 if that is not to count. */
+static void add_overlap(const struct profi_log *log, const struct copy *copy,
+			const struct profi_view *view, uint64_t open_ticks, struct profi_row *row,
+			union profi_value *path)
+{
+	const struct profi_sharing *sharing = &copy->sharing;
+	uint64_t start = profi_since(view->now_ticks, open_ticks);
+	const struct profi_piece pieces[] = {
+		profi_wall_untold(sharing, copy->node.head.total_ticks,
+				  profi_min(start, profi_max(PROFI_LOAD(log->head.stop_ticks),
+							     sharing->since_ticks))),
+		{start, view->now_ticks, open_ticks}};
+	union profi_value *targets[PROFI_WALL_LEVELS] = {[PROFI_WALL_OF_PATH] = path};
+
+	row->flags |= (sharing->may_overlap ? PROFI_MAY_OVERLAP : 0) |
+		      (view->registry->lacks_overlaps ? PROFI_LACKS_WALL : 0);
+	targets[view->row_level] = row->values;
+	for (enum profi_level_of_wall level = 0; level < PROFI_WALL_LEVELS; level++) {
+		struct profi_overlap overlap;
+
+		if (!targets[level] || !sharing->walls[level])
+			continue;
+		overlap = profi_overlap_of(view->walls, sharing, level, pieces);
+		targets[level][PROFI_OVERLAP_TIME].count += profi_view_ns(view, overlap.ticks);
+		/* It is modular, and may be below 0 for one node. */
+		targets[level][PROFI_OVERLAP_DOUBT].count +=
+			(int64_t)overlap.doubt < 0 ? -profi_view_ns(view, -overlap.doubt)
+						   : profi_view_ns(view, overlap.doubt);
+	}
+}
+
 /* Merges the part unless filling it failed, and frees it. */
 static int add_part(struct profi_row *row, struct profi_row *part, int error)
 {
@@ -328,16 +389,21 @@ static int add_part(struct profi_row *row, struct profi_row *part, int error)
 }
 
 int profi_read_node(const struct profi_log *log, const struct profi_node *node,
-		    const struct profi_view *view, struct profi_cut *cut, struct profi_row *row)
+		    const struct profi_view *view, struct profi_cut *cut, struct profi_row *row,
+		    union profi_value *path)
 {
 	struct profi_row finished = {0}, open = {0};
 	struct copy copy;
+	uint64_t start;
+	bool is_cut;
 	int error;
 
 	if (!copy_node(view, log, node, &copy))
 		row->flags |= PROF_INFO_TORN;
 	if (copy.node.head.start_ticks)
 		row->flags |= PROF_INFO_OPEN;
+	if (copy.node.is_partial)
+		row->flags |= PROF_INFO_PARTIAL;
 	if (!profi_log_is_void(view, log))
 		profi_device_to_values(PROFI_LOAD(node->device), row->values);
 	add_estimates(&copy, view, &finished);
@@ -345,7 +411,14 @@ int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 		profi_since(copy.node.head.self_ticks, copy.estimate.hidden_ticks);
 	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
 	/* A call that was being recorded may be in the figures already, and in those below. */
-	if (error || !cut || !copy.node.head.start_ticks || copy.node.head.sequence % 2)
+	start = copy.node.head.start_ticks;
+	is_cut = cut && start && copy.node.head.sequence % 2 == 0;
+	add_overlap(log, &copy, view,
+		    is_cut && !copy.node.head.skips && start >= view->registry->begin_ticks
+			    ? profi_since(view->now_ticks, start)
+			    : 0,
+		    row, path);
+	if (error || !is_cut)
 		return error;
 	error = fill_open(&copy, view, cut, &open);
 	open.values[PROFI_FLOPS].real += open_flops(log, node);
@@ -364,7 +437,7 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 	for (uint32_t steps = 0; node->event && steps < PROFI_MAX_NODES; steps++) {
 		const struct profi_node *below = profi_below(node);
 
-		if (below == &stage->root) {
+		if (!below->event) {
 			copy_node(view, log, node, &copy);
 			return copy.node.head.start_ticks
 				       ? profi_covered_ticks(&copy.node, view->now_ticks)
@@ -399,6 +472,7 @@ bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log 
 	values[PROFI_TIME].count = profi_view_ns(view, root.node.head.total_ticks + visit);
 	values[PROFI_SELF].count =
 		profi_view_ns(view, root.node.head.self_ticks + profi_since(visit, covered));
+	add_overlap(log, &root, view, visit, total, NULL);
 	if (root.estimate.has_estimated_child)
 		total->flags |= PROF_INFO_ESTIMATED;
 	counts_to_values(root.counts.total, view, values);

@@ -11,6 +11,10 @@ struct profi_view {
 	const struct profi_registry *registry; /* this process's, or one rebuilt from a live file */
 	uint64_t now_ticks;
 	double ns_per_tick;
+	/* For wall times: the copies that profi_overlap_of() keeps, and the level that rows are of.
+	 */
+	struct profi_table *walls;
+	enum profi_level_of_wall row_level;
 };
 
 struct profi_view profi_view_now(void);
@@ -32,10 +36,11 @@ struct profi_cut {
 
 /*
  * Adds a node's finished calls to a row. With a cut it also adds the open call as if that ended
- * now, and updates the cut for the frame below.
+ * now, and updates the cut for the frame below. The path, unless it is NULL, gets its own overlap.
  */
 int profi_read_node(const struct profi_log *log, const struct profi_node *node,
-		    const struct profi_view *view, struct profi_cut *cut, struct profi_row *row);
+		    const struct profi_view *view, struct profi_cut *cut, struct profi_row *row,
+		    union profi_value *path);
 
 /* What a node has for one counter; with is_cut, its open call too if that could be read. */
 struct profi_counter_sum profi_counter_of(const struct profi_view *view,
@@ -48,7 +53,7 @@ bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log 
 		      const struct profi_view *view, struct profi_row *total,
 		      struct profi_row *outside);
 
-/* Whether a row that was read has anything to show. */
+/* Whether the thread itself was in the event, and did not only work for one that was. */
 static inline bool profi_row_is_used(const struct profi_row *row)
 {
 	return row->values[PROFI_CALLS].count || row->values[PROFI_REENTRIES].count ||

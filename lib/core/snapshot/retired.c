@@ -11,9 +11,14 @@ bool profi_retire(struct profi_log *log)
 {
 	struct profi_profile whole = {0}, unstaged = {0};
 	struct profi_view view = profi_view_now();
-	bool copied = profi_snapshot_log(log, &view, PROFI_SNAPSHOT_WHOLE, &whole) == 0 &&
-		      profi_snapshot_log(log, &view, PROFI_SNAPSHOT_UNSTAGED, &unstaged) == 0;
+	struct profi_table walls = {0};
+	bool copied;
 
+	view.walls = &walls;
+	copied = profi_snapshot_log(log, &view, PROFI_SNAPSHOT_WHOLE, &whole) == 0;
+	view.row_level = PROFI_WALL_OF_EVENT;
+	copied = copied && profi_snapshot_log(log, &view, PROFI_SNAPSHOT_UNSTAGED, &unstaged) == 0;
+	profi_table_free(&walls);
 	if (copied)
 		PROFI_TELL(retire, (&by_stage, &whole, log->thread_number));
 	if (copied && (profi_profile_absorb(&by_stage, &whole) ||

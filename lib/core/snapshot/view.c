@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/record/messages.h"
 #include "core/record/overhead.h"
@@ -31,7 +32,7 @@ static const char *stage_name(const struct reading *reading, struct prof_impl_st
 /* A call whose parent started in another stage is a root of its own stage's tree. */
 static const struct profi_node *tree_parent(const struct profi_node *node)
 {
-	const struct profi_node *parent = node->parent;
+	const struct profi_node *parent = profi_caller(node);
 
 	return parent->event && parent->head.stage == node->head.stage ? parent : NULL;
 }
@@ -44,11 +45,11 @@ static struct profi_path *path_of(struct reading *reading, const struct profi_no
 	const struct profi_node *at = node;
 
 	states[node->number].waiting = NULL;
-	for (; tree_parent(at) && !states[at->parent->number].path; at = at->parent)
-		states[at->parent->number].waiting = at;
+	for (; tree_parent(at) && !states[tree_parent(at)->number].path; at = tree_parent(at))
+		states[tree_parent(at)->number].waiting = at;
 	for (; at; at = states[at->number].waiting) {
 		uint32_t parent =
-			tree_parent(at) ? states[at->parent->number].path - 1 : PROFI_NONE;
+			tree_parent(at) ? states[tree_parent(at)->number].path - 1 : PROFI_NONE;
 		const struct profi_path *path =
 			profi_profile_path(reading->profile, stage_name(reading, at->head.stage),
 					   at->event->text, parent);
@@ -61,7 +62,7 @@ static struct profi_path *path_of(struct reading *reading, const struct profi_no
 }
 
 static int add_figures(struct reading *reading, const struct profi_node *node,
-		       const struct profi_row *figures)
+		       const struct profi_row *figures, const union profi_value *of_path)
 {
 	const char *stage = stage_name(reading, node->head.stage);
 	struct profi_row *row =
@@ -79,8 +80,8 @@ static int add_figures(struct reading *reading, const struct profi_node *node,
 	if (!path)
 		return -ENOMEM;
 	path->flags |= figures->flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
-	profi_values_merge(path->values, figures->values, PROFI_TREE_METRICS);
-	path->values[PROFI_THREADS].count = 1;
+	profi_values_merge(path->values, of_path, PROFI_TREE_METRICS);
+	path->values[PROFI_THREADS].count |= profi_row_is_used(figures);
 	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
 	return 0;
 }
@@ -94,7 +95,7 @@ static int add_counters(struct reading *reading, const struct profi_node *node, 
 		struct profi_counter_sum sum =
 			profi_counter_of(reading->view, reading->log, node, counter, is_cut);
 
-		if (sum.calls)
+		if (sum.calls || sum.value)
 			error = profi_profile_add_counter(
 				reading->profile, stage_name(reading, node->head.stage),
 				node->event->text, registry->counter_names[counter], sum);
@@ -104,15 +105,23 @@ static int add_counters(struct reading *reading, const struct profi_node *node, 
 
 static int add_node(struct reading *reading, const struct profi_node *node, struct profi_cut *cut)
 {
+	union profi_value overlap[PROFI_TREE_METRICS] = {{0}}, of_path[PROFI_TREE_METRICS];
 	struct profi_row figures = {0};
 	int error;
 
-	if (node->number >= reading->node_count || reading->states[node->number].is_done)
+	if (!node->event || node->number >= reading->node_count ||
+	    reading->states[node->number].is_done)
 		return 0;
 	reading->states[node->number].is_done = true;
-	error = profi_read_node(reading->log, node, reading->view, cut, &figures);
-	if (!error && profi_row_is_used(&figures) &&
-	    (add_figures(reading, node, &figures) || add_counters(reading, node, cut != NULL)))
+	error = profi_read_node(reading->log, node, reading->view, cut, &figures, overlap);
+	memcpy(of_path, figures.values, sizeof of_path);
+	of_path[PROFI_OVERLAP_TIME] = overlap[PROFI_OVERLAP_TIME];
+	of_path[PROFI_OVERLAP_DOUBT] = overlap[PROFI_OVERLAP_DOUBT];
+	if (!error &&
+	    (profi_row_is_used(&figures) || (PROFI_LOAD(node->credit.is_used) &&
+					     !profi_log_is_void(reading->view, reading->log))) &&
+	    (add_figures(reading, node, &figures, of_path) ||
+	     add_counters(reading, node, cut != NULL)))
 		error = -ENOMEM;
 	profi_row_free(&figures);
 	return error;
@@ -188,7 +197,8 @@ static int seal_thread(const struct reading *reading)
 	if (reading->kind == PROFI_SNAPSHOT_WHOLE && reading->pairs)
 		run->overhead_ns = overhead_ns(reading);
 	for (uint32_t i = 0; i < profile->rows.count; i++)
-		profi_row_seal_thread(&rows[i]);
+		if (rows[i].kind != PROFI_ROW_EVENT || profi_row_is_used(&rows[i]))
+			profi_row_seal_thread(&rows[i]);
 	return 0;
 }
 
@@ -318,7 +328,15 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 int profi_snapshot_view(const struct profi_view *view, enum profi_snapshot_kind kind,
 			struct profi_profile *profile)
 {
-	if (add_threads(view, kind, profile) || seal_process(view, profile))
+	struct profi_table walls = {0};
+	struct profi_view own = *view;
+	int error;
+
+	own.walls = &walls;
+	own.row_level = kind == PROFI_SNAPSHOT_UNSTAGED ? PROFI_WALL_OF_EVENT : PROFI_WALL_OF_ROW;
+	error = add_threads(&own, kind, profile);
+	profi_table_free(&walls);
+	if (error || seal_process(view, profile))
 		return -ENOMEM;
 	return kind == PROFI_SNAPSHOT_WHOLE ? profi_problems_collect(view->registry, profile) : 0;
 }

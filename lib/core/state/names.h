@@ -20,9 +20,11 @@ struct profi_name {
 	int32_t id; /* from 1 up: the handle of an event or a stage */
 	bool off;   /* of an event */
 	bool misused;
+	bool is_shared; /* its calls may overlap, since more than the first log has some */
 	const struct profi_name *class_name;
 	struct profi_problem_record *problems; /* of a text that problems go by */
-	const void *holder;                    /* of a text that is a role */
+	const void *holder;                    /* of a text that is a role or a place */
+	struct profi_log *first_log;           /* to time this event or stage */
 	char text[];
 };
 

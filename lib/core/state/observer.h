@@ -58,6 +58,11 @@ struct profi_observer {
 
 	/* On the log's thread, without the lock. */
 	void (*catch_up)(struct profi_log *log); /* before it first records, and after any notice */
+	/* Now and then, while a thread other than the main one records outside any event or place.
+	 */
+	void (*works_alone)(struct profi_log *log);
+	/* It begins or ends work at another thread's place. At the end, the guest is still set. */
+	void (*visits_place)(struct profi_log *log, bool begins);
 	void (*thread_ends)(struct profi_log *log); /* its calls have been closed */
 
 	/*
@@ -95,8 +100,8 @@ int profi_observe(const struct profi_observer *observer);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are names and lists of arguments */
 #define PROFI_EACH_OBSERVER(each, member)                                            \
-	for (const struct profi_observer *each, *const *place = profi_observers.all; \
-	     (each = __atomic_load_n(place, __ATOMIC_ACQUIRE)); place++)             \
+	for (const struct profi_observer *each, *const *next_ = profi_observers.all; \
+	     (each = __atomic_load_n(next_, __ATOMIC_ACQUIRE)); next_++)             \
 		if (each->member)
 
 #define PROFI_TELL(member, arguments)                  \

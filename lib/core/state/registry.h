@@ -28,6 +28,7 @@ struct profi_registry {
 	struct profi_names events;
 	struct profi_names stages;
 	struct profi_names texts; /* all else: files, classes, metadata, messages */
+	struct profi_names places;
 
 	bool started;
 	bool enabled;
@@ -68,6 +69,9 @@ struct profi_registry {
 	const char *counter_names[PROFI_MAX_COUNTERS];
 	unsigned counter_count;
 	uint32_t flops_counter; /* a bit for the one that takes the place of PROF_FLOPS, or 0 */
+
+	uint64_t stretch_ticks; /* wall.c says what it is; 0 until a name is shared */
+	bool lacks_overlaps;    /* only in a copy of a live file of version 1 */
 
 	bool knows_overhead;
 	double pair_ticks;  /* what a START and a STOP cost */

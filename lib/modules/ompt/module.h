@@ -44,7 +44,7 @@ struct profi_ompt_team {
 	struct profi_ompt_team *next_spare;
 	const void *code;
 	const struct profi_ompt_scope *scope;
-	struct profi_ticket ticket; /* of the region's call on the primary thread */
+	prof_place_t outside, inside; /* before and after the region's START */
 	prof_event_t event;
 	bool is_invoked_by_program;
 	bool is_league;
@@ -59,6 +59,7 @@ struct profi_ompt_team {
 
 /* A construct that has begun on this thread. */
 struct profi_ompt_frame {
+	bool is_guest;
 	enum profi_ompt_kind kind;
 	prof_event_t event; /* 0 if none is open for it */
 
@@ -123,9 +124,8 @@ void profi_ompt_enter_scope(struct profi_ompt_thread *thread, struct profi_ompt_
 /* Records a whole call that ends now. The event may be 0. */
 void profi_ompt_record(prof_event_t event, uint64_t ticks, enum profi_call_kind kind);
 
-/* Starts and stops a frame's event. The ticket is another thread's, or NULL. */
-void profi_ompt_start(struct profi_ompt_frame *frame, prof_event_t event,
-		      const struct profi_ticket *ticket);
+/* Starts and stops a frame's event. The place is another thread's, or 0. */
+void profi_ompt_start(struct profi_ompt_frame *frame, prof_event_t event, prof_place_t place);
 void profi_ompt_stop(struct profi_ompt_frame *frame);
 
 /* The innermost region, and the innermost frame of a kind within that. NULL if there is none. */

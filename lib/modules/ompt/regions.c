@@ -5,7 +5,6 @@
  */
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "modules/ompt/module.h"
 
@@ -54,7 +53,7 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	struct profi_ompt_thread *thread = profi_ompt_thread();
 	bool is_league = flags & ompt_parallel_league;
 	const struct profi_ompt_site *site;
-	struct profi_ticket ticket = {0};
+	prof_place_t outside, inside;
 	struct profi_ompt_frame *frame;
 	struct profi_ompt_team *team;
 
@@ -75,9 +74,8 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	frame->is_invoked_by_program = flags & ompt_parallel_invoker_program;
 	frame->team = team = take_team(thread, requested);
 	frame->start = profi_core()->read_clock();
-	if (team && site->event)
-		profi_core()->ticket_open(thread->log, site->event, &ticket);
-	profi_ompt_start(frame, site->event, NULL);
+	outside = prof_get_place();
+	profi_ompt_start(frame, site->event, 0);
 	if (!team)
 		return;
 	UPDATE(team->code, code);
@@ -85,8 +83,9 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	UPDATE(team->is_invoked_by_program, frame->is_invoked_by_program);
 	UPDATE(team->scope, site->scope);
 	UPDATE(team->event, site->event);
-	if (memcmp(&team->ticket, &ticket, sizeof ticket) != 0)
-		team->ticket = ticket;
+	inside = prof_get_place();
+	UPDATE(team->outside, outside);
+	UPDATE(team->inside, inside);
 	parallel->ptr = team;
 }
 
@@ -118,9 +117,6 @@ static void parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, co
 		record_imbalance(region);
 	profi_ompt_end(thread, profi_ompt_top(thread));
 	if (team) {
-		struct profi_ticket ticket = team->ticket; /* to close it clears it */
-
-		profi_core()->ticket_close(&ticket);
 		UPDATE(team->next_spare, thread->spare_teams);
 		thread->spare_teams = team;
 	}
@@ -146,7 +142,7 @@ static void join_team(struct profi_ompt_team *team, unsigned size, unsigned inde
 	frame->is_invoked_by_program = team->is_invoked_by_program;
 	frame->is_league = team->is_league;
 	profi_ompt_enter_scope(thread, frame, team->scope);
-	profi_ompt_start(frame, team->event, &team->ticket);
+	profi_ompt_start(frame, team->event, team->outside);
 }
 
 static void implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel, ompt_data_t *task,

@@ -55,7 +55,7 @@ static void begin_task(struct profi_ompt_thread *thread, const ompt_data_t *task
 	const struct profi_ompt_site *site = task->ptr;
 	prof_event_t wait = interrupt_wait(thread, site->event);
 	struct profi_ompt_frame *frame = profi_ompt_push_frame(thread, PROFI_OMPT_TASK);
-	const struct profi_ticket *ticket = NULL;
+	prof_place_t place = 0;
 
 	if (!frame)
 		return;
@@ -66,10 +66,10 @@ static void begin_task(struct profi_ompt_thread *thread, const ompt_data_t *task
 		frame->seat = frame[-1].seat;
 		frame->start = profi_core()->read_clock();
 		if (frame[-1].kind == PROFI_OMPT_WORKER)
-			ticket = &frame[-1].team->ticket;
+			place = frame[-1].team->inside;
 	}
 	profi_ompt_enter_scope(thread, frame, site->scope);
-	profi_ompt_start(frame, site->event, ticket);
+	profi_ompt_start(frame, site->event, place);
 }
 
 static void task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next)

@@ -92,13 +92,11 @@ void profi_ompt_record(prof_event_t event, uint64_t ticks, enum profi_call_kind 
 		profi_core()->ticket_record(log, &ticket, ticks, kind);
 }
 
-void profi_ompt_start(struct profi_ompt_frame *frame, prof_event_t event,
-		      const struct profi_ticket *ticket)
+void profi_ompt_start(struct profi_ompt_frame *frame, prof_event_t event, prof_place_t place)
 {
 	frame->event = event;
-	if (event && ticket)
-		profi_core()->ticket_start(profi_ompt_own_thread->log, ticket, event);
-	else if (event)
+	frame->is_guest = place && prof_set_place(place) == 0;
+	if (event)
 		prof_impl_event_start(event, NULL, 0);
 }
 
@@ -109,6 +107,9 @@ void profi_ompt_stop(struct profi_ompt_frame *frame)
 	frame->event = 0;
 	if (event)
 		prof_impl_event_stop(event, NULL, 0);
+	if (frame->is_guest)
+		prof_set_place(0);
+	frame->is_guest = false;
 }
 
 struct profi_ompt_frame *profi_ompt_region(const struct profi_ompt_thread *thread)
@@ -142,7 +143,7 @@ static void pop_frame(struct profi_ompt_thread *thread)
 	if (frame.kind == PROFI_OMPT_TASK && frame.seat)
 		frame.seat->idle_from += profi_core()->read_clock() - frame.start;
 	if (frame.interrupted_wait)
-		profi_ompt_start(&thread->frames[thread->depth - 1], frame.interrupted_wait, NULL);
+		profi_ompt_start(&thread->frames[thread->depth - 1], frame.interrupted_wait, 0);
 }
 
 static void unwind(struct profi_ompt_thread *thread, ptrdiff_t depth)
@@ -175,7 +176,7 @@ void profi_ompt_bracket(ompt_scope_endpoint_t endpoint, enum profi_ompt_kind kin
 		struct profi_ompt_frame *frame = profi_ompt_push_frame(thread, kind);
 
 		if (frame)
-			profi_ompt_start(frame, event, NULL);
+			profi_ompt_start(frame, event, 0);
 	}
 	if (endpoint & ompt_scope_end)
 		profi_ompt_end(thread, profi_ompt_find(thread, kind));

@@ -42,7 +42,7 @@ static struct profi_view view_of(struct profi_gathered *gathered,
 	struct profi_view view = {&gathered->rebuilt.registry,
 				  profi_max(gathered->rebuilt.latest_ticks,
 					    profi_max(root->heard_ticks, root->begin_ticks)),
-				  prof_impl_real(root->ns_per_tick)};
+				  prof_impl_real(root->ns_per_tick), NULL, PROFI_WALL_OF_ROW};
 
 	if (!(view.ns_per_tick > SHORTEST_TICK_NS && view.ns_per_tick < LONGEST_TICK_NS)) {
 		gathered->rebuilt.image->is_damaged = true;

@@ -245,21 +245,65 @@ static void *copy_array(struct profi_rebuilt *rebuilt, enum profi_live_record ki
 	return copy;
 }
 
+static float height_of(float height)
+{
+	return height > 0 ? (height < 1 ? height : 1) : 0;
+}
+
+/* It is read while it may be changing, which puts out only calls that are open or very short. */
+static struct profi_wall *copy_wall(struct profi_rebuilt *rebuilt, uint64_t address)
+{
+	struct profi_wall *wall = recall(rebuilt, PROFI_RECORD_wall, address, NULL);
+	const struct profi_history_step *steps;
+	uint32_t count;
+
+	if (wall)
+		return wall;
+	wall = decoded(rebuilt, PROFI_RECORD_wall, RECORD(wall, address), sizeof *wall);
+	if (!wall || !remember(rebuilt, PROFI_RECORD_wall, address, NULL, wall))
+		return NULL;
+	count = (uint32_t)profi_min(wall->history.count, PROFI_HISTORY_STEPS);
+	steps = copy_array(rebuilt, PROFI_RECORD_step, address + OFFSET(wall_steps), count,
+			   SIZE(step), sizeof *steps);
+	wall->history.count = steps ? count : 0;
+	for (uint32_t i = 0; i < wall->history.count; i++)
+		wall->history.steps[i] = (struct profi_history_step){
+			steps[i].from, height_of(steps[i].least), height_of(steps[i].most)};
+	return wall;
+}
+
+static struct profi_sharing *copy_sharing(struct profi_rebuilt *rebuilt, const struct part *part)
+{
+	struct profi_sharing *sharing = decoded_part(rebuilt, part, sizeof *sharing);
+
+	for (unsigned level = 0; sharing && level < PROFI_WALL_LEVELS; level++) {
+		sharing->walls[level] =
+			copy_wall(rebuilt, PROFI_IMAGE_GET(rebuilt->image, part->record,
+							   PROFI_AT_sharing_path_wall + level));
+		if (!sharing->walls[level])
+			return damaged(rebuilt);
+	}
+	return sharing;
+}
+
 static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, struct profi_node *node)
 {
-	struct part parts[3];
+	struct part parts[4];
 	const char *copy = (const char *)parts[0].words;
 
 	parts[0].kind = PROFI_RECORD_node;
 	parts[0].record = record;
 	/* Again if a part has come meanwhile, which each does once in a node's life. */
-	for (int round = 0; round < 3; round++) {
+	for (int round = 0; round < 4; round++) {
 		uint64_t counts = GET(record, node_counts), sampling = GET(record, node_sampling);
+		uint64_t sharing = GET(record, node_sharing);
 
+		aim(rebuilt, &parts[3], PROFI_RECORD_sharing, sharing);
 		aim(rebuilt, &parts[1], PROFI_RECORD_counts, counts);
 		aim(rebuilt, &parts[2], PROFI_RECORD_sampling, sampling);
-		node->is_torn = !grab(rebuilt->image, PROFI_AT_node_sequence, parts, 3);
-		if (GET(copy, node_counts) == counts && GET(copy, node_sampling) == sampling)
+		node->is_torn = !grab(rebuilt->image, PROFI_AT_node_sequence, parts, 4);
+		if (GET(copy, node_counts) == counts && GET(copy, node_sampling) == sampling &&
+		    GET(copy, node_sharing) == sharing)
 			break;
 	}
 	node->window = copy_window(rebuilt, GET(copy, node_window));
@@ -268,6 +312,7 @@ static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, stru
 		fit_window(node->window, profi_since(node->head.sequence / 2, 1));
 	node->counts = decoded_part(rebuilt, &parts[1], sizeof *node->counts);
 	node->estimate = decoded_part(rebuilt, &parts[2], sizeof *node->estimate);
+	node->sharing = copy_sharing(rebuilt, &parts[3]);
 	node->figures = decoded(rebuilt, PROFI_RECORD_figures,
 				RECORD(figures, GET(copy, node_figures)), sizeof *node->figures);
 	node->counters =
@@ -276,6 +321,7 @@ static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, stru
 	node->device = copy_device(rebuilt, GET(copy, node_device), node);
 	check_flops(rebuilt, &node->head.open_flops);
 	check_flops(rebuilt, &node->flops.total);
+	check_flops(rebuilt, &node->credit.flops);
 	rebuilt->latest_ticks = profi_max(rebuilt->latest_ticks, node->head.start_ticks);
 }
 
@@ -333,8 +379,10 @@ static void copy_nodes(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 			recall(rebuilt, PROFI_RECORD_node, GET(listed->record, node_parent), log);
 		node->head.stage =
 			recall(rebuilt, PROFI_RECORD_stage, GET(listed->record, node_stage), log);
-		node->event = profi_rebuild_name(rebuilt, GET(listed->record, node_event));
-		if (!node->parent || !node->head.stage || !node->event ||
+		/* A guest has no event, and its parent has one. */
+		if (GET(listed->record, node_event))
+			node->event = profi_rebuild_name(rebuilt, GET(listed->record, node_event));
+		if (!node->parent || !node->head.stage || (!node->event && !node->parent->event) ||
 		    node->parent->depth == PROFI_MAX_DEPTH ||
 		    !remember(rebuilt, PROFI_RECORD_node, listed->address, log, node)) {
 			damaged(rebuilt);

@@ -3,9 +3,11 @@
 
 #include <string.h>
 
+#include "base/guard.h"
 #include "base/list.h"
 #include "core/record/dispatch.h"
 #include "core/record/end_call.h"
+#include "core/record/guests.h"
 #include "core/record/hooks.h"
 #include "core/record/sync.h"
 #include "core/state/lookup.h"
@@ -26,7 +28,8 @@ struct profi_thread_counters {
 	void *state;
 	struct reading *free, *newest;
 	struct reading cut;
-	uint64_t resets; /* the last that it has dealt with */
+	struct reading *arrival; /* at another thread's place */
+	uint64_t resets;         /* the last that it has dealt with */
 
 	/* With flops from a counter: its last value, and where the thread has been since. */
 	uint32_t open_calls;
@@ -130,17 +133,22 @@ static void on_begin(const struct prof_hook_info *info, void *unused)
 	thread_of(log)->open_calls++;
 }
 
-static void add_call(struct profi_log *log, struct profi_node *node, const struct reading *start,
-		     const struct reading *end)
+static bool has_sums(struct profi_log *log, struct profi_node *node)
 {
 	if (!node->counters)
 		PROF_IMPL_STORE(node->counters,
 				profi_arena_take(&log->arena, profi_registry.counter_count *
 								      sizeof *node->counters));
-	if (!node->counters) {
+	if (!node->counters)
 		profi_problem_no_memory(node->event->text);
+	return node->counters != NULL;
+}
+
+static void add_call(struct profi_log *log, struct profi_node *node, const struct reading *start,
+		     const struct reading *end)
+{
+	if (!has_sums(log, node))
 		return;
-	}
 	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++) {
 		uint64_t amount;
 
@@ -171,6 +179,44 @@ static void on_end(const struct prof_hook_info *info, void *unused)
 		add_call(log, log->hooks.ending, start, &end);
 	start->next = thread_of(log)->free;
 	thread_of(log)->free = start;
+}
+
+/* The calls are those of the thread whose place it is, so only the values are added. */
+static void credit(struct profi_log *log, const struct reading *start, const struct reading *end)
+{
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++) {
+		uint64_t amount;
+
+		if (!difference(start, end, counter, &amount))
+			continue;
+		for (struct profi_node *node = log->guest->parent; node->event; node = node->parent)
+			if (has_sums(log, node))
+				prof_impl_add(&node->counters[counter].value, amount);
+		profi_place_credit_flops(log, counter == flops_counter ? (double)amount : 0);
+	}
+}
+
+/* The whole stay counts like an open call, since the thread need have no events of its own. */
+static void visits_place(struct profi_log *log, bool begins)
+{
+	PROFI_KEEP_ERRNO();
+	struct profi_thread_counters *thread = counters_of(log);
+	struct reading end;
+
+	if (thread && begins && !log->paused) {
+		thread->arrival = new_reading(log);
+		if (thread->arrival) {
+			take_reading(log, thread->arrival);
+			thread->open_calls++;
+		}
+	} else if (thread && thread->arrival) {
+		take_reading(log, &end);
+		thread->open_calls--;
+		credit(log, thread->arrival, &end);
+		thread->arrival->next = thread->free;
+		thread->free = thread->arrival;
+		thread->arrival = NULL;
+	}
 }
 
 static void on_stage(const struct prof_hook_info *info, void *unused)
@@ -308,6 +354,7 @@ static const struct profi_observer observer = {
 	.after_fork = after_fork,
 	.read_open = read_open,
 	.catch_up = catch_up,
+	.visits_place = visits_place,
 	.thread_ends = thread_ends,
 };
 

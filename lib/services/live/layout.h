@@ -98,6 +98,9 @@ struct profi_live_root {
 	X(device, profi_device_sums) \
 	X(figures, profi_node_figures) \
 	X(sampling, profi_estimate) \
+	X(sharing, profi_sharing) \
+	X(wall, profi_wall) \
+	X(step, profi_history_step) \
 	X(counter, profi_counter_sum) \
 	X(tally, profi_tally) \
 	X(problem, profi_problem_record) \

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/record/guests.h"
+
+#include <errno.h>
+
+#include "core/record/counts.h"
+#include "core/record/sync.h"
+#include "core/record/tree.h"
+#include "core/record/visits.h"
+#include "core/record/wall.h"
+#include "core/state/observer.h"
+#include "core/state/problems.h"
+
+struct profi_place *profi_place_now(struct profi_log *log)
+{
+	struct profi_node *top = profi_top(log);
+	struct profi_place *place = NULL;
+	/* Others follow the main thread's stage by themselves, even if it changes meanwhile. */
+	bool gives_stage = log != profi_registry.main_log &&
+			   (log->stage_stack.depth || (log->place && !log->place->event));
+
+	if (top->parent)
+		place = profi_place_of(top->event ? top : top->parent);
+	return gives_stage ? profi_place_get(place, NULL, profi_stage_wanted(log)) : place;
+}
+
+static struct profi_node *add_child(struct profi_log *log, struct profi_node *parent,
+				    const struct profi_place *place)
+{
+	struct profi_stage_log *stage = profi_stage_log(log, place->stage);
+
+	if (stage)
+		return profi_tree_child(log, parent ? parent : &stage->root, &stage->head,
+					place->event);
+	profi_problem_no_memory(place->event->text);
+	return NULL;
+}
+
+static struct profi_node *add_guest(struct profi_log *log, const struct profi_place *place)
+{
+	struct profi_node *node = NULL;
+
+	for (uint32_t depth = 1; depth <= place->depth; depth++) {
+		const struct profi_place *at = place;
+
+		while (at->depth > depth)
+			at = at->parent;
+		node = add_child(log, node, at);
+		if (!node)
+			return NULL;
+	}
+	return profi_tree_child(log, node, node->head.stage, NULL);
+}
+
+/* NULL, and a problem, if none. */
+static struct profi_node *guest_at(struct profi_log *log, const struct profi_place *place)
+{
+	const size_t each = sizeof(struct profi_node *);
+
+	if ((uint32_t)place->id >= log->guest_count) {
+		uint32_t count = 2 * (uint32_t)place->id + 2;
+		struct profi_node **guests = profi_arena_grow(
+			&log->arena, log->guests, log->guest_count * each, count * each);
+
+		if (!guests) {
+			profi_problem_no_memory(place->event->text);
+			return NULL;
+		}
+		log->guests = guests;
+		log->guest_count = count;
+	}
+	if (!log->guests[place->id])
+		log->guests[place->id] = add_guest(log, place);
+	return log->guests[place->id];
+}
+
+struct profi_node *profi_place_node(struct profi_log *log, const struct profi_place *place)
+{
+	struct profi_node *guest = place->parent ? guest_at(log, place->parent) : NULL;
+
+	return place->parent && !guest ? NULL : add_child(log, guest, place);
+}
+
+void profi_place_credit_flops(struct profi_log *log, double flops)
+{
+	for (struct profi_node *node = log->guest->parent; node->event; node = node->parent) {
+		uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
+
+		if (node->credit.zeroings != zeroings) {
+			PROF_IMPL_STORE(node->credit.flops, 0);
+			PROF_IMPL_STORE(node->credit.zeroings, zeroings);
+		}
+		prof_impl_add_real(&node->credit.flops, flops);
+		PROF_IMPL_STORE(node->credit.is_used, true);
+	}
+}
+
+/* No event is twice on a path, so each gets the work once. */
+static void credit_work(struct profi_log *log, struct profi_node *guest)
+{
+	profi_place_credit_flops(log, prof_impl_real(guest->head.open_flops));
+	for (struct profi_node *node = guest->parent; node->event; node = node->parent) {
+		prof_impl_add(&node->bytes, guest->head.open_bytes);
+		if (guest->head.key & PROFI_KEY_COUNTS)
+			profi_counts_share(log, node, guest);
+	}
+	guest->head.key = PROFI_KEY_SLOW;
+	PROF_IMPL_STORE(guest->head.open_flops, 0);
+	PROF_IMPL_STORE(guest->head.open_bytes, 0);
+	for (unsigned id = 0; guest->counts && id < PROFI_COUNT_KINDS; id++)
+		PROF_IMPL_STORE(guest->counts->open[id], 0);
+}
+
+static void leave(struct profi_log *log, struct profi_node *guest)
+{
+	struct prof_impl_node *root = &profi_stage_of(log->head.stage)->root.head;
+
+	PROFI_TELL(visits_place, (log, false));
+	if (guest->head.key != PROFI_KEY_SLOW)
+		credit_work(log, guest);
+	prof_impl_add(&root->child_ticks, guest->head.child_ticks);
+	PROF_IMPL_STORE(guest->head.child_ticks, 0);
+	PROF_IMPL_STORE(log->head.top, root);
+	log->guest = NULL;
+}
+
+int profi_place_go(struct profi_log *log, const struct profi_place *place)
+{
+	const struct profi_place *call = place && !place->event ? place->parent : place;
+	struct profi_node *guest;
+
+	profi_log_sync(log);
+	profi_wall_settle(log, false);
+	if (profi_top(log)->event)
+		return -EBUSY;
+	if (log->guest)
+		leave(log, log->guest);
+	log->place = place;
+	if (profi_stage_of(log->head.stage)->name != profi_stage_wanted(log))
+		profi_stage_settle(log);
+	if (!call)
+		return 0;
+	guest = guest_at(log, call);
+	if (!guest)
+		return -ENOMEM;
+	log->guest = guest;
+	PROF_IMPL_STORE(log->head.top, &guest->head);
+	PROFI_TELL(visits_place, (log, true));
+	return 0;
+}
+
+void profi_mark_partial(void)
+{
+	struct profi_node *node = profi_top(profi_registry.main_log);
+
+	if (!node->event || PROFI_LOAD(node->is_partial))
+		return;
+	profi_lock();
+	for (; node->event; node = profi_caller(node))
+		PROF_IMPL_STORE(node->is_partial, true);
+	profi_registry.edits++;
+	profi_unlock();
+}
