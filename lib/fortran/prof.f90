@@ -18,8 +18,10 @@ module prof
   public :: prof_get_flops, prof_zero_flops, prof_get_perf_info, prof_get_thread_info
   public :: prof_get_stage_info, prof_get_counter, prof_walk, prof_walk_fn
   public :: prof_trace_objects, prof_set_gauge, prof_mark_thread
+  public :: prof_get_place, prof_set_place, prof_span_begin, prof_span_end
 
   integer, parameter, public :: prof_event_t = c_int32_t, prof_stage_t = c_int32_t
+  integer, parameter, public :: prof_place_t = c_int32_t
 
   integer(prof_stage_t), parameter, public :: PROF_STAGE_CURRENT = -1
   integer(prof_stage_t), parameter, public :: PROF_STAGE_ALL = -2
@@ -82,6 +84,12 @@ module prof
     integer(c_int64_t) :: untimed_calls
     real(c_double) :: time_error_s
     real(c_double) :: wall_s
+  end type
+
+  type, bind(c), public :: prof_span_t
+    private
+    integer(c_int64_t) :: start
+    integer(c_int32_t) :: place
   end type
 
   ! Room for a name and its NUL. Only a long one takes the heap.
@@ -206,6 +214,22 @@ module prof
       import
       type(c_ptr), value :: name
       real(c_double), value :: level
+    end function
+    integer(c_int32_t) function prof_get_place() bind(c, name='prof_get_place')
+      import
+    end function
+    integer(c_int) function c_set_place(place) bind(c, name='prof_set_place')
+      import
+      integer(c_int32_t), value :: place
+    end function
+    integer(c_int) function c_span_begin(name, span) bind(c, name='prof_span_begin')
+      import
+      type(c_ptr), value :: name
+      type(prof_span_t), intent(out) :: span
+    end function
+    integer(c_int) function c_span_end(span) bind(c, name='prof_span_end')
+      import
+      type(prof_span_t), intent(inout) :: span
     end function
     integer(c_int) function c_mark_thread(marks) bind(c, name='prof_mark_thread')
       import
@@ -552,6 +576,29 @@ contains
     integer, intent(out), optional :: stat
 
     call give(c_mark_thread(marks), stat)
+  end subroutine
+
+  subroutine prof_set_place(place, stat)
+    integer(prof_place_t), intent(in) :: place
+    integer, intent(out), optional :: stat
+
+    call give(c_set_place(place), stat)
+  end subroutine
+
+  subroutine prof_span_begin(name, span, stat)
+    character(len=*), intent(in) :: name
+    type(prof_span_t), intent(out) :: span
+    integer, intent(out), optional :: stat
+    type(c_string), target :: copy
+
+    call give(c_span_begin(to_c(name, copy), span), stat)
+  end subroutine
+
+  subroutine prof_span_end(span, stat)
+    type(prof_span_t), intent(inout) :: span
+    integer, intent(out), optional :: stat
+
+    call give(c_span_end(span), stat)
   end subroutine
 
   subroutine prof_get_flops(event, flops, stat)

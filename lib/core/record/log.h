@@ -264,7 +264,8 @@ struct profi_log {
 	struct profi_node **guests; /* by the id of a place */
 	uint32_t guest_count;
 	struct profi_node *listed; /* see struct profi_sharing */
-	uint64_t paid_ticks;       /* until when telling the walls has used up its share of time */
+	/* Until when each reason to tell the walls early has used up its share of the time. */
+	uint64_t calls_paid_ticks, settling_paid_ticks;
 
 	uint32_t stage_count;
 	struct profi_stage_log **stages; /* by id */

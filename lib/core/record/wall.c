@@ -197,13 +197,13 @@ static bool tell(struct profi_node *node, struct profi_piece call, unsigned trie
 }
 
 /* Each telling is charged half a stretch. True while the thread is not far ahead of the clock. */
-static bool pay(struct profi_log *log, uint64_t now)
+static bool pay(uint64_t *paid_ticks, uint64_t now)
 {
 	uint64_t stretch = profi_registry.stretch_ticks;
-	bool can_afford = log->paid_ticks < now + SAVED_STRETCHES * stretch;
+	bool can_afford = *paid_ticks < now + SAVED_STRETCHES * stretch;
 
 	if (can_afford)
-		log->paid_ticks = profi_max(log->paid_ticks, now) + stretch / 2;
+		*paid_ticks = profi_max(*paid_ticks, now) + stretch / 2;
 	return can_afford;
 }
 
@@ -216,7 +216,7 @@ void profi_wall_tell(struct profi_log *log, struct profi_node *node, uint64_t ti
 
 	if (!sharing->since_ticks)
 		PROF_IMPL_STORE(sharing->since_ticks, start);
-	if (is_told && pay(log, now)) {
+	if (is_told && pay(&log->calls_paid_ticks, now)) {
 		PROF_IMPL_STORE(node->head.due_ticks, node->head.total_ticks);
 	} else {
 		PROF_IMPL_STORE(node->head.due_ticks, node->head.total_ticks + stretch);
@@ -234,7 +234,7 @@ void profi_wall_settle(struct profi_log *log, bool is_final)
 {
 	const struct profi_piece end = {log->head.stop_ticks, log->head.stop_ticks, 0};
 
-	for (int rounds = 0; log->listed && (is_final || pay(log, end.to));) {
+	for (int rounds = 0; log->listed && (is_final || pay(&log->settling_paid_ticks, end.to));) {
 		struct profi_node *node = log->listed;
 
 		if (node->sharing->told_ticks != node->head.total_ticks &&
