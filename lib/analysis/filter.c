@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/shares.h"
+
 /* A name such as "a[i]" matches itself, though as a pattern it would not. */
 static bool matches(const char *const *patterns, const char *name)
 {
@@ -25,7 +27,7 @@ static bool passes(const struct profi_profile *profile, const struct profi_filte
 	uint64_t device_ns =
 		row->values[PROFI_DEVICE_TIME].count / profi_max(row->values[PROFI_RANKS].count, 1);
 
-	return (double)profi_max(row->values[PROFI_MAX_THREAD].count, device_ns) >= least_ns &&
+	return (double)profi_max(row->values[PROFI_WALL].count, device_ns) >= least_ns &&
 	       matches(filter->stages, profi_text(profile, row->stage)) &&
 	       matches(filter->names, profi_text(profile, row->name));
 }
@@ -39,7 +41,7 @@ static uint32_t count_events(const struct profi_profile *profile)
 	return count;
 }
 
-/* The stage keeps the self time of what goes, so that shares of all time stay what they were. */
+/* The stage keeps the times of what goes, so that shares of all time stay what they were. */
 static int filter_rows(struct profi_profile *profile, const struct profi_filter *filter)
 {
 	double least_ns = filter->least_share * (double)profi_profile_summary(profile).elapsed_ns;
@@ -57,10 +59,12 @@ static int filter_rows(struct profi_profile *profile, const struct profi_filter 
 		goes[i] = true;
 		stage = profi_profile_row(profile, PROFI_ROW_STAGE, profi_text(profile, row.stage),
 					  NULL);
-		if (stage)
-			stage->values[PROFI_FILTERED].count += row.values[PROFI_SELF].count;
-		else
+		if (!stage) {
 			error = -ENOMEM;
+			break;
+		}
+		stage->values[PROFI_FILTERED].count += row.values[PROFI_SELF].count;
+		stage->values[PROFI_FILTERED_OVERLAP].count += profi_mpi_overlap_ns(profile, &row);
 	}
 	rows = profile->rows.items;
 	for (uint32_t i = 0; i < profile->rows.count && !error; i++) {

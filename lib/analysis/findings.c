@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/shares.h"
 #include "base/units.h"
 #include "prof.h"
 
@@ -21,13 +22,6 @@
 static double figure(const struct profi_row *row, enum profi_metric_id id)
 {
 	return (double)row->values[id].count;
-}
-
-static bool is_mpi_call(const struct profi_order *order, const struct profi_row *row)
-{
-	const char *class_name = profi_text(order->profile, row->class_name);
-
-	return class_name && strcmp(class_name, "MPI") == 0;
 }
 
 static void begin(struct profi_finding *finding, enum profi_finding_kind kind,
@@ -60,25 +54,29 @@ static double mean_rank_ns(const struct profi_order *order, const struct profi_r
 
 static double mean_mpi_ns(const struct profi_order *order)
 {
-	return figure(&order->totals, PROFI_MPI_TIME) / (double)order->summary.ranks;
+	return order->times.mpi_ns / (double)order->summary.ranks;
 }
 
 /* What the slowest rank would save if all took the mean; 0 where that is no fault of the event. */
-static double lost_ns(const struct profi_order *order, const struct profi_row *row)
+static double lost_ns(const struct profi_order *order, uint32_t event)
 {
+	const struct profi_row *row = profi_order_event(order, event);
 	bool on_all = row->values[PROFI_RANKS].count >= order->summary.ranks;
 	double least = on_all ? figure(row, PROFI_MIN_RANK) : 0;
 	double uneven = figure(row, PROFI_RANK_TIME) - least * figure(row, PROFI_RANKS);
 	double mean = mean_rank_ns(order, row);
-	double lost = figure(row, PROFI_MAX_THREAD) - mean;
+	double lost = figure(row, PROFI_WALL) - mean;
+	uint64_t known_mpi = profi_event_mpi_ns(order, event);
+	double mpi =
+		known_mpi && order->goes_by_wall ? (double)known_mpi : figure(row, PROFI_MPI_TIME);
 
 	/* Where MPI accounts for the spread, the long ranks are those that wait. */
-	if (is_mpi_call(order, row) || 2 * figure(row, PROFI_MPI_TIME) >= uneven)
+	if (profi_is_mpi_call(order->profile, row) || 2 * mpi >= uneven)
 		return 0;
 	/* Ranks with different jobs are no fault while none waits. */
 	if (!on_all && 2 * mean_mpi_ns(order) < lost)
 		return 0;
-	return figure(row, PROFI_MAX_THREAD) >= LEAST_IMBALANCE * mean ? lost : 0;
+	return figure(row, PROFI_WALL) >= LEAST_IMBALANCE * mean ? lost : 0;
 }
 
 /* An imbalance shows in every event around its cause, and the cause is the shortest of them. */
@@ -88,7 +86,7 @@ static uint32_t choose_imbalanced(const struct profi_order *order)
 	uint32_t chosen = PROFI_NONE;
 
 	for (uint32_t i = 0; i < order->event_count; i++) {
-		double lost = lost_ns(order, profi_order_event(order, i));
+		double lost = lost_ns(order, i);
 
 		if (lost > most) {
 			most = lost;
@@ -99,9 +97,9 @@ static uint32_t choose_imbalanced(const struct profi_order *order)
 		const struct profi_row *row = profi_order_event(order, i);
 		const struct profi_row *outer = profi_order_event(order, chosen);
 
-		if (row->stage == outer->stage && lost_ns(order, row) >= EXPLAINING_PART * most &&
+		if (row->stage == outer->stage && lost_ns(order, i) >= EXPLAINING_PART * most &&
 		    figure(row, PROFI_SLOWEST_RANK) == figure(outer, PROFI_SLOWEST_RANK) &&
-		    figure(row, PROFI_MAX_THREAD) < figure(outer, PROFI_MAX_THREAD))
+		    figure(row, PROFI_WALL) < figure(outer, PROFI_WALL))
 			chosen = i;
 	}
 	return chosen;
@@ -121,13 +119,13 @@ static bool find_imbalance(const struct profi_order *order, struct profi_finding
 	begin(finding, PROFI_FINDING_IMBALANCE, order, event);
 	claim(finding, "is imbalanced: rank %" PRIu64 " takes %s against a mean of %s",
 	      row->values[PROFI_SLOWEST_RANK].count,
-	      profi_figure_time(figure(row, PROFI_MAX_THREAD)).text,
+	      profi_figure_time(figure(row, PROFI_WALL)).text,
 	      profi_figure_time(mean_rank_ns(order, row)).text);
 	if (mean_mpi_ns(order) > 0)
 		claim(finding, ", and the mean rank spends %s in MPI",
 		      profi_figure_time(mean_mpi_ns(order)).text);
 	claim(finding, ". Even shares would save up to %s of the run.",
-	      profi_figure_share(lost_ns(order, row), elapsed).text);
+	      profi_figure_share(lost_ns(order, event), elapsed).text);
 	return true;
 }
 
@@ -161,7 +159,8 @@ static bool find_too_short(const struct profi_order *order, struct profi_finding
 	for (uint32_t i = 0; i < order->event_count; i++) {
 		row = profi_order_event(order, i);
 		if (pair * calls_per_thread(row) > most && is_too_short(row, pair) &&
-		    !(row->flags & PROF_INFO_ESTIMATED) && !is_mpi_call(order, row)) {
+		    !(row->flags & PROF_INFO_ESTIMATED) &&
+		    !profi_is_mpi_call(order->profile, row)) {
 			most = pair * calls_per_thread(row);
 			event = i;
 		}
@@ -179,9 +178,11 @@ static bool find_too_short(const struct profi_order *order, struct profi_finding
 	return true;
 }
 
-static double self_ns(const struct profi_order *order, uint32_t event)
+static double own_ns(const struct profi_order *order, uint32_t event)
 {
-	return event == PROFI_NONE ? 0 : figure(profi_order_event(order, event), PROFI_SELF);
+	const struct profi_row *row = event == PROFI_NONE ? NULL : profi_order_event(order, event);
+
+	return row ? (double)profi_own_wall_ns(row->values, row->flags) : 0;
 }
 
 static uint32_t hottest_but(const struct profi_order *order, uint32_t excluded)
@@ -189,7 +190,7 @@ static uint32_t hottest_but(const struct profi_order *order, uint32_t excluded)
 	uint32_t event = PROFI_NONE;
 
 	for (uint32_t i = 0; i < order->event_count; i++) {
-		if (i != excluded && self_ns(order, i) > self_ns(order, event))
+		if (i != excluded && own_ns(order, i) > own_ns(order, event))
 			event = i;
 	}
 	return event;
@@ -199,7 +200,7 @@ static double all_time_ns(const struct profi_order *order)
 {
 	double elapsed = (double)order->summary.elapsed_ns;
 
-	return order->all_threads_ns > elapsed ? order->all_threads_ns : elapsed;
+	return order->times.whole_ns > elapsed ? order->times.whole_ns : elapsed;
 }
 
 /* An imbalance, unless it is NULL, has already explained its event and the waits for it. */
@@ -209,7 +210,7 @@ static bool is_explained(const struct profi_order *order, const struct profi_fin
 	const struct profi_row *row = profi_order_event(order, event);
 
 	return is_too_short(row, pair_ns(order)) ||
-	       (imbalance && (imbalance->event == event || is_mpi_call(order, row)));
+	       (imbalance && (imbalance->event == event || profi_is_mpi_call(order->profile, row)));
 }
 
 static void name_hot(struct profi_finding *finding, enum profi_finding_kind kind,
@@ -221,9 +222,9 @@ static void name_hot(struct profi_finding *finding, enum profi_finding_kind kind
 	begin(finding, kind, order, event);
 	claim(finding, "is %s: %s of all time is its own, %s%s in %s call%s.",
 	      kind == PROFI_FINDING_HOTTEST ? "the hottest event" : "close behind",
-	      profi_figure_share(figure(row, PROFI_SELF), all_time_ns(order)).text,
+	      profi_figure_share(own_ns(order, event), all_time_ns(order)).text,
 	      row->flags & PROF_INFO_ESTIMATED ? "an estimated " : "",
-	      profi_figure_time(figure(row, PROFI_SELF)).text, profi_figure_count(calls).text,
+	      profi_figure_time(own_ns(order, event)).text, profi_figure_count(calls).text,
 	      calls == 1 ? "" : "s");
 }
 
@@ -233,11 +234,11 @@ static uint32_t find_hottest(const struct profi_order *order, const struct profi
 {
 	uint32_t first = hottest_but(order, PROFI_NONE), second = hottest_but(order, first);
 
-	if (second == PROFI_NONE || self_ns(order, first) < LEAST_HOT_SHARE * all_time_ns(order) ||
+	if (second == PROFI_NONE || own_ns(order, first) < LEAST_HOT_SHARE * all_time_ns(order) ||
 	    is_explained(order, imbalance, first))
 		return 0;
 	name_hot(&found[0], PROFI_FINDING_HOTTEST, order, first);
-	if (self_ns(order, second) < LEAST_CLOSE_PART * self_ns(order, first) ||
+	if (own_ns(order, second) < LEAST_CLOSE_PART * own_ns(order, first) ||
 	    is_explained(order, imbalance, second))
 		return 1;
 	name_hot(&found[1], PROFI_FINDING_RUNNER_UP, order, second);

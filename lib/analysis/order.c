@@ -110,8 +110,8 @@ static int order_stages(struct sorter *s)
 	PROFI_EACH_ITEM (const struct profi_row, row, s->profile->rows) {
 		struct profi_stage_view *stage = &order->stages[s->places[row->stage]];
 
-		stage->all_threads_ns +=
-			row->values[PROFI_SELF].count + row->values[PROFI_FILTERED].count;
+		if (row->flags & PROFI_LACKS_WALL)
+			order->lacks_wall = true;
 		if (row->values[PROFI_THREADS].count > row->values[PROFI_RANKS].count)
 			order->threads_are_ranks = false;
 		if (row->kind == PROFI_ROW_EVENT)
@@ -125,7 +125,6 @@ static int order_stages(struct sorter *s)
 		stage->first_event = order->event_count;
 		order->event_count += stage->end_event;
 		stage->end_event = order->event_count;
-		order->all_threads_ns += (double)stage->all_threads_ns;
 		profi_values_merge(order->totals.values, stage->total->values,
 				   PROFI_STORED_METRICS);
 	}
@@ -140,7 +139,7 @@ static uint64_t weight_of_row(const struct profi_sorting *sorting, const struct 
 	union profi_value value;
 
 	if (sorting->by == PROFI_BY_TIME)
-		return row->values[PROFI_TIME].count;
+		return profi_order_length_ns(row->values, row->flags);
 	if (sorting->by == PROFI_BY_NAME || !profi_row_value(row, sorting->metric, &value))
 		return 0;
 	if (unit == PROFI_UNIT_COUNT || unit == PROFI_UNIT_NS)
@@ -157,7 +156,9 @@ uint64_t profi_order_weigh(const struct profi_profile *profile, const struct pro
 	const struct profi_row *row;
 
 	if (sorting->by != PROFI_BY_METRIC)
-		return sorting->by == PROFI_BY_TIME ? path->values[PROFI_TIME].count : 0;
+		return sorting->by == PROFI_BY_TIME
+			       ? profi_order_length_ns(path->values, path->flags)
+			       : 0;
 	if (sorting->metric < PROFI_TREE_METRICS)
 		return path->values[sorting->metric].count;
 	row = profi_table_find(&profile->rows, sizeof *row, key);
@@ -389,6 +390,7 @@ void profi_order_free(struct profi_order *order)
 	free(order->runs);
 	free(order->peers);
 	free(order->peaks);
+	free(order->mpi_overlaps_ns);
 }
 
 void profi_order_prefetch_event(const struct profi_order *order, uint32_t i)

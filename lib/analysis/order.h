@@ -6,11 +6,19 @@
 #include "analysis/ratios.h"
 #include "profile/profile.h"
 
+/* Of a stage, or of the run, from profi_shares_find(). Wall times, summed over ranks. */
+struct profi_times {
+	double whole_ns;       /* inside events or not */
+	double mpi_ns;         /* in which a thread was in MPI */
+	double mpi_overlap_ns; /* of threads that were in the same MPI function at once */
+	bool mpi_may_be_less;  /* threads may also have been in different ones at once */
+};
+
 struct profi_stage_view {
 	const char *name;
 	const struct profi_row *total; /* both are all zero if the profile has no such row */
 	const struct profi_row *outside;
-	uint64_t all_threads_ns; /* inside events or not */
+	struct profi_times times;
 	uint32_t first_event;
 	uint32_t end_event;
 	uint32_t first_node;
@@ -38,7 +46,10 @@ struct profi_order {
 	struct profi_peer *peers;  /* by sender, then receiver; the entry for the rest is last */
 	struct profi_peak *peaks;  /* highest first, then by name */
 	bool threads_are_ranks;    /* there are several ranks, and no row has two threads of one */
-	double all_threads_ns;     /* of all stages */
+	bool lacks_wall;           /* some row was stored without a wall time */
+	bool goes_by_wall;         /* shares do, since sums over threads would differ */
+	struct profi_times times;  /* of all stages */
+	uint64_t *mpi_overlaps_ns; /* by row, of the MPI calls in it; NULL if there is none */
 	struct profi_run summary;
 	struct profi_row totals; /* summed in the order of stages, so that it rounds one way */
 	struct profi_ratio ratios[PROFI_MOST_RATIOS];
@@ -48,6 +59,12 @@ struct profi_order {
 /* The order points into the profile. It needs freeing only after a success. */
 int profi_order_build(struct profi_order *order, const struct profi_profile *profile);
 void profi_order_free(struct profi_order *order);
+
+/* The default order goes by wall time, or by the sum over threads where none was stored. */
+static inline uint64_t profi_order_length_ns(const union profi_value *values, uint32_t flags)
+{
+	return values[flags & PROFI_LACKS_WALL ? PROFI_TIME : PROFI_WALL].count;
+}
 
 /* By the profile's sorting, a heavier path comes before its siblings. */
 uint64_t profi_order_weigh(const struct profi_profile *profile, const struct profi_path *path);

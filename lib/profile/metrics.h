@@ -66,7 +66,8 @@ enum {
  * less that may be. They add up over threads, and become WALL when a process is sealed.
  *
  * RUNS_MEAN is 0 in a profile of one run. Of several, whose numbers of ranks may differ, it is the
- * sum of their MEAN_RANK, and stands for that. FILTERED is the self time of events left out.
+ * sum of their MEAN_RANK, and stands for that. FILTERED is the self time of events left out, and
+ * FILTERED_OVERLAP is TIME less RANK_TIME of the MPI calls among them.
  */
 /* clang-format off */
 #define PROFI_METRIC_TABLE(X, COUNTED, NODE) \
@@ -83,6 +84,7 @@ enum {
 	X(BYTES, "bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(bytes)) \
 	X(DEVICE_CALLS, "device_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE | PROFI_SPARSE_IN_TREE, AT(device_calls)) \
 	X(DEVICE_TIME, "device_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE | PROFI_SPARSE_IN_TREE, AT(device_time_s)) \
+	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE | PROFI_SPREAD, NOWHERE) \
 	X(RANKS, "ranks", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS, AT(ranks)) \
 	X(FIRST, "first_s", NS, MIN, 0, THREADS, PROFI_IN_STAGE, NOWHERE) \
 	X(MIN_THREAD, "min_thread_s", NS, MIN, 0, THREADS, PROFI_IN_EVENT, AT(min_thread_s)) \
@@ -111,10 +113,10 @@ enum {
 	X(UNTIMED_CALLS, "untimed_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(untimed_calls)) \
 	X(TIME_ERROR, "time_error_s", SECONDS, QUADRATURE, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(time_error_s)) \
 	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_WALL, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
-	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \
 	X(RUNS_MEAN, "runs_mean_s", NS, SUM, 0, NOTHING, 0, NOWHERE) \
 	X(FILTERED, "filtered_s", NS, SUM, 0, NOTHING, PROFI_IN_STAGE | PROFI_SPARSE, NOWHERE) \
+	X(FILTERED_OVERLAP, "filtered_mpi_overlap_s", NS, SUM, 0, NOTHING, PROFI_IN_STAGE | PROFI_SPARSE, NOWHERE) \
 	X(MEAN_RANK, "mean_rank_s", NS, RANK_MEAN, PROFI_RANK_TIME, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(mean_rank_s)) \
 	X(MAX_RANK, "max_rank_s", NS, SAME, PROFI_WALL, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(max_rank_s)) \
 	X(IMBALANCE, "imbalance", REAL, IMBALANCE, PROFI_RANK_TIME, RANK_TIME, PROFI_IN_ROWS | PROFI_SPREAD, AT(imbalance)) \
@@ -133,7 +135,7 @@ enum profi_metric_id {
 #undef PROFI_METRIC_ID
 	PROFI_METRIC_COUNT,
 	PROFI_NOTHING = PROFI_METRIC_COUNT,
-	PROFI_TREE_METRICS = PROFI_DEVICE_TIME + 1,
+	PROFI_TREE_METRICS = PROFI_RANK_TIME + 1,
 	PROFI_STORED_METRICS = PROFI_MEAN_RANK,
 };
 /* clang-format on */

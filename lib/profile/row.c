@@ -59,6 +59,8 @@ bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union
 	if (metric->needs != PROFI_NOTHING &&
 	    (!row->values[metric->needs].count || !(metric->places & place_of(row))))
 		return false;
+	if (id == PROFI_WALL && (row->flags & PROFI_LACKS_WALL))
+		return false;
 	if (id == PROFI_SLOWEST_RANK && row->values[id].count == PROFI_RANK_VARIES)
 		return false;
 	*value = id < PROFI_STORED_METRICS ? row->values[id] : derive(row, metric);
@@ -105,7 +107,7 @@ void profi_seal_wall(union profi_value *values, uint32_t *flags)
 	if (!(*flags & PROFI_LACKS_WALL) && profi_since(most, wall) > wall / 10)
 		*flags |= PROF_INFO_BOUNDED;
 	*flags &= ~PROFI_MAY_OVERLAP;
-	values[PROFI_WALL].count = wall;
+	values[PROFI_WALL].count = values[PROFI_RANK_TIME].count = wall;
 	values[PROFI_OVERLAP_TIME].count = values[PROFI_OVERLAP_DOUBT].count = 0;
 }
 
@@ -114,13 +116,12 @@ void profi_row_seal_rank(struct profi_row *row, uint32_t rank)
 	profi_seal_wall(row->values, &row->flags);
 	row->values[PROFI_RANKS].count = 1;
 	row->values[PROFI_SLOWEST_RANK].count = rank;
-	row->values[PROFI_RANK_TIME] = row->values[PROFI_WALL];
 	row->values[PROFI_MIN_RANK] = row->values[PROFI_WALL];
 }
 
 void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info, size_t size)
 {
-	struct prof_perf_info whole = {.flags = row->flags};
+	struct prof_perf_info whole = {.flags = row->flags & ~PROFI_LACKS_WALL};
 
 	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
 		union profi_value value;

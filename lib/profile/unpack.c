@@ -15,6 +15,7 @@ struct unpacker {
 	int error;
 	struct profi_profile *profile;
 	uint64_t row_metrics, tree_metrics;
+	bool has_wall;
 	enum profi_metric_id metric_at[MOST_METRICS]; /* PROFI_NOTHING for one that is not known */
 };
 
@@ -125,6 +126,7 @@ static void take_header(struct unpacker *in)
 		bool in_place = i < PROFI_STORED_METRICS && strcmp(key, profi_metrics[i].key) == 0;
 
 		in->metric_at[i] = in_place ? (enum profi_metric_id)i : profi_metric_of(key);
+		in->has_wall |= in->metric_at[i] == PROFI_WALL;
 	}
 }
 
@@ -152,6 +154,8 @@ static void take_row(struct unpacker *in)
 	row->class_name = take_optional_string(in);
 	row->flags = take_up_to(in, UINT32_MAX);
 	take_values(in, in->row_metrics, row->values, PROFI_STORED_METRICS);
+	if (!in->has_wall && row->kind != PROFI_ROW_OUTSIDE)
+		profi_stand_in_for_wall(row->values, &row->flags);
 	take_histogram(in, &row->durations_ns);
 }
 
@@ -172,6 +176,8 @@ static void take_path(struct unpacker *in)
 		return;
 	path->flags = take_up_to(in, UINT32_MAX);
 	take_values(in, in->tree_metrics, path->values, PROFI_TREE_METRICS);
+	if (!in->has_wall)
+		profi_stand_in_for_wall(path->values, &path->flags);
 }
 
 static void take_problem(struct unpacker *in)

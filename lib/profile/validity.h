@@ -17,6 +17,13 @@ static inline bool profi_value_is_valid(enum profi_metric_id id, union profi_val
 	       !(value.real < 0);
 }
 
+/* For a row or a path that was stored without a wall time. */
+static inline void profi_stand_in_for_wall(union profi_value *values, uint32_t *flags)
+{
+	values[PROFI_WALL] = values[PROFI_MAX_THREAD];
+	*flags |= PROFI_LACKS_WALL;
+}
+
 static inline bool profi_samples_are_valid(uint64_t samples, const struct profi_axis *axis)
 {
 	return samples ? axis->first_ns <= axis->last_ns : !axis->last_ns;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Folded stacks for flame graphs: a line for each path, with its self time in nanoseconds. */
+/* Folded stacks for flame graphs: a line for each path, with its own wall time in nanoseconds. */
+#include <errno.h>
 #include <prof.h>
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "report/writer.h"
@@ -53,24 +55,25 @@ static void pop_frame(struct profi_sink *stack)
 		continue;
 }
 
-static void put_line(struct profi_sink *sink, const struct profi_sink *stack, uint64_t self_ns)
+static void put_line(struct profi_sink *sink, const struct profi_sink *stack, uint64_t own_ns)
 {
-	if (!self_ns || stack->error)
+	if (!own_ns || stack->error)
 		return;
 	profi_put_bytes(sink, stack->data, stack->length);
 	profi_put_char(sink, ' ');
-	profi_put_count(sink, self_ns);
+	profi_put_count(sink, own_ns);
 	profi_put_char(sink, '\n');
 }
 
 static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
-		      const struct profi_order *order, const struct profi_stage_view *stage)
+		      const struct profi_order *order, uint32_t s, const uint64_t *own_ns)
 {
+	const struct profi_stage_view *stage = &order->stages[s];
 	uint32_t depth = 0;
 
 	stack->length = 0;
 	put_frame(stack, stage->name, stage->total->flags);
-	put_line(sink, stack, stage->total->values[PROFI_SELF].count);
+	put_line(sink, stack, own_ns[order->profile->paths.count + s]);
 	for (uint32_t i = stage->first_node; i < stage->end_node && !sink->error; i++) {
 		const struct profi_path *path = profi_order_path(order, i);
 
@@ -80,18 +83,18 @@ static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 		profi_put_char(stack, ';');
 		put_frame(stack, profi_text(order->profile, path->name), path->flags);
 		depth++;
-		put_line(sink, stack, path->values[PROFI_SELF].count);
+		put_line(sink, stack, own_ns[i]);
 	}
 }
 
 int profi_write_folded(struct profi_sink *sink, const struct profi_order *order)
 {
 	struct profi_sink stack;
-	int error = profi_sink_open(&stack, -1);
+	uint64_t *own_ns = profi_flame_own_ns(order);
+	int error = own_ns ? profi_sink_open(&stack, -1) : -ENOMEM;
 
-	if (error)
-		return error;
-	for (uint32_t i = 0; i < order->stage_count; i++)
-		put_stage(sink, &stack, order, &order->stages[i]);
-	return profi_sink_close(&stack);
+	for (uint32_t i = 0; !error && i < order->stage_count; i++)
+		put_stage(sink, &stack, order, i, own_ns);
+	free(own_ns);
+	return error ? error : profi_sink_close(&stack);
 }

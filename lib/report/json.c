@@ -120,6 +120,13 @@ static void put_flags(struct profi_sink *sink, uint32_t flags)
 	profi_put_char(sink, ']');
 }
 
+/* A path's sum over ranks is one of wall times, and is known only where they are. */
+static bool was_not_stored(const struct profi_row *row, enum profi_metric_id id, unsigned place)
+{
+	return (row->flags & PROFI_LACKS_WALL) &&
+	       (id == PROFI_WALL || (id == PROFI_RANK_TIME && place == PROFI_IN_TREE));
+}
+
 static void put_metrics(struct profi_sink *sink, const struct profi_order *order, bool first,
 			const struct profi_row *row, unsigned place)
 {
@@ -132,7 +139,8 @@ static void put_metrics(struct profi_sink *sink, const struct profi_order *order
 		union profi_value value = {0};
 		bool defined;
 
-		if (!(metric->places & place) || (one_process && (metric->places & PROFI_SPREAD)))
+		if (!(metric->places & place) || (one_process && (metric->places & PROFI_SPREAD)) ||
+		    was_not_stored(row, id, place))
 			continue;
 		defined = profi_row_value(row, id, &value);
 		if ((metric->places & sparse) &&
@@ -354,7 +362,7 @@ static void put_event(struct profi_sink *sink, const struct profi_order *order, 
 static void put_node(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
 {
 	const struct profi_path *path = profi_order_path(order, i);
-	struct profi_row row = {0};
+	struct profi_row row = {.flags = path->flags};
 
 	profi_order_prefetch_path(order, i);
 	put_text(sink, "", "stage", profi_text(order->profile, path->stage));

@@ -53,7 +53,9 @@ int profi_report_to_fd(const struct profi_profile *profile, const struct profi_f
 	error = profi_order_build(&order, profile);
 	if (error)
 		return error;
-	error = write_in_order(&order, format, fd);
+	error = profi_shares_find(&order);
+	if (!error)
+		error = write_in_order(&order, format, fd);
 	profi_order_free(&order);
 	return error;
 }

@@ -3,7 +3,7 @@
 #ifndef PROFI_WRITER_H
 #define PROFI_WRITER_H
 
-#include "analysis/order.h"
+#include "analysis/shares.h"
 #include "base/sink.h"
 #include "report/formats.h"
 

@@ -166,6 +166,26 @@ const CHECKS = {
 		);
 	},
 
+	async "a parallel kernel ranks below a serial part that takes longer"(page) {
+		await open(page, "team");
+		assert.equal(await widthOf(page, "serial_io"), 56);
+		assert.equal(await widthOf(page, "solve"), 44);
+		assert.equal(await widthOf(page, "kernel"), 44);
+		assert.deepEqual(await eventNames(page), ["serial_io", "kernel", "solve"]);
+		assert.equal(
+			(await texts(page, "#events tbody tr:nth-child(2) td:not(:first-child)")).join("|"),
+			"40|700 ms|400 ms|400 ms|44.4%|2.29|17.5 ms|10.0 Gflop/s",
+		);
+	},
+
+	async "rates go by wall time, or by the longest thread where none was stored"(page) {
+		await open(page, "steps");
+		assert.equal(await text(page, "#roofline td:last-child"), "<2.00 Gflop/s");
+		assert.match(await text(page, "#events .legend"), /bounded.*lower bound/);
+		await open(page, "stored");
+		assert.equal(await text(page, "#roofline td:last-child"), "20.0 Gflop/s");
+	},
+
 	async "shares count the time of events that were filtered out"(page) {
 		await open(page, "filtered");
 		assert.equal((await texts(page, "#events .share"))[0], "25.0%");

@@ -30,6 +30,17 @@ static struct profi_profile *filtered_solver(void)
 	return p;
 }
 
+/* Ten threads, one after another. */
+static struct profi_profile *bounded_steps(uint32_t flags)
+{
+	struct profi_profile *p = new_profile(SECOND, 11);
+
+	add_stage(p, "main", 0, .ns = SECOND, .flags = flags);
+	add_calls(p, "main", ROOT, "kernel", .ns = 500 * MS, .threads = 10, .wall_ns = 500 * MS,
+		  .flops = 1e9, .bytes = 1000000000, .flags = flags ? flags : PROF_INFO_BOUNDED);
+	return p;
+}
+
 /* The markup is the hottest event, so that it is a finding too. */
 static struct profi_profile *markup_profile(void)
 {
@@ -61,7 +72,7 @@ static struct profi_profile *unfinished_ranks(void)
 	values[PROFI_RANKS].count = RANKS;
 	values[PROFI_RANK_TIME].count = RANKS * SECOND;
 	values[PROFI_MIN_RANK].count = 500 * MS;
-	values[PROFI_MAX_THREAD].count = 2 * SECOND;
+	values[PROFI_WALL].count = values[PROFI_MAX_THREAD].count = 2 * SECOND;
 	values[PROFI_SLOWEST_RANK].count = 77;
 	for (uint32_t rank = 0; rank < RANKS; rank++)
 		assert_int_equal(profi_profile_add_peer(p, rank, (rank + 1) % RANKS, 1, 800), 0);
@@ -98,6 +109,9 @@ TEST(reports_work_in_a_browser)
 	require_browser();
 	report_as(solver_with_peaks(), "solver.html");
 	report_as(filtered_solver(), "filtered.html");
+	report_as(team_profile(), "team.html");
+	report_as(bounded_steps(0), "steps.html");
+	report_as(bounded_steps(PROFI_LACKS_WALL), "stored.html");
 	report_as(markup_profile(), "hostile.html");
 	report_as(unfinished_ranks(), "ranks.html");
 	report_as(many_events(), "many.html");

@@ -408,3 +408,23 @@ TEST(bad_usage_and_input_get_one_line_and_status_2)
 		assert_string_equal(run->out, "");
 	}
 }
+
+/* Each of 100 threads runs the kernel once, and none beside another. */
+static struct profi_profile *run_in_steps(uint64_t ms, uint32_t flags)
+{
+	struct profi_profile *p = new_run(1000);
+
+	add_calls(p, "main", ROOT, "kernel", .ns = ms * MS, .threads = 100, .wall_ns = ms * MS,
+		  .flags = flags);
+	return p;
+}
+
+TEST(rows_go_by_wall_time_unless_a_run_was_stored_without_it)
+{
+	save(run_in_steps(500, 0), "old.json");
+	save(run_in_steps(500, PROFI_LACKS_WALL), "stored.json");
+	save(run_in_steps(800, 0), "new.json");
+	assert_contains(shown("old.json new.json" GATE, 1),
+			"\nkernel 500 ms 800 ms +60.0% FAILS\n");
+	assert_contains(shown("stored.json old.json" GATE, 0), "\nkernel 5.00 ms 5.00 ms +0.0%\n");
+}

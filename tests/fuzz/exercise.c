@@ -19,7 +19,8 @@ static char *written(const struct profi_profile *profile, writer_fn write)
 	struct profi_order order;
 	struct profi_sink sink;
 
-	REQUIRE(profi_order_build(&order, profile) == 0 && profi_sink_open(&sink, -1) == 0);
+	REQUIRE(profi_order_build(&order, profile) == 0 && profi_shares_find(&order) == 0);
+	REQUIRE(profi_sink_open(&sink, -1) == 0);
 	REQUIRE(write(&sink, &order) == 0);
 	profi_put_char(&sink, '\0');
 	REQUIRE(!sink.error && strlen(sink.data) == sink.length - 1);

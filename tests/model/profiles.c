@@ -30,7 +30,7 @@ static double random_real(uint64_t *random)
 
 static uint32_t random_flags(uint64_t *random)
 {
-	return one_in(random, 4) ? random_below(random, 2 * PROF_INFO_TORN) : 0;
+	return one_in(random, 4) ? random_below(random, 2 * PROF_INFO_PARTIAL) : 0;
 }
 
 /* Going by the table, it covers a new metric too. */
@@ -91,6 +91,7 @@ static struct profi_row *add_row(uint64_t *random, struct profi_profile *profile
 			fill_calls(random, &thread);
 		if (kind == PROFI_ROW_STAGE)
 			thread.values[PROFI_FIRST].count = random_count(random);
+		thread.values[PROFI_OVERLAP_TIME].count = random_count(random);
 		profi_row_seal_thread(&thread);
 		assert_int_equal(profi_row_merge(row, &thread), 0);
 		profi_row_free(&thread);
@@ -132,6 +133,8 @@ static void add_branch(uint64_t *random, struct profi_profile *profile, const ch
 		path->flags |= one_in(random, 4) ? PROFI_PATH_WORKERS : 0;
 		fill_sums(random, path->values, PROFI_TREE_METRICS, PROFI_IN_TREE);
 		path->values[PROFI_MAX_THREAD].count = random_count(random);
+		path->values[PROFI_OVERLAP_TIME].count = random_count(random);
+		profi_seal_wall(path->values, &path->flags);
 	} while (!one_in(random, 2));
 }
 

@@ -134,6 +134,17 @@ TEST(the_stored_profile_is_read_whole)
 	assert_contains(read_file("a.txt"), "Means of gauges: block 64");
 }
 
+TEST(what_was_stored_without_wall_times_gains_none)
+{
+	read_whole("profile.json", "profile.json");
+	assert_lacks(read_file("a.json"), "wall_s");
+	assert_lacks(read_file("a.txt"), "wall");
+	assert_string_equal(run_shell("awk -F, 'NR == 1 { while ($++i != \"wall_s\"); } "
+				      "{ printf \"%%s\", $i }' a.csv")
+				    ->out,
+			    "wall_s");
+}
+
 TEST(the_stored_live_folder_is_read_whole)
 {
 	json_t *profile = read_whole("live", "live.json");

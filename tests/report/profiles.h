@@ -13,7 +13,10 @@
 #define SECOND UINT64_C(1000000000)
 #define ROOT PROFI_NONE
 
-/* The calls of one path, all equally long. Counts left out are 1; self left out is all the time. */
+/*
+ * The calls of one path, all equally long. Counts left out are 1, and self left out is all the
+ * time. Unless the longest thread or the wall time is given, threads are even and overlap fully.
+ */
 struct calls {
 	uint64_t ns;
 	uint64_t self_ns;
@@ -23,6 +26,8 @@ struct calls {
 	uint64_t bytes;
 	double flops;
 	uint32_t flags;
+	uint64_t longest_ns;
+	uint64_t wall_ns;
 };
 
 static inline void release_profile(void *profile)
@@ -61,13 +66,23 @@ static inline void fill_values(union profi_value *values, struct calls calls)
 	values[PROFI_TIME].count = calls.ns;
 	values[PROFI_SELF].count = calls.self_ns ? calls.self_ns : calls.ns;
 	values[PROFI_THREADS].count = threads;
-	values[PROFI_MAX_THREAD].count = calls.ns / threads;
+	values[PROFI_MAX_THREAD].count = calls.longest_ns ? calls.longest_ns : calls.ns / threads;
+	values[PROFI_WALL].count = calls.wall_ns ? calls.wall_ns : values[PROFI_MAX_THREAD].count;
+	values[PROFI_RANK_TIME] = values[PROFI_MIN_RANK] = values[PROFI_WALL];
 	values[PROFI_MIN_THREAD].count = calls.ns / threads;
 	values[PROFI_MIN].count = calls.ns / values[PROFI_CALLS].count;
 	values[PROFI_MAX] = values[PROFI_MIN];
 	values[PROFI_FLOPS].real = calls.flops;
 	values[PROFI_BYTES].count = calls.bytes;
 	values[PROFI_RANKS].count = 1;
+}
+
+/* Makes what fill_values() gave one rank's row. */
+static inline void seal_as_rank(struct profi_row *row, uint32_t rank)
+{
+	row->values[PROFI_OVERLAP_TIME].count =
+		row->values[PROFI_TIME].count - row->values[PROFI_WALL].count;
+	profi_row_seal_rank(row, rank);
 }
 
 #define add_stage(profile, name, first_ns, ...) \
@@ -134,6 +149,21 @@ static inline struct profi_profile *solver_profile(uint64_t n)
 		  .flops = 1e9);
 	add_calls(p, "solve", cg, "spmv", .ns = n * SECOND, .count = n * 1000, .threads = n,
 		  .flops = 3e9, .bytes = 24000000000);
+	return p;
+}
+
+/* Four threads share a kernel unevenly. Their sum exceeds a serial part that takes longer. */
+static inline struct profi_profile *team_profile(void)
+{
+	struct profi_profile *p = new_profile(900 * MS, 4);
+	uint32_t solve;
+
+	add_stage(p, "main", 0, .ns = 900 * MS, .self_ns = 1, .flops = 4e9);
+	solve = add_calls(p, "main", ROOT, "solve", .ns = 400 * MS, .self_ns = US, .count = 10,
+			  .flops = 4e9);
+	add_calls(p, "main", solve, "kernel", .ns = 700 * MS, .longest_ns = 400 * MS, .count = 40,
+		  .threads = 4, .flops = 4e9, .flags = PROFI_PATH_WORKERS);
+	add_calls(p, "main", ROOT, "serial_io", .ns = 500 * MS, .count = 10);
 	return p;
 }
 

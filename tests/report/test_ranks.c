@@ -28,7 +28,7 @@ static void add_part_with(struct profi_profile *p, const char *stage, const char
 	fill_values(
 		values,
 		(struct calls){.ns = part.ns, .self_ns = part.self_ns, .threads = part.threads});
-	profi_row_seal_rank(&row, part.rank);
+	seal_as_rank(&row, part.rank);
 	values[PROFI_MPI_TIME].count = part.mpi_ns;
 	values[PROFI_MESSAGES_SENT].count = values[PROFI_MESSAGES_RECEIVED].count = part.messages;
 	values[PROFI_BYTES_SENT].count = values[PROFI_BYTES_RECEIVED].count = 1000 * part.messages;

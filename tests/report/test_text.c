@@ -46,16 +46,16 @@ TEST(a_serial_run_in_full)
 		"    calls.\n");
 }
 
-TEST(the_sum_and_the_longest_thread_are_separate_and_labelled)
+TEST(the_sum_and_the_wall_time_are_separate_and_labelled)
 {
 	struct profi_profile *p = new_profile(100 * MS, 8);
 	const char *words;
 
 	add_calls(p, "main", ROOT, "work", .ns = 800 * MS, .count = 8, .threads = 8, .flops = 1e9);
 	words = words_of(p);
-	assert_contains(words, "event calls threads time sum longest of run self sum Gflop/s\n"
-			       "work 8 8 800 ms 100 ms 100.0% 800 ms 10.0\n");
-	assert_contains(words, "go by the longest thread");
+	assert_contains(words, "event calls threads time sum wall of run imbal self sum Gflop/s\n"
+			       "work 8 8 800 ms 100 ms 100.0% 1.00 800 ms 10.0\n");
+	assert_contains(words, "wall: the time with at least one thread in it");
 }
 
 TEST(the_heading_tells_of_ranks_and_pauses)
@@ -243,7 +243,7 @@ TEST(long_names_of_any_script_keep_both_ends_and_stay_aligned)
 TEST(the_largest_figures_fit_the_page)
 {
 	struct profi_profile *p = new_profile(1, UINT64_MAX);
-	struct calls huge = {UINT64_MAX, UINT64_MAX, UINT64_MAX, 2, 1, UINT64_MAX, 1e300, 15};
+	struct calls huge = {UINT64_MAX, UINT64_MAX, UINT64_MAX, 2, 1, UINT64_MAX, 1e300, 15, 0, 0};
 	uint32_t parent = ROOT;
 
 	add_stage_with(p, "main", 0, huge);

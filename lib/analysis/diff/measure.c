@@ -104,17 +104,22 @@ static double runs_in(const struct profi_profile *run)
 	return (double)profi_max(run->runs.count, 1);
 }
 
-/* What the program waits for: the longest thread, and a rank's part of the devices' time. */
+/*
+ * What the program waits for: the wall time, and a rank's part of the devices' time. If one run
+ * lacks the wall time, all go by the longest thread, so that like is compared with like.
+ */
 static double time_of(const struct profi_profile *run, const struct profi_row *row,
-		      enum profi_diff_kind kind)
+		      const struct profi_diff_row *compared)
 {
 	double ranks = (double)profi_max(row->values[PROFI_RANKS].count, 1);
 
-	if (kind == PROFI_DIFF_RUN)
+	if (compared->kind == PROFI_DIFF_RUN)
 		return (double)profi_profile_summary(run).elapsed_ns;
-	if (kind == PROFI_DIFF_DEVICE)
+	if (compared->kind == PROFI_DIFF_DEVICE)
 		return (double)row->values[PROFI_DEVICE_TIME].count / ranks;
-	return (double)row->values[PROFI_MAX_THREAD].count;
+	return (double)row
+		->values[compared->flags & PROFI_LACKS_WALL ? PROFI_MAX_THREAD : PROFI_WALL]
+		.count;
 }
 
 static void sort_sides(const struct column *column, struct profi_diff_figures *old,
@@ -139,7 +144,7 @@ static void measure_time(const struct column *column, struct profi_diff_row *row
 		const struct profi_row *found = column->rows[i];
 		const struct profi_profile *run = run_at(column->diff, i);
 
-		column->values[i] = found ? time_of(run, found, row->kind) / runs_in(run) : 0;
+		column->values[i] = found ? time_of(run, found, row) / runs_in(run) : 0;
 	}
 	sort_sides(column, &old, &new);
 	row->ns = profi_diff_typical(old, new, column->scratch);

@@ -65,12 +65,13 @@ static struct profi_sorting sorting_of(const char *key)
 	if (id == PROFI_NOTHING)
 		id = profi_metric_of(profi_phrase_of("%s_s", key).text);
 	if (id == PROFI_NOTHING || !(profi_metrics[id].places & PROFI_IN_EVENT))
-		cli_misused(
-			&cli_report,
-			"--sort takes name, time, self, calls or another of an event's JSON keys, "
-			"not \"%s\"",
-			profi_show(key).text);
-	return (struct profi_sorting){.by = PROFI_BY_METRIC, .metric = id};
+		cli_misused(&cli_report,
+			    "--sort takes name, wall, time, self, calls or another of an event's "
+			    "JSON keys, "
+			    "not \"%s\"",
+			    profi_show(key).text);
+	return (struct profi_sorting){.by = id == PROFI_WALL ? PROFI_BY_TIME : PROFI_BY_METRIC,
+				      .metric = id};
 }
 
 static void add(const char **list, const char *item)
@@ -248,7 +249,7 @@ const struct cli_command cli_report = {
 	.help = "Merges JSON profiles and live folders into one report.\n\n"
 		"  -o, --output OUTPUT  stdout, stderr, or a path whose extension picks the\n"
 		"                       format, as in PROF_OUTPUT [stdout]\n"
-		"  --sort KEY           name, or a figure such as self, calls or flops [time]\n"
+		"  --sort KEY           name, or a figure such as self, calls or flops [wall]\n"
 		"  --flat, --tree       in text, one row for each event, or the call tree [tree]\n"
 		"  --stage PATTERN      only the events of such stages\n"
 		"  --name PATTERN       only such events, as in 'MPI_*'\n"

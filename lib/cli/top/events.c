@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The hottest events of prof top: those in which threads have lately spent most time. */
+/* The hottest events of prof top: those that have lately had most wall time of their own. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/shares.h"
 #include "base/units.h"
 #include "cli/top/view.h"
 #include "prof.h"
@@ -15,7 +16,7 @@ enum {
 struct gain {
 	const struct profi_row *row;
 	const char *stage, *name;
-	double self_ns, calls, flops;
+	double own_ns, calls, flops;
 };
 
 size_t cli_count_events(const struct profi_profile *profile)
@@ -51,6 +52,17 @@ static bool has_rested(const struct profi_row *now, const struct profi_row *then
 	       now->values[PROFI_CALLS].count == then->values[PROFI_CALLS].count;
 }
 
+static double own_growth_ns(const struct profi_row *now, const struct profi_row *then)
+{
+	union profi_value gained[PROFI_TREE_METRICS] = {
+		[PROFI_TIME] = {profi_whole(growth(now, then, PROFI_TIME))},
+		[PROFI_SELF] = {profi_whole(growth(now, then, PROFI_SELF))},
+		[PROFI_RANK_TIME] = {profi_whole(growth(now, then, PROFI_RANK_TIME))},
+	};
+
+	return (double)profi_own_wall_ns(gained, now->flags);
+}
+
 static struct gain gain_of(const struct profi_profile *profile, const struct profi_row *row,
 			   const struct profi_profile *earlier)
 {
@@ -62,7 +74,7 @@ static struct gain gain_of(const struct profi_profile *profile, const struct pro
 		.row = row,
 		.stage = stage,
 		.name = name,
-		.self_ns = has_rested(row, then) ? 0 : growth(row, then, PROFI_SELF),
+		.own_ns = has_rested(row, then) ? 0 : own_growth_ns(row, then),
 		.calls = growth(row, then, PROFI_CALLS),
 		.flops = growth(row, then, PROFI_FLOPS),
 	};
@@ -76,10 +88,10 @@ static int descending(double a, double b)
 static int hottest_first(const void *left, const void *right)
 {
 	const struct gain *a = left, *b = right;
-	int order = descending(a->self_ns, b->self_ns);
+	int order = descending(a->own_ns, b->own_ns);
 
 	if (!order)
-		order = descending(figure_of(a->row, PROFI_SELF), figure_of(b->row, PROFI_SELF));
+		order = descending(own_growth_ns(a->row, NULL), own_growth_ns(b->row, NULL));
 	if (!order)
 		order = strcmp(a->name, b->name);
 	return order ? order : strcmp(a->stage, b->stage);
@@ -107,7 +119,7 @@ static struct profi_phrase cells(const struct cli_screen *screen,
 static void show_event(struct cli_screen *screen, const struct gain *gain, uint64_t span_ns)
 {
 	const struct profi_figure figures[] = {
-		profi_figure_share(gain->self_ns, (double)span_ns),
+		profi_figure_share(gain->own_ns, (double)span_ns),
 		per_second(gain->calls, span_ns),
 		per_second(gain->flops, figure_of(gain->row, PROFI_FLOPS) > 0 ? span_ns : 0),
 		profi_figure_amount(figure_of(gain->row, PROFI_CALLS), ""),

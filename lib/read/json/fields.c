@@ -211,16 +211,13 @@ static union profi_value missing_value(struct profi_json_reader *in, enum profi_
 
 	profi_require(in, !is_essential || place == PROFI_IN_TOTALS, profi_metrics[id].key,
 		      "is missing");
-	if (id == PROFI_RANK_TIME)
-		return (union profi_value){values[PROFI_MAX_THREAD].count *
-					   values[PROFI_RANKS].count};
 	if (id == PROFI_MIN_RANK && values[PROFI_RANKS].count)
-		return values[PROFI_MAX_THREAD];
+		return values[PROFI_WALL];
 	return (union profi_value){0};
 }
 
 void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsigned place,
-			union profi_value *values)
+			union profi_value *values, uint32_t *flags)
 {
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
 		const struct profi_metric *metric = &profi_metrics[id];
@@ -229,7 +226,9 @@ void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsi
 		if (!(metric->places & place))
 			continue;
 		value = json_object_get(object, metric->key);
-		if (!value)
+		if (id == PROFI_WALL && (!value || json_is_null(value)))
+			profi_stand_in_for_wall(values, flags);
+		else if (!value || (id == PROFI_RANK_TIME && json_is_null(value)))
 			values[id] = missing_value(in, id, place, values);
 		else if (!json_is_null(value))
 			values[id] = profi_json_value(in, value, metric->key, metric->unit);
@@ -240,4 +239,8 @@ void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsi
 		if (metric->needs != PROFI_NOTHING && !values[metric->needs].count)
 			values[id].count = 0;
 	}
+	if (place != PROFI_IN_TOTALS && !profi_member(object, profi_metrics[PROFI_RANK_TIME].key))
+		values[PROFI_RANK_TIME].count =
+			values[PROFI_WALL].count *
+			(place == PROFI_IN_TREE ? 1 : profi_max(values[PROFI_RANKS].count, 1));
 }

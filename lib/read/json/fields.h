@@ -43,7 +43,7 @@ void profi_json_histogram(struct profi_json_reader *in, const json_t *object, co
 
 /* Fills the stored metrics of one place, such as PROFI_IN_TREE. */
 void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsigned place,
-			union profi_value *values);
+			union profi_value *values, uint32_t *flags);
 
 /* In series.c. */
 void profi_json_read_series(struct profi_json_reader *in, const json_t *object,

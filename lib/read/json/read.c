@@ -151,7 +151,7 @@ static void read_figures(struct profi_json_reader *in, const json_t *object, uns
 			 struct profi_row *row)
 {
 	row->flags = profi_json_flags(in, object);
-	profi_json_metrics(in, object, place, row->values);
+	profi_json_metrics(in, object, place, row->values, &row->flags);
 	if (in->profile->runs.count < 2 || !row->values[PROFI_RANKS].count)
 		return;
 	row->values[PROFI_RUNS_MEAN].count =
@@ -170,7 +170,7 @@ static void read_stage(struct profi_json_reader *in, const json_t *object)
 	read_figures(in, object, PROFI_IN_STAGE, row);
 	row = add_row(in, PROFI_ROW_OUTSIDE, name, NULL);
 	if (row)
-		profi_json_metrics(in, outside, PROFI_IN_TOTALS, row->values);
+		profi_json_metrics(in, outside, PROFI_IN_TOTALS, row->values, &row->flags);
 }
 
 /* Totals are made from the stages, so where none is listed, one must hold them. */
@@ -180,7 +180,7 @@ static void add_unlisted_stage(struct profi_json_reader *in)
 	struct profi_row *row = add_row(in, PROFI_ROW_STAGE, "main", NULL);
 
 	if (row)
-		profi_json_metrics(in, totals, PROFI_IN_TOTALS, row->values);
+		profi_json_metrics(in, totals, PROFI_IN_TOTALS, row->values, &row->flags);
 }
 
 /* A stage that was renamed in only some places would otherwise read as two. */
@@ -225,7 +225,7 @@ static uint32_t read_path(struct profi_json_reader *in, const json_t *object, ui
 			      ((struct profi_path *)paths->items)[parent].stage == path->stage,
 		      "parent", "is in another stage");
 	path->flags = profi_json_flags(in, object);
-	profi_json_metrics(in, object, PROFI_IN_TREE, path->values);
+	profi_json_metrics(in, object, PROFI_IN_TREE, path->values, &path->flags);
 	return before;
 }
 

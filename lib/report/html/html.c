@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* One file that needs no other: the profile as JSON, and the script and style that show it. */
+#include <errno.h>
+#include <stdlib.h>
+
 #include "analysis/findings.h"
 #include "report/html/page.h"
 #include "report/writer.h"
@@ -59,7 +62,7 @@ static int put_data(struct profi_sink *sink, const struct profi_order *order, co
 }
 
 /* The page takes the names from the event, where they are escaped already. */
-static int write_findings(struct profi_sink *sink, const struct profi_order *order)
+static void put_findings(struct profi_sink *sink, const struct profi_order *order)
 {
 	struct profi_finding found[PROFI_MOST_FINDINGS];
 	uint32_t count = profi_findings_find(order, found);
@@ -76,7 +79,79 @@ static int write_findings(struct profi_sink *sink, const struct profi_order *ord
 		}
 		profi_put(sink, "\"}");
 	}
-	profi_put(sink, "]\n");
+	profi_put_char(sink, ']');
+}
+
+static void put_number(struct profi_sink *sink, const char *before, double number)
+{
+	profi_put(sink, before);
+	if (!profi_put_real(sink, number))
+		profi_put(sink, "null");
+}
+
+static void put_times(struct profi_sink *sink, const struct profi_times *times)
+{
+	put_number(sink, "{\"whole_s\": ", times->whole_ns / 1e9);
+	put_number(sink, ", \"mpi_s\": ", times->mpi_ns / 1e9);
+	profi_put(sink, times->mpi_may_be_less ? ", \"mpiMayBeLess\": true}" : "}");
+}
+
+/* Opens an element of an array with the figures that events and paths have in common. */
+static void put_shared(struct profi_sink *sink, const struct profi_order *order, bool is_first,
+		       const union profi_value *values, uint32_t flags)
+{
+	profi_put(sink, is_first ? "[" : ",\n[");
+	profi_put_seconds(sink, profi_wall_sum_ns(values, flags));
+	put_number(sink, ",", profi_thread_imbalance(order, values, flags));
+	profi_put_char(sink, ',');
+}
+
+static void put_rows(struct profi_sink *sink, const struct profi_order *order,
+		     const uint64_t *flame_ns)
+{
+	profi_put(sink, ",\n\"events\": [");
+	for (uint32_t i = 0; i < order->event_count; i++) {
+		const struct profi_row *row = profi_order_event(order, i);
+
+		put_shared(sink, order, i == 0, row->values, row->flags);
+		profi_put_seconds(sink, profi_own_wall_ns(row->values, row->flags));
+		put_number(sink, ",", profi_event_mpi_share(order, i));
+		profi_put_char(sink, ']');
+	}
+	profi_put(sink, "],\n\"tree\": [");
+	for (uint32_t i = 0; i < order->profile->paths.count; i++) {
+		const struct profi_path *path = profi_order_path(order, i);
+
+		put_shared(sink, order, i == 0, path->values, path->flags);
+		profi_put_seconds(sink, flame_ns[i]);
+		profi_put_char(sink, ']');
+	}
+	profi_put(sink, "],\n\"stages\": [");
+	for (uint32_t i = 0; i < order->stage_count; i++) {
+		profi_put(sink, i ? ",\n[" : "[");
+		put_times(sink, &order->stages[i].times);
+		profi_put_char(sink, ',');
+		profi_put_seconds(sink, flame_ns[order->profile->paths.count + i]);
+		profi_put_char(sink, ']');
+	}
+	profi_put_char(sink, ']');
+}
+
+/* What follows from the profile, so that the page agrees with the other formats. See profile.js. */
+static int write_analysis(struct profi_sink *sink, const struct profi_order *order)
+{
+	uint64_t *flame_ns = profi_flame_own_ns(order);
+
+	if (!flame_ns)
+		return -ENOMEM;
+	profi_put(sink, order->goes_by_wall ? "{\"goesByWall\": true, " : "{");
+	profi_put(sink, "\"times\": ");
+	put_times(sink, &order->times);
+	profi_put(sink, ",\n\"findings\": ");
+	put_findings(sink, order);
+	put_rows(sink, order, flame_ns);
+	profi_put(sink, "}\n");
+	free(flame_ns);
 	return 0;
 }
 
@@ -87,7 +162,7 @@ int profi_write_html(struct profi_sink *sink, const struct profi_order *order)
 	put_head(sink);
 	error = put_data(sink, order, "profile-data", profi_write_json);
 	if (!error)
-		error = put_data(sink, order, "findings-data", write_findings);
+		error = put_data(sink, order, "analysis-data", write_analysis);
 	if (error)
 		return error;
 	profi_put(sink, "<script type=\"module\">");

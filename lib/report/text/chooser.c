@@ -53,6 +53,7 @@ struct profi_line profi_event_line(const struct profi_chooser *c, uint32_t stage
 
 	line.name = profi_text(c->order->profile, line.row.name);
 	line.stage_name = c->order->stages[stage].name;
+	line.mpi_share = profi_event_mpi_share(c->order, event);
 	line.row.flags = profi_marks_of(line.row.flags, line.row.values);
 	return line;
 }

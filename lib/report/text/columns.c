@@ -7,6 +7,7 @@
 
 #include "base/escape.h"
 #include "base/units.h"
+#include "prof.h"
 
 enum {
 	MOST_EXACT = 999999, /* a larger count is rounded where the page is tight */
@@ -15,9 +16,11 @@ enum {
 
 enum style {
 	PLAIN,
-	SHARE,      /* of the elapsed time */
-	SELF_SHARE, /* of the time of all threads */
-	RATE,       /* over the longest thread */
+	SHARE,     /* of the elapsed time */
+	OWN,       /* the wall time outside nested events */
+	OWN_SHARE, /* of the wall time of all ranks */
+	RATE,      /* over the wall time */
+	UNEVEN,    /* the longest thread over the mean */
 	MEAN,
 	SPREAD, /* left out for a single call, where it repeats the mean */
 	STAGE,
@@ -25,7 +28,7 @@ enum style {
 	RANK_SPREAD, /* left out for a single rank, where it repeats the longest */
 	RATIO,       /* likewise */
 	RANK,
-	TIME_SHARE, /* of the row's own time */
+	MPI_SHARE, /* of the row's wall time */
 	BRIEF,
 	LENGTH,      /* of a message sent */
 	SOME_TIME,   /* left out where it is 0 */
@@ -54,12 +57,14 @@ struct column {
 static const struct column columns[] = {
 	{TOP, "stage", NULL, STAGE, PROFI_NOTHING, 0},
 	{TREE | TOP, "calls", NULL, PLAIN, PROFI_CALLS, 0},
-	{TREE, NULL, "threads", PLAIN, PROFI_THREADS, 3},
+	{TREE, NULL, "threads", PLAIN, PROFI_THREADS, 4},
 	{TREE, "time", "time sum", PLAIN, PROFI_TIME, 0},
-	{TREE, NULL, "longest", PLAIN, PROFI_MAX_THREAD, 0},
-	{TREE, "of run", NULL, SHARE, PROFI_MAX_THREAD, 0},
+	{TREE, NULL, "wall", PLAIN, PROFI_WALL, 0},
+	{TREE, "of run", NULL, SHARE, PROFI_WALL, 0},
+	{TREE, NULL, "imbal", UNEVEN, PROFI_MAX_THREAD, 3},
 	{TREE | TOP, "self", "self sum", PLAIN, PROFI_SELF, 0},
-	{TOP, "share", NULL, SELF_SHARE, PROFI_SELF, 0},
+	{TOP, "own wall", NULL, OWN, PROFI_SELF, 0},
+	{TOP, "share", NULL, OWN_SHARE, PROFI_SELF, 0},
 	{TREE, "Gflop/s", NULL, RATE, PROFI_FLOPS, 1},
 	{TREE, "GB/s", NULL, RATE, PROFI_BYTES, 2},
 	{TOP, "per call", NULL, MEAN, PROFI_TIME, 1},
@@ -72,7 +77,7 @@ static const struct column columns[] = {
 	{RANKS, "max", NULL, PLAIN, PROFI_MAX_RANK, 0},
 	{RANKS, "imbal", NULL, RATIO, PROFI_IMBALANCE, 0},
 	{RANKS, "slowest", NULL, RANK, PROFI_SLOWEST_RANK, 0},
-	{RANKS, "in MPI", NULL, TIME_SHARE, PROFI_MPI_TIME, 0},
+	{RANKS, "in MPI", NULL, MPI_SHARE, PROFI_MPI_TIME, 0},
 	{RANKS, "msgs", NULL, BRIEF, PROFI_MESSAGES_SENT, 0},
 	{RANKS, "length", NULL, LENGTH, PROFI_BYTES_SENT, 0},
 	{RANKS, "reduce", NULL, BRIEF, PROFI_REDUCTIONS, 0},
@@ -102,6 +107,22 @@ bool profi_column_is_text(size_t position)
 	return columns[position].style == STAGE;
 }
 
+bool profi_layout_says_wall(const struct profi_layout *layout)
+{
+	const struct profi_order *order = layout->order;
+
+	return order->goes_by_wall || !(order->lacks_wall || order->threads_are_ranks);
+}
+
+bool profi_layout_has_imbalance(const struct profi_layout *layout)
+{
+	for (size_t i = 0; i < COLUMN_COUNT; i++) {
+		if (columns[i].style == UNEVEN && layout->widths[i])
+			return true;
+	}
+	return false;
+}
+
 const char *profi_column_title(const struct profi_layout *layout, size_t position)
 {
 	const struct column *column = &columns[position];
@@ -110,6 +131,11 @@ const char *profi_column_title(const struct profi_layout *layout, size_t positio
 		return NULL;
 	if (column->metric == PROFI_THREADS && layout->threaded && layout->order->threads_are_ranks)
 		return "ranks";
+	if (column->metric == PROFI_WALL && column->style == PLAIN && layout->threaded &&
+	    !profi_layout_says_wall(layout))
+		return "longest";
+	if (column->style == OWN && !layout->order->goes_by_wall)
+		return NULL;
 	return layout->threaded && column->threaded_title ? column->threaded_title : column->title;
 }
 
@@ -131,8 +157,9 @@ static struct profi_figure brief_count(uint64_t count)
 }
 
 static struct profi_figure rank_figure_of(const struct profi_layout *layout, enum style style,
-					  const struct profi_row *row, union profi_value value)
+					  const struct profi_line *line, union profi_value value)
 {
+	const struct profi_row *row = &line->row;
 	uint64_t messages = row->values[PROFI_MESSAGES_SENT].count;
 	bool several = row->values[PROFI_RANKS].count > 1;
 	double x = (double)value.count;
@@ -149,8 +176,8 @@ static struct profi_figure rank_figure_of(const struct profi_layout *layout, enu
 		figure = time_cell(x);
 	else if (style == RATIO && several)
 		figure = profi_figure_rate(value.real, 1);
-	else if (style == TIME_SHARE && value.count)
-		figure = profi_figure_share(x, (double)row->values[PROFI_TIME].count);
+	else if (style == MPI_SHARE && line->mpi_share > 0)
+		figure = profi_figure_share(line->mpi_share, 1);
 	else if (style == BRIEF && value.count)
 		figure = brief_count(value.count);
 	else if (style == LENGTH && messages)
@@ -182,9 +209,30 @@ static struct profi_figure growth_cell(double bytes)
 	return figure;
 }
 
-static struct profi_figure figure_of(const struct profi_layout *layout, const struct column *column,
-				     const struct profi_row *row, union profi_value value)
+static struct profi_figure rate_cell(const struct profi_row *row, double amount)
 {
+	struct profi_figure rate = profi_figure_rate(amount, (double)row->values[PROFI_WALL].count);
+	struct profi_figure figure;
+
+	if (!(row->flags & PROF_INFO_BOUNDED) || rate.text[0] < '0' || rate.text[0] > '9')
+		return rate;
+	(void)snprintf(figure.text, sizeof figure.text, "<%.30s", rate.text);
+	return figure;
+}
+
+static struct profi_figure imbalance_cell(const struct profi_order *order,
+					  const struct profi_row *row)
+{
+	double imbalance = profi_thread_imbalance(order, row->values, row->flags);
+
+	return imbalance > 0 ? profi_figure_rate(imbalance, 1) : (struct profi_figure){""};
+}
+
+static struct profi_figure figure_of(const struct profi_layout *layout, const struct column *column,
+				     const struct profi_line *line, union profi_value value)
+{
+	const struct profi_row *row = &line->row;
+	double own = (double)profi_own_wall_ns(row->values, row->flags);
 	enum profi_unit unit = profi_metrics[column->metric].unit;
 	double x = unit == PROFI_UNIT_COUNT || unit == PROFI_UNIT_NS ? (double)value.count
 								     : value.real;
@@ -192,18 +240,21 @@ static struct profi_figure figure_of(const struct profi_layout *layout, const st
 	const struct profi_figure blank = {""};
 
 	if (column->tables == RANKS && column->style != PLAIN)
-		return rank_figure_of(layout, column->style, row, value);
+		return rank_figure_of(layout, column->style, line, value);
 	if (column->tables == DEVICE && column->style != PLAIN)
 		return device_figure_of(column, row, x);
 	if (column->tables == MEMORY)
 		return column->style == GROWTH ? growth_cell(x) : profi_figure_amount(x, "B");
 	if (column->style == SHARE)
 		return profi_figure_share(x, (double)layout->order->summary.elapsed_ns);
-	if (column->style == SELF_SHARE)
-		return profi_figure_share(x, layout->order->all_threads_ns);
+	if (column->style == OWN)
+		return time_cell(own);
+	if (column->style == OWN_SHARE)
+		return profi_figure_share(own, layout->order->times.whole_ns);
+	if (column->style == UNEVEN)
+		return imbalance_cell(layout->order, row);
 	if (column->style == RATE)
-		return x != 0 ? profi_figure_rate(x, (double)row->values[PROFI_MAX_THREAD].count)
-			      : blank;
+		return x != 0 ? rate_cell(row, x) : blank;
 	if (column->style == MEAN)
 		return calls ? time_cell(x / (double)calls) : blank;
 	if (column->style == SPREAD && calls < 2)
@@ -221,12 +272,17 @@ static bool value_of(const struct profi_layout *layout, const struct column *col
 {
 	enum profi_metric_id metric = column->metric;
 
+	/* Where it was not stored, this is the longest thread's time. */
+	if (line->name && metric == PROFI_WALL) {
+		*value = line->row.values[metric];
+		return true;
+	}
 	if (line->name)
 		return profi_row_value(&line->row, metric, value);
 	if (column->tables == DEVICE || (line->overlaps && metric != PROFI_SELF))
 		return false;
-	/* Sums of folded rows are known, but not which thread was the longest. */
-	if (metric == PROFI_MAX_THREAD && !layout->threaded)
+	/* Sums of folded rows are known, but not how their threads overlapped. */
+	if (metric == PROFI_WALL && !layout->threaded)
 		metric = PROFI_TIME;
 	*value = line->row.values[metric == PROFI_SELF ? PROFI_SELF : PROFI_TIME];
 	return metric == PROFI_TIME || metric == PROFI_SELF;
@@ -266,6 +322,6 @@ void profi_column_fill(char *cell, const struct profi_layout *layout, size_t pos
 		 column->metric != PROFI_CALLS)
 		figure.text[0] = '-';
 	else if (value_of(layout, column, line, &value))
-		figure = figure_of(layout, column, &line->row, value);
+		figure = figure_of(layout, column, line, value);
 	memcpy(cell, figure.text, sizeof figure.text);
 }

@@ -15,10 +15,10 @@ static void list_top(struct profi_chooser *c)
 	struct profi_ranking *ranking = profi_ranking_new(c, TOP_EVENTS);
 
 	for (uint32_t i = 0; i < c->order->event_count; i++) {
-		uint64_t self = profi_order_event(c->order, i)->values[PROFI_SELF].count;
+		const struct profi_row *row = profi_order_event(c->order, i);
 
-		if (self)
-			profi_ranking_offer(ranking, i, self);
+		if (row->values[PROFI_SELF].count)
+			profi_ranking_offer(ranking, i, profi_own_wall_ns(row->values, row->flags));
 	}
 	for (uint32_t i = 0; i < ranking->count; i++) {
 		uint32_t event = ranking->best[i].item;
@@ -107,17 +107,17 @@ static void list_ranks_of_stage(struct profi_chooser *c, uint32_t s)
 	const struct profi_stage_view *stage = &c->order->stages[s];
 	struct profi_line whole = {.row = *stage->total, .name = "(whole stage)", .stage = s};
 
-	/* Its time in MPI is that of all threads, so the time that it is a share of must be. */
-	whole.row.values[PROFI_TIME].count = stage->all_threads_ns;
+	if (stage->times.whole_ns > 0)
+		whole.mpi_share = stage->times.mpi_ns / stage->times.whole_ns;
 	if (whole.row.values[PROFI_RANKS].count)
 		profi_lines_append(c, &c->outline->ranks, &whole);
-	list_ranked(c, s, PROFI_MAX_THREAD, &c->outline->ranks);
+	list_ranked(c, s, PROFI_WALL, &c->outline->ranks);
 }
 
 /* By the slowest rank and not by the sum, in which one rank that holds up the rest would vanish. */
 static void list_ranks(struct profi_chooser *c)
 {
-	struct profi_ranking *ranking = rank_events(c, PROFI_MAX_THREAD, MOST_RANK_ROWS);
+	struct profi_ranking *ranking = rank_events(c, PROFI_WALL, MOST_RANK_ROWS);
 	uint64_t trivial = c->small ? 0 : c->order->summary.elapsed_ns / PROFI_TRIVIAL_PART;
 
 	while (ranking->count > PROFI_LEAST_ROWS &&
@@ -135,7 +135,8 @@ void profi_choose_flat_tables(struct profi_chooser *c)
 		list_ranks(c);
 	list_events(c, PROFI_DEVICE_TIME, MOST_DEVICE_ROWS, &c->outline->device);
 	if (c->order->profile->counter_names.count)
-		list_events(c, PROFI_TIME, MOST_COUNTED_ROWS, &c->outline->counted);
+		list_events(c, c->order->lacks_wall ? PROFI_TIME : PROFI_WALL, MOST_COUNTED_ROWS,
+			    &c->outline->counted);
 	list_events(c, PROFI_MEMORY_GROWTH, MOST_MEMORY_ROWS, &c->outline->memory);
 	list_top(c);
 }

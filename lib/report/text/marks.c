@@ -13,9 +13,13 @@ static const struct {
 	{PROFI_MARK_REENTERED, '@', "re-entered: only the outermost calls are counted and timed"},
 	{PROF_INFO_ESTIMATED, '~', "estimated: not every figure was measured"},
 	{PROF_INFO_TORN, '?', "torn: read in mid-update, so the figures may disagree by a call"},
+	{PROF_INFO_BOUNDED, '<',
+	 "bounded: its wall time is a lower bound, so its rates may be less"},
+	{PROF_INFO_PARTIAL, '^',
+	 "partial: lacks the work of parallel regions that prof could not see"},
 	{PROFI_MARK_NO_PATH, '+', "not in the call tree: its callers are unknown"},
 	{PROFI_PATH_WORKERS, '&',
-	 "workers: holds other threads' work, which its callers' figures leave out"},
+	 "workers: holds other threads' time, which its callers' time leaves out"},
 };
 
 #define MARK_COUNT (sizeof marks / sizeof *marks)

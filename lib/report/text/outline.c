@@ -15,6 +15,9 @@ enum {
 	MOST_FOLDS = 1 + PROFI_SMALL_PROFILE + MOST_FLAGGED * (MOST_CONTEXT + 1),
 };
 
+/* The flags for which a row is shown however short it is. */
+#define ALARMING (PROF_INFO_ESTIMATED | PROF_INFO_OPEN | PROF_INFO_MISUSED | PROF_INFO_TORN)
+
 /* The hidden rows below one that is shown. */
 struct profi_fold {
 	struct profi_line line;
@@ -59,8 +62,9 @@ static void weigh_nodes(struct profi_chooser *c)
 {
 	for (uint32_t i = c->order->profile->paths.count; i--;) {
 		const struct profi_path *path = profi_order_path(c->order, i);
-		uint64_t own = goes_by_time(c) ? path->values[PROFI_TIME].count
-					       : profi_order_weigh(c->order->profile, path);
+		uint64_t own = c->order->profile->sorting.by == PROFI_BY_NAME
+				       ? profi_order_length_ns(path->values, path->flags)
+				       : profi_order_weigh(c->order->profile, path);
 		uint32_t parent = c->order->nodes[i].parent;
 
 		c->weights[i] = profi_max(c->weights[i], own);
@@ -75,7 +79,7 @@ static uint64_t weight_of_stage(const struct profi_chooser *c, const struct prof
 	uint64_t own = 0;
 
 	if (goes_by_time(c))
-		own = profi_max(stage->total->values[PROFI_TIME].count,
+		own = profi_max(profi_order_length_ns(stage->total->values, stage->total->flags),
 				stage->total->values[PROFI_DEVICE_TIME].count);
 	for (uint32_t i = stage->first_node; i < stage->end_node; i++)
 		own = profi_max(own, c->weights[i]);
@@ -141,7 +145,7 @@ static void choose_flagged(struct profi_chooser *c)
 	struct profi_ranking *ranking = profi_ranking_new(c, MOST_FLAGGED);
 
 	for (uint32_t i = 0; i < c->order->profile->paths.count; i++) {
-		uint32_t flags = c->shown[i] ? 0 : flags_of_node(c, i) & ~PROFI_PATH_WORKERS;
+		uint32_t flags = c->shown[i] ? 0 : flags_of_node(c, i) & ALARMING;
 
 		if (flags)
 			profi_ranking_offer(ranking, i, flags & PROF_INFO_MISUSED);
@@ -213,7 +217,7 @@ static void list_pathless(struct profi_chooser *c, uint32_t s)
 
 	for (uint32_t i = stage->first_event; i < stage->end_event; i++) {
 		const struct profi_row *row = profi_order_event(c->order, i);
-		unsigned most = MOST_PATHLESS + (row->flags ? MOST_PATHLESS : 0);
+		unsigned most = MOST_PATHLESS + (row->flags & ALARMING ? MOST_PATHLESS : 0);
 		struct profi_line line;
 
 		if (c->in_stage[row->name] == s + 1)

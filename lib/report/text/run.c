@@ -101,7 +101,7 @@ void profi_run_put(struct profi_paragraph *text, const struct profi_order *order
 	if (text->column)
 		profi_paragraph_end(text);
 	text->indent = PROFI_HANGING_INDENT;
-	profi_traffic_put(text, "MPI", &order->totals, order->all_threads_ns);
+	profi_traffic_put(text, "MPI", &order->totals, &order->times);
 	profi_traffic_put_sizes(text, &order->profile->message_bytes);
 	profi_traffic_put_pairs(text, order);
 	profi_device_put_work(text, "Device work", &order->totals);

@@ -113,6 +113,14 @@ static void fit_names(struct profi_layout *layout, const struct profi_lines *lin
 		layout->levels--;
 }
 
+static bool is_a_sum(const struct profi_line *line)
+{
+	const union profi_value *values = line->row.values;
+
+	return values[PROFI_THREADS].count > 1 ||
+	       (line->name && values[PROFI_WALL].count < values[PROFI_MAX_THREAD].count);
+}
+
 struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
 				     const struct profi_lines *lines)
 {
@@ -123,7 +131,7 @@ struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi
 		if (profi_line_has_note(&layout, &lines->items[i]))
 			layout.has_notes = true;
 		else
-			layout.threaded |= lines->items[i].row.values[PROFI_THREADS].count > 1;
+			layout.threaded |= is_a_sum(&lines->items[i]);
 		layout.many_stages |= lines->items[i].stage != lines->items[0].stage;
 	}
 	for (size_t i = 0; i < profi_column_count; i++)

@@ -34,13 +34,13 @@ static struct profi_figure share_of_run(const struct page *page, uint64_t ns)
 static void add_stage_figures(struct page *page, const struct profi_stage_view *stage)
 {
 	const union profi_value *values = stage->total->values;
-	uint64_t longest = values[PROFI_MAX_THREAD].count;
-	bool summed = values[PROFI_TIME].count > longest;
+	uint64_t wall = values[PROFI_WALL].count;
+	bool summed = values[PROFI_TIME].count > wall;
 
-	profi_paragraph_add(&page->text, ":", "%s", time_of(longest).text);
+	profi_paragraph_add(&page->text, ":", "%s", time_of(wall).text);
 	if (page->order->summary.elapsed_ns)
 		profi_paragraph_add(&page->text, ",", "%s of the run",
-				    share_of_run(page, longest).text);
+				    share_of_run(page, wall).text);
 	if (summed)
 		profi_paragraph_add(&page->text, ",", "%s summed over %s",
 				    time_of(values[PROFI_TIME].count).text,
@@ -77,12 +77,12 @@ static void put_stage_work(struct page *page, const struct profi_stage_view *sta
 	if (profi_work_is_in(stage->total) && !(only && page->order->summary.ranks > 1)) {
 		profi_paragraph_add(&page->text, "", "  Work");
 		profi_work_add(&page->text, ":", stage->total,
-			       stage->total->values[PROFI_MAX_THREAD].count);
+			       stage->total->values[PROFI_WALL].count);
 		profi_paragraph_end(&page->text);
 	}
 	if (only)
 		return;
-	profi_traffic_put(&page->text, "  MPI", stage->total, (double)stage->all_threads_ns);
+	profi_traffic_put(&page->text, "  MPI", stage->total, &stage->times);
 	profi_device_put_work(&page->text, "  Device work", stage->total);
 }
 
@@ -90,7 +90,7 @@ static void put_outside(struct page *page, const struct profi_row *outside)
 {
 	const union profi_value *values = outside->values;
 
-	profi_traffic_put(&page->text, "  MPI outside events", outside, 0);
+	profi_traffic_put(&page->text, "  MPI outside events", outside, NULL);
 	profi_device_put_work(&page->text, "  Device work outside events", outside);
 	if (!profi_work_is_in(outside))
 		return;
@@ -130,7 +130,7 @@ static void put_other_stages(struct page *page)
 		if (page->outline.stage_shown[i])
 			continue;
 		count++;
-		ns += stage->total->values[PROFI_MAX_THREAD].count;
+		ns += stage->total->values[PROFI_WALL].count;
 		profi_values_merge(total.values, stage->total->values, PROFI_STORED_METRICS);
 		profi_values_merge(outside.values, stage->outside->values, PROFI_STORED_METRICS);
 	}
@@ -144,7 +144,7 @@ static void put_other_stages(struct page *page)
 	profi_paragraph_add(&page->text, ":", "%s, %s of the run", time_of(ns).text,
 			    share_of_run(page, ns).text);
 	profi_work_add(&page->text, ";", &total, ns);
-	profi_traffic_add(&page->text, ";", &total, 0);
+	profi_traffic_add(&page->text, ";", &total, NULL);
 	profi_paragraph_end(&page->text);
 	profi_device_put_work(&page->text, "  Device work", &total);
 	put_outside(page, &outside);
@@ -212,27 +212,52 @@ static void put_top(struct page *page)
 
 	if (!top->count)
 		return;
-	profi_put(page->sink, "\nTop events by self time (times per call include nested events)\n");
+	profi_put(page->sink, page->order->goes_by_wall ? "\nTop events by own wall time"
+							: "\nTop events by self time");
+	profi_put(page->sink, " (times per call include nested events)\n");
 	put_table(page, &layout, top, (struct span){0, top->count});
 }
 
-static void put_legend(struct page *page, bool threaded)
+static void put_threads_legend(struct page *page, const struct profi_layout *tree)
 {
-	const char *noun = page->order->threads_are_ranks ? "rank" : "thread";
-	bool has_ranks = page->outline.ranks.count;
-	bool has_device = page->outline.device.count;
-	bool has_memory = page->outline.memory.count;
+	const struct profi_order *order = page->order;
+	const char *noun = order->threads_are_ranks ? "rank" : "thread";
+	bool has_ranks = order->summary.ranks > 1;
 
-	if (threaded || has_ranks || has_device || has_memory || page->marks ||
-	    page->counters.showed_partial || page->counters.left_out)
-		profi_put_char(page->sink, '\n');
-	if (threaded) {
+	if (!profi_layout_says_wall(tree)) {
 		profi_paragraph_add(
 			&page->text, "",
 			"A sum adds all %ss. \"of run\" and rates go by the longest %s.", noun,
 			noun);
 		profi_paragraph_end(&page->text);
+		return;
 	}
+	profi_put(page->sink, "wall: the time with at least one thread in it");
+	profi_put(page->sink, has_ranks ? ", on the longest rank" : "");
+	profi_put(page->sink, ". \"of run\" and rates go by it.\n");
+	if (order->goes_by_wall && page->outline.top.count) {
+		profi_put(page->sink, "own wall: its part outside nested events");
+		profi_put(page->sink, has_ranks ? ", summed over ranks. " : ". ");
+	}
+	profi_put(page->sink, "A sum adds all calls of all threads.\n");
+	if (profi_layout_has_imbalance(tree))
+		profi_put(page->sink, "imbal in a tree: the longest thread over the mean, where "
+				      "threads ran side by side.\n");
+}
+
+static void put_legend(struct page *page, const struct profi_layout *tree)
+{
+	bool threaded = tree->threaded;
+	bool has_ranks = page->outline.ranks.count;
+	bool has_device = page->outline.device.count;
+	bool has_memory = page->outline.memory.count;
+
+	if (threaded || has_ranks || has_device || has_memory ||
+	    (page->marks & ~PROFI_LACKS_WALL) || page->counters.showed_partial ||
+	    page->counters.left_out)
+		profi_put_char(page->sink, '\n');
+	if (threaded)
+		put_threads_legend(page, tree);
 	if (has_ranks)
 		profi_put(page->sink, "min, mean and max: over the ranks that took part. imbal: "
 				      "max over mean. slowest: the rank with max.\n"
@@ -263,7 +288,7 @@ static void put_page(struct page *page)
 	if (empty)
 		profi_put(page->sink, "\nNo events were recorded.\n");
 	put_top(page);
-	put_legend(page, tree.threaded);
+	put_legend(page, &tree);
 	profi_estimates_put(&page->text, order);
 	profi_findings_put(&page->text, order);
 	profi_problems_put(&page->text, order);

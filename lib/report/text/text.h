@@ -25,9 +25,10 @@ struct profi_line {
 	const char *stage_name;
 	uint32_t stage; /* a position in the order */
 	uint32_t depth;
-	uint32_t folded; /* how many rows it stands for */
-	bool detached;   /* its parent is not shown */
-	bool overlaps;   /* the rows it stands for may nest, so only their self times add up */
+	uint32_t folded;  /* how many rows it stands for */
+	double mpi_share; /* in the table of ranks */
+	bool detached;    /* its parent is not shown */
+	bool overlaps;    /* the rows it stands for may nest, so only their self times add up */
 };
 
 struct profi_lines {
@@ -44,7 +45,7 @@ struct profi_outline {
 	struct profi_lines device;  /* events with device work, by stage and device time */
 	struct profi_lines counted; /* events for the table of counters, by stage and time */
 	struct profi_lines memory;  /* events whose memory was measured, by stage and growth */
-	struct profi_lines top;     /* events by self time */
+	struct profi_lines top;     /* events by their own wall time */
 };
 
 /* The outline needs freeing even after a failure. */
@@ -67,7 +68,7 @@ enum {
 struct profi_layout {
 	const struct profi_order *order;
 	enum profi_table_kind kind;
-	bool threaded;      /* some line adds up several threads */
+	bool threaded;      /* some line adds up several threads, or calls that overlap */
 	bool many_stages;   /* the lines are not all of one stage */
 	bool has_notes;     /* some line has words in place of its cells */
 	uint64_t all_ranks; /* of all runs */
@@ -80,6 +81,10 @@ struct profi_layout {
 /* Fits the columns to the lines and to the page. */
 struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
 				     const struct profi_lines *lines);
+
+/* Whether the wall time goes by that name, and not as the longest thread's or rank's time. */
+bool profi_layout_says_wall(const struct profi_layout *layout);
+bool profi_layout_has_imbalance(const struct profi_layout *layout);
 
 /* Writes some of those lines under their titles, without the columns that they leave empty. */
 void profi_layout_put(struct profi_sink *sink, const struct profi_layout *layout,
@@ -98,7 +103,7 @@ void profi_cursor_put(struct profi_cursor *cursor, const char *cell, size_t widt
 
 /* Writes the symbols of the marks and a NUL, in at most PROFI_MARKS_BYTES. Returns out. */
 enum {
-	PROFI_MARKS_BYTES = 8,
+	PROFI_MARKS_BYTES = 12,
 };
 char *profi_marks_symbols(char *out, uint32_t set);
 void profi_marks_put_legend(struct profi_sink *sink, uint32_t set);
@@ -143,13 +148,13 @@ void profi_work_add(struct profi_paragraph *text, const char *punctuation,
 bool profi_traffic_covers(enum profi_metric_id id);
 bool profi_traffic_is_in(const struct profi_row *row);
 
-/* Adds them in words. The time in MPI is given as a share of the whole, unless that is 0. */
+/* Adds them in words. The time in MPI is given as a share of the times, unless they are NULL. */
 void profi_traffic_add(struct profi_paragraph *text, const char *punctuation,
-		       const struct profi_row *row, double whole_ns);
+		       const struct profi_row *row, const struct profi_times *times);
 
 /* The same as a paragraph with a title, or nothing. */
 void profi_traffic_put(struct profi_paragraph *text, const char *title, const struct profi_row *row,
-		       double whole_ns);
+		       const struct profi_times *times);
 
 /* Each is a short paragraph, or nothing if no message was sent. */
 void profi_traffic_put_sizes(struct profi_paragraph *text, const struct profi_histogram *sizes);

@@ -102,15 +102,17 @@ static const char *add_file_bytes(struct profi_paragraph *text, const char *punc
 }
 
 void profi_traffic_add(struct profi_paragraph *text, const char *punctuation,
-		       const struct profi_row *row, double whole_ns)
+		       const struct profi_row *row, const struct profi_times *times)
 {
 	const union profi_value *values = row->values;
 	double ns = (double)values[PROFI_MPI_TIME].count;
 
 	if (ns > 0) {
-		if (whole_ns > 0)
-			profi_paragraph_add(text, punctuation, "%s of the time",
-					    profi_figure_share(ns, whole_ns).text);
+		if (times && times->whole_ns > 0)
+			profi_paragraph_add(
+				text, punctuation, "%s%s of the time",
+				times->mpi_may_be_less ? "up to " : "",
+				profi_figure_share(times->mpi_ns, times->whole_ns).text);
 		else
 			profi_paragraph_add(text, punctuation, "%s in MPI",
 					    profi_figure_time(ns).text);
@@ -210,11 +212,11 @@ void profi_traffic_put_pairs(struct profi_paragraph *text, const struct profi_or
 }
 
 void profi_traffic_put(struct profi_paragraph *text, const char *title, const struct profi_row *row,
-		       double whole_ns)
+		       const struct profi_times *times)
 {
 	if (!profi_traffic_is_in(row))
 		return;
 	profi_paragraph_add(text, "", "%s", title);
-	profi_traffic_add(text, ":", row, whole_ns);
+	profi_traffic_add(text, ":", row, times);
 	profi_paragraph_end(text);
 }

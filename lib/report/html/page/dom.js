@@ -10,7 +10,9 @@ export const FLAG_MEANINGS = {
 	open: "a call had not finished, and counts up to where it was cut",
 	misused: "its starts and stops did not match",
 	torn: "read in mid-update, so its figures may disagree by a call",
-	workers: "holds work that other threads did for its caller",
+	bounded: "its wall time is a lower bound, so its rates may be less",
+	partial: "lacks the work of parallel regions that prof could not see",
+	workers: "holds other threads' time, which its callers' time leaves out",
 	"re-entered": "only the outermost calls are counted and timed",
 };
 

@@ -3,8 +3,16 @@
 import { histogram } from "./chart.js";
 import { facts, html, menu, nameOf, note, searchBox, section, spanning } from "./dom.js";
 import { amountOf, asCount, asNumber, asShare, asTime, figure, formatOfKey } from "./figures.js";
-import { allThreadsTime, mostOf, over, printable } from "./profile.js";
-import { Table, flagLegend, metricColumn, nameColumn, shareColumn, stageColumns } from "./table.js";
+import { mostOf, over, printable, wallOf } from "./profile.js";
+import {
+	Table,
+	flagLegend,
+	metricColumn,
+	nameColumn,
+	shareColumn,
+	stageColumns,
+	wallColumn,
+} from "./table.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */
 /** @typedef {import("./profile.js").Row} Row */
@@ -18,7 +26,7 @@ const METRIC_GROUPS = {
 	"Collectives and I/O": /^reductions$|^collective|^rma_|^io_/,
 	Device: /^device_/,
 	Memory: /^memory_/,
-	Other: /^(?!calls$|time_s$|self_s$|imbalance$|.*rank)/,
+	Other: /^(?!calls$|time_s$|wall_s$|self_s$|imbalance$|.*rank)/,
 };
 
 /** @param {Row} row */
@@ -29,18 +37,29 @@ function metricKeys(row) {
 }
 
 /**
+ * @param {Row} row
+ * @param {number | null} rate over its wall time
+ * @param {string} unit
+ */
+export function rateText(row, rate, unit) {
+	return (rate && row.flags.includes("bounded") ? "<" : "") + figure(rate, amountOf(unit));
+}
+
+/**
  * @param {string} title
  * @param {string} key
- * @param {string} timeKey
  * @param {string} unit
  * @returns {RowColumn}
  */
-export function rateColumn(title, key, timeKey, unit) {
+export function rateColumn(title, key, unit) {
+	const value = (/** @type {Row} */ row) => over(row[key] || null, wallOf(row));
+
 	return {
 		title,
-		help: `${key} over ${timeKey}`,
-		value: (row) => over(row[key] || null, row[timeKey]),
+		help: `${key} over the wall time`,
+		value,
 		format: amountOf(unit),
+		cell: (row) => rateText(row, value(row), unit),
 	};
 }
 
@@ -101,15 +120,26 @@ function columnSets(profile) {
 	/** @type {RowColumn[]} */
 	const overview = [
 		{
+			title: "Imbalance",
+			help: "The longest thread over the mean, where threads ran side by side",
+			value: (row) => row.derived.imbalance || null,
+			format: asNumber,
+		},
+		{
 			title: "Per call",
 			help: "The mean",
 			value: (row) => over(row.time_s, row.calls),
 			format: asTime,
 		},
-		rateColumn("Flop rate", "flops", "max_thread_s", "flop/s"),
-		rateColumn("Bandwidth", "bytes", "max_thread_s", "B/s"),
+		rateColumn("Flop rate", "flops", "flop/s"),
+		rateColumn("Bandwidth", "bytes", "B/s"),
 		metricColumn("Device time", "device_time_s"),
-		rateColumn("Device rate", "device_flops", "device_time_s", "flop/s"),
+		{
+			title: "Device rate",
+			help: "device_flops over device_time_s",
+			value: (row) => over(row.device_flops || null, row.device_time_s),
+			format: amountOf("flop/s"),
+		},
 	];
 	const sets = new Map([["Overview", overview.filter(hasData)]]);
 
@@ -145,20 +175,41 @@ function eventDetail(row) {
 	);
 }
 
+/**
+ * @param {Profile} profile
+ * @returns {RowColumn[]}
+ */
+function timeColumns({ events, goesByWall }) {
+	const time = metricColumn("Time", "time_s", "With nested events, summed over threads");
+	const self = metricColumn("Self", "self_s", "Without nested events, summed over threads");
+
+	if (!goesByWall)
+		return events.some((row) => row.wall_s < row.max_thread_s)
+			? [time, wallColumn("Wall"), self]
+			: [time, self];
+	return [
+		{ ...time, title: "Time sum" },
+		wallColumn("Wall"),
+		{
+			title: "Own wall",
+			help: "The wall time without nested events, summed over ranks",
+			value: (row) => row.derived.own_s,
+			format: asTime,
+		},
+	];
+}
+
 /** @param {Profile} profile */
 function commonColumns(profile) {
-	const total = allThreadsTime(profile);
-
 	return [
 		nameColumn("Event", (row) =>
 			html("button", { type: "button", "aria-expanded": "false" }, nameOf(row.name)),
 		),
 		...stageColumns(profile),
 		hostColumn(metricColumn("Calls", "calls", "Outermost calls")),
-		hostColumn(metricColumn("Time", "time_s", "With nested events, summed over threads")),
-		hostColumn(metricColumn("Self", "self_s", "Without nested events, summed over threads")),
-		shareColumn("Share", "Its part of all self time", (/** @type {Row} */ row) =>
-			!row.calls && row.device_calls ? null : over(row.self_s, total),
+		...timeColumns(profile).map(hostColumn),
+		shareColumn("Share", "Its own part of all time", (/** @type {Row} */ row) =>
+			!row.calls && row.device_calls ? null : over(row.derived.own_s, profile.times.whole_s),
 		),
 	];
 }
@@ -173,7 +224,7 @@ export function eventsSection(profile) {
 	const common = commonColumns(profile);
 	const choices = [...sets.values()].map((set) => common.concat(set));
 	const table = new Table("Events", choices[0], events, {
-		sortBy: "Self",
+		sortBy: profile.goesByWall ? "Own wall" : "Self",
 		pageRows: 20,
 		detail: eventDetail,
 	});
@@ -197,7 +248,11 @@ export function eventsSection(profile) {
 		searchBox("Filter events", (matches) => narrow({ matches })),
 	];
 	const help = note(
-		"Times add all threads and ranks; rates are over the longest thread. A name opens all of its figures.",
+		profile.goesByWall
+			? "Wall is the time with at least one thread in the event, on the longest rank; rates are over it. " +
+					"Own wall leaves out nested events, and adds ranks. "
+			: "Times add all threads and ranks; rates are over the longest thread. ",
+		"A name opens all of its figures.",
 	);
 
 	return section("events", "Events", tools, table.element, help, flagLegend(events));
@@ -241,6 +296,14 @@ function spreadColumn(rows) {
 	};
 }
 
+/**
+ * Null where it was in MPI, but the share is unknown.
+ * @param {Row} row
+ */
+function mpiShareOf(row) {
+	return row.derived.mpiShare || (row.mpi_time_s ? null : 0);
+}
+
 /** @param {Profile} profile */
 export function ranksSection(profile) {
 	/** @type {Row[]} */
@@ -264,7 +327,7 @@ export function ranksSection(profile) {
 		spreadColumn(rows),
 		metricColumn("Imbalance", "imbalance", "Max over mean"),
 		{ ...metricColumn("Slowest", "slowest_rank", "The rank that took max"), style: "rank" },
-		{ title: "In MPI", value: (row) => over(row.mpi_time_s ?? 0, row.time_s), format: asShare },
+		{ title: "In MPI", value: mpiShareOf, format: asShare },
 	];
 	const help = note(
 		"The solid part of a bar runs from the fastest rank to the slowest, with a tick at the mean. ",

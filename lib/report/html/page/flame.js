@@ -17,9 +17,8 @@ import {
 	spanning,
 	visibleName,
 } from "./dom.js";
-import { asCount, asShare, asTime, counted } from "./figures.js";
+import { asCount, asNumber, asShare, asTime, counted } from "./figures.js";
 import { bundled, layOutFrames, markMatches } from "./frames.js";
-import { allThreadsTime } from "./profile.js";
 
 /** @typedef {import("./frames.js").Frame} Frame */
 
@@ -34,9 +33,11 @@ class FlameGraph {
 	/**
 	 * @param {Frame[]} frames
 	 * @param {number} total the seconds of which shares are taken
+	 * @param {boolean} goesByWall
 	 */
-	constructor(frames, total) {
+	constructor(frames, total, goesByWall) {
 		this.total = total;
+		this.goesByWall = goesByWall;
 		this.frames = frames;
 		this.root = this.view = this.cursor = frames[0];
 		/** @type {Frame[]} */
@@ -132,14 +133,26 @@ class FlameGraph {
 		this.graph.focus();
 	}
 
-	/** @param {Frame} frame */
-	figuresOf({ row, width }) {
-		const figures = [asTime(width), `${asShare(width / this.total)} of all`];
+	/**
+	 * A frame that overlaps its siblings is narrower than its time.
+	 * @param {Frame} frame
+	 */
+	timeOf({ row, width }) {
+		return this.goesByWall && row ? Math.max(row.derived.wallSum_s, width) : width;
+	}
 
-		if (row?.home) figures.push(`self ${asTime(row.self_s)}`, counted(row.calls, "call"));
+	/** @param {Frame} frame */
+	figuresOf(frame) {
+		const { row } = frame;
+		const time = this.timeOf(frame);
+		const figures = [asTime(time), `${asShare(time / this.total)} of all`];
+		const self = this.goesByWall ? "self sum" : "self";
+
+		if (row?.home) figures.push(`${self} ${asTime(row.self_s)}`, counted(row.calls, "call"));
 		else if (row) figures.push(`stage, with ${asTime(row.self_s)} outside events`);
 		if (row && row.threads > 1)
 			figures.push(`${asCount(row.threads)} threads, longest ${asTime(row.max_thread_s)}`);
+		if (row?.derived.imbalance) figures.push(`imbalance ${asNumber(row.derived.imbalance)}`);
 		return figures.join(" · ");
 	}
 
@@ -175,7 +188,7 @@ class FlameGraph {
 		if (isAbove || frame.width >= LABEL_PX * this.pixel())
 			element.append(
 				html("bdi", {}, visibleName(frame.name)),
-				html("span", {}, asShare(frame.width / this.total)),
+				html("span", {}, asShare(this.timeOf(frame) / this.total)),
 			);
 		for (const [name, isOn] of Object.entries({
 			above: isAbove,
@@ -252,11 +265,15 @@ export function flameSection(profile) {
 	if (!frames.some((frame) => frame.depth > 1)) return false;
 
 	const isFiltered = profile.stages.some((stage) => stage.filtered_s);
-	const flame = new FlameGraph(frames, isFiltered ? allThreadsTime(profile) : frames[0].width);
+	const { goesByWall, times } = profile;
+	const total = isFiltered || goesByWall ? times.whole_s : frames[0].width;
+	const flame = new FlameGraph(frames, total, goesByWall);
 	const key = (/** @type {string} */ name) => html("kbd", {}, name);
 	const help = note(
-		"Widths are host time, summed over threads",
+		goesByWall ? "Widths are wall time" : "Widths are host time, summed over threads",
+		goesByWall && profile.ranks > 1 && ", summed over ranks",
 		isFiltered && ", less that of the events filtered out",
+		goesByWall && ". Frames that ran side by side are narrowed to fit their caller",
 		". Click or ",
 		key("Enter"),
 		" zooms, arrows move, ",

@@ -12,7 +12,7 @@ import { counted } from "./figures.js";
  * @property {Frame[]} children widest first
  * @property {number} depth
  * @property {number} start
- * @property {number} width its self time and the widths of its children, as in folded stacks
+ * @property {number} width its own time and the widths of its children, as in folded stacks
  * @property {boolean} isMatch
  * @property {boolean} holdsMatch itself or below it
  */
@@ -45,7 +45,7 @@ function newFrame(name, style, row, parent) {
 		children: [],
 		depth,
 		start: 0,
-		width: row?.self_s ?? 0,
+		width: row?.derived.flame_s ?? 0,
 		isMatch: false,
 		holdsMatch: false,
 	};

@@ -7,7 +7,11 @@
  * @typedef {{kind: string, name: string | null, mean: number | null, peak: number, bins: (number | null)[][]}} Track
  * @typedef {{samples: number, bin_s: number, first_s: number, last_s: number, tracks: Track[]}} Series
  * @typedef {{from: number, to: number, messages: number, bytes: number}} Peer
+ * @typedef {{whole_s: number, mpi_s: number, mpiMayBeLess?: boolean}} Times
  * @typedef {object} Profile
+ * @property {boolean} goesByWall shares do, since sums over threads would differ
+ * @property {Times} times
+ * @property {{event: number, claim: string}[]} findings
  * @property {boolean} [unfinished]
  * @property {number} ranks
  * @property {number} threads
@@ -59,8 +63,42 @@ function makePrintable(record) {
 }
 
 /** @param {string} id */
-export function readData(id) {
+function readData(id) {
 	return JSON.parse(document.getElementById(id)?.textContent ?? "");
+}
+
+/**
+ * Gives each row `derived`, the figures of lib/analysis/shares.h.
+ * @param {Profile} profile
+ */
+function addAnalysis(profile) {
+	const { goesByWall = false, times, findings, stages, events, tree } = readData("analysis-data");
+
+	Object.assign(profile, { goesByWall, times, findings });
+	profile.stages.forEach((row, i) => {
+		const [{ whole_s, mpi_s }, flame_s] = stages[i];
+
+		row.derived = { wallSum_s: whole_s, flame_s, mpiShare: over(mpi_s, whole_s) };
+	});
+	profile.events.forEach((row, i) => {
+		const [wallSum_s, imbalance, own_s, mpiShare] = events[i];
+
+		row.derived = { wallSum_s, imbalance, own_s, mpiShare };
+	});
+	profile.tree.forEach((row, i) => {
+		const [wallSum_s, imbalance, flame_s] = tree[i];
+
+		row.derived = { wallSum_s, imbalance, flame_s };
+	});
+}
+
+/**
+ * The longest thread's time stands in where no wall time was stored.
+ * @param {Row} row
+ * @returns {number}
+ */
+export function wallOf(row) {
+	return row.wall_s ?? row.max_thread_s;
 }
 
 /** Each event and path gets `home`, the row of its stage. */
@@ -73,6 +111,7 @@ export function readProfile() {
 	const rows = profile.events.concat(profile.tree);
 	const tracks = profile.runs.flatMap((run) => run.series?.tracks ?? []);
 
+	addAnalysis(profile);
 	for (const row of rows) row.home = stages.get(row.stage_hex ?? `"${row.stage}`);
 	for (const records of [
 		rows,
@@ -120,15 +159,4 @@ export function sumOf(items, value) {
  */
 export function mostOf(items, value) {
 	return items.reduce((most, item) => Math.max(most, value(item) ?? 0), 0);
-}
-
-/**
- * The time of all threads, inside events or not, with that of events which a filter left out.
- * @param {Profile} profile
- */
-export function allThreadsTime(profile) {
-	return sumOf(
-		profile.stages.concat(profile.events),
-		(row) => row.self_s + (row.filtered_s ?? 0),
-	);
 }

@@ -2,10 +2,10 @@
 // Flop rate against flops per byte, under the roofs of the machine if the user gave its peaks.
 import { axes, logScale } from "./chart.js";
 import { fill, html, note, onWidth, section, svg, visibleName } from "./dom.js";
-import { rateColumn } from "./events.js";
+import { rateColumn, rateText } from "./events.js";
 import { amountOf, asNumber, asShare, asTime } from "./figures.js";
-import { metadataOf, mostOf } from "./profile.js";
-import { Table, metricColumn, nameColumn, stageColumns } from "./table.js";
+import { metadataOf, mostOf, wallOf } from "./profile.js";
+import { Table, nameColumn, stageColumns, wallColumn } from "./table.js";
 
 /** @typedef {import("./profile.js").Row} Row */
 /** @typedef {import("./chart.js").Scale} Scale */
@@ -23,7 +23,7 @@ function intensityOf(row) {
 
 /** @param {Row} row */
 function rateOf(row) {
-	return row.flops / row.max_thread_s;
+	return row.flops / wallOf(row);
 }
 
 /**
@@ -120,19 +120,19 @@ function rooflineOf(rows, peaks, width) {
 	const roofs = intensities.map((intensity) => roofAt(peaks, intensity)).filter(Number.isFinite);
 	const x = logScale(intensities, 92, width - 20);
 	const y = logScale(rows.map(rateOf).concat(roofs), PLOT_PX - 40, 10);
-	const longest = mostOf(rows, (row) => row.max_thread_s);
+	const longest = mostOf(rows, wallOf);
 	const dots = rows.map((row) =>
 		svg(
 			"circle",
 			{
 				cx: x.at(intensityOf(row)),
 				cy: y.at(rateOf(row)),
-				r: 3 + 5 * Math.sqrt(row.max_thread_s / longest),
+				r: 3 + 5 * Math.sqrt(wallOf(row) / longest),
 			},
 			svg(
 				"title",
 				{},
-				`${row.name} in ${row.stage}: ${amountOf("flop/s")(rateOf(row))} at ${asNumber(intensityOf(row))} flop/B, ${asTime(row.max_thread_s)}`,
+				`${row.name} in ${row.stage}: ${rateText(row, rateOf(row), "flop/s")} at ${asNumber(intensityOf(row))} flop/B, ${asTime(wallOf(row))}`,
 			),
 		),
 	);
@@ -172,11 +172,11 @@ function roofNote(profile, key, unit) {
 /** @param {import("./profile.js").Profile} profile */
 export function rooflineSection(profile) {
 	const rows = profile.events.filter(
-		(row) => row.bytes > 0 && row.max_thread_s > 0 && row.flops > 1e-30 && row.flops < 1e100,
+		(row) => row.bytes > 0 && wallOf(row) > 0 && row.flops > 1e-30 && row.flops < 1e100,
 	);
 
 	if (!rows.length) return false;
-	rows.sort((a, b) => b.max_thread_s - a.max_thread_s);
+	rows.sort((a, b) => wallOf(b) - wallOf(a));
 
 	const peaks = {
 		flops: peakOf(metadataOf(profile, "peak_flops")),
@@ -187,9 +187,9 @@ export function rooflineSection(profile) {
 	const columns = [
 		nameColumn("Event"),
 		...stageColumns(profile),
-		metricColumn("Time", "max_thread_s", "The longest thread's"),
+		wallColumn("Time"),
 		{ title: "Flop/B", value: intensityOf, format: asNumber },
-		rateColumn("Flop rate", "flops", "max_thread_s", "flop/s"),
+		rateColumn("Flop rate", "flops", "flop/s"),
 	];
 
 	if (roofAt(peaks, 1) < Infinity)

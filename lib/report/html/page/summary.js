@@ -11,8 +11,8 @@ import {
 	figure,
 	formatOfKey,
 } from "./figures.js";
-import { allThreadsTime, metadataOf, over, readData } from "./profile.js";
-import { Table, flagLegend, metricColumn, nameColumn, shareColumn } from "./table.js";
+import { metadataOf, over, wallOf } from "./profile.js";
+import { Table, flagLegend, metricColumn, nameColumn, shareColumn, wallColumn } from "./table.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */
 
@@ -34,7 +34,8 @@ function tile(title, value, aside) {
 /** @param {Profile} profile */
 function tiles(profile) {
 	const { totals, elapsed_s: elapsed, ranks, threads, runs } = profile;
-	const mpiShare = over(totals.mpi_time_s, allThreadsTime(profile));
+	const { mpi_s, whole_s, mpiMayBeLess } = profile.times;
+	const mpiShare = (mpiMayBeLess ? "up to " : "") + figure(over(mpi_s, whole_s), asShare);
 	const rateTile = (
 		/** @type {string} */ title,
 		/** @type {number} */ amount,
@@ -60,7 +61,7 @@ function tiles(profile) {
 			: tile("Threads", asCount(threads), "1 process"),
 		rateTile("Work", totals.flops, "flop"),
 		rateTile("Memory traffic", totals.bytes, "B"),
-		totals.mpi_time_s > 0 && tile("In MPI", figure(mpiShare, asShare), "of all threads' time"),
+		totals.mpi_time_s > 0 && tile("In MPI", mpiShare, "of the time"),
 		totals.messages_sent > 0 &&
 			tile("Sent", asBytes(totals.bytes_sent), counted(totals.messages_sent, "message")),
 		totals.device_calls > 0 &&
@@ -103,9 +104,7 @@ export function summarySection(profile) {
 }
 
 /** @param {Profile} profile */
-export function findingsSection({ events, stages }) {
-	/** @type {{event: number, claim: string}[]} */
-	const findings = readData("findings-data");
+export function findingsSection({ events, findings, stages }) {
 	const items = findings.map(({ event, claim }) => {
 		const stage = stages.length > 1 ? [" in stage ", nameOf(events[event].stage)] : [];
 
@@ -159,9 +158,9 @@ export function stagesSection(profile) {
 	const { stages } = profile;
 	const columns = [
 		nameColumn("Stage"),
-		metricColumn("Time", "max_thread_s", "The longest thread's, less nested stages"),
+		wallColumn("Time"),
 		shareColumn("Of run", "Over the elapsed time", (stage) =>
-			over(stage.max_thread_s, profile.elapsed_s),
+			over(wallOf(stage), profile.elapsed_s),
 		),
 		metricColumn("Outside events", "self_s", "Summed over threads"),
 		...work.filter((column) => stages.some(column.value)),
@@ -178,7 +177,7 @@ export function stagesSection(profile) {
 			[],
 			new Table("Stages", columns, stages).element,
 			profile.threads > 1 &&
-				note("Time is the longest thread's; the other figures add all threads and ranks."),
+				note("Time is wall time, less nested stages; the other figures add all threads and ranks."),
 			flagLegend(stages),
 		)
 	);

@@ -11,7 +11,8 @@ import {
 	nameOf,
 	spanning,
 } from "./dom.js";
-import { UNAVAILABLE, asCount, asShare, figure, formatOfKey } from "./figures.js";
+import { UNAVAILABLE, asCount, asShare, asTime, figure, formatOfKey } from "./figures.js";
+import { wallOf } from "./profile.js";
 
 /** @typedef {import("./profile.js").Row} Row */
 
@@ -33,6 +34,16 @@ import { UNAVAILABLE, asCount, asShare, figure, formatOfKey } from "./figures.js
  */
 export function metricColumn(title, key, help = key) {
 	return { title, help, value: (row) => row[key], format: formatOfKey(key) };
+}
+
+/**
+ * @param {string} title
+ * @returns {Column<Row>}
+ */
+export function wallColumn(title) {
+	const help = "The time with at least one thread in it, on the longest rank";
+
+	return { title, help, value: wallOf, format: asTime };
 }
 
 /**
