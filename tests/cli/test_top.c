@@ -232,6 +232,14 @@ static int assert_given_back(const struct terminal *terminal)
 	return next_message(terminal);
 }
 
+TEST(threads_that_wait_side_by_side_are_busy_once)
+{
+	start_job(job_with_a_crowd);
+	usleep(200000);
+	assert_in_range(strtol(line_with(strstr(top_text(), "Hottest"), "queue"), NULL, 10), 30,
+			100);
+}
+
 TEST(the_view_fits_the_terminal_and_follows_its_size)
 {
 	struct terminal *terminal;

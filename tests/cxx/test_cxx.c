@@ -138,3 +138,19 @@ TEST(the_example_runs)
 	assert_int_equal(calls_in(profile, "main", "sort 1000"), 2);
 	assert_int_equal(count_of(event_row(profile, "main", "fill"), "bytes"), 101000 * 12);
 }
+
+TEST(spans_cross_a_co_await_and_a_thread_takes_up_its_place)
+{
+	json_t *profile, *node;
+	size_t i;
+
+	require_program("g++");
+	assert_builds("g++ -std=c++20 -pthread" WARN "'" SOURCE_DIR
+		      "/tests/cxx/coroutines/jobs.cpp'" LIBRARY);
+	profile = profile_of("./a.out");
+	assert_int_equal(calls_in(profile, "main", "job"), 10);
+	assert_real_equal(real_of(event_row(profile, "main", "server"), "flops"), 3);
+	assert_int_equal(length_of(profile, "tree"), 3);
+	json_array_foreach(member(profile, "tree"), i, node)
+		assert_true(i == 0 || count_of(node, "parent") == 0);
+}

@@ -255,3 +255,36 @@ TEST(a_crash_leaves_the_profile_and_the_open_events)
 	assert_int_equal(end_job(start_job(crashing_job), 0), SIGSEGV);
 	assert_both_threads_are_found("Dead: process");
 }
+
+static prof_place_t place;
+
+static void work_at_the_place(void)
+{
+	prof_set_place(place);
+	meet();
+	AROUND("kernel", usleep(20000), PROF_FLOPS(5));
+}
+
+/* The main thread's call is open for good, and covers all the others. */
+SCENARIO(job_with_a_team)
+{
+	PROF_START("solve");
+	place = prof_get_place();
+	PROF_START("kernel");
+	REPEAT (3)
+		on_threads(4, work_at_the_place);
+	stay_here();
+}
+
+TEST(a_dead_job_has_its_wall_times_and_the_work_of_its_teams)
+{
+	json_t *profile, *kernel;
+
+	end_job(start_job(job_with_a_team), SIGKILL);
+	profile = live_profile();
+	kernel = event_row(profile, "main", "kernel");
+	assert_int_equal(count_of(kernel, "calls"), 13);
+	assert_near(real_of(kernel, "wall_s"), real_of(kernel, "max_s"), 0.02);
+	assert_real_equal(real_of(event_row(profile, "main", "solve"), "flops"), 60);
+	assert_int_equal(length_of(profile, "tree"), 2);
+}

@@ -55,7 +55,10 @@ static void compare_info(const struct prof_perf_info *info, struct figures expec
 		if (all[i].places & place)
 			compare(all[i].key, all[i].actual, is_free ? any : all[i].expected);
 	}
-	compare("flags", (double)(info->flags & ~(allows_estimates ? PROF_INFO_ESTIMATED : 0U)),
+	/* test_clock_wall.c holds wall times, and their mark, against the exact unions. */
+	compare("flags",
+		(double)(info->flags &
+			 ~(PROF_INFO_BOUNDED | (allows_estimates ? PROF_INFO_ESTIMATED : 0U))),
 		exactly((double)expected.flags));
 	compare("self_s", info->self_s, (struct range){0, round(info->time_s * 1e9)});
 }

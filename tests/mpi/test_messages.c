@@ -137,6 +137,7 @@ MPI_TEST(threads_count_their_own_messages)
 	for (unsigned thread = 0; thread < 4; thread++)
 		assert_traffic(profile, format("thread %u", thread),
 			       passed(1000, 4000 * (thread + 1)));
+	assert_traffic(profile, "handed over", passed(4000, 40000));
 	assert_traffic(profile, "posted by another thread", "received 8/32");
 	assert_string_equal(traffic_of(totals(profile)), passed(4008, 40032));
 	assert_string_equal(peers_of(profile), "0>1 2004/20016, 1>0 2004/20016");

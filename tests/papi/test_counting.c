@@ -253,3 +253,34 @@ TEST(hardware_counts_instructions)
 	assert_problems(run_profiled(short_and_long, .env = {"PROF_PAPI=PAPI_TOT_INS"}).profile,
 			"");
 }
+
+static prof_place_t place;
+
+static void work_at_the_place(void)
+{
+	/* PAPI keeps one starting value of this counter for all threads, so each starts it at 0. */
+	PAIR("first");
+	work += 5000;
+	prof_set_place(place);
+	work += 100;
+	AROUND("kernel", work += 10);
+	prof_set_place(0);
+	work += 5000;
+}
+
+ISOLATED_TEST(threads_at_a_place_add_their_counts_to_its_events, ASK_WORK)
+{
+	AROUND("outer", AROUND("solve", work += 1; place = prof_get_place();
+			       on_threads(3, work_at_the_place)));
+	assert_int_equal(counted("outer", WORK), 331);
+	assert_int_equal(counted("kernel", WORK), 30);
+	assert_counted(profile_now(), "solve", WORK, 331);
+	assert_int_equal(info_of("solve").flags, 0);
+}
+
+ISOLATED_TEST(threads_at_a_place_add_the_flops_of_a_counter_once, "PROF_PAPI_FLOPS=" WORK)
+{
+	AROUND("solve", work += 1; place = prof_get_place(); on_threads(3, work_at_the_place));
+	assert_real_equal(info_of("solve").flops, 331);
+	assert_real_equal(run_info().flops, 331);
+}

@@ -141,6 +141,7 @@ static void find_public_layouts(void)
 	MEMBER(prof_hooks, begin);
 	MEMBER(prof_hooks, end);
 	MEMBER(prof_hooks, stage);
+	FOUND("prof_span_t is %zu bytes", sizeof(prof_span_t));
 	CONSTANT(PROF_STAGE_CURRENT);
 	CONSTANT(PROF_STAGE_ALL);
 	CONSTANT(PROF_INFO_ESTIMATED);

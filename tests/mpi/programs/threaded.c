@@ -20,6 +20,7 @@ struct worker {
 
 static MPI_Comm reversed;
 static int other;
+static prof_place_t place;
 
 /* Yields, since there may be fewer cores than threads. */
 static void complete(int count, MPI_Request *requests, MPI_Status *statuses)
@@ -47,6 +48,7 @@ static void *work(void *argument)
 	static const char *const names[THREADS] = {"thread 0", "thread 1", "thread 2", "thread 3"};
 	struct worker *worker = argument;
 
+	CHECK(prof_set_place(place) == 0);
 	for (int round = 0; round < ROUNDS; round++)
 		CASE(names[worker->number], exchange(worker->number));
 	MPI_Irecv(&worker->last, 1, MPI_INT, other, THREADS, reversed, &worker->left_over);
@@ -62,6 +64,7 @@ int main(int argc, char **argv)
 	CHECK(provided == MPI_THREAD_MULTIPLE);
 	other = rank_of(2);
 	MPI_Comm_split(MPI_COMM_WORLD, 0, -other, &reversed);
+	CASE("handed over", place = prof_get_place());
 	for (int i = 0; i < THREADS; i++) {
 		workers[i].number = i;
 		CHECK(pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0);
