@@ -11,9 +11,19 @@
 #include "core/state/lookup.h"
 #include "core/state/problems.h"
 
-prof_place_t profi_get_place(void)
+/* A new thread may find an old one's log under the key, which attaching sorts out. */
+static struct profi_log *own_log(void)
 {
 	struct profi_log *log = profi_own_log();
+
+	if (log && &log->head != prof_impl_self)
+		return profi_attach(&prof_impl_self) ? NULL : profi_log_of(prof_impl_self);
+	return log;
+}
+
+prof_place_t profi_get_place(void)
+{
+	struct profi_log *log = own_log();
 	const struct profi_place *place = log ? profi_place_now(log) : NULL;
 
 	return place ? place->id : 0;
@@ -25,7 +35,7 @@ static int attach(struct profi_log **log)
 	struct prof_impl_log *self = NULL;
 	int error;
 
-	*log = profi_own_log();
+	*log = own_log();
 	if (*log)
 		return 0;
 	error = profi_attach(&self);
@@ -43,7 +53,7 @@ static int refuse(prof_place_t id, const char *source)
 int profi_set_place(prof_place_t id)
 {
 	const struct profi_place *place = profi_place_at(id);
-	struct profi_log *log = profi_own_log();
+	struct profi_log *log = own_log();
 	int error = 0;
 
 	if (id && (!place || !place->stage))

@@ -173,8 +173,12 @@ static bool tell(struct profi_node *node, struct profi_piece call, unsigned trie
 	struct profi_wall **walls = sharing->walls;
 	bool is_news = earlier.ticks || !is_covered(walls[PROFI_WALL_OF_PATH], call);
 
-	if (is_news && !profi_wall_take(walls[PROFI_WALL_OF_EVENT], call.to, tries))
-		return false;
+	if (is_news && !profi_wall_take(walls[PROFI_WALL_OF_EVENT], call.to, tries)) {
+		/* Those that kept it busy may have covered the call. */
+		if (earlier.ticks || !is_covered(walls[PROFI_WALL_OF_PATH], call))
+			return false;
+		is_news = false;
+	}
 	for (enum profi_level_of_wall level = 0; level < PROFI_WALL_LEVELS; level++) {
 		struct profi_overlap overlap = sharing->overlaps[level];
 
