@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/record/sync.h"
+#include "core/state/observer.h"
 #include "core/state/problems.h"
 
 static const char *innermost_name(const struct profi_log *log)
@@ -11,6 +12,13 @@ static const char *innermost_name(const struct profi_log *log)
 	const struct profi_name *event = profi_top(log)->event;
 
 	return event ? event->text : "";
+}
+
+/* Inline code comes here only the first time, and after a notice. */
+static void tell_if_alone(struct profi_log *log)
+{
+	if (!profi_top(log)->parent && log != profi_registry.main_log)
+		PROFI_TELL(works_alone, (log));
 }
 
 void profi_log_flops(struct prof_impl_log *self, double flops, const char *file, int line)
@@ -21,6 +29,7 @@ void profi_log_flops(struct prof_impl_log *self, double flops, const char *file,
 	profi_log_sync(log);
 	if (log->paused || profi_registry.flops_counter || bits == prof_impl_bits(-0.0))
 		return;
+	tell_if_alone(log);
 	if (bits < PROF_IMPL_FLOPS_END)
 		prof_impl_add_flops(self, flops);
 	else
@@ -35,6 +44,7 @@ void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file
 	profi_log_sync(log);
 	if (log->paused)
 		return;
+	tell_if_alone(log);
 	if (bytes >= 0)
 		prof_impl_add_bytes(self, (uint64_t)bytes);
 	else if (bytes == INT64_MIN)
