@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* OpenMP's pool of workers, which outlives each parallel loop. */
+#include <sys/auxv.h>
+
 #include "support/record.h"
 
 #ifdef _OPENMP
@@ -28,10 +30,13 @@ ISOLATED_TEST(every_workers_calls_are_in_the_stage_around_the_loop)
 	assert_int_equal(info_in("main", "item").calls, 0);
 }
 
-ISOLATED_TEST(workers_flops_under_another_threads_event_are_outside_events)
+ISOLATED_TEST(workers_flops_go_to_the_event_around_the_loop)
 {
 	json_t *profile;
 
+	/* In a static program prof cannot see regions, and says so. */
+	if (!getauxval(AT_BASE))
+		return;
 	PROF_START("loop");
 #pragma omp parallel for num_threads(THREADS) schedule(static)
 	for (int i = 0; i < ITEMS; i++)
@@ -40,8 +45,8 @@ ISOLATED_TEST(workers_flops_under_another_threads_event_are_outside_events)
 
 	profile = profile_now();
 	assert_real_equal(real_of(totals(profile), "flops"), THREADS * ITEMS);
-	assert_real_equal(info_of("loop").flops, ITEMS);
-	assert_real_equal(real_of(outside_events(profile, "main"), "flops"), (THREADS - 1) * ITEMS);
+	assert_real_equal(info_of("loop").flops, THREADS * ITEMS);
+	assert_real_equal(real_of(outside_events(profile, "main"), "flops"), 0);
 }
 
 #else

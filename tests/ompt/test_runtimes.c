@@ -90,6 +90,26 @@ static void check_switches(void)
 	assert_all_calls(profile, "omp imbalance", 1);
 }
 
+static void check_dependences(void)
+{
+	json_t *profile = run_case("dependences");
+	const json_t *rows = member(profile, "events");
+	double waited = 0;
+
+	assert_all_calls(profile, "omp wait taskwait", 2);
+	assert_all_calls(profile, "omp task", 3);
+	for (size_t i = 0; i < json_array_size(rows); i++)
+		if (strstr(text_of(json_array_get(rows, i), "name"), "omp wait taskwait"))
+			waited += real_of(json_array_get(rows, i), "self_s");
+	assert_true(waited > 0.02);
+}
+
+static void check_control(void)
+{
+	assert_all_calls(run_case("control"), "omp parallel", 6);
+	assert_all_calls(load_profile("flushed.json"), "omp parallel", 3);
+}
+
 static void check_counts(const char *variables, bool is_clang)
 {
 	json_t *profile;
@@ -100,6 +120,8 @@ static void check_counts(const char *variables, bool is_clang)
 		check_other_constructs();
 	check_tasks();
 	check_switches();
+	check_dependences();
+	check_control();
 	assert_all_calls(run_case("locks"), "omp wait lock", 3);
 	profile = run_case("nested");
 	assert_all_calls(profile, "omp parallel nested", 2);
@@ -121,7 +143,7 @@ static void check_tree(void)
 	assert_false(has_flag(tree_node(profile, "main", "a"), "workers"));
 	assert_int_equal(count_of(tree_node(profile, "main", "a"), "threads"), 1);
 	assert_int_equal(calls_in(profile, "main", "a"), 1);
-	assert_real_equal(real_of(event_row(profile, "main", "a"), "flops"), 30);
+	assert_real_equal(real_of(event_row(profile, "main", "a"), "flops"), 90);
 	assert_real_equal(real_of(totals(profile), "flops"), 120);
 }
 

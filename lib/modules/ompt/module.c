@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <prof_ompt.h>
 
+#include "base/elf/construct.h"
 #include "modules/ompt/module.h"
 
 struct module {
@@ -29,11 +30,13 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *da
 	if (!set)
 		return 0;
 	__atomic_store_n(&is_settled, true, __ATOMIC_RELAXED);
-	profi_ompt_prepare_places();
+	profi_teams()->leave_to_tool();
+	profi_construct_prepare();
 	dlerror();
 	profi_ompt_watch_regions(set);
 	profi_ompt_watch_constructs(set);
 	profi_ompt_watch_tasks(set);
+	profi_ompt_watch_control(set);
 	if (!profi_ompt_watch_targets(set) && process_has("__tgt_register_lib"))
 		profi_uncounted("omp target",
 				"this OpenMP runtime does not report target regions or their "
@@ -79,7 +82,8 @@ __attribute__((constructor)) static void loaded(void)
 
 	if (elected() != &own)
 		return;
-	has_runtime = process_has("GOMP_parallel");
+	/* Not GOMP_parallel, which every process has under prof run. */
+	has_runtime = process_has("GOMP_barrier");
 	has_llvm_runtime = process_has("__kmpc_fork_call");
 	profi_core()->observe(&observer);
 }

@@ -8,6 +8,7 @@
 #include "base/guard.h"
 #include "base/sites.h"
 #include "core/process/calls.h"
+#include "modules/teams.h"
 
 enum {
 	PROFI_OMPT_MAX_PUSHES = 64
@@ -24,6 +25,7 @@ struct profi_ompt_site {
 	const struct profi_ompt_scope *scope;
 	prof_event_t event; /* 0 if the scope is off */
 	bool is_in_runtime;
+	uintptr_t body; /* the function that gcc has made of the construct, or 0 */
 	uint64_t bytes; /* allocated or mapped so far */
 };
 
@@ -43,6 +45,7 @@ enum profi_ompt_kind {
 struct profi_ompt_team {
 	struct profi_ompt_team *next_spare;
 	const void *code;
+	const struct profi_ompt_site *site;
 	const struct profi_ompt_scope *scope;
 	prof_place_t outside, inside; /* before and after the region's START */
 	prof_event_t event;
@@ -147,18 +150,9 @@ struct profi_ompt_site *profi_ompt_site(const struct profi_ompt_scope *scope, co
 					const void *code);
 prof_event_t profi_ompt_event(const struct profi_ompt_scope *scope, const char *construct,
 			      const void *code);
+prof_event_t profi_ompt_event_beside(const struct profi_ompt_site *other, const char *construct);
 int profi_ompt_push_scope(int on, const char *prefix);
 int profi_ompt_pop_scope(void);
-
-/*
- * These two find their libraries beforehand. A worker must not ask the dynamic linker, whose lock
- * the primary thread holds if its region is in a constructor of a library that is being opened.
- */
-void profi_ompt_prepare_places(void);
-void profi_ompt_prepare_lines(void);
-
-/* source_lines.c. A profi_line_reader. */
-void profi_ompt_line(int file, uint64_t address, char *text, size_t size);
 
 /* regions.c. True if the wait that begins is the region's last barrier, and has been dealt with. */
 bool profi_ompt_arrive(struct profi_ompt_thread *thread, int kind, const void *code);
@@ -167,6 +161,7 @@ bool profi_ompt_arrive(struct profi_ompt_thread *thread, int kind, const void *c
 void profi_ompt_watch_regions(ompt_set_callback_t set);
 void profi_ompt_watch_constructs(ompt_set_callback_t set);
 void profi_ompt_watch_tasks(ompt_set_callback_t set);
+void profi_ompt_watch_control(ompt_set_callback_t set);
 bool profi_ompt_watch_targets(ompt_set_callback_t set);
 
 /* The conditional makes the compiler check the function against the callback's type. */

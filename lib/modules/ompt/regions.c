@@ -79,6 +79,7 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 	if (!team)
 		return;
 	UPDATE(team->code, code);
+	UPDATE(team->site, site);
 	UPDATE(team->is_league, is_league);
 	UPDATE(team->is_invoked_by_program, frame->is_invoked_by_program);
 	UPDATE(team->scope, site->scope);
@@ -98,7 +99,7 @@ static void record_imbalance(const struct profi_ompt_frame *region)
 	for (unsigned i = 0; i < team->size; i++)
 		if (team->seats[i].idle_from >= region->start && team->seats[i].idle_from < now)
 			idle += now - team->seats[i].idle_from;
-	profi_ompt_record(profi_ompt_event(team->scope, "imbalance", team->code), idle / team->size,
+	profi_ompt_record(profi_ompt_event_beside(team->site, "imbalance"), idle / team->size,
 			  PROFI_CALL_OF_WORKERS);
 }
 

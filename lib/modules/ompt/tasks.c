@@ -9,7 +9,10 @@ static void task_create(ompt_data_t *parent, const ompt_frame_t *parent_frame, o
 		flags & (ompt_task_explicit | ompt_task_target) ? profi_ompt_thread() : NULL;
 
 	(void)parent, (void)parent_frame, (void)has_dependences;
-	if (thread)
+	/* A wait for dependences is told as an empty task, also before one that is not deferred. */
+	if (flags & ompt_task_taskwait)
+		profi_ompt_bracket(ompt_scope_begin, PROFI_OMPT_WAIT, "wait taskwait", code);
+	else if (thread)
 		task->ptr = profi_ompt_site(thread->scope, "task", code);
 }
 
@@ -79,6 +82,8 @@ static void task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_da
 	const struct profi_ompt_frame *running;
 	struct profi_ompt_thread *thread;
 
+	if (status == ompt_taskwait_complete)
+		profi_ompt_bracket(ompt_scope_end, PROFI_OMPT_WAIT, NULL, NULL);
 	if (!has_ended && status != ompt_task_switch && status != ompt_task_yield)
 		return;
 	thread = profi_ompt_thread();

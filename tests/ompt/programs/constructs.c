@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <omp.h>
 #include <prof_ompt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -273,6 +274,60 @@ static void brief(void)
 	}
 }
 
+/* The other thread runs each task, which ends only once this one is about to wait for it. */
+static void dependences(void)
+{
+	int x = 0;
+
+#pragma omp parallel num_threads(2)
+	if (omp_get_thread_num() == 0) {
+#pragma omp task depend(out : x)
+		count(), await_count(2), usleep(30000), x++;
+		await_count(1);
+		count();
+#pragma omp taskwait depend(in : x)
+#pragma omp task depend(out : x)
+		count(), await_count(4), usleep(30000), x++;
+		await_count(3);
+		count();
+#pragma omp task if (0) depend(in : x)
+		CHECK(x == 2);
+	}
+}
+
+/* gcc's omp.h lacks the call, and libgomp too. */
+#ifndef KMP_VERSION_MAJOR
+int omp_control_tool(int command, int modifier, void *arg) __attribute__((weak));
+#endif
+
+static void control(void)
+{
+	enum {
+		START = 1,
+		PAUSE,
+		FLUSH,
+		END,
+		UNKNOWN = 64
+	};
+	enum {
+		SUCCESS,
+		IGNORED
+	};
+
+	region();
+	CHECK(omp_control_tool(START, 0, NULL) == SUCCESS);
+	CHECK(omp_control_tool(PAUSE, 0, NULL) == SUCCESS);
+	CHECK(omp_control_tool(PAUSE, 0, NULL) == SUCCESS);
+	region();
+	CHECK(omp_control_tool(FLUSH, 0, NULL) == SUCCESS && !rename("p.json", "flushed.json"));
+	CHECK(omp_control_tool(START, 0, NULL) == SUCCESS);
+	region();
+	CHECK(omp_control_tool(UNKNOWN, 0, NULL) == IGNORED);
+	CHECK(omp_control_tool(END, 0, NULL) == SUCCESS);
+	CHECK(omp_control_tool(START, 0, NULL) == IGNORED);
+	region();
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -285,7 +340,8 @@ int main(int argc, char **argv)
 		{"untied", untied},   {"last_barrier", last_barrier},
 		{"scopes", scopes},   {"teams", teams},
 		{"paused", paused},   {"others", others},
-		{"brief", brief},
+		{"brief", brief},     {"dependences", dependences},
+		{"control", control},
 	};
 
 	for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++) {

@@ -5,4 +5,4 @@ RUN_LOADER := $(BUILD)/prof/libprof-run.so
 
 LOADABLE += $(RUN_LOADER)
 
-$(RUN_LOADER): $(call module_objects,mpi/loader) $(BUILD)/libprof-core.a
+$(RUN_LOADER): $(call module_objects,mpi/loader) $(call module_objects,teams/loader) $(BUILD)/libprof-core.a

@@ -1,0 +1,382 @@
+/* SPDX-License-Identifier: MIT */
+/* What happens around the body of a region or a task. */
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "base/guard.h"
+#include "core/process/handover.h"
+#include "core/record/sync.h"
+#include "core/record/wall.h"
+#include "modules/teams/module.h"
+
+enum {
+	CACHE_LINE = 64,
+	/* Of __kmpc_fork_call and __kmpc_omp_task_alloc. */
+	LLVM_COUNT = 1,
+	LLVM_BODY = 2,
+	LLVM_FIRST_VARIABLE = 3,
+	LLVM_TASK_BODY = 5,
+	/* A body of clang's takes two thread numbers before its variables. */
+	THREAD_NUMBERS = 2,
+};
+
+/* What a thread is doing for a team. */
+struct duty {
+	bool is_in_body;
+	/* For the tasks that it runs after its share, at the region's last barrier. */
+	bool is_worker;
+	struct team *team; /* NULL unless the region has a row */
+	prof_place_t place;
+};
+
+/* The runtime is given this in place of the body's data. */
+struct team {
+	/* The primary thread writes these before the workers start. */
+	_Alignas(CACHE_LINE) uintptr_t first_word;
+	uintptr_t body, data;
+	const struct thread *primary;
+	unsigned variables;
+	prof_place_t outside, inside; /* before and after the START of the region's row */
+	prof_event_t event;           /* of that row, or 0 */
+
+	/* With a row: the threads that have ended their share, and their time in it and in tasks.
+	 */
+	_Alignas(CACHE_LINE) uint64_t start_ticks;
+	uint64_t arrivals, busy_ticks;
+
+	/* The primary thread's own. */
+	_Alignas(CACHE_LINE) struct team *outer, *inner;
+	uintptr_t call_frame;
+	uintptr_t code, source; /* what its rows are named by */
+	bool has_share_left, is_split;
+	struct duty earlier;
+};
+
+struct thread {
+	struct duty duty;
+	struct team *outermost, *innermost; /* those past the innermost are spare */
+	uintptr_t latest_code, latest_body;
+};
+
+static __thread struct thread self;
+static pthread_key_t teams_key;
+static bool has_key;
+
+static void free_teams(void *unused)
+{
+	(void)unused;
+	while (self.outermost) {
+		struct team *team = self.outermost;
+
+		self.outermost = team->inner;
+		free(team);
+	}
+	self.innermost = NULL;
+}
+
+static void create_key(void)
+{
+	has_key = pthread_key_create(&teams_key, free_teams) == 0;
+}
+
+bool profi_teams_prepare(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, create_key);
+	return has_key;
+}
+
+static struct team *new_team(struct team *outer)
+{
+	PROFI_KEEP_ERRNO();
+	struct team *team = aligned_alloc(CACHE_LINE, sizeof *team);
+
+	if (!team)
+		return NULL;
+	*team = (struct team){.primary = &self, .outer = outer};
+	if (!outer)
+		pthread_setspecific(teams_key, team);
+	return team;
+}
+
+/*
+ * A detour does not hear of the end of its call, and a worker may start after the primary thread
+ * has done its share. But that call is over once the thread opens a region from as high in its
+ * stack, or higher.
+ */
+static struct team *take_team(struct thread *thread, const struct profi_call *call)
+{
+	struct team *outer = thread->innermost, **link;
+
+	while (outer && !outer->has_share_left && outer->call_frame <= (uintptr_t)call->stack)
+		outer = outer->outer;
+	link = outer ? &outer->inner : &thread->outermost;
+	if (!*link)
+		*link = new_team(outer);
+	if (!*link)
+		return NULL;
+	thread->innermost = *link;
+	(*link)->call_frame = (uintptr_t)call->stack;
+	(*link)->has_share_left = true;
+	return *link;
+}
+
+static void add_busy_time(struct team *team, uint64_t start_ticks)
+{
+	__atomic_fetch_add(&team->busy_ticks, profi_since(profi_read_clock(), start_ticks),
+			   __ATOMIC_RELAXED);
+}
+
+static void begin_share(struct thread *thread, struct team *team)
+{
+	if (team->primary == thread)
+		team->earlier = thread->duty;
+	thread->duty.is_in_body = true;
+	if (team->primary == thread)
+		return;
+	/* This changes nothing inside an event, such as the one that prof's OMPT tool has begun. */
+	if (team->outside)
+		profi_set_place(team->outside);
+	if (team->event)
+		prof_impl_event_start(team->event, NULL, 0);
+}
+
+static void end_share(struct thread *thread, struct team *team)
+{
+	bool is_worker = team->primary != thread;
+	struct profi_log *log;
+
+	if (team->event) {
+		add_busy_time(team, team->start_ticks);
+		__atomic_fetch_add(&team->arrivals, 1, __ATOMIC_RELAXED);
+	}
+	if (is_worker && team->event)
+		prof_impl_event_stop(team->event, NULL, 0);
+	if (is_worker || team->event)
+		thread->duty = (struct duty){.is_worker = is_worker,
+					     .team = team->event ? team : NULL,
+					     .place = team->inside};
+	else
+		thread->duty = team->earlier;
+	if (is_worker) {
+		profi_set_place(0);
+		return;
+	}
+	team->has_share_left = false;
+	log = profi_own_log();
+	if (log) {
+		profi_log_sync(log);
+		profi_wall_settle(log, false);
+	}
+}
+
+static void run_share(struct team *team)
+{
+	struct thread *thread = &self;
+
+	begin_share(thread, team);
+	((void (*)(uintptr_t))team->body)(team->data);
+	end_share(thread, team);
+}
+
+/* The team has taken the place of the first variable. */
+static void run_llvm_share(uintptr_t global_number, uintptr_t number, struct team *team, ...)
+{
+	struct thread *thread = &self;
+	unsigned count = THREAD_NUMBERS + team->variables, filled = 0;
+	uintptr_t words[profi_microtask_words(count)];
+	va_list others;
+
+	words[filled++] = global_number;
+	words[filled++] = number;
+	words[filled++] = team->data;
+	va_start(others, team);
+	for (; filled < sizeof words / sizeof *words; filled++)
+		words[filled] = filled < count ? va_arg(others, uintptr_t) : 0;
+	va_end(others);
+	begin_share(thread, team);
+	profi_microtask_call(team->body, words, count);
+	end_share(thread, team);
+}
+
+/* A store takes the line from every worker's cache, and a loop's regions differ in nothing. */
+#define UPDATE(field, value) ((field) == (value) ? (void)0 : (void)((field) = (value)))
+
+/* Fills a team in, and begins its row if it has an event. NULL for want of memory. */
+static struct team *open_team(struct thread *thread, const struct profi_call *call, uintptr_t body,
+			      uintptr_t data, prof_event_t event)
+{
+	struct team *team = take_team(thread, call);
+	prof_place_t outside = profi_get_place(), inside = outside;
+
+	if (!team)
+		return NULL;
+	if (event) {
+		team->code = call->return_address;
+		team->arrivals = team->busy_ticks = 0;
+		prof_impl_event_start(event, NULL, 0);
+		team->start_ticks = profi_read_clock();
+		inside = profi_get_place();
+	}
+	team->is_split = false;
+	UPDATE(team->body, body);
+	UPDATE(team->data, data);
+	UPDATE(team->event, event);
+	UPDATE(team->outside, outside);
+	UPDATE(team->inside, inside);
+	return team;
+}
+
+/* The imbalance is the threads' mean wait at the last barrier: what balance would save. */
+static void end_row(struct thread *thread, struct team *team)
+{
+	uint64_t ticks = profi_since(profi_read_clock(), team->start_ticks);
+	uint64_t threads = PROFI_LOAD(team->arrivals);
+	struct prof_impl_log *log = profi_self();
+	prof_event_t imbalance =
+		threads > 1 ? PROFI_LOAD(profi_region_namer)("imbalance", team->code, team->source)
+			    : 0;
+	struct profi_ticket ticket;
+
+	thread->duty = team->earlier;
+	if (imbalance && log && profi_ticket_open(log, imbalance, &ticket) == 0)
+		profi_ticket_record(log, &ticket,
+				    profi_since(ticks, PROFI_LOAD(team->busy_ticks) / threads),
+				    PROFI_CALL_OF_WORKERS);
+	prof_impl_event_stop(team->event, NULL, 0);
+}
+
+static uintptr_t open_region(struct thread *thread, const struct profi_detour *detour,
+			     struct profi_call *call)
+{
+	const struct profi_entry_row *entry = &profi_entries[detour->entry];
+	profi_construct_namer name = PROFI_LOAD(profi_region_namer);
+	uintptr_t body = call->registers[0], data = call->registers[1], result;
+	/* The call comes by twice if another tool's wrapper lies between two detours. */
+	uintptr_t source = body == (uintptr_t)run_share ? ((struct team *)data)->body : body;
+	bool has_row =
+		name && detour->is_libgomp && entry->form != PROFI_FORM_TEAMS && profi_self();
+	struct team *team = open_team(thread, call, body, data,
+				      has_row ? name("parallel", call->return_address, source) : 0);
+
+	if (!team)
+		return detour->function;
+	team->source = source;
+	call->registers[0] = (uintptr_t)run_share;
+	call->registers[1] = (uintptr_t)team;
+	if (entry->form == PROFI_FORM_REDUCTIONS)
+		team->first_word = *(const uintptr_t *)data;
+	if (entry->form == PROFI_FORM_START) {
+		team->is_split = true;
+		begin_share(thread, team);
+	}
+	if (!team->event || team->is_split)
+		return detour->function;
+	result = profi_call_make(call, detour->function, entry->arguments);
+	end_row(thread, team);
+	return profi_call_return(call, result);
+}
+
+static uintptr_t end_split_region(struct thread *thread, const struct profi_detour *detour,
+				  struct profi_call *call)
+{
+	struct team *team = thread->innermost;
+
+	while (team && !team->has_share_left)
+		team = team->outer;
+	if (!team || !team->is_split)
+		return detour->function;
+	end_share(thread, team);
+	/* The call is made here, so that the team is known to be in use until it returns. */
+	team->has_share_left = true;
+	profi_call_make(call, detour->function, 0);
+	team->has_share_left = false;
+	if (team->event)
+		end_row(thread, team);
+	return profi_call_return(call, 0);
+}
+
+static void open_llvm_region(struct thread *thread, struct profi_call *call)
+{
+	unsigned variables = (unsigned)call->registers[LLVM_COUNT];
+	uintptr_t first = variables ? call->registers[LLVM_FIRST_VARIABLE] : 0;
+	struct team *team = variables <= PROFI_MAX_MICROTASK_WORDS - THREAD_NUMBERS
+				    ? open_team(thread, call, call->registers[LLVM_BODY], first, 0)
+				    : NULL;
+
+	if (!team)
+		return;
+	UPDATE(team->variables, variables);
+	call->registers[LLVM_COUNT] = variables ? variables : 1;
+	call->registers[LLVM_BODY] = (uintptr_t)run_llvm_share;
+	call->registers[LLVM_FIRST_VARIABLE] = (uintptr_t)team;
+}
+
+/* A task runs on a thread of the team that created it, so the thread's duty is to that team. */
+static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *call)
+{
+	struct thread *thread = &self;
+	const struct duty duty = thread->duty;
+	uint64_t start_ticks;
+	uintptr_t result;
+
+	if (duty.is_in_body)
+		return detour->function;
+	start_ticks = duty.team ? profi_read_clock() : 0;
+	thread->duty.is_in_body = true;
+	if (duty.is_worker && duty.place)
+		profi_set_place(duty.place);
+	result = profi_call_make(call, detour->function, 2);
+	if (duty.is_worker)
+		profi_set_place(0);
+	if (duty.team)
+		add_busy_time(duty.team, start_ticks);
+	thread->duty = duty;
+	return profi_call_return(call, result);
+}
+
+static void create_task(const struct thread *thread, uintptr_t *body)
+{
+	uintptr_t detour = 0;
+
+	if (thread->duty.is_in_body)
+		detour = profi_detour_get(
+			(struct profi_detour){.hook = run_task, .function = *body});
+	if (detour)
+		*body = detour;
+}
+
+uintptr_t profi_teams_hook(const struct profi_detour *detour, struct profi_call *call)
+{
+	enum profi_form form = profi_entries[detour->entry].form;
+	struct thread *thread = &self;
+
+	if (form == PROFI_FORM_END)
+		return end_split_region(thread, detour, call);
+	if (PROFI_LOAD(profi_registry.started) && !profi_registry.enabled)
+		return detour->function;
+	if (form == PROFI_FORM_LLVM_FORK) {
+		open_llvm_region(thread, call);
+	} else if (form == PROFI_FORM_LLVM_TASK) {
+		create_task(thread, &call->registers[LLVM_TASK_BODY]);
+	} else {
+		thread->latest_code = call->return_address;
+		thread->latest_body = call->registers[0];
+		if (form != PROFI_FORM_TASK)
+			return open_region(thread, detour, call);
+		create_task(thread, &call->registers[0]);
+	}
+	return detour->function;
+}
+
+uintptr_t profi_teams_body_passed_at(uintptr_t code)
+{
+	return code == self.latest_code ? self.latest_body : 0;
+}
+
+bool profi_teams_sees_thread(void)
+{
+	return self.duty.is_in_body;
+}
