@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/elf/objects.h"
+
 /* The relocations that put a function's address in the global offset table. */
 #if defined(__x86_64__) && defined(__LP64__)
 #define IS_IMPORT(type) ((type) == R_X86_64_JUMP_SLOT || (type) == R_X86_64_GLOB_DAT)
@@ -39,13 +41,14 @@ static ElfW(Addr) dynamic_value(const struct dl_phdr_info *object, ElfW(Sxword) 
 	return 0;
 }
 
-/* glibc adds the load address to these entries, and musl does not. */
+/* glibc adds the load address to these entries, but not to the vDSO's, and musl does not. */
 static const void *dynamic_table(const struct dl_phdr_info *object, ElfW(Sxword) tag)
 {
 	ElfW(Addr) value = dynamic_value(object, tag);
 
-	return (const void *)(value && value < object->dlpi_addr ? value + object->dlpi_addr
-								 : value);
+	if (value && !profi_segment_at(object, value))
+		value += object->dlpi_addr;
+	return (const void *)value;
 }
 
 /* The loader makes the whole pages of the RELRO segment read-only, and they are left so. */
