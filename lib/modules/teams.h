@@ -26,6 +26,9 @@ struct profi_teams_calls {
 	/* The body that gcc's code passed in this thread's latest call, if that returns there. */
 	uintptr_t (*body_passed_at)(uintptr_t code);
 
+	/* Whether a return address is in prof, which it is after a tail call from a body. */
+	bool (*is_body_caller)(uintptr_t code);
+
 	/* An OMPT tool of prof's hears of every region, so none goes unseen. */
 	void (*leave_to_tool)(void);
 };

@@ -82,8 +82,9 @@ static void assert_counted_once(const json_t *profile)
 	assert_only_at(profile, region, "calls", THREADS * STEPS);
 	assert_only_at(profile, format("%s/chunk", region), "calls", THREADS * STEPS);
 	assert_true(has_flag(tree_node(profile, "main", region), "workers"));
-	/* The caller has the flops of its own thread, and the run has all. */
-	assert_real_equal(real_of(event_row(profile, "main", "solve"), "flops"), 100 * STEPS);
+	/* The caller has the flops of the whole team, and the run has them once. */
+	assert_real_equal(real_of(event_row(profile, "main", "solve"), "flops"),
+			  100 * THREADS * STEPS);
 	assert_real_equal(real_of(totals(profile), "flops"), 100 * THREADS * STEPS);
 	assert_int_equal(count_of(totals(profile), "messages_sent"), STEPS);
 	assert_int_equal(count_of(totals(profile), "device_calls"), 2 * STEPS);

@@ -85,3 +85,11 @@ HEAVY_TEST(each_region_is_named_for_its_own_line)
 	check_names("gcc", "-DPROF_DISABLE -l:libomp.so.5", RUN "./app");
 	check_names("clang", "-lprof", RUN "./app");
 }
+
+HEAVY_TEST(no_region_is_named_for_the_code_of_profs_that_calls_a_body)
+{
+	build("gcc", "-O2 -fopenmp " PROGRAMS "names.c -o app -lprof");
+	assert_lacks(list_tree(profile_of(RUN "./app nested"), "main"), "profi_");
+	build("clang", "-O2 -fopenmp " PROGRAMS "names.c -o app -lprof");
+	assert_contains(list_tree(profile_of(RUN "./app nested"), "main"), " omp parallel)");
+}

@@ -10,7 +10,7 @@ enum command {
 	END
 };
 
-enum result {
+enum {
 	SUCCESS,
 	IGNORED
 };
@@ -24,7 +24,7 @@ enum state {
 static enum state state;
 
 /* The pause comes before the change and the resume after it, so racing threads keep the count. */
-static enum result change_to(enum state wanted)
+static int change_to(enum state wanted)
 {
 	enum state old = __atomic_load_n(&state, __ATOMIC_ACQUIRE);
 

@@ -15,6 +15,8 @@ static void name_site(struct profi_ompt_site *site, const char *construct, const
 {
 	char place[PROFI_MAX_CONSTRUCT_PLACE], name[MAX_PREFIX + sizeof place + 64];
 
+	if (profi_teams()->is_body_caller((uintptr_t)code))
+		code = NULL;
 	site->is_in_runtime = !profi_construct_place((uintptr_t)code, site->body, place);
 	snprintf(name, sizeof name, "%somp %s%s%s", site->scope->site.label, construct,
 		 place[0] ? " " : "", place);

@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 #include "modules/teams/detour.h"
 
-#define BEGIN                                                                                     \
-	".pushsection .text\n.balign 16\n.globl profi_detour_enter\n.hidden profi_detour_enter\n" \
-	".type profi_detour_enter, %function\nprofi_detour_enter:\n.cfi_startproc\n"
-#define END ".cfi_endproc\n.size profi_detour_enter, . - profi_detour_enter\n.popsection"
+#define HIDDEN_LABEL(name) ".globl " name "\n.hidden " name "\n" name ":\n"
+#define BEGIN(name)                                   \
+	".pushsection .text\n.balign 16\n.type " name \
+	", %function\n" HIDDEN_LABEL(name) ".cfi_startproc\n"
+#define END(name) ".cfi_endproc\n.size " name ", . - " name "\n.popsection"
+
+extern const char profi_after_call[] PROF_IMPL_HIDDEN;
 
 /* clang-format off */
 #if defined(PROFI_DETOUR_STUB) && defined(__x86_64__)
 /* The detour is in r11. A call with a variable number of arguments has a count in rax. */
-__asm__(BEGIN
+__asm__(BEGIN("profi_detour_enter")
 	"sub $88, %rsp\n"
 	".cfi_adjust_cfa_offset 88\n"
 	"mov %rdi, 0(%rsp)\n"
@@ -37,10 +40,35 @@ __asm__(BEGIN
 	"add $88, %rsp\n"
 	".cfi_adjust_cfa_offset -88\n"
 	"jmp *%r11\n"
-	END);
+	END("profi_detour_enter"));
+
+__asm__(BEGIN("profi_call_with")
+	"push %rbp\n"
+	".cfi_def_cfa_offset 16\n"
+	".cfi_offset %rbp, -16\n"
+	"mov %rsp, %rbp\n"
+	".cfi_def_cfa_register %rbp\n"
+	"mov %rdi, %r11\n"
+	"mov %rsi, %r10\n"
+	"1: pushq -8(%r10, %rdx, 8)\n"
+	"dec %rdx\n"
+	"cmp $6, %rdx\n"
+	"ja 1b\n"
+	"mov 0(%r10), %rdi\n"
+	"mov 8(%r10), %rsi\n"
+	"mov 16(%r10), %rdx\n"
+	"mov 24(%r10), %rcx\n"
+	"mov 32(%r10), %r8\n"
+	"mov 40(%r10), %r9\n"
+	"call *%r11\n"
+	HIDDEN_LABEL("profi_after_call")
+	"leave\n"
+	".cfi_def_cfa %rsp, 8\n"
+	"ret\n"
+	END("profi_call_with"));
 #elif defined(PROFI_DETOUR_STUB)
 /* The detour is in x16. */
-__asm__(BEGIN
+__asm__(BEGIN("profi_detour_enter")
 	"stp x29, x30, [sp, -96]!\n"
 	".cfi_def_cfa_offset 96\n"
 	".cfi_offset 29, -96\n"
@@ -66,20 +94,62 @@ __asm__(BEGIN
 	".cfi_restore 30\n"
 	".cfi_def_cfa_offset 0\n"
 	"br x16\n"
-	END);
+	END("profi_detour_enter"));
+
+__asm__(BEGIN("profi_call_with")
+	"stp x29, x30, [sp, -16]!\n"
+	".cfi_def_cfa_offset 16\n"
+	".cfi_offset 29, -16\n"
+	".cfi_offset 30, -8\n"
+	"mov x29, sp\n"
+	".cfi_def_cfa_register 29\n"
+	"mov x16, x0\n"
+	"mov x9, x1\n"
+	"add x12, x1, x2, lsl 3\n"
+	"b 2f\n"
+	"1: ldp x10, x11, [x12, -16]!\n"
+	"stp x10, x11, [sp, -16]!\n"
+	"sub x2, x2, 2\n"
+	"2: cmp x2, 8\n"
+	"b.hi 1b\n"
+	"ldp x0, x1, [x9]\n"
+	"ldp x2, x3, [x9, 16]\n"
+	"ldp x4, x5, [x9, 32]\n"
+	"ldp x6, x7, [x9, 48]\n"
+	"blr x16\n"
+	HIDDEN_LABEL("profi_after_call")
+	"mov sp, x29\n"
+	"ldp x29, x30, [sp], 16\n"
+	".cfi_restore 29\n"
+	".cfi_restore 30\n"
+	".cfi_def_cfa sp, 0\n"
+	"ret\n"
+	END("profi_call_with"));
+#else
+/* No call is led through a detour here, so nothing comes to these. */
+const char profi_after_call[1];
+
+uintptr_t profi_call_with(uintptr_t function, const uintptr_t *words, size_t count)
+{
+	(void)function, (void)words, (void)count;
+	__builtin_trap();
+}
 #endif
 /* clang-format on */
 
+bool profi_is_body_caller(uintptr_t code)
+{
+	return code == (uintptr_t)profi_after_call;
+}
+
 uintptr_t profi_call_make(const struct profi_call *call, uintptr_t function, unsigned arguments)
 {
-	typedef uintptr_t word;
-	word words[8] = {0};
+	uintptr_t words[8] = {0};
 
 	for (unsigned i = 0; i < arguments; i++)
 		words[i] = i < PROFI_ARGUMENT_REGISTERS ? call->registers[i]
 							: call->stack[i - PROFI_ARGUMENT_REGISTERS];
-	return ((word(*)(word, word, word, word, word, word, word, word))function)(
-		words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7]);
+	return profi_call_with(function, words, 8);
 }
 
 static uintptr_t give_back(uintptr_t result)

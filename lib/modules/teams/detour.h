@@ -9,6 +9,7 @@
 
 #include <prof.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* PROFI_DETOUR_STUB is the 16 bytes of assembly that lead to the detour at an address. */
@@ -43,6 +44,13 @@ struct profi_detour {
 	bool is_libgomp;
 	uint32_t state; /* the pool's own */
 };
+
+/* Calls a function with so many arguments: an even number, and 8 or more. A surplus does no harm.
+ */
+uintptr_t profi_call_with(uintptr_t function, const uintptr_t *words, size_t count);
+
+/* Whether an address is the one that this call returns to, as does a tail call in the function. */
+bool profi_is_body_caller(uintptr_t code);
 
 /* For a hook that calls the function by itself, which takes up to 8 arguments. */
 uintptr_t profi_call_make(const struct profi_call *call, uintptr_t function, unsigned arguments);

@@ -76,6 +76,7 @@ static const struct profi_teams_calls calls = {
 	.scan = profi_teams_scan,
 	.add_rows = profi_teams_add_rows,
 	.body_passed_at = profi_teams_body_passed_at,
+	.is_body_caller = profi_is_body_caller,
 	.leave_to_tool = leave_to_tool,
 };
 

@@ -42,13 +42,4 @@ uintptr_t profi_teams_hook(const struct profi_detour *detour, struct profi_call 
 uintptr_t profi_teams_body_passed_at(uintptr_t code);
 bool profi_teams_sees_thread(void);
 
-/* microtask.c. Calls the body of a region of clang's, which has an argument for each variable. */
-enum {
-	PROFI_MAX_MICROTASK_WORDS = 128
-};
-
-/* How many words the call reads, for a body that takes this many. */
-unsigned profi_microtask_words(unsigned count);
-void profi_microtask_call(uintptr_t body, const uintptr_t *words, unsigned count);
-
 #endif

@@ -177,7 +177,7 @@ static void run_share(struct team *team)
 	struct thread *thread = &self;
 
 	begin_share(thread, team);
-	((void (*)(uintptr_t))team->body)(team->data);
+	profi_call_with(team->body, (const uintptr_t[8]){team->data}, 8);
 	end_share(thread, team);
 }
 
@@ -186,7 +186,7 @@ static void run_llvm_share(uintptr_t global_number, uintptr_t number, struct tea
 {
 	struct thread *thread = &self;
 	unsigned count = THREAD_NUMBERS + team->variables, filled = 0;
-	uintptr_t words[profi_microtask_words(count)];
+	uintptr_t words[count < 8 ? 8 : count + count % 2];
 	va_list others;
 
 	words[filled++] = global_number;
@@ -197,7 +197,7 @@ static void run_llvm_share(uintptr_t global_number, uintptr_t number, struct tea
 		words[filled] = filled < count ? va_arg(others, uintptr_t) : 0;
 	va_end(others);
 	begin_share(thread, team);
-	profi_microtask_call(team->body, words, count);
+	profi_call_with(team->body, words, filled);
 	end_share(thread, team);
 }
 
@@ -302,9 +302,7 @@ static void open_llvm_region(struct thread *thread, struct profi_call *call)
 {
 	unsigned variables = (unsigned)call->registers[LLVM_COUNT];
 	uintptr_t first = variables ? call->registers[LLVM_FIRST_VARIABLE] : 0;
-	struct team *team = variables <= PROFI_MAX_MICROTASK_WORDS - THREAD_NUMBERS
-				    ? open_team(thread, call, call->registers[LLVM_BODY], first, 0)
-				    : NULL;
+	struct team *team = open_team(thread, call, call->registers[LLVM_BODY], first, 0);
 
 	if (!team)
 		return;

@@ -19,8 +19,21 @@ static inline __attribute__((always_inline)) void second(void)
 	}
 }
 
-int main(void)
+/* The last call of a body is a tail call. */
+static void nested(void)
 {
+#pragma omp parallel num_threads(2)
+#pragma omp parallel
+	usleep(5);
+}
+
+int main(int argc, char **argv)
+{
+	(void)argv;
+	if (argc > 1) {
+		nested();
+		return 0;
+	}
 	PROF_START("a");
 #pragma omp parallel num_threads(2) /* a */
 	usleep(2);

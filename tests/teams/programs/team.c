@@ -103,6 +103,9 @@ static void nested(void)
 	}
 }
 
+/* clang warns of the conversions in the code that it generates for a taskloop. */
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+
 /* The primary thread stays busy, so the worker runs the tasks at the last barrier. */
 static void late_tasks(void)
 {
@@ -117,7 +120,7 @@ static void late_tasks(void)
 			}
 		}
 #pragma omp taskloop nogroup num_tasks(5)
-		for (unsigned i = 0; i < 10; i++)
+		for (unsigned long i = 0; i < 10; i++)
 			kernel();
 		await_work(30);
 	}
@@ -251,7 +254,8 @@ static void run_in_event(const char *name, void (*run)(void))
 	if (getenv("UNCHECKED") ||
 	    prof_get_perf_info(prof_stage("main"), prof_event(name), &info) != 0 || !info.calls)
 		return;
-	CHECK(info.flops == info.calls * work_done && info.bytes == 8 * info.calls * work_done);
+	CHECK(info.flops == (double)info.calls * (unsigned)work_done &&
+	      info.bytes == 8 * info.calls * (unsigned)work_done);
 }
 
 int run_case(const char *name);

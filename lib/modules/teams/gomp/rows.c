@@ -23,7 +23,8 @@ __attribute__((noinline)) static struct site *add_site(struct profi_site_key key
 					     "a region is left out, for want of memory");
 		return NULL;
 	}
-	profi_construct_place(key.where, (uintptr_t)key.scope, place);
+	profi_construct_place(profi_teams()->is_body_caller(key.where) ? 0 : key.where,
+			      (uintptr_t)key.scope, place);
 	(void)snprintf(name, sizeof name, "omp %s%s%s", (const char *)key.kind, *place ? " " : "",
 		       place);
 	site->event = prof_event(name);
