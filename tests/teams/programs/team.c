@@ -228,7 +228,9 @@ static void by_hand(void)
 
 static void many(void)
 {
-	for (long round = strtol(getenv("ROUNDS"), NULL, 10); round > 0; round--) {
+	const char *rounds = getenv("ROUNDS");
+
+	for (long round = rounds ? strtol(rounds, NULL, 10) : 1; round > 0; round--) {
 #pragma omp parallel num_threads(2)
 		kernel();
 	}
