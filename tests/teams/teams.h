@@ -69,7 +69,7 @@ static inline void assert_all_credited(const char *command, bool has_rows)
 		{"orphans", 3, ""},
 		{"nested", 6, "(middle(kernel))"},
 		{"late_tasks", 30, "(kernel)"},
-		{"variables", 9, ""},
+		{"variables", 12, ""},
 		{"teams", 2, "(kernel)"},
 		{"recursion", 120, ""},
 	};

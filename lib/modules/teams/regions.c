@@ -19,6 +19,7 @@ enum {
 	LLVM_TASK_BODY = 5,
 	/* A body of clang's takes two thread numbers before its variables. */
 	THREAD_NUMBERS = 2,
+	SHORT_VARIABLES = 4, /* so many more fit in registers */
 };
 
 /* What a thread is doing for a team. */
@@ -166,39 +167,50 @@ static void end_share(struct thread *thread, struct team *team)
 	}
 	team->has_share_left = false;
 	log = profi_own_log();
-	if (log) {
+	if (log && log->listed) {
 		profi_log_sync(log);
 		profi_wall_settle(log, false);
 	}
 }
 
-static void run_share(struct team *team)
+static void run_share_with(struct team *team, const uintptr_t *words, size_t count)
 {
 	struct thread *thread = &self;
 
 	begin_share(thread, team);
-	profi_call_with(team->body, (const uintptr_t[8]){team->data}, 8);
+	profi_call_with(team->body, words, count);
 	end_share(thread, team);
 }
 
-/* The team has taken the place of the first variable. */
-static void run_llvm_share(uintptr_t global_number, uintptr_t number, struct team *team, ...)
+static void run_share(struct team *team)
 {
-	struct thread *thread = &self;
+	run_share_with(team, (const uintptr_t[8]){team->data}, 8);
+}
+
+/* In these two, the team has taken the place of the first variable. */
+static void run_short_llvm_share(uintptr_t global_number, uintptr_t number, struct team *team,
+				 uintptr_t second, uintptr_t third, uintptr_t fourth)
+{
+	run_share_with(
+		team,
+		(const uintptr_t[8]){global_number, number, team->data, second, third, fourth}, 8);
+}
+
+static void run_long_llvm_share(uintptr_t global_number, uintptr_t number, struct team *team, ...)
+{
 	unsigned count = THREAD_NUMBERS + team->variables, filled = 0;
-	uintptr_t words[count < 8 ? 8 : count + count % 2];
+	uintptr_t words[count + 1];
 	va_list others;
 
 	words[filled++] = global_number;
 	words[filled++] = number;
 	words[filled++] = team->data;
 	va_start(others, team);
-	for (; filled < sizeof words / sizeof *words; filled++)
-		words[filled] = filled < count ? va_arg(others, uintptr_t) : 0;
+	while (filled < count)
+		words[filled++] = va_arg(others, uintptr_t);
 	va_end(others);
-	begin_share(thread, team);
-	profi_call_with(team->body, words, filled);
-	end_share(thread, team);
+	words[count] = 0;
+	run_share_with(team, words, count + count % 2);
 }
 
 /* A store takes the line from every worker's cache, and a loop's regions differ in nothing. */
@@ -308,7 +320,8 @@ static void open_llvm_region(struct thread *thread, struct profi_call *call)
 		return;
 	UPDATE(team->variables, variables);
 	call->registers[LLVM_COUNT] = variables ? variables : 1;
-	call->registers[LLVM_BODY] = (uintptr_t)run_llvm_share;
+	call->registers[LLVM_BODY] = variables <= SHORT_VARIABLES ? (uintptr_t)run_short_llvm_share
+								  : (uintptr_t)run_long_llvm_share;
 	call->registers[LLVM_FIRST_VARIABLE] = (uintptr_t)team;
 }
 

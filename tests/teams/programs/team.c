@@ -148,6 +148,12 @@ static void variables(void)
 	{
 		int expected = 0;
 
+		FOUR(EXPECT, a) EXPECT(b00) work();
+	}
+#pragma omp parallel num_threads(3)
+	{
+		int expected = 0;
+
 		FOUR(EXPECT, a) SIXTEEN(EXPECT, b) work();
 	}
 #pragma omp parallel num_threads(3)
