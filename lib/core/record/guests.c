@@ -111,11 +111,17 @@ static void credit_work(struct profi_log *log, struct profi_node *guest)
 		PROF_IMPL_STORE(guest->counts->open[id], 0);
 }
 
+static void tell_of_visit(struct profi_log *log, bool begins)
+{
+	if (PROFI_LOAD(profi_registry.counter_count))
+		PROFI_TELL(visits_place, (log, begins));
+}
+
 static void leave(struct profi_log *log, struct profi_node *guest)
 {
 	struct prof_impl_node *root = &profi_stage_of(log->head.stage)->root.head;
 
-	PROFI_TELL(visits_place, (log, false));
+	tell_of_visit(log, false);
 	if (guest->head.key != PROFI_KEY_SLOW)
 		credit_work(log, guest);
 	prof_impl_add(&root->child_ticks, guest->head.child_ticks);
@@ -145,7 +151,7 @@ int profi_place_go(struct profi_log *log, const struct profi_place *place)
 		return -ENOMEM;
 	log->guest = guest;
 	PROF_IMPL_STORE(log->head.top, &guest->head);
-	PROFI_TELL(visits_place, (log, true));
+	tell_of_visit(log, true);
 	return 0;
 }
 

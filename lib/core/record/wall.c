@@ -98,10 +98,13 @@ static void share_name(struct profi_log *log, struct profi_node *node)
 	struct profi_name *name = name_of(node);
 
 	profi_lock();
-	if (!profi_registry.stretch_ticks)
+	if (!profi_registry.stretch_ticks) {
+		/* A copy, so that this does not settle the rate that reports and traces use. */
+		struct profi_clock clock = profi_registry.clock;
+
 		profi_registry.stretch_ticks =
-			1 +
-			profi_whole(STRETCH_NS / profi_clock_ns_per_tick(&profi_registry.clock));
+			1 + profi_whole(STRETCH_NS / profi_clock_ns_per_tick(&clock));
+	}
 	if (!__atomic_exchange_n(&name->is_shared, true, __ATOMIC_SEQ_CST))
 		share_first_log(name, !node->event);
 	share(&log->arena, node, name);

@@ -61,7 +61,7 @@ struct profi_observer {
 	/* Now and then, while a thread other than the main one records outside any event or place.
 	 */
 	void (*works_alone)(struct profi_log *log);
-	/* It begins or ends work at another thread's place. At the end, the guest is still set. */
+	/* If there are counters: it begins or ends work at a place. The guest is set for both. */
 	void (*visits_place)(struct profi_log *log, bool begins);
 	void (*thread_ends)(struct profi_log *log); /* its calls have been closed */
 

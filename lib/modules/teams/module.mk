@@ -12,5 +12,3 @@ $(BUILD)/prof/libprof-gomp.so: $(GOMP_OBJECTS) $(BUILD)/libprof-core.a
 
 # Link-time optimisation does not see the symbols that assembly defines and uses.
 $(addprefix %/modules/teams/,detour.o pool.o loader/entries.o): private override CFLAGS += -fno-lto
-
--include $(GOMP_OBJECTS:.o=.d)
