@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "core/process/calls.h"
 #include "core/process/life.h"
 #include "core/record/guests.h"
 #include "core/record/sync.h"
@@ -14,11 +15,11 @@
 /* A new thread may find an old one's log under the key, which attaching sorts out. */
 static struct profi_log *own_log(void)
 {
-	struct profi_log *log = profi_own_log();
+	struct prof_impl_log *self = profi_self_if_attached();
 
-	if (log && &log->head != prof_impl_self)
-		return profi_attach(&prof_impl_self) ? NULL : profi_log_of(prof_impl_self);
-	return log;
+	if (!self && profi_own_log() && !profi_attach(&prof_impl_self))
+		self = prof_impl_self;
+	return profi_log_of(self);
 }
 
 prof_place_t profi_get_place(void)

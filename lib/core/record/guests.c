@@ -136,7 +136,8 @@ int profi_place_go(struct profi_log *log, const struct profi_place *place)
 	struct profi_node *guest;
 
 	profi_log_sync(log);
-	profi_wall_settle(log, false);
+	if (log->listed)
+		profi_wall_settle(log, false);
 	if (profi_top(log)->event)
 		return -EBUSY;
 	if (log->guest)
