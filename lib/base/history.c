@@ -44,9 +44,13 @@ static uint32_t coarsen(struct profi_history_step *steps, uint32_t count)
 		costs[at] = cost_of(steps, at, count);
 	for (int round = 0; round < DROPPED_AT_ONCE; round++) {
 		uint32_t cheapest = 1;
+		double lowest = costs[1];
 
 		for (uint32_t at = 2; at < count - 1; at++)
-			cheapest = costs[at] < costs[cheapest] ? at : cheapest;
+			if (costs[at] < lowest) {
+				lowest = costs[at];
+				cheapest = at;
+			}
 		drop(steps, cheapest, count--);
 		memmove(&costs[cheapest], &costs[cheapest + 1],
 			(count - 1 - cheapest) * sizeof *costs);

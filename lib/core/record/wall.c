@@ -167,6 +167,14 @@ static void note_covered(struct profi_wall *wall, struct profi_piece call)
 	PROF_IMPL_STORE(wall->full_to, profi_max(wall->full_to, call.to));
 }
 
+/* Most rows have one path, and most events one row. Their histories are then the same. */
+static bool has_one_source(struct profi_wall *wall, const struct profi_wall *source)
+{
+	if (wall->source != source)
+		wall->source = wall->source ? wall : source;
+	return wall->source == source;
+}
+
 /* False if the walls are busy. No thread ever waits for them, so the calls stay untold. */
 static bool tell(struct profi_node *node, struct profi_piece call, unsigned tries)
 {
@@ -174,6 +182,7 @@ static bool tell(struct profi_node *node, struct profi_piece call, unsigned trie
 	struct profi_piece earlier =
 		profi_wall_untold(sharing, node->head.total_ticks - call.ticks, call.from);
 	struct profi_wall **walls = sharing->walls;
+	struct profi_overlap added = {call.ticks, 0};
 	bool is_news = earlier.ticks || !is_covered(walls[PROFI_WALL_OF_PATH], call);
 
 	if (is_news && !profi_wall_take(walls[PROFI_WALL_OF_EVENT], call.to, tries)) {
@@ -183,16 +192,17 @@ static bool tell(struct profi_node *node, struct profi_piece call, unsigned trie
 		is_news = false;
 	}
 	for (enum profi_level_of_wall level = 0; level < PROFI_WALL_LEVELS; level++) {
-		struct profi_overlap overlap = sharing->overlaps[level];
+		struct profi_overlap *sum = &sharing->overlaps[level];
 
-		if (is_news) {
-			profi_history_add(&walls[level]->history, earlier, &overlap);
-			profi_history_add(&walls[level]->history, call, &overlap);
-		} else {
-			overlap.ticks += call.ticks;
+		if (is_news && level && has_one_source(walls[level], walls[level - 1])) {
+			walls[level]->history = walls[level - 1]->history;
+		} else if (is_news) {
+			added = (struct profi_overlap){0};
+			profi_history_add(&walls[level]->history, earlier, &added);
+			profi_history_add(&walls[level]->history, call, &added);
 		}
-		PROF_IMPL_STORE(sharing->overlaps[level].ticks, overlap.ticks);
-		PROF_IMPL_STORE(sharing->overlaps[level].doubt, overlap.doubt);
+		PROF_IMPL_STORE(sum->ticks, sum->ticks + added.ticks);
+		PROF_IMPL_STORE(sum->doubt, sum->doubt + added.doubt);
 	}
 	if (is_news) {
 		note_covered(walls[PROFI_WALL_OF_PATH], call);

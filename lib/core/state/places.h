@@ -19,9 +19,9 @@ enum profi_level_of_wall {
 
 /* When any thread was in one such set. */
 struct profi_wall {
-	uint64_t taken_ticks; /* 0 if it is free; an event's own guards those of its rows and paths
-			       */
+	uint64_t taken_ticks;        /* 0 if free. An event's guards its rows and paths too. */
 	uint64_t full_from, full_to; /* the latest stretch that is known to be covered in full */
+	const struct profi_wall *source; /* all its calls came by this one; itself if by several */
 	struct profi_history history;
 };
 
