@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/own_time.h"
 #include "analysis/shares.h"
 #include "base/units.h"
 #include "prof.h"
@@ -182,7 +183,7 @@ static double own_ns(const struct profi_order *order, uint32_t event)
 {
 	const struct profi_row *row = event == PROFI_NONE ? NULL : profi_order_event(order, event);
 
-	return row ? (double)profi_own_wall_ns(row->values, row->flags) : 0;
+	return row ? (double)profi_own_wall_ns(order, row) : 0;
 }
 
 static uint32_t hottest_but(const struct profi_order *order, uint32_t excluded)

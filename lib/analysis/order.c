@@ -390,6 +390,7 @@ void profi_order_free(struct profi_order *order)
 	free(order->runs);
 	free(order->peers);
 	free(order->peaks);
+	free(order->own_walls_ns);
 	free(order->mpi_overlaps_ns);
 }
 

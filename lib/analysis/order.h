@@ -49,6 +49,7 @@ struct profi_order {
 	bool lacks_wall;           /* some row was stored without a wall time */
 	bool goes_by_wall;         /* shares do, since sums over threads would differ */
 	struct profi_times times;  /* of all stages */
+	uint64_t *own_walls_ns;    /* by row; NULL unless it goes by wall */
 	uint64_t *mpi_overlaps_ns; /* by row, of the MPI calls in it; NULL if there is none */
 	struct profi_run summary;
 	struct profi_row totals; /* summed in the order of stages, so that it rounds one way */

@@ -5,25 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/own_time.h"
+
 /* Over the longest thread. Two teams, one after the other, would have 2. */
 #define MOST_TEAM_WALL 1.5
-
-/* Scales a time by part over whole, but never up. */
-static uint64_t shrunk(uint64_t ns, uint64_t part, uint64_t whole)
-{
-	return part < whole ? profi_whole((double)ns * ((double)part / (double)whole) + 0.5) : ns;
-}
 
 uint64_t profi_wall_sum_ns(const union profi_value *values, uint32_t flags)
 {
 	return values[flags & PROFI_LACKS_WALL ? PROFI_TIME : PROFI_RANK_TIME].count;
-}
-
-/* Threads are taken to overlap as much in the event itself as in those nested in it. */
-uint64_t profi_own_wall_ns(const union profi_value *values, uint32_t flags)
-{
-	return shrunk(values[PROFI_SELF].count, profi_wall_sum_ns(values, flags),
-		      values[PROFI_TIME].count);
 }
 
 static uint64_t overlap_ns(const union profi_value *values, uint32_t flags)
@@ -31,8 +20,15 @@ static uint64_t overlap_ns(const union profi_value *values, uint32_t flags)
 	return profi_since(values[PROFI_TIME].count, profi_wall_sum_ns(values, flags));
 }
 
-double profi_thread_imbalance(const struct profi_order *order, const union profi_value *values,
-			      uint32_t flags)
+/* Only the primary thread's call holds its last wait. The row "omp imbalance" has the truth. */
+static bool is_openmp_region(const char *name)
+{
+	return strncmp(name, "omp parallel", strlen("omp parallel")) == 0 ||
+	       strncmp(name, "omp teams", strlen("omp teams")) == 0;
+}
+
+double profi_thread_imbalance(const struct profi_order *order, const char *name,
+			      const union profi_value *values, uint32_t flags)
 {
 	double time = (double)values[PROFI_TIME].count, wall = (double)values[PROFI_WALL].count;
 	double longest = (double)values[PROFI_MAX_THREAD].count;
@@ -41,7 +37,7 @@ double profi_thread_imbalance(const struct profi_order *order, const union profi
 
 	/* A wall time below the longest thread's is that of calls which overlap on one thread. */
 	if (values[PROFI_THREADS].count < 2 || wall < longest || wall > MOST_TEAM_WALL * longest ||
-	    overlap == 0 || 2 * overlap < others)
+	    overlap == 0 || 2 * overlap < others || (name && is_openmp_region(name)))
 		return 0;
 	return longest * (double)values[PROFI_THREADS].count / time;
 }
@@ -105,7 +101,7 @@ static struct profi_times wall_times(const struct profi_order *order,
 		const struct profi_row *row = profi_order_event(order, i);
 
 		/* An event may outlast the stage in which it started. */
-		whole = profi_max(whole, profi_own_wall_ns(row->values, row->flags));
+		whole = profi_max(whole, profi_own_wall_ns(order, row));
 		overlap += profi_mpi_overlap_ns(order->profile, row);
 		if (profi_is_mpi_call(order->profile, row))
 			longest_call = profi_max(longest_call, row->values[PROFI_RANK_TIME].count);
@@ -157,6 +153,9 @@ int profi_shares_find(struct profi_order *order)
 	struct profi_times *run = &order->times;
 
 	order->goes_by_wall = needs_wall(order);
+	order->own_walls_ns = order->goes_by_wall ? profi_own_walls_ns(order->profile) : NULL;
+	if (order->goes_by_wall && !order->own_walls_ns)
+		return -ENOMEM;
 	for (uint32_t i = 0; i < order->stage_count; i++) {
 		struct profi_stage_view *stage = &order->stages[i];
 
@@ -194,79 +193,4 @@ double profi_event_mpi_share(const struct profi_order *order, uint32_t event)
 	uint64_t ns = profi_event_mpi_ns(order, event);
 
 	return ns ? (double)ns / (double)profi_wall_sum_ns(row->values, row->flags) : 0;
-}
-
-/* A stage or a node. */
-struct frame {
-	uint64_t width, own;
-	uint64_t children, widest_child;
-	double scale; /* by which its children are narrowed */
-};
-
-/*
- * A frame is as wide as its wall time, or as a child that outlasts it. What its children leave is
- * its own, but never more than its self time: a span has none, and a filter takes children away.
- */
-static void size_frame(struct frame *frame, const union profi_value *values, uint32_t flags,
-		       bool is_filtered)
-{
-	uint64_t wall = profi_wall_sum_ns(values, flags);
-	uint64_t room = wall ? profi_max(wall, frame->widest_child) : frame->children;
-	uint64_t most = is_filtered ? profi_own_wall_ns(values, flags) : values[PROFI_SELF].count;
-
-	frame->own = profi_min(profi_since(wall, frame->children), most);
-	frame->width = frame->own + profi_min(frame->children, room);
-	frame->scale = frame->children > room ? (double)room / (double)frame->children : 1;
-}
-
-static void fit_stage(const struct profi_order *order, uint32_t s, struct frame *frames)
-{
-	const struct profi_stage_view *stage = &order->stages[s];
-	struct frame *top = &frames[order->profile->paths.count + s];
-	bool is_filtered = stage->total->values[PROFI_FILTERED].count != 0;
-
-	for (uint32_t i = stage->end_node; i-- > stage->first_node;) {
-		const struct profi_path *path = profi_order_path(order, i);
-		uint32_t above = order->nodes[i].parent;
-		struct frame *parent = above == PROFI_NONE ? top : &frames[above];
-
-		size_frame(&frames[i], path->values, path->flags, is_filtered);
-		parent->children += frames[i].width;
-		parent->widest_child = profi_max(parent->widest_child, frames[i].width);
-	}
-	size_frame(top, stage->total->values, stage->total->flags, is_filtered);
-	for (uint32_t i = stage->first_node; i < stage->end_node; i++) {
-		uint32_t above = order->nodes[i].parent;
-		double scale = above == PROFI_NONE ? top->scale : frames[above].scale;
-
-		frames[i].scale *= scale;
-		if (scale < 1)
-			frames[i].own = profi_whole((double)frames[i].own * scale + 0.5);
-	}
-}
-
-uint64_t *profi_flame_own_ns(const struct profi_order *order)
-{
-	size_t nodes = order->profile->paths.count, count = nodes + order->stage_count;
-	uint64_t *own = calloc(count + 1, sizeof *own);
-	struct frame *frames;
-
-	if (own && !order->goes_by_wall) {
-		for (uint32_t i = 0; i < nodes; i++)
-			own[i] = profi_order_path(order, i)->values[PROFI_SELF].count;
-		for (uint32_t i = 0; i < order->stage_count; i++)
-			own[nodes + i] = order->stages[i].total->values[PROFI_SELF].count;
-		return own;
-	}
-	frames = own ? calloc(count + 1, sizeof *frames) : NULL;
-	if (!frames) {
-		free(own);
-		return NULL;
-	}
-	for (uint32_t i = 0; i < order->stage_count; i++)
-		fit_stage(order, i, frames);
-	for (size_t i = 0; i < count; i++)
-		own[i] = frames[i].own;
-	free(frames);
-	return own;
 }

@@ -8,13 +8,12 @@
 
 #include "analysis/order.h"
 
-/* Both take a row's or a path's figures. The own time leaves out nested events. */
+/* Takes a row's or a path's figures. */
 uint64_t profi_wall_sum_ns(const union profi_value *values, uint32_t flags);
-uint64_t profi_own_wall_ns(const union profi_value *values, uint32_t flags);
 
 /* The longest thread over the mean thread; 0 unless several ran side by side. */
-double profi_thread_imbalance(const struct profi_order *order, const union profi_value *values,
-			      uint32_t flags);
+double profi_thread_imbalance(const struct profi_order *order, const char *name,
+			      const union profi_value *values, uint32_t flags);
 
 bool profi_is_mpi_call(const struct profi_profile *profile, const struct profi_row *row);
 
@@ -27,11 +26,5 @@ int profi_shares_find(struct profi_order *order);
 /* An event's time with a thread in MPI, by its position in the order; 0 if that is unknown. */
 uint64_t profi_event_mpi_ns(const struct profi_order *order, uint32_t event);
 double profi_event_mpi_share(const struct profi_order *order, uint32_t event);
-
-/*
- * Lays out a flame graph. Gives the part of each frame that its children leave uncovered: first the
- * nodes', then the stages'. The caller frees it. NULL for want of memory.
- */
-uint64_t *profi_flame_own_ns(const struct profi_order *order);
 
 #endif

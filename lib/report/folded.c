@@ -4,6 +4,7 @@
 #include <prof.h>
 #include <stdlib.h>
 
+#include "analysis/own_time.h"
 #include "base/escape.h"
 #include "report/writer.h"
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/state/places.h"
 #include "support/fake_clock.h"
 #include "support/record.h"
 
@@ -93,6 +94,26 @@ ISOLATED_CLOCK_TEST(an_open_call_overlaps_those_that_have_ended_in_a_report)
 	assert_ns(info_of("kernel").wall_s, 2 * MS);
 	PROF_STOP("kernel");
 	assert_near(info_of("kernel").wall_s, 0.003, 1e-4);
+}
+
+ISOLATED_CLOCK_TEST(a_call_that_finds_the_wall_busy_is_later_put_where_it_was)
+{
+	struct profi_wall *wall;
+
+	AROUND("kernel", on_a_thread(kernel));
+	spend(10 * MS);
+	PROF_START("kernel");
+	wall = profi_place_wall(profi_place_at(prof_get_place()), PROFI_WALL_OF_EVENT);
+	spend(2 * MS);
+	on_a_thread(kernel);
+	assert_true(profi_wall_take(wall, UINT64_MAX, 1));
+	PROF_STOP("kernel");
+	profi_wall_give(wall);
+	spend(10 * MS);
+	AROUND("other", spend(MS));
+	assert_near(info_of("kernel").wall_s, 0.006, 1e-4);
+	kernel();
+	assert_near(info_of("kernel").wall_s, 0.008, 1e-4);
 }
 
 static void staged_kernel(void)

@@ -61,13 +61,22 @@ EXAMPLE(the_readme_names_real_targets, "README-3")
 		"grep -q \"^$target:\" '" SOURCE_DIR "/Makefile' '" SOURCE_DIR "'/*/*.mk; done");
 }
 
-EXAMPLE(the_readme_uses_the_command, "README-5")
+EXAMPLE(the_readmes_team_looks_like_a_real_one, "README-5")
+{
+	const struct run *run =
+		as_user("cc -fopenmp -D_GNU_SOURCE " TESTS "teams/programs/team.c -lprof\n"
+			"./a.out rate");
+
+	assert_looks_like(run->err, "README-5", 1);
+}
+
+EXAMPLE(the_readme_uses_the_command, "README-6")
 {
 	const struct run *run;
 
 	as_user("mpicc -DPROF_DISABLE " OWN "ranks.c -o app; mkdir old new\n"
 		"cp " STORED "profile.json old; cp " STORED "profile.json new");
-	run = run_example("README-5");
+	run = run_example("README-6");
 	assert_int_equal(calls_in(load_profile("run.json"), "main", "MPI_Barrier"), 2);
 	assert_contains(run->out, "ranks 0-1");
 	assert_contains(read_file("run.html"), "MPI_Barrier");

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What one report makes of ranks that recorded different things. */
+#include <math.h>
+
 #include "build_once.h"
 #include "spy.h"
 
@@ -182,4 +184,35 @@ MPI_TEST(callbacks_handlers_and_pending_receives_are_not_disturbed)
 	profile = load_profile("run.json");
 	assert_int_equal(calls_in(profile, "main", "cleanup"), 2);
 	assert_int_equal(count_of(totals(profile), "messages_received"), 4);
+}
+
+static void assert_share_of_mpi(const struct mpi *mpi, uint64_t threads)
+{
+	json_t *profile = mpi_profile(mpi, 2,
+				      format("PROF_OUTPUT=run.json,run.txt OMP_WAIT_POLICY=passive "
+					     "OMP_NUM_THREADS=%d ./hybrid",
+					     (int)threads));
+	double share = 100 * real_of(totals(profile), "mpi_time_s") /
+		       real_of(json_array_get(member(profile, "stages"), 0), "sum_rank_s");
+
+	assert_int_equal(count_of(event_row(profile, "main", "kernel"), "threads"), 2 * threads);
+	assert_true(fabs(strtod(run_shell("sed -n 's/^MPI: //p' run.txt")->out, NULL) - share) <
+		    0.06);
+}
+
+MPI_TEST(the_share_of_mpi_is_of_the_ranks_time_however_many_threads_they_have)
+{
+	mpi_build(mpi, "hybrid", "-fopenmp -lprof");
+	assert_share_of_mpi(mpi, 1);
+	assert_share_of_mpi(mpi, 8);
+}
+
+HEAVY_TEST(and_so_it_is_with_clangs_teams)
+{
+	require_command(openmpi.cc);
+	require_command("clang");
+	setenv("OMPI_CC", "clang", 1);
+	mpi_build(&openmpi, "hybrid", "-fopenmp -lprof");
+	unsetenv("OMPI_CC");
+	assert_share_of_mpi(&openmpi, 8);
 }

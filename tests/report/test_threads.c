@@ -68,6 +68,7 @@ TEST(threads_that_take_turns_have_their_true_rate_and_share_and_no_imbalance)
 	assert_contains(words_of(p), "event calls threads time sum wall of run self sum Gflop/s\n"
 				     "kernel 300 300 600 ms 600 ms 60.0% 600 ms 0.500\n");
 	assert_lacks(words_of(p), "imbal");
+	assert_contains(words_of(p), " 900 ms outside its own thread's events\n");
 	apply_filter(p, NULL, 0.5);
 	assert_contains(words_of(p), "\nkernel 300 ");
 	assert_lacks(words_of(p), "\nsetup ");
@@ -82,6 +83,16 @@ TEST(a_team_shows_its_imbalance_and_its_caller_the_same_rate)
 			       "solve 10 1 400 ms 400 ms 44.4% 1.00 us 10.0\n"
 			       "kernel 40 4 700 ms 400 ms 44.4% 2.29 700 ms 10.0 &\n");
 	assert_contains(words, "\nimbal in a tree: the longest thread over the mean");
+}
+
+TEST(a_sum_gives_way_to_a_long_name)
+{
+	struct profi_profile *p = new_profile(SECOND, 2);
+
+	add_calls(p, "main", ROOT, "omp parallel assemble (matrix.c:120)", .ns = SECOND, .count = 2,
+		  .threads = 2, .flops = 1e9);
+	assert_occurs(words_of(p), "\nomp parallel assemble (matrix.c:120) 2 ", 2);
+	assert_contains(words_of(p), "event calls own wall share ");
 }
 
 TEST(teams_that_follow_each_other_show_no_imbalance)
@@ -106,6 +117,46 @@ TEST(a_parallel_kernel_ranks_below_a_serial_part_that_takes_longer)
 			    "main;serial_io 500000000\nmain;solve;kernel 400000000\n");
 	assert_string_equal(report_as(twice(p), "r.folded"),
 			    "main;serial_io 1000000000\nmain;solve;kernel 800000000\n");
+}
+
+TEST(a_serial_part_is_not_diluted_by_the_parallel_calls_of_its_event)
+{
+	struct profi_profile *p = new_profile(500 * MS, 8);
+	uint32_t step = add_calls(p, "main", ROOT, "step", .ns = 1740 * MS, .self_ns = 300 * MS,
+				  .count = 8, .threads = 8, .wall_ns = 480 * MS);
+
+	add_calls(p, "main", step, "kernel", .ns = 1440 * MS, .count = 8, .threads = 8);
+	assert_contains(words_of(p), "\"step\" is the hottest event: 60.0% of all time");
+	assert_string_equal(report_as(p, "r.folded"),
+			    "main;step 300000000\nmain;step;kernel 180000000\n");
+}
+
+TEST(to_wait_for_workers_is_not_an_events_own_time)
+{
+	struct profi_profile *p = new_profile(500 * MS, 4);
+
+	add_calls(p, "main", add_calls(p, "main", ROOT, "solve", .ns = 400 * MS), "kernel",
+		  .ns = 1170 * MS, .count = 3, .threads = 3, .flags = PROFI_PATH_WORKERS);
+	assert_contains(words_of(p), "\nsolve 1 400 ms 10.0 ms 2.0% ");
+	assert_contains(words_of(p), "\"kernel\" is the hottest event: 78.0% of all time");
+}
+
+TEST(threads_that_are_out_of_step_keep_their_mean_own_time)
+{
+	struct profi_profile *p = new_profile(1000, 8);
+	uint32_t outer = add_calls(p, "main", ROOT, "outer", .ns = 8000, .self_ns = 6000,
+				   .count = 8, .threads = 8);
+
+	add_calls(p, "main", outer, "inner", .ns = 2000, .count = 8, .threads = 8, .wall_ns = 900);
+	assert_string_equal(report_as(p, "r.folded"), "main;outer 750\nmain;outer;inner 250\n");
+}
+
+TEST(an_openmp_region_leaves_its_imbalance_to_the_row_for_it)
+{
+	struct profi_profile *p = new_profile(SECOND, 2);
+
+	add_calls(p, "main", ROOT, "omp parallel f", .ns = SECOND, .count = 2, .threads = 2);
+	assert_lacks(words_of(p), "imbal");
 }
 
 TEST(frames_that_ran_side_by_side_are_fitted_into_their_caller)
@@ -150,6 +201,7 @@ TEST(the_share_of_mpi_does_not_change_with_threads)
 		const char *words = words_of(p);
 
 		assert_contains(words, "\nMPI: 33.3% of the time\n");
+		assert_contains(words, " 1.20 s summed over ranks");
 		assert_contains(words, "\n(whole stage) all 600 ms 600 ms 600 ms 1.00 0 33.3%\n");
 		assert_contains(words, "\nexchange all 400 ms 400 ms 400 ms 1.00 0 50.0%\n");
 		assert_contains(words, "\nMPI_Barrier all 200 ms 200 ms 200 ms 1.00 0 100.0%\n");

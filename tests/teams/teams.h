@@ -72,11 +72,14 @@ static inline void assert_all_credited(const char *command, bool has_rows)
 		{"variables", 12, ""},
 		{"teams", 2, "(kernel)"},
 		{"recursion", 120, ""},
+		{"fibers", 2500, "(kernel)"},
 	};
 
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		json_t *profile = assert_credited(command, cases[i].name, cases[i].flops);
 
+		if (!strcmp(cases[i].name, "fibers"))
+			assert_int_equal(calls_in(profile, "main", "kernel"), 500);
 		if (!has_rows)
 			assert_tree(profile, "main",
 				    format("%s%s", cases[i].name, cases[i].children));

@@ -28,6 +28,20 @@ TEST(an_unmodified_program_has_regions_and_their_imbalance)
 	assert_quiet(run_shell("PROF_ENABLE=0 " RUN "./app forms"));
 }
 
+TEST(its_tasks_and_its_waits_inside_regions_have_rows_too)
+{
+	json_t *profile;
+
+	build("gcc", "-fopenmp -DPROF_DISABLE " TEAM "-o app");
+	profile = profile_of(RUN "./app late_tasks");
+	assert_int_equal(calls_of_prefix(profile, "omp task late_tasks"), 25);
+	assert_int_equal(calls_of_prefix(profile, "omp parallel"), 2);
+	profile = profile_of(RUN "./app waits");
+	assert_int_equal(calls_of_prefix(profile, "omp wait barrier waits"), 2);
+	assert_int_equal(calls_of_prefix(profile, "omp wait taskwait waits"), 2);
+	assert_int_equal(calls_of_prefix(profile, "omp task waits"), 2);
+}
+
 TEST(a_program_that_links_prof_has_them_among_its_own_events)
 {
 	json_t *profile;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/shares.h"
+#include "analysis/own_time.h"
 #include "base/units.h"
 #include "cli/top/view.h"
 #include "prof.h"
@@ -16,7 +16,7 @@ enum {
 struct gain {
 	const struct profi_row *row;
 	const char *stage, *name;
-	double own_ns, calls, flops;
+	double own_ns, all_own_ns, calls, flops;
 };
 
 size_t cli_count_events(const struct profi_profile *profile)
@@ -52,20 +52,20 @@ static bool has_rested(const struct profi_row *now, const struct profi_row *then
 	       now->values[PROFI_CALLS].count == then->values[PROFI_CALLS].count;
 }
 
-static double own_growth_ns(const struct profi_row *now, const struct profi_row *then)
-{
-	union profi_value gained[PROFI_TREE_METRICS] = {
-		[PROFI_TIME] = {profi_whole(growth(now, then, PROFI_TIME))},
-		[PROFI_SELF] = {profi_whole(growth(now, then, PROFI_SELF))},
-		[PROFI_RANK_TIME] = {profi_whole(growth(now, then, PROFI_RANK_TIME))},
-	};
+/* A profile, with the own wall time of each row. */
+struct moment {
+	const struct profi_profile *profile;
+	uint64_t *own_ns;
+};
 
-	return (double)profi_own_wall_ns(gained, now->flags);
+static uint64_t own_ns_of(struct moment moment, const struct profi_row *row)
+{
+	return row ? moment.own_ns[row - (const struct profi_row *)moment.profile->rows.items] : 0;
 }
 
-static struct gain gain_of(const struct profi_profile *profile, const struct profi_row *row,
-			   const struct profi_profile *earlier)
+static struct gain gain_of(struct moment now, const struct profi_row *row, struct moment before)
 {
+	const struct profi_profile *profile = now.profile, *earlier = before.profile;
 	const char *stage = profi_text(profile, row->stage), *name = profi_text(profile, row->name);
 	const struct profi_row *then =
 		earlier ? profi_profile_find_row(earlier, PROFI_ROW_EVENT, stage, name) : NULL;
@@ -74,7 +74,10 @@ static struct gain gain_of(const struct profi_profile *profile, const struct pro
 		.row = row,
 		.stage = stage,
 		.name = name,
-		.own_ns = has_rested(row, then) ? 0 : own_growth_ns(row, then),
+		.own_ns = has_rested(row, then) ? 0
+						: (double)profi_since(own_ns_of(now, row),
+								      own_ns_of(before, then)),
+		.all_own_ns = (double)own_ns_of(now, row),
 		.calls = growth(row, then, PROFI_CALLS),
 		.flops = growth(row, then, PROFI_FLOPS),
 	};
@@ -91,7 +94,7 @@ static int hottest_first(const void *left, const void *right)
 	int order = descending(a->own_ns, b->own_ns);
 
 	if (!order)
-		order = descending(own_growth_ns(a->row, NULL), own_growth_ns(b->row, NULL));
+		order = descending(a->all_own_ns, b->all_own_ns);
 	if (!order)
 		order = strcmp(a->name, b->name);
 	return order ? order : strcmp(a->stage, b->stage);
@@ -145,20 +148,36 @@ static void show_heading(struct cli_screen *screen, struct cli_span span)
 	cli_line(screen, CLI_HEADING, cells(screen, titles).text, " event");
 }
 
+/* NULL for want of memory. */
+static struct gain *list_gains(const struct profi_profile *profile,
+			       const struct profi_profile *earlier)
+{
+	struct moment now = {profile, profi_own_walls_ns(profile)};
+	struct moment before = {earlier, earlier ? profi_own_walls_ns(earlier) : NULL};
+	struct gain *gains = now.own_ns && (before.own_ns || !earlier)
+				     ? calloc((size_t)profile->rows.count + 1, sizeof *gains)
+				     : NULL;
+	size_t count = 0;
+
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		if (gains && row->kind == PROFI_ROW_EVENT)
+			gains[count++] = gain_of(now, row, before);
+	free(now.own_ns);
+	free(before.own_ns);
+	return gains;
+}
+
 void cli_show_events(struct cli_screen *screen, const struct profi_profile *profile,
 		     struct cli_span span, size_t lines)
 {
-	struct gain *gains = calloc((size_t)profile->rows.count + 1, sizeof *gains);
-	size_t count = 0, shown;
+	struct gain *gains = list_gains(profile, span.earlier);
+	size_t count = cli_count_events(profile), shown;
 
 	if (!gains) {
 		cli_line(screen, CLI_ALARMING, "",
 			 "There is not enough memory to list the events.");
 		return;
 	}
-	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
-		if (row->kind == PROFI_ROW_EVENT)
-			gains[count++] = gain_of(profile, row, span.earlier);
 	qsort(gains, count, sizeof *gains, hottest_first);
 	shown = cli_fitting(count, lines);
 	if (shown)

@@ -105,6 +105,7 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	node->is_partial = false;
 	if (node->sharing) {
 		memset(node->sharing->overlaps, 0, sizeof node->sharing->overlaps);
+		node->sharing->refused_ticks = 0;
 		node->sharing->told_ticks = node->sharing->since_ticks = head->due_ticks = 0;
 	}
 	if (node->counts)

@@ -115,7 +115,8 @@ struct profi_sharing {
 	struct profi_overlap overlaps[PROFI_WALL_LEVELS];
 	uint64_t told_ticks;  /* the part of the node's total that is in the walls */
 	uint64_t since_ticks; /* when the calls that are not began, at the earliest; 0 if unknown */
-	bool may_overlap;     /* its own calls may, as spans do */
+	uint64_t refused_ticks; /* of the first of those, if it began just then; or 0 */
+	bool may_overlap;       /* its own calls may, as spans do */
 	bool is_listed;
 	struct profi_node *next_listed; /* among those that may have calls to tell of */
 };

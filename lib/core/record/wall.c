@@ -144,6 +144,9 @@ struct profi_piece profi_wall_untold(const struct profi_sharing *sharing, uint64
 	uint64_t ticks = profi_since(total_ticks, sharing->told_ticks),
 		 from = profi_since(end, ticks);
 
+	if (ticks && ticks == sharing->refused_ticks)
+		return (struct profi_piece){sharing->since_ticks, sharing->since_ticks + ticks,
+					    ticks};
 	return (struct profi_piece){
 		sharing->since_ticks ? profi_min(sharing->since_ticks, from) : from, end, ticks};
 }
@@ -210,6 +213,7 @@ static bool tell(struct profi_node *node, struct profi_piece call, unsigned trie
 	}
 	PROF_IMPL_STORE(sharing->told_ticks, node->head.total_ticks);
 	PROF_IMPL_STORE(sharing->since_ticks, call.to);
+	PROF_IMPL_STORE(sharing->refused_ticks, 0);
 	return true;
 }
 
@@ -230,8 +234,11 @@ void profi_wall_tell(struct profi_log *log, struct profi_node *node, uint64_t ti
 	uint64_t stretch = profi_registry.stretch_ticks, start = profi_since(now, ticks);
 	bool is_told = tell(node, (struct profi_piece){start, now, ticks},
 			    ticks < stretch / 4 ? 1 : TRIES);
+	bool is_only_untold = !is_told && node->head.total_ticks - sharing->told_ticks == ticks;
 
-	if (!sharing->since_ticks)
+	/* It is told later, but where it lay. */
+	PROF_IMPL_STORE(sharing->refused_ticks, is_only_untold ? ticks : 0);
+	if (!sharing->since_ticks || is_only_untold)
 		PROF_IMPL_STORE(sharing->since_ticks, start);
 	if (is_told && pay(&log->calls_paid_ticks, now)) {
 		PROF_IMPL_STORE(node->head.due_ticks, node->head.total_ticks);

@@ -138,6 +138,7 @@ static void copy_sharing(const struct profi_sharing *sharing, struct profi_shari
 	}
 	copy->told_ticks = PROFI_LOAD(sharing->told_ticks);
 	copy->since_ticks = PROFI_LOAD(sharing->since_ticks);
+	copy->refused_ticks = PROFI_LOAD(sharing->refused_ticks);
 	copy->may_overlap = PROFI_LOAD(sharing->may_overlap);
 }
 

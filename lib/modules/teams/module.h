@@ -19,6 +19,8 @@ enum profi_form {
 	PROFI_FORM_END,
 	PROFI_FORM_TEAMS,
 	PROFI_FORM_TASK,
+	PROFI_FORM_BARRIER, /* these two are followed only for their rows */
+	PROFI_FORM_TASKWAIT,
 	PROFI_FORM_LLVM_FORK,
 	PROFI_FORM_LLVM_TASK,
 };

@@ -20,6 +20,7 @@ enum {
 	/* A body of clang's takes two thread numbers before its variables. */
 	THREAD_NUMBERS = 2,
 	SHORT_VARIABLES = 4, /* so many more fit in registers */
+	KEPT_TEAMS = 64,
 };
 
 /* What a thread is doing for a team. */
@@ -47,7 +48,7 @@ struct team {
 	uint64_t arrivals, busy_ticks;
 
 	/* The primary thread's own. */
-	_Alignas(CACHE_LINE) struct team *outer, *inner;
+	_Alignas(CACHE_LINE) struct team *older;
 	uintptr_t call_frame;
 	uintptr_t code, source; /* what its rows are named by */
 	bool has_share_left, is_split;
@@ -56,7 +57,7 @@ struct team {
 
 struct thread {
 	struct duty duty;
-	struct team *outermost, *innermost; /* those past the innermost are spare */
+	struct team *teams; /* the latest first */
 	uintptr_t latest_code, latest_body;
 };
 
@@ -67,13 +68,12 @@ static bool has_key;
 static void free_teams(void *unused)
 {
 	(void)unused;
-	while (self.outermost) {
-		struct team *team = self.outermost;
+	while (self.teams) {
+		struct team *team = self.teams;
 
-		self.outermost = team->inner;
+		self.teams = team->older;
 		free(team);
 	}
-	self.innermost = NULL;
 }
 
 static void create_key(void)
@@ -89,39 +89,44 @@ bool profi_teams_prepare(void)
 	return has_key;
 }
 
-static struct team *new_team(struct team *outer)
+static struct team *new_team(void)
 {
 	PROFI_KEEP_ERRNO();
 	struct team *team = aligned_alloc(CACHE_LINE, sizeof *team);
 
 	if (!team)
 		return NULL;
-	*team = (struct team){.primary = &self, .outer = outer};
-	if (!outer)
-		pthread_setspecific(teams_key, team);
+	*team = (struct team){.primary = &self};
+	pthread_setspecific(teams_key, team);
 	return team;
 }
 
 /*
  * A detour does not hear of the end of its call, and a worker may start after the primary thread
- * has done its share. But that call is over once the thread opens a region from as high in its
- * stack, or higher.
+ * has done its share. But that call is surely over once another is made from the same address in
+ * the stack. One from a higher address may be on a fiber's stack, and so frees only an old team.
  */
+static bool is_free(const struct team *team, uintptr_t frame, unsigned age)
+{
+	return !team->has_share_left &&
+	       (team->call_frame == frame || (age >= KEPT_TEAMS && team->call_frame < frame));
+}
+
 static struct team *take_team(struct thread *thread, const struct profi_call *call)
 {
-	struct team *outer = thread->innermost, **link;
+	struct team **link = &thread->teams, *team;
 
-	while (outer && !outer->has_share_left && outer->call_frame <= (uintptr_t)call->stack)
-		outer = outer->outer;
-	link = outer ? &outer->inner : &thread->outermost;
-	if (!*link)
-		*link = new_team(outer);
-	if (!*link)
+	for (unsigned age = 0; *link && !is_free(*link, (uintptr_t)call->stack, age); age++)
+		link = &(*link)->older;
+	team = *link ? *link : new_team();
+	if (!team)
 		return NULL;
-	thread->innermost = *link;
-	(*link)->call_frame = (uintptr_t)call->stack;
-	(*link)->has_share_left = true;
-	return *link;
+	*link = team->older;
+	team->older = thread->teams;
+	thread->teams = team;
+	team->call_frame = (uintptr_t)call->stack;
+	team->has_share_left = true;
+	return team;
 }
 
 static void add_busy_time(struct team *team, uint64_t start_ticks)
@@ -260,6 +265,11 @@ static void end_row(struct thread *thread, struct team *team)
 	prof_impl_event_stop(team->event, NULL, 0);
 }
 
+static bool has_rows(const struct profi_detour *detour)
+{
+	return detour->is_libgomp && PROFI_LOAD(profi_region_namer);
+}
+
 static uintptr_t open_region(struct thread *thread, const struct profi_detour *detour,
 			     struct profi_call *call)
 {
@@ -294,10 +304,10 @@ static uintptr_t open_region(struct thread *thread, const struct profi_detour *d
 static uintptr_t end_split_region(struct thread *thread, const struct profi_detour *detour,
 				  struct profi_call *call)
 {
-	struct team *team = thread->innermost;
+	struct team *team = thread->teams;
 
 	while (team && !team->has_share_left)
-		team = team->outer;
+		team = team->older;
 	if (!team || !team->is_split)
 		return detour->function;
 	end_share(thread, team);
@@ -325,36 +335,54 @@ static void open_llvm_region(struct thread *thread, struct profi_call *call)
 	call->registers[LLVM_FIRST_VARIABLE] = (uintptr_t)team;
 }
 
+/* Makes the call, inside a row if libgomp's constructs have them. */
+static uintptr_t call_in_row(const struct profi_detour *detour, struct profi_call *call,
+			     const char *construct, uintptr_t code, uintptr_t body)
+{
+	prof_event_t event = has_rows(detour) && profi_self()
+				     ? PROFI_LOAD(profi_region_namer)(construct, code, body)
+				     : 0;
+	uintptr_t result;
+
+	if (event)
+		prof_impl_event_start(event, NULL, 0);
+	result = profi_call_make(call, detour->function, 2);
+	if (event)
+		prof_impl_event_stop(event, NULL, 0);
+	return profi_call_return(call, result);
+}
+
 /* A task runs on a thread of the team that created it, so the thread's duty is to that team. */
 static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *call)
 {
 	struct thread *thread = &self;
 	const struct duty duty = thread->duty;
 	uint64_t start_ticks;
-	uintptr_t result;
+	uintptr_t next;
 
 	if (duty.is_in_body)
-		return detour->function;
+		return has_rows(detour) ? call_in_row(detour, call, "task", 0, detour->function)
+					: detour->function;
 	start_ticks = duty.team ? profi_read_clock() : 0;
 	thread->duty.is_in_body = true;
 	if (duty.is_worker && duty.place)
 		profi_set_place(duty.place);
-	result = profi_call_make(call, detour->function, 2);
+	next = call_in_row(detour, call, "task", 0, detour->function);
 	if (duty.is_worker)
 		profi_set_place(0);
 	if (duty.team)
 		add_busy_time(duty.team, start_ticks);
 	thread->duty = duty;
-	return profi_call_return(call, result);
+	return next;
 }
 
-static void create_task(const struct thread *thread, uintptr_t *body)
+static void create_task(const struct thread *thread, uintptr_t *body, bool is_libgomp)
 {
 	uintptr_t detour = 0;
 
 	if (thread->duty.is_in_body)
-		detour = profi_detour_get(
-			(struct profi_detour){.hook = run_task, .function = *body});
+		detour = profi_detour_get((struct profi_detour){
+			.hook = run_task, .function = *body, .is_libgomp = is_libgomp});
 	if (detour)
 		*body = detour;
 }
@@ -368,16 +396,23 @@ uintptr_t profi_teams_hook(const struct profi_detour *detour, struct profi_call 
 		return end_split_region(thread, detour, call);
 	if (PROFI_LOAD(profi_registry.started) && !profi_registry.enabled)
 		return detour->function;
+	if (form == PROFI_FORM_BARRIER || form == PROFI_FORM_TASKWAIT)
+		return !thread->duty.is_in_body || !has_rows(detour)
+			       ? detour->function
+			       : call_in_row(detour, call,
+					     form == PROFI_FORM_BARRIER ? "wait barrier"
+									: "wait taskwait",
+					     call->return_address, 0);
 	if (form == PROFI_FORM_LLVM_FORK) {
 		open_llvm_region(thread, call);
 	} else if (form == PROFI_FORM_LLVM_TASK) {
-		create_task(thread, &call->registers[LLVM_TASK_BODY]);
+		create_task(thread, &call->registers[LLVM_TASK_BODY], false);
 	} else {
 		thread->latest_code = call->return_address;
 		thread->latest_body = call->registers[0];
 		if (form != PROFI_FORM_TASK)
 			return open_region(thread, detour, call);
-		create_task(thread, &call->registers[0]);
+		create_task(thread, &call->registers[0], detour->is_libgomp);
 	}
 	return detour->function;
 }

@@ -66,6 +66,14 @@ static uintptr_t function_behind(const struct scan *scan, const struct dl_phdr_i
 	return 0;
 }
 
+static bool is_worth_following(unsigned entry, uintptr_t function)
+{
+	enum profi_form form = profi_entries[entry].form;
+
+	return (form != PROFI_FORM_BARRIER && form != PROFI_FORM_TASKWAIT) ||
+	       (PROFI_LOAD(profi_region_namer) && profi_is_in_libgomp(function));
+}
+
 static void redirect(const struct dl_phdr_info *object, const char *name, ElfW(Addr) * slot,
 		     void *scan)
 {
@@ -80,7 +88,7 @@ static void redirect(const struct dl_phdr_info *object, const char *name, ElfW(A
 	if (entry == PROFI_ENTRIES || !bound || profi_is_detour(bound))
 		return;
 	function = function_behind(scan, object, entry, bound);
-	detour = function ? detour_for(entry, function) : 0;
+	detour = function && is_worth_following(entry, function) ? detour_for(entry, function) : 0;
 	if (detour)
 		profi_import_set(object, slot, detour);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/findings.h"
+#include "analysis/own_time.h"
 #include "report/html/page.h"
 #include "report/writer.h"
 
@@ -98,11 +99,12 @@ static void put_times(struct profi_sink *sink, const struct profi_times *times)
 
 /* Opens an element of an array with the figures that events and paths have in common. */
 static void put_shared(struct profi_sink *sink, const struct profi_order *order, bool is_first,
-		       const union profi_value *values, uint32_t flags)
+		       uint32_t name, const union profi_value *values, uint32_t flags)
 {
 	profi_put(sink, is_first ? "[" : ",\n[");
 	profi_put_seconds(sink, profi_wall_sum_ns(values, flags));
-	put_number(sink, ",", profi_thread_imbalance(order, values, flags));
+	put_number(sink, ",",
+		   profi_thread_imbalance(order, profi_text(order->profile, name), values, flags));
 	profi_put_char(sink, ',');
 }
 
@@ -113,8 +115,8 @@ static void put_rows(struct profi_sink *sink, const struct profi_order *order,
 	for (uint32_t i = 0; i < order->event_count; i++) {
 		const struct profi_row *row = profi_order_event(order, i);
 
-		put_shared(sink, order, i == 0, row->values, row->flags);
-		profi_put_seconds(sink, profi_own_wall_ns(row->values, row->flags));
+		put_shared(sink, order, i == 0, row->name, row->values, row->flags);
+		profi_put_seconds(sink, profi_own_wall_ns(order, row));
 		put_number(sink, ",", profi_event_mpi_share(order, i));
 		profi_put_char(sink, ']');
 	}
@@ -122,7 +124,7 @@ static void put_rows(struct profi_sink *sink, const struct profi_order *order,
 	for (uint32_t i = 0; i < order->profile->paths.count; i++) {
 		const struct profi_path *path = profi_order_path(order, i);
 
-		put_shared(sink, order, i == 0, path->values, path->flags);
+		put_shared(sink, order, i == 0, path->name, path->values, path->flags);
 		profi_put_seconds(sink, flame_ns[i]);
 		profi_put_char(sink, ']');
 	}

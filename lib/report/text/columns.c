@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "analysis/own_time.h"
 #include "base/escape.h"
 #include "base/units.h"
 #include "prof.h"
@@ -114,6 +115,16 @@ bool profi_layout_says_wall(const struct profi_layout *layout)
 	return order->goes_by_wall || !(order->lacks_wall || order->threads_are_ranks);
 }
 
+bool profi_column_has_wall_beside(const struct profi_layout *layout, size_t position)
+{
+	if (columns[position].style != PLAIN || !layout->order->goes_by_wall)
+		return false;
+	if (layout->kind == PROFI_TABLE_TOP)
+		return columns[position].metric == PROFI_SELF;
+	return layout->kind == PROFI_TABLE_TREE && layout->threaded &&
+	       columns[position].metric == PROFI_TIME;
+}
+
 bool profi_layout_has_imbalance(const struct profi_layout *layout)
 {
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
@@ -221,9 +232,10 @@ static struct profi_figure rate_cell(const struct profi_row *row, double amount)
 }
 
 static struct profi_figure imbalance_cell(const struct profi_order *order,
-					  const struct profi_row *row)
+					  const struct profi_line *line)
 {
-	double imbalance = profi_thread_imbalance(order, row->values, row->flags);
+	double imbalance =
+		profi_thread_imbalance(order, line->name, line->row.values, line->row.flags);
 
 	return imbalance > 0 ? profi_figure_rate(imbalance, 1) : (struct profi_figure){""};
 }
@@ -232,7 +244,6 @@ static struct profi_figure figure_of(const struct profi_layout *layout, const st
 				     const struct profi_line *line, union profi_value value)
 {
 	const struct profi_row *row = &line->row;
-	double own = (double)profi_own_wall_ns(row->values, row->flags);
 	enum profi_unit unit = profi_metrics[column->metric].unit;
 	double x = unit == PROFI_UNIT_COUNT || unit == PROFI_UNIT_NS ? (double)value.count
 								     : value.real;
@@ -248,11 +259,12 @@ static struct profi_figure figure_of(const struct profi_layout *layout, const st
 	if (column->style == SHARE)
 		return profi_figure_share(x, (double)layout->order->summary.elapsed_ns);
 	if (column->style == OWN)
-		return time_cell(own);
+		return time_cell((double)profi_own_wall_ns(layout->order, row));
 	if (column->style == OWN_SHARE)
-		return profi_figure_share(own, layout->order->times.whole_ns);
+		return profi_figure_share((double)profi_own_wall_ns(layout->order, row),
+					  layout->order->times.whole_ns);
 	if (column->style == UNEVEN)
-		return imbalance_cell(layout->order, row);
+		return imbalance_cell(layout->order, line);
 	if (column->style == RATE)
 		return x != 0 ? rate_cell(row, x) : blank;
 	if (column->style == MEAN)

@@ -17,6 +17,9 @@ const char *profi_column_title(const struct profi_layout *layout, size_t positio
 /* On a full page, the highest goes first; 0 stays. */
 unsigned profi_column_spare(size_t position);
 bool profi_column_is_text(size_t position);
+
+/* It is a sum over threads, and another column has the same as wall time. */
+bool profi_column_has_wall_beside(const struct profi_layout *layout, size_t position);
 void profi_column_fill(char *cell, const struct profi_layout *layout, size_t position,
 		       const struct profi_line *line);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Chooses the rows of the text report's flat tables. */
+#include "analysis/own_time.h"
 #include "report/text/chooser.h"
 
 enum {
@@ -18,7 +19,7 @@ static void list_top(struct profi_chooser *c)
 		const struct profi_row *row = profi_order_event(c->order, i);
 
 		if (row->values[PROFI_SELF].count)
-			profi_ranking_offer(ranking, i, profi_own_wall_ns(row->values, row->flags));
+			profi_ranking_offer(ranking, i, profi_own_wall_ns(c->order, row));
 	}
 	for (uint32_t i = 0; i < ranking->count; i++) {
 		uint32_t event = ranking->best[i].item;

@@ -104,6 +104,10 @@ static void fit_names(struct profi_layout *layout, const struct profi_lines *lin
 			layout->gap = 1;
 		least = LEAST_TEXT_WIDTH;
 	}
+	for (size_t i = 0; i < profi_column_count; i++)
+		if (profi_column_has_wall_beside(layout, i) &&
+		    room_for_names(layout, marks_width) < wanted)
+			layout->widths[i] = 0;
 	do
 		room = room_for_names(layout, marks_width);
 	while (room < wanted && room < least && drop_spare_column(layout));

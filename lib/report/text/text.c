@@ -31,11 +31,28 @@ static struct profi_figure share_of_run(const struct page *page, uint64_t ns)
 	return profi_figure_share((double)ns, (double)page->order->summary.elapsed_ns);
 }
 
+/* A stage's self time is that of the threads that entered it, whatever others do meanwhile. */
+static bool has_events_of_others(const struct profi_order *order,
+				 const struct profi_stage_view *stage)
+{
+	const union profi_value *total = stage->total->values;
+	uint64_t most_ns = profi_since(total[PROFI_TIME].count + total[PROFI_TIME].count / 100,
+				       total[PROFI_SELF].count);
+
+	for (uint32_t i = stage->first_node; order->goes_by_wall && i < stage->end_node; i++)
+		if (profi_order_path(order, i)->values[PROFI_RANK_TIME].count > most_ns)
+			return true;
+	return false;
+}
+
 static void add_stage_figures(struct page *page, const struct profi_stage_view *stage)
 {
 	const union profi_value *values = stage->total->values;
 	uint64_t wall = values[PROFI_WALL].count;
 	bool summed = values[PROFI_TIME].count > wall;
+	bool is_of_ranks = page->order->threads_are_ranks ||
+			   (page->order->goes_by_wall &&
+			    values[PROFI_TIME].count <= values[PROFI_RANK_TIME].count);
 
 	profi_paragraph_add(&page->text, ":", "%s", time_of(wall).text);
 	if (page->order->summary.elapsed_ns)
@@ -44,13 +61,15 @@ static void add_stage_figures(struct page *page, const struct profi_stage_view *
 	if (summed)
 		profi_paragraph_add(&page->text, ",", "%s summed over %s",
 				    time_of(values[PROFI_TIME].count).text,
-				    page->order->threads_are_ranks ? "ranks" : "threads");
+				    is_of_ranks ? "ranks" : "threads");
 	if (stage->first_event == stage->end_event && stage->first_node == stage->end_node)
 		profi_paragraph_add(&page->text, ",", "no events");
 	else if (values[PROFI_SELF].count)
-		profi_paragraph_add(&page->text, ",", "%s%s outside events",
-				    time_of(values[PROFI_SELF].count).text,
-				    summed ? " of that" : "");
+		profi_paragraph_add(
+			&page->text, ",", "%s%s outside %s", time_of(values[PROFI_SELF].count).text,
+			summed ? " of that" : "",
+			has_events_of_others(page->order, stage) ? "its own thread's events"
+								 : "events");
 }
 
 static void put_heading(struct page *page, const struct profi_stage_view *stage)

@@ -11,6 +11,8 @@ program calls
   character(len=16) :: outputs = 'none'
   integer(prof_event_t) :: event
   integer(prof_stage_t) :: stage
+  integer(prof_place_t) :: place
+  type(prof_span_t) :: span
   integer(int64) :: start_ns = 10, end_ns = 30, bytes = 0, first = 1, second = 2, third = 3
   integer(c_int) :: marks = PROF_THREAD_WORKER
   integer :: n = 100, stat
@@ -32,6 +34,6 @@ program calls
     integer(int64) :: value
     stage = PROF_STAGE_ALL
     include 'queries.inc'
-    if (value /= 2 .or. stat /= 7) error stop
+    if (value /= 3 .or. stat /= 7) error stop
   end block
 end program

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #define CHECK(condition) ((condition) ? (void)0 : abort())
@@ -192,6 +193,53 @@ static void recursion(void)
 		descend(3);
 }
 
+static void open_on_fiber(void)
+{
+#pragma omp parallel num_threads(1)
+	kernel();
+}
+
+__attribute__((noinline)) static void switch_in_a_late_task(stack_t stack)
+{
+	static ucontext_t fiber, back;
+
+#pragma omp parallel num_threads(4)
+	{
+		work();
+		if (omp_get_thread_num() == 0) {
+#pragma omp task
+			{
+				getcontext(&fiber);
+				fiber.uc_stack = stack;
+				fiber.uc_link = &back;
+				makecontext(&fiber, open_on_fiber, 0);
+				swapcontext(&back, &fiber);
+			}
+		}
+	}
+}
+
+/* The same, from a stack that lies above the outer region's. */
+static void fibers(void)
+{
+	char stack[1 << 18];
+
+	for (int round = 0; round < 500; round++)
+		switch_in_a_late_task((stack_t){.ss_sp = stack, .ss_size = sizeof stack});
+}
+
+static void waits(void)
+{
+#pragma omp parallel num_threads(2)
+	{
+#pragma omp task
+		work();
+#pragma omp taskwait
+#pragma omp barrier
+		work();
+	}
+}
+
 /* The kernel takes 40 ms on the primary thread and 10 ms on the others. */
 static void rate(void)
 {
@@ -277,10 +325,10 @@ int run_case(const char *name)
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} cases[] = {CASE(plain),      CASE(forms),        CASE(orphans), CASE(nested),
-		     CASE(late_tasks), CASE(variables),    CASE(teams),   CASE(recursion),
-		     CASE(rate),       CASE(other_thread), CASE(by_hand), CASE(many),
-		     CASE(keeps_errno)};
+	} cases[] = {CASE(plain),       CASE(forms),        CASE(orphans), CASE(nested),
+		     CASE(late_tasks),  CASE(variables),    CASE(teams),   CASE(recursion),
+		     CASE(rate),        CASE(other_thread), CASE(by_hand), CASE(many),
+		     CASE(keeps_errno), CASE(fibers),       CASE(waits)};
 
 	for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
 		if (!strcmp(name, cases[i].name)) {
