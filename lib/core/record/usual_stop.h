@@ -25,13 +25,12 @@ PROFI_IN_CALLER uint64_t profi_last_bucket(const struct prof_impl_node *node)
 	return (node->latest >> PROFI_BUCKET_SHIFT) - node->first_bucket;
 }
 
-/* Adds a finished call to its node. The caller has made the sequence odd. */
-PROFI_IN_CALLER void profi_add_call(struct prof_impl_node *node, uint64_t ticks,
-				    uint64_t self_ticks)
+/* Adds a finished call to all of its node but the total. The caller has made the sequence odd. */
+PROFI_IN_CALLER void profi_add_details(struct prof_impl_node *node, uint64_t ticks,
+				       uint64_t self_ticks)
 {
 	double length = (double)(int64_t)(ticks + 1);
 
-	prof_impl_add(&node->total_ticks, ticks);
 	prof_impl_add(&node->self_ticks, self_ticks);
 	if (PROF_IMPL_UNLIKELY(ticks < node->min_ticks))
 		PROF_IMPL_STORE(node->min_ticks, ticks);
@@ -43,11 +42,19 @@ PROFI_IN_CALLER void profi_add_call(struct prof_impl_node *node, uint64_t ticks,
 	PROF_IMPL_STORE(node->child_ticks, 0);
 }
 
+PROFI_IN_CALLER void profi_add_call(struct prof_impl_node *node, uint64_t ticks,
+				    uint64_t self_ticks)
+{
+	prof_impl_add(&node->total_ticks, ticks);
+	profi_add_details(node, ticks, self_ticks);
+}
+
 /* The end of the innermost call, between reading the clock and recording it. */
 struct profi_timing {
 	uint64_t bucket;
 	uint64_t ticks;
 	uint64_t self_ticks;
+	uint64_t total_ticks; /* the node's, with the call */
 };
 
 /*
@@ -63,9 +70,10 @@ PROFI_IN_CALLER int profi_time_call(struct prof_impl_log *self, const struct pro
 	timing->bucket = profi_last_bucket(node);
 	timing->ticks = now - node->start_ticks;
 	timing->self_ticks = timing->ticks - node->child_ticks;
+	timing->total_ticks = node->total_ticks + timing->ticks;
 	return !PROF_IMPL_UNLIKELY((int64_t)timing->self_ticks < 0) &&
 	       !PROF_IMPL_UNLIKELY(timing->bucket >= node->bucket_count) &&
-	       !PROF_IMPL_UNLIKELY(node->total_ticks + timing->ticks >
+	       !PROF_IMPL_UNLIKELY(timing->total_ticks >
 				   __atomic_load_n(&node->due_ticks, __ATOMIC_RELAXED));
 }
 
@@ -76,7 +84,8 @@ PROFI_IN_CALLER void profi_pop_call(struct prof_impl_log *self, struct prof_impl
 	struct prof_impl_node *below = node->below;
 
 	prof_impl_add(&node->buckets[timing->bucket], 1);
-	profi_add_call(node, timing->ticks, timing->self_ticks);
+	PROF_IMPL_STORE(node->total_ticks, timing->total_ticks);
+	profi_add_details(node, timing->ticks, timing->self_ticks);
 	prof_impl_add(&node->sequence, 1);
 	prof_impl_add(&below->child_ticks, timing->ticks);
 	PROF_IMPL_STORE(self->top, below);

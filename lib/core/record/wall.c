@@ -217,14 +217,14 @@ static bool tell(struct profi_node *node, struct profi_piece call, unsigned trie
 	return true;
 }
 
-/* Each telling is charged half a stretch. True while the thread is not far ahead of the clock. */
+/* Each telling is charged a stretch. True while the thread is not far ahead of the clock. */
 static bool pay(uint64_t *paid_ticks, uint64_t now)
 {
 	uint64_t stretch = profi_registry.stretch_ticks;
 	bool can_afford = *paid_ticks < now + SAVED_STRETCHES * stretch;
 
 	if (can_afford)
-		*paid_ticks = profi_max(*paid_ticks, now) + stretch / 2;
+		*paid_ticks = profi_max(*paid_ticks, now) + stretch;
 	return can_afford;
 }
 
