@@ -132,10 +132,8 @@ void profi_wall_watch_overlapping(struct profi_log *log, struct profi_node *node
 		profi_wall_watch(log, node);
 	if (!PROFI_LOAD(node->sharing))
 		share_name(log, node);
-	if (PROFI_LOAD(node->sharing)) {
+	if (PROFI_LOAD(node->sharing))
 		PROF_IMPL_STORE(node->sharing->may_overlap, true);
-		PROF_IMPL_STORE(node->head.due_ticks, 0);
-	}
 }
 
 struct profi_piece profi_wall_untold(const struct profi_sharing *sharing, uint64_t total_ticks,
