@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What happens around the body of a region or a task. */
+/* What happens around the body of a region. */
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -8,10 +8,9 @@
 #include "core/process/handover.h"
 #include "core/record/sync.h"
 #include "core/record/wall.h"
-#include "modules/teams/module.h"
+#include "modules/teams/team.h"
 
 enum {
-	CACHE_LINE = 64,
 	/* Of __kmpc_fork_call and __kmpc_omp_task_alloc. */
 	LLVM_COUNT = 1,
 	LLVM_BODY = 2,
@@ -23,55 +22,17 @@ enum {
 	KEPT_TEAMS = 64,
 };
 
-/* What a thread is doing for a team. */
-struct duty {
-	bool is_in_body;
-	/* For the tasks that it runs after its share, at the region's last barrier. */
-	bool is_worker;
-	struct team *team; /* NULL unless the region has a row */
-	prof_place_t place;
-};
-
-/* The runtime is given this in place of the body's data. */
-struct team {
-	/* The primary thread writes these before the workers start. */
-	_Alignas(CACHE_LINE) uintptr_t first_word;
-	uintptr_t body, data;
-	const struct thread *primary;
-	unsigned variables;
-	prof_place_t outside, inside; /* before and after the START of the region's row */
-	prof_event_t event;           /* of that row, or 0 */
-
-	/* With a row: the threads that have ended their share, and their time in it and in tasks.
-	 */
-	_Alignas(CACHE_LINE) uint64_t start_ticks;
-	uint64_t arrivals, busy_ticks;
-
-	/* The primary thread's own. */
-	_Alignas(CACHE_LINE) struct team *older;
-	uintptr_t call_frame;
-	uintptr_t code, source; /* what its rows are named by */
-	bool has_share_left, is_split;
-	struct duty earlier;
-};
-
-struct thread {
-	struct duty duty;
-	struct team *teams; /* the latest first */
-	uintptr_t latest_code, latest_body;
-};
-
-static __thread struct thread self;
+__thread struct thread profi_teams_self;
 static pthread_key_t teams_key;
 static bool has_key;
 
 static void free_teams(void *unused)
 {
 	(void)unused;
-	while (self.teams) {
-		struct team *team = self.teams;
+	while (profi_teams_self.teams) {
+		struct team *team = profi_teams_self.teams;
 
-		self.teams = team->older;
+		profi_teams_self.teams = team->older;
 		free(team);
 	}
 }
@@ -96,7 +57,7 @@ static struct team *new_team(void)
 
 	if (!team)
 		return NULL;
-	*team = (struct team){.primary = &self};
+	*team = (struct team){.primary = &profi_teams_self};
 	pthread_setspecific(teams_key, team);
 	return team;
 }
@@ -127,12 +88,6 @@ static struct team *take_team(struct thread *thread, const struct profi_call *ca
 	team->call_frame = (uintptr_t)call->stack;
 	team->has_share_left = true;
 	return team;
-}
-
-static void add_busy_time(struct team *team, uint64_t start_ticks)
-{
-	__atomic_fetch_add(&team->busy_ticks, profi_since(profi_read_clock(), start_ticks),
-			   __ATOMIC_RELAXED);
 }
 
 static void begin_share(struct thread *thread, struct team *team)
@@ -180,7 +135,7 @@ static void end_share(struct thread *thread, struct team *team)
 
 static void run_share_with(struct team *team, const uintptr_t *words, size_t count)
 {
-	struct thread *thread = &self;
+	struct thread *thread = &profi_teams_self;
 
 	begin_share(thread, team);
 	profi_call_with(team->body, words, count);
@@ -265,11 +220,6 @@ static void end_row(struct thread *thread, struct team *team)
 	prof_impl_event_stop(team->event, NULL, 0);
 }
 
-static bool has_rows(const struct profi_detour *detour)
-{
-	return detour->is_libgomp && PROFI_LOAD(profi_region_namer);
-}
-
 static uintptr_t open_region(struct thread *thread, const struct profi_detour *detour,
 			     struct profi_call *call)
 {
@@ -335,94 +285,39 @@ static void open_llvm_region(struct thread *thread, struct profi_call *call)
 	call->registers[LLVM_FIRST_VARIABLE] = (uintptr_t)team;
 }
 
-/* Makes the call, inside a row if libgomp's constructs have them. */
-static uintptr_t call_in_row(const struct profi_detour *detour, struct profi_call *call,
-			     const char *construct, uintptr_t code, uintptr_t body)
-{
-	prof_event_t event = has_rows(detour) && profi_self()
-				     ? PROFI_LOAD(profi_region_namer)(construct, code, body)
-				     : 0;
-	uintptr_t result;
-
-	if (event)
-		prof_impl_event_start(event, NULL, 0);
-	result = profi_call_make(call, detour->function, 2);
-	if (event)
-		prof_impl_event_stop(event, NULL, 0);
-	return profi_call_return(call, result);
-}
-
-/* A task runs on a thread of the team that created it, so the thread's duty is to that team. */
-static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *call)
-{
-	struct thread *thread = &self;
-	const struct duty duty = thread->duty;
-	uint64_t start_ticks;
-	uintptr_t next;
-
-	if (duty.is_in_body)
-		return has_rows(detour) ? call_in_row(detour, call, "task", 0, detour->function)
-					: detour->function;
-	start_ticks = duty.team ? profi_read_clock() : 0;
-	thread->duty.is_in_body = true;
-	if (duty.is_worker && duty.place)
-		profi_set_place(duty.place);
-	next = call_in_row(detour, call, "task", 0, detour->function);
-	if (duty.is_worker)
-		profi_set_place(0);
-	if (duty.team)
-		add_busy_time(duty.team, start_ticks);
-	thread->duty = duty;
-	return next;
-}
-
-static void create_task(const struct thread *thread, uintptr_t *body, bool is_libgomp)
-{
-	uintptr_t detour = 0;
-
-	if (thread->duty.is_in_body)
-		detour = profi_detour_get((struct profi_detour){
-			.hook = run_task, .function = *body, .is_libgomp = is_libgomp});
-	if (detour)
-		*body = detour;
-}
-
 uintptr_t profi_teams_hook(const struct profi_detour *detour, struct profi_call *call)
 {
 	enum profi_form form = profi_entries[detour->entry].form;
-	struct thread *thread = &self;
+	struct thread *thread = &profi_teams_self;
 
 	if (form == PROFI_FORM_END)
 		return end_split_region(thread, detour, call);
 	if (PROFI_LOAD(profi_registry.started) && !profi_registry.enabled)
 		return detour->function;
 	if (form == PROFI_FORM_BARRIER || form == PROFI_FORM_TASKWAIT)
-		return !thread->duty.is_in_body || !has_rows(detour)
-			       ? detour->function
-			       : call_in_row(detour, call,
-					     form == PROFI_FORM_BARRIER ? "wait barrier"
-									: "wait taskwait",
-					     call->return_address, 0);
+		return profi_teams_wait(detour, call,
+					form == PROFI_FORM_BARRIER ? "wait barrier"
+								   : "wait taskwait");
 	if (form == PROFI_FORM_LLVM_FORK) {
 		open_llvm_region(thread, call);
 	} else if (form == PROFI_FORM_LLVM_TASK) {
-		create_task(thread, &call->registers[LLVM_TASK_BODY], false);
+		profi_teams_create_task(&call->registers[LLVM_TASK_BODY], false);
 	} else {
 		thread->latest_code = call->return_address;
 		thread->latest_body = call->registers[0];
 		if (form != PROFI_FORM_TASK)
 			return open_region(thread, detour, call);
-		create_task(thread, &call->registers[0], detour->is_libgomp);
+		profi_teams_create_task(&call->registers[0], detour->is_libgomp);
 	}
 	return detour->function;
 }
 
 uintptr_t profi_teams_body_passed_at(uintptr_t code)
 {
-	return code == self.latest_code ? self.latest_body : 0;
+	return code == profi_teams_self.latest_code ? profi_teams_self.latest_body : 0;
 }
 
 bool profi_teams_sees_thread(void)
 {
-	return self.duty.is_in_body;
+	return profi_teams_self.duty.is_in_body;
 }

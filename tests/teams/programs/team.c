@@ -233,7 +233,10 @@ static void waits(void)
 #pragma omp parallel num_threads(2)
 	{
 #pragma omp task
-		work();
+		{
+			work();
+#pragma omp taskwait
+		}
 #pragma omp taskwait
 #pragma omp barrier
 		work();

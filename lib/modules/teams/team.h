@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+/* What the module keeps for a team, and for a thread. */
+#ifndef PROFI_TEAMS_TEAM_H
+#define PROFI_TEAMS_TEAM_H
+
+#include "core/record/tickets.h"
+#include "modules/teams/module.h"
+
+enum {
+	CACHE_LINE = 64
+};
+
+/* What a thread is doing for a team. */
+struct duty {
+	bool is_in_body;
+	/* For the tasks that it runs after its share, at the region's last barrier. */
+	bool is_worker;
+	struct team *team; /* NULL unless the region has a row */
+	prof_place_t place;
+};
+
+/* The runtime is given this in place of the body's data. */
+struct team {
+	/* The primary thread writes these before the workers start. */
+	_Alignas(CACHE_LINE) uintptr_t first_word;
+	uintptr_t body, data;
+	const struct thread *primary;
+	unsigned variables;
+	prof_place_t outside, inside; /* before and after the START of the region's row */
+	prof_event_t event;           /* of that row, or 0 */
+
+	/* With a row: the threads that have ended their share, and their time in it and in tasks.
+	 */
+	_Alignas(CACHE_LINE) uint64_t start_ticks;
+	uint64_t arrivals, busy_ticks;
+
+	/* The primary thread's own. */
+	_Alignas(CACHE_LINE) struct team *older;
+	uintptr_t call_frame;
+	uintptr_t code, source; /* what its rows are named by */
+	bool has_share_left, is_split;
+	struct duty earlier;
+};
+
+struct thread {
+	struct duty duty;
+	struct team *teams; /* the latest first */
+	uintptr_t latest_code, latest_body;
+	unsigned open_tasks; /* counted in full only where they have rows */
+};
+
+extern __thread struct thread profi_teams_self PROF_IMPL_HIDDEN;
+
+static inline void add_busy_time(struct team *team, uint64_t start_ticks)
+{
+	__atomic_fetch_add(&team->busy_ticks, profi_since(profi_read_clock(), start_ticks),
+			   __ATOMIC_RELAXED);
+}
+
+/* tasks.c. The first puts a detour in the place of a task's body; the second is part of a hook. */
+void profi_teams_create_task(uintptr_t *body, bool is_libgomp);
+uintptr_t profi_teams_wait(const struct profi_detour *detour, struct profi_call *call,
+			   const char *construct);
+
+#endif
