@@ -67,6 +67,12 @@ static inline uint64_t profi_order_length_ns(const union profi_value *values, ui
 	return values[flags & PROFI_LACKS_WALL ? PROFI_TIME : PROFI_WALL].count;
 }
 
+/* The same, summed over ranks. */
+static inline uint64_t profi_wall_sum_ns(const union profi_value *values, uint32_t flags)
+{
+	return values[flags & PROFI_LACKS_WALL ? PROFI_TIME : PROFI_RANK_TIME].count;
+}
+
 /* By the profile's sorting, a heavier path comes before its siblings. */
 uint64_t profi_order_weigh(const struct profi_profile *profile, const struct profi_path *path);
 

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#include "analysis/shares.h"
-
 /* A stage or a path. */
 struct frame {
 	uint64_t width, own;

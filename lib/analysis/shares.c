@@ -10,11 +10,6 @@
 /* Over the longest thread. Two teams, one after the other, would have 2. */
 #define MOST_TEAM_WALL 1.5
 
-uint64_t profi_wall_sum_ns(const union profi_value *values, uint32_t flags)
-{
-	return values[flags & PROFI_LACKS_WALL ? PROFI_TIME : PROFI_RANK_TIME].count;
-}
-
 static uint64_t overlap_ns(const union profi_value *values, uint32_t flags)
 {
 	return profi_since(values[PROFI_TIME].count, profi_wall_sum_ns(values, flags));

@@ -8,9 +8,6 @@
 
 #include "analysis/order.h"
 
-/* Takes a row's or a path's figures. */
-uint64_t profi_wall_sum_ns(const union profi_value *values, uint32_t flags);
-
 /* The longest thread over the mean thread; 0 unless several ran side by side. */
 double profi_thread_imbalance(const struct profi_order *order, const char *name,
 			      const union profi_value *values, uint32_t flags);

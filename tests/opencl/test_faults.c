@@ -89,6 +89,8 @@ SCENARIO(bad_commands)
 
 	queue = new_queue(TIMED);
 	assert_ok(prof_cl_span_begin("failed_span", queue, &span));
+	/* PoCL may abort if a command fails just as the marker before it ends. */
+	assert_cl(clFinish(queue));
 	failed = busy(queue, 0, gate);
 	assert_ok(prof_cl_track("failed", failed, 1));
 	assert_ok(prof_cl_span_end(span, 1));

@@ -124,7 +124,6 @@ const void *profi_feature_calls(const struct profi_feature *own);
 
 /* The calling thread's log, for the calls that take one; NULL if nothing can be recorded. */
 struct prof_impl_log *profi_self(void);
-struct prof_impl_log *profi_self_if_attached(void);
 
 static inline void profi_uncounted(const char *name, const char *why)
 {

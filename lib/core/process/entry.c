@@ -31,11 +31,6 @@ struct prof_impl_log *profi_self(void)
 	return attached(prof_impl_self);
 }
 
-struct prof_impl_log *profi_self_if_attached(void)
-{
-	return prof_impl_self == &unattached ? NULL : prof_impl_self;
-}
-
 static inline const struct profi_calls *core(void)
 {
 	return __atomic_load_n(&profi_elected, __ATOMIC_RELAXED);

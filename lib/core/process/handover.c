@@ -3,7 +3,6 @@
 
 #include <errno.h>
 
-#include "core/process/calls.h"
 #include "core/process/life.h"
 #include "core/record/guests.h"
 #include "core/record/sync.h"
@@ -15,11 +14,11 @@
 /* A new thread may find an old one's log under the key, which attaching sorts out. */
 static struct profi_log *own_log(void)
 {
-	struct prof_impl_log *self = profi_self_if_attached();
+	bool is_attached = prof_impl_self->top != NULL;
 
-	if (!self && profi_own_log() && !profi_attach(&prof_impl_self))
-		self = prof_impl_self;
-	return profi_log_of(self);
+	if (!is_attached && (!profi_own_log() || profi_attach(&prof_impl_self)))
+		return NULL;
+	return profi_log_of(prof_impl_self);
 }
 
 prof_place_t profi_get_place(void)

@@ -49,7 +49,7 @@ static struct profi_node *add_guest(struct profi_log *log, const struct profi_pl
 		if (!node)
 			return NULL;
 	}
-	return profi_tree_child(log, node, node->head.stage, NULL);
+	return node ? profi_tree_child(log, node, node->head.stage, NULL) : NULL;
 }
 
 /* NULL, and a problem, if none. */

@@ -71,7 +71,7 @@ static void share_first_log(const struct profi_name *name, bool is_stage)
 {
 	const struct profi_log *log = profi_registry.logs;
 
-	while (log && log != name->first_log)
+	while (log && log != PROFI_LOAD(name->first_log))
 		log = log->next;
 	if (!log)
 		return;

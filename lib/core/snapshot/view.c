@@ -188,7 +188,6 @@ static uint64_t overhead_ns(const struct reading *reading)
 static int seal_thread(const struct reading *reading)
 {
 	struct profi_profile *profile = reading->profile;
-	struct profi_row *rows = profile->rows.items;
 	struct profi_run *run = profi_profile_run(profile, reading->view->registry->run_id);
 
 	if (!run)
@@ -196,9 +195,9 @@ static int seal_thread(const struct reading *reading)
 	run->threads = profile->rows.count > 0;
 	if (reading->kind == PROFI_SNAPSHOT_WHOLE && reading->pairs)
 		run->overhead_ns = overhead_ns(reading);
-	for (uint32_t i = 0; i < profile->rows.count; i++)
-		if (rows[i].kind != PROFI_ROW_EVENT || profi_row_is_used(&rows[i]))
-			profi_row_seal_thread(&rows[i]);
+	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
+		if (row->kind != PROFI_ROW_EVENT || profi_row_is_used(row))
+			profi_row_seal_thread(row);
 	return 0;
 }
 
