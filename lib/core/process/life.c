@@ -225,7 +225,7 @@ void profi_after_fork(void)
 	PROFI_GUARDED();
 
 	if (profi_lock_claim(profi_after_fork))
-		profi_registry.arena.left = 0;
+		profi_registry.arena.left = profi_registry.wall_arena.left = 0;
 	profi_retired_abandon();
 	profi_lock();
 	PROFI_TELL(leave_parent, ());

@@ -71,19 +71,19 @@ static void share_first_log(const struct profi_name *name, bool is_stage)
 {
 	const struct profi_log *log = profi_registry.logs;
 
-	while (log && log != PROFI_LOAD(name->first_log))
+	while (log && log != name->first_log)
 		log = log->next;
 	if (!log)
 		return;
 	for (struct profi_stage_log *stage = PROFI_LOAD(log->newest_stage); stage && is_stage;
 	     stage = stage->older)
 		if (stage->name == name)
-			share(&profi_registry.arena, &stage->root, name);
+			share(&profi_registry.wall_arena, &stage->root, name);
 	if (is_stage || (uint32_t)name->id >= log->slot_count)
 		return;
 	for (struct profi_node *node = PROFI_LOAD(log->slots[name->id].nodes); node;
 	     node = node->same_event)
-		share(&profi_registry.arena, node, name);
+		share(&profi_registry.wall_arena, node, name);
 }
 
 static struct profi_name *name_of(const struct profi_node *node)
@@ -111,18 +111,28 @@ static void share_name(struct profi_log *log, struct profi_node *node)
 	profi_unlock();
 }
 
+static void claim(struct profi_name *name, struct profi_log *log)
+{
+	PROFI_GUARDED();
+
+	profi_lock();
+	if (!name->first_log)
+		PROF_IMPL_STORE(name->first_log, log);
+	profi_unlock();
+}
+
 /* A log that passes to another thread stays the first, since the two never ran together. */
 void profi_wall_watch(struct profi_log *log, struct profi_node *node)
 {
 	struct profi_name *name = name_of(node);
-	struct profi_log *first = NULL;
 
-	node->is_timed = true;
 	/* This also orders it: either the name is seen to be shared, or its sharer sees the node.
 	 */
-	__atomic_compare_exchange_n(&name->first_log, &first, log, false, __ATOMIC_SEQ_CST,
-				    __ATOMIC_SEQ_CST);
-	if ((first && first != log) || __atomic_load_n(&name->is_shared, __ATOMIC_SEQ_CST))
+	(void)__atomic_exchange_n(&node->is_timed, true, __ATOMIC_SEQ_CST);
+	if (!PROFI_LOAD(name->first_log))
+		claim(name, log);
+	if (PROFI_LOAD(name->first_log) != log ||
+	    __atomic_load_n(&name->is_shared, __ATOMIC_SEQ_CST))
 		share_name(log, node);
 }
 

@@ -63,7 +63,7 @@ struct profi_wall *profi_place_wall(struct profi_place *place, enum profi_level_
 			level == PROFI_WALL_OF_EVENT && place->event ? NULL : place->stage);
 	if (place && !place->walls[level])
 		place->walls[level] =
-			profi_arena_take(&profi_registry.arena, sizeof(struct profi_wall));
+			profi_arena_take(&profi_registry.wall_arena, sizeof(struct profi_wall));
 	return place ? place->walls[level] : NULL;
 }
 

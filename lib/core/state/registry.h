@@ -25,6 +25,8 @@ struct profi_log;
 /* Written under the lock. What a thread reads without it, it reads with PROFI_LOAD. */
 struct profi_registry {
 	struct profi_arena arena;
+	/* For what threads write without the lock, and which so must not be moved during a fork. */
+	struct profi_arena wall_arena;
 	struct profi_names events;
 	struct profi_names stages;
 	struct profi_names texts; /* all else: files, classes, metadata, messages */

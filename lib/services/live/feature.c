@@ -225,6 +225,7 @@ static int make_file(struct profi_log *log)
 	if (error)
 		return error;
 	profi_live_share(&profi_registry.arena);
+	profi_live_share(&profi_registry.wall_arena);
 	profi_live_share(&log->arena);
 	fill_root(profi_live.file.root);
 	profi_live_set_flag(PROFI_LIVE_IS_FORKED, is_child);

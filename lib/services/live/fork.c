@@ -97,6 +97,7 @@ void profi_live_leave_parent(void)
 	if (!profi_live.folder)
 		return;
 	profi_live_unshare(&profi_registry.arena, true);
+	profi_live_unshare(&profi_registry.wall_arena, true);
 	if (log)
 		profi_live_unshare(&log->arena, true);
 	if (profi_live.file.root && !fork_state.is_prepared)
