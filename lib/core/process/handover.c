@@ -53,12 +53,12 @@ static int refuse(prof_place_t id, const char *source)
 int profi_set_place(prof_place_t id)
 {
 	const struct profi_place *place = profi_place_at(id);
-	struct profi_log *log = own_log();
+	struct profi_log *log = id ? NULL : own_log();
 	int error = 0;
 
 	if (id && (!place || !place->stage))
 		return refuse(id, "prof_get_place");
-	if (id && !log)
+	if (id)
 		error = attach(&log);
 	return log ? profi_place_go(log, place) : error;
 }
