@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Places, spans and wall times on the real clock, while threads really run side by side. */
+#include "support/platform.h"
 #include "support/process.h"
 #include "support/record.h"
 
@@ -53,9 +54,11 @@ SCENARIO(many_teams)
 #if !SANITIZED
 TEST(memory_does_not_grow_with_teams_or_threads_that_have_ended)
 {
-	long few = assert_success(run_scenario(many_teams, .args = {"200"}))->peak_kib;
-	long many = assert_success(run_scenario(many_teams, .args = {"10000"}))->peak_kib;
+	long few, many;
 
+	skip_if(emulator(), "qemu keeps something of every thread");
+	few = assert_success(run_scenario(many_teams, .args = {"200"}))->peak_kib;
+	many = assert_success(run_scenario(many_teams, .args = {"10000"}))->peak_kib;
 	assert_in_range(many, 0, few + 512);
 }
 #endif
