@@ -91,9 +91,7 @@ static int filter_paths(struct profi_profile *profile)
 	if (!fates)
 		return -ENOMEM;
 	for (uint32_t i = count; i--;) {
-		const uint32_t key[3] = {paths[i].stage, paths[i].name, PROFI_ROW_EVENT};
-
-		if (profi_table_find(&profile->rows, sizeof(struct profi_row), key))
+		if (profi_profile_event(profile, paths[i].stage, paths[i].name))
 			fates[i].stays = true;
 		if (fates[i].stays && paths[i].parent != PROFI_NONE)
 			fates[paths[i].parent].stays = true;

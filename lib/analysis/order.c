@@ -151,7 +151,6 @@ static uint64_t weight_of_row(const struct profi_sorting *sorting, const struct 
 /* For a metric that paths lack, a path goes by its event. */
 uint64_t profi_order_weigh(const struct profi_profile *profile, const struct profi_path *path)
 {
-	const uint32_t key[3] = {path->stage, path->name, PROFI_ROW_EVENT};
 	const struct profi_sorting *sorting = &profile->sorting;
 	const struct profi_row *row;
 
@@ -161,7 +160,7 @@ uint64_t profi_order_weigh(const struct profi_profile *profile, const struct pro
 			       : 0;
 	if (sorting->metric < PROFI_TREE_METRICS)
 		return path->values[sorting->metric].count;
-	row = profi_table_find(&profile->rows, sizeof *row, key);
+	row = profi_profile_event(profile, path->stage, path->name);
 	return row ? weight_of_row(sorting, row) : 0;
 }
 

@@ -76,13 +76,6 @@ static struct frame *size_paths(const struct profi_profile *profile)
 	return frames;
 }
 
-static const struct profi_row *event_of(const struct profi_profile *profile, uint32_t stage,
-					uint32_t name)
-{
-	return profi_table_find(&profile->rows, sizeof(struct profi_row),
-				(const uint32_t[]){stage, name, PROFI_ROW_EVENT});
-}
-
 struct sums {
 	uint64_t own, self, wall;
 };
@@ -107,7 +100,8 @@ uint64_t *profi_own_walls_ns(const struct profi_profile *profile)
 	uint64_t *own = sums ? calloc(count, sizeof *own) : NULL;
 
 	for (uint32_t i = 0; own && i < profile->paths.count; i++) {
-		const struct profi_row *row = event_of(profile, paths[i].stage, paths[i].name);
+		const struct profi_row *row =
+			profi_profile_event(profile, paths[i].stage, paths[i].name);
 
 		if (!row)
 			continue;
@@ -126,7 +120,8 @@ uint64_t profi_own_wall_ns(const struct profi_order *order, const struct profi_r
 {
 	const struct profi_row *rows = order->profile->rows.items;
 	const struct profi_row *event =
-		order->own_walls_ns ? event_of(order->profile, row->stage, row->name) : NULL;
+		order->own_walls_ns ? profi_profile_event(order->profile, row->stage, row->name)
+				    : NULL;
 
 	return event ? order->own_walls_ns[event - rows] : own_of_row(row, (struct sums){0});
 }

@@ -116,9 +116,8 @@ static struct profi_times wall_times(const struct profi_order *order,
 static const struct profi_row *row_of_node(const struct profi_order *order, uint32_t node)
 {
 	const struct profi_path *path = profi_order_path(order, node);
-	const uint32_t key[3] = {path->stage, path->name, PROFI_ROW_EVENT};
 
-	return profi_table_find(&order->profile->rows, sizeof(struct profi_row), key);
+	return profi_profile_event(order->profile, path->stage, path->name);
 }
 
 /* Hands the overlap of each MPI call to the events around it. */

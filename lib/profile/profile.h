@@ -230,4 +230,13 @@ void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info,
 
 void profi_row_free(struct profi_row *row);
 
+/* An event's row, by the ids of its stage and name, as a path has them. NULL if there is none. */
+static inline const struct profi_row *profi_profile_event(const struct profi_profile *profile,
+							  uint32_t stage, uint32_t name)
+{
+	const uint32_t key[3] = {stage, name, PROFI_ROW_EVENT};
+
+	return profi_table_find(&profile->rows, sizeof(struct profi_row), key);
+}
+
 #endif

@@ -28,8 +28,8 @@ struct profi_fold {
 static uint32_t flags_of_node(const struct profi_chooser *c, uint32_t node)
 {
 	const struct profi_path *path = profi_order_path(c->order, node);
-	const uint32_t key[3] = {path->stage, path->name, PROFI_ROW_EVENT};
-	const struct profi_row *row = profi_table_find(&c->order->profile->rows, sizeof *row, key);
+	const struct profi_row *row =
+		profi_profile_event(c->order->profile, path->stage, path->name);
 
 	return path->flags | (row ? row->flags & PROF_INFO_MISUSED : 0);
 }
