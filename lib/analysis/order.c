@@ -2,8 +2,10 @@
 #include "analysis/order.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/heap.h"
+#include "base/sort.h"
 
 enum {
 	AHEAD = 4,
@@ -29,7 +31,7 @@ static const struct profi_row no_row;
 /* Never NULL for want of items. */
 static void *new_array(size_t count, size_t size)
 {
-	return calloc(count ? count : 1, size);
+	return profi_calloc(count ? count : 1, size);
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -44,12 +46,18 @@ static int compare_keys(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
+/* There is room for half as many keys again. */
+static void sort_keys(struct sorter *s, uint32_t count)
+{
+	profi_sort(s->keys, count, sizeof *s->keys, compare_keys, s->keys + count);
+}
+
 /* Sorts the keys, and gives the positions of their items in a new array. */
 static uint32_t *sorted_positions(struct sorter *s, uint32_t count)
 {
 	uint32_t *positions = new_array(count, sizeof *positions);
 
-	qsort(s->keys, count, sizeof *s->keys, compare_keys);
+	sort_keys(s, count);
 	for (uint32_t i = 0; positions && i < count; i++)
 		positions[i] = s->keys[i].position;
 	return positions;
@@ -72,7 +80,7 @@ static struct key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
 
 static void place_strings(struct sorter *s, uint32_t count)
 {
-	qsort(s->keys, count, sizeof *s->keys, compare_keys);
+	sort_keys(s, count);
 	for (uint32_t i = 0; i < count; i++)
 		s->places[s->keys[i].position] = i;
 }
@@ -223,7 +231,7 @@ static int order_paths(struct sorter *s)
 
 	s->order->nodes = new_array(count, sizeof *s->order->nodes);
 	if (!slots || !s->order->nodes) {
-		free(slots);
+		profi_free(slots);
 		return -ENOMEM;
 	}
 	for (uint32_t i = count; i--;) {
@@ -238,9 +246,9 @@ static int order_paths(struct sorter *s)
 			slots[path->parent] += slots[i];
 		}
 	}
-	qsort(s->keys, count, sizeof *s->keys, compare_keys);
+	sort_keys(s, count);
 	place_paths(s, slots);
-	free(slots);
+	profi_free(slots);
 	return 0;
 }
 
@@ -288,11 +296,11 @@ static int order_counters(struct sorter *s)
 static void *sorted_copy(const struct profi_table *table, size_t size,
 			 int (*compare)(const void *, const void *))
 {
-	void *items = new_array(table->count, size);
+	char *items = new_array(table->count + table->count / 2, size);
 
 	if (items && table->count)
-		qsort(memcpy(items, table->items, table->count * size), table->count, size,
-		      compare);
+		profi_sort(memcpy(items, table->items, table->count * size), table->count, size,
+			   compare, items + table->count * size);
 	return items;
 }
 
@@ -343,7 +351,7 @@ static int order_peaks(struct sorter *s)
 	s->order->peaks = positions ? new_array(count, sizeof *peaks) : NULL;
 	for (uint32_t i = 0; s->order->peaks && i < count; i++)
 		s->order->peaks[i] = peaks[positions[i]];
-	free(positions);
+	profi_free(positions);
 	return s->order->peaks ? 0 : -ENOMEM;
 }
 
@@ -362,7 +370,7 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 	uint32_t strings = profile->strings.table.count;
 	size_t most = larger(larger(strings, profile->problems.count),
 			     larger(profile->rows.count, profile->paths.count));
-	struct sorter s = {order, profile, new_array(most, sizeof *s.keys),
+	struct sorter s = {order, profile, new_array(most + most / 2, sizeof *s.keys),
 			   new_array(strings, sizeof *s.places)};
 	int error = s.keys && s.places ? 0 : -ENOMEM;
 
@@ -371,8 +379,8 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 	order->threads_are_ranks = order->summary.ranks > 1;
 	for (size_t i = 0; !error && i < sizeof steps / sizeof *steps; i++)
 		error = steps[i](&s);
-	free(s.keys);
-	free(s.places);
+	profi_free(s.keys);
+	profi_free(s.places);
 	if (error)
 		profi_order_free(order);
 	return error;
@@ -380,17 +388,17 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 
 void profi_order_free(struct profi_order *order)
 {
-	free(order->stages);
-	free(order->events);
-	free(order->nodes);
-	free(order->problems);
-	free(order->metadata);
-	free(order->counters);
-	free(order->runs);
-	free(order->peers);
-	free(order->peaks);
-	free(order->own_walls_ns);
-	free(order->mpi_overlaps_ns);
+	profi_free(order->stages);
+	profi_free(order->events);
+	profi_free(order->nodes);
+	profi_free(order->problems);
+	profi_free(order->metadata);
+	profi_free(order->counters);
+	profi_free(order->runs);
+	profi_free(order->peers);
+	profi_free(order->peaks);
+	profi_free(order->own_walls_ns);
+	profi_free(order->mpi_overlaps_ns);
 }
 
 void profi_order_prefetch_event(const struct profi_order *order, uint32_t i)

@@ -2,7 +2,7 @@
 /* It is not measured, but follows from the wall times of a path and its children. */
 #include "analysis/own_time.h"
 
-#include <stdlib.h>
+#include "base/heap.h"
 
 /* A stage or a path. */
 struct frame {
@@ -66,7 +66,7 @@ static void add_child(struct frame *parent, const struct frame *child,
 static struct frame *size_paths(const struct profi_profile *profile)
 {
 	const struct profi_path *paths = profile->paths.items;
-	struct frame *frames = calloc((size_t)profile->paths.count + 1, sizeof *frames);
+	struct frame *frames = profi_calloc((size_t)profile->paths.count + 1, sizeof *frames);
 
 	for (uint32_t i = profile->paths.count; frames && i--;) {
 		size_frame(&frames[i], paths[i].values, paths[i].flags);
@@ -96,8 +96,8 @@ uint64_t *profi_own_walls_ns(const struct profi_profile *profile)
 	const struct profi_row *rows = profile->rows.items;
 	size_t count = (size_t)profile->rows.count + 1;
 	struct frame *frames = size_paths(profile);
-	struct sums *sums = frames ? calloc(count, sizeof *sums) : NULL;
-	uint64_t *own = sums ? calloc(count, sizeof *own) : NULL;
+	struct sums *sums = frames ? profi_calloc(count, sizeof *sums) : NULL;
+	uint64_t *own = sums ? profi_calloc(count, sizeof *own) : NULL;
 
 	for (uint32_t i = 0; own && i < profile->paths.count; i++) {
 		const struct profi_row *row =
@@ -111,8 +111,8 @@ uint64_t *profi_own_walls_ns(const struct profi_profile *profile)
 	}
 	for (uint32_t i = 0; own && i < profile->rows.count; i++)
 		own[i] = own_of_row(&rows[i], sums[i]);
-	free(frames);
-	free(sums);
+	profi_free(frames);
+	profi_free(sums);
 	return own;
 }
 
@@ -151,7 +151,7 @@ static void lay_out_stage(const struct profi_order *order, uint32_t s, struct fr
 uint64_t *profi_flame_own_ns(const struct profi_order *order)
 {
 	size_t nodes = order->profile->paths.count;
-	uint64_t *own = calloc(nodes + order->stage_count + 1, sizeof *own);
+	uint64_t *own = profi_calloc(nodes + order->stage_count + 1, sizeof *own);
 	struct frame *frames;
 
 	if (own && !order->goes_by_wall) {
@@ -163,11 +163,11 @@ uint64_t *profi_flame_own_ns(const struct profi_order *order)
 	}
 	frames = own ? size_paths(order->profile) : NULL;
 	if (!frames) {
-		free(own);
+		profi_free(own);
 		return NULL;
 	}
 	for (uint32_t i = 0; i < order->stage_count; i++)
 		lay_out_stage(order, i, frames, own);
-	free(frames);
+	profi_free(frames);
 	return own;
 }

@@ -2,10 +2,10 @@
 #include "analysis/shares.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/own_time.h"
+#include "base/heap.h"
 
 /* Over the longest thread. Two teams, one after the other, would have 2. */
 #define MOST_TEAM_WALL 1.5
@@ -124,9 +124,10 @@ static const struct profi_row *row_of_node(const struct profi_order *order, uint
 static int find_mpi_overlaps(struct profi_order *order)
 {
 	const struct profi_row *rows = order->profile->rows.items;
-	uint64_t *below = calloc((size_t)order->profile->paths.count + 1, sizeof *below);
+	uint64_t *below = profi_calloc((size_t)order->profile->paths.count + 1, sizeof *below);
 
-	order->mpi_overlaps_ns = below ? calloc(order->profile->rows.count, sizeof *below) : NULL;
+	order->mpi_overlaps_ns =
+		below ? profi_calloc(order->profile->rows.count, sizeof *below) : NULL;
 	for (uint32_t i = order->profile->paths.count; order->mpi_overlaps_ns && i--;) {
 		const struct profi_path *path = profi_order_path(order, i);
 		const struct profi_row *row = row_of_node(order, i);
@@ -138,7 +139,7 @@ static int find_mpi_overlaps(struct profi_order *order)
 		if (order->nodes[i].parent != PROFI_NONE)
 			below[order->nodes[i].parent] += below[i];
 	}
-	free(below);
+	profi_free(below);
 	return order->mpi_overlaps_ns ? 0 : -ENOMEM;
 }
 

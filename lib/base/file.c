@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/heap.h"
 #include "base/system.h"
 
 enum {
@@ -174,7 +175,7 @@ static int write_target(struct target *target)
 /* Without a filler it stops before it writes. */
 int profi_file_write(const char *path, profi_file_filler fill, const void *arg)
 {
-	struct target *target = calloc(1, sizeof *target);
+	struct target *target = profi_calloc(1, sizeof *target);
 	int error;
 
 	if (!target)
@@ -184,7 +185,7 @@ int profi_file_write(const char *path, profi_file_filler fill, const void *arg)
 	error = find_target(target, path);
 	if (!error && fill)
 		error = write_target(target);
-	free(target);
+	profi_free(target);
 	return error;
 }
 
@@ -195,13 +196,13 @@ int profi_file_check(const char *path)
 
 int profi_file_open_nameless(struct profi_descriptor *file, const char *path)
 {
-	struct target *target = calloc(1, sizeof *target);
+	struct target *target = profi_calloc(1, sizeof *target);
 	int error = target ? set_path(target, 0, path) : -ENOMEM;
 
 	if (!error)
 		error = open_temporary(target, file, 0600);
 	if (!error)
 		unlink(target->scratch);
-	free(target);
+	profi_free(target);
 	return error;
 }

@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
+#include "base/heap.h"
 #include "base/write.h"
 
 enum {
@@ -16,7 +16,7 @@ enum {
 
 int profi_sink_open(struct profi_sink *sink, int fd)
 {
-	*sink = (struct profi_sink){.data = malloc(BUFFER_BYTES), .fd = fd};
+	*sink = (struct profi_sink){.data = profi_malloc(BUFFER_BYTES), .fd = fd};
 	if (!sink->data)
 		return -ENOMEM;
 	sink->capacity = BUFFER_BYTES;
@@ -33,7 +33,7 @@ int profi_sink_close(struct profi_sink *sink)
 {
 	if (sink->fd >= 0)
 		drain(sink, sink->data, sink->length);
-	free(sink->data);
+	profi_free(sink->data);
 	sink->data = NULL;
 	return sink->error;
 }
@@ -41,7 +41,7 @@ int profi_sink_close(struct profi_sink *sink)
 static bool grow(struct profi_sink *sink, size_t size)
 {
 	size_t capacity = 2 * (sink->length + size);
-	char *data = capacity > sink->capacity ? realloc(sink->data, capacity) : NULL;
+	char *data = capacity > sink->capacity ? profi_realloc(sink->data, capacity) : NULL;
 
 	if (!data) {
 		sink->error = -ENOMEM;

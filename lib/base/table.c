@@ -2,9 +2,9 @@
 #include "base/table.h"
 
 #include <stdbool.h>
-#include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/heap.h"
 #include "base/pages.h"
 
 enum {
@@ -51,10 +51,10 @@ static bool grow(struct profi_table *table, size_t item_size)
 
 	if (capacity > MAX_CAPACITY || capacity > SIZE_MAX / item_size)
 		return false;
-	index = calloc(2 * (size_t)capacity, sizeof *index);
-	items = index ? realloc(old.items, capacity * item_size) : NULL;
+	index = profi_calloc(2 * (size_t)capacity, sizeof *index);
+	items = index ? profi_realloc(old.items, capacity * item_size) : NULL;
 	if (!items) {
-		free(index);
+		profi_free(index);
 		return false;
 	}
 	profi_on_huge_pages(index, 2 * sizeof *index * capacity);
@@ -63,7 +63,7 @@ static bool grow(struct profi_table *table, size_t item_size)
 	for (uint32_t i = 0; i < 2 * old.capacity; i++)
 		if (old.index[i].position)
 			insert(table, old.index[i]);
-	free(old.index);
+	profi_free(old.index);
 	return true;
 }
 
@@ -106,8 +106,8 @@ void profi_table_keep(struct profi_table *table, size_t item_size, uint32_t coun
 
 void profi_table_free(struct profi_table *table)
 {
-	free(table->items);
-	free(table->index);
+	profi_free(table->items);
+	profi_free(table->index);
 	*table = (struct profi_table){0};
 }
 
@@ -150,10 +150,10 @@ uint32_t profi_strings_get(struct profi_strings *strings, const char *text)
 
 	if (id != PROFI_NONE)
 		return id;
-	copy = strdup(text);
+	copy = profi_strdup(text);
 	string = copy ? profi_table_get(&strings->table, sizeof *string, key) : NULL;
 	if (!string) {
-		free(copy);
+		profi_free(copy);
 		return PROFI_NONE;
 	}
 	string->text = copy;
@@ -172,6 +172,6 @@ void profi_strings_free(struct profi_strings *strings)
 	struct string *items = strings->table.items;
 
 	for (uint32_t i = 0; i < strings->table.count; i++)
-		free(items[i].text);
+		profi_free(items[i].text);
 	profi_table_free(&strings->table);
 }

@@ -2,8 +2,9 @@
 #include "profile/histogram.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/heap.h"
 
 /* A bucket is picked by this many leading bits of a value. */
 enum {
@@ -30,7 +31,7 @@ static int reserve(struct profi_histogram *histogram, uint32_t length)
 		return 0;
 	if (length < 2 * histogram->capacity)
 		length = 2 * histogram->capacity;
-	buckets = realloc(histogram->buckets, length * sizeof *buckets);
+	buckets = profi_realloc(histogram->buckets, length * sizeof *buckets);
 	if (!buckets)
 		return -ENOMEM;
 	histogram->buckets = buckets;
@@ -103,6 +104,6 @@ uint64_t profi_histogram_quantile(const struct profi_histogram *histogram, unsig
 
 void profi_histogram_free(struct profi_histogram *histogram)
 {
-	free(histogram->buckets);
+	profi_free(histogram->buckets);
 	*histogram = (struct profi_histogram){0};
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The one merge. Threads and ranks differ from runs only in how a few figures combine. */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "profile/series.h"
 
 struct rules {
@@ -40,7 +40,7 @@ static int merge_paths(struct profi_profile *into, const struct profi_profile *f
 		       struct rules rules)
 {
 	const struct profi_path *paths = from->paths.items;
-	uint32_t *positions = calloc((size_t)from->paths.count + 1, sizeof *positions);
+	uint32_t *positions = profi_calloc((size_t)from->paths.count + 1, sizeof *positions);
 	int error = positions ? 0 : -ENOMEM;
 
 	for (uint32_t i = 0; i < from->paths.count && !error; i++) {
@@ -57,7 +57,7 @@ static int merge_paths(struct profi_profile *into, const struct profi_profile *f
 		path->flags |= paths[i].flags;
 		rules.values(path->values, paths[i].values, PROFI_TREE_METRICS);
 	}
-	free(positions);
+	profi_free(positions);
 	return error;
 }
 

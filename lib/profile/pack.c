@@ -2,9 +2,9 @@
 #include "profile/pack.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "profile/series.h"
 
 enum {
@@ -22,7 +22,7 @@ static bool reserve(struct packer *out, size_t more)
 {
 	if (!out->failed && more > out->capacity - out->size) {
 		size_t capacity = 2 * out->capacity + more + 4096;
-		unsigned char *data = realloc(out->data, capacity);
+		unsigned char *data = profi_realloc(out->data, capacity);
 
 		out->failed = !data;
 		if (data) {
@@ -204,7 +204,7 @@ int profi_profile_pack(const struct profi_profile *profile, void **data, size_t 
 	PUT_TABLE(&out, profile->series, series);
 	put_histogram(&out, &profile->message_bytes);
 	if (out.failed)
-		free(out.data);
+		profi_free(out.data);
 	*data = out.failed ? NULL : out.data;
 	*size = out.failed ? 0 : out.size;
 	return out.failed ? -ENOMEM : 0;

@@ -3,9 +3,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "base/phrase.h"
 #include "profile/pack.h"
 #include "profile/series.h"
@@ -21,7 +21,7 @@ static int receive(struct profi_profile *profile, struct profi_link *link, uint3
 	/* A sender that could not pack its profile sends nothing. */
 	if (!error)
 		error = size ? profi_profile_unpack(&received, data, size) : -ENOMEM;
-	free(data);
+	profi_free(data);
 	/* Ranks may choose their run ids alone, so the receiver's becomes the sender's too. */
 	if (!error && received.runs.count && profile->runs.count)
 		error = profi_profile_join_runs(&received, own.id);
@@ -60,5 +60,5 @@ void profi_profile_reduce(struct profi_profile *profile, struct profi_link *link
 		return;
 	profi_profile_pack(profile, &data, &size);
 	link->send(link, (uint32_t)(link->rank - step), data, size);
-	free(data);
+	profi_free(data);
 }

@@ -2,10 +2,10 @@
 /* Folded stacks for flame graphs: a line for each path, with its own wall time in nanoseconds. */
 #include <errno.h>
 #include <prof.h>
-#include <stdlib.h>
 
 #include "analysis/own_time.h"
 #include "base/escape.h"
+#include "base/heap.h"
 #include "report/writer.h"
 
 #define ESTIMATED "(estimated)"
@@ -96,6 +96,6 @@ int profi_write_folded(struct profi_sink *sink, const struct profi_order *order)
 
 	for (uint32_t i = 0; !error && i < order->stage_count; i++)
 		put_stage(sink, &stack, order, i, own_ns);
-	free(own_ns);
+	profi_free(own_ns);
 	return error ? error : profi_sink_close(&stack);
 }

@@ -3,7 +3,9 @@
 #include "core/process/calls.h"
 
 #include "base/guard.h"
+#include "base/heap.h"
 #include "core/process/answers.h"
+#include "core/process/ending.h"
 #include "core/process/handover.h"
 #include "core/process/life.h"
 #include "core/process/merge.h"
@@ -25,6 +27,7 @@
 #define ENTRY(result, name, ...) .name = profi_##name,
 const struct profi_calls profi_own_calls = {
 	.features = profi_features,
+	.heap = &profi_own_heap,
 	PROFI_PUBLIC_CALLS(ENTRY)
 	PROFI_INNER_CALLS(ENTRY)
 };

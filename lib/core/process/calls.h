@@ -6,6 +6,7 @@
 #ifndef PROFI_CALLS_H
 #define PROFI_CALLS_H
 
+#include "core/record/cost.h"
 #include "core/record/device.h"
 #include "core/state/feature.h"
 #include "core/state/job.h"
@@ -75,6 +76,8 @@
 	X(void, ticket_record, (struct prof_impl_log *self, struct profi_ticket *ticket, uint64_t ticks, \
 				enum profi_call_kind kind)) \
 	X(void, ticket_close, (struct profi_ticket *ticket)) \
+	X(uint64_t, cost_start_timing, (struct prof_impl_log *self)) \
+	X(void, cost_stop_timing, (struct prof_impl_log *self, uint64_t start)) \
 	X(uint64_t, read_clock, (void)) \
 	X(int, device_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \
 	X(int, device_charge, (const struct profi_ticket *ticket, const struct profi_device_work *work)) \
@@ -85,6 +88,7 @@
 	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \
 			       struct profi_charges *charges, enum profi_count time)) \
 	X(void, job_join, (const struct profi_job_place *place)) \
+	X(void, abort_begins, (const char *call)) \
 	X(void, job_finish, (struct profi_link *link)) \
 	X(int, job_report, (struct profi_link *link, const char *outputs)) \
 	X(int, job_query, (struct profi_link *link, prof_stage_t stage, prof_event_t event, \
@@ -92,6 +96,7 @@
 
 struct profi_calls {
 	const struct profi_feature *const *features;
+	struct profi_heap *heap;
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration */
 #define PROFI_INNER_MEMBER(result, name, parameters) result (*name) parameters;
 #define PROFI_MEMBER(result, name, parameters, arguments) PROFI_INNER_MEMBER(result, name, parameters)
@@ -124,6 +129,21 @@ const void *profi_feature_calls(const struct profi_feature *own);
 
 /* The calling thread's log, for the calls that take one; NULL if nothing can be recorded. */
 struct prof_impl_log *profi_self(void);
+
+/*
+ * Around a module's own work, for the stated overhead. The stretch holds no START or STOP, no call
+ * of the runtime's that the program asked for, and no other stretch. The log may be NULL.
+ */
+static inline uint64_t profi_cost_begin(struct prof_impl_log *self)
+{
+	return self && profi_cost_is_due(self) ? profi_core()->cost_start_timing(self) : 0;
+}
+
+static inline void profi_cost_end(struct prof_impl_log *self, uint64_t begun)
+{
+	if (PROF_IMPL_UNLIKELY(begun))
+		profi_core()->cost_stop_timing(self, begun);
+}
 
 static inline void profi_uncounted(const char *name, const char *why)
 {

@@ -12,9 +12,10 @@
 #include <string.h>
 
 #include "base/guard.h"
+#include "base/heap.h"
 #include "core/process/calls.h"
+#include "core/process/ending.h"
 #include "core/process/life.h"
-#include "core/process/merge.h"
 #include "core/process/releases.h"
 
 #define TEXT_OF(number) #number
@@ -104,6 +105,7 @@ const struct profi_calls *profi_elect(void)
 	/* The notes were stripped, so this copy is on its own. */
 	if (!search.winner)
 		offer(&search, &profi_elected);
+	__atomic_store_n(&profi_heap, search.winner->heap, __ATOMIC_RELEASE);
 	__atomic_store_n(&profi_elected, search.winner, __ATOMIC_RELEASE);
 	if (search.won) {
 		profi_stay_loaded();

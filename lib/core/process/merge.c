@@ -158,8 +158,7 @@ int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t ev
 	return error;
 }
 
-/* Nothing more is left to rank 0. */
-static void end_alone(void)
+void profi_job_end_alone(void)
 {
 	bool was_to_merge =
 		profi_job.phase == PROFI_JOB_JOINED && profi_job_merges() && profi_job.ranks > 1;
@@ -174,7 +173,7 @@ static void end_alone(void)
 			      profi_registry.rank);
 }
 
-static void report_late_events(void)
+void profi_job_warn_of_late_events(void)
 {
 	struct profi_profile profile = {0};
 
@@ -184,21 +183,4 @@ static void report_late_events(void)
 			   " started events after %s; they are left out of the report",
 			   profi_registry.rank, profi_job.end_call);
 	profi_profile_free(&profile);
-}
-
-void profi_exit(void)
-{
-	PROFI_GUARDED();
-
-	/* Another pid is a child that missed the fork handlers: all this is its parent's. */
-	if (!PROFI_LOAD(profi_registry.started) || !profi_registry.enabled ||
-	    profi_registry.pid != getpid())
-		return;
-	if (profi_job.phase == PROFI_JOB_MERGED) {
-		report_late_events();
-		profi_write_merged_at_exit(profi_job.merged.runs.count ? &profi_job.merged : NULL);
-	} else {
-		end_alone();
-		profi_write_at_exit();
-	}
 }

@@ -14,7 +14,8 @@ int profi_job_report(struct profi_link *link, const char *outputs);
 int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t event,
 		    struct prof_perf_info *info, size_t size);
 
-/* In the elected copy: the last report, which is the job's if there has been a merge. */
-void profi_exit(void);
+/* At exit: the first if there has been no merge, so that nothing more is left to rank 0. */
+void profi_job_end_alone(void);
+void profi_job_warn_of_late_events(void);
 
 #endif

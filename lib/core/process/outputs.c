@@ -5,10 +5,10 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/heap.h"
 #include "base/list.h"
 #include "base/phrase.h"
 #include "base/streams.h"
@@ -70,7 +70,8 @@ static char *expand(const char *item, const struct profi_name *folder, bool is_m
 	bool needs_rank = !is_merged && profi_job_has_other_ranks();
 	uint32_t rank = PROFI_LOAD(profi_registry.rank);
 	/* Two characters become ten digits at most. */
-	char *path = malloc((folder ? folder->length : 0) + 5 * strlen(item) + strlen(tag) + 32);
+	char *path =
+		profi_malloc((folder ? folder->length : 0) + 5 * strlen(item) + strlen(tag) + 32);
 	char *end = path;
 
 	if (!path)
@@ -122,7 +123,7 @@ void profi_outputs_check_path(const char *item, const struct profi_name *folder,
 	if (error && !profi_job_is_quiet())
 		profi_warn("cannot write \"%s\": %s; if that is still so at %s",
 			   profi_show(path).text, strerror(-error), or_else);
-	free(path);
+	profi_free(path);
 }
 
 void profi_outputs_prepare(void)
@@ -159,7 +160,7 @@ static int write_file(struct profi_profile *profile, const char *item, bool is_s
 		profi_profile_add_problem(profile, PROFI_OUTPUT_FAILED, path ? path : item,
 					  strerror(-error), 1);
 	}
-	free(path);
+	profi_free(path);
 	return error;
 }
 
@@ -179,26 +180,4 @@ int profi_outputs_write_files(struct profi_profile *profile, const char *list, b
 		first_error = first_error ? first_error : error;
 	}
 	return first_error;
-}
-
-static int write_stream(const struct profi_profile *profile, int fd)
-{
-	if (!profi_stream_is_original(fd))
-		return -EBADF;
-	/* The program's own output comes first, unless another thread is in the middle of it. */
-	if (fd == STDOUT_FILENO && ftrylockfile(stdout) == 0) {
-		(void)fflush(stdout);
-		funlockfile(stdout);
-	}
-	return profi_report_to_fd(profile, profi_format_of(".txt"), fd);
-}
-
-int profi_outputs_write_streams(const struct profi_profile *profile, unsigned targets)
-{
-	int out_error = targets & PROFI_TO_STDOUT ? write_stream(profile, STDOUT_FILENO) : 0;
-	int error = targets & PROFI_TO_STDERR ? write_stream(profile, STDERR_FILENO) : 0;
-
-	if (out_error)
-		profi_problem(PROFI_OUTPUT_FAILED, "stdout", NULL, 0, "%s", strerror(-out_error));
-	return out_error ? out_error : error;
 }

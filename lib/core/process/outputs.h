@@ -35,13 +35,11 @@ const char *profi_outputs_folder(void);
  */
 char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged);
 
-/* In the next three, a NULL list is the setting. This gives its PROFI_TO_* bits. */
+/* In the next two, a NULL list is the setting. This gives its PROFI_TO_* bits. */
 unsigned profi_outputs_targets(const char *list);
 
 /* Tries every file and returns the first error. A failure joins the profile's problems. Unless the
  * profile is merged, a rank's paths get its number. */
 int profi_outputs_write_files(struct profi_profile *profile, const char *list, bool is_merged);
-
-int profi_outputs_write_streams(const struct profi_profile *profile, unsigned targets);
 
 #endif

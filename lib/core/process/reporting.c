@@ -2,6 +2,7 @@
 #include "core/process/reporting.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@
 #include "core/state/job.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
+#include "report/report.h"
 
 static uint64_t init_depth;
 
@@ -54,6 +56,28 @@ static bool is_idle_child(const struct profi_profile *profile)
 	if (profi_registry.is_under_run && !profi_registry.forked)
 		return profi_profile_is_idle(&(struct profi_profile){.rows = profile->rows});
 	return profi_registry.forked && profi_profile_is_idle(profile);
+}
+
+static int write_stream(const struct profi_profile *profile, int fd)
+{
+	if (!profi_stream_is_original(fd))
+		return -EBADF;
+	/* The program's own output comes first, unless another thread is in the middle of it. */
+	if (fd == STDOUT_FILENO && ftrylockfile(stdout) == 0) {
+		(void)fflush(stdout);
+		funlockfile(stdout);
+	}
+	return profi_report_to_fd(profile, profi_format_of(".txt"), fd);
+}
+
+static int write_streams(const struct profi_profile *profile, unsigned targets)
+{
+	int out_error = targets & PROFI_TO_STDOUT ? write_stream(profile, STDOUT_FILENO) : 0;
+	int error = targets & PROFI_TO_STDERR ? write_stream(profile, STDERR_FILENO) : 0;
+
+	if (out_error)
+		profi_problem(PROFI_OUTPUT_FAILED, "stdout", NULL, 0, "%s", strerror(-out_error));
+	return out_error ? out_error : error;
 }
 
 static int write_files(struct profi_profile *profile, uint64_t digest, bool is_merged)
@@ -131,7 +155,7 @@ int profi_write_report(struct profi_profile *profile, const char *outputs, bool 
 		return -EINVAL;
 	}
 	error = profi_outputs_write_files(profile, outputs, is_merged);
-	stream_error = profi_outputs_write_streams(profile, profi_outputs_targets(outputs));
+	stream_error = write_streams(profile, profi_outputs_targets(outputs));
 	return error ? error : stream_error;
 }
 
@@ -156,8 +180,8 @@ static void write_last(struct profi_profile *profile, uint64_t digest, bool is_m
 
 	if (targets & PROFI_TO_FILES && write_files(profile, digest, is_merged))
 		targets |= PROFI_TO_STDERR;
-	if (profi_outputs_write_streams(profile, targets) && !(targets & PROFI_TO_STDERR))
-		profi_outputs_write_streams(profile, PROFI_TO_STDERR);
+	if (write_streams(profile, targets) && !(targets & PROFI_TO_STDERR))
+		write_streams(profile, PROFI_TO_STDERR);
 }
 
 void profi_write_merged_at_exit(struct profi_profile *merged)

@@ -7,6 +7,7 @@
 #define PROFI_LOG_H
 
 #include "core/record/charges.h"
+#include "core/record/partner.h"
 #include "core/record/usual_stop.h"
 #include "core/state/places.h"
 #include "core/state/registry.h"
@@ -237,6 +238,13 @@ struct profi_hook_frame {
 	uint64_t slots[PROFI_MAX_SUBSCRIBERS];
 };
 
+/* cost.h explains it. */
+struct profi_cost {
+	uint64_t ticks;
+	uint64_t timings;
+	uint32_t to_pass, gap, weight;
+};
+
 struct profi_log {
 	_Alignas(64) struct prof_impl_log head;
 
@@ -274,6 +282,8 @@ struct profi_log {
 	struct profi_stack stage_stack;
 	struct profi_stack attributes;
 	struct profi_tallies tallies;
+	struct profi_partner partner;
+	struct profi_cost cost;
 	void *hook_states[PROFI_MAX_SUBSCRIBERS]; /* by place, for services that subscribe */
 
 	/* The heads of the lists when the file behind the arena stopped growing, as later items may

@@ -2,9 +2,9 @@
 #include "core/snapshot/view.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "core/record/messages.h"
 #include "core/record/overhead.h"
 #include "core/state/problems.h"
@@ -180,9 +180,10 @@ static uint64_t overhead_ns(const struct reading *reading)
 
 	if (!registry->knows_overhead)
 		profi_measure_overhead();
-	return profi_view_ns(reading->view,
-			     profi_whole(timed * registry->pair_ticks +
-					 (double)reading->untimed_pairs * registry->count_ticks));
+	return profi_view_ns(reading->view, PROFI_LOAD(reading->log->cost.ticks) +
+						    profi_whole(timed * registry->pair_ticks +
+								(double)reading->untimed_pairs *
+									registry->count_ticks));
 }
 
 static int seal_thread(const struct reading *reading)
@@ -209,11 +210,11 @@ int profi_snapshot_log(const struct profi_log *log, const struct profi_view *vie
 				  NULL, 0,    0};
 	int error;
 
-	reading.states = calloc((size_t)reading.node_count + 1, sizeof *reading.states);
+	reading.states = profi_calloc((size_t)reading.node_count + 1, sizeof *reading.states);
 	if (!reading.states)
 		return -ENOMEM;
 	error = add_nodes(&reading, newest);
-	free(reading.states);
+	profi_free(reading.states);
 	if (!error)
 		error = add_stages(&reading);
 	if (!error && kind == PROFI_SNAPSHOT_WHOLE && !profi_log_is_void(view, log))
@@ -274,7 +275,8 @@ static int describe_events(const struct profi_registry *registry, struct profi_p
 {
 	struct profi_row *rows = profile->rows.items;
 	struct profi_path *paths = profile->paths.items;
-	const struct profi_name **events = calloc(profile->strings.table.count + 1, sizeof(void *));
+	const struct profi_name **events =
+		profi_calloc(profile->strings.table.count + 1, sizeof(void *));
 	int error = events ? 0 : -ENOMEM;
 
 	for (uint32_t i = 0; events && i < registry->events.count; i++) {
@@ -292,7 +294,7 @@ static int describe_events(const struct profi_registry *registry, struct profi_p
 	for (uint32_t i = 0; i < profile->rows.count && !error; i++)
 		if (rows[i].kind == PROFI_ROW_EVENT && events[rows[i].name])
 			error = describe_row(profile, &rows[i], events[rows[i].name]);
-	free(events);
+	profi_free(events);
 	return error;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/phrase.h"
 #include "core/snapshot/snapshot.h"
+#include "core/snapshot/unfinished.h"
 #include "read/live/gather.h"
 #include "read/live/reader.h"
 
@@ -86,16 +87,10 @@ static int list_frames(struct profi_live_thread *thread, const struct profi_log 
 	if (!thread->stage || !thread->frames)
 		return -ENOMEM;
 	for (const struct profi_node *node = profi_top(log); depth; node = profi_below(node)) {
-		/* A call that is not timed began no earlier than the last STOP that was. */
-		uint64_t start =
-			profi_max(node->head.skips ? log->head.stop_ticks : node->head.start_ticks,
-				  view->registry->begin_ticks);
-
 		if (!node->head.start_ticks)
 			continue;
-		thread->frames[--depth] = (struct profi_live_frame){
-			keep_text(profile, node->event),
-			profi_view_ns(view, profi_since(view->now_ticks, start))};
+		thread->frames[--depth] = (struct profi_live_frame){keep_text(profile, node->event),
+								    profi_open_ns(view, log, node)};
 		if (!thread->frames[depth].name)
 			return -ENOMEM;
 	}
@@ -135,30 +130,14 @@ static void mark_torn(struct profi_profile *profile)
 		path->flags |= PROF_INFO_TORN;
 }
 
-/* One problem for each innermost event, so that many ranks in the same place make one line. */
-static int note_unfinished(struct profi_live_process *process)
+static int note_unfinished(struct profi_live_process *process, const struct profi_view *view)
 {
-	const char *key = PROFI_UNFINISHED;
-	const char *when = process->state == PROFI_LIVE_RUNNING ? "is still running" : "died";
-	const char *bound = process->is_lower_bound ? "; times end at its last sign of life" : "";
-	struct profi_phrase message = profi_phrase_of("rank %" PRIu32 " (pid %" PRIu32 ") %s%s",
-						      process->rank, process->pid, when, bound);
-	int error = profi_profile_add_problem(&process->profile, key, "", message.text, 1);
+	const struct profi_unfinished unfinished = {
+		process->rank, process->pid,
+		process->state == PROFI_LIVE_RUNNING ? "is still running" : "died",
+		process->is_lower_bound};
 
-	for (uint32_t i = 0; i < process->thread_count && !error; i++) {
-		const struct profi_live_thread *thread = &process->threads[i];
-		const struct profi_live_frame *top = &thread->frames[profi_since(thread->depth, 1)];
-
-		if (!thread->depth)
-			continue;
-		message = profi_phrase_of(
-			"thread %" PRIu64 " of rank %" PRIu32 " had been in it for %s%.3f s",
-			thread->number, process->rank, process->is_lower_bound ? "at least " : "",
-			(double)top->open_ns / 1e9);
-		error = profi_profile_add_problem(&process->profile, key, top->name, message.text,
-						  1);
-	}
-	return error;
+	return profi_note_unfinished(view, &unfinished, &process->profile);
 }
 
 static int note_damage(struct profi_live_process *process, bool has_stopped)
@@ -194,7 +173,7 @@ static int fill(struct profi_live_process *process, struct profi_gathered *gathe
 	if (add_about(profile, &gathered->about, process->rank) || list_threads(process, &view) ||
 	    (is_damaged && note_damage(process, has_stopped)))
 		return -ENOMEM;
-	return process->state == PROFI_LIVE_ENDED ? 0 : note_unfinished(process);
+	return process->state == PROFI_LIVE_ENDED ? 0 : note_unfinished(process, &view);
 }
 
 int profi_live_describe(struct profi_image *image, struct profi_live_process *process)

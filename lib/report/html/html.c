@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* One file that needs no other: the profile as JSON, and the script and style that show it. */
 #include <errno.h>
-#include <stdlib.h>
 
 #include "analysis/findings.h"
 #include "analysis/own_time.h"
+#include "base/heap.h"
 #include "report/html/page.h"
 #include "report/writer.h"
 
@@ -153,7 +153,7 @@ static int write_analysis(struct profi_sink *sink, const struct profi_order *ord
 	put_findings(sink, order);
 	put_rows(sink, order, flame_ns);
 	profi_put(sink, "}\n");
-	free(flame_ns);
+	profi_free(flame_ns);
 	return 0;
 }
 

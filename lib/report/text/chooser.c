@@ -2,7 +2,8 @@
 #include "report/text/chooser.h"
 
 #include <errno.h>
-#include <stdlib.h>
+
+#include "base/heap.h"
 
 struct profi_ranking *profi_ranking_new(struct profi_chooser *c, uint32_t limit)
 {
@@ -30,7 +31,7 @@ void profi_lines_append(struct profi_chooser *c, struct profi_lines *lines,
 {
 	if (lines->count == lines->capacity) {
 		uint32_t capacity = 2 * lines->capacity + 16;
-		struct profi_line *items = realloc(lines->items, capacity * sizeof *items);
+		struct profi_line *items = profi_realloc(lines->items, capacity * sizeof *items);
 
 		if (!items) {
 			c->error = -ENOMEM;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Chooses the stages and the tree that the text report shows, and folds the rest into counts. */
 #include <errno.h>
-#include <stdlib.h>
 
+#include "base/heap.h"
 #include "prof.h"
 #include "report/text/chooser.h"
 
@@ -260,36 +260,36 @@ int profi_outline_build(struct profi_outline *outline, const struct profi_order 
 {
 	size_t nodes = (size_t)order->profile->paths.count + 1;
 	size_t strings = (size_t)order->profile->strings.table.count + 1;
-	struct profi_chooser *c = calloc(1, sizeof *c);
+	struct profi_chooser *c = profi_calloc(1, sizeof *c);
 	int error = -ENOMEM;
 
 	*outline = (struct profi_outline){0};
 	if (!c)
 		return error;
-	outline->stage_shown = calloc((size_t)order->stage_count + 1, sizeof(bool));
+	outline->stage_shown = profi_calloc((size_t)order->stage_count + 1, sizeof(bool));
 	c->order = order;
 	c->outline = outline;
-	c->weights = calloc(nodes, sizeof *c->weights);
-	c->shown = calloc(nodes, sizeof *c->shown);
-	c->in_stage = calloc(strings, sizeof *c->in_stage);
-	c->folds = malloc(MOST_FOLDS * sizeof *c->folds);
+	c->weights = profi_calloc(nodes, sizeof *c->weights);
+	c->shown = profi_calloc(nodes, sizeof *c->shown);
+	c->in_stage = profi_calloc(strings, sizeof *c->in_stage);
+	c->folds = profi_malloc(MOST_FOLDS * sizeof *c->folds);
 	if (outline->stage_shown && c->weights && c->shown && c->in_stage && c->folds)
 		error = choose(c);
-	free(c->weights);
-	free(c->shown);
-	free(c->in_stage);
-	free(c->folds);
-	free(c);
+	profi_free(c->weights);
+	profi_free(c->shown);
+	profi_free(c->in_stage);
+	profi_free(c->folds);
+	profi_free(c);
 	return error;
 }
 
 void profi_outline_free(struct profi_outline *outline)
 {
-	free(outline->stage_shown);
-	free(outline->tree.items);
-	free(outline->ranks.items);
-	free(outline->device.items);
-	free(outline->counted.items);
-	free(outline->memory.items);
-	free(outline->top.items);
+	profi_free(outline->stage_shown);
+	profi_free(outline->tree.items);
+	profi_free(outline->ranks.items);
+	profi_free(outline->device.items);
+	profi_free(outline->counted.items);
+	profi_free(outline->memory.items);
+	profi_free(outline->top.items);
 }

@@ -3,9 +3,9 @@
  * The record of exited threads, as a journal of packed profiles. Each thread is appended. When the
  * journal is full, the merged record goes into a spare one, so time and space stay linear.
  */
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "profile/pack.h"
 #include "services/live/writer.h"
 
@@ -56,7 +56,7 @@ static struct profi_live_journal *rewrite(struct profi_live_journal *journal,
 		append(journal, &first);
 		append(journal, latest);
 	}
-	free(first.data);
+	profi_free(first.data);
 	return journal;
 }
 
@@ -85,6 +85,6 @@ struct profi_live_journal *profi_live_retire(const struct profi_profile *earlier
 			present = journal;
 		}
 	}
-	free(entry.data);
+	profi_free(entry.data);
 	return journal;
 }

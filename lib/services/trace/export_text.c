@@ -5,11 +5,11 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "base/heap.h"
 #include "base/streams.h"
 #include "base/write.h"
 #include "core/process/outputs.h"
@@ -40,7 +40,7 @@ static void after_fork(void)
 {
 	/* In the child of a fork, both are the parent's. */
 	profi_descriptor_close(&output.file);
-	free(output.path);
+	profi_free(output.path);
 	memset(&output, 0, sizeof output);
 }
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The trace in the life of the process. */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/heap.h"
 #include "base/streams.h"
 #include "base/values.h"
 #include "core/process/calls.h"
@@ -160,7 +160,7 @@ static void write_trace(struct profi_profile *profile, struct profi_link *link)
 	if (trace && !link && (trace->dropped || trace->dropped_in_writing))
 		warn_of_drops();
 	profi_trace_snapshot_free(trace);
-	free(path);
+	profi_free(path);
 }
 
 /* A child that only went on to do something else leaves no trace. */

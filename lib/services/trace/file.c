@@ -2,9 +2,9 @@
 #include "services/trace/file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "base/file.h"
+#include "base/heap.h"
 #include "services/trace/exporter.h"
 #include "services/trace/rank_clocks.h"
 #include "services/trace/tracks.h"
@@ -68,7 +68,7 @@ static void take_part(struct profi_part *output, struct profi_link *link, uint32
 
 		if (!error)
 			profi_part_write(output, piece, size);
-		free(piece);
+		profi_free(piece);
 		if (error && !output->sink.error)
 			output->sink.error = error;
 		/* A sender that finds no memory here still ends its part. */

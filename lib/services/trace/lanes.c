@@ -3,7 +3,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
+
+#include "base/heap.h"
 
 enum {
 	MAX_LANES = 1024
@@ -13,7 +14,7 @@ static bool has_lane(struct profi_lanes *lanes, uint32_t number)
 {
 	while (lanes->count <= number && lanes->count < MAX_LANES) {
 		struct profi_lane *grown =
-			realloc(lanes->lanes, (lanes->count + 1) * sizeof *grown);
+			profi_realloc(lanes->lanes, (lanes->count + 1) * sizeof *grown);
 
 		if (!grown)
 			return false;
@@ -64,7 +65,7 @@ static bool has_room_on_stack(struct profi_lanes *lanes)
 
 	if (lanes->depth < lanes->capacity)
 		return true;
-	grown = realloc(lanes->stack, capacity * sizeof *grown);
+	grown = profi_realloc(lanes->stack, capacity * sizeof *grown);
 	if (grown) {
 		lanes->stack = grown;
 		lanes->capacity = capacity;
@@ -105,6 +106,6 @@ void profi_lanes_add(struct profi_part *part, struct profi_lanes *lanes, struct 
 void profi_lanes_close(struct profi_part *part, struct profi_lanes *lanes)
 {
 	unwind(part, lanes, INT64_MIN);
-	free(lanes->lanes);
-	free(lanes->stack);
+	profi_free(lanes->lanes);
+	profi_free(lanes->stack);
 }

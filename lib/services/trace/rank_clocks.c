@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/heap.h"
 
 enum {
 	MOST_ROUNDS = 24,
@@ -34,7 +35,7 @@ int profi_link_receive_into(struct profi_link *link, uint32_t from, void *data, 
 		error = -EIO;
 	if (!error)
 		memcpy(data, message, size);
-	free(message);
+	profi_free(message);
 	return error;
 }
 

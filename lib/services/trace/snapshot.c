@@ -2,10 +2,10 @@
 #include "services/trace/snapshot.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/heap.h"
 #include "core/snapshot/read_log.h"
 
 /* NULL if it holds nothing since the last reset. */
@@ -37,7 +37,7 @@ static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buff
 		tail->batch.count = PROFI_LOAD(buffer->head.count);
 	else
 		tail->batch.strand.last_batch = 0;
-	tail->records = malloc((tail->batch.count + 1) * sizeof *tail->records);
+	tail->records = profi_malloc((tail->batch.count + 1) * sizeof *tail->records);
 	if (tail->records && tail->batch.count)
 		memcpy(tail->records, buffer->records, tail->batch.count * sizeof *tail->records);
 	return tail->records != NULL;
@@ -51,7 +51,8 @@ static bool add_open(struct profi_tail *tail, uint64_t start, const struct profi
 
 	if (!start)
 		return true;
-	grown = realloc(tail->records, (tail->batch.count + 1 + PROFI_OBJECTS) * sizeof *grown);
+	grown = profi_realloc(tail->records,
+			      (tail->batch.count + 1 + PROFI_OBJECTS) * sizeof *grown);
 	if (!grown)
 		return false;
 	tail->records = grown;
@@ -116,7 +117,7 @@ static bool fill(struct profi_trace_snapshot *trace)
 			fcntl(profi_spool.file.fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	for (const struct profi_log *log = logs; log; log = log->next)
 		count++;
-	trace->tails = calloc(count + 1, sizeof *trace->tails);
+	trace->tails = profi_calloc(count + 1, sizeof *trace->tails);
 	if (!trace->tails || trace->spool.file.fd < 0)
 		return false;
 	trace->tail_count = count;
@@ -132,13 +133,13 @@ static bool fill(struct profi_trace_snapshot *trace)
 
 struct profi_trace_snapshot *profi_trace_snapshot(const struct profi_profile *profile)
 {
-	struct profi_trace_snapshot *trace = calloc(1, sizeof *trace);
+	struct profi_trace_snapshot *trace = profi_calloc(1, sizeof *trace);
 	bool is_whole;
 
 	if (!trace)
 		return NULL;
 	trace->profile = profile;
-	trace->room = malloc(PROFI_BUFFER_RECORDS * sizeof *trace->room);
+	trace->room = profi_malloc(PROFI_BUFFER_RECORDS * sizeof *trace->room);
 	profi_lock();
 	is_whole = trace->room && fill(trace);
 	profi_unlock();
@@ -155,9 +156,9 @@ void profi_trace_snapshot_free(struct profi_trace_snapshot *trace)
 	if (trace->spool.file.fd > 0)
 		close(trace->spool.file.fd);
 	for (size_t i = 0; i < trace->tail_count; i++)
-		free(trace->tails[i].records);
-	free(trace->tails);
-	free(trace->device.records);
-	free(trace->room);
-	free(trace);
+		profi_free(trace->tails[i].records);
+	profi_free(trace->tails);
+	profi_free(trace->device.records);
+	profi_free(trace->room);
+	profi_free(trace);
 }

@@ -2,10 +2,10 @@
 #include "services/trace/spool.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/heap.h"
 #include "core/process/outputs.h"
 #include "services/trace/exporter.h"
 #include "services/trace/packing.h"
@@ -38,7 +38,7 @@ static int create(void)
 	char *path = profi_outputs_expand(profi_trace.item, profi_trace.folder, true);
 	int error = path ? profi_file_open_nameless(&spool->file, path) : -ENOMEM;
 
-	free(path);
+	profi_free(path);
 	return error;
 }
 

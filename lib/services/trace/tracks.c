@@ -5,8 +5,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
+#include "base/heap.h"
+#include "base/sort.h"
 #include "profile/series.h"
 #include "services/trace/lanes.h"
 
@@ -155,7 +156,7 @@ static int by_end(const void *first, const void *second)
 static void keep_refund(struct device_reader *reader, const struct profi_record *refund)
 {
 	struct profi_record *grown =
-		realloc(reader->refunds, (reader->refund_count + 1) * sizeof *grown);
+		profi_realloc(reader->refunds, (reader->refund_count + 1) * sizeof *grown);
 
 	if (!grown) {
 		reader->part->sink.error = -ENOMEM;
@@ -205,7 +206,14 @@ static void add_command(struct device_reader *reader, const struct profi_record 
 static void read_device_records(struct device_reader *reader, struct profi_record *records,
 				uint64_t count)
 {
-	qsort(records, count, sizeof *records, by_end);
+	void *spare = profi_calloc(count / 2 + 1, sizeof *records);
+
+	if (!spare) {
+		reader->part->sink.error = -ENOMEM;
+		return;
+	}
+	profi_sort(records, count, sizeof *records, by_end, spare);
+	profi_free(spare);
 	while (count--) {
 		if (records[count].kind == PROFI_RECORD_REFUND)
 			keep_refund(reader, &records[count]);
@@ -216,7 +224,7 @@ static void read_device_records(struct device_reader *reader, struct profi_recor
 
 static void put_queues(struct profi_part *part, const struct profi_trace_snapshot *trace)
 {
-	struct device_reader *reader = calloc(1, sizeof *reader);
+	struct device_reader *reader = profi_calloc(1, sizeof *reader);
 	struct profi_tail tail = trace->device;
 
 	if (!reader) {
@@ -230,8 +238,8 @@ static void put_queues(struct profi_part *part, const struct profi_trace_snapsho
 	while (load_batch(part, trace, tail.batch.strand.last_batch, &tail));
 	for (int queue = 0; queue < PROFI_MAX_QUEUES; queue++)
 		profi_lanes_close(part, &reader->queues[queue]);
-	free(reader->refunds);
-	free(reader);
+	profi_free(reader->refunds);
+	profi_free(reader);
 }
 
 static const char *detail_of(const struct profi_profile *profile, const struct profi_track *track)
