@@ -79,6 +79,9 @@ include $(call include_order,$(shell find lib -name module.mk))
 all: $(ARCHIVES) $(LOADABLE)
 	@$(foreach module,$(LEFT_OUT),echo "Left out $(module): $($(module)_LEFT_OUT)";) true
 
+# To bind a call at its first use takes kilobytes of the stack that the program records on.
+$(CORE_SOURCES:%.c=$(BUILD)/%.o): LIB_FLAGS += -fno-plt
+
 $(BUILD)/lib/%.o: lib/%.c
 	@mkdir -p $(@D)
 	$(COMPILE)

@@ -12,8 +12,11 @@
 #include "base/heap.h"
 #include "base/system.h"
 
+#define NEW_FILE (O_RDWR | O_CREAT | O_EXCL)
+
 enum {
 	MOST_LINKS = 40,
+	MOST_WRITERS = 16,
 };
 
 enum method {
@@ -31,10 +34,15 @@ struct target {
 	int stream;
 	struct profi_descriptor file;
 	mode_t mode;
+	pid_t writer;
+	bool is_abandoned;    /* profi_file_abandon_all() may be reading it */
 	size_t folder_length; /* with the last slash; 0 for the working directory */
 	char path[PATH_MAX];
 	char scratch[PATH_MAX];
 };
+
+/* Those that may have a temporary file. */
+static struct target *being_written[MOST_WRITERS];
 
 static int set_path(struct target *target, size_t keep, const char *rest)
 {
@@ -129,8 +137,8 @@ static int write_and_close(struct target *target)
 	return error ? error : close_error;
 }
 
-/* Leaves its name in the scratch buffer. The name makes a clash rare, and O_EXCL harmless. */
-static int open_temporary(struct target *target, struct profi_descriptor *file, mode_t mode)
+/* Leaves it in the scratch buffer. The name makes a clash rare, and O_EXCL harmless. */
+static int name_temporary(struct target *target)
 {
 	uint32_t id[3];
 	int length;
@@ -138,14 +146,12 @@ static int open_temporary(struct target *target, struct profi_descriptor *file, 
 	profi_random_id(id);
 	length = snprintf(target->scratch, sizeof target->scratch, "%.*s.prof-%08x%08x%08x.tmp",
 			  (int)target->folder_length, target->path, id[0], id[1], id[2]);
-	if (length < 0 || (size_t)length >= sizeof target->scratch)
-		return -ENAMETOOLONG;
-	return profi_descriptor_open(file, target->scratch, O_RDWR | O_CREAT | O_EXCL, mode);
+	return length < 0 || (size_t)length >= sizeof target->scratch ? -ENAMETOOLONG : 0;
 }
 
 static int write_and_rename(struct target *target)
 {
-	int error = open_temporary(target, &target->file, 0666);
+	int error = profi_descriptor_open(&target->file, target->scratch, NEW_FILE, 0666);
 
 	if (error)
 		return error;
@@ -160,6 +166,38 @@ static int write_and_rename(struct target *target)
 	return error;
 }
 
+static bool swap(size_t place, struct target *expected, struct target *next)
+{
+	return __atomic_compare_exchange_n(&being_written[place], &expected, next, false,
+					   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
+static int write_listed(struct target *target)
+{
+	int error = name_temporary(target);
+	size_t place = 0;
+
+	if (error)
+		return error;
+	target->writer = getpid();
+	while (place < MOST_WRITERS && !swap(place, NULL, target))
+		place++;
+	error = write_and_rename(target);
+	target->is_abandoned = place < MOST_WRITERS && !swap(place, target, NULL);
+	return error;
+}
+
+void profi_file_abandon_all(void)
+{
+	for (size_t place = 0; place < MOST_WRITERS; place++) {
+		const struct target *target =
+			__atomic_exchange_n(&being_written[place], NULL, __ATOMIC_ACQ_REL);
+
+		if (target && target->writer == getpid())
+			unlink(target->scratch);
+	}
+}
+
 static int write_target(struct target *target)
 {
 	int error;
@@ -167,7 +205,7 @@ static int write_target(struct target *target)
 	if (target->method == STREAM)
 		return target->fill(target->stream, target->arg);
 	if (target->method != DIRECT)
-		return write_and_rename(target);
+		return write_listed(target);
 	error = profi_descriptor_open(&target->file, target->path, O_WRONLY, 0);
 	return error ? error : write_and_close(target);
 }
@@ -185,7 +223,8 @@ int profi_file_write(const char *path, profi_file_filler fill, const void *arg)
 	error = find_target(target, path);
 	if (!error && fill)
 		error = write_target(target);
-	profi_free(target);
+	if (!target->is_abandoned)
+		profi_free(target);
 	return error;
 }
 
@@ -200,7 +239,9 @@ int profi_file_open_nameless(struct profi_descriptor *file, const char *path)
 	int error = target ? set_path(target, 0, path) : -ENOMEM;
 
 	if (!error)
-		error = open_temporary(target, file, 0600);
+		error = name_temporary(target);
+	if (!error)
+		error = profi_descriptor_open(file, target->scratch, NEW_FILE, 0600);
 	if (!error)
 		unlink(target->scratch);
 	profi_free(target);

@@ -17,6 +17,9 @@ int profi_file_write(const char *path, profi_file_filler fill, const void *arg);
 /* What profi_file_write() would fail with, as far as that is known without creating a file. */
 int profi_file_check(const char *path);
 
+/* As the process ends: removes the temporary files of writes that will not be finished. */
+void profi_file_abandon_all(void);
+
 /* A file for reading and writing, in the path's folder, which is gone once it is closed. */
 int profi_file_open_nameless(struct profi_descriptor *file, const char *path);
 

@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+#include "base/sanitizers.h"
+
 /* The calls of <fenv.h> are in libm, which a plain -lprof does not link. */
 #if defined(__x86_64__)
 
@@ -56,11 +58,13 @@ struct profi_guard profi_guard_enter(void)
 	/* glibc and musl both answer with a built-in object, so there is nothing to free. */
 	guard.locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 	hold_floats(&guard);
+	profi_trust_bytes();
 	return guard;
 }
 
 void profi_guard_leave(const struct profi_guard *guard)
 {
+	profi_check_bytes();
 	restore_floats(guard);
 	uselocale(guard->locale);
 	pthread_setcancelstate(guard->cancel_state, NULL);

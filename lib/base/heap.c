@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 
 #include "base/numbers.h"
+#include "base/pages.h"
 
 enum {
 	GRAIN = 16,
@@ -73,8 +74,8 @@ static void *map(struct profi_heap *heap, size_t size)
 		at++;
 	if (at == MAPPINGS)
 		return NULL;
-	start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	if (start == MAP_FAILED)
+	start = profi_map(size);
+	if (!start)
 		return NULL;
 	if (at == heap->mapping_count)
 		PROF_IMPL_STORE(heap->mapping_count, at + 1);

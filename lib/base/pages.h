@@ -8,6 +8,18 @@
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "base/sanitizers.h"
+
+/* Zeroed memory that is not malloc's, or NULL. */
+static inline void *profi_map(size_t size)
+{
+	void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (start == MAP_FAILED)
+		return NULL;
+	profi_excuse_races(start, size);
+	return start;
+}
 
 /*
  * Asks for huge pages under a block of 4 MiB or more, which only tens of thousands of names need.

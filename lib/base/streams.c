@@ -5,40 +5,88 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "base/hash.h"
+#include "base/stack.h"
 #include "base/write.h"
 
-static struct stat originals[STDERR_FILENO + 1];
-static bool was_open[STDERR_FILENO + 1];
+#define NULL_DEVICE makedev(1, 3)
+
+/* Identities of files, or 0. One word each, since any thread may reopen a stream. */
+static uint64_t originals[STDERR_FILENO + 1], reopened[STDERR_FILENO + 1];
+
+/* The child of a vfork shares these variables, but not the descriptors. */
+static pid_t owner;
+
+static uint64_t identity_of(const struct stat *file)
+{
+	return profi_hash_mix(profi_hash_mix(0, file->st_dev), file->st_ino) | 1;
+}
 
 void profi_streams_note(void)
 {
+	struct stat file;
+
+	owner = getpid();
 	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
-		was_open[fd] = fstat(fd, &originals[fd]) == 0;
+		originals[fd] = fstat(fd, &file) == 0 ? identity_of(&file) : 0;
+}
+
+void profi_streams_after_fork(void)
+{
+	owner = getpid();
+}
+
+void profi_stream_reopened(int fd)
+{
+	PROFI_KEEP_ERRNO();
+	struct stat file;
+	bool is_log;
+
+	if ((fd != STDOUT_FILENO && fd != STDERR_FILENO) || owner != getpid())
+		return;
+	is_log = fstat(fd, &file) == 0 && !(S_ISCHR(file.st_mode) && file.st_rdev == NULL_DEVICE);
+	__atomic_store_n(&reopened[fd], is_log ? identity_of(&file) : 0, __ATOMIC_RELAXED);
 }
 
 bool profi_stream_is_original(int fd)
 {
-	struct stat status;
+	struct stat file;
 
-	return was_open[fd] && fstat(fd, &status) == 0 && status.st_dev == originals[fd].st_dev &&
-	       status.st_ino == originals[fd].st_ino;
+	return fstat(fd, &file) == 0 &&
+	       (identity_of(&file) == originals[fd] ||
+		identity_of(&file) == __atomic_load_n(&reopened[fd], __ATOMIC_RELAXED));
+}
+
+struct warning {
+	const char *format;
+	va_list arguments;
+};
+
+static void write_warning(void *arg)
+{
+	struct warning *warning = arg;
+	char line[1024] = "prof: ";
+	size_t length = strlen(line);
+
+	/* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller has started it */
+	(void)vsnprintf(line + length, sizeof line - length - 1, warning->format,
+			warning->arguments);
+	length = strlen(line);
+	line[length++] = '\n';
+	if (profi_stream_is_original(STDERR_FILENO))
+		profi_write_all(STDERR_FILENO, line, length);
 }
 
 void profi_warn(const char *format, ...)
 {
 	PROFI_GUARDED();
-	char line[1024] = "prof: ";
-	size_t length = strlen(line);
-	va_list arguments;
+	struct warning warning = {.format = format};
 
-	va_start(arguments, format);
-	(void)vsnprintf(line + length, sizeof line - length - 1, format, arguments);
-	va_end(arguments);
-	length = strlen(line);
-	line[length++] = '\n';
-	if (profi_stream_is_original(STDERR_FILENO))
-		profi_write_all(STDERR_FILENO, line, length);
+	va_start(warning.arguments, format);
+	profi_on_spare_stack(write_warning, &warning);
+	va_end(warning.arguments);
 }

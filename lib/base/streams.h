@@ -7,6 +7,12 @@
 
 /* Notes which files descriptors 1 and 2 are, as the library is loaded. */
 void profi_streams_note(void);
+void profi_streams_after_fork(void);
+
+/* The program has put another file on this descriptor, on purpose. For any descriptor. */
+void profi_stream_reopened(int fd);
+
+/* Whether the descriptor is the file that it was at first, or was last reopened as. */
 bool profi_stream_is_original(int fd);
 
 /* One line on stderr, after "prof: ". Text from the program goes through profi_printable(). */

@@ -13,7 +13,7 @@ enum {
 };
 
 static _Atomic int64_t now_ns = 1000 * NS_PER_S;
-static int64_t reading_ns;
+static int64_t reading_ns, asleep_ns, asleep_ticks;
 
 void charge_readings(int64_t ns)
 {
@@ -33,7 +33,13 @@ void spend(int64_t ns)
 
 uint64_t fake_ticks(void)
 {
-	return (uint64_t)now() * TICKS_PER_NS;
+	return (uint64_t)(now() * TICKS_PER_NS + asleep_ticks);
+}
+
+void suspend(int64_t ns, int64_t counted_ns)
+{
+	asleep_ns += ns;
+	asleep_ticks += counted_ns * TICKS_PER_NS;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names */
@@ -42,9 +48,9 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *result);
 
 int __wrap_clock_gettime(clockid_t clock, struct timespec *result)
 {
-	int64_t ns = now();
+	int64_t ns = now() + (clock == CLOCK_BOOTTIME ? asleep_ns : 0);
 
-	if (clock != CLOCK_MONOTONIC)
+	if (clock != CLOCK_MONOTONIC && clock != CLOCK_BOOTTIME)
 		return __real_clock_gettime(clock, result);
 	*result = (struct timespec){.tv_sec = ns / NS_PER_S, .tv_nsec = ns % NS_PER_S};
 	return 0;

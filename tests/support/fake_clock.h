@@ -17,6 +17,9 @@ void spend(int64_t ns);
 /* From now on, each reading takes this long. */
 void charge_readings(int64_t ns);
 
+/* The machine sleeps for the first time, in which the counter moves by the second. */
+void suspend(int64_t ns, int64_t counted_ns);
+
 uint64_t fake_ticks(void);
 
 /* Exact, but for the last nanosecond of the conversion from ticks. */

@@ -152,6 +152,28 @@ ElfW(Addr) profi_exported_function(const struct dl_phdr_info *object, const char
 	return 0;
 }
 
+struct function_search {
+	const char *name;
+	ElfW(Addr) address;
+};
+
+static int find_function(struct dl_phdr_info *object, size_t size, void *arg)
+{
+	struct function_search *search = arg;
+
+	(void)size;
+	search->address = profi_exported_function(object, search->name);
+	return search->address != 0;
+}
+
+ElfW(Addr) profi_first_function(const char *name)
+{
+	struct function_search search = {name, 0};
+
+	dl_iterate_phdr(find_function, &search);
+	return search.address;
+}
+
 bool profi_object_needs(const struct dl_phdr_info *object, const char *file)
 {
 	const char *names = dynamic_table(object, DT_STRTAB);

@@ -26,6 +26,9 @@ bool profi_import_set(const struct dl_phdr_info *object, ElfW(Addr) * slot, ElfW
 /* The object's own definition, of any version, or 0. */
 ElfW(Addr) profi_exported_function(const struct dl_phdr_info *object, const char *name);
 
+/* That of the first object to have one. Unlike dlsym, it never calls malloc. */
+ElfW(Addr) profi_first_function(const char *name);
+
 /* Whether it was linked with the library of this file name. */
 bool profi_object_needs(const struct dl_phdr_info *object, const char *file);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/guard.h"
+#include "base/sanitizers.h"
 #include "core/process/life.h"
 #include "core/record/device.h"
 #include "core/snapshot/query.h"
@@ -29,6 +30,7 @@ static int get_info(enum profi_subject subject, prof_stage_t stage, prof_event_t
 		memset(info, 0, size);
 	else
 		profi_row_to_info(&answer, info, size);
+	profi_mark_written(info, size);
 	profi_row_free(&answer);
 	return error;
 }
@@ -60,6 +62,7 @@ int profi_get_flops(prof_event_t event, double *flops)
 		return -EINVAL;
 	error = get_info(PROFI_ASK_EVENT, PROF_STAGE_CURRENT, event, &info, sizeof info);
 	*flops = info.flops + info.device_flops;
+	profi_mark_written(flops, sizeof *flops);
 	return error;
 }
 
@@ -69,8 +72,10 @@ int profi_get_counter(prof_stage_t stage, prof_event_t event, const char *name, 
 	uint64_t count = 0;
 	int error;
 
-	if (value)
+	if (value) {
 		*value = 0;
+		profi_mark_written(value, sizeof *value);
+	}
 	if (!value || !name)
 		return -EINVAL;
 	error = profi_ensure_started();
@@ -107,6 +112,7 @@ int profi_walk_sized(prof_walk_fn visit, void *arg, size_t size)
 		if (row->kind != PROFI_ROW_EVENT || !row->values[PROFI_THREADS].count)
 			continue;
 		profi_row_to_info(row, info, size);
+		profi_mark_written(info, size);
 		/* The callback is the program's code, and runs in the program's own state. */
 		profi_guard_leave(&guard);
 		result = visit(profi_text(&profile, row->stage), profi_text(&profile, row->name),

@@ -5,6 +5,7 @@
 #include "base/guard.h"
 #include "base/heap.h"
 #include "core/process/answers.h"
+#include "core/process/detours.h"
 #include "core/process/ending.h"
 #include "core/process/handover.h"
 #include "core/process/life.h"

@@ -17,6 +17,7 @@
 #include "core/process/ending.h"
 #include "core/process/life.h"
 #include "core/process/releases.h"
+#include "core/process/signals.h"
 
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
@@ -117,7 +118,13 @@ const struct profi_calls *profi_elect(void)
 /* At load, and not at first use: by then descriptor 2 may be the program's data. */
 __attribute__((constructor(101))) static void on_load(void)
 {
-	profi_core();
+	PROFI_KEEP_ERRNO();
+
+	profi_core()->lay_detours();
+	if (profi_core() == &profi_own_calls) {
+		profi_signals_apply();
+		profi_ending_load();
+	}
 }
 
 #ifdef __GLIBC__

@@ -1,12 +1,30 @@
 /* SPDX-License-Identifier: MIT */
-/* The last report of a process, however it ends. */
+/*
+ * The last report of a process, however it ends. One thread writes it, once, on a stack and with
+ * memory of prof's own, since even exit may be called from a signal handler.
+ */
 #ifndef PROFI_ENDING_H
 #define PROFI_ENDING_H
 
-/* In the elected copy. The report is the job's if there has been a merge. */
+#include "core/process/last_report.h"
+
+/* In the elected copy: as it is loaded, and in the child of a fork. */
+void profi_ending_load(void);
+void profi_ending_after_fork(void);
+
+/* As a thread calls exit, and at the very end of it. */
+void profi_exit_begins(void);
 void profi_exit(void);
 
-/* For a module, before it passes on the named call, which ends the process. */
+/* For a module, before it passes on the named call, which ends the job. */
 void profi_abort_begins(const char *call);
+
+/* The rest is for the handler of a fatal signal. This is false once the report is written. */
+bool profi_has_last_report_due(void);
+bool profi_is_last_writer(void);
+bool profi_become_last_writer(void);
+
+/* For the last writer, which holds a guard and the lock. */
+void profi_end_suddenly(const struct profi_cause *cause);
 
 #endif

@@ -9,6 +9,7 @@
 
 #include "base/guard.h"
 #include "base/launcher.h"
+#include "base/stack.h"
 #include "base/streams.h"
 #include "base/system.h"
 #include "base/values.h"
@@ -110,15 +111,14 @@ static bool prepare(void)
 	return !is_inside;
 }
 
-int profi_ensure_started(void)
+static void start(void *is_inside)
 {
 	int error = 0;
 
-	if (PROFI_LOAD(profi_registry.started))
-		return profi_registry.enabled ? 0 : -ENOTSUP;
 	/* This call may come from inside the start, through the program's malloc. */
-	if (!prepare())
-		return -EAGAIN;
+	*(bool *)is_inside = !prepare();
+	if (*(bool *)is_inside)
+		return;
 	profi_lock();
 	if (!starting) {
 		starting = true;
@@ -131,6 +131,16 @@ int profi_ensure_started(void)
 	profi_unlock();
 	if (error)
 		profi_warn("cannot start: %s; nothing is recorded", strerror(-error));
+}
+
+int profi_ensure_started(void)
+{
+	bool is_inside = false;
+
+	if (!PROFI_LOAD(profi_registry.started))
+		profi_on_spare_stack(start, &is_inside);
+	if (is_inside)
+		return -EAGAIN;
 	return profi_registry.enabled ? 0 : -ENOTSUP;
 }
 
@@ -226,6 +236,7 @@ void profi_after_fork(void)
 
 	if (profi_lock_claim(profi_after_fork))
 		profi_registry.arena.left = profi_registry.wall_arena.left = 0;
+	profi_streams_after_fork();
 	profi_retired_abandon();
 	profi_lock();
 	PROFI_TELL(leave_parent, ());

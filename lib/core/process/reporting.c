@@ -9,10 +9,10 @@
 #include "base/guard.h"
 #include "base/hash.h"
 #include "base/streams.h"
+#include "core/process/children.h"
 #include "core/process/life.h"
 #include "core/process/outputs.h"
 #include "core/process/releases.h"
-#include "core/record/misuse.h"
 #include "core/snapshot/snapshot.h"
 #include "core/state/configure.h"
 #include "core/state/job.h"
@@ -30,8 +30,7 @@ static uint64_t text_hash(const char *text)
 	return text ? profi_hash_bytes(text, strlen(text)) : 0;
 }
 
-/* Of the figures and of where they go. A merged profile no longer changes. */
-static uint64_t digest_of(bool is_merged)
+uint64_t profi_report_digest(bool is_merged)
 {
 	uint64_t digest = is_merged ? 0 : profi_digest();
 
@@ -40,7 +39,7 @@ static uint64_t digest_of(bool is_merged)
 	return profi_hash_mix(digest, text_hash(profi_outputs_folder())) | 1;
 }
 
-static int take_snapshot(struct profi_profile *profile)
+int profi_report_snapshot(struct profi_profile *profile)
 {
 	int error = profi_snapshot(PROFI_SNAPSHOT_WHOLE, profile);
 
@@ -51,26 +50,35 @@ static int take_snapshot(struct profi_profile *profile)
 
 /* A child that only went on to do something else leaves no report, nor does a helper of prof run's
  * program, even if it has a problem to tell of. */
-static bool is_idle_child(const struct profi_profile *profile)
+bool profi_is_idle_child(const struct profi_profile *profile)
 {
 	if (profi_registry.is_under_run && !profi_registry.forked)
 		return profi_profile_is_idle(&(struct profi_profile){.rows = profile->rows});
 	return profi_registry.forked && profi_profile_is_idle(profile);
 }
 
-static int write_stream(const struct profi_profile *profile, int fd)
+void profi_flush_streams(unsigned targets)
 {
-	if (!profi_stream_is_original(fd))
-		return -EBADF;
-	/* The program's own output comes first, unless another thread is in the middle of it. */
-	if (fd == STDOUT_FILENO && ftrylockfile(stdout) == 0) {
-		(void)fflush(stdout);
-		funlockfile(stdout);
+	FILE *const streams[] = {targets & PROFI_TO_STDOUT ? stdout : NULL,
+				 targets & PROFI_TO_STDERR ? stderr : NULL};
+
+	for (int i = 0; i < 2; i++) {
+		if (streams[i] && profi_stream_is_original(STDOUT_FILENO + i) &&
+		    ftrylockfile(streams[i]) == 0) {
+			(void)fflush(streams[i]);
+			funlockfile(streams[i]);
+		}
 	}
-	return profi_report_to_fd(profile, profi_format_of(".txt"), fd);
 }
 
-static int write_streams(const struct profi_profile *profile, unsigned targets)
+static int write_stream(const struct profi_profile *profile, int fd)
+{
+	return profi_stream_is_original(fd)
+		       ? profi_report_to_fd(profile, profi_format_of(".txt"), fd)
+		       : -EBADF;
+}
+
+int profi_write_streams(const struct profi_profile *profile, unsigned targets)
 {
 	int out_error = targets & PROFI_TO_STDOUT ? write_stream(profile, STDOUT_FILENO) : 0;
 	int error = targets & PROFI_TO_STDERR ? write_stream(profile, STDERR_FILENO) : 0;
@@ -80,21 +88,21 @@ static int write_streams(const struct profi_profile *profile, unsigned targets)
 	return out_error ? out_error : error;
 }
 
-static int write_files(struct profi_profile *profile, uint64_t digest, bool is_merged)
+int profi_write_files(struct profi_profile *profile, uint64_t digest, bool is_merged)
 {
 	int error = profi_outputs_write_files(profile, NULL, is_merged);
 
 	PROF_IMPL_STORE(written_digest, error ? 0 : digest);
+	profi_children_note_report();
 	return error;
 }
 
 int profi_write_merged_files(struct profi_profile *profile)
 {
-	return write_files(profile, digest_of(true), true);
+	return profi_write_files(profile, profi_report_digest(true), true);
 }
 
-/* The targets, less the files if they hold all this already. Comes before the snapshot. */
-static unsigned targets_due(uint64_t digest)
+unsigned profi_targets_due(uint64_t digest)
 {
 	unsigned targets = profi_outputs_targets(NULL);
 
@@ -133,13 +141,13 @@ int profi_finalize(void)
 	}
 	profi_drain(true);
 	PROFI_TELL(before_report, ());
-	digest = digest_of(false);
-	if (!(targets_due(digest) & PROFI_TO_FILES))
+	digest = profi_report_digest(false);
+	if (!(profi_targets_due(digest) & PROFI_TO_FILES))
 		return 0;
-	error = take_snapshot(&profile);
+	error = profi_report_snapshot(&profile);
 	PROFI_TELL(conclude, (&profile, NULL));
-	if (!error && !is_idle_child(&profile))
-		error = write_files(&profile, digest, false);
+	if (!error && !profi_is_idle_child(&profile))
+		error = profi_write_files(&profile, digest, false);
 	profi_profile_free(&profile);
 	return error;
 }
@@ -155,7 +163,9 @@ int profi_write_report(struct profi_profile *profile, const char *outputs, bool 
 		return -EINVAL;
 	}
 	error = profi_outputs_write_files(profile, outputs, is_merged);
-	stream_error = write_streams(profile, profi_outputs_targets(outputs));
+	profi_flush_streams(profi_outputs_targets(outputs));
+	stream_error = profi_write_streams(profile, profi_outputs_targets(outputs));
+	profi_children_note_report();
 	return error ? error : stream_error;
 }
 
@@ -166,48 +176,9 @@ int profi_report(const char *outputs)
 	int error = profi_ensure_started();
 
 	if (!error)
-		error = take_snapshot(&profile);
+		error = profi_report_snapshot(&profile);
 	if (!error)
 		error = profi_write_report(&profile, outputs, false);
 	profi_profile_free(&profile);
 	return error;
-}
-
-/* What cannot go where it should goes to stderr. */
-static void write_last(struct profi_profile *profile, uint64_t digest, bool is_merged)
-{
-	unsigned targets = targets_due(digest);
-
-	if (targets & PROFI_TO_FILES && write_files(profile, digest, is_merged))
-		targets |= PROFI_TO_STDERR;
-	if (write_streams(profile, targets) && !(targets & PROFI_TO_STDERR))
-		write_streams(profile, PROFI_TO_STDERR);
-}
-
-void profi_write_merged_at_exit(struct profi_profile *merged)
-{
-	PROFI_TELL(finish, ());
-	if (merged)
-		write_last(merged, digest_of(true), true);
-}
-
-void profi_write_at_exit(void)
-{
-	struct profi_profile profile = {0};
-	uint64_t digest;
-	bool is_due;
-
-	profi_drain(true);
-	PROFI_TELL(before_report, ());
-	profi_lock();
-	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
-		profi_report_left_open(log, "the program", false);
-	profi_unlock();
-	PROFI_TELL(finish, ());
-	digest = digest_of(false);
-	is_due = targets_due(digest) && take_snapshot(&profile) == 0 && !is_idle_child(&profile);
-	PROFI_TELL(conclude, (&profile, NULL));
-	if (is_due)
-		write_last(&profile, digest, false);
-	profi_profile_free(&profile);
 }

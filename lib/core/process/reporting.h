@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* When reports are written: on request, at the outermost prof_finalize, and at exit. */
+/* Writing reports: on request, and at the outermost prof_finalize. */
 #ifndef PROFI_REPORTING_H
 #define PROFI_REPORTING_H
 
@@ -13,8 +13,19 @@ int profi_report(const char *outputs);
 int profi_write_merged_files(struct profi_profile *profile);
 int profi_write_report(struct profi_profile *profile, const char *outputs, bool is_merged);
 
-/* After a merge only rank 0 has a profile, and the others give NULL. */
-void profi_write_merged_at_exit(struct profi_profile *merged);
-void profi_write_at_exit(void);
+/* The steps, for the last report. This is of the figures and of where they go. */
+uint64_t profi_report_digest(bool is_merged);
+
+/* The setting's PROFI_TO_* bits, less the files if they hold all this. Before the snapshot. */
+unsigned profi_targets_due(uint64_t digest);
+
+/* It warns of a failure. */
+int profi_report_snapshot(struct profi_profile *profile);
+bool profi_is_idle_child(const struct profi_profile *profile);
+int profi_write_files(struct profi_profile *profile, uint64_t digest, bool is_merged);
+
+/* The program's own output comes first, unless another thread is in the middle of it. */
+void profi_flush_streams(unsigned targets);
+int profi_write_streams(const struct profi_profile *profile, unsigned targets);
 
 #endif

@@ -18,12 +18,17 @@ static int collect_observers(struct profi_profile *profile)
 
 int profi_snapshot(enum profi_snapshot_kind kind, struct profi_profile *profile)
 {
-	struct profi_view view;
-	int error = 0;
-
 	profi_drain(false);
 	if (kind == PROFI_SNAPSHOT_WHOLE)
 		PROFI_TELL(before_report, ());
+	return profi_snapshot_as_is(kind, profile);
+}
+
+int profi_snapshot_as_is(enum profi_snapshot_kind kind, struct profi_profile *profile)
+{
+	struct profi_view view;
+	int error = 0;
+
 	profi_lock();
 	view = profi_view_now();
 	if (profi_profile_merge(profile, profi_retired(kind == PROFI_SNAPSHOT_UNSTAGED)) ||

@@ -54,7 +54,7 @@ static int store(struct profi_setting *setting, const char *label, const char *v
 	if (!text)
 		return refuse(label, value, "is too large to keep", -ENOMEM);
 	PROF_IMPL_STORE(setting->value, text);
-	setting->source = source;
+	PROF_IMPL_STORE(setting->source, source);
 	if (profi_registry.enabled && setting->changed)
 		setting->changed();
 	return 0;

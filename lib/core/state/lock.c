@@ -2,6 +2,7 @@
 #include "core/state/lock.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@ static uintptr_t holder;
 static unsigned hold_depth;
 static pid_t lock_pid; /* the process whose threads the holder is among */
 static void (*recover)(void);
+static int deferred_signal;
 
 void profi_lock(void)
 {
@@ -54,7 +56,34 @@ void profi_unlock(void)
 	if (--hold_depth == 0) {
 		PROF_IMPL_STORE(holder, 0);
 		pthread_mutex_unlock(&mutex);
+		if (PROFI_LOAD(deferred_signal))
+			(void)raise(PROFI_LOAD(deferred_signal));
 	}
+}
+
+bool profi_lock_is_held_here(void)
+{
+	return PROFI_LOAD(holder) == (uintptr_t)pthread_self();
+}
+
+void profi_lock_defer_signal(int number)
+{
+	PROF_IMPL_STORE(deferred_signal, number);
+}
+
+/* A mutex without a holder belongs to a thread that has stopped as it took it or let it go. */
+void profi_lock_seize(long milliseconds)
+{
+	const long holderless_ms = 10;
+
+	for (long waited = 0, holderless = 0; waited < milliseconds && holderless < holderless_ms;
+	     waited++) {
+		if (profi_lock_within(1))
+			return;
+		holderless = PROFI_LOAD(holder) ? 0 : holderless + 1;
+	}
+	PROF_IMPL_STORE(holder, (uintptr_t)pthread_self());
+	hold_depth += 2;
 }
 
 bool profi_lock_claim(void (*after_fork)(void))
@@ -71,6 +100,7 @@ bool profi_lock_claim(void (*after_fork)(void))
 		holder = hold_depth = 0;
 	}
 	recover = after_fork;
+	deferred_signal = 0;
 	PROF_IMPL_STORE(lock_pid, getpid());
 	return was_taken;
 }

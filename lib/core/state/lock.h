@@ -17,6 +17,14 @@ void profi_unlock(void);
 /* For a caller that may hold what the holder waits for. False if the time ran out. */
 bool profi_lock_within(long milliseconds);
 
+bool profi_lock_is_held_here(void);
+
+/* The next two are for a process that a signal ends. Whoever lets go of the lock gets this one. */
+void profi_lock_defer_signal(int number);
+
+/* Takes it for good. After that time its holder is taken to be stuck, and is passed over. */
+void profi_lock_seize(long milliseconds);
+
 /*
  * Makes the lock this process's. True if a thread that a fork has left behind was holding it. A
  * child that finds it taken before its fork handler has run calls that handler, which is given

@@ -8,6 +8,7 @@
 
 #include "base/escape.h"
 #include "base/guard.h"
+#include "base/stack.h"
 #include "base/streams.h"
 #include "base/values.h"
 #include "core/state/job.h"
@@ -38,17 +39,6 @@ static bool is_among(const char *kind, size_t first_misuses)
 	while (first_misuses && strcmp(kind, misuses[first_misuses - 1]) != 0)
 		first_misuses--;
 	return first_misuses != 0;
-}
-
-/* Right even before the environment has been read, for a misuse that comes before the start. */
-static bool is_strict(void)
-{
-	const char *value = PROFI_LOAD(profi_registry.started)
-				    ? NULL
-				    : secure_getenv(profi_strict_setting.variable);
-
-	return value && *value ? profi_truth_of(value) == 1
-			       : profi_setting_is_on(&profi_strict_setting);
 }
 
 /* The key is copied, since its module may be unloaded. It takes no memory that could run out. */
@@ -139,44 +129,69 @@ static void warn_within_limit(unsigned number, const char *kind, const char *nam
 		profi_warn("further problems are listed only in the report");
 }
 
+struct occurrence {
+	const char *kind, *name, *file, *format;
+	int line;
+	va_list arguments;
+	bool aborts;
+};
+
+/* The first of its kind and name, or one that aborts. */
+static void describe(void *arg)
+{
+	struct occurrence *it = arg;
+	struct profi_problem_record *record;
+	char message[MESSAGE_SIZE];
+	unsigned warning = 0;
+
+	/* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller has started it */
+	(void)vsnprintf(message, sizeof message, it->format, it->arguments);
+	append_place(message, it->file, it->line);
+	profi_lock();
+	record = find(it->kind, it->name);
+	if (record)
+		record->count++;
+	else if (add_record(number_of(it->kind), it->name, message) ||
+		 profi_registry.nameless_problems[number_of(it->kind)]++ == 0)
+		warning = ++problems.warnings;
+	if (!record && is_among(it->kind, MARKING_MISUSES))
+		flag_event(it->name);
+	profi_registry.edits++;
+	profi_unlock();
+
+	/* Outside the lock: stderr may block. */
+	if (it->aborts)
+		warn(it->kind, it->name, message);
+	else if (warning && !profi_job_is_quiet())
+		warn_within_limit(warning, it->kind, it->name, message);
+}
+
 void profi_problem(const char *kind, const char *name, const char *file, int line,
 		   const char *format, ...)
 {
 	PROFI_GUARDED();
-	bool aborts = is_among(kind, sizeof misuses / sizeof *misuses) && is_strict();
+	struct occurrence it = {kind, name, file, format, .line = line};
 	struct profi_problem_record *record;
-	char message[MESSAGE_SIZE];
-	unsigned warning = 0;
-	va_list arguments;
 
+	it.aborts = is_among(kind, sizeof misuses / sizeof *misuses) &&
+		    profi_setting_will_be_on(&profi_strict_setting);
 	profi_lock();
-	aborts = aborts && !problems.has_dropped_calls;
+	it.aborts = it.aborts && !problems.has_dropped_calls;
 	if (strcmp(kind, PROFI_OUT_OF_MEMORY) == 0 || strcmp(kind, PROFI_NAME_LIMIT) == 0)
 		problems.has_dropped_calls = true;
-	record = find(kind, name);
-	profi_registry.edits++;
-	if (!record || aborts) {
-		va_start(arguments, format);
-		(void)vsnprintf(message, sizeof message, format, arguments);
-		va_end(arguments);
-		append_place(message, file, line);
-	}
-	if (record)
+	record = it.aborts ? NULL : find(kind, name);
+	if (record) {
 		record->count++;
-	else if (add_record(number_of(kind), name, message) ||
-		 profi_registry.nameless_problems[number_of(kind)]++ == 0)
-		warning = ++problems.warnings;
-	if (!record && is_among(kind, MARKING_MISUSES))
-		flag_event(name);
-	profi_unlock();
-
-	/* Outside the lock: stderr may block. */
-	if (aborts) {
-		warn(kind, name, message);
-		abort();
+		profi_registry.edits++;
 	}
-	if (warning && !profi_job_is_quiet())
-		warn_within_limit(warning, kind, name, message);
+	profi_unlock();
+	if (record)
+		return;
+	va_start(it.arguments, format);
+	profi_on_spare_stack(describe, &it);
+	va_end(it.arguments);
+	if (it.aborts)
+		abort();
 }
 
 /* The number of the warning to give, or 0 if this rank has given it already. */

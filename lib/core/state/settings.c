@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/state/settings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/values.h"
 #include "core/state/feature.h"
+#include "core/state/registry.h"
 
 struct profi_setting *profi_setting_at(unsigned position)
 {
@@ -34,6 +36,16 @@ const char *profi_setting_text(const struct profi_setting *setting)
 bool profi_setting_is_on(const struct profi_setting *setting)
 {
 	return profi_truth_of(profi_setting_text(setting)) == 1;
+}
+
+bool profi_setting_will_be_on(const struct profi_setting *setting)
+{
+	bool is_settled = PROFI_LOAD(profi_registry.started) ||
+			  PROFI_LOAD(setting->source) != PROFI_FROM_PROGRAM;
+	const char *value = is_settled ? NULL : secure_getenv(setting->variable);
+	int truth = value ? profi_truth_of(value) : -1;
+
+	return truth < 0 ? profi_setting_is_on(setting) : truth;
 }
 
 double profi_setting_real(const struct profi_setting *setting)

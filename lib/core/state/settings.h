@@ -59,4 +59,7 @@ const char *profi_setting_text(const struct profi_setting *setting);
 bool profi_setting_is_on(const struct profi_setting *setting);
 double profi_setting_real(const struct profi_setting *setting);
 
+/* Right even before the environment has been read, which is at the start. */
+bool profi_setting_will_be_on(const struct profi_setting *setting);
+
 #endif

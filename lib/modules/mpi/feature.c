@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* The setting for merging, and telling of a job that the wrappers did not see. */
-#include <dlfcn.h>
-
+#include "core/state/feature.h"
+#include "base/elf/imports.h"
 #include "base/values.h"
 #include "core/process/merge.h"
 #include "core/process/releases.h"
-#include "core/state/feature.h"
 #include "core/state/lookup.h"
 #include "core/state/problems.h"
 #include "modules/mpi/job.h"
@@ -17,11 +16,9 @@ static struct profi_setting merge =
 /* The one question that may be put to MPI at any time, even after it has ended. */
 static bool mpi_ran(void)
 {
-	int (*initialized)(int *flag) = (int (*)(int *))dlsym(RTLD_DEFAULT, "PMPI_Initialized");
+	int (*initialized)(int *flag) = (int (*)(int *))profi_first_function("PMPI_Initialized");
 	int flag = 0;
 
-	if (!initialized)
-		dlerror();
 	return initialized && initialized(&flag) == 0 && flag;
 }
 

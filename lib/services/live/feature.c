@@ -21,6 +21,8 @@ enum {
 	CALIBRATION_TRIES = 100000,
 };
 
+#define LONG_RUN_NS UINT64_C(60000000000)
+
 static struct profi_setting setting =
 	PROFI_SETTING("live", "PROF_LIVE", "", profi_check_path,
 		      "a folder for a profile that is readable during the run, and after any death",
@@ -142,12 +144,17 @@ static void retire(const struct profi_profile *earlier, const struct profi_profi
 		show_retired();
 }
 
+/* The rate from the start would put a hang of hours out by seconds. */
 static void heartbeat(void)
 {
 	struct profi_live_root *root = PROFI_LOAD(profi_live.file.root);
+	const struct profi_clock *clock = &profi_registry.clock;
 
-	if (root)
-		PROF_IMPL_STORE(root->heard_ticks, profi_now());
+	if (!root)
+		return;
+	PROF_IMPL_STORE(root->heard_ticks, profi_now());
+	if (profi_monotonic_ns() - clock->origin_ns > LONG_RUN_NS)
+		PROF_IMPL_STORE(root->ns_per_tick, prof_impl_bits(profi_clock_measure(clock)));
 }
 
 static struct profi_live_journal *describe_process(void)
@@ -306,8 +313,8 @@ static void finish(void)
 		return;
 	profi_lock();
 	profi_clock_ns_per_tick(&profi_registry.clock);
-	show_registry();
 	heartbeat();
+	show_registry();
 	profi_live_set_flag(PROFI_LIVE_HAS_ENDED, true);
 	profi_unlock();
 }

@@ -2,7 +2,7 @@
 /*
  * When the sampler's thread runs. A process whose main thread calls pthread_exit ends with its last
  * thread, so the sampler runs only beside one that is sure to stop it: the thread that started
- * prof, or one that records.
+ * prof, or one that records. With a live file it runs even without a rate, as a sign of life.
  */
 #include <pthread.h>
 #include <string.h>
@@ -18,7 +18,6 @@
 #include "services/sampler/thread.h"
 
 #define PUBLIC_MARKS (PROF_THREAD_WORKER | PROF_THREAD_THROTTLED)
-#define LONGEST_PERIOD_NS 1e15
 
 static const char *check_rate(const char *value)
 {
@@ -114,20 +113,23 @@ static void start(void)
 {
 	const char *filter = profi_setting_text(&filter_setting);
 	double hz = profi_setting_real(&rate_setting);
+	const struct profi_sampling sampling = {
+		.period_ns = hz > 0 ? (uint64_t)(1e9 / hz) : 0,
+		.beats = *profi_setting_text(profi_setting_find("live")) != '\0',
+		.wanted = strstr(filter, "workers") ? PROF_THREAD_WORKER : 0,
+		.unwanted = strstr(filter, "unthrottled") ? PROF_THREAD_THROTTLED : 0};
 	pthread_key_t key;
 	int error;
 
-	if (hz <= 0)
+	if (!sampling.period_ns && !sampling.beats)
 		return;
-	error = profi_sampler_prepare(
-		(uint64_t)(hz > 1e9 / LONGEST_PERIOD_NS ? 1e9 / hz : LONGEST_PERIOD_NS),
-		strstr(filter, "workers") ? PROF_THREAD_WORKER : 0,
-		strstr(filter, "unthrottled") ? PROF_THREAD_THROTTLED : 0);
+	error = profi_sampler_prepare(&sampling);
 	if (error) {
 		refuse(error);
 		return;
 	}
-	profi_gauges_start();
+	if (sampling.period_ns)
+		profi_gauges_start();
 	PROF_IMPL_STORE(state, WAITING);
 	starter_is_alive = pthread_key_create(&key, starter_ends) == 0 &&
 			   pthread_setspecific(key, &state) == 0;

@@ -7,13 +7,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "base/pages.h"
 #include "base/resident.h"
 #include "base/system.h"
 #include "core/process/threads.h"
@@ -24,6 +24,7 @@
 
 enum {
 	NS_PER_S = 1000000000,
+	BEAT_NS = 250000000,
 	KERNEL_INTERVAL_NS = 5000000, /* memory and power are read no more often than this */
 	CLOSE_IN_OWN_TABLE = 2,       /* CLOSE_RANGE_UNSHARE, which older headers lack */
 };
@@ -31,6 +32,7 @@ enum {
 /* Mapped, so that a process without a sampler pays nothing, and unused tracks take no memory. */
 struct sampler {
 	uint64_t period_ns;
+	bool beats;
 	uint32_t wanted, unwanted;
 	pthread_t thread;
 	uint64_t started_ns;
@@ -103,7 +105,6 @@ static void take_sample(uint64_t now_ns)
 	profi_bins_add(&sampler->bins, sample, sampler->covered_ns - sampler->origin_ns,
 		       now_ns - sampler->origin_ns);
 	sampler->covered_ns = now_ns;
-	PROFI_TELL(heartbeat, ());
 }
 
 static uint64_t tick_before(uint64_t ns)
@@ -113,7 +114,7 @@ static uint64_t tick_before(uint64_t ns)
 
 static uint64_t tick_after(uint64_t ns)
 {
-	return tick_before(ns) + sampler->period_ns;
+	return sampler->period_ns ? tick_before(ns) + sampler->period_ns : UINT64_MAX;
 }
 
 /* It waits for a tick that is still to come, so others get the mutex even if it cannot keep up. */
@@ -127,7 +128,10 @@ static void sample_until_stopped(void)
 			take_sample(now_ns);
 			now_ns = profi_monotonic_ns();
 		}
-		due_ns = tick_after(now_ns);
+		if (sampler->beats)
+			PROFI_TELL(heartbeat, ());
+		due_ns = profi_min(tick_after(now_ns),
+				   sampler->beats ? now_ns + BEAT_NS : UINT64_MAX);
 		due = (struct timespec){(time_t)(due_ns / NS_PER_S), (long)(due_ns % NS_PER_S)};
 		pthread_cond_timedwait(&sampler->wake, &sampler->mutex, &due);
 	}
@@ -154,10 +158,11 @@ static void *run(void *unused)
 	profi_threads_exclude(profi_thread_id());
 	prctl(PR_SET_NAME, "prof-sampler");
 	sampler->statm_fd = -1;
-	if (leave_descriptors())
+	if (leave_descriptors() && sampler->period_ns)
 		sampler->statm_fd = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/statm",
 					    O_RDONLY | O_CLOEXEC);
-	ask_kernel(profi_monotonic_ns());
+	if (sampler->period_ns)
+		ask_kernel(profi_monotonic_ns());
 	pthread_mutex_lock(&sampler->mutex);
 	/* The ticks that passed while there was no thread had none to count. */
 	if (sampler->started_ns >= tick_after(sampler->covered_ns))
@@ -218,22 +223,22 @@ void profi_sampler_reset(void)
 	pthread_mutex_lock(&sampler->mutex);
 	sampler->origin_ns = profi_since(now_ns, elapsed_ns);
 	sampler->covered_ns = now_ns;
-	profi_bins_clear(&sampler->bins, sampler->period_ns);
+	if (sampler->period_ns)
+		profi_bins_clear(&sampler->bins, sampler->period_ns);
 	pthread_mutex_unlock(&sampler->mutex);
 }
 
-int profi_sampler_prepare(uint64_t period_ns, uint32_t wanted, uint32_t unwanted)
+int profi_sampler_prepare(const struct profi_sampling *sampling)
 {
-	void *memory = mmap(NULL, sizeof *sampler, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (memory == MAP_FAILED)
+	sampler = profi_map(sizeof *sampler);
+	if (!sampler)
 		return -errno;
-	sampler = memory;
-	sampler->period_ns = period_ns;
-	sampler->wanted = wanted | PROFI_MARK_ALIVE;
-	sampler->unwanted = unwanted;
-	profi_power_open(&sampler->power, PROFI_POWERCAP_FOLDER);
+	sampler->period_ns = sampling->period_ns;
+	sampler->beats = sampling->beats;
+	sampler->wanted = sampling->wanted | PROFI_MARK_ALIVE;
+	sampler->unwanted = sampling->unwanted;
+	if (sampler->period_ns)
+		profi_power_open(&sampler->power, PROFI_POWERCAP_FOLDER);
 	create_mutex();
 	profi_sampler_reset();
 	return 0;
@@ -243,6 +248,8 @@ int profi_sampler_collect(struct profi_profile *profile)
 {
 	int error;
 
+	if (!sampler->period_ns)
+		return 0;
 	pthread_mutex_lock(&sampler->mutex);
 	error = profi_bins_collect(&sampler->bins, profi_registry.run_id, profile);
 	pthread_mutex_unlock(&sampler->mutex);

@@ -12,8 +12,15 @@
 #define PROFI_MARK_ALIVE 0x40000000U
 #define PROFI_MARK_ENDED 0x80000000U
 
-/* Once. It will count the threads that have all the wanted marks, and none of the unwanted. */
-int profi_sampler_prepare(uint64_t period_ns, uint32_t wanted, uint32_t unwanted);
+struct profi_sampling {
+	uint64_t period_ns; /* 0 for no samples */
+	bool beats;         /* tells the observers a few times a second that the process lives */
+	uint32_t wanted,
+		unwanted; /* it counts threads with all the first marks, none of the second */
+};
+
+/* Once. */
+int profi_sampler_prepare(const struct profi_sampling *sampling);
 
 /* The series goes on from one start to the next. Starting returns 0 or a negative errno value. */
 int profi_sampler_start(void);

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: MIT */
+/* Hearing of the program's calls of a few functions of the C library, which work as before. */
+#ifndef PROFI_DETOURS_H
+#define PROFI_DETOURS_H
+
+/* Only from a constructor: at any other time an object may be listed but not yet relocated. */
+void profi_lay_detours(void);
+
+#endif

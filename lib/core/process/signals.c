@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The first thread to get the signal stops the others, as the default action would have, writes the
+ * last report, and lets the signal end the process. A timer repeats the signal, so that some thread
+ * comes back here whatever the writer is stuck in.
+ */
+#include "core/process/signals.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/guard.h"
+#include "base/stack.h"
+#include "base/system.h"
+#include "base/values.h"
+#include "core/process/ending.h"
+#include "core/process/life.h"
+#include "core/state/doom.h"
+#include "core/state/registry.h"
+
+enum {
+	REPEAT_NS = 100000000,
+	LOCK_PATIENCE_MS = 400,
+};
+
+struct profi_setting profi_signals_setting = PROFI_SETTING(
+	"signals", "PROF_SIGNALS", "1", profi_check_boolean,
+	"0 writes no profile on SIGTERM, SIGINT and SIGXCPU", .changed = profi_signals_apply);
+
+static const struct caught {
+	int number;
+	struct profi_cause cause;
+} caught[] = {
+	{SIGTERM, {"was ended by SIGTERM", .reaches_all_ranks = true}},
+	{SIGINT, {"was ended by SIGINT", .reaches_all_ranks = true}},
+	{SIGXCPU, {"was ended by SIGXCPU", .reaches_all_ranks = false}},
+};
+
+static bool is_wanted;
+
+static const struct caught *find_caught(int number)
+{
+	for (size_t i = 0; i < sizeof caught / sizeof *caught; i++)
+		if (caught[i].number == number)
+			return &caught[i];
+	return NULL;
+}
+
+/* The C library's call may allocate, and used to be in librt. */
+static void repeat_signal(int number)
+{
+	struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = number};
+	const long interval_and_first[] = {0, REPEAT_NS, 0, REPEAT_NS};
+	int timer = 0;
+
+	if (syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0)
+		syscall(SYS_timer_settime, timer, 0, interval_and_first, NULL);
+}
+
+/* What getdents64 gives, which is used since opendir calls malloc. */
+struct folder_entry {
+	uint64_t inode, offset;
+	unsigned short length;
+	unsigned char type;
+	char name[];
+};
+
+static void signal_other_threads(int number)
+{
+	long fd = syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC), length;
+	_Alignas(struct folder_entry) char entries[4096];
+	const pid_t self = profi_thread_id();
+
+	while (fd >= 0 && (length = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0) {
+		for (const char *at = entries; at < entries + length;) {
+			const struct folder_entry *entry = (const struct folder_entry *)at;
+			long thread = strtol(entry->name, NULL, 10);
+
+			if (thread > 0 && thread != self)
+				syscall(SYS_tgkill, getpid(), thread, number);
+			at += entry->length;
+		}
+	}
+	if (fd >= 0)
+		syscall(SYS_close, fd);
+}
+
+static void write_and_die(void *arg)
+{
+	PROFI_GUARDED();
+	const struct caught *signal = arg;
+
+	profi_unblock_signal(signal->number);
+	signal_other_threads(signal->number);
+	profi_lock_seize(LOCK_PATIENCE_MS);
+	profi_end_suddenly(&signal->cause);
+	profi_die();
+}
+
+/* A handler that has replaced this one may call it, where without prof it would have found none. */
+static bool is_current_handler(int number)
+{
+	struct sigaction action;
+
+	return profi_true_sigaction(number, NULL, &action) == 0 &&
+	       profi_is_own_handler(action.sa_handler);
+}
+
+static void on_signal(int number)
+{
+	PROFI_KEEP_ERRNO();
+
+	/* The first process of a container does not get a signal that has no handler. */
+	if (!is_current_handler(number) || getpid() == 1)
+		return;
+	if (!profi_has_last_report_due())
+		profi_die_by(number);
+	if (profi_doom(number))
+		repeat_signal(number);
+	if (!profi_has_last_report_due())
+		profi_die();
+	if (profi_is_last_writer())
+		return;
+	/* What the lock guards may be half changed, so its holder goes on until it lets go. */
+	if (profi_lock_is_held_here() && profi_doomed_ms() < LOCK_PATIENCE_MS / 2) {
+		profi_lock_defer_signal(number);
+		return;
+	}
+	if (profi_become_last_writer())
+		profi_on_spare_stack(write_and_die, (void *)find_caught(number));
+	profi_await_death();
+}
+
+bool profi_is_own_handler(sighandler_t handler)
+{
+	return handler == on_signal;
+}
+
+/* If another thread sets an action between the first two calls, the third puts that back. */
+static void replace(int number, sighandler_t expected, sighandler_t handler)
+{
+	struct sigaction old, action = {.sa_handler = handler, .sa_flags = SA_RESTART | SA_ONSTACK};
+
+	sigfillset(&action.sa_mask);
+	if (profi_true_sigaction(number, NULL, &old) == 0 && old.sa_handler == expected &&
+	    profi_true_sigaction(number, &action, &old) == 0 && old.sa_handler != expected)
+		profi_true_sigaction(number, &old, NULL);
+}
+
+void profi_signal_changed(int number)
+{
+	PROFI_KEEP_ERRNO();
+
+	if (find_caught(number) && PROFI_LOAD(is_wanted))
+		replace(number, SIG_DFL, on_signal);
+}
+
+void profi_signals_apply(void)
+{
+	bool wants = profi_setting_will_be_on(&profi_signals_setting) &&
+		     profi_setting_will_be_on(&profi_enable_setting) && getpid() != 1;
+
+	PROF_IMPL_STORE(is_wanted, wants);
+	for (size_t i = 0; i < sizeof caught / sizeof *caught; i++)
+		replace(caught[i].number, wants ? SIG_DFL : on_signal, wants ? on_signal : SIG_DFL);
+}

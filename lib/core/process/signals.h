@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* prof's handler stands in for the default action of the signals that end a job, and no other. */
+#ifndef PROFI_SIGNALS_H
+#define PROFI_SIGNALS_H
+
+#include <signal.h>
+
+#include "core/state/settings.h"
+
+extern struct profi_setting profi_signals_setting PROF_IMPL_HIDDEN;
+
+/*
+ * Puts the handler in place or takes it away, as the setting says. It is first called at load,
+ * since a runtime that installs its own later passes the signal on to the one that it found.
+ */
+void profi_signals_apply(void);
+
+/* The program has set this signal's action, perhaps to the default. For any signal. */
+void profi_signal_changed(int number);
+
+bool profi_is_own_handler(sighandler_t handler);
+
+#endif
