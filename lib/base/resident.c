@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/stack.h"
 #include "base/system.h"
 
 /* 0 if the line is missing or cut short. */
@@ -20,8 +21,9 @@ static uint64_t bytes_after(const char *status, const char *label)
 }
 
 /* Not getrusage, whose peak may be that of the program which this one replaced. */
-bool profi_memory_read(struct profi_memory *memory)
+static void read_status(void *arg)
 {
+	struct profi_memory *memory = arg;
 	char status[4096];
 
 	/* The process's own file has no figures once the main thread has ended. */
@@ -31,5 +33,10 @@ bool profi_memory_read(struct profi_memory *memory)
 	memory->peak_bytes = bytes_after(status, "\nVmHWM:");
 	if (memory->peak_bytes < memory->resident_bytes)
 		memory->peak_bytes = memory->resident_bytes;
+}
+
+bool profi_memory_read(struct profi_memory *memory)
+{
+	profi_on_spare_stack(read_status, memory);
 	return memory->resident_bytes != 0;
 }

@@ -7,6 +7,7 @@
 
 #include "base/guard.h"
 #include "base/streams.h"
+#include "core/process/outputs.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"
 
@@ -84,7 +85,7 @@ static void finish(void)
 {
 	uint64_t count = count_silent();
 
-	if (count && profi_job.phase != PROFI_JOB_MERGED)
+	if (count && profi_job.phase != PROFI_JOB_MERGED && profi_outputs_targets(NULL))
 		profi_warn(PROFI_UNCOUNTED " \"fork\": %" PRIu64 " " WHY, count);
 }
 

@@ -121,20 +121,25 @@ __attribute__((constructor(101))) static void on_load(void)
 	PROFI_KEEP_ERRNO();
 
 	profi_core()->lay_detours();
-	if (profi_core() == &profi_own_calls) {
+	if (profi_core() == &profi_own_calls)
 		profi_signals_apply();
-		profi_ending_load();
-	}
 }
 
 #ifdef __GLIBC__
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 int __cxa_atexit(void (*handler)(void *), void *arg, void *object);
 
-static void after_destructors(void *unused)
+static void join_exit(void *unused)
 {
 	(void)unused;
 	profi_exit();
+}
+
+/* A thread that returns from main meanwhile passes no detour, but finds a handler to wait in. */
+static void after_destructors(void *unused)
+{
+	__cxa_atexit(join_exit, NULL, NULL);
+	join_exit(unused);
 }
 #endif
 

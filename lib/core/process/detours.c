@@ -19,11 +19,11 @@
 #include "core/state/lock.h"
 
 /* signal is __sysv_signal under strict ISO C, and freopen is freopen64 with large files. */
-#define DETOURS(X)                                                                       \
-	X(sigaction)                                                                     \
-	X(signal)                                                                        \
-	X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(exit) X(dup2) X(dup3) X(freopen) \
-		X(freopen64)
+#define DETOURS(X)       \
+	X(sigaction)     \
+	X(signal)        \
+	X(__sysv_signal) \
+	X(sysv_signal) X(bsd_signal) X(exit) X(dup2) X(dup3) X(freopen) X(freopen64)
 
 #define NUMBER(name) TO_##name,
 enum {

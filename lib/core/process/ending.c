@@ -140,24 +140,6 @@ void profi_exit_begins(void)
 		profi_exit();
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-__attribute__((weak, visibility("default"))) int
-__cxa_thread_atexit_impl(void (*destructor)(void *), void *arg, void *in_object);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-static void main_exits(void *unused)
-{
-	(void)unused;
-	profi_exit_begins();
-}
-
-/* A return from main passes no import of exit, but glibc then runs that thread's destructors. */
-void profi_ending_load(void)
-{
-	if (__cxa_thread_atexit_impl && profi_thread_id() == getpid())
-		__cxa_thread_atexit_impl(main_exits, NULL, &first_to_exit);
-}
-
 void profi_ending_after_fork(void)
 {
 	first_to_exit = last_writer = 0;

@@ -8,8 +8,6 @@
 
 #include "core/process/last_report.h"
 
-/* In the elected copy: as it is loaded, and in the child of a fork. */
-void profi_ending_load(void);
 void profi_ending_after_fork(void);
 
 /* As a thread calls exit, and at the very end of it. */

@@ -108,6 +108,8 @@ static bool is_speaker(const struct profi_cause *cause)
 	const uint32_t *id = profi_registry.run_id;
 	char path[PATH_MAX];
 
+	if (!folder)
+		folder = secure_getenv("TMPDIR");
 	(void)snprintf(path, sizeof path, "%s/.prof-%08x%08x%08x.printed",
 		       folder ? folder : P_tmpdir, id[0], id[1], id[2]);
 	if (cause->reaches_all_ranks)

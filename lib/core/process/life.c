@@ -149,12 +149,30 @@ int profi_has_started(void)
 	return PROFI_LOAD(profi_registry.started);
 }
 
+struct attachment {
+	struct prof_impl_log **self;
+	int error;
+};
+
+static void attach(void *arg)
+{
+	struct attachment *attachment = arg;
+
+	attachment->error = profi_threads_attach(attachment->self);
+}
+
 int profi_attach(struct prof_impl_log **self)
 {
 	PROFI_GUARDED();
-	int error = profi_ensure_started();
+	struct attachment attachment = {self, profi_ensure_started()};
 
-	return error ? error : profi_threads_attach(self);
+	if (attachment.error)
+		return attachment.error;
+	if (profi_own_log())
+		attach(&attachment);
+	else
+		profi_on_spare_stack(attach, &attachment);
+	return attachment.error;
 }
 
 const char *profi_setting_named(const char *name)

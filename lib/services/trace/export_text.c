@@ -10,6 +10,7 @@
 
 #include "base/escape.h"
 #include "base/heap.h"
+#include "base/stack.h"
 #include "base/streams.h"
 #include "base/write.h"
 #include "core/process/outputs.h"
@@ -123,8 +124,15 @@ static int depth_of(const struct profi_log *log)
 	return depth;
 }
 
-static void write_step(const struct profi_log *log, const struct profi_step *step)
+struct entry {
+	const struct profi_log *log;
+	const struct profi_step *step;
+};
+
+static void write_entry(void *arg)
 {
+	const struct profi_log *log = ((const struct entry *)arg)->log;
+	const struct profi_step *step = ((const struct entry *)arg)->step;
 	static const char *const verbs[] = {[PROFI_STEP_BEGIN] = "begin",
 					    [PROFI_STEP_END] = "end",
 					    [PROFI_STEP_STAGE] = "stage"};
@@ -146,6 +154,11 @@ static void write_step(const struct profi_log *log, const struct profi_step *ste
 		       step->memory.peak_bytes);
 	append(&line, "\n");
 	write_line(&line);
+}
+
+static void write_step(const struct profi_log *log, const struct profi_step *step)
+{
+	profi_on_spare_stack(write_entry, &(struct entry){log, step});
 }
 
 const struct profi_exporter profi_text_exporter = {
