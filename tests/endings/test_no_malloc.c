@@ -41,23 +41,23 @@ __attribute__((weak)) void *malloc(size_t size)
 	return __libc_malloc(size);
 }
 
-__attribute__((weak)) void *calloc(size_t count, size_t size)
+__attribute__((weak)) void *calloc(size_t nmemb, size_t size)
 {
 	enter_malloc();
-	return __libc_calloc(count, size);
+	return __libc_calloc(nmemb, size);
 }
 
-__attribute__((weak)) void *realloc(void *block, size_t size)
+__attribute__((weak)) void *realloc(void *ptr, size_t size)
 {
 	enter_malloc();
-	return __libc_realloc(block, size);
+	return __libc_realloc(ptr, size);
 }
 
-__attribute__((weak)) void free(void *block)
+__attribute__((weak)) void free(void *ptr)
 {
-	if (block)
+	if (ptr)
 		enter_malloc();
-	__libc_free(block);
+	__libc_free(ptr);
 }
 #endif
 

@@ -38,7 +38,7 @@ static bool copy_buffer(struct profi_tail *tail, const struct profi_buffer *buff
 	else
 		tail->batch.strand.last_batch = 0;
 	tail->records = profi_malloc((tail->batch.count + 1) * sizeof *tail->records);
-	if (tail->records && tail->batch.count)
+	if (tail->records && buffer)
 		memcpy(tail->records, buffer->records, tail->batch.count * sizeof *tail->records);
 	return tail->records != NULL;
 }
