@@ -105,18 +105,40 @@ static void hold_signals(sigset_t *before)
 	pthread_sigmask(SIG_BLOCK, &held, before);
 }
 
+struct call {
+	void (*work)(void *arg);
+	void *arg;
+	uintptr_t caller_frame;
+	sigset_t mask;
+};
+
+/* If the caller is on the stack for signals, the kernel now takes that for free, and would use it.
+ */
+static void run(void *arg)
+{
+	const struct call *call = arg;
+	stack_t for_signals;
+	bool is_in_use = sigaltstack(NULL, &for_signals) == 0 &&
+			 call->caller_frame - (uintptr_t)for_signals.ss_sp < for_signals.ss_size &&
+			 sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0;
+
+	call->work(call->arg);
+	if (is_in_use)
+		sigaltstack(&for_signals, NULL);
+}
+
 void profi_on_spare_stack(void (*work)(void *arg), void *arg)
 {
 	PROFI_KEEP_ERRNO();
+	struct call call = {work, arg, .caller_frame = (uintptr_t)__builtin_frame_address(0)};
 	char *stack = take_stack();
-	sigset_t before;
 
 	if (!stack) {
 		work(arg);
 		return;
 	}
-	hold_signals(&before);
-	profi_call_on_stack(arg, work, stack + STACK_BYTES);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	hold_signals(&call.mask);
+	profi_call_on_stack(&call, run, stack + STACK_BYTES);
+	pthread_sigmask(SIG_SETMASK, &call.mask, NULL);
 	give_back(stack);
 }
