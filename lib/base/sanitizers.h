@@ -6,6 +6,7 @@
 #ifndef PROFI_SANITIZERS_H
 #define PROFI_SANITIZERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #if defined(__has_feature)
@@ -21,11 +22,18 @@
 __attribute__((weak)) void AnnotateBenignRaceSized(const char *file, int line,
 						   const volatile void *start, size_t size,
 						   const char *why);
+__attribute__((weak)) void __tsan_init(void);
 __attribute__((weak)) void __msan_unpoison(const volatile void *start, size_t size);
 __attribute__((weak)) void __msan_scoped_disable_interceptor_checks(void);
 __attribute__((weak)) void __msan_scoped_enable_interceptor_checks(void);
 #pragma GCC visibility pop
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* ThreadSanitizer runs a handler only when its thread next calls the C library, if ever. */
+static inline bool profi_are_handlers_delayed(void)
+{
+	return __tsan_init != NULL;
+}
 
 /* Threads pass this memory to each other by atomic operations. */
 static inline void profi_excuse_races(const void *start, size_t size)

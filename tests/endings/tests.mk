@@ -12,7 +12,7 @@ ifneq ($(findstring -fsanitize,$(CFLAGS)),)
 TESTS_LEFT_OUT += endings/test_mpi endings/test_hang endings/test_no_malloc
 endif
 
-# ThreadSanitizer holds a signal back until the thread calls the C library.
+# prof leaves the signals alone under ThreadSanitizer.
 ifneq ($(findstring -fsanitize=thread,$(CFLAGS)),)
 TESTS_LEFT_OUT += endings/test_signals
 endif

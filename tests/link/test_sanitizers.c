@@ -2,6 +2,8 @@
 /* A program that is built with a sanitizer, and linked with a prof that is not. */
 #include "outside.h"
 
+#include <signal.h>
+
 #define BUILD_PROGRAM                                                                      \
 	"%s -O1 -pthread -I'" SOURCE_DIR "/include' " PROGRAMS "sanitized.c -L'" BUILD_DIR \
 	"' -lprof"
@@ -20,6 +22,9 @@ static void assert_only_its_own_faults_are_found(const char *compiler, const cha
 		assert_lacks(assert_success(run)->err, "Sanitizer");
 		assert_int_equal(calls_in(load_profile("run.json"), "main", "kernel"), 8 * 300);
 	}
+	assert_status(run_shell("./a.out spin & while [ ! -e spinning ]; do sleep 0.05; done; "
+				"sleep 0.05; kill $!; wait $!"),
+		      128 + SIGTERM);
 	assert_contains(run_shell("./a.out fault")->err, finding);
 }
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/elf/imports.h"
+#include "base/elf/objects.h"
 #include "base/streams.h"
 #include "core/process/ending.h"
 #include "core/process/signals.h"
@@ -108,14 +109,15 @@ static const struct {
 	void (*detour)(void);
 } detours[] = {DETOURS(ROW)};
 
-static ElfW(Addr) detour_for(const struct dl_phdr_info *object, const char *name)
+/* A slot that leads anywhere else is another tool's doing, or the object's wish. */
+static void redirect(const struct dl_phdr_info *object, const char *name, ElfW(Addr) * slot,
+		     void *unused)
 {
-	(void)object;
+	(void)unused;
 	for (size_t i = 0; i < DETOUR_COUNT; i++)
-		if (name[0] == detours[i].name[0] && name[1] == detours[i].name[1] &&
-		    strcmp(name, detours[i].name) == 0)
-			return functions[i] ? (ElfW(Addr))detours[i].detour : 0;
-	return 0;
+		if (name[0] == detours[i].name[0] && strcmp(name, detours[i].name) == 0 &&
+		    functions[i] && (*slot == functions[i] || profi_segment_at(object, *slot)))
+			profi_import_set(object, slot, (ElfW(Addr))detours[i].detour);
 }
 
 /* Objects are added at the list's end, so while none is unloaded the first ones are done. */
@@ -132,7 +134,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *position
 	if (progress.unloads != object->dlpi_subs)
 		progress = (struct progress){object->dlpi_subs, 0};
 	if (++*(size_t *)position > progress.done) {
-		profi_imports_redirect(object, detour_for);
+		profi_imports_visit(object, redirect, NULL);
 		progress.done++;
 	}
 	return 0;

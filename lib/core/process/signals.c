@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "base/sanitizers.h"
 #include "base/stack.h"
 #include "base/system.h"
 #include "base/values.h"
@@ -145,6 +146,7 @@ static void replace(int number, sighandler_t expected, sighandler_t handler)
 	struct sigaction old, action = {.sa_handler = handler, .sa_flags = SA_RESTART | SA_ONSTACK};
 
 	sigfillset(&action.sa_mask);
+	profi_mark_written(&action, sizeof action);
 	if (profi_true_sigaction(number, NULL, &old) == 0 && old.sa_handler == expected &&
 	    profi_true_sigaction(number, &action, &old) == 0 && old.sa_handler != expected)
 		profi_true_sigaction(number, &old, NULL);
@@ -161,7 +163,8 @@ void profi_signal_changed(int number)
 void profi_signals_apply(void)
 {
 	bool wants = profi_setting_will_be_on(&profi_signals_setting) &&
-		     profi_setting_will_be_on(&profi_enable_setting) && getpid() != 1;
+		     profi_setting_will_be_on(&profi_enable_setting) && getpid() != 1 &&
+		     !profi_are_handlers_delayed();
 
 	PROF_IMPL_STORE(is_wanted, wants);
 	for (size_t i = 0; i < sizeof caught / sizeof *caught; i++)

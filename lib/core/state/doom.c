@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/sanitizers.h"
 
 enum {
 	SIGNAL_BITS = 8,
@@ -60,6 +61,7 @@ void profi_unblock_signal(int number)
 
 void profi_die_by(int number)
 {
+	profi_trust_bytes();
 	profi_true_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 	profi_unblock_signal(number);
 	(void)raise(number);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* For a sanitizer: threads share names, and all that prof gives is read. "fault" adds a real one.
+/* For a sanitizer: threads share names, and all that prof gives is read. "fault" adds a real fault,
+ * and "spin" never ends.
  */
 #include <prof.h>
 #include <pthread.h>
@@ -89,6 +90,11 @@ int main(int argc, char **argv)
 	need(prof_subscribe(&hooks, &id) == 0 && id);
 	run_threads();
 	need(prof_set_metadata("key", "value") == 0 && prof_report("early.csv") == 0);
+	if (argc > 1 && strcmp(argv[1], "spin") == 0) {
+		need(fclose(fopen("spinning", "w")) == 0);
+		while (!racy)
+			continue;
+	}
 	/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): that is the fault */
 	if (is_faulty && fresh && *fresh == 1)
 		puts("by chance");
