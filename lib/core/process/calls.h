@@ -69,7 +69,7 @@
 	X(void, stage_push, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
 	X(void, stage_pop, (struct prof_impl_log *self, PROFI_AT)) \
 	X(const void *, claim, (const char *role, const void *offer)) \
-	X(void, lay_detours, (void)) \
+	X(bool, lay_detours, (void)) \
 	X(int, has_started, (void)) \
 	X(const char *, setting_named, (const char *name)) \
 	X(void, module_problem, (const char *kind, const char *name, const char *why)) \

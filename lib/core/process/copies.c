@@ -120,8 +120,7 @@ __attribute__((constructor(101))) static void on_load(void)
 {
 	PROFI_KEEP_ERRNO();
 
-	profi_core()->lay_detours();
-	if (profi_core() == &profi_own_calls)
+	if (profi_core()->lay_detours() && profi_core() == &profi_own_calls)
 		profi_signals_apply();
 }
 

@@ -140,7 +140,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *position
 	return 0;
 }
 
-void profi_lay_detours(void)
+bool profi_lay_detours(void)
 {
 	static bool has_looked;
 	size_t position = 0;
@@ -151,4 +151,5 @@ void profi_lay_detours(void)
 		profi_true_sigaction = TRUE_CALL(sigaction, sigaction);
 	has_looked = true;
 	dl_iterate_phdr(visit_object, &position);
+	return functions[TO_sigaction] != 0;
 }

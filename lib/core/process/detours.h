@@ -3,7 +3,12 @@
 #ifndef PROFI_DETOURS_H
 #define PROFI_DETOURS_H
 
-/* Only from a constructor: at any other time an object may be listed but not yet relocated. */
-void profi_lay_detours(void);
+#include <stdbool.h>
+
+/*
+ * Only from a constructor: at any other time an object may be listed but not yet relocated. False
+ * in a static program.
+ */
+bool profi_lay_detours(void);
 
 #endif

@@ -10,8 +10,9 @@
 extern struct profi_setting profi_signals_setting PROF_IMPL_HIDDEN;
 
 /*
- * Puts the handler in place or takes it away, as the setting says. It is first called at load,
- * since a runtime that installs its own later passes the signal on to the one that it found.
+ * Puts the handler in place or takes it away, as the setting says. Where the program will not
+ * see the handler, that is done at load: a runtime that installs its own before prof starts, as
+ * LLVM does, passes the signal on to the one that it found.
  */
 void profi_signals_apply(void);
 
