@@ -6,11 +6,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* This process's rank and the number of ranks, or 0. */
+/* This process's rank, the number of ranks, and its rank among those of its node; or 0. */
 uint32_t profi_launcher_rank(void);
 uint32_t profi_launcher_ranks(void);
+uint32_t profi_launcher_local_rank(void);
 
-/* An id that all ranks of this launch share, and no other has. False if none can be had. */
+/*
+ * An id that all ranks of this launch share, and no other has. False if none can be had, or if the
+ * launch is known to have one rank.
+ */
 bool profi_launcher_run_id(uint32_t id[3]);
 
 #endif
