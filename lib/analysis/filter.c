@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "analysis/shares.h"
+#include "profile/programs.h"
 
 /* A name such as "a[i]" matches itself, though as a pattern it would not. */
 static bool matches(const char *const *patterns, const char *name)
@@ -24,11 +25,13 @@ static bool matches(const char *const *patterns, const char *name)
 static bool passes(const struct profi_profile *profile, const struct profi_filter *filter,
 		   const struct profi_row *row, double least_ns)
 {
+	const char *stage = profi_text(profile, row->stage);
 	uint64_t device_ns =
 		row->values[PROFI_DEVICE_TIME].count / profi_max(row->values[PROFI_RANKS].count, 1);
 
 	return (double)profi_max(row->values[PROFI_WALL].count, device_ns) >= least_ns &&
-	       matches(filter->stages, profi_text(profile, row->stage)) &&
+	       (matches(filter->stages, stage) ||
+		matches(filter->stages, profi_stage_own_name(profile, stage))) &&
 	       matches(filter->names, profi_text(profile, row->name));
 }
 

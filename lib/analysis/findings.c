@@ -10,6 +10,7 @@
 #include "analysis/shares.h"
 #include "base/units.h"
 #include "prof.h"
+#include "profile/programs.h"
 
 #define LEAST_RUN_NS 10000000 /* in a shorter run there is nothing to gain */
 #define LEAST_HOT_SHARE 0.25
@@ -47,10 +48,15 @@ __attribute__((format(printf, 2, 3))) static void claim(struct profi_finding *fi
 	va_end(arguments);
 }
 
-/* A rank that never started the event counts, with no time. */
+static uint64_t ranks_of_program(const struct profi_order *order, const struct profi_row *row)
+{
+	return profi_stage_ranks(order->profile, profi_text(order->profile, row->stage));
+}
+
+/* A rank of its program that never started the event counts, with no time. */
 static double mean_rank_ns(const struct profi_order *order, const struct profi_row *row)
 {
-	return figure(row, PROFI_RANK_TIME) / (double)order->summary.ranks;
+	return figure(row, PROFI_RANK_TIME) / (double)ranks_of_program(order, row);
 }
 
 static double mean_mpi_ns(const struct profi_order *order)
@@ -62,7 +68,7 @@ static double mean_mpi_ns(const struct profi_order *order)
 static double lost_ns(const struct profi_order *order, uint32_t event)
 {
 	const struct profi_row *row = profi_order_event(order, event);
-	bool on_all = row->values[PROFI_RANKS].count >= order->summary.ranks;
+	bool on_all = row->values[PROFI_RANKS].count >= ranks_of_program(order, row);
 	double least = on_all ? figure(row, PROFI_MIN_RANK) : 0;
 	double uneven = figure(row, PROFI_RANK_TIME) - least * figure(row, PROFI_RANKS);
 	double mean = mean_rank_ns(order, row);

@@ -6,6 +6,7 @@
 
 #include "base/heap.h"
 #include "base/sort.h"
+#include "profile/programs.h"
 
 enum {
 	AHEAD = 4,
@@ -114,7 +115,10 @@ static int order_stages(struct sorter *s)
 	order->stage_count = count;
 	for (uint32_t i = 0; i < count; i++)
 		order->stages[i] = (struct profi_stage_view){
-			.name = s->keys[i].name, .total = &no_row, .outside = &no_row};
+			.name = s->keys[i].name,
+			.total = &no_row,
+			.outside = &no_row,
+			.ranks = profi_stage_ranks(s->profile, s->keys[i].name)};
 	PROFI_EACH_ITEM (const struct profi_row, row, s->profile->rows) {
 		struct profi_stage_view *stage = &order->stages[s->places[row->stage]];
 

@@ -19,6 +19,7 @@ struct profi_stage_view {
 	const struct profi_row *total; /* both are all zero if the profile has no such row */
 	const struct profi_row *outside;
 	struct profi_times times;
+	uint64_t ranks; /* that could have been in it */
 	uint32_t first_event;
 	uint32_t end_event;
 	uint32_t first_node;

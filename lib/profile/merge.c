@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "profile/programs.h"
 #include "profile/series.h"
 
 struct rules {
 	int (*row)(struct profi_row *into, const struct profi_row *from);
 	void (*values)(union profi_value *into, const union profi_value *from, size_t count);
+	int (*programs)(struct profi_profile *into, const struct profi_profile *from);
 };
 
 static int merge_class(struct profi_profile *into, struct profi_row *row, const char *class_name)
@@ -80,13 +82,30 @@ static int merge_metadata(struct profi_profile *into, const struct profi_profile
 	return 0;
 }
 
+static void merge_processes(struct profi_run *run, const struct profi_run *part)
+{
+	run->job_ranks = profi_max(run->job_ranks, part->job_ranks);
+	if (part->start_date_ns &&
+	    (!run->start_date_ns || part->start_date_ns < run->start_date_ns))
+		run->start_date_ns = part->start_date_ns;
+	run->end_date_ns = profi_max(run->end_date_ns, part->end_date_ns);
+	run->pid = run->is_forked || part->is_forked ? 0 : (uint32_t)profi_min(run->pid, part->pid);
+	run->is_forked &= part->is_forked;
+}
+
 static int merge_runs(struct profi_profile *into, const struct profi_profile *from)
 {
 	PROFI_EACH_ITEM (const struct profi_run, part, from->runs) {
+		uint32_t before = into->runs.count;
 		struct profi_run *run = profi_profile_run(into, part->id);
 
 		if (!run)
 			return -ENOMEM;
+		if (into->runs.count != before) {
+			*run = *part;
+			continue;
+		}
+		merge_processes(run, part);
 		run->ranks += part->ranks;
 		run->threads += part->threads;
 		run->elapsed_ns = profi_max(run->elapsed_ns, part->elapsed_ns);
@@ -127,8 +146,9 @@ static int merge_peaks(struct profi_profile *into, const struct profi_profile *f
 
 static int combine(struct profi_profile *into, const struct profi_profile *from, struct rules rules)
 {
-	if (merge_runs(into, from) || merge_problems(into, from) || merge_metadata(into, from) ||
-	    merge_rows(into, from, rules) || merge_paths(into, from, rules) ||
+	if (rules.programs(into, from) || merge_runs(into, from) || merge_problems(into, from) ||
+	    merge_metadata(into, from) || merge_rows(into, from, rules) ||
+	    merge_paths(into, from, rules) ||
 	    profi_histogram_merge(&into->message_bytes, &from->message_bytes) ||
 	    merge_peers(into, from) || merge_counters(into, from) || merge_peaks(into, from) ||
 	    profi_series_merge(into, from, NULL))
@@ -138,7 +158,16 @@ static int combine(struct profi_profile *into, const struct profi_profile *from,
 
 int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
 {
-	return combine(into, from, (struct rules){profi_row_merge, profi_values_merge});
+	const struct rules rules = {profi_row_merge, profi_values_merge, profi_programs_merge};
+	struct profi_profile renamed = {0};
+	bool has_failed;
+
+	if (!profi_programs_differ(into, from))
+		return combine(into, from, rules);
+	has_failed = combine(&renamed, from, rules) || profi_programs_merge(&renamed, into) ||
+		     combine(into, &renamed, rules);
+	profi_profile_free(&renamed);
+	return has_failed ? -ENOMEM : 0;
 }
 
 int profi_profile_append(struct profi_profile *into, const struct profi_profile *from)
@@ -148,7 +177,9 @@ int profi_profile_append(struct profi_profile *into, const struct profi_profile 
 	if (into->runs.count == 1)
 		PROFI_EACH_ITEM (struct profi_row, row, into->rows)
 			profi_row_seal_run(row);
-	return combine(into, from, (struct rules){profi_row_append, profi_values_append});
+	return combine(
+		into, from,
+		(struct rules){profi_row_append, profi_values_append, profi_programs_append});
 }
 
 int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from)

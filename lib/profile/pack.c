@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "profile/programs.h"
 #include "profile/series.h"
 
 enum {
@@ -117,6 +118,23 @@ static void put_run(struct packer *out, const struct profi_run *run)
 	put(out, run->elapsed_ns);
 	put(out, run->paused_ns);
 	put(out, run->overhead_ns);
+	put(out, run->job_ranks);
+	put(out, run->start_date_ns);
+	put(out, run->end_date_ns);
+	put(out, run->pid);
+	put(out, run->is_forked);
+}
+
+static void put_program(struct packer *out, const struct profi_program *program)
+{
+	put_id(out, program->file);
+	put(out, program->fingerprint);
+	put_id(out, program->name);
+	put(out, program->range_count);
+	for (uint32_t i = 0; i < program->range_count; i++) {
+		put(out, program->ranges[i].first);
+		put(out, program->ranges[i].last);
+	}
 }
 
 static void put_peer(struct packer *out, const struct profi_peer *peer)
@@ -203,6 +221,7 @@ int profi_profile_pack(const struct profi_profile *profile, void **data, size_t 
 	PUT_TABLE(&out, profile->peaks, peak);
 	PUT_TABLE(&out, profile->series, series);
 	put_histogram(&out, &profile->message_bytes);
+	PUT_TABLE(&out, profile->programs, program);
 	if (out.failed)
 		profi_free(out.data);
 	*data = out.failed ? NULL : out.data;

@@ -9,7 +9,9 @@
 
 #include "profile/profile.h"
 
-#define PROFI_PACK_MAGIC 0x02666f7270U /* "prof", and the version of the layout */
+/* "prof", and the version of the layout. Version 2 lacks programs, and a run's processes. */
+#define PROFI_PACK_MAGIC 0x03666f7270U
+#define PROFI_PACK_MAGIC_2 0x02666f7270U
 
 /* The caller frees *data. */
 int profi_profile_pack(const struct profi_profile *profile, void **data, size_t *size);

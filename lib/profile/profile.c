@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "profile/track.h"
 
 /* Sets *id, to PROFI_NONE for NULL. False if there is no memory. */
@@ -109,6 +110,13 @@ void profi_profile_free_series(struct profi_profile *profile)
 	profi_table_free(&profile->series);
 }
 
+void profi_programs_free(struct profi_table *programs)
+{
+	PROFI_EACH_ITEM (struct profi_program, program, *programs)
+		profi_free(program->ranges);
+	profi_table_free(programs);
+}
+
 void profi_profile_free(struct profi_profile *profile)
 {
 	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
@@ -124,6 +132,7 @@ void profi_profile_free(struct profi_profile *profile)
 	profi_table_free(&profile->counter_names);
 	profi_table_free(&profile->counters);
 	profi_profile_free_series(profile);
+	profi_programs_free(&profile->programs);
 	profi_histogram_free(&profile->message_bytes);
 }
 
@@ -170,6 +179,8 @@ struct profi_run profi_profile_summary(const struct profi_profile *profile)
 	const struct profi_run *runs = profile->runs.items;
 	struct profi_run all = {0};
 
+	if (profile->runs.count == 1)
+		return *runs;
 	for (uint32_t i = 0; i < profile->runs.count; i++) {
 		if (i == 0 || id_is_less(runs[i].id, all.id))
 			memcpy(all.id, runs[i].id, sizeof all.id);
@@ -180,6 +191,17 @@ struct profi_run profi_profile_summary(const struct profi_profile *profile)
 		all.overhead_ns += runs[i].overhead_ns;
 	}
 	return all;
+}
+
+struct profi_run profi_profile_smallest(const struct profi_profile *profile)
+{
+	struct profi_run least = profi_profile_summary(profile);
+
+	PROFI_EACH_ITEM (const struct profi_run, run, profile->runs) {
+		least.ranks = profi_min(least.ranks, run->ranks);
+		least.threads = profi_min(least.threads, run->threads);
+	}
+	return least;
 }
 
 int profi_profile_join_runs(struct profi_profile *profile, const uint32_t id[3])

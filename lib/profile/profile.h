@@ -74,6 +74,13 @@ struct profi_run {
 	uint64_t elapsed_ns;
 	uint64_t paused_ns;
 	uint64_t overhead_ns; /* an estimate of prof's own cost, on the thread where it is most */
+
+	/* For telling apart the parts that have one id. Each is 0 where it is not known. */
+	uint64_t job_ranks;     /* how many the job had, in this profile or not */
+	uint64_t start_date_ns; /* the first of its processes, since 1970; whole microseconds */
+	uint64_t end_date_ns;   /* the last */
+	uint32_t pid;           /* the least; 0 too if a rank has more than its one process here */
+	bool is_forked;
 };
 
 /* The messages from one world rank to another. With PROFI_NONE for both, all those not listed. */
@@ -115,6 +122,20 @@ struct profi_peak {
 	uint64_t bytes;
 };
 
+struct profi_rank_range {
+	uint32_t first, last;
+};
+
+/* An executable; see programs.h. */
+struct profi_program {
+	uint32_t file;        /* its name, without the folder */
+	uint32_t fingerprint; /* tells apart files of one name */
+	uint32_t unused;
+	uint32_t name; /* the file's, numbered if others have that too */
+	uint32_t range_count;
+	struct profi_rank_range *ranges; /* ascending, with gaps between them */
+};
+
 /* How writers order events, and siblings in the tree. It is not packed, merged or stored. */
 struct profi_sorting {
 	enum {
@@ -138,6 +159,7 @@ struct profi_profile {
 	struct profi_table counters;          /* struct profi_counter */
 	struct profi_table peaks;             /* struct profi_peak */
 	struct profi_table series;            /* struct profi_series, in track.h */
+	struct profi_table programs;          /* struct profi_program */
 	struct profi_histogram message_bytes; /* of point-to-point messages sent */
 	struct profi_sorting sorting;
 };
@@ -166,6 +188,7 @@ int profi_profile_add_counter(struct profi_profile *profile, const char *stage, 
 			      const char *counter, struct profi_counter_sum sum);
 int profi_profile_add_peak(struct profi_profile *profile, const char *name, uint64_t bytes);
 void profi_profile_free_series(struct profi_profile *profile);
+void profi_programs_free(struct profi_table *programs);
 void profi_profile_free(struct profi_profile *profile);
 
 /* Reading. A lookup gives NULL for what is not there. */
@@ -184,12 +207,15 @@ bool profi_row_has_partial_counter(const struct profi_profile *profile,
 /* All runs as one, with the id of the least: times add, and ranks and threads are the most. */
 struct profi_run profi_profile_summary(const struct profi_profile *profile);
 
+/* The fewest ranks and threads of any run; the summary has the most. */
+struct profi_run profi_profile_smallest(const struct profi_profile *profile);
+
 /* Makes all its runs, or none, one run with this id and the figures of the summary. */
 int profi_profile_join_runs(struct profi_profile *profile, const uint32_t id[3]);
 
 /*
  * For parts of one run, which ran side by side. Associative and commutative. After a failure, into
- * is valid but holds only part of from.
+ * is valid but holds only part of from. Parts of different programs stay apart; see programs.h.
  */
 int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from);
 

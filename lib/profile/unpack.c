@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "profile/pack.h"
+#include "profile/programs.h"
 #include "profile/validity.h"
 
 enum {
@@ -15,6 +16,7 @@ struct unpacker {
 	int error;
 	struct profi_profile *profile;
 	uint64_t row_metrics, tree_metrics;
+	bool is_version_2;
 	bool has_wall;
 	enum profi_metric_id metric_at[MOST_METRICS]; /* PROFI_NOTHING for one that is not known */
 };
@@ -118,7 +120,10 @@ static void take_histogram(struct unpacker *in, struct profi_histogram *histogra
 
 static void take_header(struct unpacker *in)
 {
-	require(in, take(in) == PROFI_PACK_MAGIC, -EBADMSG);
+	uint64_t magic = take(in);
+
+	in->is_version_2 = magic == PROFI_PACK_MAGIC_2;
+	require(in, magic == PROFI_PACK_MAGIC || in->is_version_2, -EBADMSG);
 	in->row_metrics = take_up_to(in, MOST_METRICS);
 	in->tree_metrics = take_up_to(in, (uint32_t)in->row_metrics);
 	for (uint64_t i = 0; i < in->row_metrics; i++) {
@@ -220,6 +225,34 @@ static void take_run(struct unpacker *in)
 	run->elapsed_ns = take(in);
 	run->paused_ns = take(in);
 	run->overhead_ns = take(in);
+	if (in->is_version_2)
+		return;
+	run->job_ranks = take(in);
+	run->start_date_ns = take(in);
+	run->end_date_ns = take(in);
+	run->pid = take_up_to(in, UINT32_MAX);
+	run->is_forked = take_up_to(in, 1);
+}
+
+static void take_program(struct unpacker *in)
+{
+	struct profi_program *program;
+	uint32_t key[3] = {0};
+
+	key[0] = take_string(in);
+	key[1] = take_up_to(in, UINT32_MAX);
+	program = add_item(in, &in->profile->programs, sizeof *program, key);
+	if (!program)
+		return;
+	program->name = take_string(in);
+	for (uint64_t left = take(in); left && !in->error; left--) {
+		struct profi_rank_range range;
+
+		range.first = take_up_to(in, PROFI_NONE - 1);
+		range.last = take_up_to(in, PROFI_NONE - 1);
+		if (require(in, range.first <= range.last, -EBADMSG))
+			require(in, profi_program_add_ranks(program, range) == 0, -ENOMEM);
+	}
 }
 
 static void take_peer(struct unpacker *in)
@@ -332,6 +365,8 @@ int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t
 		for (uint64_t left = take(&in); left && !in.error; left--)
 			sections[i](&in);
 	take_histogram(&in, &profile->message_bytes);
+	for (uint64_t left = in.is_version_2 ? 0 : take(&in); left && !in.error; left--)
+		take_program(&in);
 	if (!require(&in, in.at == in.end, -EBADMSG))
 		profi_profile_free(profile);
 	return in.error;

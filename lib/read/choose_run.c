@@ -16,7 +16,7 @@ enum {
 struct run {
 	struct profi_live_process *processes;
 	size_t count;
-	uint64_t date_ns; /* the last start, forks aside */
+	uint64_t date_ns; /* the last start, forks aside unless there is nothing else */
 	bool has_data;
 };
 
@@ -81,6 +81,9 @@ static size_t group(const struct profi_live_processes *all, struct run *runs)
 		if (!process->is_forked)
 			run->date_ns = profi_max(run->date_ns, process->start_date_ns);
 	}
+	for (size_t i = 0; i < count; i++)
+		if (!runs[i].date_ns)
+			runs[i].date_ns = runs[i].processes->start_date_ns;
 	qsort(runs, count, sizeof *runs, newest_with_data_first);
 	return count;
 }
@@ -88,8 +91,7 @@ static size_t group(const struct profi_live_processes *all, struct run *runs)
 static void describe(const struct run *run, const char *role, const struct profi_source *source)
 {
 	const char *command = profi_profile_find_metadata(&run->processes->profile, "command");
-	uint64_t date_ns = run->date_ns ? run->date_ns : run->processes->start_date_ns;
-	time_t start = (time_t)(date_ns / 1000000000);
+	time_t start = (time_t)(run->date_ns / 1000000000);
 	struct tm local = {0};
 	char date[32] = "";
 
@@ -151,10 +153,10 @@ static const struct run *choose(const struct run *runs, size_t count,
 }
 
 /*
- * A launcher may give two runs one id, which shows in a rank that occurs twice. This gives the
+ * Runs within one launch have one id, which shows in a rank that occurs twice. This gives the
  * moment midway between the last such pair, or 0. Other ranks belong to the side they began on.
  */
-static uint64_t last_restart_ns(const struct run *run)
+static uint64_t last_restart_ns(const struct run *run, uint64_t before_ns)
 {
 	const struct profi_live_process *later = NULL;
 	uint64_t replaced_ns = 0, restart_ns = 0;
@@ -162,7 +164,8 @@ static uint64_t last_restart_ns(const struct run *run)
 	for (size_t i = 0; i < run->count; i++) {
 		const struct profi_live_process *process = &run->processes[i];
 
-		if (process->is_forked || has_data(process) != run->has_data)
+		if (process->is_forked || process->start_date_ns >= before_ns ||
+		    has_data(process) != run->has_data)
 			continue;
 		if (later && later->rank == process->rank &&
 		    process->start_date_ns >= replaced_ns) {
@@ -174,9 +177,27 @@ static uint64_t last_restart_ns(const struct run *run)
 	return restart_ns;
 }
 
+/* That of the rank's process from which it was forked, if that is here. */
+static uint64_t family_start_ns(const struct run *run, const struct profi_live_process *process)
+{
+	for (const struct profi_live_process *older = process;
+	     older < run->processes + run->count && older->rank == process->rank; older++)
+		if (!older->is_forked)
+			return older->start_date_ns;
+	return process->start_date_ns;
+}
+
+/* Later turns count on from the id that they share. */
+static void number_turns(const struct run *run)
+{
+	for (uint64_t ns = UINT64_MAX; (ns = last_restart_ns(run, ns));)
+		for (size_t i = 0; i < run->count; i++)
+			run->processes[i].run_id[2] +=
+				family_start_ns(run, &run->processes[i]) >= ns;
+}
+
 /* A tool that a rank starts inherits the launcher's id and rank, but does not replace the rank. */
-static bool hides_data(const struct run *run, const struct profi_live_process *process,
-		       uint64_t restart_ns)
+static bool hides_data(const struct run *run, const struct profi_live_process *process)
 {
 	const struct profi_live_process *end = run->processes + run->count;
 
@@ -184,7 +205,7 @@ static bool hides_data(const struct run *run, const struct profi_live_process *p
 		return false;
 	for (const struct profi_live_process *older = process + 1;
 	     older < end && older->rank == process->rank; older++)
-		if (!older->is_forked && older->start_date_ns >= restart_ns && has_data(older))
+		if (!older->is_forked && has_data(older))
 			return true;
 	return false;
 }
@@ -192,15 +213,14 @@ static bool hides_data(const struct run *run, const struct profi_live_process *p
 /* Of each rank it keeps the latest process and the children forked since. Gives their number. */
 static size_t keep_latest(struct profi_live_processes *all, const struct run *run)
 {
-	uint64_t restart_ns = last_restart_ns(run), closed_rank = UINT64_MAX;
+	uint64_t closed_rank = UINT64_MAX;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < all->count; i++) {
 		struct profi_live_process *process = &all->items[i];
 		bool is_of_run = process >= run->processes && process < run->processes + run->count;
 
-		if (!is_of_run || process->rank == closed_rank ||
-		    process->start_date_ns < restart_ns || hides_data(run, process, restart_ns)) {
+		if (!is_of_run || process->rank == closed_rank || hides_data(run, process)) {
 			profi_live_process_free(process);
 			continue;
 		}
@@ -214,19 +234,20 @@ static size_t keep_latest(struct profi_live_processes *all, const struct run *ru
 bool profi_choose_run(struct profi_live_processes *processes, const struct profi_source *source)
 {
 	struct run *runs = calloc(processes->count, sizeof *runs);
-	const struct run *chosen = runs ? choose(runs, group(processes, runs), source) : NULL;
-	bool is_chosen = chosen != NULL;
+	const struct run *chosen;
+	bool is_chosen;
 
+	for (size_t i = 0, count = runs ? group(processes, runs) : 0; i < count; i++)
+		number_turns(&runs[i]);
+	chosen = runs ? choose(runs, group(processes, runs), source) : NULL;
+	is_chosen = chosen != NULL;
 	if (!runs)
 		profi_remark(source, "there is not enough memory");
 	if (chosen) {
 		processes->count = keep_latest(processes, chosen);
 		if (processes->count < chosen->count)
-			profi_remark(
-				source,
-				"left out %zu of the files with this id, as an earlier run's or "
-				"as empty",
-				chosen->count - processes->count);
+			profi_remark(source, "left out %zu of this run's files, as empty",
+				     chosen->count - processes->count);
 	}
 	free(runs);
 	return is_chosen;

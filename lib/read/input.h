@@ -17,10 +17,18 @@ bool profi_input_read(struct profi_profile *profile, const char *path,
 /* Says nothing, and any thread may call it. False for all but a good, regular, small file. */
 bool profi_input_try(struct profi_profile *profile, const char *path);
 
+/* It may keep the profile, if it leaves an empty one. 0 or a negative errno value. */
+typedef int (*profi_run_taker)(void *taker, struct profi_profile *run);
+
 /*
- * Reads several inputs and merges them: the pieces of one run as its ranks, and runs one after
- * another. An input that repeats some of another is refused.
+ * Reads several inputs, and hands over each run as a whole. Runs that came merged stay so. An input
+ * that repeats some of another is refused.
  */
+bool profi_inputs_each_run(char *const *paths, size_t count,
+			   const struct profi_read_options *options, profi_run_taker take,
+			   void *taker);
+
+/* The same, into one empty profile in which the runs come one after another. */
 bool profi_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
 			const struct profi_read_options *options);
 

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
+#include "profile/programs.h"
+#include "read/same_rank.h"
+
 static int is_live_file(const struct dirent *entry)
 {
 	return fnmatch("*.live", entry->d_name, 0) == 0;
@@ -82,33 +86,86 @@ static struct profi_ranges missing_ranks(const struct profi_live_processes *proc
 	return missing;
 }
 
-/* The children of a fork add to their parent's rank, like threads, and are no ranks themselves. */
-static int merge_rank(struct profi_profile *into, const struct profi_live_process *processes,
+/* A live file has its start's date, but its time counts from the last reset. */
+static void date_processes(struct profi_live_process *processes, size_t count)
+{
+	uint64_t last_fork_ns = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (processes[i].is_forked)
+			last_fork_ns = profi_max(last_fork_ns, processes[i].start_date_ns);
+	for (size_t i = 0; i < count; i++) {
+		PROFI_EACH_ITEM (struct profi_run, run, processes[i].profile.runs) {
+			run->end_date_ns = profi_max(processes[i].start_date_ns + run->elapsed_ns,
+						     processes[i].is_forked ? 0 : last_fork_ns);
+			run->start_date_ns = run->end_date_ns - run->elapsed_ns;
+		}
+	}
+}
+
+static int merge_rank(struct profi_profile *into, struct profi_live_process *processes,
 		      size_t count)
 {
+	const struct profi_profile **parts;
 	struct profi_profile rank = {0};
-	int error = 0;
+	int error;
 
 	if (count == 1)
 		return profi_profile_merge(into, &processes->profile);
-	for (size_t i = 0; i < count && !error; i++)
-		error = profi_profile_merge(&rank, &processes[i].profile);
-	PROFI_EACH_ITEM (struct profi_row, row, rank.rows)
-		if (row->values[PROFI_RANKS].count)
-			profi_row_seal_rank(row, processes->rank);
+	parts = calloc(count, sizeof(void *));
+	for (size_t i = 0; parts && i < count; i++)
+		parts[i] = &processes[i].profile;
+	date_processes(processes, count);
+	error = parts ? profi_same_rank_merge(&rank, parts, count) : -ENOMEM;
+	/* They are too rough to tell this run from a JSON profile with its id. */
 	PROFI_EACH_ITEM (struct profi_run, run, rank.runs)
-		run->ranks = 1;
+		run->start_date_ns = run->end_date_ns = 0;
 	if (!error)
 		error = profi_profile_merge(into, &rank);
 	profi_profile_free(&rank);
+	free((void *)parts);
+	return error;
+}
+
+/* The first word of its command. */
+static struct profi_phrase path_of_program(const struct profi_live_process *process)
+{
+	const char *command = profi_profile_find_metadata(&process->profile, "command");
+
+	return profi_phrase_of("%.*s", command ? (int)strcspn(command, " ") : 0,
+			       command ? command : "");
+}
+
+static int name_programs(const struct profi_live_processes *processes)
+{
+	const struct profi_phrase first = path_of_program(processes->items);
+	bool are_several = false;
+	int error = 0;
+
+	for (size_t i = 1; i < processes->count && !are_several; i++)
+		are_several = strcmp(path_of_program(&processes->items[i]).text, first.text) != 0;
+	for (size_t i = 0; are_several && i < processes->count && !error; i++) {
+		struct profi_live_process *process = &processes->items[i];
+		const struct profi_phrase path = path_of_program(process);
+
+		error = profi_profile_add_program(
+			&process->profile, basename(path.text),
+			(uint32_t)profi_hash_bytes(path.text, strlen(path.text)), process->rank);
+	}
 	return error;
 }
 
 static int merge_processes(struct profi_live_job *job)
 {
-	const struct profi_live_process *all = job->processes.items;
+	struct profi_live_process *all = job->processes.items;
 	char message[sizeof(struct profi_phrase) + 64];
 
+	/* The choice of the run may have given it an id of its own. */
+	for (size_t i = 0; i < job->processes.count; i++)
+		if (profi_profile_join_runs(&all[i].profile, all[i].run_id))
+			return -ENOMEM;
+	if (name_programs(&job->processes))
+		return -ENOMEM;
 	for (size_t first = 0, end = 0; first < job->processes.count; first = end) {
 		while (end < job->processes.count && all[end].rank == all[first].rank)
 			end++;
@@ -118,6 +175,8 @@ static int merge_processes(struct profi_live_job *job)
 	job->missing_ranks = missing_ranks(&job->processes);
 	if (!job->missing_ranks.count)
 		return 0;
+	PROFI_EACH_ITEM (struct profi_run, run, job->profile.runs)
+		run->job_ranks = run->ranks + job->missing_ranks.count;
 	(void)snprintf(message, sizeof message, "the folder has no readable file of %s",
 		       profi_ranges_text(&job->missing_ranks, "rank").text);
 	return profi_profile_add_problem(&job->profile, PROFI_RANK_MISSING, "", message,

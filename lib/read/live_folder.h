@@ -3,8 +3,8 @@
 #ifndef PROFI_LIVE_FOLDER_H
 #define PROFI_LIVE_FOLDER_H
 
+#include "profile/ranges.h"
 #include "read/live/reader.h"
-#include "read/ranges.h"
 #include "read/source.h"
 
 struct profi_live_processes {

@@ -7,27 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/pack.h"
 #include "read/input.h"
-#include "read/ranges.h"
+#include "read/join_run.h"
 
 enum {
 	MANY_INPUTS = 50,
 	MOST_THREADS = 8,
-};
-
-/* What one input holds of one run. */
-struct piece {
-	uint32_t run_id[3];
-	uint64_t first_rank, last_rank;
-	const char *path;
-	void *packed; /* the whole input, kept by the piece of its least run only */
-	size_t size;
-};
-
-struct pieces {
-	struct piece *items;
-	size_t count;
 };
 
 /* Parsing is nearly all of the work, so threads share it. */
@@ -39,58 +24,15 @@ struct reading {
 	atomic_size_t done;
 	bool *is_read; /* by input */
 	pthread_mutex_t lock;
-	struct pieces all; /* needs the lock, as does the error */
+	struct profi_pieces all; /* needs the lock, as does the error */
 	int error;
 };
-
-/* A profile does not list its ranks. They reach at least from the first to the last it names. */
-static void find_ranks(struct piece *piece, const struct profi_profile *profile)
-{
-	uint64_t first = UINT64_MAX, last = 0;
-	union profi_value rank;
-
-	PROFI_EACH_ITEM (const struct profi_metadata, entry, profile->metadata)
-		first = profi_min(first, entry->rank);
-	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows) {
-		if (profi_row_value(row, PROFI_SLOWEST_RANK, &rank)) {
-			first = profi_min(first, rank.count);
-			last = profi_max(last, rank.count);
-		}
-	}
-	piece->first_rank = first == UINT64_MAX ? 0 : first;
-	piece->last_rank = profi_max(
-		last, piece->first_rank + profi_max(profi_profile_summary(profile).ranks, 1) - 1);
-}
-
-/* Packed, a thousand inputs take little memory. */
-static int add_pieces(struct pieces *all, const struct profi_profile *profile, const char *path)
-{
-	const struct profi_run *runs = profile->runs.items, least = profi_profile_summary(profile);
-	struct piece *items =
-		reallocarray(all->items, all->count + profile->runs.count, sizeof *items);
-	int error = 0;
-
-	if (!items)
-		return -ENOMEM;
-	all->items = items;
-	for (uint32_t i = 0; i < profile->runs.count && !error; i++) {
-		struct piece *piece = &items[all->count++];
-
-		*piece = (struct piece){.last_rank = UINT64_MAX, .path = path};
-		memcpy(piece->run_id, runs[i].id, sizeof piece->run_id);
-		if (profile->runs.count == 1)
-			find_ranks(piece, profile);
-		if (memcmp(runs[i].id, least.id, sizeof least.id) == 0)
-			error = profi_profile_pack(profile, &piece->packed, &piece->size);
-	}
-	return error;
-}
 
 static void keep_input(struct reading *reading, size_t i, struct profi_profile *profile)
 {
 	pthread_mutex_lock(&reading->lock);
 	if (!reading->error)
-		reading->error = add_pieces(&reading->all, profile, reading->paths[i]);
+		reading->error = profi_pieces_add(&reading->all, profile, reading->paths[i]);
 	pthread_mutex_unlock(&reading->lock);
 	reading->is_read[i] = true;
 	reading->done++;
@@ -166,147 +108,96 @@ static bool read_the_rest(struct reading *reading)
 	return is_fine;
 }
 
-static int compare_runs(const struct piece *a, const struct piece *b)
-{
-	return memcmp(a->run_id, b->run_id, sizeof a->run_id);
-}
-
-static int by_run_and_rank(const void *left, const void *right)
-{
-	const struct piece *a = left, *b = right;
-	int order = compare_runs(a, b);
-
-	if (!order)
-		order = profi_compare(a->first_rank, b->first_rank);
-	return order ? order : strcmp(a->path, b->path);
-}
-
-static bool are_distinct(const struct pieces *all, const struct profi_read_options *options)
-{
-	for (size_t i = 1; i < all->count; i++) {
-		const struct piece *a = &all->items[i - 1], *b = &all->items[i];
-		bool has_several_runs = a->last_rank == UINT64_MAX || b->last_rank == UINT64_MAX;
-
-		if (compare_runs(a, b) || a->last_rank < b->first_rank)
-			continue;
-		if (strcmp(a->path, b->path) == 0)
-			options->complain("%s: it is given twice", profi_show(a->path).text);
-		else
-			options->complain(
-				"%s: it holds the same run as %s, %s; give only one of them",
-				profi_show(b->path).text, profi_show(a->path).text,
-				has_several_runs ? "and one has it merged with other runs"
-						 : "and their ranks overlap");
-		return false;
-	}
-	return true;
-}
-
-static int merge_piece(struct profi_profile *run, const struct piece *piece)
-{
-	struct profi_profile part = {0};
-	int error = piece->packed ? profi_profile_unpack(&part, piece->packed, piece->size) : 0;
-
-	return error ? error : profi_profile_absorb(run, &part);
-}
-
-/*
- * A profile does not say how large its job was, so only ranks below the last are missed. Those
- * below the first are no problem of the profile, since a later merge may still bring them.
- */
-static int note_missing_ranks(struct profi_profile *run, const struct piece *pieces, size_t count,
-			      const struct profi_read_options *options)
-{
-	struct profi_ranges missing = {0};
-	struct profi_phrase message;
-	uint64_t next = 0;
-
-	if (count < 2 || profi_profile_has_problem(run, PROFI_RANK_MISSING))
-		return 0;
-	for (size_t i = 0; i < count; i++) {
-		if (pieces[i].first_rank > next)
-			profi_ranges_add(&missing, next, pieces[i].first_rank - 1);
-		next = pieces[i].last_rank + 1;
-	}
-	if (!missing.count)
-		return 0;
-	message = profi_phrase_of("no input holds %s", profi_ranges_text(&missing, "rank").text);
-	options->complain("warning: %s of the run of %s", message.text,
-			  profi_show(pieces->path).text);
-	if (missing.count == pieces->first_rank)
-		return 0;
-	return profi_profile_add_problem(run, PROFI_RANK_MISSING, "", message.text, missing.count);
-}
-
-static int append_run(struct profi_profile *profile, const struct piece *pieces, size_t count,
-		      const struct profi_read_options *options)
-{
-	struct profi_profile run = {0};
-	int error = 0;
-
-	for (size_t i = 0; i < count && !error; i++)
-		error = merge_piece(&run, &pieces[i]);
-	if (!error)
-		error = note_missing_ranks(&run, pieces, count, options);
-	if (!error && run.runs.count)
-		error = profi_profile_append(profile, &run);
-	profi_profile_free(&run);
-	return error;
-}
-
 /* In the sorted order, so that reals round one way whatever the order of the inputs. */
-static bool merge_pieces(struct profi_profile *profile, const struct pieces *all,
-			 const struct profi_read_options *options)
+static bool join_runs(const struct reading *reading, profi_run_taker take, void *taker)
 {
+	const struct profi_pieces *all = &reading->all;
 	int error = 0;
 
-	for (size_t first = 0, end = 0; first < all->count && !error; first = end) {
-		while (end < all->count && !compare_runs(&all->items[first], &all->items[end]))
-			end++;
-		error = append_run(profile, &all->items[first], end - first, options);
+	for (size_t first = 0, count; first < all->count && !error; first += count) {
+		struct profi_profile run = {0};
+
+		count = profi_pieces_of_run(&all->items[first], all->count - first);
+		error = profi_join_run(&run, &all->items[first], count, reading->options);
+		if (!error && run.runs.count)
+			error = take(taker, &run);
+		profi_profile_free(&run);
 	}
-	if (error) {
-		options->complain("cannot merge the inputs: %s", strerror(-error));
-		profi_profile_free(profile);
-	}
+	if (error)
+		reading->options->complain("cannot merge the inputs: %s", strerror(-error));
 	return !error;
 }
 
-static bool read_and_merge(struct profi_profile *profile, struct reading *reading)
+static bool read_all(struct reading *reading)
 {
-	struct pieces *all = &reading->all;
-
 	if (reading->is_read) {
 		try_all(reading);
 		if (!read_the_rest(reading))
 			return false;
 	}
-	if (!all->count || reading->error) {
+	if (!reading->all.count || reading->error) {
 		reading->options->complain("there is not enough memory to read the inputs");
 		return false;
 	}
 	show_progress(reading);
-	qsort(all->items, all->count, sizeof *all->items, by_run_and_rank);
-	return are_distinct(all, reading->options) && merge_pieces(profile, all, reading->options);
+	return profi_pieces_sort(&reading->all, reading->options);
 }
 
-bool profi_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
-			const struct profi_read_options *options)
+/* It may be large, and needs no packing. */
+static bool read_alone(const char *path, const struct profi_read_options *options,
+		       profi_run_taker take, void *taker)
+{
+	struct profi_profile profile = {0};
+	int error;
+
+	if (!profi_input_read(&profile, path, options))
+		return false;
+	error = profi_note_missing_ranks(&profile, path, options);
+	if (!error)
+		error = take(taker, &profile);
+	if (error)
+		options->complain("%s: %s", profi_show(path).text, strerror(-error));
+	profi_profile_free(&profile);
+	return !error;
+}
+
+bool profi_inputs_each_run(char *const *paths, size_t count,
+			   const struct profi_read_options *options, profi_run_taker take,
+			   void *taker)
 {
 	struct reading reading = {.options = options,
 				  .paths = paths,
 				  .count = count,
 				  .lock = PTHREAD_MUTEX_INITIALIZER};
-	bool is_merged;
+	bool is_done;
 
 	if (count == 1)
-		return profi_input_read(profile, paths[0], options);
+		return read_alone(paths[0], options, take, taker);
 	reading.is_read = calloc(count, sizeof *reading.is_read);
-	is_merged = read_and_merge(profile, &reading);
+	is_done = read_all(&reading) && join_runs(&reading, take, taker);
 	options->show_progress(NULL);
-	for (size_t i = 0; i < reading.all.count; i++)
-		free(reading.all.items[i].packed);
-	free(reading.all.items);
+	profi_pieces_free(&reading.all);
 	free(reading.is_read);
-	return is_merged;
+	return is_done;
+}
+
+static int append_run(void *taker, struct profi_profile *run)
+{
+	struct profi_profile *profile = taker;
+
+	if (profile->runs.count)
+		return profi_profile_append(profile, run);
+	*profile = *run;
+	*run = (struct profi_profile){0};
+	return 0;
+}
+
+bool profi_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
+			const struct profi_read_options *options)
+{
+	if (profi_inputs_each_run(paths, count, options, append_run, profile))
+		return true;
+	profi_profile_free(profile);
+	*profile = (struct profi_profile){0};
+	return false;
 }

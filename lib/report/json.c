@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The stored form of a profile, from which every other format can be made. */
 #include "base/escape.h"
+#include "profile/programs.h"
 #include "profile/series.h"
 #include "report/writer.h"
 
@@ -243,6 +244,21 @@ static void put_series(struct profi_sink *sink, const struct profi_profile *prof
 	profi_put(sink, "\n  ]}");
 }
 
+static void put_processes(struct profi_sink *sink, const struct profi_run *run)
+{
+	if (run->job_ranks > run->ranks)
+		put_count(sink, "job_ranks", run->job_ranks);
+	/* In nanoseconds they would not survive a tool that reads numbers as doubles. */
+	if (run->start_date_ns) {
+		put_count(sink, "start_date_us", run->start_date_ns / 1000);
+		put_count(sink, "end_date_us", run->end_date_ns / 1000);
+	}
+	if (run->pid)
+		put_count(sink, "pid", run->pid);
+	if (run->is_forked)
+		profi_put(sink, ", \"forked\": true");
+}
+
 static void put_run(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
 {
 	const struct profi_run *run = &order->runs[i];
@@ -253,8 +269,52 @@ static void put_run(struct profi_sink *sink, const struct profi_order *order, ui
 		profi_put_hex(sink, run->id[word], 8);
 	profi_put_char(sink, '"');
 	put_run_figures(sink, run);
+	put_processes(sink, run);
 	if (series)
 		put_series(sink, order->profile, series);
+}
+
+static void put_program(struct profi_sink *sink, const struct profi_profile *profile,
+			const struct profi_program *program)
+{
+	put_text(sink, "{", "name", profi_text(profile, program->name));
+	if (program->file != program->name)
+		put_text(sink, ", ", "file", profi_text(profile, program->file));
+	put_count(sink, "fingerprint", program->fingerprint);
+	profi_put(sink, ", \"rank_ranges\": [");
+	for (uint32_t i = 0; i < program->range_count; i++) {
+		profi_put(sink, i ? ", [" : "[");
+		profi_put_count(sink, program->ranges[i].first);
+		profi_put(sink, ", ");
+		profi_put_count(sink, program->ranges[i].last);
+		profi_put_char(sink, ']');
+	}
+	profi_put(sink, "]}");
+}
+
+/* Such a profile has nothing to be told apart from. */
+static bool is_whole_job_of_one_program(const struct profi_order *order)
+{
+	const struct profi_program *program = order->profile->programs.items;
+	uint64_t ranks = order->summary.ranks;
+
+	return order->profile->programs.count == 1 && ranks > 1 &&
+	       order->summary.job_ranks <= ranks && program->range_count == 1 &&
+	       program->ranges->first == 0 && program->ranges->last == ranks - 1;
+}
+
+static void put_programs(struct profi_sink *sink, const struct profi_order *order)
+{
+	const struct profi_program *program = NULL;
+	const char *before = ",\n \"programs\": [\n  ";
+
+	if (!order->profile->programs.count || is_whole_job_of_one_program(order))
+		return;
+	for (; (program = profi_programs_next(order->profile, program)); before = ",\n  ") {
+		profi_put(sink, before);
+		put_program(sink, order->profile, program);
+	}
+	profi_put(sink, "\n ]");
 }
 
 static void put_metadata(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
@@ -433,6 +493,7 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	put_metrics(sink, order, true, &order->totals, PROFI_IN_TOTALS);
 	profi_put_char(sink, '}');
 	put_array(sink, order, "runs", profile->runs.count, put_run);
+	put_programs(sink, order);
 	put_array(sink, order, "metadata", profile->metadata.count, put_metadata);
 	put_counter_names(sink, order);
 	put_array(sink, order, "stages", order->stage_count, put_stage);

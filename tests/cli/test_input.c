@@ -189,6 +189,7 @@ TEST(layout_order_and_unknown_keys_change_nothing)
 	"\"stage\": \"main\", \"name\": \"a\", \"time_s\": 1, \"self_s\": 1, \"max_thread_s\": 1"
 #define EVENT(members) HEAD "\"events\": [{" FIGURES ", " members "}]}"
 #define PATH(members) HEAD "\"events\": [], \"tree\": [{" FIGURES ", \"calls\": 1, " members "}]}"
+#define PROGRAMS(elements) HEAD "\"events\": [], \"programs\": [" elements "]}"
 #define SERIES(members) HEAD "\"events\": [], \"series\": {\"bin_s\": 1e-9, " members "}}"
 
 TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
@@ -220,6 +221,11 @@ TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 		{EVENT("\"calls\": 1}, {" FIGURES), "\"name\" of events[1] repeats"},
 		{HEAD "\"stages\": [], \"events\": [{" FIGURES "}]}",
 		 "\"stage\" of events[0] is not"},
+		{PROGRAMS("{\"name\": \"a/b\"}"), "\"name\" of programs[0] has a slash"},
+		{PROGRAMS("{\"name\": \"a\"}, {\"name\": \"a\", \"file\": \"b\"}"),
+		 "\"name\" of programs[1] repeats"},
+		{PROGRAMS("{\"name\": \"a\", \"rank_ranges\": [[2, 1]]}"),
+		 "\"rank_ranges\" of programs[0] is not"},
 		{PATH("\"parent\": 0"), "\"parent\" of tree[0] leads round"},
 		{PATH("\"parent\": 1"), "\"parent\" of tree[0] is not in the tree"},
 	};

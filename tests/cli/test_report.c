@@ -187,7 +187,12 @@ TEST(runs_with_one_id_are_told_apart_by_a_repeated_rank)
 	add_rank("new0", 0, 2, 201);
 	add_rank("newchild", 1, 2, 202)->flags |= PROFI_LIVE_IS_FORKED;
 	assert_string_equal(events_with(""), "new0 new1 newchild");
-	assert_contains(run_shell(PROF " report live")->err, "left out 4 ");
+	assert_string_equal(events_with("--run abababababababababababab"),
+			    "old0 old1 old2 oldchild");
+	assert_string_equal(events_with("--run abababababababababababac"), "new0 new1 newchild");
+	assert_string_equal(
+		text_of(json_array_get(member(load_profile("live.json"), "runs"), 0), "id"),
+		"abababababababababababac");
 }
 
 TEST(dead_finished_and_missing_ranks_are_named)

@@ -58,71 +58,22 @@ static bool add_input(struct files *files, const char *path)
 	return added;
 }
 
-static bool share_a_run(const struct profi_profile *a, const struct profi_profile *b)
+static int keep_run(void *taker, struct profi_profile *run)
 {
-	const struct profi_run *runs = a->runs.items;
+	struct profi_diff_side *side = taker;
 
-	for (uint32_t i = 0; i < a->runs.count; i++) {
-		if (profi_table_find(&b->runs, sizeof *runs, runs[i].id))
-			return true;
-	}
-	return false;
-}
-
-/* Keeps the first file of each run, and notes which run each file is of. */
-static bool find_runs(struct profi_diff_side *side, const struct files *files, size_t *run_of)
-{
-	for (size_t i = 0; i < files->count; i++) {
-		struct profi_profile profile = {0};
-		size_t run = 0;
-
-		if (!profi_input_read(&profile, files->paths[i], &cli_read_defaults))
-			return false;
-		while (run < side->count && !share_a_run(&profile, &side->runs[run]))
-			run++;
-		run_of[i] = run;
-		if (run == side->count)
-			side->runs[side->count++] = profile;
-		else
-			profi_profile_free(&profile);
-	}
-	return true;
-}
-
-static bool join_pieces(struct profi_diff_side *side, const struct files *files,
-			const size_t *run_of, char **pieces)
-{
-	for (size_t run = 0; run < side->count; run++) {
-		size_t count = 0;
-
-		for (size_t i = 0; i < files->count; i++) {
-			if (run_of[i] == run)
-				pieces[count++] = files->paths[i];
-		}
-		if (count < 2)
-			continue;
-		profi_profile_free(&side->runs[run]);
-		side->runs[run] = (struct profi_profile){0};
-		if (!profi_inputs_merge(&side->runs[run], pieces, count, &cli_read_defaults))
-			return false;
-	}
-	return true;
+	side->runs[side->count++] = *run;
+	*run = (struct profi_profile){0};
+	return 0;
 }
 
 static bool read_files(struct profi_diff_side *side, const struct files *files)
 {
-	size_t *run_of = calloc(files->count + 1, sizeof *run_of);
-	char **pieces = calloc(files->count + 1, sizeof *pieces);
-	bool done;
-
 	side->runs = calloc(files->count + 1, sizeof *side->runs);
-	if (run_of && pieces && side->runs)
-		done = find_runs(side, files, run_of) && join_pieces(side, files, run_of, pieces);
-	else
-		done = lacks_memory();
-	free(run_of);
-	free(pieces);
-	return done;
+	if (!side->runs)
+		return lacks_memory();
+	return profi_inputs_each_run(files->paths, files->count, &cli_read_defaults, keep_run,
+				     side);
 }
 
 bool cli_diff_side_read(struct profi_diff_side *side, char *const *paths, size_t count)
@@ -149,16 +100,19 @@ void cli_diff_side_free(struct profi_diff_side *side)
 static void warn_of_side(const struct profi_diff_side *side)
 {
 	uint64_t ranks = profi_profile_summary(&side->runs[0]).ranks;
-	bool is_unfinished = false, is_merged = false, is_mixed = false;
+	bool is_unfinished = false, lacks_ranks = false, is_merged = false, is_mixed = false;
 
 	for (size_t i = 0; i < side->count; i++) {
 		is_unfinished |= profi_profile_has_problem(&side->runs[i], PROFI_UNFINISHED);
+		lacks_ranks |= profi_profile_has_problem(&side->runs[i], PROFI_RANK_MISSING);
 		is_merged |= side->runs[i].runs.count > 1;
 		is_mixed |= profi_profile_summary(&side->runs[i]).ranks != ranks;
 	}
 	if (is_unfinished)
 		cli_complain("warning: the %s side has an unfinished run, whose figures fall short",
 			     side->title);
+	if (lacks_ranks)
+		cli_complain("warning: the %s side has a run that lacks ranks", side->title);
 	if (is_merged)
 		cli_complain("warning: the %s side has runs merged into one profile, which count "
 			     "as one mean run; give their own files to have the noise measured",

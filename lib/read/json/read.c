@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "profile/programs.h"
 #include "read/json/fields.h"
 
 enum {
@@ -39,6 +40,13 @@ static void read_each(struct profi_json_reader *in, const char *key,
 	}
 }
 
+static uint64_t date_ns(struct profi_json_reader *in, const json_t *object, const char *key)
+{
+	uint64_t us = profi_json_count(in, object, key);
+
+	return profi_require(in, us <= UINT64_MAX / 1000, key, "is too large") ? us * 1000 : 0;
+}
+
 static void add_run(struct profi_json_reader *in, const json_t *object, const uint32_t id[3])
 {
 	uint32_t before = in->profile->runs.count;
@@ -53,6 +61,11 @@ static void add_run(struct profi_json_reader *in, const json_t *object, const ui
 	run->elapsed_ns = profi_json_ns(in, object, "elapsed_s");
 	run->paused_ns = profi_json_ns(in, object, "paused_s");
 	run->overhead_ns = profi_json_ns(in, object, "overhead_s");
+	run->job_ranks = profi_json_count(in, object, "job_ranks");
+	run->start_date_ns = date_ns(in, object, "start_date_us");
+	run->end_date_ns = date_ns(in, object, "end_date_us");
+	run->pid = (uint32_t)profi_json_count(in, object, "pid");
+	run->is_forked = json_is_true(profi_member(object, "forked"));
 	if (series)
 		profi_json_read_series(in, series, id);
 }
@@ -80,6 +93,43 @@ static void add_unlisted_run(struct profi_json_reader *in, const char *bytes, si
 		hash = profi_hash_mix(hash, (unsigned char)bytes[i]);
 	add_run(in, in->root,
 		(uint32_t[3]){(uint32_t)(hash >> 32), (uint32_t)hash, (uint32_t)size});
+}
+
+static void read_rank_range(struct profi_json_reader *in, const json_t *pair,
+			    struct profi_program *program)
+{
+	uint64_t first = 0, last = 0;
+
+	if (profi_require(in,
+			  profi_json_as_count(json_array_get(pair, 0), &first) &&
+				  profi_json_as_count(json_array_get(pair, 1), &last) &&
+				  first <= last && last < PROFI_NONE,
+			  "rank_ranges", "is not an array of first and last ranks"))
+		profi_require_memory(
+			in, profi_program_add_ranks(
+				    program, (struct profi_rank_range){(uint32_t)first,
+								       (uint32_t)last}) == 0);
+}
+
+static void read_program(struct profi_json_reader *in, const json_t *object)
+{
+	const json_t *ranges = profi_member_of_type(in, object, "rank_ranges", JSON_ARRAY);
+	const char *name = profi_json_name(in, object, "name");
+	const char *file =
+		profi_member(object, "file") ? profi_json_name(in, object, "file") : name;
+	uint32_t before = in->profile->programs.count;
+	struct profi_program *program = profi_profile_program(
+		in->profile, file, (uint32_t)profi_json_count(in, object, "fingerprint"));
+
+	if (!is_new(in, program, &in->profile->programs, before, "name"))
+		return;
+	program->name = profi_strings_find(&in->profile->strings, name);
+	PROFI_EACH_ITEM (const struct profi_program, other, in->profile->programs)
+		profi_require(in, other == program || other->name != program->name, "name",
+			      "repeats that of another element");
+	profi_require(in, !strchr(name, '/') && !strchr(file, '/'), "name", "has a slash");
+	for (size_t i = 0; i < json_array_size(ranges) && !in->has_failed; i++)
+		read_rank_range(in, json_array_get(ranges, i), program);
 }
 
 static void read_metadata(struct profi_json_reader *in, const json_t *object)
@@ -337,6 +387,7 @@ static bool read_profile(struct profi_json_reader *in, const char *bytes, size_t
 	read_each(in, "runs", read_run);
 	if (!profi_member(in->root, "runs"))
 		add_unlisted_run(in, bytes, size);
+	read_each(in, "programs", read_program);
 	read_each(in, "metadata", read_metadata);
 	read_counter_names(in);
 	read_each(in, "stages", read_stage);

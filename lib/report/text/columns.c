@@ -25,7 +25,7 @@ enum style {
 	MEAN,
 	SPREAD, /* left out for a single call, where it repeats the mean */
 	STAGE,
-	PART,        /* of all ranks */
+	PART,        /* of the ranks that ran the program */
 	RANK_SPREAD, /* left out for a single rank, where it repeats the longest */
 	RATIO,       /* likewise */
 	RANK,
@@ -172,15 +172,16 @@ static struct profi_figure rank_figure_of(const struct profi_layout *layout, enu
 {
 	const struct profi_row *row = &line->row;
 	uint64_t messages = row->values[PROFI_MESSAGES_SENT].count;
+	uint64_t all_ranks = layout->order->stages[line->stage].ranks;
 	bool several = row->values[PROFI_RANKS].count > 1;
 	double x = (double)value.count;
 	struct profi_figure figure = {""};
 
-	if (style == PART && value.count == layout->all_ranks)
+	if (style == PART && value.count == all_ranks)
 		return (struct profi_figure){"all"};
 	if (style == PART)
 		(void)snprintf(figure.text, sizeof figure.text, "%" PRIu32 "/%" PRIu32,
-			       (uint32_t)value.count, (uint32_t)layout->all_ranks);
+			       (uint32_t)value.count, (uint32_t)all_ranks);
 	else if (style == RANK)
 		(void)snprintf(figure.text, sizeof figure.text, "%" PRIu64, value.count);
 	else if (style == RANK_SPREAD && several)

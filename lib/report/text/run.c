@@ -2,10 +2,13 @@
 /* The top of the text report: the run as a whole. */
 #include "base/escape.h"
 #include "base/units.h"
+#include "profile/programs.h"
+#include "profile/ranges.h"
 #include "report/text/text.h"
 
 enum {
 	MOST_PEAKS = 8,
+	MOST_PROGRAMS = 16,
 	TITLE_COLUMNS = 87, /* for the noun and the command */
 };
 
@@ -20,7 +23,10 @@ static const char *noun_of(const struct profi_profile *profile)
 
 static void put_title(struct profi_paragraph *text, const struct profi_order *order)
 {
-	const char *command = profi_profile_find_metadata(order->profile, "command");
+	/* Of several programs, that would be only the first's. */
+	const char *command = profi_profile_is_coupled(order->profile)
+				      ? "several programs"
+				      : profi_profile_find_metadata(order->profile, "command");
 	const char *noun = noun_of(order->profile);
 	char clipped[PROFI_PAGE_BYTES];
 
@@ -39,11 +45,61 @@ static void put_title(struct profi_paragraph *text, const struct profi_order *or
 				    profi_figure_time((double)order->summary.paused_ns).text);
 	if (order->profile->runs.count > 1)
 		profi_paragraph_add_count(text, ",", order->profile->runs.count, "run");
-	if (order->summary.ranks > 1)
+	if (order->summary.job_ranks > order->summary.ranks &&
+	    profi_profile_has_problem(order->profile, PROFI_RANK_MISSING))
+		profi_paragraph_add(text, ",", "only %s of %s ranks",
+				    profi_figure_count(order->summary.ranks).text,
+				    profi_figure_count(order->summary.job_ranks).text);
+	else if (order->summary.ranks > 1)
 		profi_paragraph_add_count(text, ",", order->summary.ranks, "rank");
 	if (order->summary.threads &&
 	    !(order->threads_are_ranks && order->summary.threads <= order->summary.ranks))
 		profi_paragraph_add_count(text, ",", order->summary.threads, "thread");
+}
+
+static void put_blend(struct profi_paragraph *text, const struct profi_order *order)
+{
+	const struct profi_run least = profi_profile_smallest(order->profile),
+			       *most = &order->summary;
+	bool by_ranks = least.ranks != most->ranks;
+
+	if (!by_ranks && least.threads == most->threads)
+		return;
+	profi_paragraph_add(text, "", "Runs of different sizes, from %s to %s %s, are blended",
+			    profi_figure_count(by_ranks ? least.ranks : least.threads).text,
+			    profi_figure_count(by_ranks ? most->ranks : most->threads).text,
+			    by_ranks ? "ranks" : "threads");
+	profi_paragraph_add(text, ":", "the figures describe none of them.");
+	profi_paragraph_end(text);
+}
+
+static void put_programs(struct profi_paragraph *text, const struct profi_profile *profile)
+{
+	const struct profi_program *program = NULL;
+	uint32_t count = profile->programs.count;
+	char name[PROFI_PAGE_BYTES];
+
+	if (!profi_profile_is_coupled(profile))
+		return;
+	profi_paragraph_add(text, "", "Programs, each with its own stages");
+	for (uint32_t i = 0; i < count && i < MOST_PROGRAMS; i++) {
+		struct profi_ranges ranks = {0};
+
+		program = profi_programs_next(profile, program);
+		for (uint32_t r = 0; r < program->range_count; r++)
+			profi_ranges_add(&ranks, program->ranges[r].first, program->ranges[r].last);
+		profi_paragraph_add(text, i ? ";" : ":", "%s",
+				    profi_clip(name, sizeof name,
+					       profi_text(profile, program->name),
+					       PROFI_NAME_COLUMNS));
+		if (ranks.count && profi_profile_summary(profile).ranks > 1)
+			profi_paragraph_add(text, "", "on %s",
+					    profi_ranges_text(&ranks, "rank").text);
+	}
+	if (count > MOST_PROGRAMS)
+		profi_paragraph_add(text, ";", "%s more",
+				    profi_figure_count(count - MOST_PROGRAMS).text);
+	profi_paragraph_end(text);
 }
 
 static void add_flops_source(struct profi_paragraph *text, const struct profi_order *order)
@@ -88,6 +144,8 @@ void profi_run_put(struct profi_paragraph *text, const struct profi_order *order
 	text->indent = 0;
 	put_title(text, order);
 	profi_paragraph_end(text);
+	put_blend(text, order);
+	put_programs(text, order->profile);
 	profi_work_add(text, "", &order->totals, run->elapsed_ns);
 	add_flops_source(text, order);
 	if (clock)

@@ -128,8 +128,7 @@ static bool is_a_sum(const struct profi_line *line)
 struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi_table_kind kind,
 				     const struct profi_lines *lines)
 {
-	struct profi_layout layout = {
-		.order = order, .kind = kind, .gap = GAP, .all_ranks = order->summary.ranks};
+	struct profi_layout layout = {.order = order, .kind = kind, .gap = GAP};
 
 	for (uint32_t i = 0; i < lines->count; i++) {
 		if (profi_line_has_note(&layout, &lines->items[i]))

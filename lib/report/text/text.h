@@ -68,10 +68,9 @@ enum {
 struct profi_layout {
 	const struct profi_order *order;
 	enum profi_table_kind kind;
-	bool threaded;      /* some line adds up several threads, or calls that overlap */
-	bool many_stages;   /* the lines are not all of one stage */
-	bool has_notes;     /* some line has words in place of its cells */
-	uint64_t all_ranks; /* of all runs */
+	bool threaded;    /* some line adds up several threads, or calls that overlap */
+	bool many_stages; /* the lines are not all of one stage */
+	bool has_notes;   /* some line has words in place of its cells */
 	size_t gap;
 	size_t name_width;
 	size_t levels;                       /* of indentation */

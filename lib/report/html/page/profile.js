@@ -19,7 +19,8 @@
  * @property {number} paused_s
  * @property {number} overhead_s
  * @property {Record<string, number>} totals
- * @property {{id: string, series?: Series}[]} runs
+ * @property {{id: string, ranks: number, threads: number, job_ranks?: number, series?: Series}[]} runs
+ * @property {{name: string, rank_ranges: number[][]}[]} [programs]
  * @property {{key: string, value: string}[]} metadata
  * @property {string[]} counters
  * @property {Row[]} stages
@@ -118,6 +119,7 @@ export function readProfile() {
 		tracks,
 		profile.stages,
 		profile.metadata,
+		profile.programs ?? [],
 		profile.peaks,
 		profile.problems,
 	])

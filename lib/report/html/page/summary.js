@@ -87,8 +87,41 @@ function warning(profile) {
 }
 
 /** @param {Profile} profile */
+function blend(profile) {
+	const unit = profile.runs.some((run) => run.ranks !== profile.ranks) ? "ranks" : "threads";
+	const least = profile.runs.reduce((fewest, run) => Math.min(fewest, run[unit]), Infinity);
+
+	return (
+		least < profile[unit] &&
+		html(
+			"p",
+			{ class: "warning" },
+			`Runs of different sizes, from ${asCount(least)} to ${asCount(profile[unit])} ${unit}, `,
+			"are blended: the figures describe none of them.",
+		)
+	);
+}
+
+/** @param {NonNullable<Profile["programs"]>} programs */
+function programList(programs) {
+	const range = (/** @type {number[]} */ [first, last]) =>
+		first < last ? `${first}–${last}` : `${first}`;
+
+	return html(
+		"ul",
+		{ id: "programs" },
+		...programs.map(({ name, rank_ranges: ranges }) => {
+			const noun = ranges.length === 1 && ranges[0][0] === ranges[0][1] ? "rank" : "ranks";
+
+			return html("li", {}, nameOf(name), ` on ${noun} ${ranges.map(range).join(", ")}`);
+		}),
+	);
+}
+
+/** @param {Profile} profile */
 export function summarySection(profile) {
-	const command = metadataOf(profile, "command");
+	const { programs = [] } = profile;
+	const command = programs.length > 1 ? "several programs" : metadataOf(profile, "command");
 	const origin = ["date", "host", "cpu"].map((key) => metadataOf(profile, key)).filter(Boolean);
 
 	document.title = command ? `Profile of ${command}` : "Profile";
@@ -97,6 +130,8 @@ export function summarySection(profile) {
 		{ id: "summary", "aria-label": "Summary" },
 		html("h1", {}, nameOf(command || "Profile")),
 		note(origin.join(" · ")),
+		programs.length > 1 && programList(programs),
+		blend(profile),
 		warning(profile),
 		tiles(profile),
 		!profile.events.length && note("No event was recorded."),

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "read/ranges.h"
+#include "profile/ranges.h"
 
 #include <inttypes.h>
 #include <stdio.h>
