@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A forked child is a run of its own. */
+/* A forked child has figures and files of its own, in its parent's run. */
 #include "support/process.h"
 #include "support/record.h"
 
@@ -143,7 +143,7 @@ SCENARIO(three_generations)
 	in_child(work_and_fork);
 }
 
-TEST(a_grandchild_is_a_run_of_its_own_too)
+TEST(a_grandchild_has_a_file_of_its_own_too)
 {
 	assert_work(childs_profile(run_profiled(three_generations).run), 1);
 	assert_occurs(list_folder("."), ".json", 3);

@@ -61,6 +61,69 @@ TEST(a_path_may_hold_the_pid_the_rank_and_a_percent_sign)
 	assert_true(file_exists("12.json"));
 }
 
+TEST(a_path_may_hold_the_host_the_start_and_any_variable)
+{
+	const char *date, *expected;
+	char host[256];
+
+	assert_quiet(run_scenario(work, .env = {"PROF_OUTPUT=run.json,%h_%t_%q{TASK_7}.csv",
+						"PROF_TRACE=%q{TASK_7}.txt", "TASK_7=a 1.5,%p"}));
+	assert_return_code(gethostname(host, sizeof host), errno);
+	date = metadata_of(load_profile("run.json"), "date");
+	expected = format("%s_%.4s%.2s%.5s%.2s%s_a 1.5,%%p.csv", host, date, date + 5, date + 8,
+			  date + 14, date + 17);
+	assert_contains(read_file(expected), "kernel");
+	assert_contains(read_file("a 1.5,%p.txt"), "kernel");
+}
+
+TEST(what_only_looks_like_a_field_stays_as_it_is)
+{
+	assert_quiet(
+		run_scenario(work, .env = {"PROF_OUTPUT=%q%q{}%q{a-b}%x%%q{A}%q{A.json", "A=1"}));
+	assert_string_equal(list_folder("."), "%q%q{}%q{a-b}%x%q{A}%q{A.json");
+}
+
+TEST(a_variable_cannot_lead_into_another_folder)
+{
+	assert_success(run_shell("mkdir -p out/_. out/._"));
+	assert_quiet(run_scenario(work, .env = {"PROF_OUTPUT=out/%q{A}.json,out/%q{B}/b.json,"
+						"out/.%q{C}/c.json,%q{D}.json",
+						"A=../a", "B=..", "C=.", "D=out/d\n"}));
+	assert_string_equal(list_folder("."), "out out_d_.json");
+	assert_string_equal(list_folder("out"), "._ _. _._a.json");
+	assert_string_equal(list_folder("out/_."), "b.json");
+	assert_string_equal(list_folder("out/._"), "c.json");
+}
+
+TEST(an_unset_variable_is_named_once_and_costs_no_report)
+{
+	const struct run *run =
+		run_scenario(work, .env = {"PROF_OUTPUT=%q{NO_TASK}.json,%q{NO_TASK}.csv"});
+	json_t *profile = load_profile(format("unset.%d.json", assert_success(run)->pid));
+
+	assert_warnings(run, 1);
+	assert_contains(warnings(run), "NO_TASK");
+	assert_contains(warnings(run), "not set");
+	assert_problems(profile, "bad_setting:NO_TASK=1");
+	assert_int_equal(calls_in(profile, "main", "kernel"), WARM);
+	run = run_scenario(work, .env = {"PROF_OUTPUT=%q{EMPTY}/run.json", "EMPTY="});
+	assert_contains(warnings(assert_success(run)), "/unset/run.");
+	assert_contains(run->err, "kernel");
+}
+
+SCENARIO(report_by_step)
+{
+	work();
+	setenv("STEP", "12", 1);
+	assert_int_equal(prof_report("step%q{STEP}.json"), 0);
+}
+
+TEST(the_argument_of_prof_report_has_the_same_fields)
+{
+	assert_quiet(run_scenario(report_by_step, .env = {"PROF_OUTPUT=none", "PMI_RANK=3"}));
+	assert_string_equal(list_folder("."), "step12.3.json");
+}
+
 SCENARIO(change_folder)
 {
 	assert_return_code(chdir("start"), errno);

@@ -10,6 +10,7 @@
 #include "base/values.h"
 #include "cli/run/run.h"
 #include "core/process/outputs.h"
+#include "core/process/run_id.h"
 #include "core/state/configure.h"
 
 /* The label is the setting as the user spelt it. */
@@ -121,5 +122,7 @@ void cli_run_settle_settings(void)
 			anchor(row, value);
 		}
 	}
-	cli_run_set(PROFI_RUN_VARIABLE, "1");
+	/* A prof run inside another is a part of that one. */
+	if (!profi_command_read(&(struct profi_command){0}))
+		cli_run_set(PROFI_RUN_VARIABLE, profi_command_new().text);
 }

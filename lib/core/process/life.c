@@ -8,13 +8,13 @@
 #include <unistd.h>
 
 #include "base/guard.h"
-#include "base/launcher.h"
 #include "base/stack.h"
 #include "base/streams.h"
 #include "base/system.h"
 #include "base/values.h"
 #include "core/process/outputs.h"
 #include "core/process/releases.h"
+#include "core/process/run_id.h"
 #include "core/process/threads.h"
 #include "core/record/budget.h"
 #include "core/record/switches.h"
@@ -42,17 +42,6 @@ void profi_mark_origin(void)
 	origin_ns = profi_clock_read_both(&origin_ticks);
 }
 
-static void begin_run(void)
-{
-	profi_registry.pid = getpid();
-	profi_registry.start_date = time(NULL);
-	if (profi_registry.forked || !profi_launcher_run_id(profi_registry.run_id))
-		profi_random_id(profi_registry.run_id);
-	/* Or a live folder would hold the two as one run, with each rank twice. */
-	if (profi_has_older_release())
-		profi_registry.run_id[0] ^= PROF_IMPL_RELEASE;
-}
-
 static int start_recording(void)
 {
 	int error;
@@ -60,7 +49,7 @@ static int start_recording(void)
 	profi_registry.main_stage = profi_names_get(&profi_registry.stages, "main");
 	if (!profi_registry.main_stage || profi_registry.main_stage->id != PROFI_MAIN_STAGE)
 		return -ENOMEM;
-	begin_run();
+	profi_run_begin();
 	profi_registry.events.prepare = profi_switches_apply;
 	profi_switches_apply_all();
 	profi_outputs_prepare();
@@ -268,7 +257,7 @@ void profi_after_fork(void)
 		has_read_environment = starting = profi_registry.enabled = false;
 		profi_registry.logs = profi_registry.main_log = NULL;
 	} else if (profi_registry.enabled) {
-		begin_run();
+		profi_run_begin();
 		profi_threads_after_fork();
 		reset();
 	}

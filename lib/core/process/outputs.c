@@ -2,9 +2,7 @@
 #include "core/process/outputs.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,6 +10,8 @@
 #include "base/list.h"
 #include "base/phrase.h"
 #include "base/streams.h"
+#include "core/process/claims.h"
+#include "core/process/paths.h"
 #include "core/process/releases.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"
@@ -62,49 +62,45 @@ unsigned profi_outputs_targets(const char *list)
 	return targets;
 }
 
-static char *expand(const char *item, const struct profi_name *folder, bool is_merged,
-		    const char *tag)
+/* Some launchers do not say how many ranks there are. */
+static bool may_have_other_ranks(void)
 {
-	const char *extension = strrchr(item, '.');
-	bool needs_pid = profi_registry.forked || PROFI_LOAD(profi_job.is_spawned);
-	bool needs_rank = !is_merged && profi_job_has_other_ranks();
-	uint32_t rank = PROFI_LOAD(profi_registry.rank);
-	/* Two characters become ten digits at most. */
-	char *path =
-		profi_malloc((folder ? folder->length : 0) + 5 * strlen(item) + strlen(tag) + 32);
-	char *end = path;
+	return profi_job_has_other_ranks() ||
+	       (profi_registry.is_launched && !PROFI_LOAD(profi_job.ranks));
+}
 
-	if (!path)
-		return NULL;
-	if (folder && item[0] != '/')
-		end += sprintf(end, "%s/", folder->text);
-	for (const char *at = item; *at; at++) {
-		if (at == extension)
-			end = stpcpy(end, tag);
-		if (at == extension && needs_rank)
-			end += sprintf(end, ".%" PRIu32, rank);
-		if (at == extension && needs_pid)
-			end += sprintf(end, ".%d", (int)getpid());
-		if (*at != '%' || !at[1] || !strchr("pr%", at[1])) {
-			*end++ = *at;
-		} else if (*++at == 'p') {
-			end += sprintf(end, "%d", (int)getpid());
-			needs_pid = needs_rank = false;
-		} else if (*at == 'r') {
-			end += sprintf(end, "%" PRIu32, rank);
-			needs_rank = false;
-		} else {
-			*end++ = '%';
-		}
-	}
-	*end = '\0';
-	return path;
+static struct profi_path_request request_for(const char *item, const struct profi_name *folder,
+					     bool is_merged)
+{
+	return (struct profi_path_request){.pattern = item,
+					   .folder = folder ? folder->text : NULL,
+					   .tag = "",
+					   .needs_rank = !is_merged && may_have_other_ranks(),
+					   .needs_pid = profi_registry.forked ||
+							PROFI_LOAD(profi_job.is_spawned)};
+}
+
+static struct profi_path_request request_of_setting(const char *item,
+						    const struct profi_name *folder, bool is_merged)
+{
+	struct profi_path_request request = request_for(item, folder, is_merged);
+
+	if (profi_has_older_release())
+		request.tag = ".prof-" PROF_VERSION;
+	return request;
 }
 
 char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged)
 {
-	return expand(item, folder, is_merged,
-		      profi_has_older_release() ? ".prof-" PROF_VERSION : "");
+	struct profi_path_request request = request_of_setting(item, folder, is_merged);
+	char *path = profi_path_expand(request);
+	bool is_writer = !is_merged || PROFI_LOAD(profi_registry.rank) == 0;
+
+	if (!path || !is_writer || request.needs_pid || profi_claim_path(path))
+		return path;
+	profi_free(path);
+	request.needs_pid = true;
+	return profi_path_expand(request);
 }
 
 const struct profi_name *profi_working_folder(void)
@@ -117,7 +113,7 @@ const struct profi_name *profi_working_folder(void)
 void profi_outputs_check_path(const char *item, const struct profi_name *folder,
 			      const char *or_else)
 {
-	char *path = profi_outputs_expand(item, folder, true);
+	char *path = profi_path_expand(request_of_setting(item, folder, true));
 	int error = path ? profi_file_check(path) : 0;
 
 	if (error && !profi_job_is_quiet())
@@ -151,7 +147,7 @@ static int write_file(struct profi_profile *profile, const char *item, bool is_s
 		      bool is_merged)
 {
 	char *path = is_setting ? profi_outputs_expand(item, PROFI_LOAD(base_folder), is_merged)
-				: expand(item, NULL, is_merged, "");
+				: profi_path_expand(request_for(item, NULL, is_merged));
 	int error = path ? profi_report_to_path(profile, path) : -ENOMEM;
 
 	if (error) {

@@ -31,7 +31,9 @@ void profi_outputs_prepare(void);
 /* That folder, or NULL. */
 const char *profi_outputs_folder(void);
 
-/* The path that an item of a setting stands for in this process, to be freed; NULL without memory.
+/*
+ * The path that an item of a setting stands for in this process, to be freed; NULL without memory.
+ * It is about to be written, so other programs of the same prof run keep off it from now on.
  */
 char *profi_outputs_expand(const char *item, const struct profi_name *folder, bool is_merged);
 

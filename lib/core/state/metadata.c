@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "core/state/job.h"
 #include "core/state/lookup.h"
 #include "core/state/problems.h"
+#include "profile/programs.h"
 
 enum {
 	VALUE_SIZE = 4096
@@ -118,7 +120,7 @@ static int days_in_month(int year, int month)
 }
 
 /* Not gmtime_r, whose first call fixes the time zone that the program's localtime_r will use. */
-static const char *date(char *buffer)
+void profi_start_date(char text[PROFI_DATE_SIZE])
 {
 	int day = (int)(profi_registry.start_date / 86400);
 	int second = (int)(profi_registry.start_date % 86400);
@@ -126,8 +128,13 @@ static const char *date(char *buffer)
 
 	for (; day >= days_in_month(months / 12, months % 12); months++)
 		day -= days_in_month(months / 12, months % 12);
-	(void)snprintf(buffer, VALUE_SIZE, "%d-%02d-%02dT%02d:%02d:%02dZ", months / 12,
+	(void)snprintf(text, PROFI_DATE_SIZE, "%d-%02d-%02dT%02d:%02d:%02dZ", months / 12,
 		       months % 12 + 1, day + 1, second / 3600, second / 60 % 60, second % 60);
+}
+
+static const char *date(char *buffer)
+{
+	profi_start_date(buffer);
 	return buffer;
 }
 
@@ -166,11 +173,41 @@ static const struct {
 	{"flops_source", flops_source},
 };
 
+/* Of the start or the last reset, on CLOCK_MONOTONIC. */
+static uint64_t begin_ns(const struct profi_registry *registry)
+{
+	const struct profi_clock *clock = &registry->clock;
+	uint64_t ticks = profi_since(registry->begin_ticks, clock->origin_ticks);
+
+	return clock->is_hardware
+		       ? clock->origin_ns + profi_whole((double)ticks * clock->ns_per_tick)
+		       : registry->begin_ticks;
+}
+
+/* What a reader needs to tell this process from the others that have its run's id. */
+static int place_in_run(struct profi_profile *profile)
+{
+	const struct profi_registry *registry = &profi_registry;
+	struct profi_run *run = profi_table_find(&profile->runs, sizeof *run, registry->run_id);
+
+	if (!run)
+		return 0;
+	run->job_ranks = PROFI_LOAD(profi_job.ranks);
+	run->pid = (uint32_t)registry->pid;
+	run->is_forked = registry->forked;
+	run->start_date_ns = (registry->date_offset_ns + begin_ns(registry)) / 1000 * 1000;
+	run->end_date_ns = run->start_date_ns + run->elapsed_ns / 1000 * 1000;
+	if (!registry->is_launched && !registry->is_under_run && !profi_job_has_other_ranks())
+		return 0;
+	return profi_profile_add_program(profile, registry->program, registry->program_size,
+					 registry->rank);
+}
+
 int profi_metadata_collect(struct profi_profile *profile)
 {
 	uint32_t rank = profi_registry.rank;
 	char buffer[VALUE_SIZE];
-	int error = 0;
+	int error = place_in_run(profile);
 
 	for (const struct profi_metadata_entry *entry = profi_registry.metadata; entry && !error;
 	     entry = entry->older)

@@ -16,7 +16,17 @@ struct profi_metadata_entry {
 
 int profi_set_metadata(const char *key, const char *value);
 
-/* Adds the user's, and what prof gathers where the user has not set the key. Needs the lock. */
+enum {
+	PROFI_DATE_SIZE = 80
+};
+
+/* In UTC, as ISO 8601 has it. */
+void profi_start_date(char text[PROFI_DATE_SIZE]);
+
+/*
+ * Adds the user's, what prof gathers where the user has not set the key, and the process's place in
+ * its run. Needs the lock.
+ */
 int profi_metadata_collect(struct profi_profile *profile);
 
 #endif

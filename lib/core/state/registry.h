@@ -39,7 +39,11 @@ struct profi_registry {
 	pid_t pid;
 	uint32_t rank;
 	uint32_t run_id[3];
+	bool is_launched; /* a launcher gave the id, and may have given it to other ranks */
 	time_t start_date;
+	uint64_t date_offset_ns; /* from CLOCK_MONOTONIC to the time since 1970, at the start */
+	const char *program;     /* the executable's file name */
+	uint32_t program_size;
 	struct profi_clock clock;
 
 	struct profi_log *logs; /* linked at the head, and walked without the lock */
