@@ -152,48 +152,73 @@ static const struct run *choose(const struct run *runs, size_t count,
 	return NULL;
 }
 
-/*
- * Runs within one launch have one id, which shows in a rank that occurs twice. This gives the
- * moment midway between the last such pair, or 0. Other ranks belong to the side they began on.
- */
-static uint64_t last_restart_ns(const struct run *run, uint64_t before_ns)
+/* The processes of one rank in a run, the latest first. */
+struct rank {
+	struct profi_live_process *first, *end;
+	uint32_t turns;
+};
+
+static bool begins_turn(const struct run *run, const struct profi_live_process *process)
 {
-	const struct profi_live_process *later = NULL;
-	uint64_t replaced_ns = 0, restart_ns = 0;
+	return !process->is_forked && has_data(process) == run->has_data;
+}
 
-	for (size_t i = 0; i < run->count; i++) {
-		const struct profi_live_process *process = &run->processes[i];
+/* Empty at the end of the run. */
+static struct rank rank_at(const struct run *run, struct profi_live_process *first)
+{
+	struct rank rank = {first, first, 0};
 
-		if (process->is_forked || process->start_date_ns >= before_ns ||
-		    has_data(process) != run->has_data)
+	for (; rank.end < run->processes + run->count && rank.end->rank == first->rank; rank.end++)
+		rank.turns += begins_turn(run, rank.end);
+	return rank;
+}
+
+/* The rank's turn that began nearest to this date. */
+static uint32_t turn_near(const struct run *run, struct rank rank, uint64_t date_ns)
+{
+	uint64_t least_ns = UINT64_MAX;
+	uint32_t nearest = 0;
+
+	for (const struct profi_live_process *each = rank.first; each < rank.end; each++) {
+		uint64_t gap_ns = profi_max(each->start_date_ns, date_ns) -
+				  profi_min(each->start_date_ns, date_ns);
+
+		if (!begins_turn(run, each))
 			continue;
-		if (later && later->rank == process->rank &&
-		    process->start_date_ns >= replaced_ns) {
-			replaced_ns = process->start_date_ns;
-			restart_ns = replaced_ns + (later->start_date_ns - replaced_ns) / 2;
+		rank.turns--;
+		if (gap_ns < least_ns) {
+			least_ns = gap_ns;
+			nearest = rank.turns;
 		}
-		later = process;
 	}
-	return restart_ns;
+	return nearest;
 }
 
-/* That of the rank's process from which it was forked, if that is here. */
-static uint64_t family_start_ns(const struct run *run, const struct profi_live_process *process)
-{
-	for (const struct profi_live_process *older = process;
-	     older < run->processes + run->count && older->rank == process->rank; older++)
-		if (!older->is_forked)
-			return older->start_date_ns;
-	return process->start_date_ns;
-}
-
-/* Later turns count on from the id that they share. */
+/*
+ * Runs within one launch have one id, which shows in a rank that occurs twice. Later turns count on
+ * from that id. A rank that lacks some turn goes by the dates of one that has them all.
+ */
 static void number_turns(const struct run *run)
 {
-	for (uint64_t ns = UINT64_MAX; (ns = last_restart_ns(run, ns));)
-		for (size_t i = 0; i < run->count; i++)
-			run->processes[i].run_id[2] +=
-				family_start_ns(run, &run->processes[i]) >= ns;
+	struct rank rank, fullest = {0};
+
+	for (rank = rank_at(run, run->processes); rank.first < rank.end;
+	     rank = rank_at(run, rank.end))
+		if (rank.turns > fullest.turns)
+			fullest = rank;
+	for (rank = rank_at(run, run->processes); rank.first < rank.end;
+	     rank = rank_at(run, rank.end)) {
+		uint32_t turn = 0;
+
+		/* From the oldest on, so that children follow their parent. */
+		for (struct profi_live_process *each = rank.end; each > rank.first;) {
+			each--;
+			if (!each->is_forked || each + 1 == rank.end)
+				turn = turn_near(run, rank.turns == fullest.turns ? rank : fullest,
+						 each->start_date_ns);
+			each->run_id[2] += turn;
+		}
+	}
 }
 
 /* A tool that a rank starts inherits the launcher's id and rank, but does not replace the rank. */
@@ -246,7 +271,8 @@ bool profi_choose_run(struct profi_live_processes *processes, const struct profi
 	if (chosen) {
 		processes->count = keep_latest(processes, chosen);
 		if (processes->count < chosen->count)
-			profi_remark(source, "left out %zu of this run's files, as empty",
+			profi_remark(source,
+				     "left out %zu of this run's files, as empty or replaced",
 				     chosen->count - processes->count);
 	}
 	free(runs);

@@ -195,6 +195,15 @@ TEST(runs_with_one_id_are_told_apart_by_a_repeated_rank)
 		"abababababababababababac");
 }
 
+TEST(a_rank_may_be_a_whole_turn_ahead_of_another)
+{
+	add_rank("old0", 0, 2, 100);
+	add_rank("new0", 0, 2, 110);
+	add_rank("old1", 1, 2, 120);
+	add_rank("new1", 1, 2, 130);
+	assert_string_equal(events_with(""), "new0 new1");
+}
+
 TEST(dead_finished_and_missing_ranks_are_named)
 {
 	const char *top;

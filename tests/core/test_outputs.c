@@ -85,10 +85,11 @@ TEST(what_only_looks_like_a_field_stays_as_it_is)
 
 TEST(a_variable_cannot_lead_into_another_folder)
 {
+	const char *output =
+		"PROF_OUTPUT=out/%q{A}.json,out/%q{B}/b.json,out/.%q{C}/c.json,%q{D}.json";
+
 	assert_success(run_shell("mkdir -p out/_. out/._"));
-	assert_quiet(run_scenario(work, .env = {"PROF_OUTPUT=out/%q{A}.json,out/%q{B}/b.json,"
-						"out/.%q{C}/c.json,%q{D}.json",
-						"A=../a", "B=..", "C=.", "D=out/d\n"}));
+	assert_quiet(run_scenario(work, .env = {output, "A=../a", "B=..", "C=.", "D=out/d\n"}));
 	assert_string_equal(list_folder("."), "out out_d_.json");
 	assert_string_equal(list_folder("out"), "._ _. _._a.json");
 	assert_string_equal(list_folder("out/_."), "b.json");
