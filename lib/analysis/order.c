@@ -100,6 +100,8 @@ static uint32_t find_stages(struct sorter *s)
 	}
 	PROFI_EACH_ITEM (const struct profi_path, path, s->profile->paths)
 		key_of_string(s, path->stage, &count);
+	for (uint32_t i = 0; i < count; i++)
+		s->keys[i].group = profi_stage_first_rank(s->profile, s->keys[i].name);
 	return count;
 }
 

@@ -35,7 +35,7 @@ struct profi_place {
 
 struct profi_order {
 	const struct profi_profile *profile;
-	struct profi_stage_view *stages; /* by first entry, then name */
+	struct profi_stage_view *stages; /* by program, then first entry, then name */
 	uint32_t stage_count;
 	uint32_t event_count;
 	uint32_t *events;          /* by stage, then the sorting (longest first), then name */

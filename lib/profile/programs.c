@@ -106,6 +106,14 @@ uint64_t profi_stage_ranks(const struct profi_profile *profile, const char *stag
 	return owner && owner->range_count ? profi_min(profi_program_ranks(owner), all) : all;
 }
 
+uint32_t profi_stage_first_rank(const struct profi_profile *profile, const char *stage)
+{
+	const struct profi_program *owner =
+		profi_profile_is_coupled(profile) ? owner_of(profile, stage) : NULL;
+
+	return owner && owner->range_count ? owner->ranges->first : 0;
+}
+
 const char *profi_stage_own_name(const struct profi_profile *profile, const char *stage)
 {
 	return profi_profile_is_coupled(profile) && owner_of(profile, stage)

@@ -27,8 +27,9 @@ const struct profi_program *profi_programs_next(const struct profi_profile *prof
 
 uint64_t profi_program_ranks(const struct profi_program *program);
 
-/* The ranks that could have been in a stage: its program's, or else all. */
+/* The ranks that could have been in a stage, which are its program's or else all, and the first. */
 uint64_t profi_stage_ranks(const struct profi_profile *profile, const char *stage);
+uint32_t profi_stage_first_rank(const struct profi_profile *profile, const char *stage);
 
 /* The name that its program gave it. */
 const char *profi_stage_own_name(const struct profi_profile *profile, const char *stage);

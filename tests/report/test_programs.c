@@ -55,6 +55,8 @@ TEST(files_of_one_name_stay_apart_in_any_order_of_merging)
 	assert_int_equal(calls_in(profile, "io/main", "solve"), 1);
 	assert_int_equal(
 		count_of(member(event_row(profile, "model#1/main", "solve"), "counters"), "C"), 5);
+	assert_string_equal(text_of(json_array_get(member(profile, "stages"), 1), "name"),
+			    "io/main");
 	assert_contains(json, "\"rank_ranges\": [[0, 0], [3, 3]]");
 	assert_string_equal(
 		report_as(merged(part(0), merged(merged(part(2), part(1)), part(3))), "b.json"),
