@@ -10,6 +10,7 @@
 
 enum {
 	MOST_LISTED = 10,
+	MOST_HEAD_START_NS = 1000000000,
 };
 
 /* Neighbours among the sorted processes. */
@@ -195,6 +196,29 @@ static uint32_t turn_near(const struct run *run, struct rank rank, uint64_t date
 }
 
 /*
+ * Of programs that start together, the one that counts as the parent may have the later date. The
+ * others then seem to be children of a turn that had ended.
+ */
+static const struct profi_live_process *parent_just_after(struct rank rank,
+							  const struct profi_live_process *child)
+{
+	const struct profi_live_process *older = child, *newer = child;
+
+	while (older < rank.end && older->is_forked)
+		older++;
+	while (newer > rank.first && newer->is_forked)
+		newer--;
+	if (newer->is_forked || newer->start_date_ns - child->start_date_ns > MOST_HEAD_START_NS)
+		return NULL;
+	return older == rank.end ||
+			       older->start_date_ns +
+					       profi_profile_summary(&older->profile).elapsed_ns <
+				       child->start_date_ns
+		       ? newer
+		       : NULL;
+}
+
+/*
  * Runs within one launch have one id, which shows in a rank that occurs twice. Later turns count on
  * from that id. A rank that lacks some turn goes by the dates of one that has them all.
  */
@@ -212,10 +236,13 @@ static void number_turns(const struct run *run)
 
 		/* From the oldest on, so that children follow their parent. */
 		for (struct profi_live_process *each = rank.end; each > rank.first;) {
-			each--;
-			if (!each->is_forked || each + 1 == rank.end)
+			const struct profi_live_process *parent = --each;
+
+			if (each->is_forked)
+				parent = parent_just_after(rank, each);
+			if (parent || each + 1 == rank.end)
 				turn = turn_near(run, rank.turns == fullest.turns ? rank : fullest,
-						 each->start_date_ns);
+						 (parent ? parent : each)->start_date_ns);
 			each->run_id[2] += turn;
 		}
 	}
@@ -235,7 +262,7 @@ static bool hides_data(const struct run *run, const struct profi_live_process *p
 	return false;
 }
 
-/* Of each rank it keeps the latest process and the children forked since. Gives their number. */
+/* Of each rank it keeps the latest process, and all children. Gives their number. */
 static size_t keep_latest(struct profi_live_processes *all, const struct run *run)
 {
 	uint64_t closed_rank = UINT64_MAX;
@@ -245,7 +272,8 @@ static size_t keep_latest(struct profi_live_processes *all, const struct run *ru
 		struct profi_live_process *process = &all->items[i];
 		bool is_of_run = process >= run->processes && process < run->processes + run->count;
 
-		if (!is_of_run || process->rank == closed_rank || hides_data(run, process)) {
+		if (!is_of_run || (process->rank == closed_rank && !process->is_forked) ||
+		    hides_data(run, process)) {
 			profi_live_process_free(process);
 			continue;
 		}

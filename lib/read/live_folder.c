@@ -86,20 +86,46 @@ static struct profi_ranges missing_ranks(const struct profi_live_processes *proc
 	return missing;
 }
 
-/* A live file has its start's date, but its time counts from the last reset. */
+static uint64_t outside_events_ns(const struct profi_profile *profile)
+{
+	uint64_t ns = 0;
+
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows)
+		if (row->kind == PROFI_ROW_STAGE)
+			ns += row->values[PROFI_SELF].count;
+	return ns;
+}
+
+/*
+ * A live file's date is that of its first record, but its time counts from the fork or the last
+ * reset. So a parent is taken to have seen its children begin, and a child to have outlived it
+ * only by as much as its events prove.
+ */
 static void date_processes(struct profi_live_process *processes, size_t count)
 {
-	uint64_t last_fork_ns = 0;
+	uint64_t parent_end_ns = 0;
 
-	for (size_t i = 0; i < count; i++)
-		if (processes[i].is_forked)
-			last_fork_ns = profi_max(last_fork_ns, processes[i].start_date_ns);
 	for (size_t i = 0; i < count; i++) {
-		PROFI_EACH_ITEM (struct profi_run, run, processes[i].profile.runs) {
-			run->end_date_ns = profi_max(processes[i].start_date_ns + run->elapsed_ns,
-						     processes[i].is_forked ? 0 : last_fork_ns);
-			run->start_date_ns = run->end_date_ns - run->elapsed_ns;
-		}
+		struct profi_run *run = processes[i].profile.runs.items;
+
+		if (processes[i].is_forked)
+			continue;
+		parent_end_ns = profi_max(processes[i].start_date_ns + run->elapsed_ns,
+					  processes->start_date_ns);
+		run->start_date_ns = parent_end_ns - run->elapsed_ns;
+		run->end_date_ns = parent_end_ns;
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct profi_run *run = processes[i].profile.runs.items;
+		uint64_t proven_ns =
+			profi_since(run->elapsed_ns, outside_events_ns(&processes[i].profile));
+
+		if (!processes[i].is_forked)
+			continue;
+		run->start_date_ns = processes[i].start_date_ns;
+		run->end_date_ns =
+			profi_min(run->start_date_ns + run->elapsed_ns,
+				  profi_max(run->start_date_ns + proven_ns, parent_end_ns));
 	}
 }
 

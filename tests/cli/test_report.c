@@ -204,6 +204,16 @@ TEST(a_rank_may_be_a_whole_turn_ahead_of_another)
 	assert_string_equal(events_with(""), "new0 new1");
 }
 
+TEST(a_program_that_began_just_before_the_one_that_got_the_rank_is_of_its_run)
+{
+	add_rank("beside", 0, 1, 99)->flags |= PROFI_LIVE_IS_FORKED;
+	add_rank("first", 0, 1, 100);
+	assert_string_equal(events_with(""), "beside first");
+	add_rank("early", 0, 1, 199)->flags |= PROFI_LIVE_IS_FORKED;
+	add_rank("second", 0, 1, 200);
+	assert_string_equal(events_with(""), "early second");
+}
+
 TEST(dead_finished_and_missing_ranks_are_named)
 {
 	const char *top;

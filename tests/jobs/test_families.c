@@ -22,7 +22,7 @@ TEST(a_parent_and_its_children_are_one_run)
 {
 	json_t *profile;
 
-	assert_quiet(run_shell("PROF_OUTPUT=x.json PROF_LIVE=live " WORKER " meet 0 fork 4"));
+	assert_quiet(run_shell("PROF_OUTPUT=x.json " WORKER " meet 0 fork 4"));
 	assert_int_equal(files_like("x*.json").count, 5);
 	profile = joined("x*.json");
 	assert_shape(profile, 1, 1, 4);
@@ -32,8 +32,16 @@ TEST(a_parent_and_its_children_are_one_run)
 	assert_int_equal(count_of(event_row(profile, "main", "solve"), "threads"), 4);
 	assert_real_equal(real_of(totals(profile), "flops"), 4);
 	assert_string_equal(assert_success(run_shell(PROF " diff x*.json --vs x*.json"))->err, "");
+}
+
+TEST(so_they_are_in_a_live_folder_however_late_a_child_first_records)
+{
+	json_t *profile;
+
+	assert_quiet(run_shell("PROF_OUTPUT=x.json PROF_LIVE=live " WORKER " meet 0 pool 4"));
 	profile = joined("live");
 	assert_shape(profile, 1, 1, 4);
+	assert_near(real_of(profile, "elapsed_s"), files_like("x.json").elapsed_s, 0.25);
 	assert_near(wall_of_solve(profile), files_like("x*.json").longest_wall_s, 0.02);
 }
 

@@ -3,6 +3,7 @@
  * Does what its arguments say, in order. A number is that many calls of "solve".
  *   meet N    waits until N processes have come here, in the folder "met"
  *   fork N    has N children that each meet the others and make one call, and waits for them
+ *   pool N    the same, but they are idle for a while, and meet inside their call
  *   report    writes the profile so far to the outputs, and to mid.json
  */
 #include <glob.h>
@@ -43,12 +44,25 @@ static void meet(long count)
 	}
 }
 
-static void fork_children(long count)
+static void meet_and_solve(long count)
+{
+	meet(count);
+	solve(1);
+}
+
+static void idle_and_meet(long count)
+{
+	usleep(300000);
+	PROF_START("solve");
+	meet(count);
+	PROF_STOP("solve");
+}
+
+static void fork_children(long count, void (*work)(long count))
 {
 	for (long i = 0; i < count; i++) {
 		if (fork() == 0) {
-			meet(count);
-			solve(1);
+			work(count);
 			exit(0);
 		}
 	}
@@ -62,7 +76,9 @@ int main(int argc, char **argv)
 		if (strcmp(argv[i], "meet") == 0)
 			meet(strtol(argv[++i], NULL, 10));
 		else if (strcmp(argv[i], "fork") == 0)
-			fork_children(strtol(argv[++i], NULL, 10));
+			fork_children(strtol(argv[++i], NULL, 10), meet_and_solve);
+		else if (strcmp(argv[i], "pool") == 0)
+			fork_children(strtol(argv[++i], NULL, 10), idle_and_meet);
 		else if (strcmp(argv[i], "report") != 0)
 			solve(strtol(argv[i], NULL, 10));
 		else if (prof_report(NULL) || prof_report("mid.json"))
