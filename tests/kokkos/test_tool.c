@@ -143,6 +143,29 @@ KOKKOS_TEST(a_deep_copy_gives_its_bytes_to_the_open_events)
 	assert_int_equal(count_of(totals(profile), "bytes"), 1234);
 }
 
+KOKKOS_TEST(the_span_of_a_view_with_gaps_is_not_taken_for_bytes_moved)
+{
+	json_t *profile;
+
+	k->copy_column(100);
+	k->copy(7);
+	profile = profile_now();
+	assert_row(profile, "deep_copy line (Host) to square (Host)", "kokkos_copy", 1);
+	assert_row(profile, "deep_copy square (Host) to line (Host)", "kokkos_copy", 1);
+	assert_int_equal(count_of(totals(profile), "bytes"), 7);
+}
+
+KOKKOS_TEST(a_block_that_the_hosts_threads_share_out_has_its_bytes)
+{
+	struct profi_kokkos_space host = {"Host"};
+	char to, from = 0;
+
+	TOOL(begin_deep_copy)(host, "to", &to, host, "from", &from, 80000);
+	k->run_for("Kokkos::Impl::host_space_deepcopy_double");
+	TOOL(end_deep_copy)();
+	assert_int_equal(count_of(totals(profile_now()), "bytes"), 80000);
+}
+
 KOKKOS_TEST(the_peak_is_the_most_held_at_once_and_a_reset_restarts_it)
 {
 	void *kept = k->allocate(1000), *freed = k->allocate(500);

@@ -16,6 +16,9 @@ struct stack {
 
 static __thread struct stack regions, copies;
 
+/* Of the open copy, or 0 if it is not known. */
+static __thread uint64_t copied_bytes;
+
 /* No file and line, since the tool's own would only mislead. */
 static prof_event_t start(prof_event_t event)
 {
@@ -58,11 +61,22 @@ static void pop(struct stack *stack, const char *what)
 	}
 }
 
+/*
+ * Kokkos gives a copy's size as its span, gaps included. It copies element by element, in a kernel,
+ * if there may be gaps. Its only other kernel there shares out one block among the host's threads.
+ */
+static uint64_t begin_kernel(enum profi_kokkos_kind kind, const char *label)
+{
+	if (copied_bytes && !(label && strstr(label, "host_space_deepcopy")))
+		copied_bytes = 0;
+	return begin(kind, label);
+}
+
 #define PAIR(what, kind)                                                            \
 	void kokkosp_begin_##what(const char *label, uint32_t device, uint64_t *id) \
 	{                                                                           \
 		(void)device;                                                       \
-		*id = begin(kind, label);                                           \
+		*id = begin_kernel(kind, label);                                    \
 	}                                                                           \
 	void kokkosp_end_##what(uint64_t id)                                        \
 	{                                                                           \
@@ -107,17 +121,18 @@ void kokkosp_begin_deep_copy(struct profi_kokkos_space to_space, const char *to_
 			     const void *to, struct profi_kokkos_space from_space,
 			     const char *from_label, const void *from, uint64_t bytes)
 {
-	(void)to;
-	(void)from;
 	push(&copies, profi_kokkos_event(PROFI_KOKKOS_COPY,
 					 PROFI_PARTS("deep_copy ", profi_kokkos_label(from_label),
 						     " (", profi_kokkos_space_name(&from_space),
 						     ") to ", profi_kokkos_label(to_label), " (",
 						     profi_kokkos_space_name(&to_space), ")")));
-	prof_impl_bytes((int64_t)bytes, NULL, 0);
+	copied_bytes = to == from ? 0 : bytes;
 }
 
 void kokkosp_end_deep_copy(void)
 {
+	if (copied_bytes)
+		prof_impl_bytes((int64_t)copied_bytes, NULL, 0);
+	copied_bytes = 0;
 	pop(&copies, "Kokkos deep copy");
 }

@@ -62,6 +62,18 @@ static void copy(size_t bytes)
 	Kokkos::deep_copy(to, from);
 }
 
+static void copy_column(size_t side)
+{
+	Kokkos::View<char **, Kokkos::LayoutRight> square("square", side, side);
+	Kokkos::View<char *> line("line", side);
+	auto column = Kokkos::subview(square, Kokkos::ALL, 1);
+
+	Kokkos::deep_copy(column, 'x');
+	Kokkos::deep_copy(line, column);
+	Kokkos::deep_copy(column, line);
+	Kokkos::deep_copy(square, square);
+}
+
 static void *allocate(size_t bytes)
 {
 	return Kokkos::HostSpace().allocate("block", bytes);
@@ -103,6 +115,7 @@ const struct kokkos kokkos = {
 	run_scan,
 	run_unlabelled,
 	copy,
+	copy_column,
 	allocate,
 	release,
 	push,

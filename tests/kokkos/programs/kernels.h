@@ -19,6 +19,8 @@ struct kokkos {
 	int (*run_scan)(const char *label);
 	void (*run_unlabelled)(void);
 	void (*copy)(size_t bytes);
+	/* Fills a column of a square, copies it out and back, and copies the square to itself. */
+	void (*copy_column)(size_t side);
 	void *(*allocate)(size_t bytes);
 	void (*release)(void *data, size_t bytes);
 	void (*push)(const char *label);
