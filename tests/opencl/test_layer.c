@@ -5,7 +5,7 @@
 
 #include "device.h"
 
-#include <CL/cl_icd.h>
+#include <CL/cl_layer.h>
 
 HEAVY_TEST(unmodified_clpeak_shows_its_kernels)
 {
@@ -49,18 +49,80 @@ TEST(a_program_may_close_the_loader_while_prof_holds_its_events)
 	assert_int_equal(count_of(totals(load_profile("run.json")), "device_calls"), 1);
 }
 
+static cl_platform_id platform_of_device(void)
+{
+	cl_platform_id platform;
+
+	assert_cl(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
+				  NULL));
+	return platform;
+}
+
+#define EXTENSION(name) \
+	((name##_fn)clGetExtensionFunctionAddressForPlatform(platform_of_device(), #name))
+
+SCENARIO(replay_commands)
+{
+	cl_command_buffer_khr commands;
+	cl_command_queue queue;
+	prof_cl_span_t span;
+	int value = 7;
+
+	open_device();
+	queue = new_queue(0);
+	commands = EXTENSION(clCreateCommandBufferKHR)(1, &queue, NULL, NULL);
+	assert_cl(EXTENSION(clCommandFillBufferKHR)(commands, NULL, buffer, &(int){9}, sizeof(int),
+						    0, BUFFER_BYTES, 0, NULL, NULL, NULL));
+	assert_int_equal(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, commands, 0, NULL, NULL),
+			 CL_INVALID_OPERATION);
+	assert_cl(EXTENSION(clFinalizeCommandBufferKHR)(commands));
+	REPEAT (40) {
+		assert_cl(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, commands, 0, NULL, NULL));
+		assert_cl(clFinish(queue));
+	}
+	assert_ok(prof_cl_span_begin("replay", queue, &span));
+	assert_cl(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, commands, 0, NULL, NULL));
+	assert_ok(prof_cl_span_end(span, 0));
+	assert_cl(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL,
+				      NULL));
+	assert_int_equal(value, 9);
+}
+
+TEST(each_run_of_a_command_buffer_is_a_problem_unless_a_span_times_it)
+{
+	json_t *profile;
+
+	require_pocl();
+	profile = run_profiled(replay_commands, .env = {WITH_LAYER}).profile;
+	assert_problems(profile, "uncounted:clEnqueueCommandBufferKHR=40");
+	assert_int_equal(count_of(event_row(profile, "main", "replay"), "device_calls"), 1);
+}
+
+/* PoCL has none of these extensions, but the core has calls of the same form. */
+static void *CL_API_CALL find_extension(const char *name)
+{
+	if (strcmp(name, "clEnqueueMemcpyINTEL") == 0)
+		return (void *)(uintptr_t)clEnqueueSVMMemcpy;
+	if (strcmp(name, "clEnqueueOfTomorrowEXT") == 0)
+		return (void *)(uintptr_t)clEnqueueReadBufferRect;
+	return strcmp(name, "clEnqueueWaitSemaphoresKHR") == 0 ? &device : NULL;
+}
+
+static const cl_icd_dispatch below = {.clEnqueueFillBuffer = clEnqueueFillBuffer,
+				      .clFlush = clFlush,
+				      .clGetCommandQueueInfo = clGetCommandQueueInfo,
+				      .clGetDeviceIDs = clGetDeviceIDs,
+				      .clGetDeviceInfo = clGetDeviceInfo,
+				      .clGetEventInfo = clGetEventInfo,
+				      .clGetEventProfilingInfo = clGetEventProfilingInfo,
+				      .clGetExtensionFunctionAddress = find_extension,
+				      .clGetPlatformInfo = clGetPlatformInfo,
+				      .clReleaseEvent = clReleaseEvent,
+				      .clRetainEvent = clRetainEvent};
+
 /* The installed loader knows neither call, so the test stands in for a newer one. */
 DEVICE_TEST(a_loader_may_start_the_layer_with_properties_and_stop_it)
 {
-	static const cl_icd_dispatch below = {.clEnqueueFillBuffer = clEnqueueFillBuffer,
-					      .clFlush = clFlush,
-					      .clGetCommandQueueInfo = clGetCommandQueueInfo,
-					      .clGetDeviceIDs = clGetDeviceIDs,
-					      .clGetDeviceInfo = clGetDeviceInfo,
-					      .clGetEventInfo = clGetEventInfo,
-					      .clGetEventProfilingInfo = clGetEventProfilingInfo,
-					      .clGetPlatformInfo = clGetPlatformInfo,
-					      .clReleaseEvent = clReleaseEvent};
 	const cl_uint known = sizeof below / sizeof(void *);
 	void *layer = dlopen(LAYER, RTLD_NOW);
 	cl_int (*start)(cl_uint, const cl_icd_dispatch *, cl_uint *, const cl_icd_dispatch **,
@@ -96,6 +158,44 @@ static void assert_moved(const char *call, uint64_t calls, uint64_t bytes)
 
 static const size_t origin[3] = {0}, region[3] = {8, 4, 1};
 static char host[BUFFER_BYTES];
+
+SCENARIO(call_extensions)
+{
+	__typeof__(&clEnqueueReadBufferRect) unknown;
+	clEnqueueMemcpyINTEL_fn copy;
+	__typeof__(&clInitLayer) start;
+	const cl_icd_dispatch *table;
+	cl_command_queue queue;
+	char sent[100] = "sent";
+	cl_event event;
+
+	open_device();
+	queue = new_queue(TIMED);
+	*(void **)&start = dlsym(dlopen(LAYER, RTLD_NOW), "clInitLayer");
+	assert_cl(start(sizeof below / sizeof(void *), &below, &(cl_uint){0}, &table));
+	*(void **)&copy = table->clGetExtensionFunctionAddress("clEnqueueMemcpyINTEL");
+	*(void **)&unknown = table->clGetExtensionFunctionAddress("clEnqueueOfTomorrowEXT");
+	assert_null(table->clGetExtensionFunctionAddress("clEnqueueMemsetINTEL"));
+	assert_ptr_equal(table->clGetExtensionFunctionAddress("clEnqueueWaitSemaphoresKHR"),
+			 &device);
+	assert_cl(copy(queue, CL_TRUE, host, sent, 100, NO_EVENTS));
+	assert_cl(copy(queue, CL_FALSE, host, sent, 23, 0, NULL, &event));
+	assert_cl(clWaitForEvents(1, &event));
+	assert_string_equal(host, "sent");
+	assert_moved("MemcpyINTEL", 2, 123);
+	fill(queue, NULL);
+	assert_cl(unknown(queue, buffer, CL_FALSE, origin, origin, region, 16, 0, 0, 0, host, 0,
+			  NULL, &event));
+	assert_cl(clWaitForEvents(1, &event));
+	assert_memory_equal(host, &(int){1}, sizeof(int));
+}
+
+TEST(an_extensions_transfer_counts_and_an_unknown_call_is_a_problem)
+{
+	require_pocl();
+	assert_problems(run_profiled(call_extensions).profile,
+			"uncounted:clEnqueueOfTomorrowEXT=1");
+}
 
 static void move_buffers(cl_command_queue queue)
 {

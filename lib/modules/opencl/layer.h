@@ -12,6 +12,7 @@ extern const cl_icd_dispatch *profi_cl_next PROF_IMPL_HIDDEN;
 void profi_cl_wrap_queues(cl_icd_dispatch *table);
 void profi_cl_wrap_kernels(cl_icd_dispatch *table);
 void profi_cl_wrap_transfers(cl_icd_dispatch *table);
+void profi_cl_wrap_extensions(cl_icd_dispatch *table);
 
 /* Guards the layer's own maps, and is never held around a call of OpenCL. */
 void profi_cl_layer_lock(void);

@@ -35,6 +35,7 @@ struct profi_cl_module {
 			bool is_kernel, bool is_shared);
 	void (*count_reference)(cl_event event, int change);
 	void (*collect)(void);
+	bool (*has_span)(cl_command_queue queue); /* with NULL, on any queue */
 };
 
 const struct profi_cl_module *profi_cl_elected(void);

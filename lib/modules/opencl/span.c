@@ -36,7 +36,7 @@ bool profi_cl_has_span(cl_command_queue queue)
 	bool has_span;
 
 	profi_cl_lock();
-	has_span = innermost(queue) != NULL;
+	has_span = (queue ? innermost(queue) : profi_cl_state.open_spans) != NULL;
 	profi_cl_unlock();
 	return has_span;
 }

@@ -102,6 +102,7 @@ static const struct profi_cl_module own = {
 	.observe = profi_cl_observe,
 	.count_reference = profi_cl_count_reference,
 	.collect = profi_cl_collect,
+	.has_span = profi_cl_has_span,
 };
 
 const struct profi_cl_module *profi_cl_elected(void)
