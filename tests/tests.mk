@@ -3,8 +3,10 @@
 # Each tests/SUITE/test_*.c is one program. Those named test_clock_*.c run on a fake clock.
 #
 # A module's tests/MODULE/tests.mk adds its folder to TEST_SUITES, and to SANITIZED_SUITES if it
-# can run under the sanitizers. It may give its programs more prerequisites, TEST_FLAGS and
-# TEST_LIBS, as in:  $(BUILD)/tests/mpi/%: private TEST_LIBS += $(MPI_LIBS)
+# can run under both sanitizers, or to ASAN_SUITES if its runtime rules out ThreadSanitizer. It may
+# give its programs more prerequisites, TEST_FLAGS and TEST_LIBS, as in:
+#
+#   $(BUILD)/tests/mpi/%: private TEST_LIBS += $(MPI_LIBS)
 #
 # make test runs the light tier, which needs only .ci/packages-light and takes two minutes. A suite
 # joins it through LIGHT_SUITES, and keeps out the programs that need more through HEAVY_PROGRAMS.
@@ -18,6 +20,7 @@
 
 TEST_SUITES :=
 SANITIZED_SUITES :=
+ASAN_SUITES :=
 LIGHT_SUITES :=
 HEAVY_PROGRAMS :=
 TESTS_LEFT_OUT :=
@@ -31,6 +34,10 @@ TEST_DEPENDENCY_LIBS ?= $(shell $(PKG_CONFIG) --libs cmocka jansson)
 TEST_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Ilib -Itests -pthread $(WARNINGS) \
 	-DSOURCE_DIR='"$(CURDIR)"' -DBUILD_DIR='"$(abspath $(BUILD))"' \
 	$(TEST_DEPENDENCY_FLAGS)
+# For the programs that a test compiles, and links with this build's archives or modules.
+SANITIZER_DEFINE = -DSANITIZER_FLAGS='"$(filter -fsanitize=% -fno-sanitize%,$(CFLAGS))"'
+TEST_FLAGS += $(SANITIZER_DEFINE)
+LINT_FLAGS += $(SANITIZER_DEFINE)
 TEST_LIBS = $(TEST_DEPENDENCY_LIBS) -lm -pthread
 FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_TICKS=fake_ticks
 
@@ -84,6 +91,7 @@ RUN_light := --light $(LIGHT_PROGRAMS)
 RUN_heavy := $(filter-out $(LIGHT_PROGRAMS),$(TEST_PROGRAMS)) --heavy $(LIGHT_PROGRAMS)
 RUN_ := $(TEST_PROGRAMS)
 
+check: export LSAN_OPTIONS += suppressions=$(CURDIR)/tests/leaks.supp print_suppressions=0
 check: all $(filter-out --%,$(RUN_$(TEST_TIER)))
 	$(if $(filter-out light heavy,$(TEST_TIER)),$(error TEST_TIER is light or heavy))
 	@tests/support/run-programs $(TEST_TIMEOUT) $(TEST_JOBS) $(RUN_$(TEST_TIER))
@@ -94,8 +102,10 @@ check-sanitizers:
 
 # The build- targets only compile.
 %-asan: SANITIZE := address,undefined,float-cast-overflow
+%-asan: SUITES = $(SANITIZED_SUITES) $(ASAN_SUITES)
 %-tsan: SANITIZE := thread
-SANITIZED = --no-print-directory BUILD=$(BUILD)/$* TEST_SUITES='$(SANITIZED_SUITES)' \
+%-tsan: SUITES = $(SANITIZED_SUITES)
+SANITIZED = --no-print-directory BUILD=$(BUILD)/$* TEST_SUITES='$(SUITES)' \
 	CFLAGS='-O1 -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all'
 
 check-asan check-tsan: check-%:

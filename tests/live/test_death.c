@@ -6,7 +6,7 @@
 #include "read/live/reader.h"
 
 enum {
-	KILLS = 200,
+	KILLS = SANITIZED ? 20 : 200,
 	THREADS = 3,
 	LONGEST_LIFE_US = 6000,
 	FLOPS_PER_CALL = 3,
@@ -199,6 +199,7 @@ SCENARIO(crashing_job)
 {
 	volatile char *forbidden = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
+	(void)signal(SIGSEGV, SIG_DFL); /* a sanitizer has a handler */
 	enter_two_threads();
 	*forbidden = 1;
 }

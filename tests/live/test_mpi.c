@@ -2,6 +2,7 @@
 /* Real MPI jobs that share a folder. */
 #include "live.h"
 #include "mpi/launch.h"
+#include "support/leaks.h"
 
 static void assert_stuck(const char *top, const char *call, const char *ranks)
 {
@@ -25,7 +26,8 @@ MPI_TEST(top_shows_the_call_in_which_each_deadlocked_rank_is_stuck)
 	json_t *profile;
 
 	assert_quiet(mpi_compile(mpi, "mpicc",
-				 "'" SOURCE_DIR "/tests/live/programs/deadlock.c' -o job -lprof"));
+				 SANITIZER_FLAGS " '" SOURCE_DIR
+						 "/tests/live/programs/deadlock.c' -o job -lprof"));
 	run_shell("%s %s %s -n 4 env " LIVE " ./job & launcher=$!\n"
 		  "for try in $(seq 300); do\n"
 		  "  sleep 0.1; " PROF " top live >top.txt 2>&1\n"
@@ -52,9 +54,10 @@ MPI_TEST(the_second_job_in_a_folder_has_the_traffic_of_its_own_output)
 {
 	json_t *written, *live;
 
-	assert_quiet(mpi_compile(mpi, "mpicc", "'" SOURCE_DIR "/examples/mpi_cg.c' -o cg -lprof"));
-	mpi_profile(mpi, 2, LIVE " ./cg 12");
-	written = mpi_profile(mpi, 2, LIVE " ./cg 9");
+	assert_quiet(mpi_compile(
+		mpi, "mpicc", SANITIZER_FLAGS " '" SOURCE_DIR "/examples/mpi_cg.c' -o cg -lprof"));
+	mpi_profile(mpi, 2, WHOLE_STACKS LIVE " ./cg 12");
+	written = mpi_profile(mpi, 2, WHOLE_STACKS LIVE " ./cg 9");
 	assert_occurs(assert_success(run_shell(PROF " report live -o live.json"))->err,
 		      ", 2 processes: ", 2);
 	live = load_profile("live.json");

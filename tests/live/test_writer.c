@@ -201,6 +201,12 @@ static void work_on_passing_threads(void)
 	}
 }
 
+/* A sanitizer's malloc may stay locked in such a child, and it takes the lost threads for leaks. */
+static void leave_at_once(void)
+{
+	_exit(0);
+}
+
 SCENARIO(job_that_forks_beside_threads)
 {
 	pthread_t threads[] = {start_thread(work_under_new_names),
@@ -208,7 +214,7 @@ SCENARIO(job_that_forks_beside_threads)
 
 	work();
 	for (int i = 0; i < FORKS; i++)
-		in_child(i % 2 ? work_as_child : do_nothing);
+		in_child(SANITIZED ? leave_at_once : i % 2 ? work_as_child : do_nothing);
 	has_forked_enough = true;
 	for (size_t i = 0; i < LENGTH(threads); i++)
 		join_thread(threads[i]);
@@ -219,12 +225,13 @@ TEST(forks_beside_busy_threads_lose_and_repeat_nothing)
 {
 	struct profiled result = run_profiled(job_that_forks_beside_threads, .env = {LIVE});
 	int rounds = (int)strtol(result.run->out, NULL, 10);
+	const int working_children = SANITIZED ? 0 : FORKS / 2;
 	json_t *all = live_profile();
 
 	assert_string_equal(result.run->err, "");
 	assert_work(result.profile, rounds);
-	assert_work(all, rounds + FORKS / 2);
-	assert_int_equal(live_file_count(), 1 + FORKS / 2);
+	assert_work(all, rounds + working_children);
+	assert_int_equal(live_file_count(), 1 + working_children);
 	assert_problems(all, "");
 }
 

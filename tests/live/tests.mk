@@ -2,6 +2,7 @@
 
 TEST_SUITES += live
 LIGHT_SUITES += live
+ASAN_SUITES += live
 
 LIVE_TEST_PROGRAMS := $(call programs_of,live)
 

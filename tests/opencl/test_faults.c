@@ -282,10 +282,13 @@ static void use_prof_in_child(void)
 	assert_int_equal(polls + flushes, 0);
 }
 
-DEVICE_TEST(the_child_of_a_fork_leaves_its_parents_events_alone)
+SCENARIO(fork_with_work_pending)
 {
-	cl_event gate = new_gate(), event = fill(new_queue(TIMED), gate);
+	cl_event gate, event;
 
+	open_device();
+	gate = new_gate();
+	event = fill(new_queue(TIMED), gate);
 	assert_ok(prof_cl_track("work", event, 0));
 	assert_ok(prof_cl_span_begin("span", new_queue(TIMED), &open_span));
 	in_child(use_prof_in_child);
@@ -293,4 +296,13 @@ DEVICE_TEST(the_child_of_a_fork_leaves_its_parents_events_alone)
 	assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
 	assert_ok(prof_fence());
 	assert_device(info_of("work"), 1, ns_of(event));
+}
+
+/* Not quite quiet: in the child, a leak checker misses the runtime's threads and says so. */
+TEST(the_child_of_a_fork_leaves_its_parents_events_alone)
+{
+	require_pocl();
+	assert_warnings(
+		assert_success(run_scenario(fork_with_work_pending, .env = {"PROF_OUTPUT=none"})),
+		0);
 }

@@ -7,6 +7,8 @@
 
 #include <CL/cl_layer.h>
 
+/* clpeak has no sanitizer's runtime for the layer to use. */
+#if !SANITIZED
 HEAVY_TEST(unmodified_clpeak_shows_its_kernels)
 {
 	json_t *profile;
@@ -22,6 +24,7 @@ HEAVY_TEST(unmodified_clpeak_shows_its_kernels)
 				  "device_calls"),
 			 20002);
 }
+#endif
 
 DEVICE_TEST(kernels_count_by_name_and_once_even_if_the_layer_is_listed_twice, WITH_LAYER ":" LAYER)
 {
@@ -43,8 +46,8 @@ DEVICE_TEST(kernels_count_by_name_and_once_even_if_the_layer_is_listed_twice, WI
 TEST(a_program_may_close_the_loader_while_prof_holds_its_events)
 {
 	require_pocl();
-	assert_quiet(
-		run_shell("cc '" SOURCE_DIR "/tests/opencl/programs/unloading.c' -o app -ldl"));
+	assert_quiet(run_shell("cc " SANITIZER_FLAGS " '" SOURCE_DIR
+			       "/tests/opencl/programs/unloading.c' -o app -ldl"));
 	assert_quiet(run_shell("OPENCL_LAYERS='" LAYER "' PROF_OUTPUT=run.json ./app"));
 	assert_int_equal(count_of(totals(load_profile("run.json")), "device_calls"), 1);
 }

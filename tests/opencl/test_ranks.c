@@ -2,6 +2,7 @@
 /* Picking a device for each rank, and merging what the ranks did on theirs. */
 #include "device.h"
 #include "mpi/launch.h"
+#include "support/leaks.h"
 
 #define PROGRAMS "'" SOURCE_DIR "/tests/opencl/programs'/"
 #define FOUR_DEVICES "POCL_DEVICES='pthread pthread pthread pthread' "
@@ -9,7 +10,7 @@
 static void build_pick(const char *compiler, const char *libraries)
 {
 	require_pocl();
-	assert_quiet(run_shell("%s -Wall -Wextra -Wconversion -I'" SOURCE_DIR
+	assert_quiet(run_shell("%s " SANITIZER_FLAGS " -Wall -Wextra -Wconversion -I'" SOURCE_DIR
 			       "/include' -L'" BUILD_DIR "' " PROGRAMS "pick.c -o pick %s -lOpenCL",
 			       compiler, libraries));
 }
@@ -56,9 +57,11 @@ MPI_TEST(two_ranks_merge_their_device_time_and_name_both_devices)
 	json_t *profile, *row;
 
 	require_pocl();
-	assert_quiet(mpi_compile(mpi, "mpicc", PROGRAMS "ranks.c -o ranks -lprof -lOpenCL"));
-	run = assert_success(
-		mpi_run(mpi, 2, FOUR_DEVICES "PROF_OUTPUT=run.json ./ranks --prof-ndevices=2,1"));
+	assert_quiet(mpi_compile(mpi, "mpicc",
+				 SANITIZER_FLAGS " " PROGRAMS "ranks.c -o ranks -lprof -lOpenCL"));
+	run = assert_success(mpi_run(mpi, 2,
+				     WHOLE_STACKS FOUR_DEVICES
+				     "PROF_OUTPUT=run.json ./ranks --prof-ndevices=2,1"));
 	profile = load_profile("run.json");
 	assert_problems(profile, "");
 	row = event_row(profile, "main", "fill");

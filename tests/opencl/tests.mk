@@ -3,6 +3,7 @@
 
 ifneq ($(OPENCL_LIBS)$(filter true,$(CI)),)
 TEST_SUITES += opencl
+ASAN_SUITES += opencl
 endif
 
 LIGHT_SUITES += opencl

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Whole programs, linked as users link them. */
 #include "mpi/launch.h"
+#include "support/leaks.h"
 
 #define PROGRAMS "'" SOURCE_DIR "/tests/papi/programs'/"
 #define EXAMPLE "'" SOURCE_DIR "/examples/papi_pages.c'"
-#define COMPILE "cc -I'" SOURCE_DIR "/include' -L'" BUILD_DIR "' "
+#define COMPILE "cc " SANITIZER_FLAGS " -I'" SOURCE_DIR "/include' -L'" BUILD_DIR "' "
 #define FAULTS "perf::PAGE-FAULTS"
 
 static void require_papi(void)
@@ -37,8 +38,8 @@ TEST(the_example_needs_only_prof)
 	assert_quiet(run_shell(COMPILE EXAMPLE " -lprof -o app"));
 	run = assert_success(run_shell("PROF_OUTPUT=run.json ./app"));
 	faults = json_integer_value(counter_in(load_profile("run.json"), "first touch", FAULTS));
-	/* 32 MiB, in pages of any size from 4 KiB to 2 MiB. */
-	assert_in_range(faults, 16, 8300);
+	/* 32 MiB, in pages of any size from 4 KiB to 2 MiB. A sanitizer shadows an eighth. */
+	assert_in_range(faults, 16, SANITIZED ? 9350 : 8300);
 	assert_contains(run->out, format("first touch: %lld page faults", faults));
 	assert_string_equal(run->err, "");
 }
@@ -52,6 +53,8 @@ TEST(libpapi_is_loaded_only_when_asked_for)
 		     "libpapi.so");
 }
 
+/* A sanitizer needs dynamic linking. */
+#if !SANITIZED
 TEST(a_static_program_links_quietly_and_says_why_it_has_no_counters)
 {
 	const struct run *run;
@@ -62,6 +65,7 @@ TEST(a_static_program_links_quietly_and_says_why_it_has_no_counters)
 	assert_contains(warnings(run), "statically linked");
 	assert_contains(run->out, "were not counted");
 }
+#endif
 
 TEST(a_build_without_papi_says_so)
 {
@@ -90,7 +94,8 @@ TEST(the_high_level_calls_have_papi_to_themselves)
 
 	require_faults();
 	assert_quiet(run_shell(COMPILE PROGRAMS "high_level.c -lprof -lpapi -o app"));
-	run = run_shell("PAPI_EVENTS=" FAULTS " PROF_PAPI=" FAULTS " PROF_OUTPUT=run.json ./app");
+	run = run_shell(WHOLE_STACKS "PAPI_EVENTS=" FAULTS " PROF_PAPI=" FAULTS
+				     " PROF_OUTPUT=run.json ./app");
 	assert_contains(warnings(assert_success(run)), "the program uses PAPI_hl_region_");
 	assert_true(json_is_null(counter_in(load_profile("run.json"), "a", FAULTS)));
 	assert_contains(run_shell("cat papi_hl_output/*")->out, FAULTS);
@@ -128,7 +133,8 @@ TEST(ranks_add_their_counts)
 
 	require_papi();
 	require_command(mpi->cc);
-	assert_quiet(mpi_compile(mpi, "mpicc", PROGRAMS "ranks.c -lprof -lsde -o ranks"));
-	profile = mpi_profile(mpi, 2, "PROF_PAPI=sde:::test::work ./ranks");
+	assert_quiet(mpi_compile(mpi, "mpicc",
+				 SANITIZER_FLAGS " " PROGRAMS "ranks.c -lprof -lsde -o ranks"));
+	profile = mpi_profile(mpi, 2, WHOLE_STACKS "PROF_PAPI=sde:::test::work ./ranks");
 	assert_int_equal(json_integer_value(counter_in(profile, "a", "sde:::test::work")), 300);
 }

@@ -2,6 +2,7 @@
 
 TEST_SUITES += papi
 LIGHT_SUITES += papi
+ASAN_SUITES += papi
 
 # Without PAPI's headers only test_linking can be built, and it says what is missing.
 ifeq ($(PAPI_FOUND),)
