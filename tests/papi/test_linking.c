@@ -119,6 +119,15 @@ TEST(a_constructor_may_start_prof_while_another_thread_loads_papi)
 	assert_true(json_is_integer(counter_in(profile, "main", FAULTS)));
 }
 
+TEST(papi_loads_nothing_under_the_lock_that_a_constructor_needs)
+{
+	require_faults();
+	assert_quiet(run_shell(COMPILE "-D_GNU_SOURCE -pthread -rdynamic " PROGRAMS
+				       "loading.c -lprof -o app"));
+	assert_success(
+		run_shell("PROF_PAPI=" FAULTS ",rocm_smi:::NUMDevices PROF_OUTPUT=none ./app"));
+}
+
 TEST(counters_do_not_fail_a_child_that_is_checked_for_leaks)
 {
 	require_faults();

@@ -2,6 +2,7 @@
 /* Counters that cannot be counted, beside those that can. */
 #include "counting.h"
 
+#include <signal.h>
 #include <sys/prctl.h>
 
 SCENARIO(one_call)
@@ -91,6 +92,66 @@ TEST(a_forbidden_event_names_the_setting_that_forbids_it)
 			   .env = {"PROF_OUTPUT=none", "PROF_PAPI=" IN_KERNEL "," FAULTS});
 	assert_contains(warnings(assert_success(run)), "forbidden to count it");
 	assert_warnings(run, 1);
+}
+
+SCENARIO(floating_point)
+{
+	static double flops = 1e9, seconds;
+	static float steps;
+	papi_handle_t library = papi_sde_init("real");
+
+	papi_sde_register_counter(library, "flops", PAPI_SDE_INSTANT, PAPI_SDE_double, &flops);
+	papi_sde_register_counter(library, "steps", PAPI_SDE_DELTA, PAPI_SDE_float, &steps);
+	papi_sde_register_counter(library, "seconds", PAPI_SDE_DELTA, PAPI_SDE_double, &seconds);
+	REPEAT (4)
+		AROUND("a", flops += 3e12; steps += 2; seconds += 0.25);
+}
+
+TEST(a_floating_point_event_counts_while_it_is_whole_and_is_a_problem_if_not)
+{
+	json_t *profile = run_profiled(floating_point,
+				       .env = {"PROF_PAPI=sde:::real::steps,sde:::real::seconds",
+					       "PROF_PAPI_FLOPS=sde:::real::flops"})
+				  .profile;
+
+	assert_real_equal(real_of(event_row(profile, "main", "a"), "flops"), 12e12);
+	assert_counted(profile, "a", "sde:::real::steps", 8);
+	assert_unavailable(profile, "a", "sde:::real::seconds", "with a fraction");
+}
+
+static volatile bool is_time_up;
+
+static void exit_now(int number)
+{
+	(void)number;
+	exit(0); /* NOLINT(bugprone-signal-handler,cert-sig30-c): programs do */
+}
+
+static long long read_until_time_is_up(void *unused)
+{
+	if (is_time_up)
+		(void)raise(SIGALRM);
+	return read_work(unused);
+}
+
+SCENARIO(interrupted_in_a_read)
+{
+	papi_sde_register_counter_cb(papi_sde_init("test"), "slow", PAPI_SDE_DELTA,
+				     PAPI_SDE_long_long, read_until_time_is_up, NULL);
+	(void)signal(SIGALRM, exit_now);
+	PROF_START("open");
+	AROUND("a", work += 5);
+	is_time_up = true;
+	PAIR("b");
+}
+
+TEST(a_signal_handler_may_exit_while_papi_reads)
+{
+	json_t *profile = run_profiled(interrupted_in_a_read, .env = {"PROF_PAPI=sde:::test::slow"},
+				       .timeout_s = 20)
+				  .profile;
+
+	assert_counted(profile, "a", "sde:::test::slow", 5);
 }
 
 SCENARIO(registered_late)

@@ -20,9 +20,10 @@ static struct profi_setting flops =
 
 static bool prepare(void)
 {
-	bool is_asked = *profi_setting_text(&events) || *profi_setting_text(&flops);
+	const char *list = profi_setting_text(&events), *of_flops = profi_setting_text(&flops);
 
-	return !is_asked || !profi_counter_source.prepare || profi_counter_source.prepare();
+	return !(*list || *of_flops) || !profi_counter_source.prepare ||
+	       profi_counter_source.prepare(list, of_flops);
 }
 
 static void configure(void)

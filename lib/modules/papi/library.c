@@ -6,7 +6,9 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
+#include "base/list.h"
 #include "base/phrase.h"
 
 /* The calls that prof makes are the same throughout a major version. */
@@ -14,12 +16,36 @@ enum {
 	MAJOR = PAPI_VERSION_MAJOR(PAPI_VERSION),
 	MINOR = PAPI_VERSION_MINOR(PAPI_VERSION),
 	MINORS_TO_TRY = 10,
+	TURN_PATIENCE_S = 2,
 };
 
 typedef void *(*opener)(const char *name, int flags);
 
 struct profi_papi_calls profi_papi;
 static char failure[384];
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+bool profi_papi_take_turn(void)
+{
+	struct timespec end;
+
+	/* Waits for the loader, so a running constructor goes first and need not wait at all. */
+	if (!dlsym(RTLD_DEFAULT, "dlsym"))
+		dlerror();
+	clock_gettime(CLOCK_REALTIME, &end);
+	end.tv_sec += TURN_PATIENCE_S;
+	return pthread_mutex_timedlock(&turn, &end) == 0;
+}
+
+void profi_papi_end_turn(void)
+{
+	pthread_mutex_unlock(&turn);
+}
+
+void profi_papi_forget_turn(void)
+{
+	pthread_mutex_init(&turn, NULL);
+}
 
 static int find_libpapi(struct dl_phdr_info *object, size_t size, void *path)
 {
@@ -121,6 +147,15 @@ const char *profi_papi_initialize(void)
 	(void)snprintf(failure, sizeof failure, "PAPI cannot start: %s",
 		       profi_papi_error_text(result));
 	return failure;
+}
+
+void profi_papi_wake_components(const char *list)
+{
+	char name[PROFI_ITEM_SIZE];
+	int code;
+
+	while (profi_list_next(&list, name))
+		profi_papi.event_name_to_code(name, &code);
 }
 
 void profi_papi_discard(int set)

@@ -44,9 +44,21 @@ extern struct profi_papi_calls profi_papi;
 /* Whether the process has a libpapi. */
 bool profi_papi_is_loaded(void);
 
-/* One thread at a time. Each gives NULL or else a lasting text that says why it failed. */
+/*
+ * To load or initialise PAPI takes the loader's lock, which a thread holds while a constructor
+ * calls prof. So threads take turns at it without prof's lock, and none waits for good: false if it
+ * gave up. The last is for the child of a fork.
+ */
+bool profi_papi_take_turn(void);
+void profi_papi_end_turn(void);
+void profi_papi_forget_turn(void);
+
+/* These need the turn. A text says why one failed, and lasts. */
 const char *profi_papi_load(void);
 const char *profi_papi_initialize(void);
+
+/* Some components, as those for GPUs, load their libraries when they first hear of an event. */
+void profi_papi_wake_components(const char *list);
 
 /* Stops a set if it runs, and destroys it. Does nothing if there is no such set. */
 void profi_papi_discard(int set);

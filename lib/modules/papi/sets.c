@@ -1,19 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* The source of counters: on each thread, one running event set for each component of PAPI. */
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/guard.h"
 #include "base/phrase.h"
 #include "modules/papi/library.h"
 #include "modules/papi/sharing.h"
 #include "services/counters/counters.h"
-
-enum {
-	SET_UP_PATIENCE_S = 2
-};
 
 struct set {
 	int number, component;
@@ -23,9 +17,11 @@ struct set {
 };
 
 struct thread {
-	bool has_entered, is_held;
+	bool has_entered;
+	bool is_held; /* for a fork, or for a read that a signal handler may interrupt */
 	unsigned set_count;
-	uint32_t awaited; /* a bit for each software-defined event that is not registered yet */
+	uint32_t awaited;    /* a bit for each software-defined event that is not registered yet */
+	uint32_t fractional; /* and for each floating-point one that is no count */
 	uint8_t places[PROFI_MAX_COUNTERS];  /* of each counter, in its set */
 	int64_t earlier[PROFI_MAX_COUNTERS]; /* counted before the set was last started */
 	struct set sets[];
@@ -206,8 +202,10 @@ __attribute__((cold, noinline)) static struct thread *open_thread(void)
 
 	excuse_allocations(true);
 	thread = calloc(1, sizeof *thread + count * sizeof *thread->sets);
+	failure = thread ? profi_papi_follow_fork() : "there was no memory for a thread's counters";
 	profi_lock();
-	failure = thread ? profi_papi_enter() : "there was no memory for a thread's counters";
+	if (!failure)
+		failure = profi_papi_enter();
 	if (failure) {
 		refuse_all(failure);
 	} else {
@@ -220,14 +218,42 @@ __attribute__((cold, noinline)) static struct thread *open_thread(void)
 	return thread;
 }
 
-static inline void take_values(const struct thread *thread, const struct set *set,
-			       const long long *raw, int64_t *values)
+/*
+ * PAPI gives a floating-point value as the bits of a double, and for a software-defined event does
+ * not say so. Those of any from 1e-77 to 2^63 would be an integer above 3e18, which no count is.
+ */
+static inline bool is_double(long long raw)
+{
+	uint64_t size = (uint64_t)raw & INT64_MAX;
+
+	return size >= prof_impl_bits(0x1p-255) && size < prof_impl_bits(0x1p63);
+}
+
+__attribute__((cold)) static long long whole_of(struct thread *thread, unsigned counter,
+						long long raw)
+{
+	PROFI_GUARDED();
+	volatile double value = prof_impl_real((uint64_t)raw);
+	volatile long long whole = (long long)value;
+
+	if ((double)whole != value && !(thread->fractional >> counter & 1)) {
+		thread->fractional |= UINT32_C(1) << counter;
+		profi_counter_unavailable(counter, "it is a floating-point value with a fraction, "
+						   "and prof counts only whole numbers");
+	}
+	return whole;
+}
+
+static inline void take_values(struct thread *thread, const struct set *set, const long long *raw,
+			       int64_t *values)
 {
 	for (uint32_t left = set->counters; left; left &= left - 1) {
 		unsigned counter = first_of(left);
+		long long value = raw[thread->places[counter]];
 
-		values[counter] = (int64_t)((uint64_t)thread->earlier[counter] +
-					    (uint64_t)raw[thread->places[counter]]);
+		if (is_double(value))
+			value = whole_of(thread, counter, value);
+		values[counter] = (int64_t)((uint64_t)thread->earlier[counter] + (uint64_t)value);
 	}
 }
 
@@ -248,21 +274,24 @@ __attribute__((always_inline)) static inline uint32_t read_sets(struct thread *t
 			drop_registered(thread, set, raw);
 		valid |= set->counters;
 	}
-	return valid & ~thread->awaited;
+	return valid & ~(thread->awaited | thread->fractional);
 }
 
 static uint32_t read_counters(void **state, int64_t *values)
 {
+	struct thread *thread = *state;
 	int cancel_state;
 	uint32_t valid;
 
-	if (!*state && !PROFI_LOAD(obstacle))
-		*state = open_thread();
-	if (!*state || ((struct thread *)*state)->is_held)
+	if (!thread && !PROFI_LOAD(obstacle))
+		*state = thread = open_thread();
+	if (!thread || thread->is_held)
 		return 0;
 	/* PAPI calls read(), and a START or STOP must not become a point of cancellation. */
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	valid = read_sets(*state, values);
+	thread->is_held = true;
+	valid = read_sets(thread, values);
+	thread->is_held = false;
 	pthread_setcancelstate(cancel_state, NULL);
 	return valid;
 }
@@ -340,42 +369,33 @@ static void in_parent(void)
 static void in_child(void)
 {
 	own = NULL;
+	profi_papi_forget_turn();
 }
 
-static const char *set_up(void)
+static const char *set_up(const char *list, const char *flops)
 {
 	const char *failure;
 
 	excuse_allocations(true);
-	failure = profi_papi_share();
+	failure = profi_papi_share(list, flops);
 	excuse_allocations(false);
 	if (!failure && pthread_atfork(before_fork, in_parent, in_child) != 0)
 		return "there was no memory for a handler of forks";
 	return failure;
 }
 
-/*
- * Setting up takes the loader's lock, which a thread holds while a constructor calls prof. So it is
- * done without prof's lock, and no thread waits for it for good. False if called from inside it.
- */
-static bool prepare(void)
+/* False if called from inside itself. */
+static bool prepare(const char *list, const char *flops)
 {
-	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 	static __thread volatile bool is_inside;
-	struct timespec end;
 
 	if (is_inside)
 		return false;
 	is_inside = true;
-	/* Waits for the loader, so a running constructor goes first and need not wait at all. */
-	if (!dlsym(RTLD_DEFAULT, "dlsym"))
-		dlerror();
-	clock_gettime(CLOCK_REALTIME, &end);
-	end.tv_sec += SET_UP_PATIENCE_S;
-	if (pthread_mutex_timedlock(&mutex, &end) == 0) {
+	if (profi_papi_take_turn()) {
 		if (PROFI_LOAD(obstacle) == unfinished)
-			PROF_IMPL_STORE(obstacle, set_up());
-		pthread_mutex_unlock(&mutex);
+			PROF_IMPL_STORE(obstacle, set_up(list, flops));
+		profi_papi_end_turn();
 	}
 	is_inside = false;
 	return true;

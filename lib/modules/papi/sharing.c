@@ -28,6 +28,7 @@ static struct {
 static __thread bool is_needed;
 
 static pid_t ready_pid;
+static const char *lists[2]; /* of the counters */
 
 /* For each set number that has been seen, whether it is prof's. With the lock. */
 static bool *is_own;
@@ -78,10 +79,10 @@ void profi_papi_discard_own(int set)
 
 static int on_library_init(int version)
 {
-	int result;
+	bool has_turn = profi_papi_take_turn();
+	int result = profi_papi.library_init(version);
 
 	profi_lock();
-	result = profi_papi.library_init(version);
 	if (result == version) {
 		forget_inherited_sets();
 		if (!program.level || program.pid != getpid()) {
@@ -94,6 +95,8 @@ static int on_library_init(int version)
 		is_needed = true;
 	}
 	profi_unlock();
+	if (has_turn)
+		profi_papi_end_turn();
 	return result;
 }
 
@@ -281,28 +284,33 @@ static void visit_imports(profi_import_choice choose)
 	dl_iterate_phdr(visit_object, (void *)&choose);
 }
 
+/* With the turn. */
 static const char *prepare_process(void)
 {
 	const char *failure;
 
-	if (ready_pid == getpid())
-		return NULL;
 	/* In the child of a fork, initialising drops every set that was inherited. */
-	if (program.level && program.pid != getpid())
+	if (PROFI_LOAD(program.level) && program.pid != getpid())
 		return "the program initialised PAPI before it forked, and not again in this child";
 	failure = profi_papi_initialize();
 	if (failure)
 		return failure;
-	ready_pid = getpid();
+	profi_papi_wake_components(lists[0]);
+	profi_papi_wake_components(lists[1]);
+	profi_lock();
 	forget_inherited_sets();
+	profi_unlock();
+	PROF_IMPL_STORE(ready_pid, getpid());
 	is_needed = true; /* PAPI must never be left without a thread */
 	return NULL;
 }
 
-const char *profi_papi_share(void)
+const char *profi_papi_share(const char *list, const char *flops)
 {
 	const char *failure;
 
+	lists[0] = list;
+	lists[1] = flops;
 	visit_imports(note_exclusive_use);
 	if (*exclusive_use)
 		return exclusive_use;
@@ -320,13 +328,23 @@ const char *profi_papi_share(void)
 	return failure;
 }
 
+const char *profi_papi_follow_fork(void)
+{
+	const char *failure = NULL;
+
+	if (PROFI_LOAD(ready_pid) == getpid())
+		return NULL;
+	if (!profi_papi_take_turn())
+		return "PAPI was not ready at a thread's first event in the child of a fork";
+	if (ready_pid != getpid())
+		failure = prepare_process();
+	profi_papi_end_turn();
+	return failure;
+}
+
 const char *profi_papi_enter(void)
 {
-	const char *failure = prepare_process();
-
-	if (!failure && profi_papi.register_thread() != PAPI_OK)
-		return "PAPI cannot register the thread";
-	return failure;
+	return profi_papi.register_thread() == PAPI_OK ? NULL : "PAPI cannot register the thread";
 }
 
 void profi_papi_leave(void)

@@ -11,12 +11,18 @@ enum {
 
 /* Those of these with a text give NULL, or why prof must not count. */
 
-/* Once, before the others. Loads PAPI, and leads the program's calls through prof from then on. */
-const char *profi_papi_share(void);
+/*
+ * Once, before the others, and with the turn. Loads PAPI and the components of these lasting lists
+ * of counters, and leads the program's calls through prof from then on.
+ */
+const char *profi_papi_share(const char *list, const char *flops);
+
+/* Makes PAPI ready again if this is the child of a fork. */
+const char *profi_papi_follow_fork(void);
 
 /* The rest needs prof's lock. */
 
-/* Makes PAPI ready for this process and thread. */
+/* Makes PAPI ready for this thread. */
 const char *profi_papi_enter(void);
 
 /* Takes the calling thread out of PAPI, unless the program may need it there. */

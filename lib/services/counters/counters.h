@@ -12,8 +12,8 @@
 
 /* The last two calls are made on the thread concerned. */
 struct profi_counter_source {
-	/* As an observer's, and may be NULL. */
-	bool (*prepare)(void);
+	/* As an observer's, and may be NULL. The lists are those of profi_counters_start(). */
+	bool (*prepare)(const char *list, const char *flops);
 
 	/*
 	 * Once, at the start of prof, and only if counters were asked for. It is given their names,
