@@ -98,6 +98,10 @@ void profi_live_leave_parent(void)
 		return;
 	profi_live_unshare(&profi_registry.arena, true);
 	profi_live_unshare(&profi_registry.wall_arena, true);
+	/* The parent has gone on filling the room that was left, which must be all zero. */
+	profi_registry.wall_arena.left = 0;
+	if (!fork_state.is_prepared)
+		profi_registry.arena.left = 0;
 	if (log)
 		profi_live_unshare(&log->arena, true);
 	if (profi_live.file.root && !fork_state.is_prepared)
