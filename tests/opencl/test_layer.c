@@ -273,6 +273,12 @@ static void move_shared_memory(cl_command_queue queue)
 	assert_cl(clEnqueueSVMMigrateMem(queue, 1, (const void *[]){shared}, &(size_t){512}, 0,
 					 NO_EVENTS));
 	assert_moved("SVMMigrateMem", 1, 512);
+	clSVMFree(context, shared);
+	shared = clSVMAlloc(context, CL_MEM_READ_WRITE, 1000, 0);
+	assert_cl(clEnqueueSVMMigrateMem(queue, 2, (const void *[]){shared, (char *)shared + 128},
+					 NULL, 0, NO_EVENTS));
+	assert_moved("SVMMigrateMem", 2, 512 + 2 * 1000);
+	assert_cl(clEnqueueSVMFree(queue, 1, &shared, NULL, NULL, NO_EVENTS));
 }
 
 DEVICE_TEST(every_kind_of_transfer_has_its_bytes, WITH_LAYER)

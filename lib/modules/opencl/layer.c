@@ -121,6 +121,7 @@ static cl_int start(const void *loader, cl_uint num_entries, const cl_icd_dispat
 	profi_cl_wrap_kernels(&table);
 	profi_cl_wrap_transfers(&table);
 	profi_cl_wrap_extensions(&table);
+	profi_cl_wrap_allocations(&table);
 	*layer_dispatch_ret = &table;
 	return CL_SUCCESS;
 }

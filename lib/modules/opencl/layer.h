@@ -13,6 +13,10 @@ void profi_cl_wrap_queues(cl_icd_dispatch *table);
 void profi_cl_wrap_kernels(cl_icd_dispatch *table);
 void profi_cl_wrap_transfers(cl_icd_dispatch *table);
 void profi_cl_wrap_extensions(cl_icd_dispatch *table);
+void profi_cl_wrap_allocations(cl_icd_dispatch *table);
+
+/* Of the shared virtual memory that holds the address. 0 if it is not from clSVMAlloc. */
+size_t profi_cl_allocation_size(const void *address);
 
 /* Guards the layer's own maps, and is never held around a call of OpenCL. */
 void profi_cl_layer_lock(void);

@@ -38,14 +38,15 @@ static uint64_t migrated_bytes(cl_uint count, const cl_mem *objects, cl_mem_migr
 	return bytes;
 }
 
-/* No size stands for a whole allocation, whose size OpenCL does not tell. */
-static uint64_t migrated_svm_bytes(cl_uint count, const size_t *sizes, cl_mem_migration_flags flags)
+/* No size stands for the whole allocation. */
+static uint64_t migrated_svm_bytes(cl_uint count, const void **pointers, const size_t *sizes,
+				   cl_mem_migration_flags flags)
 {
 	uint64_t bytes = 0;
 
-	for (cl_uint i = 0; sizes && i < count; i++)
-		bytes += sizes[i];
-	return flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? 0 : bytes;
+	for (cl_uint i = 0; i < count && !(flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED); i++)
+		bytes += sizes && sizes[i] ? sizes[i] : profi_cl_allocation_size(pointers[i]);
+	return bytes;
 }
 
 /* A map fetches what it does not invalidate, and its unmap sends back what may have changed. */
