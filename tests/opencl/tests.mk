@@ -15,3 +15,4 @@ $(OPENCL_TEST_PROGRAMS): private TEST_LIBS += $(OPENCL_LIBS)
 $(OPENCL_TEST_PROGRAMS): | $(ARCHIVES) $(OPENCL_LAYER)
 $(BUILD)/tests/opencl/test_example: | $(BUILD)/examples/opencl_fem
 $(BUILD)/tests/opencl/test_ranks: | $(MPI_OTHER_BUILDS)
+$(BUILD)/tests/opencl/test_exit: private TEST_LIBS += -Wl,--wrap=pthread_mutex_unlock

@@ -57,14 +57,19 @@ struct profi_cl_state {
 
 extern struct profi_cl_state profi_cl_state PROF_IMPL_HIDDEN;
 
+/* For a signal handler that calls exit(), and must not wait for the thread that it interrupted. */
+extern __thread volatile bool profi_cl_is_locking PROF_IMPL_HIDDEN;
+
 static inline void profi_cl_lock(void)
 {
+	profi_cl_is_locking = true;
 	pthread_mutex_lock(&profi_cl_state.lock);
 }
 
 static inline void profi_cl_unlock(void)
 {
 	pthread_mutex_unlock(&profi_cl_state.lock);
+	profi_cl_is_locking = false;
 }
 
 static inline bool profi_cl_is_closed(void)

@@ -158,6 +158,8 @@ void profi_cl_collect(void)
 	PROFI_KEEP_ERRNO();
 	bool has_pending;
 
+	if (profi_cl_is_closed())
+		return;
 	profi_cl_lock();
 	has_pending = state->pending > 0;
 	profi_cl_unlock();
@@ -258,7 +260,7 @@ int profi_cl_drain(bool wait)
 	PROFI_KEEP_ERRNO();
 
 	/* Another pid is a child that was made without the fork handlers. */
-	if (profi_cl_is_closed() || state->pid != getpid())
+	if (profi_cl_is_closed() || state->pid != getpid() || profi_cl_is_locking)
 		return 0;
 	if (wait)
 		return wait_for_all();

@@ -6,21 +6,36 @@
 
 struct profi_cl_state profi_cl_state = {.lock = PTHREAD_MUTEX_INITIALIZER,
 					.collecting = PTHREAD_MUTEX_INITIALIZER};
+__thread volatile bool profi_cl_is_locking;
+
+/* False if this thread was in the middle of a change, when a handler or a callback called exit().
+ */
+static bool is_state_whole(void)
+{
+	if (profi_cl_is_locking || pthread_mutex_lock(&profi_cl_state.collecting) != 0)
+		return false;
+	pthread_mutex_unlock(&profi_cl_state.collecting);
+	return true;
+}
 
 /* The core reports after all destructors, when the OpenCL runtime may be gone. */
 static void collect_at_exit(void)
 {
 	PROFI_GUARDED();
-	bool is_locked;
 
 	if (profi_cl_state.pid != getpid() || profi_cl_is_closed())
 		return;
+	if (!is_state_whole()) {
+		PROF_IMPL_STORE(profi_cl_state.is_closed, true);
+		profi_uncounted("OpenCL", "the program exited while prof was noting a command, so "
+					  "the last commands may be missing");
+		return;
+	}
 	profi_cl_drain(true);
 	profi_cl_report_open_spans();
-	is_locked = pthread_mutex_lock(&profi_cl_state.collecting) == 0;
-	__atomic_store_n(&profi_cl_state.is_closed, true, __ATOMIC_RELEASE);
-	if (is_locked)
-		pthread_mutex_unlock(&profi_cl_state.collecting);
+	pthread_mutex_lock(&profi_cl_state.collecting);
+	PROF_IMPL_STORE(profi_cl_state.is_closed, true);
+	pthread_mutex_unlock(&profi_cl_state.collecting);
 }
 
 /* A collector that comes back through a callback gets an error, and does not wait for itself. */

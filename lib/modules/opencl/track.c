@@ -135,6 +135,8 @@ void profi_cl_count_reference(cl_event event, int change)
 	PROFI_KEEP_ERRNO();
 	struct profi_cl_command *seen;
 
+	if (profi_cl_is_closed())
+		return;
 	profi_cl_lock();
 	seen = profi_handles_find(&profi_cl_state.shared, event);
 	if (seen)
