@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "core/process/calls.h"
 #include "core/process/life.h"
 #include "core/record/guests.h"
 #include "core/record/sync.h"
@@ -50,6 +51,15 @@ static int refuse(prof_place_t id, const char *source)
 	return -EINVAL;
 }
 
+static int go(struct profi_log *log, const struct profi_place *place)
+{
+	uint64_t begun = profi_cost_begin(&log->head);
+	int error = profi_place_go(log, place);
+
+	profi_cost_end(&log->head, begun);
+	return error;
+}
+
 int profi_set_place(prof_place_t id)
 {
 	const struct profi_place *place = profi_place_at(id);
@@ -60,23 +70,15 @@ int profi_set_place(prof_place_t id)
 		return refuse(id, "prof_get_place");
 	if (id)
 		error = attach(&log);
-	return log ? profi_place_go(log, place) : error;
+	return log ? go(log, place) : error;
 }
 
-int profi_span_begin(const char *name, prof_span_t *span)
+static int begin_span(struct profi_log *log, const char *name, prof_span_t *span)
 {
+	struct profi_name *event = profi_register(&profi_registry.events, name, NULL, 0);
 	struct profi_place *place;
-	struct profi_name *event;
 	struct profi_node *top;
-	struct profi_log *log;
-	int error = attach(&log);
 
-	if (!span)
-		return -EINVAL;
-	*span = (prof_span_t){0};
-	if (!log)
-		return error;
-	event = profi_register(&profi_registry.events, name, NULL, 0);
 	if (!event)
 		return -EINVAL;
 	profi_log_sync(log);
@@ -92,6 +94,23 @@ int profi_span_begin(const char *name, prof_span_t *span)
 	}
 	*span = (prof_span_t){profi_now(), place->id};
 	return 0;
+}
+
+int profi_span_begin(const char *name, prof_span_t *span)
+{
+	struct profi_log *log;
+	int error = attach(&log);
+	uint64_t begun;
+
+	if (!span)
+		return -EINVAL;
+	*span = (prof_span_t){0};
+	if (!log)
+		return error;
+	begun = profi_cost_begin(&log->head);
+	error = begin_span(log, name, span);
+	profi_cost_end(&log->head, begun);
+	return error;
 }
 
 int profi_span_end(prof_span_t *span)

@@ -4,6 +4,7 @@
 
 static void change_level(const char *space, uint64_t added, uint64_t freed)
 {
+	PROFI_OWN_WORK(profi_self());
 	PROFI_KEEP_ERRNO();
 	struct profi_kokkos_name *name =
 		profi_kokkos_name(PROFI_KOKKOS_TEXT, PROFI_PARTS("Kokkos ", space));

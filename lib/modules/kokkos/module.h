@@ -7,6 +7,7 @@
 #include "base/sites.h"
 #include "core/process/calls.h"
 #include "modules/kokkos/tool.h"
+#include "modules/own_work.h"
 
 enum profi_kokkos_kind {
 	PROFI_KOKKOS_FOR,

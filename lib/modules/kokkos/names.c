@@ -61,6 +61,7 @@ struct profi_kokkos_name *profi_kokkos_name(enum profi_kokkos_kind kind, const c
 
 prof_event_t profi_kokkos_event(enum profi_kokkos_kind kind, const char *const *parts)
 {
+	PROFI_OWN_WORK(profi_self());
 	const struct profi_kokkos_name *name = profi_kokkos_name(kind, parts);
 
 	return name ? name->event : 0;

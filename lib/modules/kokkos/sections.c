@@ -97,6 +97,7 @@ void kokkosp_create_profile_section(const char *label, uint32_t *id)
 void kokkosp_start_profile_section(uint32_t id)
 {
 	struct prof_impl_log *self = profi_self();
+	PROFI_OWN_WORK(self);
 	struct section *section;
 
 	if (!self)
@@ -112,9 +113,11 @@ void kokkosp_start_profile_section(uint32_t id)
 
 void kokkosp_stop_profile_section(uint32_t id)
 {
+	struct prof_impl_log *self = profi_self();
+	PROFI_OWN_WORK(self);
 	struct section *section;
 
-	if (!profi_self())
+	if (!self)
 		return;
 	lock();
 	section = find(id);

@@ -47,6 +47,7 @@ static const char *work_name(const struct profi_ompt_thread *thread, ompt_work_t
 static void work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
 		 ompt_data_t *task, uint64_t count, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread = profi_ompt_thread();
 	const char *name;
 
@@ -67,6 +68,8 @@ static void work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *
 static void masked(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel, ompt_data_t *task,
 		   const void *code)
 {
+	PROFI_OMPT_CALLBACK();
+
 	(void)parallel, (void)task;
 	profi_ompt_bracket(endpoint, PROFI_OMPT_MASKED, "masked", code);
 }
@@ -74,6 +77,7 @@ static void masked(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel, ompt_d
 static void wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
 		 ompt_data_t *task, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	const char *name = "wait barrier";
 
 	(void)parallel, (void)task;
@@ -95,6 +99,7 @@ static void wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_d
 static void lock_asked(ompt_mutex_t kind, unsigned hint, unsigned implementation,
 		       ompt_wait_id_t lock, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread = profi_ompt_thread();
 
 	(void)kind, (void)hint, (void)implementation, (void)lock;
@@ -120,6 +125,7 @@ static const char *lock_name(ompt_mutex_t kind)
 
 static void lock_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread = profi_ompt_own_thread;
 	uint64_t asked, now;
 

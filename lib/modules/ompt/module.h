@@ -8,6 +8,7 @@
 #include "base/guard.h"
 #include "base/sites.h"
 #include "core/process/calls.h"
+#include "modules/own_work.h"
 #include "modules/teams.h"
 
 enum {
@@ -85,7 +86,7 @@ struct profi_ompt_frame {
 };
 
 struct profi_ompt_thread {
-	struct prof_impl_log *log;
+	struct profi_own_work work; /* with the thread's log */
 	struct profi_ompt_frame *frames;
 	unsigned depth, capacity;
 	struct profi_ompt_team *spare_teams;
@@ -107,6 +108,10 @@ static inline struct profi_ompt_thread *profi_ompt_thread(void)
 {
 	return profi_ompt_own_thread ? profi_ompt_own_thread : profi_ompt_new_thread();
 }
+
+/* First in each callback that may come often. */
+#define PROFI_OMPT_CALLBACK() \
+	PROFI_OWN_WORK_IN(profi_ompt_own_thread ? &profi_ompt_own_thread->work : NULL)
 
 static inline struct profi_ompt_frame *profi_ompt_top(const struct profi_ompt_thread *thread)
 {

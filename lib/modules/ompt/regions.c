@@ -50,6 +50,7 @@ static bool is_in_league(const struct profi_ompt_frame *frame)
 static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, ompt_data_t *parallel,
 			   unsigned requested, int flags, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread = profi_ompt_thread();
 	bool is_league = flags & ompt_parallel_league;
 	const struct profi_ompt_site *site;
@@ -66,7 +67,7 @@ static void parallel_begin(ompt_data_t *task, const ompt_frame_t *task_frame, om
 		return;
 	site = profi_ompt_site(thread->scope, is_league ? "teams" : "parallel", code);
 	/* The runtime's helper threads live in one region, for as long as the program does. */
-	if (!site || (site->is_in_runtime && thread->depth == 1 && !thread->log->top->below))
+	if (!site || (site->is_in_runtime && thread->depth == 1 && !thread->work.log->top->below))
 		site = profi_ompt_site(&runtimes_own, "parallel", NULL);
 	if (!site)
 		return;
@@ -105,6 +106,7 @@ static void record_imbalance(const struct profi_ompt_frame *region)
 
 static void parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread = profi_ompt_own_thread;
 	struct profi_ompt_frame *region = thread ? profi_ompt_region(thread) : NULL;
 	struct profi_ompt_team *team;
@@ -149,6 +151,7 @@ static void join_team(struct profi_ompt_team *team, unsigned size, unsigned inde
 static void implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel, ompt_data_t *task,
 			  unsigned size, unsigned index, int flags)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread = profi_ompt_own_thread;
 	struct profi_ompt_frame *region = thread ? profi_ompt_region(thread) : NULL;
 	bool joins = endpoint == ompt_scope_begin && parallel && parallel->ptr;

@@ -23,12 +23,16 @@ static const char *target_name(ompt_target_t kind)
 static void target(ompt_target_t kind, ompt_scope_endpoint_t endpoint, int device,
 		   ompt_data_t *task, ompt_data_t *target_task, ompt_data_t *data, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
+
 	(void)device, (void)task, (void)target_task, (void)data;
 	profi_ompt_bracket(endpoint, PROFI_OMPT_TARGET, target_name(kind), code);
 }
 
 static void submit(ompt_scope_endpoint_t endpoint, ompt_data_t *data, ompt_id_t *id, unsigned teams)
 {
+	PROFI_OMPT_CALLBACK();
+
 	(void)data, (void)id, (void)teams;
 	profi_ompt_bracket(endpoint, PROFI_OMPT_OPERATION, "submit", NULL);
 }
@@ -123,6 +127,7 @@ static void operation(ompt_scope_endpoint_t endpoint, ompt_data_t *target_task, 
 		      ompt_id_t *id, ompt_target_data_op_t kind, void *source, int source_device,
 		      void *destination, int destination_device, size_t bytes, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread = profi_ompt_thread();
 	const char *name = operation_name((int)kind, source_device, destination_device);
 	struct profi_ompt_frame *frame;
@@ -158,6 +163,7 @@ static const char *map_name(unsigned flags)
 static void map(ompt_data_t *data, unsigned count, void **host, void **device, size_t *bytes,
 		unsigned *flags, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	const struct profi_ompt_thread *thread = profi_ompt_thread();
 
 	(void)data, (void)host, (void)device, (void)code;

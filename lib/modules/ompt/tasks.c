@@ -5,6 +5,7 @@
 static void task_create(ompt_data_t *parent, const ompt_frame_t *parent_frame, ompt_data_t *task,
 			int flags, int has_dependences, const void *code)
 {
+	PROFI_OMPT_CALLBACK();
 	struct profi_ompt_thread *thread =
 		flags & (ompt_task_explicit | ompt_task_target) ? profi_ompt_thread() : NULL;
 
@@ -77,6 +78,7 @@ static void begin_task(struct profi_ompt_thread *thread, const ompt_data_t *task
 
 static void task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next)
 {
+	PROFI_OMPT_CALLBACK();
 	bool has_ended = status == ompt_task_complete || status == ompt_task_cancel ||
 			 status == ompt_task_detach;
 	const struct profi_ompt_frame *running;

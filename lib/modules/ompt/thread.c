@@ -25,7 +25,7 @@ struct profi_ompt_thread *profi_ompt_new_thread(void)
 		profi_ompt_no_memory();
 		return NULL;
 	}
-	thread->log = log;
+	thread->work.log = log;
 	thread->scope = &profi_ompt_outermost;
 	profi_ompt_own_thread = thread;
 	return thread;
@@ -85,22 +85,27 @@ void profi_ompt_enter_scope(struct profi_ompt_thread *thread, struct profi_ompt_
 
 void profi_ompt_record(prof_event_t event, uint64_t ticks, enum profi_call_kind kind)
 {
-	struct prof_impl_log *log = profi_ompt_own_thread->log;
+	struct prof_impl_log *log = profi_ompt_own_thread->work.log;
 	struct profi_ticket ticket;
 
 	if (event && profi_core()->ticket_open(log, event, &ticket) == 0)
 		profi_core()->ticket_record(log, &ticket, ticks, kind);
 }
 
+static void start_at(struct profi_ompt_frame *frame, prof_place_t place)
+{
+	frame->is_guest = place && prof_set_place(place) == 0;
+	if (frame->event)
+		prof_impl_event_start(frame->event, NULL, 0);
+}
+
 void profi_ompt_start(struct profi_ompt_frame *frame, prof_event_t event, prof_place_t place)
 {
 	frame->event = event;
-	frame->is_guest = place && prof_set_place(place) == 0;
-	if (event)
-		prof_impl_event_start(event, NULL, 0);
+	PROFI_APART(&profi_ompt_own_thread->work, start_at(frame, place));
 }
 
-void profi_ompt_stop(struct profi_ompt_frame *frame)
+static void stop_and_leave(struct profi_ompt_frame *frame)
 {
 	prof_event_t event = frame->event;
 
@@ -110,6 +115,11 @@ void profi_ompt_stop(struct profi_ompt_frame *frame)
 	if (frame->is_guest)
 		prof_set_place(0);
 	frame->is_guest = false;
+}
+
+void profi_ompt_stop(struct profi_ompt_frame *frame)
+{
+	PROFI_APART(&profi_ompt_own_thread->work, stop_and_leave(frame));
 }
 
 struct profi_ompt_frame *profi_ompt_region(const struct profi_ompt_thread *thread)

@@ -42,6 +42,7 @@ struct pair {
 
 /* A thread's open pairs. The runtime's tool_info will not do: all tools share it. */
 struct pairs {
+	struct profi_own_work work;
 	unsigned count;
 	struct pair open[KINDS]; /* no kind nests in itself */
 };
@@ -49,15 +50,17 @@ struct pairs {
 static pthread_key_t pairs_key;
 static bool has_key;
 
-static struct pairs *own_pairs(void)
+static struct pairs *own_pairs(struct prof_impl_log *log)
 {
 	struct pairs *pairs = pthread_getspecific(pairs_key);
 
 	if (pairs)
 		return pairs;
 	pairs = calloc(1, sizeof *pairs);
-	if (pairs && pthread_setspecific(pairs_key, pairs) == 0)
+	if (pairs && pthread_setspecific(pairs_key, pairs) == 0) {
+		pairs->work.log = log;
 		return pairs;
+	}
 	free(pairs);
 	profi_core()->module_problem(PROFI_OUT_OF_MEMORY, "OpenACC", "a callback is dropped");
 	return NULL;
@@ -76,7 +79,7 @@ static void stop_innermost(struct pairs *pairs)
 	prof_event_t event = pairs->open[--pairs->count].event;
 
 	if (event)
-		prof_impl_event_stop(event, NULL, 0);
+		PROFI_APART(&pairs->work, prof_impl_event_stop(event, NULL, 0));
 }
 
 /* Stops the pairs from this one inwards, whose ends can no longer come. */
@@ -104,7 +107,7 @@ static void on_start(struct pairs *pairs, const struct profi_acc_kind *kind,
 	pair = &pairs->open[pairs->count++];
 	*pair = (struct pair){kind, event, 0};
 	if (event)
-		prof_impl_event_start(event, NULL, 0);
+		PROFI_APART(&pairs->work, prof_impl_event_start(event, NULL, 0));
 	if (kind->shape == PROFI_ACC_TRANSFER)
 		pair->start_ns = profi_monotonic_ns();
 }
@@ -183,7 +186,9 @@ static void callback(acc_prof_info *info, acc_event_info *detail, acc_api_info *
 	PROFI_KEEP_ERRNO();
 	const struct profi_acc_caller caller = {(uintptr_t)__builtin_return_address(0),
 						(uintptr_t)__builtin_frame_address(0)};
-	struct pairs *pairs = info && profi_self() ? own_pairs() : NULL;
+	struct prof_impl_log *log = info ? profi_self() : NULL;
+	struct pairs *pairs = log ? own_pairs(log) : NULL;
+	PROFI_OWN_WORK_IN(pairs ? &pairs->work : NULL);
 
 	if (pairs && has_other_layout(info)) {
 		const acc_prof_info head = {.event_type = info->event_type,

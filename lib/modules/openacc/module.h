@@ -6,6 +6,7 @@
 #include <acc_prof.h>
 
 #include "core/process/calls.h"
+#include "modules/own_work.h"
 
 /* A runtime's struct may be shorter than the header's, and says how much of it is there. */
 #define PROFI_ACC_HAS(info, member) \

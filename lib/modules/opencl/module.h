@@ -14,6 +14,7 @@
 #include "base/guard.h"
 #include "base/phrase.h"
 #include "core/process/calls.h"
+#include "modules/own_work.h"
 
 #define PROFI_DEVICE_FAILED PROFI_PROBLEM_KIND("device_failed")
 #define PROFI_DEVICE_UNFINISHED PROFI_PROBLEM_KIND("device_unfinished")

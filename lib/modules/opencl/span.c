@@ -187,6 +187,7 @@ static int open_span(const struct prof_impl_cl_span *draft, prof_cl_span_t *resu
 
 int profi_cl_span_begin(const char *name, cl_command_queue queue, prof_cl_span_t *span)
 {
+	PROFI_OWN_WORK(profi_self());
 	struct prof_impl_cl_span draft = {.queue = queue, .entered = 1};
 	int error;
 
@@ -225,6 +226,7 @@ static bool take_from_open(prof_cl_span_t span)
 
 int profi_cl_span_end(prof_cl_span_t span, double flops)
 {
+	PROFI_OWN_WORK(profi_self());
 	struct profi_cl_command marker = {.span = span};
 	int error;
 

@@ -91,6 +91,7 @@ static bool take_over(const struct profi_cl_command *draft)
 
 int profi_cl_track(const char *name, cl_event event, double flops, uint64_t bytes)
 {
+	PROFI_OWN_WORK(profi_self());
 	struct profi_cl_command draft = {
 		.event = event, .is_counted = true, .work = {.flops = flops, .bytes = bytes}};
 	int error = profi_cl_open_ticket(name, &draft.name, &draft.ticket);
@@ -112,6 +113,7 @@ int profi_cl_track(const char *name, cl_event event, double flops, uint64_t byte
 void profi_cl_observe(const char *name, cl_command_queue queue, cl_event event, uint64_t bytes,
 		      bool is_kernel, bool is_shared)
 {
+	PROFI_OWN_WORK(profi_self());
 	struct profi_cl_command draft = {.event = event, .queue = queue, .work = {.bytes = bytes}};
 
 	/* A span's kernel is followed all the same: it tells a fence that the span is running. */

@@ -106,6 +106,7 @@ static void begin_share(struct thread *thread, struct team *team)
 
 static void end_share(struct thread *thread, struct team *team)
 {
+	PROFI_TEAMS_WORK();
 	bool is_worker = team->primary != thread;
 	struct profi_log *log;
 
@@ -114,7 +115,7 @@ static void end_share(struct thread *thread, struct team *team)
 		__atomic_fetch_add(&team->arrivals, 1, __ATOMIC_RELAXED);
 	}
 	if (is_worker && team->event)
-		prof_impl_event_stop(team->event, NULL, 0);
+		PROFI_APART(own_work, prof_impl_event_stop(team->event, NULL, 0));
 	if (is_worker || team->event)
 		thread->duty = (struct duty){.is_worker = is_worker,
 					     .team = team->event ? team : NULL,
@@ -122,7 +123,7 @@ static void end_share(struct thread *thread, struct team *team)
 	else
 		thread->duty = team->earlier;
 	if (is_worker) {
-		profi_set_place(0);
+		PROFI_APART(own_work, profi_set_place(0));
 		return;
 	}
 	team->has_share_left = false;
@@ -180,6 +181,7 @@ static void run_long_llvm_share(uintptr_t global_number, uintptr_t number, struc
 static struct team *open_team(struct thread *thread, const struct profi_call *call, uintptr_t body,
 			      uintptr_t data, prof_event_t event)
 {
+	PROFI_TEAMS_WORK();
 	struct team *team = take_team(thread, call);
 	prof_place_t outside = profi_get_place(), inside = outside;
 
@@ -188,7 +190,7 @@ static struct team *open_team(struct thread *thread, const struct profi_call *ca
 	if (event) {
 		team->code = call->return_address;
 		team->arrivals = team->busy_ticks = 0;
-		prof_impl_event_start(event, NULL, 0);
+		PROFI_APART(own_work, prof_impl_event_start(event, NULL, 0));
 		team->start_ticks = profi_read_clock();
 		inside = profi_get_place();
 	}
@@ -204,6 +206,7 @@ static struct team *open_team(struct thread *thread, const struct profi_call *ca
 /* The imbalance is the threads' mean wait at the last barrier: what balance would save. */
 static void end_row(struct thread *thread, struct team *team)
 {
+	PROFI_TEAMS_WORK();
 	uint64_t ticks = profi_since(profi_read_clock(), team->start_ticks);
 	uint64_t threads = PROFI_LOAD(team->arrivals);
 	struct prof_impl_log *log = profi_self();
@@ -217,7 +220,7 @@ static void end_row(struct thread *thread, struct team *team)
 		profi_ticket_record(log, &ticket,
 				    profi_since(ticks, PROFI_LOAD(team->busy_ticks) / threads),
 				    PROFI_CALL_OF_WORKERS);
-	prof_impl_event_stop(team->event, NULL, 0);
+	PROFI_APART(own_work, prof_impl_event_stop(team->event, NULL, 0));
 }
 
 static uintptr_t open_region(struct thread *thread, const struct profi_detour *detour,

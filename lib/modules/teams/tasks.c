@@ -9,13 +9,19 @@ static bool has_rows(const struct profi_detour *detour)
 	return detour->is_libgomp && PROFI_LOAD(profi_region_namer);
 }
 
+static prof_event_t row_of(const char *construct, uintptr_t code, uintptr_t body)
+{
+	struct prof_impl_log *self = profi_self();
+	PROFI_OWN_WORK(self);
+
+	return self ? PROFI_LOAD(profi_region_namer)(construct, code, body) : 0;
+}
+
 /* Makes the call, inside a row if libgomp's constructs have them. */
 static uintptr_t call_in_row(const struct profi_detour *detour, struct profi_call *call,
 			     const char *construct, uintptr_t code, uintptr_t body)
 {
-	prof_event_t event = has_rows(detour) && profi_self()
-				     ? PROFI_LOAD(profi_region_namer)(construct, code, body)
-				     : 0;
+	prof_event_t event = has_rows(detour) ? row_of(construct, code, body) : 0;
 	uintptr_t result;
 
 	if (event)
@@ -61,6 +67,7 @@ static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *
 
 void profi_teams_create_task(uintptr_t *body, bool is_libgomp)
 {
+	PROFI_TEAMS_WORK();
 	uintptr_t detour = 0;
 
 	if (profi_teams_self.duty.is_in_body && !profi_is_detour(*body))

@@ -4,6 +4,7 @@
 #define PROFI_TEAMS_TEAM_H
 
 #include "core/record/tickets.h"
+#include "modules/own_work.h"
 #include "modules/teams/module.h"
 
 enum {
@@ -50,6 +51,9 @@ struct thread {
 };
 
 extern __thread struct thread profi_teams_self PROF_IMPL_HIDDEN;
+
+/* It gives no log to a thread that has none. */
+#define PROFI_TEAMS_WORK() PROFI_OWN_WORK(prof_impl_self->top ? prof_impl_self : NULL)
 
 static inline void add_busy_time(struct team *team, uint64_t start_ticks)
 {

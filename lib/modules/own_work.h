@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* Counting a block of a module's code as prof's overhead, by profi_cost_begin(). */
+#ifndef PROFI_OWN_WORK_H
+#define PROFI_OWN_WORK_H
+
+#include "core/process/calls.h"
+
+struct profi_own_work {
+	struct prof_impl_log *log; /* may be NULL */
+	uint64_t begun;            /* 0 unless the block is being timed */
+};
+
+static inline struct profi_own_work *profi_own_work_begin(struct profi_own_work *work)
+{
+	if (work)
+		work->begun = profi_cost_begin(work->log);
+	return work;
+}
+
+static inline void profi_own_work_end(struct profi_own_work *const *work)
+{
+	if (*work && PROF_IMPL_UNLIKELY((*work)->begun)) {
+		profi_cost_end((*work)->log, (*work)->begun);
+		(*work)->begun = 0;
+	}
+}
+
+/* Counts the rest of the block. The second is for one whose callees use PROFI_APART, or NULL. */
+#define PROFI_OWN_WORK(log) PROFI_OWN_WORK_IN((&(struct profi_own_work){log, 0}))
+#define PROFI_OWN_WORK_IN(work)                     \
+	__attribute__((cleanup(profi_own_work_end), \
+		       unused)) struct profi_own_work *const own_work = profi_own_work_begin(work)
+
+/* Leaves statements out: a START, a STOP or a change of place, which the core counts. */
+#define PROFI_APART(work, ...)                                      \
+	do {                                                        \
+		struct profi_own_work *const around = (work);       \
+		const bool is_timed = around->begun;                \
+                                                                    \
+		profi_own_work_end(&around);                        \
+		__VA_ARGS__;                                        \
+		if (PROF_IMPL_UNLIKELY(is_timed))                   \
+			around->begun = profi_core()->read_clock(); \
+	} while (0)
+
+#endif
