@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
-#include "core/process/calls.h"
 #include "core/process/life.h"
+#include "core/record/cost.h"
 #include "core/record/guests.h"
 #include "core/record/sync.h"
 #include "core/record/tickets.h"
@@ -51,12 +51,23 @@ static int refuse(prof_place_t id, const char *source)
 	return -EINVAL;
 }
 
+static uint64_t begin_cost(struct profi_log *log)
+{
+	return profi_cost_is_due(&log->head) ? profi_cost_start_timing(&log->head) : 0;
+}
+
+static void end_cost(struct profi_log *log, uint64_t begun)
+{
+	if (begun)
+		profi_cost_stop_timing(&log->head, begun);
+}
+
 static int go(struct profi_log *log, const struct profi_place *place)
 {
-	uint64_t begun = profi_cost_begin(&log->head);
+	uint64_t begun = begin_cost(log);
 	int error = profi_place_go(log, place);
 
-	profi_cost_end(&log->head, begun);
+	end_cost(log, begun);
 	return error;
 }
 
@@ -107,9 +118,9 @@ int profi_span_begin(const char *name, prof_span_t *span)
 	*span = (prof_span_t){0};
 	if (!log)
 		return error;
-	begun = profi_cost_begin(&log->head);
+	begun = begin_cost(log);
 	error = begin_span(log, name, span);
-	profi_cost_end(&log->head, begun);
+	end_cost(log, begun);
 	return error;
 }
 

@@ -64,6 +64,7 @@ static uintptr_t transfer(const struct extension *extension, uintptr_t *words)
 	if (!event)
 		*event_word = (uintptr_t)&own;
 	result = extension->call(WORDS(ELEMENT));
+	*event_word = (uintptr_t)event;
 	if ((cl_int)result == CL_SUCCESS)
 		profi_cl_enqueued(extension->name, (cl_command_queue)words[0], event, own,
 				  words[extension->size_at], false);
@@ -102,10 +103,12 @@ static uintptr_t enqueue(const struct extension *extension, uintptr_t *words)
 /* One for each function of each driver. Filled in under the lock, and then never changed. */
 static struct extension extensions[32];
 
-#define STAND_IN(slot)                                                                      \
-	static uintptr_t CL_API_CALL stand_in_##slot(WORDS(PARAMETER))                      \
-	{                                                                                   \
-		return enqueue(&extensions[slot], (uintptr_t[MAX_WORDS]){WORDS(ARGUMENT)}); \
+#define STAND_IN(slot)                                                 \
+	static uintptr_t CL_API_CALL stand_in_##slot(WORDS(PARAMETER)) \
+	{                                                              \
+		uintptr_t words[MAX_WORDS] = {WORDS(ARGUMENT)};        \
+                                                                       \
+		return enqueue(&extensions[slot], words);              \
 	}
 SLOTS(STAND_IN)
 

@@ -49,12 +49,12 @@ static void make_collecting_lock(void)
 	pthread_mutexattr_destroy(&attributes);
 }
 
+/* Still pointed to, so that a leak checker in a child has nothing to report. */
+__attribute__((used)) static struct profi_cl_state parents;
+
 /* The runtime's threads are not in the child, so the parent's events are left untouched. */
 static void forget_parent(void)
 {
-	/* Still pointed to, so that a leak checker in the program has nothing to report. */
-	__attribute__((used)) static struct profi_cl_state parents;
-
 	if (profi_cl_state.first || profi_cl_state.shared.buckets || profi_cl_state.open_spans)
 		parents = profi_cl_state;
 	profi_cl_state = (struct profi_cl_state){.lock = PTHREAD_MUTEX_INITIALIZER,

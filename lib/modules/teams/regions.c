@@ -92,6 +92,8 @@ static struct team *take_team(struct thread *thread, const struct profi_call *ca
 
 static void begin_share(struct thread *thread, struct team *team)
 {
+	PROFI_TEAMS_WORK();
+
 	if (team->primary == thread)
 		team->earlier = thread->duty;
 	thread->duty.is_in_body = true;
@@ -99,9 +101,9 @@ static void begin_share(struct thread *thread, struct team *team)
 		return;
 	/* This changes nothing inside an event, such as the one that prof's OMPT tool has begun. */
 	if (team->outside)
-		profi_set_place(team->outside);
+		PROFI_APART(own_work, profi_set_place(team->outside));
 	if (team->event)
-		prof_impl_event_start(team->event, NULL, 0);
+		PROFI_APART(own_work, prof_impl_event_start(team->event, NULL, 0));
 }
 
 static void end_share(struct thread *thread, struct team *team)

@@ -43,15 +43,13 @@ static uintptr_t call_body(const struct profi_detour *detour, struct profi_call 
 }
 
 /* A task runs on a thread of the team that created it, so the thread's duty is to that team. */
-static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *call)
+static uintptr_t run_after_share(const struct profi_detour *detour, struct profi_call *call)
 {
 	struct thread *thread = &profi_teams_self;
 	const struct duty duty = thread->duty;
 	uint64_t start_ticks;
 	uintptr_t next;
 
-	if (duty.is_in_body)
-		return has_rows(detour) ? call_body(detour, call) : detour->function;
 	start_ticks = duty.team ? profi_read_clock() : 0;
 	thread->duty.is_in_body = true;
 	if (duty.is_worker && duty.place)
@@ -62,6 +60,18 @@ static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *
 	if (duty.team)
 		add_busy_time(duty.team, start_ticks);
 	thread->duty = duty;
+	return next;
+}
+
+static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *call)
+{
+	PROFI_TEAMS_WORK();
+	uintptr_t next = detour->function;
+
+	if (!profi_teams_self.duty.is_in_body)
+		PROFI_APART(own_work, next = run_after_share(detour, call));
+	else if (has_rows(detour))
+		PROFI_APART(own_work, next = call_body(detour, call));
 	return next;
 }
 
