@@ -31,16 +31,14 @@ static inline void profi_own_work_end(struct profi_own_work *const *work)
 	__attribute__((cleanup(profi_own_work_end), \
 		       unused)) struct profi_own_work *const own_work = profi_own_work_begin(work)
 
-/* Leaves statements out: a START, a STOP or a change of place, which the core counts. */
-#define PROFI_APART(work, ...)                                      \
-	do {                                                        \
-		struct profi_own_work *const around = (work);       \
-		const bool is_timed = around->begun;                \
-                                                                    \
-		profi_own_work_end(&around);                        \
-		__VA_ARGS__;                                        \
-		if (PROF_IMPL_UNLIKELY(is_timed))                   \
-			around->begun = profi_core()->read_clock(); \
+/* Only inside such a block: leaves out a START, STOP or change of place, which the core counts. */
+#define PROFI_APART(work, ...)                                \
+	do {                                                  \
+		struct profi_own_work *const around = (work); \
+                                                              \
+		profi_own_work_end(&around);                  \
+		__VA_ARGS__;                                  \
+		profi_own_work_begin(around);                 \
 	} while (0)
 
 #endif
