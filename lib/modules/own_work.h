@@ -10,10 +10,17 @@ struct profi_own_work {
 	uint64_t begun;            /* 0 unless the block is being timed */
 };
 
+/*
+ * The way from the runtime to a block and back cannot be timed. In every module it takes about as
+ * long as a reading of the clock, so one is timed in its place.
+ */
 static inline struct profi_own_work *profi_own_work_begin(struct profi_own_work *work)
 {
-	if (work)
-		work->begun = profi_cost_begin(work->log);
+	if (!work)
+		return NULL;
+	work->begun = profi_cost_begin(work->log);
+	if (PROF_IMPL_UNLIKELY(work->begun))
+		profi_core()->read_clock();
 	return work;
 }
 

@@ -9,26 +9,21 @@ static bool has_rows(const struct profi_detour *detour)
 	return detour->is_libgomp && PROFI_LOAD(profi_region_namer);
 }
 
-static prof_event_t row_of(const char *construct, uintptr_t code, uintptr_t body)
-{
-	struct prof_impl_log *self = profi_self();
-	PROFI_OWN_WORK(self);
-
-	return self ? PROFI_LOAD(profi_region_namer)(construct, code, body) : 0;
-}
-
 /* Makes the call, inside a row if libgomp's constructs have them. */
 static uintptr_t call_in_row(const struct profi_detour *detour, struct profi_call *call,
 			     const char *construct, uintptr_t code, uintptr_t body)
 {
-	prof_event_t event = has_rows(detour) ? row_of(construct, code, body) : 0;
+	PROFI_TEAMS_WORK();
+	prof_event_t event = has_rows(detour) && profi_self()
+				     ? PROFI_LOAD(profi_region_namer)(construct, code, body)
+				     : 0;
 	uintptr_t result;
 
 	if (event)
-		prof_impl_event_start(event, NULL, 0);
-	result = profi_call_make(call, detour->function, 2);
+		PROFI_APART(own_work, prof_impl_event_start(event, NULL, 0));
+	PROFI_APART(own_work, result = profi_call_make(call, detour->function, 2));
 	if (event)
-		prof_impl_event_stop(event, NULL, 0);
+		PROFI_APART(own_work, prof_impl_event_stop(event, NULL, 0));
 	return profi_call_return(call, result);
 }
 
