@@ -51,26 +51,6 @@ static int refuse(prof_place_t id, const char *source)
 	return -EINVAL;
 }
 
-static uint64_t begin_cost(struct profi_log *log)
-{
-	return profi_cost_is_due(&log->head) ? profi_cost_start_timing(&log->head) : 0;
-}
-
-static void end_cost(struct profi_log *log, uint64_t begun)
-{
-	if (begun)
-		profi_cost_stop_timing(&log->head, begun);
-}
-
-static int go(struct profi_log *log, const struct profi_place *place)
-{
-	uint64_t begun = begin_cost(log);
-	int error = profi_place_go(log, place);
-
-	end_cost(log, begun);
-	return error;
-}
-
 int profi_set_place(prof_place_t id)
 {
 	const struct profi_place *place = profi_place_at(id);
@@ -81,7 +61,18 @@ int profi_set_place(prof_place_t id)
 		return refuse(id, "prof_get_place");
 	if (id)
 		error = attach(&log);
-	return log ? go(log, place) : error;
+	return log ? profi_place_go(log, place) : error;
+}
+
+static uint64_t begin_cost(struct profi_log *log)
+{
+	return profi_cost_is_due(&log->head) ? profi_cost_start_timing(&log->head) : 0;
+}
+
+static void end_cost(struct profi_log *log, uint64_t begun)
+{
+	if (begun)
+		profi_cost_stop_timing(&log->head, begun);
 }
 
 static int begin_span(struct profi_log *log, const char *name, prof_span_t *span)
