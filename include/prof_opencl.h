@@ -45,11 +45,17 @@ static inline long prof_impl_cl_number(const char **text)
 	return number;
 }
 
-/* Slurm comes last: a launcher inside an allocation passes on the number of its own task. */
+/* For PROF_DISABLE, which has no library to ask. In the order of its table of launchers. */
 static inline long prof_impl_cl_local_rank(void)
 {
-	const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
-					 "MPI_LOCALRANKID", "SLURM_LOCALID"};
+	const char *const variables[] = {"JSM_NAMESPACE_LOCAL_RANK",
+					 "OMPI_COMM_WORLD_LOCAL_RANK",
+					 "MV2_COMM_WORLD_LOCAL_RANK",
+					 "MPI_LOCALRANKID",
+					 "PALS_LOCAL_RANKID",
+					 "FLUX_TASK_LOCAL_ID",
+					 "PMI_LOCAL_RANK",
+					 "SLURM_LOCALID"};
 	size_t i;
 
 	for (i = 0; i < sizeof variables / sizeof *variables; i++) {
@@ -63,7 +69,7 @@ static inline long prof_impl_cl_local_rank(void)
 }
 
 /* From the values of the two settings. One that is NULL or malformed counts as not given. */
-static inline cl_uint prof_impl_cl_index(const char *device, const char *ndevices)
+static inline cl_uint prof_impl_cl_index(const char *device, const char *ndevices, long local_rank)
 {
 	long index = prof_impl_cl_number(&device), count = prof_impl_cl_number(&ndevices);
 	long skipped = count;
@@ -76,7 +82,7 @@ static inline cl_uint prof_impl_cl_index(const char *device, const char *ndevice
 	}
 	if (count <= 0 || skipped < 0 || *ndevices)
 		return 0;
-	index = prof_impl_cl_local_rank() % count;
+	index = local_rank % count;
 	return PROF_IMPL_CAST(cl_uint, index < skipped ? index : index + 1);
 }
 
@@ -142,7 +148,8 @@ static inline int prof_cl_pick_device(cl_platform_id platform, cl_device_type ty
 				      cl_device_id *device)
 {
 	int saved_errno = errno;
-	cl_uint index = prof_impl_cl_index(getenv("PROF_DEVICE"), getenv("PROF_NDEVICES"));
+	cl_uint index = prof_impl_cl_index(getenv("PROF_DEVICE"), getenv("PROF_NDEVICES"),
+					   prof_impl_cl_local_rank());
 	int error = prof_impl_cl_find(platform, type, &index, device);
 
 	errno = saved_errno;
@@ -190,9 +197,8 @@ int prof_cl_span_end(prof_cl_span_t span, double flops);
 /*
  * Picks this rank's device among those of a type, numbered from 0 in one platform, or through all
  * platforms if that is NULL. The number is the setting device; or else, with ndevices=N[,SKIP], the
- * node-local rank modulo N, plus 1 if that is SKIP or more; or else 0. The rank is the first of
- * OMPI_COMM_WORLD_LOCAL_RANK, MV2_COMM_WORLD_LOCAL_RANK, MPI_LOCALRANKID and SLURM_LOCALID that
- * holds a number, or 0. Call prof_init first, for --prof-device and --prof-ndevices to be read.
+ * node-local rank modulo N, plus 1 if that is SKIP or more; or else 0. The rank is the launcher's;
+ * see prof-jobs(7). Call prof_init first, for --prof-device and --prof-ndevices to be read.
  *
  * Gives -ENODEV if there is no such device (bad_setting), -EINVAL for a bad type or a NULL device,
  * -ENOMEM or -EIO. It works with prof off; under PROF_DISABLE it reads only PROF_DEVICE and

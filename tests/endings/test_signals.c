@@ -413,3 +413,43 @@ TEST(two_hundred_signals_at_random_moments_each_leave_true_counts)
 		unlink("run.json");
 	}
 }
+
+static void exit_now(int number)
+{
+	(void)number;
+	exit(OWN_STATUS); /* NOLINT(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c) */
+}
+
+static void record_a_pair(void)
+{
+	PAIR("kernel");
+}
+
+SCENARIO(storm_alone_until_a_handler_exits)
+{
+	struct storm_progress *progress = storm_progress("progress");
+
+	/* The C library takes its locks only once there has been a second thread. */
+	on_threads(1, record_a_pair);
+	storm_step(progress);
+	(void)signal(SIGALRM, exit_now);
+	ualarm(100 + 37 * (unsigned)given_number(), 0);
+	storm_thread(progress);
+}
+
+TEST(exit_from_a_handler_at_any_moment_leaves_true_counts)
+{
+	skip_if(SANITIZED, "a sanitizer's own work at exit needs its malloc");
+	for (int seed = 1; seed <= (emulator() ? 10 : 100); seed++) {
+		struct storm_progress sum;
+
+		assert_status(run_scenario(storm_alone_until_a_handler_exits, .env = {TO_FILE},
+					   .args = {format("%d", seed)}, .timeout_s = 20),
+			      OWN_STATUS);
+		sum = storm_sum("progress");
+		assert_in_range(calls_in(load_profile("run.json"), "main", "step"), sum.finished,
+				sum.started);
+		unlink("progress");
+		unlink("run.json");
+	}
+}

@@ -23,9 +23,26 @@ static const struct run *pick(const char *variables, const char *arguments)
 #define assert_picks(variables, arguments, index) \
 	assert_string_equal(assert_success(pick(variables, arguments))->out, #index)
 
+/* Each is set beside the next, which it must beat. */
+static void assert_knows_the_launchers(void)
+{
+	static const char *const names[] = {"JSM_NAMESPACE_LOCAL_RANK",
+					    "OMPI_COMM_WORLD_LOCAL_RANK",
+					    "MV2_COMM_WORLD_LOCAL_RANK",
+					    "MPI_LOCALRANKID",
+					    "PALS_LOCAL_RANKID",
+					    "FLUX_TASK_LOCAL_ID",
+					    "PMI_LOCAL_RANK",
+					    "SLURM_LOCALID"};
+
+	for (size_t i = 1; i < LENGTH(names); i++)
+		assert_picks(format("PROF_NDEVICES=4 %s=3 %s=1", names[i - 1], names[i]), "", 3);
+}
+
 TEST(settings_and_the_local_rank_pick_the_device)
 {
 	build_pick("cc", "-lprof-core");
+	assert_knows_the_launchers();
 	assert_picks("SLURM_LOCALID=1", "", 0);
 	assert_picks("", "--prof-device=2 --prof-ndevices=2", 2);
 	assert_picks("OMPI_COMM_WORLD_LOCAL_RANK=5 SLURM_LOCALID=0", "--prof-ndevices=3", 2);
@@ -41,6 +58,7 @@ TEST(settings_and_the_local_rank_pick_the_device)
 HEAVY_TEST(a_device_is_picked_under_prof_disable_and_from_cxx)
 {
 	build_pick("cc -DPROF_DISABLE", "");
+	assert_knows_the_launchers();
 	assert_picks("PROF_NDEVICES=2,0 SLURM_LOCALID=3", "", 2);
 	assert_picks("PROF_DEVICE=1x PROF_NDEVICES=0", "", 0);
 	assert_status(pick("PROF_DEVICE=4", ""), 2);

@@ -21,7 +21,8 @@ static bool is_inherited_setting(const char *entry)
 {
 	static const char *const patterns[] = {
 		"PROF_*",      "OMP_*",    "OMPI_COMM_WORLD_*", "PMI_*",       "PMIX_RANK=*",
-		"SLURM_PROC*", "MFLAGS=*", "MAKEFLAGS=*",       "MAKELEVEL=*",
+		"SLURM_PROC*", "MFLAGS=*", "MAKEFLAGS=*",       "MAKELEVEL=*", "PALS_*",
+		"FLUX_*",      "JSM_*",    "PROFI_RUN=*",
 	};
 
 	for (size_t i = 0; i < LENGTH(patterns); i++)

@@ -59,6 +59,7 @@ bool profi_become_last_writer(void)
 static void write_at_exit(void *unused)
 {
 	(void)unused;
+	profi_lock_unstick();
 	profi_heap_leave_malloc();
 	if (profi_job.phase == PROFI_JOB_MERGED) {
 		profi_job_warn_of_late_events();

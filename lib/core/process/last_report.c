@@ -107,11 +107,15 @@ static bool is_speaker(const struct profi_cause *cause)
 	const char *folder = secure_getenv("PMIX_SERVER_TMPDIR");
 	const uint32_t *id = profi_registry.run_id;
 	char path[PATH_MAX];
+	struct stat mark;
 
 	if (!folder)
 		folder = secure_getenv("TMPDIR");
 	(void)snprintf(path, sizeof path, "%s/.prof-%08x%08x%08x.printed",
 		       folder ? folder : P_tmpdir, id[0], id[1], id[2]);
+	/* A launcher's id may come round again. */
+	if (stat(path, &mark) == 0 && mark.st_mtime < profi_registry.start_date - 1)
+		unlink(path);
 	if (cause->reaches_all_ranks)
 		return !profi_job_is_quiet() && access(path, F_OK) != 0;
 	return mknod(path, S_IFREG | S_IRUSR, 0) == 0 || errno != EEXIST;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/state/lock.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <time.h>
@@ -71,19 +72,41 @@ void profi_lock_defer_signal(int number)
 	PROF_IMPL_STORE(deferred_signal, number);
 }
 
-/* A mutex without a holder belongs to a thread that has stopped as it took it or let it go. */
+/*
+ * False once the time has passed, or the mutex has been without a holder for the shorter one: it
+ * then belongs to a thread that was stopped as it took it or let it go.
+ */
+static bool lock_unless_stuck(long most_ms, long most_holderless_ms)
+{
+	for (long ms = 0, holderless_ms = 0; ms < most_ms && holderless_ms < most_holderless_ms;
+	     ms++) {
+		if (profi_lock_within(1))
+			return true;
+		holderless_ms = PROFI_LOAD(holder) ? 0 : holderless_ms + 1;
+	}
+	return false;
+}
+
 void profi_lock_seize(long milliseconds)
 {
 	const long holderless_ms = 10;
 
-	for (long waited = 0, holderless = 0; waited < milliseconds && holderless < holderless_ms;
-	     waited++) {
-		if (profi_lock_within(1))
-			return;
-		holderless = PROFI_LOAD(holder) ? 0 : holderless + 1;
-	}
+	if (lock_unless_stuck(milliseconds, holderless_ms))
+		return;
 	PROF_IMPL_STORE(holder, (uintptr_t)pthread_self());
 	hold_depth += 2;
+}
+
+/* Other threads still run, so one that is merely waiting for a processor gets much longer. */
+void profi_lock_unstick(void)
+{
+	const long holderless_ms = 500;
+
+	if (!lock_unless_stuck(LONG_MAX, holderless_ms)) {
+		PROF_IMPL_STORE(holder, (uintptr_t)pthread_self());
+		hold_depth = 1;
+	}
+	profi_unlock();
 }
 
 bool profi_lock_claim(void (*after_fork)(void))

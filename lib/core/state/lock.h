@@ -25,6 +25,9 @@ void profi_lock_defer_signal(int number);
 /* Takes it for good. After that time its holder is taken to be stuck, and is passed over. */
 void profi_lock_seize(long milliseconds);
 
+/* For exit, from a handler that may have interrupted its thread half way into the lock, or out. */
+void profi_lock_unstick(void);
+
 /*
  * Makes the lock this process's. True if a thread that a fork has left behind was holding it. A
  * child that finds it taken before its fork handler has run calls that handler, which is given

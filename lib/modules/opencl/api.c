@@ -2,6 +2,8 @@
 /* The calls of prof_opencl.h. Only this file names OpenCL's functions, and so needs -lOpenCL. */
 #include "modules/opencl/module.h"
 
+#include "base/launcher.h"
+
 static const cl_icd_dispatch loader = {
 	.clEnqueueMarkerWithWaitList = clEnqueueMarkerWithWaitList,
 	.clFlush = clFlush,
@@ -57,7 +59,8 @@ int prof_cl_pick_device(cl_platform_id platform, cl_device_type type, cl_device_
 	const struct profi_calls *core = profi_core();
 	const char *chosen = core->setting_named("device"),
 		   *turns = core->setting_named("ndevices");
-	cl_uint index = prof_impl_cl_index(chosen, turns), beyond = index;
+	cl_uint index = prof_impl_cl_index(chosen, turns, profi_launcher_local_rank());
+	cl_uint beyond = index;
 	int error = prof_impl_cl_find(platform, type, &beyond, device);
 
 	if (!error && profi_self())

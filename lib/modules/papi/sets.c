@@ -5,6 +5,7 @@
 
 #include "base/guard.h"
 #include "base/phrase.h"
+#include "base/stack.h"
 #include "modules/papi/library.h"
 #include "modules/papi/sharing.h"
 #include "services/counters/counters.h"
@@ -277,14 +278,21 @@ __attribute__((always_inline)) static inline uint32_t read_sets(struct thread *t
 	return valid & ~(thread->awaited | thread->fractional);
 }
 
+static void open_into(void *state)
+{
+	*(void **)state = open_thread();
+}
+
 static uint32_t read_counters(void **state, int64_t *values)
 {
 	struct thread *thread = *state;
 	int cancel_state;
 	uint32_t valid;
 
-	if (!thread && !PROFI_LOAD(obstacle))
-		*state = thread = open_thread();
+	if (!thread && !PROFI_LOAD(obstacle)) {
+		profi_on_spare_stack(open_into, (void *)state);
+		thread = *state;
+	}
 	if (!thread || thread->is_held)
 		return 0;
 	/* PAPI calls read(), and a START or STOP must not become a point of cancellation. */

@@ -290,6 +290,15 @@ static void before_report(void)
 	}
 }
 
+/* That reading serves one snapshot. The one that a signal takes has none. */
+static int collect(struct profi_profile *profile)
+{
+	(void)profile;
+	if (thread_of(profi_own_log()))
+		thread_of(profi_own_log())->cut.valid = 0;
+	return 0;
+}
+
 /* Only the calling thread can read its counters, so only its open calls have any. */
 static bool read_open(const struct profi_log *log, const struct profi_node *node, unsigned counter,
 		      uint64_t *amount)
@@ -352,6 +361,7 @@ static const struct profi_observer observer = {
 	.after_reset = after_reset,
 	.before_report = before_report,
 	.after_fork = after_fork,
+	.collect = collect,
 	.read_open = read_open,
 	.catch_up = catch_up,
 	.visits_place = visits_place,
