@@ -30,9 +30,9 @@ struct prof_impl_node {
 	uint64_t self_ticks;
 	uint64_t min_ticks;
 	uint64_t max_ticks;
-	uint64_t squares; /* a double: the sum over calls of (ticks + 1) squared */
-	uint64_t latest;  /* a double: ticks + 1 of the one call that is in no bucket yet */
-	uint64_t *buckets;
+	uint64_t squares;    /* a double: the sum over calls of (ticks + 1) squared */
+	uint64_t latest;     /* a double: ticks + 1 of the one call that is in no bucket yet */
+	uint64_t *window;    /* a word that gives its extent, and then the buckets */
 	uint64_t open_flops; /* a double */
 	uint64_t due_ticks;  /* a call that would take total_ticks past this ends in the library */
 	uint32_t first_bucket;

@@ -170,23 +170,23 @@ SCENARIO(grow_too_large_a_tree)
 	enum {
 		SIDE = 1 << 11
 	};
-	static prof_event_t children[SIDE - 1];
+	static prof_event_t events[SIDE];
 
-	static_assert(SIDE * SIDE == MAX_NODES, "the parents and their children fill the tree");
-	for (int i = 0; i < SIDE - 1; i++)
-		children[i] = prof_event(numbered(SIDE + i));
-	for (int parent = 0; parent < SIDE; parent++) {
-		PROF_START(numbered(parent));
-		for (int i = 0; i < SIDE - 1; i++) {
-			PROF_EVENT_START(children[i]);
-			PROF_EVENT_STOP(children[i]);
+	static_assert(SIDE * SIDE == MAX_NODES, "each event in each stage fills the tree");
+	for (int i = 0; i < SIDE; i++)
+		events[i] = prof_event(numbered(i));
+	for (int stage = 0; stage < SIDE; stage++) {
+		PROF_STAGE_PUSH(numbered(stage));
+		for (int i = 0; i < SIDE; i++) {
+			PROF_EVENT_START(events[i]);
+			PROF_EVENT_STOP(events[i]);
 		}
-		PROF_STOP(numbered(parent));
+		PROF_STAGE_POP();
 	}
-	AROUND("one too many", PAIR("n0"));
+	IN_STAGE("n0", AROUND("one too many", PAIR("n0")));
 	assert_calls("one too many", 0);
-	assert_calls("n0", 2);
-	assert_calls(numbered(SIDE), SIDE);
+	assert_calls("n0", SIDE + 1);
+	assert_calls("n1", SIDE);
 }
 
 TEST(paths_past_the_tree_limit_are_dropped_and_known_ones_still_work)

@@ -58,11 +58,11 @@ void profi_budget_follow(struct profi_log *log, const struct profi_node *node)
 		PROF_IMPL_STORE(below->estimate->has_estimated_child, true);
 }
 
-/* Without memory, a node is simply timed in full. */
+/* Without memory, a node is simply timed in full. So is a folded one, for its markers. */
 void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 {
-	if (!(node->head.key & PROFI_KEYS_OF_BUDGET) && estimate_of(log, node) &&
-	    !node->estimate->is_exempt)
+	if (!(node->head.key & PROFI_KEYS_OF_BUDGET) && !node->is_folded &&
+	    estimate_of(log, node) && !node->estimate->is_exempt)
 		node->head.key |= PROFI_KEY_BUDGETED;
 	profi_budget_follow(log, node);
 }
@@ -177,7 +177,7 @@ static void spread(struct profi_log *log, struct profi_node *node, double ticks,
 	prof_impl_add_real(&head->squares, length * length * (double)calls);
 	if (bucket - head->first_bucket < head->bucket_count ||
 	    profi_widen_window(log, node, bucket))
-		prof_impl_add(&head->buckets[bucket - head->first_bucket], calls);
+		prof_impl_add(&profi_buckets(head)[bucket - head->first_bucket], calls);
 }
 
 /* Takes time for a nested event out of a frame's self time. Gives as much as there was. */

@@ -158,12 +158,38 @@ static inline void clear_marks(struct profi_log *log, struct profi_node *node)
 		PROF_IMPL_STORE(node->moved_ticks, 0);
 		PROF_IMPL_STORE(node->call_reentries, 0);
 		PROF_IMPL_STORE(node->head.below, &node->parent->head);
-		if (PROFI_LOAD(node->event->off) && log->head.cache[node->event->id] == &node->head)
+		if ((node->is_folded || PROFI_LOAD(node->event->off)) &&
+		    log->head.cache[node->event->id] == &node->head)
 			log->head.cache[node->event->id] = &profi_no_node.head;
 	}
 	if (node->head.key & PROFI_KEY_ESTIMATED && !node->head.skips)
 		log->head.cache[node->event->id] = &profi_no_node.head;
 	node->head.key = (uint32_t)node->event->id | (node->head.key & PROFI_KEYS_OF_BUDGET);
+}
+
+/* Only the outermost folded call of a stage does, as the others hand theirs down to it. */
+__attribute__((noinline)) static void give_work_to_marker(const struct profi_node *node)
+{
+	const struct profi_node *below = profi_below(node);
+
+	if (!node->marker || (below->is_folded && below->marker == node->marker))
+		return;
+	prof_impl_add_real(&node->marker->credit_flops, prof_impl_real(node->head.open_flops));
+	prof_impl_add(&node->marker->bytes, node->head.open_bytes);
+}
+
+__attribute__((noinline)) static void give_call_to_marker(const struct profi_node *node,
+							  uint64_t self_ticks)
+{
+	struct profi_node *marker = node->marker;
+
+	if (!marker)
+		return;
+	prof_impl_add(&marker->head.sequence, 1);
+	prof_impl_add(&marker->head.total_ticks, self_ticks);
+	prof_impl_add(&marker->head.self_ticks, self_ticks);
+	prof_impl_add(&marker->reentries, node->call_reentries);
+	prof_impl_add(&marker->head.sequence, 1);
 }
 
 /* Gives the call's length. */
@@ -182,14 +208,18 @@ static uint64_t end_timed_call(struct profi_log *log, struct profi_node *node, u
 		bucket = profi_last_bucket(head);
 	}
 	prof_impl_add(&head->sequence, 1);
+	if (PROF_IMPL_UNLIKELY(node->is_folded))
+		give_work_to_marker(node);
 	leave_stack(log, node, now);
 	stepped_back = (int64_t)(ticks - head->child_ticks) < 0;
 	if (stepped_back)
 		ticks = head->child_ticks;
 	if (bucket < head->bucket_count)
-		prof_impl_add(&head->buckets[bucket], 1);
+		prof_impl_add(&profi_buckets(head)[bucket], 1);
 	self_ticks = ticks - head->child_ticks;
 	profi_add_call(head, ticks, self_ticks);
+	if (PROF_IMPL_UNLIKELY(node->is_folded))
+		give_call_to_marker(node, self_ticks);
 	/* Before the budget takes its estimate from what is left of the frame below. */
 	prof_impl_add(&below->child_ticks, profi_since(ticks, uncovered));
 	if (PROF_IMPL_UNLIKELY(head->key & PROFI_KEYS_OF_BUDGET)) {

@@ -11,6 +11,37 @@
 #include "core/state/observer.h"
 #include "core/state/problems.h"
 
+static const struct profi_node *lesser(const struct profi_node *node,
+				       const struct profi_node *least, prof_event_t after)
+{
+	return node->event->id > after && (!least || node->event->id < least->event->id) ? node
+											 : least;
+}
+
+/* Among the events that get the thread's work, the one with the next id. NULL after the last. */
+static const struct profi_node *next_by_id(const struct profi_log *log, prof_event_t after)
+{
+	const struct profi_node *least = NULL, *node;
+
+	for (node = profi_top(log); node->event; node = profi_below(node))
+		least = lesser(node, least, after);
+	for (node = log->guest ? log->guest->parent : node; node->event; node = node->parent)
+		least = lesser(node, least, after);
+	return least;
+}
+
+/* Only the rows will get the work, so all orders of the same events can be one place. */
+static struct profi_place *folded_place(const struct profi_log *log)
+{
+	struct profi_place *place = NULL;
+
+	for (const struct profi_node *node = next_by_id(log, 0); node;
+	     node = place ? next_by_id(log, node->event->id) : NULL)
+		place = profi_place_folded(place, node->event,
+					   profi_stage_of(node->head.stage)->name);
+	return place;
+}
+
 struct profi_place *profi_place_now(struct profi_log *log)
 {
 	struct profi_node *top = profi_top(log);
@@ -19,7 +50,9 @@ struct profi_place *profi_place_now(struct profi_log *log)
 	bool gives_stage = log != profi_registry.main_log &&
 			   (log->stage_stack.depth || (log->place && !log->place->event));
 
-	if (top->parent)
+	if (top->is_folded)
+		place = folded_place(log);
+	else if (top->parent)
 		place = profi_place_of(top->event ? top : top->parent);
 	return gives_stage ? profi_place_get(place, NULL, profi_stage_wanted(log)) : place;
 }
@@ -31,7 +64,7 @@ static struct profi_node *add_child(struct profi_log *log, struct profi_node *pa
 
 	if (stage)
 		return profi_tree_child(log, parent ? parent : &stage->root, &stage->head,
-					place->event);
+					place->event, place->is_folded);
 	profi_problem_no_memory(place->event->text);
 	return NULL;
 }
@@ -49,7 +82,7 @@ static struct profi_node *add_guest(struct profi_log *log, const struct profi_pl
 		if (!node)
 			return NULL;
 	}
-	return node ? profi_tree_child(log, node, node->head.stage, NULL) : NULL;
+	return node ? profi_tree_child(log, node, node->head.stage, NULL, node->is_folded) : NULL;
 }
 
 /* NULL, and a problem, if none. */
@@ -86,12 +119,12 @@ void profi_place_credit_flops(struct profi_log *log, double flops)
 	for (struct profi_node *node = log->guest->parent; node->event; node = node->parent) {
 		uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
 
-		if (node->credit.zeroings != zeroings) {
-			PROF_IMPL_STORE(node->credit.flops, 0);
-			PROF_IMPL_STORE(node->credit.zeroings, zeroings);
+		if (node->credit_zeroings != zeroings) {
+			PROF_IMPL_STORE(node->credit_flops, 0);
+			PROF_IMPL_STORE(node->credit_zeroings, zeroings);
 		}
-		prof_impl_add_real(&node->credit.flops, flops);
-		PROF_IMPL_STORE(node->credit.is_used, true);
+		prof_impl_add_real(&node->credit_flops, flops);
+		PROF_IMPL_STORE(node->has_credit, true);
 	}
 }
 
@@ -163,8 +196,11 @@ void profi_mark_partial(void)
 	if (!node->event || PROFI_LOAD(node->is_partial))
 		return;
 	profi_lock();
-	for (; node->event; node = profi_caller(node))
+	/* Bounded, since the owner may be moving its frames. */
+	for (int steps = 0; node->event && steps < PROFI_MAX_DEPTH; steps++) {
 		PROF_IMPL_STORE(node->is_partial, true);
+		node = node->is_folded ? profi_below(node) : profi_caller(node);
+	}
 	profi_registry.edits++;
 	profi_unlock();
 }

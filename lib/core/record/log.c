@@ -63,7 +63,7 @@ bool profi_log_add_slots(struct profi_log *log, prof_event_t event)
 /* The margin doubles each time. */
 bool profi_widen_window(struct profi_log *log, struct profi_node *node, uint32_t bucket)
 {
-	const struct profi_window *old = node->window;
+	const struct profi_window *old = profi_window_of(node);
 	uint32_t first = bucket - FIRST_MARGIN, end = bucket + FIRST_MARGIN;
 	struct profi_window *window;
 
@@ -82,8 +82,7 @@ bool profi_widen_window(struct profi_log *log, struct profi_node *node, uint32_t
 	if (old)
 		memcpy(&window->counts[old->first - first], old->counts,
 		       old->length * sizeof(uint64_t));
-	PROF_IMPL_STORE(node->window, window);
-	node->head.buckets = window->counts;
+	PROF_IMPL_STORE(node->head.window, (uint64_t *)window);
 	node->head.first_bucket = first;
 	node->head.bucket_count = window->length;
 	return true;
@@ -101,8 +100,8 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	head->open_flops = head->open_bytes = 0;
 	node->reentries = node->moved_ticks = node->bytes = 0;
 	node->flops = (struct profi_flops){0};
-	node->credit = (struct profi_credit){0};
-	node->is_partial = false;
+	node->credit_flops = 0;
+	node->has_credit = node->is_partial = false;
 	if (node->sharing) {
 		memset(node->sharing->overlaps, 0, sizeof node->sharing->overlaps);
 		node->sharing->refused_ticks = 0;
@@ -122,7 +121,7 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	if (node->counters)
 		memset(node->counters, 0, profi_registry.counter_count * sizeof *node->counters);
 	for (uint32_t i = 0; i < head->bucket_count; i++)
-		head->buckets[i] = 0;
+		profi_buckets(head)[i] = 0;
 }
 
 void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
@@ -140,6 +139,7 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 	for (uint32_t i = 0; i < log->tallies.capacity; i++)
 		log->tallies.slots[i] = (struct profi_tally){0};
 	log->tallies.count = log->tallies.peers = 0;
+	log->has_folded = false;
 	/* Last: until then, a reader takes the whole log as void. */
 	PROF_IMPL_STORE(log->resets, profi_registry.resets);
 }
@@ -153,7 +153,8 @@ void profi_log_abandon_calls(struct profi_log *log)
 		node->head.below = &node->parent->head;
 		node->head.key = (uint32_t)node->event->id;
 		node->head.skips = 0;
-		node->head.start_ticks = node->open_reentries = node->call_reentries = 0;
+		node->head.start_ticks = node->open_reentries = 0;
+		node->call_reentries = 0;
 		if (node->hook_frame)
 			node->hook_frame->last_id = 0;
 	}

@@ -122,25 +122,16 @@ struct profi_sharing {
 	struct profi_node *next_listed; /* among those that may have calls to tell of */
 };
 
-/* The flops that this thread has done for another's calls. Its other work goes in the usual sums.
- */
-struct profi_credit {
-	uint64_t flops;    /* a double */
-	uint32_t zeroings; /* they are void unless this is what has been asked */
-	bool is_used;
-};
-
 /*
  * A guest is a node with a parent and no event. While a thread works at another's place, it is the
  * bottom of the stack in place of the stage's root, and gathers the work for its ancestors. Those
- * copy the place's path, and are not open.
+ * copy the place's path, and are not open. tree.c explains folded nodes and markers.
  */
 struct profi_node {
 	_Alignas(64) struct prof_impl_node head;
 	struct profi_node *parent; /* in the tree; a stage's root has none */
 	struct profi_name *event;  /* NULL in a stage's root, and in a guest */
 	uint64_t reentries;
-	uint64_t call_reentries; /* those of the open call */
 	uint64_t open_reentries; /* those still to be stopped */
 
 	/*
@@ -154,29 +145,38 @@ struct profi_node {
 	uint32_t zeroings_asked; /* by prof_zero_flops on any thread; the flops are void ... */
 	uint32_t zeroings_done;  /* ... until the owner has caught up */
 
+	/* What this thread has done for another's calls. Its other work goes in the usual sums. */
+	uint64_t credit_flops;    /* a double */
+	uint32_t credit_zeroings; /* they are void unless this is what has been asked */
+
+	uint32_t call_reentries; /* those of the open call */
 	struct profi_counts *counts;
 	struct profi_device_sums *device;
 	struct profi_counter_sum *counters; /* one for each counter */
 	struct profi_node_figures *figures;
 	struct profi_estimate *estimate;
 	struct profi_sharing *sharing;
-	struct profi_place *place; /* NULL until it is asked for */
-	struct profi_credit credit;
-	struct profi_window *window;
 	struct profi_hook_frame *hook_frame;
 	struct profi_timeline_frame *timeline_frame; /* the observer's own, as is the cost */
 	struct profi_node *older;                    /* all nodes of the log */
 	struct profi_node *same_event;               /* those of one event */
-	const struct profi_name *file;               /* of the START that made the node */
+	struct profi_node *marker; /* of a folded node: where the tree shows its latest call */
+	prof_place_t place;        /* 0 until it is asked for */
+	int32_t file; /* of the START that made the node, among the registry's texts; or 0 */
 	int32_t line;
 	uint32_t number; /* in order of creation, from 0 */
 	uint32_t timeline_cost;
 	uint16_t depth;
+	bool has_credit;
 	bool is_grafted; /* its time is not its parent's thread's */
 	bool is_partial; /* any thread sets it, under the lock */
 	bool is_timed;   /* a call has been prepared for it */
 	bool is_torn;    /* only in a copy that was made from a live file */
+	bool is_folded;  /* it adds to its event's row, and is not in the tree */
+	bool is_marker;  /* it is in the tree, and has no row */
 };
+
+_Static_assert(sizeof(struct profi_node) <= 6 * 64, "most of a large log is nodes");
 
 /*
  * The root is timed like a call, for as long as the thread holds the stage rather than follows it.
@@ -264,9 +264,11 @@ struct profi_log {
 	uint64_t slotless_starts;
 
 	struct profi_node *newest_node;
-	struct profi_node **index; /* by parent, event and stage; at most half full */
-	uint32_t index_mask;
-	bool has_overlapped;
+	/* By path, all but the newest node of each event; at most half full. */
+	struct profi_node **index;
+	uint32_t index_size, index_count;
+	bool has_overlapped; /* or folded: the open calls need not be the innermost's ancestors */
+	bool has_folded;
 
 	struct profi_node *guest; /* NULL unless it works at a place inside an event */
 	const struct profi_place *place;
@@ -335,6 +337,12 @@ static inline struct profi_node *profi_below(const struct profi_node *node)
 static inline struct profi_node *profi_caller(const struct profi_node *node)
 {
 	return node->parent->event || !node->parent->parent ? node->parent : node->parent->parent;
+}
+
+/* NULL until the node's second call. */
+static inline struct profi_window *profi_window_of(const struct profi_node *node)
+{
+	return (struct profi_window *)PROFI_LOAD(node->head.window);
 }
 
 /* For the log's own thread. NULL if the event is not open there. */

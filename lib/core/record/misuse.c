@@ -59,7 +59,8 @@ void profi_report_left_open(const struct profi_log *log, const char *what_ended,
 	/* Bounded, since the owner may still be moving its frames. */
 	for (const struct profi_node *node = profi_top(log); node->event && steps < PROFI_MAX_NODES;
 	     node = profi_below(node), steps++) {
-		const char *file = node->file ? node->file->text : NULL;
+		const struct profi_name *text = profi_names_at(&profi_registry.texts, node->file);
+		const char *file = text ? text->text : NULL;
 		uint64_t reentries = PROFI_LOAD(node->call_reentries);
 
 		if (reentries)

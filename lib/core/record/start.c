@@ -14,7 +14,7 @@ static inline void reenter(const struct profi_log *log, struct profi_node *node)
 {
 	node->head.key |= PROFI_KEY_SLOW;
 	prof_impl_add(&node->open_reentries, 1);
-	prof_impl_add(&node->call_reentries, 1);
+	PROF_IMPL_STORE(node->call_reentries, node->call_reentries + 1);
 	if (!log->paused && !PROFI_LOAD(node->event->off))
 		prof_impl_add(&node->reentries, 1);
 }
@@ -31,7 +31,7 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 		log->head.cache[event->id] = &node->head;
 	else
 		log->slots[event->id].unrecorded++;
-	if (node && node != last && last->event)
+	if (node && node != last && last->event && !(node->head.key & PROFI_KEY_SLOW))
 		last->head.successor = &node->head;
 	if (PROF_IMPL_UNLIKELY(profi_budget_share > 0) && node)
 		profi_budget_watch(log, node);

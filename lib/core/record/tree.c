@@ -1,103 +1,231 @@
 /* SPDX-License-Identifier: MIT */
+/*
+ * The paths of a process have a budget, which its threads share: a path counts once however many
+ * of them take it, so nothing that is kept by path can grow for ever. Past the budget, a call is
+ * recorded in a folded node, of which an event has one in each stage, and so is every call inside
+ * it. Those nodes make the rows exact. In the tree a marker stands for them, under the last call
+ * that was not folded, and gets their calls and self time.
+ */
 #include "core/record/tree.h"
 
 #include "base/hash.h"
 #include "core/record/wall.h"
+#include "core/state/lookup.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
 
 enum {
 	FIRST_INDEX_SIZE = 64,
 	MAX_CLOSED_ANCESTORS = 8,
+	PATH_BUDGET = 10000,
+	PATHS_PER_NAME = 4, /* on top of that, so that many names alone fold nothing */
 };
 
-static struct profi_node **index_slot(const struct profi_log *log, const struct profi_node *parent,
-				      const struct profi_name *event,
-				      const struct prof_impl_stage *stage)
+static int64_t spare_paths = PATH_BUDGET;
+
+/* What tells one node of a log from the others. Without an event it is a guest. */
+struct path {
+	struct profi_node *parent;
+	struct profi_name *event;
+	struct prof_impl_stage *stage;
+	bool is_folded, is_marker;
+};
+
+static inline bool has_path(const struct profi_node *node, const struct path *path)
 {
-	uint64_t at = profi_hash_mix((uintptr_t)parent + ((uintptr_t)stage << 7),
-				     (uint64_t)event->hash << 16);
-
-	for (;; at++) {
-		struct profi_node **slot = &log->index[at & log->index_mask];
-		const struct profi_node *node = *slot;
-
-		if (!node ||
-		    (node->parent == parent && node->event == event && node->head.stage == stage))
-			return slot;
-	}
+	return node->parent == path->parent && node->event == path->event &&
+	       node->head.stage == path->stage && node->is_folded == path->is_folded;
 }
 
-static struct profi_node *find(const struct profi_log *log, const struct profi_node *parent,
-			       const struct profi_name *event)
+static inline uint32_t hash_of(const struct profi_node *parent, const struct profi_name *event,
+			       const struct prof_impl_stage *stage)
 {
-	return log->index ? *index_slot(log, parent, event, log->head.stage) : NULL;
+	return (uint32_t)profi_hash_mix((uintptr_t)parent + ((uintptr_t)stage << 7),
+					(uint64_t)event->hash << 16);
 }
 
-static bool make_room(struct profi_log *log, uint32_t node_count)
+static inline struct profi_node *find(const struct profi_log *log, const struct path *path)
 {
-	uint32_t size = log->index ? 2 * (log->index_mask + 1) : FIRST_INDEX_SIZE;
-	struct profi_node **index;
+	struct profi_node *node;
 
-	if (2 * node_count < log->index_mask)
+	for (uint32_t at = hash_of(path->parent, path->event, path->stage);
+	     log->index && (node = log->index[at & (log->index_size - 1)]); at++)
+		if (has_path(node, path))
+			return node;
+	node = path->is_marker ? NULL : log->slots[path->event->id].nodes;
+	return node && has_path(node, path) ? node : NULL;
+}
+
+static void insert(struct profi_log *log, struct profi_node *node)
+{
+	uint32_t at = hash_of(node->parent, node->event, node->head.stage);
+
+	while (log->index[at & (log->index_size - 1)])
+		at++;
+	log->index[at & (log->index_size - 1)] = node;
+	log->index_count++;
+}
+
+static bool make_room(struct profi_log *log)
+{
+	const size_t each = sizeof(struct profi_node *);
+	uint32_t old_size = log->index_size, size = old_size ? 2 * old_size : FIRST_INDEX_SIZE;
+	struct profi_node **old = log->index, **index;
+
+	if (2 * log->index_count < old_size)
 		return true;
-	index = profi_arena_take(&log->arena, size * sizeof(struct profi_node *));
+	index = profi_arena_take(&log->arena, size * each);
 	if (!index)
 		return false;
 	log->index = index;
-	log->index_mask = size - 1;
-	for (struct profi_node *node = log->newest_node; node; node = node->older)
-		if (node->event)
-			*index_slot(log, node->parent, node->event, node->head.stage) = node;
+	log->index_size = size;
+	log->index_count = 0;
+	for (uint32_t i = 0; i < old_size; i++)
+		if (old[i])
+			insert(log, old[i]);
 	return true;
 }
 
-/* Without an event it is a guest. */
-static struct profi_node *add(struct profi_log *log, struct profi_node *parent,
-			      struct prof_impl_stage *stage, struct profi_name *event,
-			      const char *file, int line)
+static bool is_too_deep(const struct profi_node *below, const char *text, const char *file,
+			int line)
 {
-	uint32_t number = log->newest_node ? log->newest_node->number + 1 : 0;
-	struct profi_slot *slot = event ? &log->slots[event->id] : NULL;
-	const char *text = (event ? event : parent->event)->text;
-	struct profi_node *node;
-
-	if (parent->depth == PROFI_MAX_DEPTH) {
+	if (below->depth == PROFI_MAX_DEPTH)
 		profi_problem(PROFI_DEPTH_LIMIT, text, file, line,
 			      "%d events are open already; the call is dropped", PROFI_MAX_DEPTH);
-		return NULL;
-	}
+	return below->depth == PROFI_MAX_DEPTH;
+}
+
+/* Zeroed. NULL, and a problem, if there is no room for it. */
+static struct profi_node *take_node(struct profi_log *log, const char *text, const char *file,
+				    int line)
+{
+	uint32_t number = log->newest_node ? log->newest_node->number + 1 : 0;
+	struct profi_node *node;
+
 	if (number == PROFI_MAX_NODES) {
 		profi_problem(PROFI_TREE_LIMIT, text, file, line,
 			      "the thread's call tree has %d paths already; the call is dropped",
 			      PROFI_MAX_NODES);
 		return NULL;
 	}
-	node = make_room(log, number) ? profi_arena_take(&log->arena, sizeof *node) : NULL;
-	if (!node) {
+	node = make_room(log) ? profi_arena_take(&log->arena, sizeof *node) : NULL;
+	if (node)
+		node->number = number;
+	else
 		profi_problem_no_memory(text);
+	return node;
+}
+
+__attribute__((noinline)) static struct profi_node *
+add(struct profi_log *log, const struct path *path, const char *file, int line)
+{
+	struct profi_node *parent = path->parent, *node;
+	struct profi_slot *slot =
+		path->event && !path->is_marker ? &log->slots[path->event->id] : NULL;
+	const char *text = (path->event ? path->event : parent->event)->text;
+	const struct profi_name *file_name =
+		file ? profi_names_get(&profi_registry.texts, file) : NULL;
+
+	node = is_too_deep(parent, text, file, line) ? NULL : take_node(log, text, file, line);
+	if (!node)
 		return NULL;
-	}
-	*node = (struct profi_node){
-		.head = {.below = &parent->head,
-			 .stage = stage,
-			 .key = event ? (uint32_t)event->id : PROFI_KEY_SLOW,
-			 .min_ticks = UINT64_MAX,
-			 .due_ticks = UINT64_MAX},
-		.parent = parent,
-		.event = event,
-		.older = log->newest_node,
-		.same_event = slot ? slot->nodes : NULL,
-		.file = file ? profi_names_get(&profi_registry.texts, file) : NULL,
-		.line = line,
-		.number = number,
-		.depth = (uint16_t)(parent->depth + 1),
-		.is_grafted = parent->parent && !parent->event,
-	};
+	node->head =
+		(struct prof_impl_node){.below = &parent->head,
+					.stage = path->stage,
+					.key = slot ? (uint32_t)path->event->id : PROFI_KEY_SLOW,
+					.min_ticks = UINT64_MAX,
+					.due_ticks = UINT64_MAX};
+	node->parent = parent;
+	node->event = path->event;
+	node->older = log->newest_node;
+	node->same_event = slot ? slot->nodes : NULL;
+	node->file = file_name ? file_name->id : 0;
+	node->line = line;
+	node->depth = (uint16_t)(parent->depth + 1);
+	node->is_grafted = parent->parent && !parent->event;
+	node->is_folded = path->is_folded;
+	node->is_marker = path->is_marker;
 	PROF_IMPL_STORE(log->newest_node, node);
-	if (slot) {
-		*index_slot(log, parent, event, stage) = node;
+	if (node->is_marker || node->same_event)
+		insert(log, node->is_marker ? node : node->same_event);
+	if (slot)
 		PROF_IMPL_STORE(slot->nodes, node);
+	return node;
+}
+
+static struct profi_node *find_or_add(struct profi_log *log, const struct path *path,
+				      const char *file, int line)
+{
+	struct profi_node *node = find(log, path);
+
+	return node ? node : add(log, path, file, line);
+}
+
+/*
+ * Places tell which paths the process has. A path that takes no more room than its row is always
+ * let in, and so is one that memory is too short to judge.
+ */
+static bool is_within_budget(const struct path *path)
+{
+	const struct profi_name *stage = profi_stage_of(path->stage)->name;
+	struct profi_node *parent = path->parent;
+	struct profi_place *above;
+
+	if (!PROFI_LOAD(path->event->first_log)) {
+		__atomic_fetch_add(&spare_paths, PATHS_PER_NAME, __ATOMIC_RELAXED);
+		return true;
+	}
+	above = parent->parent ? profi_place_of(parent->event ? parent : parent->parent) : NULL;
+	if (!above || profi_place_exists(above, path->event, stage))
+		return true;
+	if (!profi_place_exists(NULL, path->event, stage))
+		profi_place_get(NULL, path->event, stage);
+	else if (__atomic_load_n(&spare_paths, __ATOMIC_RELAXED) > 0)
+		__atomic_fetch_sub(&spare_paths, 1, __ATOMIC_RELAXED);
+	else
+		return false;
+	profi_place_get(above, path->event, stage);
+	return true;
+}
+
+/* For a call that is folded, and would have had this parent. */
+static struct profi_node *marker_under(struct profi_log *log, struct profi_node *parent)
+{
+	static struct profi_name *name;
+	struct path path = {&profi_stage_of(log->head.stage)->root, PROFI_LOAD(name),
+			    log->head.stage, .is_marker = true};
+
+	if (parent->head.stage == path.stage && parent->is_folded && parent->event)
+		return parent->marker;
+	if (parent->head.stage == path.stage && !parent->is_folded)
+		path.parent = parent;
+	if (!path.event) {
+		path.event = profi_register(&profi_registry.texts, PROFI_OTHER_PATHS, NULL, 0);
+		PROF_IMPL_STORE(name, path.event);
+	}
+	return path.event ? find_or_add(log, &path, NULL, 0) : NULL;
+}
+
+static struct profi_node *fold(struct profi_log *log, const struct path *wanted, const char *file,
+			       int line)
+{
+	const struct path path = {&profi_stage_of(wanted->stage)->root, wanted->event,
+				  wanted->stage, .is_folded = true};
+	struct profi_node *marker = is_too_deep(wanted->parent, path.event->text, file, line)
+					    ? NULL
+					    : marker_under(log, wanted->parent);
+	struct profi_node *node = marker ? find_or_add(log, &path, file, line) : NULL;
+
+	if (!node)
+		return NULL;
+	node->depth = (uint16_t)(wanted->parent->depth + 1);
+	PROF_IMPL_STORE(node->marker, marker);
+	if (!log->has_folded) {
+		log->has_folded = log->has_overlapped = true;
+		profi_problem(PROFI_TREE_LIMIT, "", NULL, 0,
+			      "the call tree has over %d paths, so further ones are folded into "
+			      "\"" PROFI_OTHER_PATHS "\"; each event's own figures stay exact",
+			      PATH_BUDGET);
 	}
 	return node;
 }
@@ -126,12 +254,16 @@ __attribute__((noinline)) static struct profi_node *
 new_path(struct profi_log *log, struct profi_name *event, const char *file, int line)
 {
 	struct profi_node *top = profi_top(log);
-	struct profi_node *parent = log->has_overlapped ? parent_after_overlap(log, event) : top;
-	struct profi_node *node = parent == top ? NULL : find(log, parent, event);
+	struct path path = {top, event, log->head.stage, false, false};
+	struct profi_node *node;
 
+	if (log->has_overlapped && !top->is_folded)
+		path.parent = parent_after_overlap(log, event);
+	node = path.parent == top ? NULL : find(log, &path);
 	if (!node)
-		node = add(log, parent, log->head.stage, event, file, line);
-	if (node && parent != top)
+		node = !top->is_folded && is_within_budget(&path) ? add(log, &path, file, line)
+								  : fold(log, &path, file, line);
+	if (node && (node->parent != top || node->is_folded))
 		profi_node_move(node, top, 0);
 	return node;
 }
@@ -139,13 +271,14 @@ new_path(struct profi_log *log, struct profi_name *event, const char *file, int 
 struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
 				   const char *file, int line)
 {
-	struct profi_node *node = find(log, profi_top(log), event);
+	const struct path path = {profi_top(log), event, log->head.stage, false, false};
+	struct profi_node *node = path.parent->is_folded ? NULL : find(log, &path);
 
 	if (!node)
 		node = new_path(log, event, file, line);
 	if (node && !node->is_timed) {
 		profi_wall_watch(log, node);
-		if (!node->parent->parent && log != profi_registry.main_log)
+		if (!profi_top(log)->parent && log != profi_registry.main_log)
 			PROFI_TELL(works_alone, (log));
 	}
 	return node;
@@ -167,17 +300,16 @@ struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *ev
 }
 
 struct profi_node *profi_tree_child(struct profi_log *log, struct profi_node *parent,
-				    struct prof_impl_stage *stage, struct profi_name *event)
+				    struct prof_impl_stage *stage, struct profi_name *event,
+				    bool is_folded)
 {
-	struct profi_node *node =
-		event && log->index ? *index_slot(log, parent, event, stage) : NULL;
+	const struct path path = {parent, event, stage, is_folded, false};
 
-	if (node)
-		return node;
-	if (event && (uint32_t)event->id >= log->slot_count &&
-	    !profi_log_add_slots(log, event->id)) {
+	if (!event)
+		return add(log, &path, NULL, 0);
+	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
 		profi_problem_no_memory(event->text);
 		return NULL;
 	}
-	return add(log, parent, stage, event, NULL, 0);
+	return find_or_add(log, &path, NULL, 0);
 }

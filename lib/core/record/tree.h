@@ -5,6 +5,9 @@
 
 #include "core/record/log.h"
 
+/* The name of a marker. */
+#define PROFI_OTHER_PATHS "(other paths)"
+
 /* The node for a call of the event that starts now; NULL, and a problem, if none. */
 struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
 				   const char *file, int line);
@@ -14,6 +17,7 @@ struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *ev
 
 /* The same anywhere in the tree. Without an event it adds a guest. */
 struct profi_node *profi_tree_child(struct profi_log *log, struct profi_node *parent,
-				    struct prof_impl_stage *stage, struct profi_name *event);
+				    struct prof_impl_stage *stage, struct profi_name *event,
+				    bool is_folded);
 
 #endif

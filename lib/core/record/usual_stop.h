@@ -25,6 +25,11 @@ PROFI_IN_CALLER uint64_t profi_last_bucket(const struct prof_impl_node *node)
 	return (node->latest >> PROFI_BUCKET_SHIFT) - node->first_bucket;
 }
 
+PROFI_IN_CALLER uint64_t *profi_buckets(const struct prof_impl_node *node)
+{
+	return node->window + 1;
+}
+
 /* Adds a finished call to all of its node but the total. The caller has made the sequence odd. */
 PROFI_IN_CALLER void profi_add_details(struct prof_impl_node *node, uint64_t ticks,
 				       uint64_t self_ticks)
@@ -83,7 +88,7 @@ PROFI_IN_CALLER void profi_pop_call(struct prof_impl_log *self, struct prof_impl
 {
 	struct prof_impl_node *below = node->below;
 
-	prof_impl_add(&node->buckets[timing->bucket], 1);
+	prof_impl_add(&profi_buckets(node)[timing->bucket], 1);
 	PROF_IMPL_STORE(node->total_ticks, timing->total_ticks);
 	profi_add_details(node, timing->ticks, timing->self_ticks);
 	prof_impl_add(&node->sequence, 1);

@@ -24,6 +24,11 @@ enum {
 	FINAL_ROUNDS = 8,
 };
 
+static struct profi_place *known_place(const struct profi_node *node)
+{
+	return profi_place_at(PROFI_LOAD(node->place));
+}
+
 struct profi_place *profi_place_of(struct profi_node *node)
 {
 	/* From the root down, and not by recursion, for which a thread's stack may be too small. */
@@ -33,15 +38,14 @@ struct profi_place *profi_place_of(struct profi_node *node)
 
 		while (at->event && profi_caller(at)->event && !PROFI_LOAD(profi_caller(at)->place))
 			at = profi_caller(at);
-		place = profi_place_get(at->event && profi_caller(at)->event
-						? PROFI_LOAD(profi_caller(at)->place)
-						: NULL,
-					at->event, profi_stage_of(at->head.stage)->name);
+		place = (at->is_folded ? profi_place_folded : profi_place_get)(
+			at->event && profi_caller(at)->event ? known_place(profi_caller(at)) : NULL,
+			at->event, profi_stage_of(at->head.stage)->name);
 		if (!place)
 			return NULL;
-		PROF_IMPL_STORE(at->place, place);
+		PROF_IMPL_STORE(at->place, place->id);
 	}
-	return PROFI_LOAD(node->place);
+	return known_place(node);
 }
 
 /* With the lock. The calls that the node has finished so far overlapped nothing. */
@@ -258,7 +262,7 @@ void profi_wall_tell(struct profi_log *log, struct profi_node *node, uint64_t ti
 		}
 		sharing->is_listed = true;
 	}
-	if (node->event && !node->parent->parent && log != profi_registry.main_log)
+	if (node->event && !profi_below(node)->parent && log != profi_registry.main_log)
 		PROFI_TELL(works_alone, (log));
 }
 

@@ -12,7 +12,7 @@ static uint64_t add_nodes(uint64_t digest, const struct profi_log *log)
 		digest = profi_hash_word(digest, PROFI_LOAD(node->head.start_ticks));
 		digest = profi_hash_word(digest, PROFI_LOAD(node->reentries));
 		digest = profi_hash_word(digest,
-					 PROFI_LOAD(node->credit.flops) + PROFI_LOAD(node->bytes));
+					 PROFI_LOAD(node->credit_flops) + PROFI_LOAD(node->bytes));
 	}
 	return digest;
 }

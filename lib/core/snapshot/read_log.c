@@ -169,10 +169,10 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(flops.squares);
 	COPY(bytes);
 	COPY(zeroings_done);
-	COPY(credit.zeroings);
-	COPY(credit.flops);
+	COPY(credit_zeroings);
+	COPY(credit_flops);
 	COPY(is_partial);
-	COPY(window);
+	COPY(head.window);
 #undef COPY
 	copy_sharing(PROFI_LOAD(node->sharing), &copy->sharing);
 	copy_estimate(PROFI_LOAD(node->estimate), copy);
@@ -224,7 +224,7 @@ static double bucket_ticks(uint64_t bucket)
 static int fill_histogram(const struct profi_node *copy, const struct profi_view *view,
 			  struct profi_histogram *histogram)
 {
-	const struct profi_window *window = copy->window;
+	const struct profi_window *window = profi_window_of(copy);
 	int error = 0;
 
 	for (uint32_t i = 0; window && i < window->length && !error; i++) {
@@ -303,8 +303,8 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	values[PROFI_REENTRIES].count = copy->reentries;
 	values[PROFI_BYTES].count = copy->bytes;
 	counts_to_values(figures->counts.total, view, values);
-	if (copy->credit.zeroings == node->zeroings_asked)
-		values[PROFI_FLOPS].real = prof_impl_real(copy->credit.flops);
+	if (copy->credit_zeroings == node->zeroings_asked)
+		values[PROFI_FLOPS].real = prof_impl_real(copy->credit_flops);
 	if (!calls)
 		return 0;
 	values[PROFI_CALLS].count = calls;
@@ -344,6 +344,8 @@ static int fill_open(const struct copy *figures, const struct profi_view *view,
 	values[PROFI_TIME].count = profi_view_ns(view, ticks);
 	values[PROFI_MIN] = values[PROFI_MAX] = values[PROFI_TIME];
 	values[PROFI_SELF].count = profi_view_ns(view, ticks - covered);
+	cut->self_ns = values[PROFI_SELF].count;
+	cut->calls = 1;
 	values[PROFI_FLOPS].real = cut->flops;
 	values[PROFI_BYTES].count = cut->bytes;
 	return profi_histogram_add(&row->durations_ns, values[PROFI_TIME].count, 1);
@@ -419,6 +421,8 @@ int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 			    ? profi_since(view->now_ticks, start)
 			    : 0,
 		    row, path);
+	if (cut)
+		cut->calls = cut->self_ns = 0;
 	if (error || !is_cut)
 		return error;
 	error = fill_open(&copy, view, cut, &open);

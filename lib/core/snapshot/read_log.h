@@ -32,6 +32,7 @@ struct profi_cut {
 	double flops;
 	uint64_t bytes;
 	uint64_t counts[PROFI_COUNT_KINDS];
+	uint64_t calls, self_ns; /* of the last frame alone */
 };
 
 /*

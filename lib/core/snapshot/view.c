@@ -61,29 +61,55 @@ static struct profi_path *path_of(struct reading *reading, const struct profi_no
 	return (struct profi_path *)paths->items + (states[node->number].path - 1);
 }
 
-static int add_figures(struct reading *reading, const struct profi_node *node,
-		       const struct profi_row *figures, const union profi_value *of_path)
+static int add_to_row(struct reading *reading, const struct profi_node *node,
+		      const struct profi_row *figures)
 {
 	const char *stage = stage_name(reading, node->head.stage);
 	struct profi_row *row =
 		profi_profile_row(reading->profile, PROFI_ROW_EVENT, stage, node->event->text);
-	struct profi_path *path;
 
 	if (!row || profi_row_merge(row, figures) ||
 	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
 		return -ENOMEM;
 	reading->pairs += figures->values[PROFI_CALLS].count;
 	reading->untimed_pairs += figures->values[PROFI_UNTIMED_CALLS].count;
-	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
-		return 0;
-	path = path_of(reading, node);
+	return 0;
+}
+
+static int add_to_path(struct reading *reading, const struct profi_node *node, uint32_t flags,
+		       union profi_value *values)
+{
+	struct profi_path *path = path_of(reading, node);
+
 	if (!path)
 		return -ENOMEM;
-	path->flags |= figures->flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
-	profi_values_merge(path->values, of_path, PROFI_TREE_METRICS);
-	path->values[PROFI_THREADS].count |= profi_row_is_used(figures);
+	/* A marker has no wall, so all that is known is its longest thread. */
+	if (node->is_marker)
+		values[PROFI_OVERLAP_TIME] = values[PROFI_OVERLAP_DOUBT] = values[PROFI_TIME];
+	path->flags |= flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
+	profi_values_merge(path->values, values, PROFI_TREE_METRICS);
+	path->values[PROFI_THREADS].count |= values[PROFI_CALLS].count ||
+					     values[PROFI_REENTRIES].count ||
+					     values[PROFI_DEVICE_CALLS].count;
 	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
 	return 0;
+}
+
+/* Gives the marker what it would get if the folded call ended now. */
+static int cut_folded(struct reading *reading, const struct profi_node *node,
+		      const struct profi_cut *cut)
+{
+	const struct profi_node *marker = PROFI_LOAD(node->marker), *below = profi_below(node);
+	union profi_value values[PROFI_TREE_METRICS] = {[PROFI_CALLS] = {1}};
+
+	if (!cut || !cut->calls || !marker || marker->number >= reading->node_count)
+		return 0;
+	values[PROFI_TIME].count = values[PROFI_SELF].count = cut->self_ns;
+	if (!below->is_folded || PROFI_LOAD(below->marker) != marker) {
+		values[PROFI_FLOPS].real = cut->flops;
+		values[PROFI_BYTES].count = cut->bytes;
+	}
+	return add_to_path(reading, marker, PROF_INFO_OPEN, values);
 }
 
 static int add_counters(struct reading *reading, const struct profi_node *node, bool is_cut)
@@ -103,6 +129,19 @@ static int add_counters(struct reading *reading, const struct profi_node *node, 
 	return error;
 }
 
+static int add_figures(struct reading *reading, const struct profi_node *node,
+		       const struct profi_cut *cut, const struct profi_row *figures,
+		       union profi_value *of_path)
+{
+	if (!node->is_marker &&
+	    (add_to_row(reading, node, figures) || add_counters(reading, node, cut != NULL)))
+		return -ENOMEM;
+	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
+		return 0;
+	return node->is_folded ? cut_folded(reading, node, cut)
+			       : add_to_path(reading, node, figures->flags, of_path);
+}
+
 static int add_node(struct reading *reading, const struct profi_node *node, struct profi_cut *cut)
 {
 	union profi_value overlap[PROFI_TREE_METRICS] = {{0}}, of_path[PROFI_TREE_METRICS];
@@ -118,11 +157,9 @@ static int add_node(struct reading *reading, const struct profi_node *node, stru
 	of_path[PROFI_OVERLAP_TIME] = overlap[PROFI_OVERLAP_TIME];
 	of_path[PROFI_OVERLAP_DOUBT] = overlap[PROFI_OVERLAP_DOUBT];
 	if (!error &&
-	    (profi_row_is_used(&figures) || (PROFI_LOAD(node->credit.is_used) &&
-					     !profi_log_is_void(reading->view, reading->log))) &&
-	    (add_figures(reading, node, &figures, of_path) ||
-	     add_counters(reading, node, cut != NULL)))
-		error = -ENOMEM;
+	    (profi_row_is_used(&figures) ||
+	     (PROFI_LOAD(node->has_credit) && !profi_log_is_void(reading->view, reading->log))))
+		error = add_figures(reading, node, cut, &figures, of_path);
 	profi_row_free(&figures);
 	return error;
 }

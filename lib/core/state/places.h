@@ -33,12 +33,20 @@ struct profi_place {
 	struct profi_place *in_tree; /* the same, less the ancestors in other stages */
 	prof_place_t id;
 	uint32_t depth;
+	bool is_folded; /* it names open events, which need not be a path of the tree */
 	struct profi_wall *walls[PROFI_WALL_LEVELS]; /* under the lock */
 };
 
 /* Finds or adds one. NULL without memory. */
 struct profi_place *profi_place_get(struct profi_place *parent, struct profi_name *event,
 				    const struct profi_name *stage);
+
+/* The same for one that is folded, as all below it will be. */
+struct profi_place *profi_place_folded(struct profi_place *parent, struct profi_name *event,
+				       const struct profi_name *stage);
+
+bool profi_place_exists(const struct profi_place *parent, const struct profi_name *event,
+			const struct profi_name *stage);
 
 /* NULL for an id that was never given out. */
 struct profi_place *profi_place_at(prof_place_t id);

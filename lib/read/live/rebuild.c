@@ -289,6 +289,7 @@ static struct profi_sharing *copy_sharing(struct profi_rebuilt *rebuilt, const s
 static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, struct profi_node *node)
 {
 	struct part parts[4];
+	struct profi_window *window;
 	const char *copy = (const char *)parts[0].words;
 
 	parts[0].kind = PROFI_RECORD_node;
@@ -306,10 +307,11 @@ static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, stru
 		    GET(copy, node_sharing) == sharing)
 			break;
 	}
-	node->window = copy_window(rebuilt, GET(copy, node_window));
+	window = copy_window(rebuilt, GET(copy, node_window));
+	node->head.window = (uint64_t *)window;
 	DECODE(node, copy, node);
-	if (node->window)
-		fit_window(node->window, profi_since(node->head.sequence / 2, 1));
+	if (window)
+		fit_window(window, profi_since(node->head.sequence / 2, 1));
 	node->counts = decoded_part(rebuilt, &parts[1], sizeof *node->counts);
 	node->estimate = decoded_part(rebuilt, &parts[2], sizeof *node->estimate);
 	node->sharing = copy_sharing(rebuilt, &parts[3]);
@@ -321,7 +323,7 @@ static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, stru
 	node->device = copy_device(rebuilt, GET(copy, node_device), node);
 	check_flops(rebuilt, &node->head.open_flops);
 	check_flops(rebuilt, &node->flops.total);
-	check_flops(rebuilt, &node->credit.flops);
+	check_flops(rebuilt, &node->credit_flops);
 	rebuilt->latest_ticks = profi_max(rebuilt->latest_ticks, node->head.start_ticks);
 }
 
@@ -396,6 +398,17 @@ static void copy_nodes(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 	}
 }
 
+/* It may be newer than the folded node, and matters only while that is open. */
+static void link_marker(struct profi_rebuilt *rebuilt, const struct profi_log *log,
+			const char *record, struct profi_node *node)
+{
+	struct profi_node *marker =
+		recall(rebuilt, PROFI_RECORD_node, GET(record, node_marker), log);
+
+	if (node->is_folded && marker && marker->is_marker && marker->event)
+		node->marker = marker;
+}
+
 /* The stack is read after the nodes, so calls that are newer than those are passed over. */
 static void copy_stack(struct profi_rebuilt *rebuilt, struct profi_log *log, uint64_t address)
 {
@@ -408,6 +421,7 @@ static void copy_stack(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 		if (!record || (node && (!node->event || node->head.below)))
 			break;
 		if (node) {
+			link_marker(rebuilt, log, record, node);
 			*link = &node->head;
 			link = &node->head.below;
 			*link = &node->head; /* marks it as seen */
