@@ -113,6 +113,7 @@ enum {
 
 static struct model {
 	int depth;
+	bool is_left;   /* open, though an earlier one has stopped */
 	int started_at; /* the step; the latest among open events is the innermost */
 	int64_t calls, reentries, total_us, self_us;
 } models[EVENTS];
@@ -157,7 +158,11 @@ static void model_start(unsigned event, int step)
 static void model_stop(unsigned event)
 {
 	PROF_EVENT_STOP(prof_event(names[event]));
-	models[event].depth--;
+	if (--models[event].depth)
+		return;
+	models[event].is_left = false;
+	for (struct model *model = models; model < models + EVENTS; model++)
+		model->is_left |= model->depth && model->started_at > models[event].started_at;
 }
 
 /* The report cuts what is still open, so it can be compared at any step. */
@@ -178,7 +183,8 @@ SCENARIO(random_starts_and_stops)
 	for (int step = 1; step <= STEPS; step++) {
 		unsigned event = random_below(EVENTS);
 
-		if (models[event].depth > 0 && random_below(5) > 0)
+		/* To start one that was left open would mean that its STOP was skipped. */
+		if (models[event].is_left || (models[event].depth > 0 && random_below(5) > 0))
 			model_stop(event);
 		else
 			model_start(event, step);

@@ -192,7 +192,6 @@ static uint64_t compare_path(const json_t *tree, const json_t *node)
 {
 	struct selection selection = row_named(text_of(node, "stage"), text_of(node, "name"));
 	char names[EVENTS + 1] = "", *path = &names[EVENTS];
-	struct figures expected;
 
 	for (const json_t *at = node; at;) {
 		const json_t *parent = member(at, "parent");
@@ -204,8 +203,8 @@ static uint64_t compare_path(const json_t *tree, const json_t *node)
 	SET_SUBJECT("path %s in %s", path, text_of(node, "stage"));
 	selection.path = path;
 	selection.cuts_open_calls = true;
-	expected = expected_of_calls(selection);
-	compare_object(node, expected, IN_TREE);
+	if (!model.has_moved_paths)
+		compare_object(node, expected_of_calls(selection), IN_TREE);
 	return count_of(node, "calls");
 }
 

@@ -49,6 +49,32 @@ static void use_stage(const struct thread *thread)
 	share_of(thread)->took_part = true;
 }
 
+/* The innermost call that the same STOP did not leave open too. NULL if there is none. */
+static struct call *lender_to(const struct thread *thread, int position)
+{
+	int left_by = thread->open[position]->left_by;
+
+	while (position >= 0 && thread->open[position]->left_by == left_by)
+		position--;
+	return position < 0 ? NULL : thread->open[position];
+}
+
+static void borrow(const struct thread *thread, double ns, double flops, double bytes)
+{
+	struct call *call = innermost(thread), *lender;
+
+	if (!call || !call->left_by)
+		return;
+	lender = lender_to(thread, thread->open_count - 1);
+	assert_true(model.loan_count < MAX_CALLS);
+	model.loans[model.loan_count++] = (struct loan){
+		call,  lender, share_of(thread), lender || has_own_stage(thread) ? ns : 0,
+		flops, bytes};
+}
+
+#define FOR_EACH_LOAN(each) \
+	for (struct loan * (each) = model.loans; (each) < model.loans + model.loan_count; (each)++)
+
 static void spend(struct thread *thread, double ns)
 {
 	struct share *share = share_of(thread);
@@ -57,6 +83,7 @@ static void spend(struct thread *thread, double ns)
 		thread->open[i]->ns += ns;
 	if (innermost(thread))
 		innermost(thread)->self_ns += ns;
+	borrow(thread, ns, 0, 0);
 	if (has_own_stage(thread)) {
 		share->ns += ns;
 		share->self_ns += innermost(thread) ? 0 : ns;
@@ -110,11 +137,70 @@ static void set_path(struct call *call, const struct call *caller)
 	call->path[length + 1] = *name;
 }
 
+static void close_call(struct thread *thread, int position)
+{
+	thread->open[position]->is_open = false;
+	for (thread->open_count--; position < thread->open_count; position++)
+		thread->open[position] = thread->open[position + 1];
+}
+
+static void repay(struct loan *loan)
+{
+	if (loan->lender) {
+		loan->lender->self_ns += loan->ns;
+	} else {
+		loan->share->self_ns += loan->ns;
+		loan->share->outside_flops += loan->flops;
+		loan->share->outside_bytes += loan->bytes;
+	}
+	loan->borrower = NULL;
+}
+
+static void end_skipped(struct thread *thread, int position)
+{
+	struct call *call = thread->open[position];
+
+	FOR_EACH_LOAN(loan)
+	if (loan->borrower == call)
+		repay(loan);
+	call->ns = call->kept_ns;
+	call->self_ns = call->kept_self_ns;
+	call->flops = call->kept_flops;
+	call->bytes = call->kept_bytes;
+	model.misuses[LEFT_OPEN][call->event]++;
+	model.has_moved_paths |= call->has_held_calls;
+	thread->was_skipped[call->event] = true;
+	close_call(thread, position);
+}
+
+bool model_skips_twice(int number, int event)
+{
+	const struct thread *thread = &model.threads[number];
+	int position = position_of(thread, event);
+	int left_by = position < 0 ? 0 : thread->open[position]->left_by;
+
+	for (int i = 1; left_by && i < thread->open_count; i++) {
+		int upper = thread->open[i]->left_by, lower = thread->open[i - 1]->left_by;
+
+		if (upper && lower && upper != lower && (upper == left_by || lower == left_by))
+			return true;
+	}
+	return false;
+}
+
 static void start(struct thread *thread, int event)
 {
 	int position = position_of(thread, event);
+	int left_by = position < 0 ? 0 : thread->open[position]->left_by;
 	struct call *call = &model.calls[model.call_count];
 
+	for (int i = 0; left_by && i < thread->open_count;) {
+		if (thread->open[i]->left_by == left_by)
+			end_skipped(thread, i);
+		else
+			i++;
+	}
+	position = position_of(thread, event);
 	if (position >= 0) {
 		thread->open[position]->depth++;
 		thread->open[position]->reentries += is_recorded(event);
@@ -124,9 +210,25 @@ static void start(struct thread *thread, int event)
 		assert_true(++model.call_count < MAX_CALLS);
 		*call = (struct call){thread->life, stage_of(thread), event, .is_open = true};
 		set_path(call, innermost(thread));
+		if (innermost(thread) && innermost(thread)->left_by) {
+			innermost(thread)->has_held_calls = true;
+			model.has_moved_paths |= thread->was_skipped[innermost(thread)->event];
+		}
 		thread->open[thread->open_count++] = call;
 		thread->started_in_this_visit = true;
 	}
+}
+
+static void leave_behind(struct call *call)
+{
+	FOR_EACH_LOAN(loan)
+	if (loan->borrower == call)
+		loan->borrower = NULL;
+	call->left_by = model.overlaps;
+	call->kept_ns = call->ns;
+	call->kept_self_ns = call->self_ns;
+	call->kept_flops = call->flops;
+	call->kept_bytes = call->bytes;
 }
 
 static void stop(struct thread *thread, int event)
@@ -141,9 +243,12 @@ static void stop(struct thread *thread, int event)
 		thread->open[position]->depth--;
 	} else {
 		model.misuses[OVERLAP][event] += thread->open[position] != innermost(thread);
-		thread->open[position]->is_open = false;
-		for (thread->open_count--; position < thread->open_count; position++)
-			thread->open[position] = thread->open[position + 1];
+		model.overlaps++;
+		for (int i = position + 1; i < thread->open_count; i++)
+			if (!thread->open[i]->left_by ||
+			    thread->open[i]->left_by == thread->open[position]->left_by)
+				leave_behind(thread->open[i]);
+		close_call(thread, position);
 	}
 }
 
@@ -162,6 +267,7 @@ static void work(struct thread *thread, double flops, double bytes)
 		thread->open[i]->flops += flops;
 		thread->open[i]->bytes += bytes;
 	}
+	borrow(thread, 0, flops, bytes);
 	share->flops += flops;
 	share->bytes += bytes;
 	share->outside_flops += innermost(thread) ? 0 : flops;
@@ -209,7 +315,9 @@ static void reset(void)
 		call->is_forgotten = !call->is_open;
 		call->spans_reset = true;
 		call->reentries = call->ns = call->self_ns = call->flops = call->bytes = 0;
+		call->kept_ns = call->kept_self_ns = call->kept_flops = call->kept_bytes = 0;
 	}
+	model.loan_count = 0;
 	memset(model.shares, 0, sizeof model.shares);
 	model.elapsed_ns = model.paused_ns = 0;
 	for (int stage = 0; stage < STAGES; stage++)
@@ -234,8 +342,9 @@ static void exit_thread(struct thread *thread)
 void model_begin(void)
 {
 	static struct call calls[MAX_CALLS];
+	static struct loan loans[MAX_CALLS];
 
-	model = (struct model){.calls = calls};
+	model = (struct model){.calls = calls, .loans = loans};
 	FOR_EACH (thread)
 		thread->life = model.lives++;
 	reset();

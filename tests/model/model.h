@@ -60,6 +60,17 @@ struct call {
 	bool is_open, spans_reset, is_forgotten;
 	int depth; /* re-entries that have not stopped */
 	double reentries, ns, self_ns, flops, bytes;
+	int left_by; /* 0, or a number for the STOP of an outer call that left it open */
+	double kept_ns, kept_self_ns, kept_flops, kept_bytes; /* as they were at that STOP */
+	bool has_held_calls;                                  /* that started since */
+};
+
+/* What a call that was left open has had as its own, and is another's if its STOP was skipped. */
+struct loan {
+	struct call *borrower;
+	struct call *lender; /* NULL for the time and work outside events */
+	struct share *share; /* of that, if it is */
+	double ns, flops, bytes;
 };
 
 struct thread {
@@ -70,6 +81,7 @@ struct thread {
 	int pushed[MAX_STEPS];
 	int pushed_count;
 	bool started_in_this_visit;
+	bool was_skipped[EVENTS];
 };
 
 /* One life's share of one stage. */
@@ -102,6 +114,10 @@ struct model {
 	uint64_t misuses[MISUSES][EVENTS + 1]; /* the last are those of no event */
 	size_t call_count;
 	struct call *calls;
+	size_t loan_count;
+	struct loan *loans;
+	int overlaps;
+	bool has_moved_paths; /* from under a skipped call: test_clock_skips.c checks where to */
 };
 
 extern struct model model;
@@ -111,5 +127,8 @@ void model_take(struct step step);
 void model_end(void);
 
 int model_stage(int thread);
+
+/* Whether to start the event would end a skipped call next to one that another STOP left open. */
+bool model_skips_twice(int thread, int event);
 
 #endif

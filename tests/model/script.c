@@ -82,6 +82,8 @@ static bool fill_in(struct author *author, struct step *step)
 	case DO_SPEND:
 		step->amount = (int64_t)random_size(random, author->time_bits);
 		return true;
+	case DO_START:
+		return !model_skips_twice(step->thread, step->subject);
 	case DO_STOP:
 		return choose_stop(step, may_misuse);
 	case DO_FLOPS:
@@ -107,7 +109,8 @@ static bool fill_in(struct author *author, struct step *step)
 		return step->thread && (author->misuses || !model.threads[step->thread].open_count);
 	case DO_LOOP:
 		step->amount = (author->has_long_loops ? LONG_LOOP : 1) + random_below(random, 40);
-		return true;
+		return !model_skips_twice(step->thread, step->subject) &&
+		       !model_skips_twice(step->thread, (step->subject + 1) % EVENTS);
 	default:
 		return true;
 	}

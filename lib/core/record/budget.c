@@ -58,6 +58,14 @@ void profi_budget_follow(struct profi_log *log, const struct profi_node *node)
 		PROF_IMPL_STORE(below->estimate->has_estimated_child, true);
 }
 
+void profi_budget_inherit(struct profi_log *log, struct profi_node *heir,
+			  const struct profi_node *node)
+{
+	if (node->estimate && (node->head.skips || node->estimate->has_estimated_child) &&
+	    estimate_of(log, heir))
+		PROF_IMPL_STORE(heir->estimate->has_estimated_child, true);
+}
+
 /* Without memory, a node is simply timed in full. So is a folded one, for its markers. */
 void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 {

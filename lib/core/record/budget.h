@@ -25,6 +25,10 @@ void profi_budget_watch(struct profi_log *log, struct profi_node *node);
 /* After a call is laid on another frame, whose self time is an estimate if the call's time is. */
 void profi_budget_follow(struct profi_log *log, const struct profi_node *node);
 
+/* After a node has been given self time of another's, which may be an estimate. */
+void profi_budget_inherit(struct profi_log *log, struct profi_node *heir,
+			  const struct profi_node *node);
+
 /*
  * With the sequence odd, for a timed call of a watched node, which lay on the given frame. Gives
  * true, once, if merely to count the calls is over the budget.

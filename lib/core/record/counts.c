@@ -53,6 +53,21 @@ void profi_counts_finish(struct profi_log *log, struct profi_node *node)
 	}
 }
 
+void profi_counts_finish_as(struct profi_log *log, struct profi_node *node,
+			    const uint64_t amounts[PROFI_COUNT_KINDS])
+{
+	for (unsigned id = 0; id < PROFI_COUNT_KINDS; id++) {
+		struct profi_counts *counts = amounts[id] ? counts_of(log, node) : node->counts;
+
+		if (!counts)
+			continue;
+		if (counts->open[id] && profi_below(node)->parent)
+			add_open(log, profi_below(node), id, counts->open[id]);
+		prof_impl_add(&counts->total[id], amounts[id]);
+		PROF_IMPL_STORE(counts->open[id], 0);
+	}
+}
+
 void profi_counts_share(struct profi_log *log, struct profi_node *node,
 			const struct profi_node *above)
 {

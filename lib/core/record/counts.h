@@ -11,6 +11,10 @@ void profi_counts_add(struct profi_log *log, enum profi_count id, uint64_t amoun
 /* Adds the open call's counts to its node, and hands them down. */
 void profi_counts_finish(struct profi_log *log, struct profi_node *node);
 
+/* The same for a call that is to count only these amounts as its own. */
+void profi_counts_finish_as(struct profi_log *log, struct profi_node *node,
+			    const uint64_t amounts[PROFI_COUNT_KINDS]);
+
 /* Adds what a frame above holds to a call that ends under it, or a guest to an ancestor. */
 void profi_counts_share(struct profi_log *log, struct profi_node *node,
 			const struct profi_node *above);

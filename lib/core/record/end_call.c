@@ -158,7 +158,7 @@ static inline void clear_marks(struct profi_log *log, struct profi_node *node)
 		PROF_IMPL_STORE(node->moved_ticks, 0);
 		PROF_IMPL_STORE(node->call_reentries, 0);
 		PROF_IMPL_STORE(node->head.below, &node->parent->head);
-		if ((node->is_folded || PROFI_LOAD(node->event->off)) &&
+		if ((node->is_folded || node->fallback || PROFI_LOAD(node->event->off)) &&
 		    log->head.cache[node->event->id] == &node->head)
 			log->head.cache[node->event->id] = &profi_no_node.head;
 	}

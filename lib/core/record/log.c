@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "core/record/orphans.h"
 #include "core/state/problems.h"
 #include "profile/metrics.h"
 #include "profile/profile.h"
@@ -140,6 +141,7 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 		log->tallies.slots[i] = (struct profi_tally){0};
 	log->tallies.count = log->tallies.peers = 0;
 	log->has_folded = false;
+	profi_orphans_restart(log);
 	/* Last: until then, a reader takes the whole log as void. */
 	PROF_IMPL_STORE(log->resets, profi_registry.resets);
 }
@@ -157,6 +159,8 @@ void profi_log_abandon_calls(struct profi_log *log)
 		node->call_reentries = 0;
 		if (node->hook_frame)
 			node->hook_frame->last_id = 0;
+		if (node->is_orphan)
+			profi_orphan_release(log, node);
 	}
 }
 

@@ -160,9 +160,14 @@ struct profi_node {
 	struct profi_timeline_frame *timeline_frame; /* the observer's own, as is the cost */
 	struct profi_node *older;                    /* all nodes of the log */
 	struct profi_node *same_event;               /* those of one event */
-	struct profi_node *marker; /* of a folded node: where the tree shows its latest call */
-	prof_place_t place;        /* 0 until it is asked for */
-	int32_t file; /* of the START that made the node, among the registry's texts; or 0 */
+	union {
+		struct profi_node
+			*marker; /* of a folded node: where the tree shows its latest call */
+		struct profi_node
+			*fallback; /* of another: NULL unless it is for calls on an orphan */
+	};
+	prof_place_t place; /* 0 until it is asked for */
+	int32_t file;       /* of the START that made the node, among the registry's texts; or 0 */
 	int32_t line;
 	uint32_t number; /* in order of creation, from 0 */
 	uint32_t timeline_cost;
@@ -174,6 +179,8 @@ struct profi_node {
 	bool is_torn;    /* only in a copy that was made from a live file */
 	bool is_folded;  /* it adds to its event's row, and is not in the tree */
 	bool is_marker;  /* it is in the tree, and has no row */
+	bool is_orphan;  /* orphans.c explains these two */
+	bool was_skipped;
 };
 
 _Static_assert(sizeof(struct profi_node) <= 6 * 64, "most of a large log is nodes");
@@ -195,9 +202,10 @@ struct profi_stage_log {
 
 struct profi_slot {
 	struct profi_node *nodes;
-	uint64_t unrecorded; /* STARTs that were off or dropped, whose STOPs are no misuse */
-	const struct profi_name *follower; /* the next event to be started by name, last time */
-	const struct profi_name *guess;    /* the same, if it was also the time before */
+	uint64_t unrecorded;   /* STARTs that were off or dropped, whose STOPs are no misuse */
+	bool was_skipped;      /* a STOP of the event */
+	prof_event_t follower; /* the next event to be started by name, last time */
+	const struct profi_name *guess; /* the same, if it was also the time before */
 };
 
 /* Of stages or of annotations. Equal entries in a row are kept as one. */
@@ -270,6 +278,10 @@ struct profi_log {
 	bool has_overlapped; /* or folded: the open calls need not be the innermost's ancestors */
 	bool has_folded;
 
+	struct profi_orphan *orphans, *spare_orphans; /* the first in the order of the stack */
+	struct profi_debt *spare_debts;
+	uint64_t orphan_groups;
+
 	struct profi_node *guest; /* NULL unless it works at a place inside an event */
 	const struct profi_place *place;
 	struct profi_node **guests; /* by the id of a place */
@@ -333,10 +345,21 @@ static inline struct profi_node *profi_below(const struct profi_node *node)
 	return profi_node_of(PROFI_LOAD(node->head.below));
 }
 
+/* What started on an orphan moves out from under it, once its STOP is known to have been skipped.
+ */
+static inline struct profi_node *profi_parent(const struct profi_node *node)
+{
+	return PROFI_LOAD(node->parent->was_skipped) && !node->is_folded && node->fallback
+		       ? node->fallback
+		       : node->parent;
+}
+
 /* The nearest ancestor that has an event, or else the stage's root. */
 static inline struct profi_node *profi_caller(const struct profi_node *node)
 {
-	return node->parent->event || !node->parent->parent ? node->parent : node->parent->parent;
+	struct profi_node *parent = profi_parent(node);
+
+	return parent->event || !parent->parent ? parent : parent->parent;
 }
 
 /* NULL until the node's second call. */

@@ -51,6 +51,13 @@ void profi_report_overlap(const struct profi_log *log, const struct profi_node *
 		      profi_printable(shown, sizeof shown, inner ? inner->text : ""));
 }
 
+void profi_report_skipped_stop(const struct profi_node *node, const char *file, int line)
+{
+	profi_problem(PROFI_LEFT_OPEN, node->event->text, file, line,
+		      "its STOP was skipped, so the call ends where the one around it did; this "
+		      "START showed that");
+}
+
 void profi_report_left_open(const struct profi_log *log, const char *what_ended,
 			    bool only_reentered)
 {

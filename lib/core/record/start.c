@@ -5,6 +5,7 @@
 
 #include "core/record/budget.h"
 #include "core/record/dispatch.h"
+#include "core/record/stop.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
 #include "core/state/lookup.h"
@@ -25,7 +26,8 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 {
 	struct profi_node *last = profi_node_of(log->head.cache[event->id]), *node = last;
 
-	if (node->head.below != log->head.top || node->head.stage != log->head.stage)
+	if (node->head.below != log->head.top || node->head.stage != log->head.stage ||
+	    profi_top(log)->is_orphan)
 		node = profi_tree_node(log, event, file, line);
 	if (node)
 		log->head.cache[event->id] = &node->head;
@@ -100,6 +102,11 @@ start_in_general(struct prof_impl_log *self, prof_event_t event, const char *fil
 
 	profi_log_sync(log);
 	node = profi_open_node(log, event);
+	if (PROF_IMPL_UNLIKELY(node && node->is_orphan)) {
+		profi_stop_skipped(log, node, file, line);
+		profi_log_sync(log);
+		node = profi_open_node(log, event);
+	}
 	if (node) {
 		reenter(log, node);
 		return event;
@@ -139,8 +146,8 @@ learn_name(struct profi_log *log, const char *name, const char *file, int line)
 	struct profi_slot *last = &log->slots[log->last_named];
 
 	/* A wrong guess costs more than none, so it takes twice in a row. */
-	last->guess = last->follower == event ? event : NULL;
-	last->follower = event;
+	last->guess = event && last->follower == event->id ? event : NULL;
+	last->follower = event ? event->id : 0;
 	return event;
 }
 

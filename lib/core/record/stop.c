@@ -8,6 +8,7 @@
 #include "core/record/dispatch.h"
 #include "core/record/end_call.h"
 #include "core/record/misuse.h"
+#include "core/record/orphans.h"
 #include "core/record/sync.h"
 #include "core/state/lookup.h"
 
@@ -22,6 +23,8 @@ PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
 
 PROFI_IN_CALLER void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
+	if (PROF_IMPL_UNLIKELY(node->is_orphan))
+		profi_orphan_release(log, node);
 	profi_end_call(log, node, now);
 	if (node->hook_frame && node->hook_frame->last_id)
 		end_hooks(log, node);
@@ -47,6 +50,7 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 	struct profi_log *log = profi_log_of(self);
 	struct profi_node *node;
 	bool overlaps;
+	uint64_t now;
 
 	profi_log_sync(log);
 	node = profi_open_node(log, event);
@@ -59,7 +63,10 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 		return;
 	}
 	overlaps = log->head.top != &node->head;
-	end_call(log, node, overlaps || !node->head.skips ? profi_time_for(node) : 0);
+	now = overlaps || !node->head.skips ? profi_time_for(node) : 0;
+	if (overlaps)
+		profi_orphans_adopt(log, node, now);
+	end_call(log, node, now);
 	if (overlaps)
 		profi_report_overlap(log, node, file, line);
 }
@@ -138,6 +145,18 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 	if (!prof_impl_try_stop(self, id))
 		profi_stop(self, id, file, line);
 	return id;
+}
+
+void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan, const char *file,
+			int line)
+{
+	uint64_t group = profi_orphan_group(log, orphan);
+
+	for (struct profi_node *node; (node = profi_orphans_end_one(log, group));) {
+		if (node->hook_frame && node->hook_frame->last_id)
+			end_hooks(log, node);
+		profi_report_skipped_stop(node, file, line);
+	}
 }
 
 void profi_stop_all(struct profi_log *log)

@@ -18,6 +18,10 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 			struct profi_charges *charges, enum profi_count time);
 
+/* For an orphan that starts again: ends it, and those left open with it, where their parent did. */
+void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan, const char *file,
+			int line);
+
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);
 

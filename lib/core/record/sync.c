@@ -102,7 +102,7 @@ void profi_log_catch_up(struct profi_log *log)
 			return;
 		}
 		log->open_gate = log->slot_count;
-		if (log->paused || log->is_watched || log->hooks.want_events ||
+		if (log->paused || log->is_watched || log->orphans || log->hooks.want_events ||
 		    !profi_registry.clock.is_hardware)
 			log->open_gate = 0;
 		__atomic_store_n(&log->head.gate, log->open_gate, __ATOMIC_SEQ_CST);

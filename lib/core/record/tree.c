@@ -9,6 +9,7 @@
 #include "core/record/tree.h"
 
 #include "base/hash.h"
+#include "core/record/orphans.h"
 #include "core/record/wall.h"
 #include "core/state/lookup.h"
 #include "core/state/observer.h"
@@ -29,12 +30,14 @@ struct path {
 	struct profi_name *event;
 	struct prof_impl_stage *stage;
 	bool is_folded, is_marker;
+	struct profi_node *fallback;
 };
 
 static inline bool has_path(const struct profi_node *node, const struct path *path)
 {
 	return node->parent == path->parent && node->event == path->event &&
-	       node->head.stage == path->stage && node->is_folded == path->is_folded;
+	       node->head.stage == path->stage && node->is_folded == path->is_folded &&
+	       (node->is_folded || node->fallback == path->fallback);
 }
 
 static inline uint32_t hash_of(const struct profi_node *parent, const struct profi_name *event,
@@ -139,6 +142,7 @@ add(struct profi_log *log, const struct path *path, const char *file, int line)
 	node->event = path->event;
 	node->older = log->newest_node;
 	node->same_event = slot ? slot->nodes : NULL;
+	node->fallback = path->fallback;
 	node->file = file_name ? file_name->id : 0;
 	node->line = line;
 	node->depth = (uint16_t)(parent->depth + 1);
@@ -188,17 +192,19 @@ static bool is_within_budget(const struct path *path)
 	return true;
 }
 
-/* For a call that is folded, and would have had this parent. */
-static struct profi_node *marker_under(struct profi_log *log, struct profi_node *parent)
+static struct profi_node *marker_for(struct profi_log *log, const struct path *wanted)
 {
 	static struct profi_name *name;
-	struct path path = {&profi_stage_of(log->head.stage)->root, PROFI_LOAD(name),
-			    log->head.stage, .is_marker = true};
+	struct profi_node *parent = wanted->parent;
+	struct path path = {&profi_stage_of(wanted->stage)->root, PROFI_LOAD(name), wanted->stage,
+			    .is_marker = true};
 
 	if (parent->head.stage == path.stage && parent->is_folded && parent->event)
 		return parent->marker;
-	if (parent->head.stage == path.stage && !parent->is_folded)
+	if (parent->head.stage == path.stage && !parent->is_folded) {
 		path.parent = parent;
+		path.fallback = wanted->fallback;
+	}
 	if (!path.event) {
 		path.event = profi_register(&profi_registry.texts, PROFI_OTHER_PATHS, NULL, 0);
 		PROF_IMPL_STORE(name, path.event);
@@ -213,7 +219,7 @@ static struct profi_node *fold(struct profi_log *log, const struct path *wanted,
 				  wanted->stage, .is_folded = true};
 	struct profi_node *marker = is_too_deep(wanted->parent, path.event->text, file, line)
 					    ? NULL
-					    : marker_under(log, wanted->parent);
+					    : marker_for(log, wanted);
 	struct profi_node *node = marker ? find_or_add(log, &path, file, line) : NULL;
 
 	if (!node)
@@ -235,35 +241,45 @@ static struct profi_node *fold(struct profi_log *log, const struct path *wanted,
  * in a chain would make it longer for ever, so an event that is on the path goes back to its place
  * there, and a path that is mostly history begins again at the root.
  */
-static struct profi_node *parent_after_overlap(const struct profi_log *log,
+static struct profi_node *parent_after_overlap(const struct profi_log *log, struct profi_node *top,
 					       const struct profi_name *event)
 {
-	struct profi_node *top = profi_top(log);
 	unsigned closed = 0;
 
-	for (const struct profi_node *node = top; node->event; node = node->parent) {
+	for (const struct profi_node *node = top; node->event; node = profi_parent(node)) {
 		if (node->event == event)
-			return node->parent;
+			return profi_parent(node);
 		if (!node->head.start_ticks && ++closed > MAX_CLOSED_ANCESTORS)
 			return &profi_stage_of(log->head.stage)->root;
 	}
 	return top;
 }
 
+/* An orphan whose event has had a STOP skipped before is passed over at once. */
+static void follow_overlaps(const struct profi_log *log, struct path *path)
+{
+	struct profi_node *top = path->parent;
+
+	while (top->is_orphan && log->slots[top->event->id].was_skipped)
+		top = profi_orphan_fallback(log, top);
+	path->parent = parent_after_overlap(log, top, path->event);
+	if (path->parent == top && top->is_orphan)
+		path->fallback = profi_orphan_fallback(log, top);
+}
+
 __attribute__((noinline)) static struct profi_node *
 new_path(struct profi_log *log, struct profi_name *event, const char *file, int line)
 {
-	struct profi_node *top = profi_top(log);
-	struct path path = {top, event, log->head.stage, false, false};
-	struct profi_node *node;
+	struct profi_node *top = profi_top(log), *node;
+	struct path path = {.parent = top, .event = event, .stage = log->head.stage};
 
 	if (log->has_overlapped && !top->is_folded)
-		path.parent = parent_after_overlap(log, event);
-	node = path.parent == top ? NULL : find(log, &path);
+		follow_overlaps(log, &path);
+	node = path.parent == top && !path.fallback ? NULL : find(log, &path);
 	if (!node)
 		node = !top->is_folded && is_within_budget(&path) ? add(log, &path, file, line)
 								  : fold(log, &path, file, line);
-	if (node && (node->parent != top || node->is_folded))
+	if (node && (node->parent != top || node->is_folded || node->fallback))
 		profi_node_move(node, top, 0);
 	return node;
 }
@@ -271,8 +287,10 @@ new_path(struct profi_log *log, struct profi_name *event, const char *file, int 
 struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *event,
 				   const char *file, int line)
 {
-	const struct path path = {profi_top(log), event, log->head.stage, false, false};
-	struct profi_node *node = path.parent->is_folded ? NULL : find(log, &path);
+	const struct path path = {
+		.parent = profi_top(log), .event = event, .stage = log->head.stage};
+	struct profi_node *node =
+		path.parent->is_folded || path.parent->is_orphan ? NULL : find(log, &path);
 
 	if (!node)
 		node = new_path(log, event, file, line);
@@ -303,7 +321,7 @@ struct profi_node *profi_tree_child(struct profi_log *log, struct profi_node *pa
 				    struct prof_impl_stage *stage, struct profi_name *event,
 				    bool is_folded)
 {
-	const struct path path = {parent, event, stage, is_folded, false};
+	const struct path path = {parent, event, stage, .is_folded = is_folded};
 
 	if (!event)
 		return add(log, &path, NULL, 0);

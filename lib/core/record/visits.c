@@ -2,6 +2,7 @@
 #include "core/record/visits.h"
 
 #include "core/record/budget.h"
+#include "core/record/orphans.h"
 #include "core/record/wall.h"
 #include "core/state/observer.h"
 
@@ -101,6 +102,7 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 		profi_problem_no_memory(name->text);
 		return false;
 	}
+	profi_orphans_leave_stage(log, now);
 	if (left)
 		end_visit(log, left, outermost, now);
 	if (outermost) {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "core/record/orphans.h"
 #include "core/record/sync.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
@@ -30,6 +31,8 @@ void profi_log_flops(struct prof_impl_log *self, double flops, const char *file,
 	if (log->paused || profi_registry.flops_counter || bits == prof_impl_bits(-0.0))
 		return;
 	tell_if_alone(log);
+	if (bits < PROF_IMPL_FLOPS_END && profi_top(log)->is_orphan)
+		profi_orphans_note_work(log, flops, 0);
 	if (bits < PROF_IMPL_FLOPS_END)
 		prof_impl_add_flops(self, flops);
 	else
@@ -45,6 +48,8 @@ void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file
 	if (log->paused)
 		return;
 	tell_if_alone(log);
+	if (bytes >= 0 && profi_top(log)->is_orphan)
+		profi_orphans_note_work(log, 0, (uint64_t)bytes);
 	if (bytes >= 0)
 		prof_impl_add_bytes(self, (uint64_t)bytes);
 	else if (bytes == INT64_MIN)

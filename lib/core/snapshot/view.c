@@ -86,7 +86,9 @@ static int add_to_path(struct reading *reading, const struct profi_node *node, u
 	/* A marker has no wall, so all that is known is its longest thread. */
 	if (node->is_marker)
 		values[PROFI_OVERLAP_TIME] = values[PROFI_OVERLAP_DOUBT] = values[PROFI_TIME];
-	path->flags |= flags | (PROFI_LOAD(node->is_grafted) ? PROFI_PATH_WORKERS : 0);
+	path->flags |= flags;
+	if (PROFI_LOAD(node->is_grafted) || profi_caller(node) != profi_parent(node))
+		path->flags |= PROFI_PATH_WORKERS;
 	profi_values_merge(path->values, values, PROFI_TREE_METRICS);
 	path->values[PROFI_THREADS].count |= values[PROFI_CALLS].count ||
 					     values[PROFI_REENTRIES].count ||

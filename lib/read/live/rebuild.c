@@ -374,6 +374,8 @@ static void copy_nodes(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 	}
 	for (listed = oldest; listed; listed = listed->newer) {
 		struct profi_node *node = profi_rebuilt_take(rebuilt, sizeof *node);
+		struct profi_node *fallback =
+			recall(rebuilt, PROFI_RECORD_node, GET(listed->record, node_fallback), log);
 
 		if (!node)
 			return;
@@ -391,6 +393,7 @@ static void copy_nodes(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 			continue;
 		}
 		copy_figures(rebuilt, listed->record, node);
+		node->fallback = node->is_folded ? NULL : fallback;
 		node->depth = (uint16_t)(node->parent->depth + 1);
 		node->older = log->newest_node;
 		node->number = node->older ? node->older->number + 1 : 0;
