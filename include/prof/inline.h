@@ -128,19 +128,26 @@ PROF_IMPL_INLINE void prof_impl_flops(double flops, const char *file, int line)
 {
 	struct prof_impl_log *self = prof_impl_self;
 
-	if (PROF_IMPL_LIKELY(prof_impl_gate(self) && prof_impl_bits(flops) < PROF_IMPL_FLOPS_END))
+	if (PROF_IMPL_LIKELY(prof_impl_gate(self) && prof_impl_bits(flops) < PROF_IMPL_FLOPS_END &&
+			     !prof_impl_rounding_traps()))
 		prof_impl_add_flops(self, flops);
 	else if (!prof_impl_is_off())
 		prof_impl_log_flops(flops, file, line);
 }
 
-/* To convert NaN or an infinity is undefined, so all that is out of range becomes negative. */
+/*
+ * To convert NaN or an infinity is undefined, so all that is out of range becomes negative. To
+ * convert a fraction may trap, so its bits go first.
+ */
 PROF_IMPL_INLINE int64_t prof_impl_whole_bytes(double bytes)
 {
-	uint64_t size = prof_impl_bits(bytes) << 1 >> 1;
+	uint64_t bits = prof_impl_bits(bytes), exponent = bits << 1 >> 53;
 
-	return size < prof_impl_bits(9223372036854775808.0) ? PROF_IMPL_CAST(int64_t, bytes)
-							    : INT64_MIN;
+	if (exponent < 1023)
+		return 0;
+	if (exponent < 1023 + 52)
+		bits = bits >> (1023 + 52 - exponent) << (1023 + 52 - exponent);
+	return exponent < 1023 + 63 ? PROF_IMPL_CAST(int64_t, prof_impl_real(bits)) : INT64_MIN;
 }
 
 #define PROF_IMPL_BYTE_COUNT(n)                                         \

@@ -30,13 +30,13 @@ struct prof_impl_node {
 	uint64_t self_ticks;
 	uint64_t min_ticks;
 	uint64_t max_ticks;
-	uint64_t squares;    /* a double: the sum over calls of (ticks + 1) squared */
+	uint64_t squares[2]; /* the sum over calls of the ticks squared, the low word first */
 	uint64_t latest;     /* a double: ticks + 1 of the one call that is in no bucket yet */
 	uint64_t *window;    /* a word that gives its extent, and then the buckets */
-	uint64_t open_flops; /* a double */
 	uint64_t due_ticks;  /* a call that would take total_ticks past this ends in the library */
 	uint32_t first_bucket;
 	uint32_t bucket_count;
+	uint64_t open_flops; /* a double */
 	uint64_t open_bytes;
 	struct prof_impl_node *successor; /* the node that the event used after this one, or NULL */
 };
@@ -92,15 +92,46 @@ PROF_IMPL_INLINE double prof_impl_real(uint64_t bits)
 	return value;
 }
 
-PROF_IMPL_INLINE void prof_impl_add_real(uint64_t *field, double amount)
+PROF_IMPL_INLINE void prof_impl_store_real(uint64_t *field, double value)
 {
-	double sum = prof_impl_real(*field) + amount;
-
 #if defined(__x86_64__) && defined(__SSE2__) && !defined(__AVX__) && !defined(__clang__)
 	/* gcc would take an atomic store by way of an integer register. */
-	__asm__ __volatile__("movsd {%1, %0|%0, %1}" : "=m"(*field) : "x"(sum));
+	__asm__ __volatile__("movsd {%1, %0|%0, %1}" : "=m"(*field) : "x"(value));
 #else
-	PROF_IMPL_STORE(*field, prof_impl_bits(sum));
+	PROF_IMPL_STORE(*field, prof_impl_bits(value));
+#endif
+}
+
+PROF_IMPL_INLINE void prof_impl_add_real(uint64_t *field, double amount)
+{
+	prof_impl_store_real(field, prof_impl_real(*field) + amount);
+}
+
+/* The clobber keeps arithmetic on the log from moving across it. */
+PROF_IMPL_INLINE uint32_t prof_impl_float_control(void)
+{
+#if defined(__x86_64__)
+	uint32_t control;
+
+	__asm__ __volatile__("stmxcsr %0" : "=m"(control) : : "memory");
+	return control;
+#elif defined(__aarch64__)
+	uint64_t control;
+
+	__asm__ __volatile__("mrs %0, fpcr" : "=r"(control) : : "memory");
+	return PROF_IMPL_CAST(uint32_t, control);
+#else
+	return 0;
+#endif
+}
+
+/* Times are summed as integers, but a sum of flops may have to be rounded. */
+PROF_IMPL_INLINE int prof_impl_rounding_traps(void)
+{
+#if defined(__x86_64__)
+	return !(prof_impl_float_control() & 0x1000);
+#else
+	return (prof_impl_float_control() & 0x1000) != 0;
 #endif
 }
 

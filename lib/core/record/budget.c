@@ -177,12 +177,12 @@ static void end_window(struct profi_log *log, struct profi_node *node, struct pr
 static void spread(struct profi_log *log, struct profi_node *node, double ticks, uint64_t calls)
 {
 	struct prof_impl_node *head = &node->head;
-	double length = (double)profi_whole(ticks + 0.5) + 1;
-	uint32_t bucket = (uint32_t)(prof_impl_bits(length) >> PROFI_BUCKET_SHIFT);
+	uint64_t whole = profi_whole(ticks + 0.5);
+	uint32_t bucket = (uint32_t)(prof_impl_bits((double)whole + 1) >> PROFI_BUCKET_SHIFT);
 
-	if (length - 1 < (double)head->min_ticks)
-		PROF_IMPL_STORE(head->min_ticks, (uint64_t)length - 1);
-	prof_impl_add_real(&head->squares, length * length * (double)calls);
+	if (whole < head->min_ticks)
+		PROF_IMPL_STORE(head->min_ticks, whole);
+	profi_add_product(head->squares, whole, whole * calls);
 	if (bucket - head->first_bucket < head->bucket_count ||
 	    profi_widen_window(log, node, bucket))
 		prof_impl_add(&profi_buckets(head)[bucket - head->first_bucket], calls);

@@ -3,14 +3,24 @@
 
 #include "core/record/budget.h"
 #include "core/record/counts.h"
+#include "core/record/floats.h"
 #include "core/record/wall.h"
 #include "core/state/observer.h"
+
+/* The square of a whole number is soon too long for a double. */
+PROFI_IN_CALLER void add_distance(struct profi_flops *sums, double flops)
+{
+	PROFI_HOLD_FLOATS();
+	double distance = flops - prof_impl_real(sums->first);
+
+	prof_impl_add_real(&sums->distances, distance);
+	prof_impl_add_real(&sums->squares, distance * distance);
+}
 
 PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)
 {
 	struct profi_flops *sums = &node->flops;
 	uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
-	double distance;
 
 	if (PROF_IMPL_UNLIKELY(!sums->calls || zeroings != node->zeroings_done)) {
 		PROF_IMPL_STORE(sums->total, 0);
@@ -22,15 +32,14 @@ PROFI_IN_CALLER void add_flops(struct profi_node *node, double flops)
 	}
 	prof_impl_add(&sums->calls, 1);
 	prof_impl_add_real(&sums->total, flops);
-	if (PROF_IMPL_LIKELY(prof_impl_bits(flops) == sums->first))
-		return;
-	distance = flops - prof_impl_real(sums->first);
-	prof_impl_add_real(&sums->distances, distance);
-	prof_impl_add_real(&sums->squares, distance * distance);
+	if (PROF_IMPL_UNLIKELY(prof_impl_bits(flops) != sums->first))
+		add_distance(sums, flops);
 }
 
 void profi_add_call_flops(struct profi_node *node, double flops)
 {
+	PROFI_HOLD_FLOATS();
+
 	add_flops(node, flops);
 }
 
@@ -65,7 +74,7 @@ PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self, prof_event_t 
 	struct prof_impl_node *head = self->top;
 	struct profi_timing timing;
 
-	if (!profi_time_call(self, head, &timing))
+	if (PROF_IMPL_UNLIKELY(prof_impl_rounding_traps()) || !profi_time_call(self, head, &timing))
 		return 0;
 	/* Stored and not masked, so that the next call need not wait for this one's marks. */
 	head->key = (uint32_t)event;
@@ -91,16 +100,16 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 	uint32_t marks = head->key ^ (uint32_t)event;
 	struct profi_node *node;
 
+	if (PROF_IMPL_LIKELY(marks == PROF_IMPL_KEY_WORK))
+		return try_stop_with_work(self, event);
 	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_ESTIMATED | PROF_IMPL_KEY_WORK) &&
-			     profi_is_only_counted(head))) {
+			     profi_is_only_counted(head) && !prof_impl_rounding_traps())) {
 		head->key = (uint32_t)event | PROFI_KEY_ESTIMATED;
 		prof_impl_add(&head->sequence, 1);
 		hand_down_work(profi_node_of(head), -0.0, 0);
 		profi_pop_untimed(self, head, 1);
 		return 1;
 	}
-	if (marks == PROF_IMPL_KEY_WORK)
-		return try_stop_with_work(self, event);
 	node = profi_node_of(self->cache[event]);
 	if (node->open_reentries) {
 		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
@@ -109,7 +118,8 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 	marks &= ~PROF_IMPL_KEY_WORK;
 	if (marks == PROFI_KEY_ESTIMATED || marks == PROFI_KEY_BUDGETED)
 		return stop_budgeted(self);
-	return marks & PROFI_KEY_OBSERVED && profi_observers.try_stop
+	return marks & PROFI_KEY_OBSERVED && profi_observers.try_stop &&
+			       !(head->key & PROF_IMPL_KEY_WORK && prof_impl_rounding_traps())
 		       ? profi_observers.try_stop(self, event)
 		       : 0;
 }
@@ -197,7 +207,8 @@ static uint64_t end_timed_call(struct profi_log *log, struct profi_node *node, u
 {
 	struct prof_impl_node *head = &node->head, *below = head->below;
 	uint64_t uncovered = profi_since(node->moved_ticks, head->start_ticks);
-	uint64_t ticks = now - head->start_ticks, bucket = profi_last_bucket(head);
+	uint64_t ticks = now - head->start_ticks;
+	uint32_t bucket = profi_last_bucket(head);
 	bool is_divided = node->moved_ticks || log->head.top != head;
 	bool stepped_back, is_over_budget = false;
 	uint64_t self_ticks;
@@ -278,6 +289,8 @@ __attribute__((noinline)) static void end_observed_call(struct profi_log *log,
 
 void profi_end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
 {
+	PROFI_HOLD_FLOATS();
+
 	if (PROF_IMPL_UNLIKELY(log->timeline))
 		end_observed_call(log, node, now);
 	else if (PROF_IMPL_UNLIKELY(node->head.skips))

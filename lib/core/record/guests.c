@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "core/record/counts.h"
+#include "core/record/floats.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
 #include "core/record/visits.h"
@@ -116,6 +117,8 @@ struct profi_node *profi_place_node(struct profi_log *log, const struct profi_pl
 
 void profi_place_credit_flops(struct profi_log *log, double flops)
 {
+	PROFI_HOLD_FLOATS();
+
 	for (struct profi_node *node = log->guest->parent; node->event; node = node->parent) {
 		uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
 

@@ -97,7 +97,7 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 		head->start_ticks = restart_ticks;
 	head->child_ticks = head->total_ticks = head->self_ticks = head->max_ticks = 0;
 	head->min_ticks = UINT64_MAX;
-	head->sequence = head->squares = head->latest = 0;
+	head->sequence = head->squares[0] = head->squares[1] = head->latest = 0;
 	head->open_flops = head->open_bytes = 0;
 	node->reentries = node->moved_ticks = node->bytes = 0;
 	node->flops = (struct profi_flops){0};

@@ -10,6 +10,7 @@
 #include "core/record/budget.h"
 #include "core/record/counts.h"
 #include "core/record/end_call.h"
+#include "core/record/floats.h"
 #include "core/state/problems.h"
 
 struct work {
@@ -192,6 +193,7 @@ static void take_figures(struct figures *figures, const struct profi_node *node,
 /* If an orphan gets its STOP, those that it holds were not left behind until now. */
 void profi_orphans_adopt(struct profi_log *log, struct profi_node *ending, uint64_t now)
 {
+	PROFI_HOLD_FLOATS();
 	uint64_t old_group = ending->is_orphan ? profi_orphan_group(log, ending) : 0;
 	struct profi_orphan **link = &log->orphans;
 	struct figures figures = {0};
@@ -220,6 +222,8 @@ void profi_orphans_adopt(struct profi_log *log, struct profi_node *ending, uint6
 
 void profi_orphans_note_work(struct profi_log *log, double flops, uint64_t bytes)
 {
+	PROFI_HOLD_FLOATS();
+
 	add_work(&log->orphans->unsettled, (struct work){flops, bytes});
 }
 
@@ -313,6 +317,7 @@ static void record(struct profi_log *log, struct profi_node *node, const struct 
 
 struct profi_node *profi_orphans_end_one(struct profi_log *log, uint64_t group)
 {
+	PROFI_HOLD_FLOATS();
 	const struct profi_orphan *outermost = NULL;
 	struct profi_node *node;
 	uint64_t now;

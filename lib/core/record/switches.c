@@ -27,9 +27,10 @@ struct profi_setting profi_classes_off_setting =
 
 static struct rule *newest_rule;
 
+/* With the lock. Any START may come here, on a stack that has no room for the pattern. */
 static bool list_matches(const char *patterns, const char *text)
 {
-	char pattern[PROFI_ITEM_SIZE];
+	static char pattern[PROFI_ITEM_SIZE];
 
 	while (profi_list_next(&patterns, pattern))
 		if (fnmatch(pattern, text, 0) == 0)

@@ -20,14 +20,34 @@
  * Where the previous call goes in the histogram. Each call is filed by the next, since a store to
  * an address that depends on the clock just read stalls the processor.
  */
-PROFI_IN_CALLER uint64_t profi_last_bucket(const struct prof_impl_node *node)
+PROFI_IN_CALLER uint32_t profi_last_bucket(const struct prof_impl_node *node)
 {
-	return (node->latest >> PROFI_BUCKET_SHIFT) - node->first_bucket;
+	return (uint32_t)(node->latest >> PROFI_BUCKET_SHIFT) - node->first_bucket;
 }
 
 PROFI_IN_CALLER uint64_t *profi_buckets(const struct prof_impl_node *node)
 {
 	return node->window + 1;
+}
+
+/* In integers, so that nothing is rounded, which a program may have asked to trap. */
+PROFI_IN_CALLER void profi_add_product(uint64_t sum[2], uint64_t a, uint64_t b)
+{
+#if defined(__x86_64__) && !defined(__clang_analyzer__)
+	uint64_t high;
+
+	__asm__ __volatile__("mul{q} %4\n\tadd{q %2, %0| %0, %2}\n\tadc{q %3, %1| %1, %3}"
+			     : "+m"(sum[0]), "+m"(sum[1]), "+&a"(a), "=&d"(high)
+			     : "r"(b));
+#else
+	uint64_t middle = (a >> 32) * (uint32_t)b + ((uint64_t)(uint32_t)a * (uint32_t)b >> 32);
+	uint64_t high = (a >> 32) * (b >> 32) + (middle >> 32) +
+			(((uint32_t)a * (b >> 32) + (uint32_t)middle) >> 32);
+	uint64_t low = sum[0] + a * b;
+
+	PROF_IMPL_STORE(sum[1], sum[1] + high + (low < sum[0]));
+	PROF_IMPL_STORE(sum[0], low);
+#endif
 }
 
 /* Adds a finished call to all of its node but the total. The caller has made the sequence odd. */
@@ -41,8 +61,8 @@ PROFI_IN_CALLER void profi_add_details(struct prof_impl_node *node, uint64_t tic
 		PROF_IMPL_STORE(node->min_ticks, ticks);
 	if (PROF_IMPL_UNLIKELY(ticks > node->max_ticks))
 		PROF_IMPL_STORE(node->max_ticks, ticks);
-	prof_impl_add_real(&node->squares, length * length);
-	PROF_IMPL_STORE(node->latest, prof_impl_bits(length));
+	prof_impl_store_real(&node->latest, length);
+	profi_add_product(node->squares, ticks, ticks);
 	PROF_IMPL_STORE(node->start_ticks, 0);
 	PROF_IMPL_STORE(node->child_ticks, 0);
 }
@@ -56,7 +76,7 @@ PROFI_IN_CALLER void profi_add_call(struct prof_impl_node *node, uint64_t ticks,
 
 /* The end of the innermost call, between reading the clock and recording it. */
 struct profi_timing {
-	uint64_t bucket;
+	uint32_t bucket;
 	uint64_t ticks;
 	uint64_t self_ticks;
 	uint64_t total_ticks; /* the node's, with the call */

@@ -2,6 +2,7 @@
 #include "core/record/visits.h"
 
 #include "core/record/budget.h"
+#include "core/record/floats.h"
 #include "core/record/orphans.h"
 #include "core/record/wall.h"
 #include "core/state/observer.h"
@@ -93,6 +94,7 @@ static void end_visit(struct profi_log *log, struct profi_stage_log *stage,
 
 bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 {
+	PROFI_HOLD_FLOATS();
 	struct profi_stage_log *stage = profi_stage_log(log, name);
 	struct profi_node *outermost = outermost_call(log);
 	struct profi_stage_log *left = profi_stage_of(log->head.stage);

@@ -13,6 +13,7 @@
 #include <sched.h>
 
 #include "base/guard.h"
+#include "core/record/floats.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
 
@@ -268,6 +269,7 @@ void profi_wall_tell(struct profi_log *log, struct profi_node *node, uint64_t ti
 
 void profi_wall_settle(struct profi_log *log, bool is_final)
 {
+	PROFI_HOLD_FLOATS();
 	const struct profi_piece end = {log->head.stop_ticks, log->head.stop_ticks, 0};
 
 	for (int rounds = 0; log->listed && (is_final || pay(&log->settling_paid_ticks, end.to));) {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "core/record/floats.h"
 #include "core/record/orphans.h"
 #include "core/record/sync.h"
 #include "core/state/observer.h"
@@ -22,6 +23,15 @@ static void tell_if_alone(struct profi_log *log)
 		PROFI_TELL(works_alone, (log));
 }
 
+static void add_flops(struct profi_log *log, double flops)
+{
+	PROFI_HOLD_FLOATS();
+
+	if (profi_top(log)->is_orphan)
+		profi_orphans_note_work(log, flops, 0);
+	prof_impl_add_flops(&log->head, flops);
+}
+
 void profi_log_flops(struct prof_impl_log *self, double flops, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
@@ -31,10 +41,8 @@ void profi_log_flops(struct prof_impl_log *self, double flops, const char *file,
 	if (log->paused || profi_registry.flops_counter || bits == prof_impl_bits(-0.0))
 		return;
 	tell_if_alone(log);
-	if (bits < PROF_IMPL_FLOPS_END && profi_top(log)->is_orphan)
-		profi_orphans_note_work(log, flops, 0);
 	if (bits < PROF_IMPL_FLOPS_END)
-		prof_impl_add_flops(self, flops);
+		add_flops(log, flops);
 	else
 		profi_problem(PROFI_BAD_FLOPS, innermost_name(log), file, line,
 			      "%g is not a number of flops, and is ignored", flops);

@@ -107,6 +107,7 @@ static double open_flops(const struct profi_log *log, const struct profi_node *n
 /* A node's figures at one moment. */
 struct copy {
 	struct profi_node node;
+	double estimated_squares;
 	struct profi_counts counts;
 	struct profi_node_figures own;
 	struct profi_estimate estimate;
@@ -155,7 +156,8 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(head.self_ticks);
 	COPY(head.min_ticks);
 	COPY(head.max_ticks);
-	COPY(head.squares);
+	COPY(head.squares[0]);
+	COPY(head.squares[1]);
 	COPY(head.latest);
 	COPY(head.open_flops);
 	COPY(head.open_bytes);
@@ -240,10 +242,13 @@ static int fill_histogram(const struct profi_node *copy, const struct profi_view
 				   1);
 }
 
-static double ticks_stddev(const struct prof_impl_node *head, double calls)
+static double ticks_stddev(const struct copy *copy, double calls)
 {
-	double mean = (double)head->total_ticks / calls + 1;
-	double stddev = profi_sqrt(prof_impl_real(head->squares) / calls - mean * mean);
+	const struct prof_impl_node *head = &copy->node.head;
+	double squares = (double)head->squares[1] * 0x1p64 + (double)head->squares[0] +
+			 copy->estimated_squares;
+	double mean = (double)head->total_ticks / calls;
+	double stddev = profi_sqrt(squares / calls - mean * mean);
 	/* No set of calls spreads further than this, so equal calls give 0 whatever the rounding.
 	 */
 	double most = (double)profi_since(head->max_ticks, head->min_ticks) / 2;
@@ -276,13 +281,13 @@ static void add_estimates(struct copy *copy, const struct profi_view *view, stru
 	double variance = prof_impl_real(estimate->variance);
 	struct prof_impl_node *head = &copy->node.head;
 
+	copy->estimated_squares = pending * mean * mean;
 	if (untimed || estimate->has_estimated_child)
 		row->flags |= PROF_INFO_ESTIMATED;
 	if (!untimed)
 		return;
 	head->total_ticks += profi_whole(pending * mean);
 	head->self_ticks += profi_whole(pending * mean);
-	prof_impl_add_real(&head->squares, pending * (mean + 1) * (mean + 1));
 	if (estimate->untimed_calls)
 		variance *= (double)untimed / (double)estimate->untimed_calls;
 	else
@@ -312,7 +317,7 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	values[PROFI_SELF].count = profi_view_ns(view, head->self_ticks);
 	values[PROFI_MIN].count = profi_view_ns(view, head->min_ticks);
 	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
-	values[PROFI_STDDEV].real = ticks_stddev(head, (double)calls) * view->ns_per_tick / 1e9;
+	values[PROFI_STDDEV].real = ticks_stddev(figures, (double)calls) * view->ns_per_tick / 1e9;
 	node_figures_to_values(&figures->own, view, values);
 	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
 		values[PROFI_FLOPS].real += prof_impl_real(copy->flops.total);

@@ -4,6 +4,8 @@
 #include <sched.h>
 #include <string.h>
 
+#include "read/live/version_1.h"
+
 enum {
 	ATTEMPTS = 1024,
 	ATTEMPTS_PER_YIELD = 256,
@@ -310,6 +312,8 @@ static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, stru
 	window = copy_window(rebuilt, GET(copy, node_window));
 	node->head.window = (uint64_t *)window;
 	DECODE(node, copy, node);
+	if (!rebuilt->image->fields[PROFI_AT_node_squares_high].size)
+		profi_version_1_convert_squares(&node->head);
 	if (window)
 		fit_window(window, profi_since(node->head.sequence / 2, 1));
 	node->counts = decoded_part(rebuilt, &parts[1], sizeof *node->counts);

@@ -3,7 +3,7 @@
 #ifndef PROFI_READ_LIVE_VERSION_1_H
 #define PROFI_READ_LIVE_VERSION_1_H
 
-#include "core/state/registry.h"
+#include "core/record/log.h"
 
 /* It has no list of the kinds of problem, and numbers them so. */
 static const char profi_version_1_problem_keys[][PROFI_PROBLEM_KEY_SIZE] = {
@@ -21,8 +21,22 @@ static const struct profi_live_renaming {
 	const char *then, *now;
 } profi_version_1_renamings[] = {
 	{"node.memory", "node.figures"},
+	{"node.squares", "node.squares_low"},
 	{"memory.growth", "figures.MEMORY_GROWTH"},
 	{"memory.peak", "figures.MEMORY_PEAK"},
 };
+
+/* Its squares are one double: the sum over calls of (ticks + 1) squared. */
+static inline void profi_version_1_convert_squares(struct prof_impl_node *node)
+{
+	uint64_t calls = node->sequence / 2;
+	double sum =
+		prof_impl_real(node->squares[0]) - 2 * (double)node->total_ticks - (double)calls;
+	double low;
+
+	node->squares[1] = profi_whole(sum / 0x1p64);
+	low = sum - (double)node->squares[1] * 0x1p64;
+	node->squares[0] = low >= 0 && low < 0x1p64 ? (uint64_t)low : 0;
+}
 
 #endif

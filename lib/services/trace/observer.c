@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include "base/guard.h"
+#include "core/record/floats.h"
 #include "services/trace/exporter.h"
 #include "services/trace/queues.h"
 
@@ -125,6 +126,7 @@ static void add_value(struct profi_buffer *buffer, enum profi_record_kind kind, 
 
 static void add_values(struct profi_log *log, uint64_t ticks)
 {
+	PROFI_HOLD_FLOATS();
 	struct profi_buffer *buffer = profi_buffer_of(log);
 	struct profi_memory memory;
 
