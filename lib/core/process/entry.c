@@ -44,7 +44,7 @@ int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
 	if (PROF_IMPL_UNLIKELY((uint32_t)event >= prof_impl_gate(self)))
 		return 0;
 	if (PROF_IMPL_UNLIKELY(node->key != (uint32_t)event)) {
-		if (PROF_IMPL_UNLIKELY(node->key != ((uint32_t)event | PROFI_KEY_ESTIMATED)) ||
+		if (PROF_IMPL_UNLIKELY((node->key ^ (uint32_t)event) != PROFI_KEY_ESTIMATED) ||
 		    !profi_is_only_counted(node))
 			return core()->try_stop_marked(self, event);
 		profi_pop_untimed(self, node, 2);

@@ -7,9 +7,11 @@
 
 #include "base/guard.h"
 #include "base/system.h"
+#include "core/record/cost.h"
 #include "core/record/guests.h"
 #include "core/record/hooks.h"
 #include "core/record/misuse.h"
+#include "core/record/overhead.h"
 #include "core/record/stacks.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"
@@ -29,6 +31,14 @@ static pid_t excluded_thread;
 
 /* The last in the ring of logs whose threads have ended, or NULL. Under the lock. */
 static struct profi_log *last_exited;
+
+/*
+ * The most overhead that a series of threads has had, each of which ended before the next began.
+ * A new thread starts from there. Under the lock.
+ */
+static struct {
+	uint64_t ticks, resets;
+} past;
 
 /* Held while a log changes hands, and by a visitor. No thread takes it in order to record. */
 static pthread_mutex_t reuse_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -82,10 +92,16 @@ static bool is_left_over(const struct profi_log *log)
 	return PROFI_LOAD(log->thread_id) != profi_thread_id() && profi_registry.pid == getpid();
 }
 
+static uint64_t past_overhead_ticks(void)
+{
+	return past.resets == profi_registry.resets ? past.ticks : 0;
+}
+
 static void thread_exits(void *value)
 {
 	PROFI_GUARDED();
 	struct profi_log *log = value;
+	uint64_t begun;
 
 	if (is_left_over(log))
 		return;
@@ -100,6 +116,7 @@ static void thread_exits(void *value)
 		return;
 	}
 	profi_log_sync(log);
+	begun = profi_rare_begin(log);
 	profi_report_left_open(log, "its thread", false);
 	profi_stop_all(log);
 	profi_place_go(log, NULL);
@@ -111,7 +128,10 @@ static void thread_exits(void *value)
 	log->stage_stack.depth = 0;
 	profi_stage_settle(log);
 	profi_log_fall_behind(log);
+	profi_rare_end(log, begun);
 	profi_lock();
+	past.ticks = profi_max(past_overhead_ticks(), profi_overhead_ticks(&profi_registry, log));
+	past.resets = profi_registry.resets;
 	PROF_IMPL_STORE(log->exited, true);
 	add_exited(log);
 	profi_unlock();
@@ -173,12 +193,16 @@ static struct profi_log *adopt_log(void)
 	struct profi_log *log = thread_id == profi_registry.pid ? profi_registry.main_log : NULL;
 
 	if (!log) {
+		uint64_t begun = profi_now();
+
 		log = reuse_log();
 		if (!log)
 			log = profi_log_create();
 		if (!log)
 			return NULL;
 		log->thread_number = ++thread_count;
+		PROF_IMPL_STORE(log->cost.ticks,
+				past_overhead_ticks() + profi_since(profi_now(), begun));
 	}
 	PROF_IMPL_STORE(log->thread_id, thread_id);
 	profi_set_own_log(log);

@@ -2,6 +2,7 @@
 #include "core/record/end_call.h"
 
 #include "core/record/budget.h"
+#include "core/record/cost.h"
 #include "core/record/counts.h"
 #include "core/record/floats.h"
 #include "core/record/wall.h"
@@ -69,7 +70,8 @@ void profi_hand_down_work(struct profi_node *node)
 	hand_down_work(node, -0.0, 0);
 }
 
-PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self, prof_event_t event)
+__attribute__((noinline)) static int try_stop_with_work(struct prof_impl_log *self,
+							prof_event_t event)
 {
 	struct prof_impl_node *head = self->top;
 	struct profi_timing timing;
@@ -89,39 +91,49 @@ PROFI_IN_CALLER int try_stop_with_work(struct prof_impl_log *self, prof_event_t 
 __attribute__((noinline)) static int stop_budgeted(struct prof_impl_log *self)
 {
 	struct profi_node *node = profi_node_of(self->top);
+	uint64_t now = node->head.skips ? 0 : profi_time_for(node);
+	uint64_t begun = profi_stretch_begin(profi_log_of(self));
 
-	profi_end_call(profi_log_of(self), node, node->head.skips ? 0 : profi_time_for(node));
+	profi_end_call(profi_log_of(self), node, now);
+	profi_stretch_end(profi_log_of(self), begun);
 	return 1;
 }
 
-int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
+__attribute__((noinline)) static int try_stop_budgeted_or_observed(struct prof_impl_log *self,
+								   prof_event_t event)
 {
 	struct prof_impl_node *head = self->top;
 	uint32_t marks = head->key ^ (uint32_t)event;
-	struct profi_node *node;
 
-	if (PROF_IMPL_LIKELY(marks == PROF_IMPL_KEY_WORK))
-		return try_stop_with_work(self, event);
+	if (marks & PROF_IMPL_KEY_WORK && prof_impl_rounding_traps())
+		return 0;
 	if (PROF_IMPL_LIKELY(marks == (PROFI_KEY_ESTIMATED | PROF_IMPL_KEY_WORK) &&
-			     profi_is_only_counted(head) && !prof_impl_rounding_traps())) {
+			     profi_is_only_counted(head))) {
 		head->key = (uint32_t)event | PROFI_KEY_ESTIMATED;
 		prof_impl_add(&head->sequence, 1);
 		hand_down_work(profi_node_of(head), -0.0, 0);
 		profi_pop_untimed(self, head, 1);
 		return 1;
 	}
-	node = profi_node_of(self->cache[event]);
-	if (node->open_reentries) {
-		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
-		return 1;
-	}
 	marks &= ~PROF_IMPL_KEY_WORK;
 	if (marks == PROFI_KEY_ESTIMATED || marks == PROFI_KEY_BUDGETED)
 		return stop_budgeted(self);
-	return marks & PROFI_KEY_OBSERVED && profi_observers.try_stop &&
-			       !(head->key & PROF_IMPL_KEY_WORK && prof_impl_rounding_traps())
+	return marks & PROFI_KEY_OBSERVED && profi_observers.try_stop
 		       ? profi_observers.try_stop(self, event)
 		       : 0;
+}
+
+int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
+{
+	struct profi_node *node;
+
+	if ((self->top->key ^ (uint32_t)event) == PROF_IMPL_KEY_WORK)
+		return try_stop_with_work(self, event);
+	node = profi_node_of(self->cache[event]);
+	if (!node->open_reentries)
+		return try_stop_budgeted_or_observed(self, event);
+	prof_impl_add(&node->open_reentries, UINT64_MAX);
+	return 1;
 }
 
 /* Takes a call out from under those that began after it, which then lie on the frame below. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "core/record/cost.h"
 #include "core/record/counts.h"
 #include "core/record/floats.h"
 #include "core/record/sync.h"
@@ -166,7 +167,7 @@ static void leave(struct profi_log *log, struct profi_node *guest)
 	log->guest = NULL;
 }
 
-int profi_place_go(struct profi_log *log, const struct profi_place *place)
+static int go(struct profi_log *log, const struct profi_place *place)
 {
 	const struct profi_place *call = place && !place->event ? place->parent : place;
 	struct profi_node *guest;
@@ -190,6 +191,15 @@ int profi_place_go(struct profi_log *log, const struct profi_place *place)
 	PROF_IMPL_STORE(log->head.top, &guest->head);
 	tell_of_visit(log, true);
 	return 0;
+}
+
+int profi_place_go(struct profi_log *log, const struct profi_place *place)
+{
+	uint64_t begun = profi_stretch_begin(log);
+	int error = go(log, place);
+
+	profi_stretch_end(log, begun);
+	return error;
 }
 
 void profi_mark_partial(void)

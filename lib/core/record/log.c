@@ -141,6 +141,7 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 		log->tallies.slots[i] = (struct profi_tally){0};
 	log->tallies.count = log->tallies.peers = 0;
 	log->has_folded = false;
+	log->cost.ticks = 0;
 	profi_orphans_restart(log);
 	/* Last: until then, a reader takes the whole log as void. */
 	PROF_IMPL_STORE(log->resets, profi_registry.resets);

@@ -248,9 +248,10 @@ struct profi_hook_frame {
 
 /* cost.h explains it. */
 struct profi_cost {
-	uint64_t ticks;
+	uint64_t ticks; /* with the overhead of threads that had ended when this one began */
+	uint64_t rare_ticks;
 	uint64_t timings;
-	uint32_t to_pass, gap, weight;
+	uint32_t to_pass, gap, weight, reading_ticks;
 };
 
 struct profi_log {

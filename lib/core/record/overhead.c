@@ -73,3 +73,31 @@ void profi_measure_overhead(void)
 	profi_registry.timer_ticks = best_of(time_bursts) + profi_registry.count_ticks;
 	profi_registry.knows_overhead = true;
 }
+
+uint64_t profi_overhead_ticks(const struct profi_registry *registry, const struct profi_log *log)
+{
+	uint64_t calls = 0, untimed = 0, reentries = 0;
+
+	if (log->resets != registry->resets)
+		return 0;
+	for (const struct profi_node *node = PROFI_LOAD(log->newest_node); node;
+	     node = node->older) {
+		const struct profi_estimate *estimate = PROFI_LOAD(node->estimate);
+
+		if (node->is_marker)
+			continue;
+		calls += PROFI_LOAD(node->head.sequence) / 2;
+		reentries += PROFI_LOAD(node->reentries);
+		if (estimate)
+			untimed += PROFI_LOAD(estimate->untimed_calls) +
+				   profi_since(PROFI_LOAD(estimate->gap),
+					       PROFI_LOAD(node->head.skips));
+	}
+	if (calls && !registry->knows_overhead)
+		profi_measure_overhead();
+	/* A re-entry reads no clock, but goes through the library, so it costs two untimed calls.
+	 */
+	return PROFI_LOAD(log->cost.ticks) +
+	       profi_whole((double)profi_since(calls, untimed) * registry->pair_ticks +
+			   (double)(untimed + 2 * reentries) * registry->count_ticks);
+}

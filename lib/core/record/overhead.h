@@ -8,6 +8,9 @@
 /* Puts the costs of a pair in the registry, the first time. Needs the lock. */
 void profi_measure_overhead(void);
 
+/* What prof has cost a thread, by the figures of the log's registry. Needs the lock and a guard. */
+uint64_t profi_overhead_ticks(const struct profi_registry *registry, const struct profi_log *log);
+
 /* Waits for all earlier instructions, and holds back all later ones. */
 static inline void profi_fence_execution(void)
 {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/guard.h"
+#include "core/record/cost.h"
 #include "core/record/hooks.h"
 #include "core/record/start.h"
 #include "core/record/stop.h"
@@ -66,9 +67,8 @@ static void remove_entry(struct profi_stack *stack, uint32_t position)
 		memmove(entry, entry + 1, (--stack->depth - position) * sizeof *entry);
 }
 
-void profi_stage_push(struct prof_impl_log *self, const char *name, const char *file, int line)
+static void push_stage(struct profi_log *log, const char *name, const char *file, int line)
 {
-	struct profi_log *log = profi_log_of(self);
 	const struct profi_name *stage = profi_register(&profi_registry.stages, name, file, line);
 
 	profi_log_sync(log);
@@ -78,14 +78,23 @@ void profi_stage_push(struct prof_impl_log *self, const char *name, const char *
 	    !profi_stage_settle(log))
 		return;
 	if (stage)
-		prof_impl_add(&profi_stage_of(self->stage)->pushes, 1);
+		prof_impl_add(&profi_stage_of(log->head.stage)->pushes, 1);
 	profi_hooks_stage(log);
+}
+
+void profi_stage_push(struct prof_impl_log *self, const char *name, const char *file, int line)
+{
+	uint64_t begun = profi_stretch_begin(profi_log_of(self));
+
+	push_stage(profi_log_of(self), name, file, line);
+	profi_stretch_end(profi_log_of(self), begun);
 }
 
 void profi_stage_pop(struct prof_impl_log *self, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
 	struct profi_stack *stack = &log->stage_stack;
+	uint64_t begun = profi_stretch_begin(log);
 
 	profi_log_sync(log);
 	if (stack->dropped) {
@@ -98,11 +107,12 @@ void profi_stage_pop(struct prof_impl_log *self, const char *file, int line)
 		if (profi_stage_settle(log))
 			profi_hooks_stage(log);
 	}
+	profi_stretch_end(log, begun);
 }
 
 /* 0 if the name is refused. */
-static prof_event_t event_of(const struct profi_name *key, const char *value, const char *file,
-			     int line)
+static prof_event_t event_of(struct profi_log *log, const struct profi_name *key, const char *value,
+			     const char *file, int line)
 {
 	PROFI_KEEP_ERRNO();
 	size_t value_length = strnlen(value, PROFI_MAX_NAME_LENGTH);
@@ -116,7 +126,7 @@ static prof_event_t event_of(const struct profi_name *key, const char *value, co
 		name[key->length] = '=';
 		memcpy(name + key->length + 1, value, value_length);
 		name[size - 1] = '\0';
-		event = profi_register(&profi_registry.events, name, file, line);
+		event = profi_event_named(log, name, file, line);
 	} else {
 		profi_problem_no_memory(key->text);
 	}
@@ -125,39 +135,38 @@ static prof_event_t event_of(const struct profi_name *key, const char *value, co
 	return event ? event->id : 0;
 }
 
-void profi_attr_begin(struct prof_impl_log *self, const char *key, const char *value,
-		      const char *file, int line)
+/* Each of these two gives the event to start or stop, or 0. */
+static prof_event_t push_attribute(struct profi_log *log, const char *key, const char *value,
+				   const char *file, int line)
 {
-	struct profi_log *log = profi_log_of(self);
 	const struct profi_name *name = profi_register(&profi_registry.texts, key, file, line);
 	prof_event_t event = 0;
 
 	if (!name)
-		return;
+		return 0;
 	profi_log_sync(log);
 	if (value)
-		event = event_of(name, value, file, line);
+		event = event_of(log, name, value, file, line);
 	else
 		profi_problem(PROFI_BAD_NAME, key, file, line,
 			      "the value is NULL; the annotation is ignored");
-	if (profi_stack_push(log, &log->attributes, name, event, file, line) && event)
-		profi_start(self, event, file, line);
+	return profi_stack_push(log, &log->attributes, name, event, file, line) ? event : 0;
 }
 
-void profi_attr_end(struct prof_impl_log *self, const char *key, const char *file, int line)
+static prof_event_t remove_attribute(struct profi_log *log, const char *key, const char *file,
+				     int line)
 {
-	struct profi_log *log = profi_log_of(self);
 	const struct profi_name *name = profi_register(&profi_registry.texts, key, file, line);
 	struct profi_stack *stack = &log->attributes;
 	uint32_t position;
 	prof_event_t event;
 
 	if (!name)
-		return;
+		return 0;
 	profi_log_sync(log);
 	if (stack->dropped) {
 		stack->dropped--;
-		return;
+		return 0;
 	}
 	for (position = stack->depth; position && stack->entries[position - 1].name != name;)
 		position--;
@@ -165,10 +174,30 @@ void profi_attr_end(struct prof_impl_log *self, const char *key, const char *fil
 		profi_problem(
 			PROFI_STRAY_STOP, key, file, line,
 			"this thread has no open annotation with this key; the call is ignored");
-		return;
+		return 0;
 	}
 	event = stack->entries[position - 1].event;
 	remove_entry(stack, position - 1);
+	return event;
+}
+
+void profi_attr_begin(struct prof_impl_log *self, const char *key, const char *value,
+		      const char *file, int line)
+{
+	uint64_t begun = profi_stretch_begin(profi_log_of(self));
+	prof_event_t event = push_attribute(profi_log_of(self), key, value, file, line);
+
+	profi_stretch_end(profi_log_of(self), begun);
+	if (event)
+		profi_start(self, event, file, line);
+}
+
+void profi_attr_end(struct prof_impl_log *self, const char *key, const char *file, int line)
+{
+	uint64_t begun = profi_stretch_begin(profi_log_of(self));
+	prof_event_t event = remove_attribute(profi_log_of(self), key, file, line);
+
+	profi_stretch_end(profi_log_of(self), begun);
 	if (event)
 		profi_stop(self, event, file, line);
 }

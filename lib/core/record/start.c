@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/record/budget.h"
+#include "core/record/cost.h"
 #include "core/record/dispatch.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"
@@ -11,11 +12,21 @@
 #include "core/state/lookup.h"
 #include "core/state/observer.h"
 
+/* As prof_impl_add() does for wider fields. */
+static inline void increment(uint32_t *field)
+{
+#if defined(__x86_64__) && !defined(__clang__)
+	__asm__ __volatile__("inc{l} %0" : "+m"(*field));
+#else
+	PROF_IMPL_STORE(*field, *field + 1);
+#endif
+}
+
 static inline void reenter(const struct profi_log *log, struct profi_node *node)
 {
 	node->head.key |= PROFI_KEY_SLOW;
 	prof_impl_add(&node->open_reentries, 1);
-	PROF_IMPL_STORE(node->call_reentries, node->call_reentries + 1);
+	increment(&node->call_reentries);
 	if (!log->paused && !PROFI_LOAD(node->event->off))
 		prof_impl_add(&node->reentries, 1);
 }
@@ -61,8 +72,8 @@ static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
 }
 
 /* The callbacks may do anything to the log, even start this event, so they run first. */
-__attribute__((noinline)) static prof_event_t
-start_with_hooks(struct profi_log *log, struct profi_name *event, const char *file, int line)
+__attribute__((noinline)) static struct profi_node *
+prepare_with_hooks(struct profi_log *log, struct profi_name *event, const char *file, int line)
 {
 	struct profi_hook_frame frame;
 	struct profi_node *node;
@@ -74,14 +85,15 @@ start_with_hooks(struct profi_log *log, struct profi_name *event, const char *fi
 		reenter(log, node);
 	else
 		node = prepare_call(log, event, file, line);
-	if (node && !keep_hook_frame(log, node, &frame))
+	if (node && keep_hook_frame(log, node, &frame))
+		return node->head.start_ticks ? NULL : node;
+	if (node)
 		profi_problem(PROFI_OUT_OF_MEMORY, event->text, file, line,
 			      "hooks were told of the end too early, for want of memory");
 	if (node && !node->head.start_ticks)
 		open_call(log, node);
-	if (!node || !node->hook_frame)
-		profi_hooks_end(log, event, NULL, &frame);
-	return event->id;
+	profi_hooks_end(log, event, NULL, &frame);
+	return NULL;
 }
 
 /* To start it again is then a re-entry, which must not count its work twice. */
@@ -93,10 +105,10 @@ static bool is_open_at_place(const struct profi_log *log, const struct profi_nam
 	return false;
 }
 
-__attribute__((noinline)) static prof_event_t
-start_in_general(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+/* Gives the node to open, if that is left to do. */
+static inline struct profi_node *prepare_start(struct profi_log *log, prof_event_t event,
+					       const char *file, int line)
 {
-	struct profi_log *log = profi_log_of(self);
 	struct profi_name *name;
 	struct profi_node *node;
 
@@ -109,7 +121,7 @@ start_in_general(struct prof_impl_log *self, prof_event_t event, const char *fil
 	}
 	if (node) {
 		reenter(log, node);
-		return event;
+		return NULL;
 	}
 	name = profi_names_at(&profi_registry.events, event);
 	if (!name) {
@@ -120,12 +132,23 @@ start_in_general(struct prof_impl_log *self, prof_event_t event, const char *fil
 	} else if (log->paused || PROFI_LOAD(name->off) || is_open_at_place(log, name)) {
 		log->slots[event].unrecorded++;
 	} else if (log->hooks.want_events && !log->hooks.running) {
-		return start_with_hooks(log, name, file, line);
+		return prepare_with_hooks(log, name, file, line);
 	} else {
-		node = prepare_call(log, name, file, line);
-		if (node)
-			open_call(log, node);
+		return prepare_call(log, name, file, line);
 	}
+	return NULL;
+}
+
+__attribute__((noinline)) static prof_event_t
+start_in_general(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+{
+	struct profi_log *log = profi_log_of(self);
+	uint64_t begun = profi_stretch_begin(log);
+	struct profi_node *node = prepare_start(log, event, file, line);
+
+	profi_stretch_end(log, begun);
+	if (node)
+		open_call(log, node);
 	return event;
 }
 
@@ -138,11 +161,25 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 	return event;
 }
 
+struct profi_name *profi_event_named(struct profi_log *log, const char *name, const char *file,
+				     int line)
+{
+	struct profi_name *event = name ? profi_names_find(&profi_registry.events, name) : NULL;
+	uint64_t begun;
+
+	if (event)
+		return event;
+	begun = profi_rare_begin(log);
+	event = profi_register(&profi_registry.events, name, file, line);
+	profi_rare_end(log, begun);
+	return event;
+}
+
 /* Looks the name up, and remembers that it came after the one before. */
 __attribute__((noinline)) static const struct profi_name *
 learn_name(struct profi_log *log, const char *name, const char *file, int line)
 {
-	const struct profi_name *event = profi_register(&profi_registry.events, name, file, line);
+	const struct profi_name *event = profi_event_named(log, name, file, line);
 	struct profi_slot *last = &log->slots[log->last_named];
 
 	/* A wrong guess costs more than none, so it takes twice in a row. */
@@ -157,10 +194,12 @@ prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, cons
 {
 	struct profi_log *log = profi_log_of(self);
 	const struct profi_name *event = log->slots[log->last_named].guess;
+	uint64_t begun = profi_stretch_begin(log);
 	prof_event_t id;
 
 	if (!event || !name || strcmp(event->text, name) != 0)
 		event = learn_name(log, name, file, line);
+	profi_stretch_end(log, begun);
 	if (!event)
 		return 0;
 	id = event->id;

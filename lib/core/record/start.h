@@ -11,4 +11,9 @@ prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const c
 prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
 			      int line);
 
+/* Finds or registers it, and counts the latter as overhead. NULL, and a problem, if it is refused.
+ */
+struct profi_name *profi_event_named(struct profi_log *log, const char *name, const char *file,
+				     int line);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/record/budget.h"
+#include "core/record/cost.h"
 #include "core/record/counts.h"
 #include "core/record/dispatch.h"
 #include "core/record/end_call.h"
@@ -49,13 +50,15 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 {
 	struct profi_log *log = profi_log_of(self);
 	struct profi_node *node;
+	uint64_t now, begun;
 	bool overlaps;
-	uint64_t now;
 
 	profi_log_sync(log);
 	node = profi_open_node(log, event);
 	if (!node) {
+		begun = profi_stretch_begin(log);
 		stop_closed(log, event, file, line);
+		profi_stretch_end(log, begun);
 		return;
 	}
 	if (node->open_reentries) {
@@ -64,11 +67,13 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 	}
 	overlaps = log->head.top != &node->head;
 	now = overlaps || !node->head.skips ? profi_time_for(node) : 0;
+	begun = profi_stretch_begin(log);
 	if (overlaps)
 		profi_orphans_adopt(log, node, now);
 	end_call(log, node, now);
 	if (overlaps)
 		profi_report_overlap(log, node, file, line);
+	profi_stretch_end(log, begun);
 }
 
 __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *log,
@@ -77,7 +82,7 @@ __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *
 							      enum profi_count time)
 {
 	struct profi_node *node;
-	uint64_t now;
+	uint64_t now, begun;
 
 	profi_log_sync(log);
 	for (enum profi_count id = 0; id < PROFI_COUNT_KINDS && !log->paused; id++)
@@ -90,11 +95,13 @@ __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *
 		return;
 	}
 	now = profi_now();
+	begun = profi_stretch_begin(log);
 	if (!node->head.skips) {
 		profi_budget_exempt(node);
 		profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
 	}
 	end_call(log, node, now);
+	profi_stretch_end(log, begun);
 }
 
 /* This lies between a message's arrival and the reply, so the usual case takes a short way. */
@@ -134,11 +141,13 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 			     int line)
 {
 	const struct profi_name *event = profi_node_of(self->top)->event;
+	uint64_t begun = profi_stretch_begin(profi_log_of(self));
 	prof_event_t id;
 
 	/* It is nearly always the innermost event. */
 	if (!event || !name || strcmp(event->text, name) != 0)
 		event = profi_register(&profi_registry.events, name, file, line);
+	profi_stretch_end(profi_log_of(self), begun);
 	if (!event)
 		return 0;
 	id = event->id;

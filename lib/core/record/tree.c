@@ -9,6 +9,7 @@
 #include "core/record/tree.h"
 
 #include "base/hash.h"
+#include "core/record/cost.h"
 #include "core/record/orphans.h"
 #include "core/record/wall.h"
 #include "core/state/lookup.h"
@@ -119,8 +120,8 @@ static struct profi_node *take_node(struct profi_log *log, const char *text, con
 	return node;
 }
 
-__attribute__((noinline)) static struct profi_node *
-add(struct profi_log *log, const struct path *path, const char *file, int line)
+static struct profi_node *make_node(struct profi_log *log, const struct path *path,
+				    const char *file, int line)
 {
 	struct profi_node *parent = path->parent, *node;
 	struct profi_slot *slot =
@@ -154,6 +155,16 @@ add(struct profi_log *log, const struct path *path, const char *file, int line)
 		insert(log, node->is_marker ? node : node->same_event);
 	if (slot)
 		PROF_IMPL_STORE(slot->nodes, node);
+	return node;
+}
+
+__attribute__((noinline)) static struct profi_node *
+add(struct profi_log *log, const struct path *path, const char *file, int line)
+{
+	uint64_t begun = profi_rare_begin(log);
+	struct profi_node *node = make_node(log, path, file, line);
+
+	profi_rare_end(log, begun);
 	return node;
 }
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "core/record/cost.h"
 #include "core/record/floats.h"
 #include "core/record/orphans.h"
 #include "core/record/sync.h"
@@ -35,17 +36,19 @@ static void add_flops(struct profi_log *log, double flops)
 void profi_log_flops(struct prof_impl_log *self, double flops, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
-	uint64_t bits = prof_impl_bits(flops);
+	uint64_t bits = prof_impl_bits(flops), begun;
 
 	profi_log_sync(log);
 	if (log->paused || profi_registry.flops_counter || bits == prof_impl_bits(-0.0))
 		return;
 	tell_if_alone(log);
+	begun = profi_stretch_begin(log);
 	if (bits < PROF_IMPL_FLOPS_END)
 		add_flops(log, flops);
 	else
 		profi_problem(PROFI_BAD_FLOPS, innermost_name(log), file, line,
 			      "%g is not a number of flops, and is ignored", flops);
+	profi_stretch_end(log, begun);
 }
 
 void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file, int line)

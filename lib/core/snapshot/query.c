@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "core/record/cost.h"
 #include "core/record/visits.h"
 #include "core/snapshot/read_log.h"
 #include "core/snapshot/retired.h"
@@ -155,8 +156,8 @@ static void seal(const struct question *question, struct profi_row *answer)
 
 /* Fills a row, which the caller frees whatever the result, and the counters unless they are NULL.
  */
-static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
-	       struct profi_row *answer, struct profi_counter_sum *counters)
+static int work_out(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
+		    struct profi_row *answer, struct profi_counter_sum *counters)
 {
 	const struct profi_row *retired;
 	struct profi_table walls = {0};
@@ -192,6 +193,18 @@ static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t even
 	profi_unlock();
 	profi_table_free(&walls);
 	seal(&question, answer);
+	return error;
+}
+
+static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
+	       struct profi_row *answer, struct profi_counter_sum *counters)
+{
+	struct profi_log *log = profi_own_log();
+	uint64_t begun = log ? profi_rare_begin(log) : 0;
+	int error = work_out(subject, stage, event, answer, counters);
+
+	if (log)
+		profi_rare_end(log, begun);
 	return error;
 }
 

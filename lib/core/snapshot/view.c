@@ -21,7 +21,6 @@ struct reading {
 		bool is_done;
 		const struct profi_node *waiting; /* the child that needs this node's path */
 	} * states;
-	uint64_t pairs, untimed_pairs;
 };
 
 static const char *stage_name(const struct reading *reading, struct prof_impl_stage *stage)
@@ -71,8 +70,6 @@ static int add_to_row(struct reading *reading, const struct profi_node *node,
 	if (!row || profi_row_merge(row, figures) ||
 	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
 		return -ENOMEM;
-	reading->pairs += figures->values[PROFI_CALLS].count;
-	reading->untimed_pairs += figures->values[PROFI_UNTIMED_CALLS].count;
 	return 0;
 }
 
@@ -212,19 +209,6 @@ static int add_stages(struct reading *reading)
 	return error;
 }
 
-static uint64_t overhead_ns(const struct reading *reading)
-{
-	const struct profi_registry *registry = reading->view->registry;
-	double timed = (double)profi_since(reading->pairs, reading->untimed_pairs);
-
-	if (!registry->knows_overhead)
-		profi_measure_overhead();
-	return profi_view_ns(reading->view, PROFI_LOAD(reading->log->cost.ticks) +
-						    profi_whole(timed * registry->pair_ticks +
-								(double)reading->untimed_pairs *
-									registry->count_ticks));
-}
-
 static int seal_thread(const struct reading *reading)
 {
 	struct profi_profile *profile = reading->profile;
@@ -233,8 +217,9 @@ static int seal_thread(const struct reading *reading)
 	if (!run)
 		return -ENOMEM;
 	run->threads = profile->rows.count > 0;
-	if (reading->kind == PROFI_SNAPSHOT_WHOLE && reading->pairs)
-		run->overhead_ns = overhead_ns(reading);
+	if (reading->kind == PROFI_SNAPSHOT_WHOLE)
+		run->overhead_ns = profi_view_ns(
+			reading->view, profi_overhead_ticks(reading->view->registry, reading->log));
 	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
 		if (row->kind != PROFI_ROW_EVENT || profi_row_is_used(row))
 			profi_row_seal_thread(row);
@@ -245,8 +230,11 @@ int profi_snapshot_log(const struct profi_log *log, const struct profi_view *vie
 		       enum profi_snapshot_kind kind, struct profi_profile *profile)
 {
 	const struct profi_node *newest = PROFI_LOAD(log->newest_node);
-	struct reading reading = {log,  view, kind, profile, newest ? newest->number + 1 : 0,
-				  NULL, 0,    0};
+	struct reading reading = {.log = log,
+				  .view = view,
+				  .kind = kind,
+				  .profile = profile,
+				  .node_count = newest ? newest->number + 1 : 0};
 	int error;
 
 	reading.states = profi_calloc((size_t)reading.node_count + 1, sizeof *reading.states);

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include "base/guard.h"
+#include "core/record/cost.h"
 #include "core/record/floats.h"
 #include "services/trace/exporter.h"
 #include "services/trace/queues.h"
@@ -151,6 +152,17 @@ static bool add_slice(struct profi_buffer *buffer, struct profi_record slice, ui
 	return is_kept;
 }
 
+static void flush(struct profi_buffer *buffer, struct profi_log *log)
+{
+	uint64_t begun;
+
+	if (buffer->head.count < PROFI_RECORDS_PER_FLUSH)
+		return;
+	begun = profi_rare_begin(log);
+	profi_buffer_flush(buffer, log);
+	profi_rare_end(log, begun);
+}
+
 static void mark_traced(struct profi_node *node)
 {
 	if (!node->timeline_cost)
@@ -182,7 +194,7 @@ static void begin(struct profi_log *log, struct profi_node *node)
 		take_objects(log, node->timeline_frame->objects);
 	if (profi_trace.has_memory) {
 		add_values(log, profi_now());
-		profi_buffer_flush(buffer, log);
+		flush(buffer, log);
 	}
 }
 
@@ -227,7 +239,7 @@ static void end(struct profi_log *log, struct profi_node *node, uint64_t start, 
 	if (frame)
 		clear_frame(frame);
 	add_values(log, call.start + call.value);
-	profi_buffer_flush(buffer, log);
+	flush(buffer, log);
 }
 
 static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint64_t ticks)
@@ -248,7 +260,7 @@ static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint
 	if (!visit.start || buffer->strand.thread != log->thread_number)
 		return;
 	add_slice(buffer, visit, exporter->bytes.stage + exporter->name_bytes(name->text));
-	profi_buffer_flush(buffer, log);
+	flush(buffer, log);
 }
 
 const struct profi_observer profi_trace_observer = {
