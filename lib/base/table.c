@@ -5,12 +5,16 @@
 
 #include "base/hash.h"
 #include "base/heap.h"
+#include "base/numbers.h"
 #include "base/pages.h"
 
 enum {
 	KEY_SIZE = 3 * sizeof(uint32_t),
 	FIRST_CAPACITY = 8,
 	MAX_CAPACITY = 1 << 30,
+	LAST_DOUBLED_BYTES = 1 << 20,
+	FIRST_TEXTS_BYTES = 248, /* doubled, these leave room for the heap's header */
+	LAST_DOUBLED_TEXTS_BYTES = FIRST_TEXTS_BYTES << 6,
 };
 
 static void *item_at(const struct profi_table *table, size_t item_size, uint32_t position)
@@ -35,32 +39,44 @@ static uint32_t hash_of(const uint32_t key[3])
 
 static void insert(struct profi_table *table, struct profi_table_slot slot)
 {
-	uint32_t mask = 2 * table->capacity - 1, at = slot.hash & mask;
+	uint32_t mask = table->index_size - 1, at = slot.hash & mask;
 
 	while (table->index[at].position)
 		at = (at + 1) & mask;
 	table->index[at] = slot;
 }
 
-static bool grow(struct profi_table *table, size_t item_size)
+/* Large blocks are moved and not copied, so they can afford small steps, which waste little. */
+static bool grow_items(struct profi_table *table, size_t item_size)
 {
-	struct profi_table old = *table;
-	uint32_t capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-	struct profi_table_slot *index;
+	uint32_t old = table->capacity;
+	uint32_t capacity = old * item_size < LAST_DOUBLED_BYTES ? 2 * old : old + old / 32 + 1;
 	void *items;
 
+	capacity = old ? capacity : FIRST_CAPACITY;
 	if (capacity > MAX_CAPACITY || capacity > SIZE_MAX / item_size)
 		return false;
-	index = profi_calloc(2 * (size_t)capacity, sizeof *index);
-	items = index ? profi_realloc(old.items, capacity * item_size) : NULL;
-	if (!items) {
-		profi_free(index);
+	items = profi_realloc(table->items, capacity * item_size);
+	if (!items)
 		return false;
-	}
-	profi_on_huge_pages(index, 2 * sizeof *index * capacity);
 	profi_on_huge_pages(items, item_size * capacity);
-	*table = (struct profi_table){items, index, old.count, capacity};
-	for (uint32_t i = 0; i < 2 * old.capacity; i++)
+	table->items = items;
+	table->capacity = capacity;
+	return true;
+}
+
+static bool grow_index(struct profi_table *table)
+{
+	struct profi_table old = *table;
+	uint32_t size = old.index_size ? 2 * old.index_size : 2 * FIRST_CAPACITY;
+	struct profi_table_slot *index = profi_calloc(size, sizeof *index);
+
+	if (!index)
+		return false;
+	profi_on_huge_pages(index, sizeof *index * size);
+	table->index = index;
+	table->index_size = size;
+	for (uint32_t i = 0; i < old.index_size; i++)
 		if (old.index[i].position)
 			insert(table, old.index[i]);
 	profi_free(old.index);
@@ -69,7 +85,7 @@ static bool grow(struct profi_table *table, size_t item_size)
 
 void *profi_table_find(const struct profi_table *table, size_t item_size, const uint32_t key[3])
 {
-	uint32_t mask = 2 * table->capacity - 1, hash = hash_of(key);
+	uint32_t mask = table->index_size - 1, hash = hash_of(key);
 
 	for (uint32_t at = hash & mask; table->count && table->index[at].position;
 	     at = (at + 1) & mask) {
@@ -87,7 +103,8 @@ void *profi_table_get(struct profi_table *table, size_t item_size, const uint32_
 
 	if (item)
 		return item;
-	if (table->count == table->capacity && !grow(table, item_size))
+	if ((table->count == table->index_size / 8 * 5 && !grow_index(table)) ||
+	    (table->count == table->capacity && !grow_items(table, item_size)))
 		return NULL;
 	item = memset(item_at(table, item_size, table->count), 0, item_size);
 	memcpy(item, key, KEY_SIZE);
@@ -97,7 +114,7 @@ void *profi_table_get(struct profi_table *table, size_t item_size, const uint32_
 
 void profi_table_keep(struct profi_table *table, size_t item_size, uint32_t count)
 {
-	memset(table->index, 0, 2 * sizeof *table->index * table->capacity);
+	memset(table->index, 0, sizeof *table->index * table->index_size);
 	for (uint32_t i = 0; i < count; i++)
 		insert(table,
 		       (struct profi_table_slot){hash_of(item_at(table, item_size, i)), i + 1});
@@ -116,6 +133,30 @@ struct string {
 	uint32_t key[3];
 	char *text;
 };
+
+struct profi_texts {
+	struct profi_texts *older;
+	size_t size, used;
+	char bytes[];
+};
+
+/* Room for a text, which is taken only once used is raised. NULL without memory. */
+static char *room_for(struct profi_strings *strings, size_t size)
+{
+	struct profi_texts *old = strings->newest, *block;
+	size_t block_size =
+		old ? 2 * profi_min(old->size, LAST_DOUBLED_TEXTS_BYTES) : FIRST_TEXTS_BYTES;
+
+	if (old && old->size - old->used >= size)
+		return (char *)old + old->used;
+	block_size = profi_max(block_size, sizeof *block + size);
+	block = profi_malloc(block_size);
+	if (!block)
+		return NULL;
+	*block = (struct profi_texts){old, block_size, sizeof *block};
+	strings->newest = block;
+	return block->bytes;
+}
 
 /* Where the text is not found, leaves the key that it would get. */
 static uint32_t find_string(const struct profi_strings *strings, const char *text, uint32_t key[3])
@@ -146,17 +187,18 @@ uint32_t profi_strings_get(struct profi_strings *strings, const char *text)
 	uint32_t key[3];
 	uint32_t id = find_string(strings, text, key);
 	struct string *string;
+	size_t size;
 	char *copy;
 
 	if (id != PROFI_NONE)
 		return id;
-	copy = profi_strdup(text);
+	size = strlen(text) + 1;
+	copy = room_for(strings, size);
 	string = copy ? profi_table_get(&strings->table, sizeof *string, key) : NULL;
-	if (!string) {
-		profi_free(copy);
+	if (!string)
 		return PROFI_NONE;
-	}
-	string->text = copy;
+	string->text = memcpy(copy, text, size);
+	strings->newest->used += size;
 	return strings->table.count - 1;
 }
 
@@ -169,9 +211,9 @@ const char *profi_strings_text(const struct profi_strings *strings, uint32_t id)
 
 void profi_strings_free(struct profi_strings *strings)
 {
-	struct string *items = strings->table.items;
-
-	for (uint32_t i = 0; i < strings->table.count; i++)
-		profi_free(items[i].text);
+	for (struct profi_texts *block; (block = strings->newest);) {
+		strings->newest = block->older;
+		profi_free(block);
+	}
 	profi_table_free(&strings->table);
 }

@@ -12,9 +12,10 @@
 /* A growing array of items that each begin with a key of three uint32_t, and an index on it. */
 struct profi_table {
 	void *items;
-	struct profi_table_slot *index; /* twice the capacity */
+	struct profi_table_slot *index;
 	uint32_t count;
 	uint32_t capacity;
+	uint32_t index_size;
 };
 
 /* A loop over a table, which must not grow meanwhile. */
@@ -35,6 +36,7 @@ void profi_table_free(struct profi_table *table);
 /* Numbered copies of distinct strings. The text of each stays where it is. */
 struct profi_strings {
 	struct profi_table table;
+	struct profi_texts *newest; /* the blocks that hold the texts */
 };
 
 /* Both give PROFI_NONE on failure: the string is not there, or there is no memory. */

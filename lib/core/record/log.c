@@ -11,6 +11,7 @@
 
 enum {
 	FIRST_SLOTS = 64,
+	MANY_SLOTS = 1 << 14,
 	FIRST_MARGIN = 8, /* of buckets */
 };
 
@@ -37,19 +38,33 @@ void profi_set_own_log(struct profi_log *log)
 	pthread_setspecific(log_key, log);
 }
 
+/* Large arrays are given back, so they can afford to grow in small steps; not so in a file. */
+static uint32_t next_slot_count(const struct profi_log *log)
+{
+	uint32_t old = log->slot_count;
+
+	if (old >= MANY_SLOTS && !log->arena.is_shared)
+		return old + old / 8;
+	return old ? 2 * old : FIRST_SLOTS;
+}
+
 bool profi_log_add_slots(struct profi_log *log, prof_event_t event)
 {
 	const size_t each = sizeof(struct prof_impl_node *);
 	uint32_t old = log->slot_count;
-	uint32_t count = (uint32_t)profi_max(old ? 2 * old : FIRST_SLOTS, (uint32_t)event + 1);
-	struct profi_slot *slots = profi_arena_grow(&log->arena, log->slots, old * sizeof *slots,
-						    count * sizeof *slots);
-	struct prof_impl_node **cache =
-		slots ? profi_arena_grow(&log->arena, log->head.cache, old * each, count * each)
-		      : NULL;
+	uint32_t count = (uint32_t)profi_max(next_slot_count(log), (uint32_t)event + 1);
+	struct profi_slot *old_slots = log->slots, *slots;
+	struct prof_impl_node **old_cache = log->head.cache, **cache;
 
-	if (!cache)
+	slots = profi_arena_grow(&log->arena, old_slots, old * sizeof *slots,
+				 count * sizeof *slots);
+	if (!slots)
 		return false;
+	cache = profi_arena_grow(&log->arena, old_cache, old * each, count * each);
+	if (!cache) {
+		profi_arena_give_back(&log->arena, slots, count * sizeof *slots);
+		return false;
+	}
 	for (uint32_t i = old; i < count; i++)
 		cache[i] = &profi_no_node.head;
 	profi_lock();
@@ -58,6 +73,8 @@ bool profi_log_add_slots(struct profi_log *log, prof_event_t event)
 	log->slot_count = count;
 	profi_unlock();
 	profi_log_fall_behind(log);
+	profi_arena_give_back(&log->arena, old_slots, old * sizeof *slots);
+	profi_arena_give_back(&log->arena, old_cache, old * each);
 	return true;
 }
 

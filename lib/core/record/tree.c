@@ -87,6 +87,7 @@ static bool make_room(struct profi_log *log)
 	for (uint32_t i = 0; i < old_size; i++)
 		if (old[i])
 			insert(log, old[i]);
+	profi_arena_give_back(&log->arena, old, old_size * each);
 	return true;
 }
 

@@ -7,7 +7,22 @@
 #include "base/heap.h"
 #include "core/record/messages.h"
 #include "core/record/overhead.h"
+#include "core/record/tree.h"
+#include "core/snapshot/leaders.h"
 #include "core/state/problems.h"
+
+enum {
+	FEWEST_LEADERS = 256,
+	WRITER_BYTES_PER_ROW = 80, /* or path */
+};
+
+/* Of a node that is open or has children. The key is its number. */
+struct node_state {
+	uint32_t key[3];
+	uint32_t path; /* its position plus one, or 0 while it has none */
+	bool is_done;
+	const struct profi_node *waiting; /* the child that needs this node's path */
+};
 
 /* One log on its way into a profile. Nodes that its owner adds meanwhile are left out. */
 struct reading {
@@ -16,11 +31,8 @@ struct reading {
 	enum profi_snapshot_kind kind;
 	struct profi_profile *profile;
 	uint32_t node_count;
-	struct node_state {
-		uint32_t path; /* its position plus one, or 0 while it has none */
-		bool is_done;
-		const struct profi_node *waiting; /* the child that needs this node's path */
-	} * states;
+	const struct profi_strings *leaders; /* the only events to list, or NULL */
+	struct profi_table states;
 };
 
 static const char *stage_name(const struct reading *reading, struct prof_impl_stage *stage)
@@ -36,28 +48,55 @@ static const struct profi_node *tree_parent(const struct profi_node *node)
 	return parent->event && parent->head.stage == node->head.stage ? parent : NULL;
 }
 
-/* Adds the node's path, and before it those of its ancestors that have none. */
-static struct profi_path *path_of(struct reading *reading, const struct profi_node *node)
+static struct node_state *state_of(struct reading *reading, const struct profi_node *node)
 {
-	struct node_state *states = reading->states;
-	struct profi_table *paths = &reading->profile->paths;
-	const struct profi_node *at = node;
+	return profi_table_get(&reading->states, sizeof(struct node_state),
+			       (uint32_t[]){0, node->number, 0});
+}
 
-	states[node->number].waiting = NULL;
-	for (; tree_parent(at) && !states[tree_parent(at)->number].path; at = tree_parent(at))
-		states[tree_parent(at)->number].waiting = at;
-	for (; at; at = states[at->number].waiting) {
-		uint32_t parent =
-			tree_parent(at) ? states[tree_parent(at)->number].path - 1 : PROFI_NONE;
+/* Adds a path of this name in the node's place, and before it those of ancestors that have none. */
+static struct profi_path *path_of(struct reading *reading, const struct profi_node *node,
+				  const char *name)
+{
+	const char *stage = stage_name(reading, node->head.stage);
+	const struct profi_node *waiting = NULL;
+	uint32_t parent = PROFI_NONE;
+	struct node_state *state;
+
+	for (const struct profi_node *at = tree_parent(node); at && parent == PROFI_NONE;
+	     at = tree_parent(at)) {
+		state = state_of(reading, at);
+		if (!state)
+			return NULL;
+		parent = state->path - 1;
+		state->waiting = waiting;
+		waiting = state->path ? waiting : at;
+	}
+	for (; waiting; waiting = state->waiting) {
 		const struct profi_path *path =
-			profi_profile_path(reading->profile, stage_name(reading, at->head.stage),
-					   at->event->text, parent);
+			profi_profile_path(reading->profile, stage, waiting->event->text, parent);
 
 		if (!path)
 			return NULL;
-		states[at->number].path = (uint32_t)(path - (struct profi_path *)paths->items) + 1;
+		parent = (uint32_t)(path - (struct profi_path *)reading->profile->paths.items);
+		state = state_of(reading, waiting);
+		state->path = parent + 1;
 	}
-	return (struct profi_path *)paths->items + (states[node->number].path - 1);
+	return profi_profile_path(reading->profile, stage, name, parent);
+}
+
+static bool is_listed(const struct reading *reading, const struct profi_node *node)
+{
+	return !reading->leaders ||
+	       profi_strings_find(reading->leaders, node->event->text) != PROFI_NONE;
+}
+
+static bool has_listed_ancestors(const struct reading *reading, const struct profi_node *node)
+{
+	while (reading->leaders && (node = tree_parent(node)))
+		if (!is_listed(reading, node))
+			return false;
+	return true;
 }
 
 static int add_to_row(struct reading *reading, const struct profi_node *node,
@@ -76,13 +115,19 @@ static int add_to_row(struct reading *reading, const struct profi_node *node,
 static int add_to_path(struct reading *reading, const struct profi_node *node, uint32_t flags,
 		       union profi_value *values)
 {
-	struct profi_path *path = path_of(reading, node);
+	bool is_marker = node->is_marker || !is_listed(reading, node);
+	struct profi_path *path;
 
+	if (!has_listed_ancestors(reading, node))
+		return 0;
+	path = path_of(reading, node, is_marker ? PROFI_OTHER_PATHS : node->event->text);
 	if (!path)
 		return -ENOMEM;
-	/* A marker has no wall, so all that is known is its longest thread. */
-	if (node->is_marker)
-		values[PROFI_OVERLAP_TIME] = values[PROFI_OVERLAP_DOUBT] = values[PROFI_TIME];
+	/* A marker has no children, and no wall: all that is known of that is its longest thread.
+	 */
+	if (is_marker)
+		values[PROFI_SELF] = values[PROFI_OVERLAP_TIME] = values[PROFI_OVERLAP_DOUBT] =
+			values[PROFI_TIME];
 	path->flags |= flags;
 	if (PROFI_LOAD(node->is_grafted) || profi_caller(node) != profi_parent(node))
 		path->flags |= PROFI_PATH_WORKERS;
@@ -132,7 +177,7 @@ static int add_figures(struct reading *reading, const struct profi_node *node,
 		       const struct profi_cut *cut, const struct profi_row *figures,
 		       union profi_value *of_path)
 {
-	if (!node->is_marker &&
+	if (!node->is_marker && is_listed(reading, node) &&
 	    (add_to_row(reading, node, figures) || add_counters(reading, node, cut != NULL)))
 		return -ENOMEM;
 	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
@@ -145,12 +190,20 @@ static int add_node(struct reading *reading, const struct profi_node *node, stru
 {
 	union profi_value overlap[PROFI_TREE_METRICS] = {{0}}, of_path[PROFI_TREE_METRICS];
 	struct profi_row figures = {0};
+	struct node_state *state;
 	int error;
 
-	if (!node->event || node->number >= reading->node_count ||
-	    reading->states[node->number].is_done)
+	if (!node->event || node->number >= reading->node_count)
 		return 0;
-	reading->states[node->number].is_done = true;
+	state = cut ? state_of(reading, node)
+		    : profi_table_find(&reading->states, sizeof *state,
+				       (uint32_t[]){0, node->number, 0});
+	if (cut && !state)
+		return -ENOMEM;
+	if (state && state->is_done)
+		return 0;
+	if (cut)
+		state->is_done = true;
 	error = profi_read_node(reading->log, node, reading->view, cut, &figures, overlap);
 	memcpy(of_path, figures.values, sizeof of_path);
 	of_path[PROFI_OVERLAP_TIME] = overlap[PROFI_OVERLAP_TIME];
@@ -226,27 +279,27 @@ static int seal_thread(const struct reading *reading)
 	return 0;
 }
 
-int profi_snapshot_log(const struct profi_log *log, const struct profi_view *view,
-		       enum profi_snapshot_kind kind, struct profi_profile *profile)
+static int read_log(const struct profi_log *log, const struct profi_view *view,
+		    enum profi_snapshot_kind kind, const struct profi_strings *leaders,
+		    struct profi_profile *profile)
 {
 	const struct profi_node *newest = PROFI_LOAD(log->newest_node);
-	struct reading reading = {.log = log,
-				  .view = view,
-				  .kind = kind,
-				  .profile = profile,
-				  .node_count = newest ? newest->number + 1 : 0};
-	int error;
+	struct reading reading = {
+		log, view, kind, profile, newest ? newest->number + 1 : 0, .leaders = leaders};
+	int error = add_nodes(&reading, newest);
 
-	reading.states = profi_calloc((size_t)reading.node_count + 1, sizeof *reading.states);
-	if (!reading.states)
-		return -ENOMEM;
-	error = add_nodes(&reading, newest);
-	profi_free(reading.states);
+	profi_table_free(&reading.states);
 	if (!error)
 		error = add_stages(&reading);
 	if (!error && kind == PROFI_SNAPSHOT_WHOLE && !profi_log_is_void(view, log))
 		error = profi_tallies_collect(log, view->registry->rank, profile);
 	return error ? error : seal_thread(&reading);
+}
+
+int profi_snapshot_log(const struct profi_log *log, const struct profi_view *view,
+		       enum profi_snapshot_kind kind, struct profi_profile *profile)
+{
+	return read_log(log, view, kind, NULL, profile);
 }
 
 /* A call that is not cut adds nothing, but its event may have a row from other paths or threads. */
@@ -268,22 +321,69 @@ static void flag_open_calls(const struct profi_log *log, enum profi_snapshot_kin
 }
 
 static int add_threads(const struct profi_view *view, enum profi_snapshot_kind kind,
-		       struct profi_profile *profile)
+		       const struct profi_strings *leaders, struct profi_profile *profile)
 {
 	int error = 0;
 
 	for (const struct profi_log *log = view->registry->logs; log && !error; log = log->next) {
 		struct profi_profile thread = {0};
 
-		error = profi_snapshot_log(log, view, kind, &thread);
+		error = read_log(log, view, kind, leaders, &thread);
 		if (!error)
 			error = profi_profile_absorb(profile, &thread);
 		profi_profile_free(&thread);
 	}
-	for (const struct profi_log *log = view->registry->logs;
-	     log && kind != PROFI_SNAPSHOT_WHOLE; log = log->next)
-		flag_open_calls(log, kind, profile);
 	return error;
+}
+
+/* A profile that leaves no room to write it is of no use. */
+static bool leaves_room(const struct profi_profile *profile)
+{
+	size_t rows = profi_max(profile->rows.count, profile->paths.count);
+	void *room = rows > FEWEST_LEADERS ? profi_malloc(rows * WRITER_BYTES_PER_ROW) : NULL;
+
+	profi_free(room);
+	return room || rows <= FEWEST_LEADERS;
+}
+
+/* With 0, all are listed. On failure the profile is empty. */
+static int try_threads(const struct profi_view *view, uint64_t leading_nodes,
+		       struct profi_profile *profile)
+{
+	struct profi_strings leaders = {0};
+	int error =
+		leading_nodes ? profi_choose_leaders(view->registry, leading_nodes, &leaders) : 0;
+
+	/* An earlier try has added its calls to the copies. */
+	profi_table_free(view->walls);
+	if (!error)
+		error = add_threads(view, PROFI_SNAPSHOT_WHOLE, leading_nodes ? &leaders : NULL,
+				    profile);
+	if (!error && leading_nodes)
+		error = profi_profile_add_problem(
+			profile, PROFI_OUT_OF_MEMORY, PROFI_OTHER_PATHS,
+			"there was no memory for a whole report, so only the longest events are "
+			"listed; stages and totals are complete",
+			1);
+	profi_strings_free(&leaders);
+	if (!error && !leaves_room(profile))
+		error = -ENOMEM;
+	if (error)
+		profi_profile_free(profile);
+	return error;
+}
+
+/* A smaller report is better than none. */
+static int add_threads_that_fit(const struct profi_view *view, struct profi_profile *profile)
+{
+	struct profi_profile threads = {0};
+	int error = try_threads(view, 0, &threads);
+
+	for (uint64_t nodes = profi_count_nodes(view->registry); error && nodes > FEWEST_LEADERS;) {
+		nodes = profi_max(nodes / 4, FEWEST_LEADERS);
+		error = try_threads(view, nodes, &threads);
+	}
+	return error ? error : profi_profile_absorb(profile, &threads);
 }
 
 static int describe_row(struct profi_profile *profile, struct profi_row *row,
@@ -362,8 +462,12 @@ int profi_snapshot_view(const struct profi_view *view, enum profi_snapshot_kind 
 
 	own.walls = &walls;
 	own.row_level = kind == PROFI_SNAPSHOT_UNSTAGED ? PROFI_WALL_OF_EVENT : PROFI_WALL_OF_ROW;
-	error = add_threads(&own, kind, profile);
+	error = kind == PROFI_SNAPSHOT_WHOLE ? add_threads_that_fit(&own, profile)
+					     : add_threads(&own, kind, NULL, profile);
 	profi_table_free(&walls);
+	for (const struct profi_log *log = view->registry->logs;
+	     log && kind != PROFI_SNAPSHOT_WHOLE; log = log->next)
+		flag_open_calls(log, kind, profile);
 	if (error || seal_process(view, profile))
 		return -ENOMEM;
 	return kind == PROFI_SNAPSHOT_WHOLE ? profi_problems_collect(view->registry, profile) : 0;

@@ -5,12 +5,15 @@
 #include <sys/mman.h>
 
 #include "base/pages.h"
+#include "core/state/lock.h"
 #include "core/state/observer.h"
 
 enum {
 	CACHE_LINE = 64,
 	FIRST_CHUNK = 64 << 10,
+	LAST_DOUBLED_CHUNK = 1 << 20,
 	LARGEST_CHUNK = 16 << 20,
+	LARGEST_SMALL_BLOCK = 64 << 10, /* any larger one has a chunk to itself */
 };
 
 static struct profi_chunk *map_chunk(size_t size)
@@ -52,11 +55,19 @@ static size_t own_chunk_size(size_t size)
 	return (size + step - 1) / step * step;
 }
 
+/* What is mapped and unused counts against a program's limit, so it is kept to a few percent. */
+static size_t next_chunk_size(size_t size)
+{
+	if (size < LAST_DOUBLED_CHUNK)
+		return 2 * size;
+	return size < LARGEST_CHUNK ? size + size / LAST_DOUBLED_CHUNK * (FIRST_CHUNK / 2) : size;
+}
+
 static void begin_chunk(struct profi_arena *arena, char *room, size_t size)
 {
 	arena->next = room;
 	arena->left = size - CACHE_LINE;
-	arena->chunk_size = size < LARGEST_CHUNK ? 2 * size : size;
+	arena->chunk_size = next_chunk_size(size);
 }
 
 void *profi_arena_take(struct profi_arena *arena, size_t size)
@@ -65,10 +76,10 @@ void *profi_arena_take(struct profi_arena *arena, size_t size)
 	size_t padding = -(uintptr_t)arena->next & (alignment - 1);
 	char *block;
 
-	if (padding + size > arena->left) {
+	if (padding + size > arena->left || size > LARGEST_SMALL_BLOCK) {
 		size_t chunk_size = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK;
 
-		if (size > chunk_size / 4)
+		if (size > chunk_size / 4 || size > LARGEST_SMALL_BLOCK)
 			return add_chunk(arena, own_chunk_size(CACHE_LINE + size));
 		block = add_chunk(arena, chunk_size);
 		if (!block)
@@ -91,6 +102,25 @@ static void drop_newest_chunk(struct profi_arena *arena)
 		PROFI_TELL(keep_chunk, (chunk));
 	else
 		munmap(chunk, chunk->size);
+}
+
+/* A reader of the file behind a chunk may still be in it. */
+void profi_arena_give_back(struct profi_arena *arena, void *block, size_t size)
+{
+	PROFI_KEEP_ERRNO();
+	struct profi_chunk **link = &arena->newest_chunk, *chunk;
+
+	if (size <= LARGEST_SMALL_BLOCK)
+		return;
+	chunk = (struct profi_chunk *)((char *)block - CACHE_LINE);
+	profi_lock();
+	if (!arena->is_shared && !chunk->offset) {
+		while (*link != chunk)
+			link = &(*link)->older;
+		PROF_IMPL_STORE(*link, chunk->older);
+		munmap(chunk, chunk->size);
+	}
+	profi_unlock();
 }
 
 void profi_arena_free(struct profi_arena *arena)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The memory behind logs, names and problems. Blocks are never freed or moved one by one, so a
+ * The memory behind logs, names and problems. Records are never freed or moved one by one, so a
  * reader may follow any pointer that it has seen, and it does not come from malloc, which a program
  * may be timing. A record is filled before one store links it in, so the contents make sense at
  * every instruction.
@@ -35,6 +35,9 @@ void *profi_arena_take(struct profi_arena *arena, size_t size);
 
 /* A larger copy; the old block stays readable. Doubling keeps the waste below what is in use. */
 void *profi_arena_grow(struct profi_arena *arena, const void *old, size_t old_size, size_t size);
+
+/* For an array that has been outgrown, and that only its owner and the lock's holder ever read. */
+void profi_arena_give_back(struct profi_arena *arena, void *block, size_t size);
 
 /* Takes back every block but the first, of this size. The same next blocks can be had again. */
 void profi_arena_empty(struct profi_arena *arena, size_t kept);

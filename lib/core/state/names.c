@@ -6,7 +6,7 @@
 #include "base/hash.h"
 
 enum {
-	FIRST_CAPACITY = 256
+	FIRST_INDEX_SIZE = 512
 };
 
 struct key {
@@ -48,24 +48,28 @@ static void insert(struct profi_name_index *index, struct profi_name *name)
 	PROF_IMPL_STORE(index->slots[at & index->mask], name);
 }
 
-/* Keeps the index at most half full. A thread that still reads the old one only misses new names.
- */
+static uint32_t capacity_of(uint32_t index_size)
+{
+	return index_size / 8 * 5;
+}
+
+/* A thread that still reads the old index only misses new names. */
 static bool make_room(struct profi_names *names)
 {
 	const size_t each = sizeof(struct profi_name *);
-	uint32_t capacity = names->count ? 2 * names->count : FIRST_CAPACITY;
+	uint32_t size = names->index ? 2 * (names->index->mask + 1) : FIRST_INDEX_SIZE;
 	struct profi_name_index *index;
 	struct profi_name **by_id;
 
-	if (names->index && 2 * names->count < names->index->mask)
+	if (names->index && names->count < capacity_of(size / 2))
 		return true;
-	index = profi_arena_take(names->arena, sizeof *index + 2 * each * capacity);
+	index = profi_arena_take(names->arena, sizeof *index + each * size);
 	by_id = index ? profi_arena_grow(names->arena, names->by_id, each * names->count,
-					 each * capacity)
+					 each * capacity_of(size))
 		      : NULL;
 	if (!by_id)
 		return false;
-	index->mask = 2 * capacity - 1;
+	index->mask = size - 1;
 	for (uint32_t i = 0; i < names->count; i++)
 		insert(index, by_id[i]);
 	PROF_IMPL_STORE(names->by_id, by_id);
