@@ -115,6 +115,27 @@ CLOCK_TEST(calls_that_were_left_together_end_together)
 	assert_path(profile, "solve", 1, 11, 8);
 }
 
+static void skip_in_the_setup(void)
+{
+	AROUND("setup", save(true));
+	REPEAT (WARM)
+		AROUND("solve", work(8));
+}
+
+SCENARIO(skip_on_a_thread)
+{
+	on_threads(1, skip_in_the_setup);
+}
+
+CLOCK_TEST(a_call_that_never_starts_again_is_ended_so_by_its_threads_exit)
+{
+	json_t *profile = run_profiled(skip_on_a_thread).profile;
+
+	assert_tree(profile, "main", "setup(save(sum)) solve");
+	assert_path(profile, "setup/save", 1, 3, 1);
+	assert_problems(profile, "left_open:save=1 overlap:setup=1");
+}
+
 SCENARIO(skip_inside_an_overlap)
 {
 	PROF_START("a");

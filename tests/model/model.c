@@ -179,10 +179,11 @@ bool model_skips_twice(int number, int event)
 	int position = position_of(thread, event);
 	int left_by = position < 0 ? 0 : thread->open[position]->left_by;
 
-	for (int i = 1; left_by && i < thread->open_count; i++) {
+	for (int i = 1; i < thread->open_count; i++) {
 		int upper = thread->open[i]->left_by, lower = thread->open[i - 1]->left_by;
 
-		if (upper && lower && upper != lower && (upper == left_by || lower == left_by))
+		if (upper && lower && upper != lower &&
+		    (event == ANY || upper == left_by || lower == left_by))
 			return true;
 	}
 	return false;
@@ -331,8 +332,19 @@ static void leave_open(const struct thread *thread)
 		model.misuses[LEFT_OPEN][thread->open[i]->event]++;
 }
 
+static void end_all_skipped(struct thread *thread)
+{
+	for (int i = 0; i < thread->open_count;) {
+		if (thread->open[i]->left_by)
+			end_skipped(thread, i);
+		else
+			i++;
+	}
+}
+
 static void exit_thread(struct thread *thread)
 {
+	end_all_skipped(thread);
 	leave_open(thread);
 	for (int i = 0; i < thread->open_count; i++)
 		thread->open[i]->is_open = false;

@@ -128,7 +128,10 @@ void model_end(void);
 
 int model_stage(int thread);
 
-/* Whether to start the event would end a skipped call next to one that another STOP left open. */
+/*
+ * Whether to start the event, or with ANY to exit, would end a skipped call next to one that
+ * another STOP left open. The manual does not say whose self time they had.
+ */
 bool model_skips_twice(int thread, int event);
 
 #endif

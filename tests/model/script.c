@@ -106,7 +106,8 @@ static bool fill_in(struct author *author, struct step *step)
 		step->amount = !one_in(random, step->subject ? 2 : 8);
 		return true;
 	case DO_EXIT_THREAD:
-		return step->thread && (author->misuses || !model.threads[step->thread].open_count);
+		return step->thread && !model_skips_twice(step->thread, ANY) &&
+		       (author->misuses || !model.threads[step->thread].open_count);
 	case DO_LOOP:
 		step->amount = (author->has_long_loops ? LONG_LOOP : 1) + random_below(random, 40);
 		return !model_skips_twice(step->thread, step->subject) &&

@@ -117,6 +117,7 @@ static void thread_exits(void *value)
 	}
 	profi_log_sync(log);
 	begun = profi_rare_begin(log);
+	profi_stop_orphans(log);
 	profi_report_left_open(log, "its thread", false);
 	profi_stop_all(log);
 	profi_place_go(log, NULL);

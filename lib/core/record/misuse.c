@@ -51,11 +51,18 @@ void profi_report_overlap(const struct profi_log *log, const struct profi_node *
 		      profi_printable(shown, sizeof shown, inner ? inner->text : ""));
 }
 
-void profi_report_skipped_stop(const struct profi_node *node, const char *file, int line)
+static const char *file_of(const struct profi_node *node)
 {
-	profi_problem(PROFI_LEFT_OPEN, node->event->text, file, line,
-		      "its STOP was skipped, so the call ends where the one around it did; this "
-		      "START showed that");
+	const struct profi_name *file = profi_names_at(&profi_registry.texts, node->file);
+
+	return file ? file->text : NULL;
+}
+
+void profi_report_skipped_stop(const struct profi_node *node)
+{
+	profi_problem(PROFI_LEFT_OPEN, node->event->text, file_of(node), node->line,
+		      "a STOP was skipped, so the call ends where the one around it did; it was "
+		      "first started here");
 }
 
 void profi_report_left_open(const struct profi_log *log, const char *what_ended,
@@ -66,8 +73,7 @@ void profi_report_left_open(const struct profi_log *log, const char *what_ended,
 	/* Bounded, since the owner may still be moving its frames. */
 	for (const struct profi_node *node = profi_top(log); node->event && steps < PROFI_MAX_NODES;
 	     node = profi_below(node), steps++) {
-		const struct profi_name *text = profi_names_at(&profi_registry.texts, node->file);
-		const char *file = text ? text->text : NULL;
+		const char *file = file_of(node);
 		uint64_t reentries = PROFI_LOAD(node->call_reentries);
 
 		if (reentries)

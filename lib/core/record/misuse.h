@@ -9,7 +9,7 @@
 void profi_report_stray_stop(const struct profi_name *event, const char *file, int line);
 void profi_report_overlap(const struct profi_log *log, const struct profi_node *node,
 			  const char *file, int line);
-void profi_report_skipped_stop(const struct profi_node *node, const char *file, int line);
+void profi_report_skipped_stop(const struct profi_node *node);
 void profi_report_left_open(const struct profi_log *log, const char *what_ended,
 			    bool only_reentered);
 

@@ -86,8 +86,9 @@ uint64_t profi_overhead_ticks(const struct profi_registry *registry, const struc
 
 		if (node->is_marker)
 			continue;
-		calls += PROFI_LOAD(node->head.sequence) / 2;
-		reentries += PROFI_LOAD(node->reentries);
+		calls += PROFI_LOAD(node->head.sequence) / 2 + !!PROFI_LOAD(node->head.start_ticks);
+		/* A live file of version 1 keeps the figure that its release gave. */
+		reentries += registry->lacks_overlaps ? 0 : PROFI_LOAD(node->reentries);
 		if (estimate)
 			untimed += PROFI_LOAD(estimate->untimed_calls) +
 				   profi_since(PROFI_LOAD(estimate->gap),

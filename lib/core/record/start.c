@@ -115,7 +115,7 @@ static inline struct profi_node *prepare_start(struct profi_log *log, prof_event
 	profi_log_sync(log);
 	node = profi_open_node(log, event);
 	if (PROF_IMPL_UNLIKELY(node && node->is_orphan)) {
-		profi_stop_skipped(log, node, file, line);
+		profi_stop_skipped(log, node);
 		profi_log_sync(log);
 		node = profi_open_node(log, event);
 	}

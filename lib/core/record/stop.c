@@ -156,15 +156,30 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 	return id;
 }
 
-void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan, const char *file,
-			int line)
+void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan)
 {
 	uint64_t group = profi_orphan_group(log, orphan);
 
 	for (struct profi_node *node; (node = profi_orphans_end_one(log, group));) {
 		if (node->hook_frame && node->hook_frame->last_id)
 			end_hooks(log, node);
-		profi_report_skipped_stop(node, file, line);
+		profi_report_skipped_stop(node);
+	}
+}
+
+void profi_stop_orphans(struct profi_log *log)
+{
+	struct profi_node *node;
+
+	profi_log_sync(log);
+	/* A destructor that runs later may yet come with the STOPs. */
+	for (node = profi_top(log); node->event; node = profi_below(node))
+		if (node->is_orphan)
+			log->slots[node->event->id].unrecorded += node->open_reentries + 1;
+	while (log->orphans) {
+		for (node = profi_top(log); !node->is_orphan;)
+			node = profi_below(node);
+		profi_stop_skipped(log, node);
 	}
 }
 

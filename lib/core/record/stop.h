@@ -19,8 +19,10 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 			struct profi_charges *charges, enum profi_count time);
 
 /* For an orphan that starts again: ends it, and those left open with it, where their parent did. */
-void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan, const char *file,
-			int line);
+void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan);
+
+/* The same for all orphans, once no STOP can come. */
+void profi_stop_orphans(struct profi_log *log);
 
 /* Ends every open call of a thread that is about to exit. */
 void profi_stop_all(struct profi_log *log);
