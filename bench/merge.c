@@ -163,7 +163,7 @@ static int receive_bytes(struct profi_link *link, uint32_t from, void **data, si
 int main(int argc, char **argv)
 {
 	uint32_t ranks = argc > 1 ? (uint32_t)strtoul(argv[1], NULL, 10) : 0;
-	struct profi_link link = {0, ranks, send_bytes, receive_bytes, NULL};
+	struct profi_link link = {.ranks = ranks, .send = send_bytes, .receive = receive_bytes};
 	struct profi_profile profile = {0};
 	const struct profi_row *row;
 	struct rusage usage;

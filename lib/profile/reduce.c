@@ -34,11 +34,13 @@ static int receive(struct profi_profile *profile, struct profi_link *link, uint3
 	return error;
 }
 
-static void note_loss(struct profi_profile *profile, uint64_t first, uint64_t end, int error)
+static void note_loss(struct profi_profile *profile, struct profi_link *link, uint64_t first,
+		      uint64_t end, int error)
 {
 	const struct profi_phrase message =
-		profi_phrase_of("ranks %" PRIu64 " to %" PRIu64 " are missing, or partly so: %s",
-				first, end - 1, strerror(-error));
+		profi_phrase_of("ranks %" PRIu32 " to %" PRIu32 " are missing, or partly so: %s",
+				profi_link_job_rank(link, first),
+				profi_link_job_rank(link, end - 1), strerror(-error));
 
 	profi_profile_add_problem(profile, "merge_failed", "", message.text, end - first);
 }
@@ -54,7 +56,8 @@ void profi_profile_reduce(struct profi_profile *profile, struct profi_link *link
 		int error = child < link->ranks ? receive(profile, link, (uint32_t)child) : 0;
 
 		if (error)
-			note_loss(profile, child, profi_min(child + step, link->ranks), error);
+			note_loss(profile, link, child, profi_min(child + step, link->ranks),
+				  error);
 	}
 	if (link->rank == 0)
 		return;

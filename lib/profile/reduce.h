@@ -14,7 +14,15 @@ struct profi_link {
 	int (*receive)(struct profi_link *link, uint32_t from, void **data,
 		       size_t *size);                                       /* malloc */
 	int (*broadcast)(struct profi_link *link, void *data, size_t size); /* from rank 0 */
+
+	/* What the job calls one of the group's ranks, in the same order. May be NULL. */
+	uint32_t (*job_rank)(struct profi_link *link, uint32_t rank);
 };
+
+static inline uint32_t profi_link_job_rank(struct profi_link *link, uint64_t rank)
+{
+	return link->job_rank ? link->job_rank(link, (uint32_t)rank) : (uint32_t)rank;
+}
 
 /*
  * Every rank calls it, and rank 0 ends with the whole, as one run. It is a binomial tree, in which

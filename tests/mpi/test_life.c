@@ -107,11 +107,10 @@ MPI_TEST(ranks_with_other_settings_still_take_part)
 	assert_work(profile, 3, 1 + 2 + 4);
 }
 
-MPI_TEST(nothing_is_written_if_rank_0_is_disabled)
+MPI_TEST(nothing_is_written_if_all_ranks_are_disabled)
 {
 	build_once(mpi, "life");
-	assert_quiet(mpi_launch(mpi, "-n 1 env PROF_ENABLE=0 PROF_OUTPUT=run.json ./life never :"
-				     " -n 1 env PROF_OUTPUT=stderr,run.json ./life never"));
+	assert_quiet(mpi_run(mpi, 2, "PROF_ENABLE=0 PROF_OUTPUT=stderr,run.json ./life never"));
 	assert_string_equal(list_folder("."), "life");
 }
 

@@ -193,3 +193,16 @@ TEST(the_installed_header_and_module_work)
 	mpi_build(mpi, "host", GUEST "-DPROF_DISABLE");
 	assert_counted_once(mpi, format("prefix/lib/prof/libprof-%s.so", mpi->name));
 }
+
+MPI_TEST(a_library_may_call_fortrans_init_from_a_binding_of_its_own)
+{
+	require_command("gfortran");
+	write_file("start.f90", "subroutine start() bind(c)\n"
+				"  call MPI_Init(ierror)\n"
+				"  call MPI_Finalize(ierror)\n"
+				"end\n");
+	write_file("main.c", "void start(void);\nint main(void) { start(); return 0; }\n");
+	assert_success(mpi_compile(mpi, "mpif90", "-fPIC -shared start.f90 -o start.so"));
+	assert_quiet(mpi_compile(mpi, "mpicc", "main.c ./start.so -lprof -o main"));
+	mpi_profile(mpi, 2, "./main");
+}

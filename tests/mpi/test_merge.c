@@ -29,16 +29,23 @@ static void assert_shuffled_rows_match(const json_t *profile, int events)
 	}
 }
 
+/* Not the questions to the name service, whose number depends on which rank is first. */
+static const char *spied_messages(void)
+{
+	assert_quiet(run_shell("sed -Ei '/_name|[Ee]rrhandler|Iprobe|Comm_size/d' spy.log"));
+	return spied_calls();
+}
+
 MPI_TEST(rows_match_by_name_and_more_events_take_no_more_calls)
 {
 	const char *calls;
 
 	build_with_spy(mpi, "merging");
 	assert_shuffled_rows_match(mpi_profile(mpi, 3, "./merging shuffled 2"), 2);
-	calls = spied_calls();
+	calls = spied_messages();
 	assert_contains(calls, " 2 PMPI_Sendrecv\n");
 	assert_shuffled_rows_match(mpi_profile(mpi, 3, "./merging shuffled 300"), 300);
-	assert_string_equal(spied_calls(), calls);
+	assert_string_equal(spied_messages(), calls);
 }
 
 MPI_TEST(an_event_of_one_rank_in_12_is_shown_as_such)

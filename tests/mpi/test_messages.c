@@ -192,3 +192,15 @@ MPI_TEST(traffic_goes_to_each_open_event_that_records)
 	assert_lacks(message_sizes_of(profile), "[3968,");
 	assert_problems(profile, "overlap:first=2");
 }
+
+MPI_TEST(a_receive_counts_although_another_thread_has_its_handle_by_then)
+{
+	json_t *profile;
+
+	assert_quiet(mpi_compile(mpi, "mpicc",
+				 "-DLIBRARY -fPIC -shared -o layer.so " MPI_PROGRAMS "reused.c"));
+	mpi_build(mpi, "reused", "-lprof ./layer.so");
+	profile = mpi_profile(mpi, 1, "./reused");
+	assert_traffic(profile, "first", "received 1/4");
+	assert_traffic(profile, "second", "received 1/12");
+}

@@ -191,3 +191,12 @@ MPI_TEST_ON(petsc_matches_the_monitoring_plus_its_started_persistent_sends, open
 	assert_unmerged(sent);
 	assert_merged(mpi_profile(mpi, 2, ONE_THREAD "./ex2" GRID), sent);
 }
+
+/* Its library imports Fortran's MPI_Init, from a binding that the link does not name. */
+MPI_TEST_ON(petsc_may_come_before_prof, openmpi)
+{
+	if (run_shell("pkg-config --exists PETSc")->status != 0)
+		skip_for_lack_of("PETSc");
+	mpi_build(mpi, "petsc", "$(pkg-config --libs PETSc) -lprof");
+	assert_true(count_of(totals(mpi_profile(mpi, 2, ONE_THREAD "./petsc")), "collectives") > 0);
+}

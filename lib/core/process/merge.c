@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "base/phrase.h"
 #include "base/streams.h"
 #include "core/process/life.h"
 #include "core/process/reporting.h"
@@ -16,6 +17,10 @@
 #include "core/snapshot/snapshot.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
+
+enum {
+	LONGEST_LIST = 100
+};
 
 void profi_job_join(const struct profi_job_place *place)
 {
@@ -26,6 +31,7 @@ void profi_job_join(const struct profi_job_place *place)
 		PROF_IMPL_STORE(profi_registry.rank, place->rank);
 		PROF_IMPL_STORE(profi_job.ranks, place->ranks);
 		PROF_IMPL_STORE(profi_job.is_spawned, place->is_spawned);
+		PROF_IMPL_STORE(profi_job.is_apart, place->is_apart);
 		profi_mark_origin();
 	}
 	profi_job.runtime = place->runtime;
@@ -69,6 +75,39 @@ static int contribute(struct profi_profile *profile)
 	return error;
 }
 
+/* Such as "0-2,5". A long list is cut short. */
+static struct profi_phrase ranks_outside(struct profi_link *link)
+{
+	struct profi_phrase list = {""};
+	uint32_t first = 0;
+
+	for (uint64_t i = 0; i <= link->ranks; i++) {
+		uint32_t end = i < link->ranks ? profi_link_job_rank(link, i) : profi_job.ranks;
+
+		if (end > first && strlen(list.text) > LONGEST_LIST)
+			return profi_phrase_of("%s,...", list.text);
+		if (end > first)
+			list = profi_phrase_of("%s%s%" PRIu32, list.text, *list.text ? "," : "",
+					       first);
+		if (end > first + 1)
+			list = profi_phrase_of("%s-%" PRIu32, list.text, end - 1);
+		first = end + 1;
+	}
+	return list;
+}
+
+static void note_ranks_outside(struct profi_profile *profile, struct profi_link *link)
+{
+	uint32_t count = profi_job.ranks - link->ranks;
+	const struct profi_phrase message = profi_phrase_of(
+		"rank%s %s of %" PRIu32 " took no part in the merge, as prof is not there or is "
+		"turned off",
+		count > 1 ? "s" : "", ranks_outside(link).text, profi_job.ranks);
+
+	profi_profile_add_problem(profile, PROFI_RANK_MISSING, profi_job.end_call, message.text,
+				  count);
+}
+
 void profi_job_finish(struct profi_link *link)
 {
 	PROFI_GUARDED();
@@ -88,6 +127,9 @@ void profi_job_finish(struct profi_link *link)
 		profi_profile_free(&profile);
 		return;
 	}
+	if (link->ranks < profi_job.ranks)
+		note_ranks_outside(&profile, link);
+	profi_problems_warn_of_withheld();
 	profi_problems_warn_of_others(&profile);
 	profi_job.merged = profile;
 	profi_write_merged_files(&profi_job.merged);

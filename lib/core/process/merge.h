@@ -8,7 +8,10 @@
 
 void profi_job_join(const struct profi_job_place *place);
 
-/* Collective, on a disabled rank too. The first is the job's end, and rank 0 writes the outputs. */
+/*
+ * Collective, on a disabled rank too. The link's rank 0 writes the outputs. The first is the job's
+ * end, and names the ranks that the link lacks.
+ */
 void profi_job_finish(struct profi_link *link);
 int profi_job_report(struct profi_link *link, const char *outputs);
 int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t event,

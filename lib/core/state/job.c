@@ -2,6 +2,7 @@
 #include "core/state/job.h"
 
 #include "base/launcher.h"
+#include "base/values.h"
 #include "core/state/registry.h"
 
 struct profi_job profi_job;
@@ -20,14 +21,20 @@ void profi_job_leave(void)
 	profi_job.phase = PROFI_JOB_ALONE;
 }
 
+/* The module's setting may have values beside 0 and 1. */
+static bool wants_merge(void)
+{
+	return !PROFI_LOAD(profi_job.is_apart) &&
+	       profi_truth_of(profi_setting_text(PROFI_LOAD(profi_job.merge_setting))) != 0;
+}
+
 bool profi_job_merges(void)
 {
 	enum profi_job_phase phase = PROFI_LOAD(profi_job.phase);
 	bool will_join = phase == PROFI_JOB_EXPECTED && profi_job_has_other_ranks();
 
 	return phase == PROFI_JOB_MERGED ||
-	       ((phase == PROFI_JOB_JOINED || will_join) &&
-		profi_setting_is_on(PROFI_LOAD(profi_job.merge_setting)));
+	       ((phase == PROFI_JOB_JOINED || will_join) && wants_merge());
 }
 
 bool profi_job_is_quiet(void)
@@ -35,8 +42,7 @@ bool profi_job_is_quiet(void)
 	enum profi_job_phase phase = PROFI_LOAD(profi_job.phase);
 
 	return (phase == PROFI_JOB_EXPECTED || phase == PROFI_JOB_JOINED) &&
-	       PROFI_LOAD(profi_registry.rank) != 0 &&
-	       profi_setting_is_on(PROFI_LOAD(profi_job.merge_setting));
+	       PROFI_LOAD(profi_registry.rank) != 0 && wants_merge();
 }
 
 bool profi_job_has_other_ranks(void)

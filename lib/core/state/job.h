@@ -14,6 +14,7 @@ struct profi_job_place {
 	uint32_t rank;
 	uint32_t ranks;  /* 0 while it only says that it is there to join one */
 	bool is_spawned; /* by another job, which has the same settings and ranks of its own */
+	bool is_apart;   /* it will take part in no merge, whatever the setting comes to say */
 };
 
 enum profi_job_phase {
@@ -29,9 +30,9 @@ extern struct profi_job {
 	const char *runtime, *end_call;
 	const struct profi_setting *merge_setting;
 	uint32_t ranks; /* 0 if it is not known */
-	bool is_spawned;
+	bool is_spawned, is_apart;
 	uint64_t starts_at_merge;
-	struct profi_profile merged; /* on rank 0, for the streams at exit */
+	struct profi_profile merged; /* on the first rank of the merge, for the streams at exit */
 } profi_job PROF_IMPL_HIDDEN;
 
 /* At the start and after a fork: what the launcher's environment says. */
@@ -41,7 +42,7 @@ void profi_job_leave(void);
 /* True in a job that has merged or is to merge, where a rank has no files of its own to write. */
 bool profi_job_merges(void);
 
-/* True on a rank that leaves its warnings to rank 0, so that each is given once. */
+/* True on a rank that leaves its warnings to the merge, so that each is given once. */
 bool profi_job_is_quiet(void);
 
 /* Whether paths need the rank in them to stay apart from those of other processes. */

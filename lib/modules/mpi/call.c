@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The start of an MPI call, where the inline code cannot make it. */
+/* The start and the end of an MPI call, where the inline code cannot make them. */
 #include "modules/mpi/call.h"
 
-__thread bool profi_mpi_is_inside;
+__thread struct profi_mpi_thread profi_mpi_thread;
 
 static prof_event_t register_event(prof_event_t *cache, const char *name)
 {
@@ -24,4 +24,28 @@ bool profi_mpi_start(struct profi_mpi_call *call, prof_event_t *event, const cha
 	if (call->event)
 		profi_core()->start(call->log, call->event, NULL, 0);
 	return true;
+}
+
+bool profi_mpi_enter_nested(struct profi_mpi_call *call)
+{
+	if (profi_mpi_thread.state != PROFI_MPI_CALLING_BACK ||
+	    call->event == profi_mpi_thread.event)
+		return false;
+	call->log = profi_self();
+	if (!call->log)
+		return false;
+	call->event = 0;
+	profi_mpi_thread.state = PROFI_MPI_INSIDE;
+	return true;
+}
+
+void profi_mpi_cut_short(void)
+{
+	const struct profi_mpi_thread was = profi_mpi_thread;
+	struct prof_impl_log *log = was.event ? profi_self() : NULL;
+	struct profi_charges nothing = {0};
+
+	profi_mpi_thread = (struct profi_mpi_thread){0};
+	if (log)
+		profi_mpi_stop(log, was.event, &nothing);
 }

@@ -12,54 +12,97 @@ enum {
 	PROFI_MPI_FEW = 16
 };
 
+enum profi_mpi_state {
+	PROFI_MPI_OUTSIDE,
+
+	/* Calls that the thread makes now are not counted: they are the library's own, another
+	 * tool's, or the same one passing a second copy of prof. */
+	PROFI_MPI_INSIDE,
+
+	/* Inside a call that runs the program's callbacks. Their calls count their traffic, and are
+	 * no events, since their time is this one's. */
+	PROFI_MPI_CALLING_BACK,
+};
+
+/* Not in the call's frame, which a longjmp may take away. */
+extern __thread struct profi_mpi_thread {
+	enum profi_mpi_state state;
+	prof_event_t event; /* that is open for it, or 0 */
+} profi_mpi_thread PROF_IMPL_HIDDEN;
+
 struct profi_mpi_call {
 	struct prof_impl_log *log;
 	prof_event_t event;
+	enum profi_mpi_state outer_state;
 	int result;
 	struct profi_charges charges;
 
-	/* A wait or test: its requests as they were before it, if any of them was pending. */
-	int watched_count;
+	/* A wait or test. MPI clears the handles that it completes, so they are copied before it.
+	 */
+	int watched_count, first_watched; /* those before the first are null, and not copied */
 	const MPI_Request *handles;
-	struct profi_mpi_request *watched;
+	MPI_Request *watched;
+	uint64_t moment;
 	void *allocated;
-	struct profi_mpi_request few_requests[PROFI_MPI_FEW];
+	MPI_Request few_requests[PROFI_MPI_FEW];
 	MPI_Status few_statuses[PROFI_MPI_FEW];
 };
 
-/*
- * True while the thread is in a call that is being counted. Calls that it makes meanwhile are not:
- * they are the library's own, another tool's, or the same one passing a second copy of prof.
- */
-extern __thread bool profi_mpi_is_inside PROF_IMPL_HIDDEN;
-
 /* call.c. What profi_mpi_enter() leaves to it: a new thread or event, a pause, a hook. */
 bool profi_mpi_start(struct profi_mpi_call *call, prof_event_t *event, const char *name);
+bool profi_mpi_enter_nested(struct profi_mpi_call *call);
+
+/* Ends the thread's open call early. If that returns after all, it still counts its traffic. */
+void profi_mpi_cut_short(void);
 
 /* Starts the event, whose handle *event keeps. False if the call is not to be counted. */
 static inline bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t *event,
 				   const char *name)
 {
-	if (prof_impl_is_off() || profi_mpi_is_inside)
+	if (prof_impl_is_off())
 		return false;
 	call->log = prof_impl_self;
 	call->event = __atomic_load_n(event, __ATOMIC_ACQUIRE);
+	call->outer_state = profi_mpi_thread.state;
 	call->charges.marked = 0;
 	call->watched_count = 0;
-	call->allocated = NULL;
+	if (PROF_IMPL_UNLIKELY(call->outer_state != PROFI_MPI_OUTSIDE))
+		return profi_mpi_enter_nested(call);
 	if (!prof_impl_try_start(call->log, call->event) && !profi_mpi_start(call, event, name))
 		return false;
 	/* Only now, so that a hook's own MPI calls count like any others. */
-	profi_mpi_is_inside = true;
+	profi_mpi_thread = (struct profi_mpi_thread){PROFI_MPI_INSIDE, call->event};
 	return true;
+}
+
+static inline void profi_mpi_stop(struct prof_impl_log *log, prof_event_t event,
+				  struct profi_charges *charges)
+{
+	PROF_IMPL_STORE(profi_log_of(log)->partner.event, 0);
+	profi_core()->stop_counted(log, event, charges, PROFI_COUNT_MPI_TIME);
 }
 
 static inline void profi_mpi_leave(struct profi_mpi_call *call)
 {
-	profi_mpi_is_inside = false;
-	profi_core()->stop_counted(call->log, call->event, &call->charges, PROFI_COUNT_MPI_TIME);
-	if (call->allocated)
-		free(call->allocated);
+	prof_event_t event = 0;
+
+	if (call->watched_count) {
+		profi_mpi_requests_release();
+		if (call->allocated)
+			free(call->allocated);
+	}
+	profi_mpi_thread.state = call->outer_state;
+	if (call->event) {
+		event = profi_mpi_thread.event;
+		profi_mpi_thread.event = 0;
+	}
+	profi_mpi_stop(call->log, event, &call->charges);
+}
+
+static inline void profi_mpi_await(struct profi_mpi_call *call, struct profi_mpi_envelope envelope,
+				   int requests)
+{
+	profi_mpi_describe(&profi_log_of(call->log)->partner, call->event, envelope, requests);
 }
 
 static inline void profi_mpi_charge(struct profi_mpi_call *call, struct profi_mpi_transfer transfer)
@@ -98,8 +141,9 @@ static inline void profi_mpi_arrived(struct profi_mpi_call *call,
 
 /* completion.c. A request was made: an ordinary one, or a persistent one, or those were started. */
 void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
-		      struct profi_mpi_transfer transfer);
-void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer);
+		      struct profi_mpi_transfer transfer, struct profi_mpi_envelope envelope);
+void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer,
+			struct profi_mpi_envelope envelope);
 void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles);
 
 /* The receiving half of MPI_Isendrecv. */
@@ -107,7 +151,7 @@ struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive);
 
 /* Before a wait or test. Gives the statuses to pass: prof's own, if it needs ignored ones. */
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,
-			    MPI_Status *statuses, int room);
+			    MPI_Status *statuses, int room, bool is_wait);
 
 /* After it: so many requests are done, which are the first ones unless there are indices. */
 void profi_mpi_completed(struct profi_mpi_call *call, const MPI_Status *statuses, int count,

@@ -9,29 +9,24 @@ static void lose_track(void)
 	profi_uncounted("MPI", "there was no memory to follow a request");
 }
 
-static void follow(struct profi_mpi_request request)
+static void follow(MPI_Request handle, const struct profi_mpi_request *request)
 {
-	if (!profi_mpi_requests_add(request))
+	if (!profi_mpi_requests_add(handle, request))
 		lose_track();
 }
 
 void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
-		      struct profi_mpi_transfer transfer)
+		      struct profi_mpi_transfer transfer, struct profi_mpi_envelope envelope)
 {
-	if (profi_mpi_needs_status(transfer)) {
-		follow((struct profi_mpi_request){
-			.handle = handle, .transfer = transfer, .is_pending = true});
-		return;
-	}
-	profi_mpi_charge(call, transfer);
-	/* An earlier request with this handle may have been completed out of prof's sight. */
-	profi_mpi_requests_drop(handle);
+	if (!profi_mpi_needs_status(transfer))
+		profi_mpi_charge(call, transfer);
+	follow(handle, &(struct profi_mpi_request){transfer, envelope, .is_pending = true});
 }
 
-void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer)
+void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer,
+			struct profi_mpi_envelope envelope)
 {
-	follow((struct profi_mpi_request){
-		.handle = handle, .transfer = transfer, .is_persistent = true});
+	follow(handle, &(struct profi_mpi_request){transfer, envelope, .is_persistent = true});
 }
 
 void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles)
@@ -63,29 +58,50 @@ struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive)
 #endif
 }
 
+/* Only a few are looked up, since a program may give a wait many inactive ones, time after time. */
+static void await_first(struct profi_mpi_call *call, int count, int first)
+{
+	int tried = count - first < PROFI_MPI_FEW ? count - first : PROFI_MPI_FEW;
+	struct profi_mpi_request request;
+
+	if (profi_mpi_requests_find(tried, call->handles + first, &request))
+		profi_mpi_await(call, request.envelope, count);
+}
+
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,
-			    MPI_Status *statuses, int room)
+			    MPI_Status *statuses, int room, bool is_wait)
 {
 	/* NOLINTNEXTLINE(misc-redundant-expression): the standard lets the two differ */
 	bool is_ignored = statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE;
+	size_t handles_size = (size_t)count * sizeof(MPI_Request);
+	size_t statuses_size = is_ignored ? (size_t)room * sizeof *statuses : 0;
 	MPI_Status *own = call->few_statuses;
+	int first = 0;
 
-	if (count <= 0 || !handles || profi_mpi_requests_are_empty())
+	if (!handles || profi_mpi_requests_are_empty())
+		return statuses;
+	while (first < count && handles[first] == MPI_REQUEST_NULL)
+		first++;
+	if (first >= count)
 		return statuses;
 	call->watched = call->few_requests;
+	call->allocated = NULL;
 	if (count > PROFI_MPI_FEW) {
-		call->watched = call->allocated =
-			malloc((size_t)count * sizeof *call->watched + (size_t)room * sizeof *own);
-		if (!call->watched) {
+		own = call->allocated = malloc(statuses_size + handles_size);
+		if (!own) {
 			lose_track();
 			return statuses;
 		}
-		own = (MPI_Status *)(call->watched + count);
+		call->watched = (MPI_Request *)((char *)own + statuses_size);
 	}
-	if (!profi_mpi_requests_find(count, handles, call->watched))
-		return statuses;
+	memcpy(call->watched + first, handles + first,
+	       (size_t)(count - first) * sizeof(MPI_Request));
 	call->watched_count = count;
+	call->first_watched = first;
 	call->handles = handles;
+	call->moment = profi_mpi_requests_hold();
+	if (is_wait)
+		await_first(call, count, first);
 	return is_ignored ? own : statuses;
 }
 
@@ -97,19 +113,24 @@ static int class_of(int error)
 	return error_class;
 }
 
-static void count_status(struct profi_mpi_call *call, const struct profi_mpi_request *request,
+static void count_status(struct profi_mpi_call *call, struct profi_mpi_transfer transfer,
 			 const MPI_Status *status)
 {
 	int is_cancelled = 0;
 
-	if (request->transfer.kind == PROFI_MPI_RECEIVE) {
+	if (transfer.kind == PROFI_MPI_RECEIVE) {
 		/* The empty status of a persistent request that an error has left inactive. */
 		if (status->MPI_SOURCE == MPI_ANY_SOURCE)
 			return;
 		PMPI_Test_cancelled(status, &is_cancelled);
 	}
 	if (!is_cancelled)
-		profi_mpi_arrived(call, request->transfer, status);
+		profi_mpi_arrived(call, transfer, status);
+}
+
+static bool was_active(const struct profi_mpi_call *call, int index)
+{
+	return index >= call->first_watched && call->watched[index] != MPI_REQUEST_NULL;
 }
 
 void profi_mpi_completed(struct profi_mpi_call *call, const MPI_Status *statuses, int count,
@@ -118,16 +139,18 @@ void profi_mpi_completed(struct profi_mpi_call *call, const MPI_Status *statuses
 	/* MPI_UNDEFINED, as a count or as an index, says that no request was active. */
 	for (int i = 0; call->watched_count && count != MPI_UNDEFINED && i < count; i++) {
 		int index = indices ? indices[i] : i;
+		struct profi_mpi_transfer transfer;
 		int error;
 
-		if (index == MPI_UNDEFINED || !call->watched[index].is_pending)
+		if (index == MPI_UNDEFINED || !was_active(call, index))
 			continue;
 		/* MPI sets this field only when the call says to look there. */
 		error = call->result == MPI_SUCCESS ? MPI_SUCCESS : statuses[i].MPI_ERROR;
+		if (error != MPI_SUCCESS && class_of(error) == MPI_ERR_PENDING)
+			continue;
+		transfer = profi_mpi_requests_finish(call->watched[index], call->moment);
 		if (error == MPI_SUCCESS)
-			count_status(call, &call->watched[index], &statuses[i]);
-		if (error == MPI_SUCCESS || class_of(error) != MPI_ERR_PENDING)
-			profi_mpi_requests_finish(&call->watched[index]);
+			count_status(call, transfer, &statuses[i]);
 	}
 }
 
@@ -136,8 +159,8 @@ bool profi_mpi_partly_failed(struct profi_mpi_call *call)
 	if (class_of(call->result) == MPI_ERR_IN_STATUS)
 		return true;
 	for (int i = 0; i < call->watched_count; i++)
-		if (call->watched[i].is_pending && call->handles[i] == MPI_REQUEST_NULL)
-			profi_mpi_requests_finish(&call->watched[i]);
+		if (was_active(call, i) && call->handles[i] == MPI_REQUEST_NULL)
+			profi_mpi_requests_finish(call->watched[i], call->moment);
 	return false;
 }
 
@@ -149,9 +172,10 @@ void profi_mpi_freeing(struct profi_mpi_call *call, const MPI_Request *handle)
 
 	if (!handle)
 		return;
-	if (profi_mpi_requests_find(1, handle, &request)) {
+	if (profi_mpi_requests_find(1, handle, &request) &&
+	    profi_mpi_needs_status(request.transfer)) {
 		if (PMPI_Request_get_status(*handle, &is_done, &status) == MPI_SUCCESS && is_done)
-			count_status(call, &request, &status);
+			count_status(call, request.transfer, &status);
 		else
 			profi_uncounted("MPI_Request_free",
 					"a request was freed before it completed, so what it "

@@ -34,6 +34,7 @@ static void join(void)
 {
 	PROFI_KEEP_ERRNO();
 	MPI_Comm parent = MPI_COMM_NULL;
+	bool is_apart;
 	int keyval;
 
 	if (has_joined || !profi_mpi_is_running())
@@ -47,9 +48,11 @@ static void join(void)
 		PMPI_Comm_set_attr(MPI_COMM_SELF, keyval, NULL);
 		PMPI_Comm_free_keyval(&keyval);
 	}
+	is_apart = !profi_mpi_plan_merge(parent != MPI_COMM_NULL);
 	profi_core()->job_join(PROFI_MPI_PLACE(.rank = (uint32_t)profi_mpi_rank(MPI_COMM_WORLD),
 					       .ranks = (uint32_t)profi_mpi_ranks(MPI_COMM_WORLD),
-					       .is_spawned = parent != MPI_COMM_NULL));
+					       .is_spawned = parent != MPI_COMM_NULL,
+					       .is_apart = is_apart));
 }
 
 /* It does not start prof, so that a prof_init or prof_set that follows it is in time. */
@@ -91,8 +94,16 @@ int profi_mpi_Init_thread(profi_mpi_function next, int *argc, char ***argv, int 
 int profi_mpi_Session_init(profi_mpi_function next, MPI_Info info, MPI_Errhandler handler,
 			   MPI_Session *session)
 {
+	static prof_event_t event;
+	struct profi_mpi_call call;
+	bool is_timed = enter_init(&call, &event, "MPI_Session_init");
+	int result;
+
 	profi_core()->claim(PROFI_MPI_SESSION, &has_joined);
-	return ((__typeof__(PMPI_Session_init) *)next)(info, handler, session);
+	result = ((__typeof__(PMPI_Session_init) *)next)(info, handler, session);
+	if (is_timed)
+		profi_mpi_leave(&call);
+	return result;
 }
 #endif
 
@@ -101,6 +112,18 @@ int profi_mpi_Finalize(profi_mpi_function next)
 	/* In case MPI_Init went past the wrappers. */
 	join();
 	return ((__typeof__(PMPI_Finalize) *)next)();
+}
+
+int profi_mpi_Abort(profi_mpi_function next, MPI_Comm comm, int code)
+{
+	/* The call may pass a second copy of the wrappers. */
+	static __thread bool has_begun;
+
+	if (!has_begun) {
+		has_begun = true;
+		profi_core()->abort_begins("MPI_Abort");
+	}
+	return ((__typeof__(PMPI_Abort) *)next)(comm, code);
 }
 
 void profi_mpi_check_joined(void)

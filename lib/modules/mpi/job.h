@@ -6,6 +6,10 @@
 #include "core/state/job.h"
 
 #define PROFI_MPI_MERGE_SETTING "mpi-merge"
+#define PROFI_MPI_MERGE_VARIABLE "PROF_MPI_MERGE"
+
+/* Its value beside 0 and 1: the user's word that every rank has prof, and this same value. */
+#define PROFI_MPI_MERGE_ALL "all"
 
 /* A role that the wrappers claim once the program has begun a session. */
 #define PROFI_MPI_SESSION "MPI session"

@@ -60,6 +60,9 @@ bool profi_mpi_lay_detours(void);
 /* Tells the elected copy of another, whose wrappers it may have taken for a tool's. */
 void profi_mpi_meet_copy(const struct profi_mpi_module *other);
 
+/* error_handlers.c. What to give MPI in place of one of the program's. */
+profi_mpi_function profi_mpi_relay_for(profi_mpi_function handler);
+
 /* init_finalize.c */
 int profi_mpi_Init(profi_mpi_function next, int *argc, char ***argv);
 int profi_mpi_Init_thread(profi_mpi_function next, int *argc, char ***argv, int required,
@@ -69,11 +72,13 @@ int profi_mpi_Session_init(profi_mpi_function next, MPI_Info info, MPI_Errhandle
 			   MPI_Session *session);
 #endif
 int profi_mpi_Finalize(profi_mpi_function next);
+int profi_mpi_Abort(profi_mpi_function next, MPI_Comm comm, int code);
 int profi_mpi_Pcontrol(profi_mpi_function next, int level);
 void profi_mpi_check_joined(void);
 bool profi_mpi_is_running(void);
 
 /* merge.c */
+bool profi_mpi_plan_merge(bool is_spawned); /* as MPI begins; false if there will be none */
 void profi_mpi_merge_world(void);
 int profi_mpi_report(MPI_Comm comm, const char *outputs);
 int profi_mpi_query(MPI_Comm comm, prof_stage_t stage, prof_event_t event,

@@ -27,6 +27,9 @@ LINT_FLAGS += $(MPI_INCLUDES)
 $(BUILD)/mpi-kind: FORCE
 	@$(call write_if_changed,echo '$(MPI_KIND) $(MPICC)')
 
+# So that an exception ends the call that it passes.
+$(BUILD)/lib/modules/mpi/wrappers.o: private LIB_FLAGS += -fexceptions
+
 $(MPI_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/mpi-kind
 	@mkdir -p $(@D)
 	$(MPICC) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@

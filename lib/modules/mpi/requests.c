@@ -8,19 +8,30 @@
 
 struct record {
 	struct profi_handle link;
+	uint64_t added, replaced; /* moments */
 	struct profi_mpi_request request;
 };
 
 /* No MPI call is made under the lock. Records are used again, so a message costs no allocation. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct profi_handles records;
+static struct profi_handles replaced; /* those that a thread which holds may still ask for */
 static struct profi_handle *spares;
-static uint64_t last_serial;
+static uint64_t last_moment;
+static unsigned holders;
 
 /* A handle is a pointer in one MPI and an integer in another. */
 static const void *key_of(MPI_Request handle)
 {
 	return (const void *)(uintptr_t)handle;
+}
+
+static void spare(struct profi_handle *link)
+{
+	if (link) {
+		link->next = spares;
+		spares = link;
+	}
 }
 
 static struct record *add_record(MPI_Request handle)
@@ -36,27 +47,39 @@ static struct record *add_record(MPI_Request handle)
 	return NULL;
 }
 
-static void erase(MPI_Request handle)
+static uint64_t next_moment(void)
 {
-	struct profi_handle *link = profi_handles_take(&records, key_of(handle));
-
-	if (link) {
-		link->next = spares;
-		spares = link;
-	}
+	PROF_IMPL_STORE(last_moment, last_moment + 1);
+	return last_moment;
 }
 
-bool profi_mpi_requests_add(struct profi_mpi_request request)
+/* Its request was completed, either just now by another thread or out of prof's sight. */
+static void replace(MPI_Request handle)
+{
+	struct record *record = profi_handles_take(&records, key_of(handle));
+	bool is_held = __atomic_load_n(&holders, __ATOMIC_RELAXED) != 0;
+
+	for (size_t i = 0; !is_held && replaced.count; i++)
+		while (replaced.buckets[i])
+			spare(profi_handles_take(&replaced, replaced.buckets[i]->key));
+	if (!record)
+		return;
+	record->replaced = next_moment();
+	if (!is_held || !profi_mpi_needs_status(record->request.transfer) ||
+	    !profi_handles_add(&replaced, &record->link, key_of(handle)))
+		spare(&record->link);
+}
+
+bool profi_mpi_requests_add(MPI_Request handle, const struct profi_mpi_request *request)
 {
 	struct record *record;
 
 	pthread_mutex_lock(&mutex);
-	record = profi_handles_find(&records, key_of(request.handle));
-	if (!record)
-		record = add_record(request.handle);
+	replace(handle);
+	record = add_record(handle);
 	if (record) {
-		record->request = request;
-		record->request.serial = ++last_serial;
+		record->request = *request;
+		record->added = next_moment();
 	}
 	pthread_mutex_unlock(&mutex);
 	return record != NULL;
@@ -69,26 +92,42 @@ bool profi_mpi_requests_are_empty(void)
 
 void profi_mpi_requests_drop(MPI_Request handle)
 {
-	if (profi_mpi_requests_are_empty())
-		return;
 	pthread_mutex_lock(&mutex);
-	erase(handle);
+	spare(profi_handles_take(&records, key_of(handle)));
 	pthread_mutex_unlock(&mutex);
 }
 
 bool profi_mpi_requests_find(int count, const MPI_Request *handles, struct profi_mpi_request *found)
 {
-	bool any = false;
+	bool is_found = false;
 
 	pthread_mutex_lock(&mutex);
-	for (int i = 0; i < count; i++) {
+	for (int i = 0; i < count && !is_found; i++) {
 		const struct record *record = profi_handles_find(&records, key_of(handles[i]));
 
-		found[i] = record ? record->request : (struct profi_mpi_request){0};
-		any = any || found[i].is_pending;
+		is_found = record && record->request.is_pending;
+		if (is_found)
+			*found = record->request;
 	}
 	pthread_mutex_unlock(&mutex);
-	return any;
+	return is_found;
+}
+
+bool profi_mpi_requests_take_any_tag(MPI_Comm comm)
+{
+	bool is_found = false;
+
+	pthread_mutex_lock(&mutex);
+	for (size_t i = 0; i < records.bucket_count; i++) {
+		for (struct profi_handle *link = records.buckets[i]; link; link = link->next) {
+			const struct profi_mpi_request *request = &((struct record *)link)->request;
+
+			is_found |= request->is_pending && request->envelope.comm == comm &&
+				    request->envelope.receive_tag == MPI_ANY_TAG;
+		}
+	}
+	pthread_mutex_unlock(&mutex);
+	return is_found;
 }
 
 bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *transfer)
@@ -101,25 +140,71 @@ bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *tra
 	is_known = record && record->request.is_persistent;
 	if (is_known) {
 		*transfer = record->request.transfer;
-		record->request.is_pending = profi_mpi_needs_status(*transfer);
+		record->request.is_pending = true;
 	} else {
-		erase(handle); /* completed out of prof's sight, and its handle given anew */
+		replace(handle);
 	}
 	pthread_mutex_unlock(&mutex);
 	return is_known;
 }
 
-void profi_mpi_requests_finish(const struct profi_mpi_request *request)
+/* Relaxed: MPI orders this before whatever another thread does with a handle that it has freed. */
+uint64_t profi_mpi_requests_hold(void)
 {
+	__atomic_add_fetch(&holders, 1, __ATOMIC_RELAXED);
+	return __atomic_load_n(&last_moment, __ATOMIC_RELAXED);
+}
+
+void profi_mpi_requests_release(void)
+{
+	__atomic_sub_fetch(&holders, 1, __ATOMIC_RELAXED);
+}
+
+static struct record *find_replaced(MPI_Request handle, uint64_t moment)
+{
+	struct profi_handle *link = profi_handles_find(&replaced, key_of(handle));
+
+	for (; link; link = link->next) {
+		struct record *record = (struct record *)link;
+
+		if (link->key == key_of(handle) && record->added <= moment &&
+		    moment < record->replaced)
+			return record;
+	}
+	return NULL;
+}
+
+/* Of the records with its key, this very one. */
+static void take_replaced(struct record *record)
+{
+	struct profi_handle **place = profi_handles_bucket(&replaced, record->link.key);
+
+	while (*place != &record->link)
+		place = &(*place)->next;
+	*place = record->link.next;
+	replaced.count--;
+	spare(&record->link);
+}
+
+struct profi_mpi_transfer profi_mpi_requests_finish(MPI_Request handle, uint64_t moment)
+{
+	struct profi_mpi_transfer transfer = {0};
 	struct record *record;
+	bool is_replaced;
 
 	pthread_mutex_lock(&mutex);
-	record = profi_handles_find(&records, key_of(request->handle));
-	/* MPI has freed the handle, and may have given it to another thread already. */
-	if (record && record->request.serial == request->serial) {
+	record = profi_handles_find(&records, key_of(handle));
+	is_replaced = !record || record->added > moment;
+	if (is_replaced)
+		record = find_replaced(handle, moment);
+	if (record && record->request.is_pending) {
+		transfer = record->request.transfer;
 		record->request.is_pending = false;
-		if (!record->request.is_persistent)
-			erase(request->handle);
+		if (is_replaced)
+			take_replaced(record);
+		else if (!record->request.is_persistent)
+			spare(profi_handles_take(&records, key_of(handle)));
 	}
 	pthread_mutex_unlock(&mutex);
+	return transfer;
 }

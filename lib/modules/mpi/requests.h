@@ -1,35 +1,44 @@
 /* SPDX-License-Identifier: MIT */
-/* The requests whose start or completion has something to count. Any thread may call these. */
+/* The requests that the program has made and not yet completed. Any thread may call these. */
 #ifndef PROFI_MPI_REQUESTS_H
 #define PROFI_MPI_REQUESTS_H
 
+#include "modules/mpi/envelope.h"
 #include "modules/mpi/transfer.h"
 
 struct profi_mpi_request {
-	MPI_Request handle;
-	uint64_t serial; /* tells a request from a later one with its handle; 0 for none at all */
 	struct profi_mpi_transfer transfer;
+	struct profi_mpi_envelope envelope;
 	bool is_persistent;
-	bool is_pending; /* it has begun, and its status has yet to be counted */
+	bool is_pending; /* it has begun, and has not been seen to complete */
 };
 
 /* Replaces any request with the same handle. False if there is no memory. */
-bool profi_mpi_requests_add(struct profi_mpi_request request);
+bool profi_mpi_requests_add(MPI_Request handle, const struct profi_mpi_request *request);
 
 /* Forgets whatever has this handle. */
 void profi_mpi_requests_drop(MPI_Request handle);
 
 bool profi_mpi_requests_are_empty(void);
 
-/* Copies what is known of each handle. True if any is pending. */
+/* Copies the first of these that is pending. False if none is. */
 bool profi_mpi_requests_find(int count, const MPI_Request *handles,
 			     struct profi_mpi_request *found);
 
-/* Gives the transfer of a persistent request, which is pending now if that needs a status. False if
- * there is no such request. */
+/* True if a pending receive on the communicator would match a message of any tag. */
+bool profi_mpi_requests_take_any_tag(MPI_Comm comm);
+
+/* Gives the transfer of a persistent request, which is pending now. False if there is none. */
 bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *transfer);
 
-/* The request is no longer pending; unless it is persistent, it is forgotten. */
-void profi_mpi_requests_finish(const struct profi_mpi_request *request);
+/*
+ * Around a wait or test. MPI may give a handle to another thread as soon as it has completed the
+ * request, so a handle means what it did at the moment that the first of these returns.
+ */
+uint64_t profi_mpi_requests_hold(void);
+void profi_mpi_requests_release(void);
+
+/* Gives the transfer of a request that was pending. Unless it is persistent, it is forgotten. */
+struct profi_mpi_transfer profi_mpi_requests_finish(MPI_Request handle, uint64_t moment);
 
 #endif

@@ -10,6 +10,12 @@
 #define PROFI_HAS_MPI_4_CALLS 0
 #endif
 
+/* The list of MPI_Pready_list, which only some declare const. */
+#define PROFI_MPI_PARTITIONS                                                   \
+	__typeof__(_Generic(PMPI_Pready_list, int (*)(int, int *, MPI_Request) \
+			    : (int *)0, default                                \
+			    : (const int *)0))
+
 /* MPI 4.1 deprecates the names that end in _x. */
 #if MPI_VERSION >= 4
 #define PROFI_MPI_LARGE(name) PMPI_##name##_c

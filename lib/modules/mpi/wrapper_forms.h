@@ -20,6 +20,20 @@
 /* The body is an ordinary function in init_finalize.c. */
 #define BY_HAND(name, names) NAMED(name, names, return profi_mpi_##name(next, UNWRAP names);)
 
+/* No event: what comes before may change the arguments, and what follows needs success. */
+#define UNTIMED(name, names, before, after) \
+	NAMED(name, names, \
+		int result; \
+		before; \
+		result = ((int (*)(DECLARE names))next) names; \
+		if (result == MPI_SUCCESS) { \
+			after; \
+		} \
+		return result;)
+#define MAKES_HANDLER(name, function) \
+	UNTIMED(name, (function, new_handler), \
+		function = (TYPE_##function)profi_mpi_relay_for((profi_mpi_function)function), (void)0)
+
 /* An event around the call. What follows it runs only if MPI found the arguments good. */
 #define CALL(name, names, before, after) CALL_NAMED(name, names, before, after)
 #define CALL_NAMED(name, names, before, after) \
@@ -30,43 +44,70 @@
 		int result; \
 		if (!profi_mpi_enter(&call, &event, "MPI_" #name)) \
 			return function names; \
+		LEAVE_AT_THE_END(&call); \
 		before; \
 		result = function names; \
 		if (profi_mpi_succeeded(&call, result)) { \
 			after; \
 		} \
-		profi_mpi_leave(&call); \
 		return result;)
 
-#define AFTER(name, names, after) CALL(name, names, (void)0, after)
-#define TIMED(name, names) AFTER(name, names, (void)0)
+/* Work that goes into the stated overhead. */
+#define COSTED(...) \
+	do { \
+		uint64_t begun = profi_cost_begin(call.log); \
+		__VA_ARGS__; \
+		profi_cost_end(call.log, begun); \
+	} while (0)
+
+#define AFTER(name, names, after) CALL(name, names, (void)0, COSTED(after))
+#define TIMED(name, names) CALL(name, names, (void)0, (void)0)
+#define WAITS(name, names, whom) CALL(name, names, AWAIT(whom), (void)0)
+#define AWAIT(whom) profi_mpi_await(&call, whom, 0)
+
+/* Communicators. To free one runs the callbacks of its attributes. */
+#define MAKES(name, names, whom) CALL(name, names, AWAIT(whom), MADE(name))
+#define MAKES_LATER(name, names) AFTER(name, names, MADE(name); POST(NO_TRANSFER, ON_COMM))
+#define MADE(name) profi_mpi_comm_made(*new_comm, "MPI_" #name)
+#define FREES(name) \
+	CALL(name, (old_comm), \
+	     MPI_Comm comm = old_comm ? *old_comm : MPI_COMM_NULL; \
+	     AWAIT(ON_COMM); \
+	     profi_mpi_comm_freed(comm); \
+	     profi_mpi_thread.state = PROFI_MPI_CALLING_BACK, \
+	     (void)0)
 
 /* When a transfer counts: at once, as its request is made, or each time that is started. */
-#define NOW(name, names, transfer) AFTER(name, names, profi_mpi_charge(&call, transfer))
-#define POSTED(name, names, transfer) AFTER(name, names, POST(transfer))
-#define PERSISTENT(name, names, transfer) \
-	AFTER(name, names, profi_mpi_prepared(*request, transfer))
-#define POST(transfer) profi_mpi_posted(&call, *request, transfer)
-#define POST_EXCHANGE(transfer) POST(profi_mpi_exchange(transfer))
+#define NOW(name, names, whom, transfer) \
+	CALL(name, names, AWAIT(whom), COSTED(profi_mpi_charge(&call, transfer)))
+#define POSTED(name, names, whom, transfer) AFTER(name, names, POST(transfer, whom))
+#define PERSISTENT(name, names, whom, transfer) \
+	AFTER(name, names, profi_mpi_prepared(*request, transfer, whom))
+#define POST(transfer, whom) profi_mpi_posted(&call, *request, transfer, whom)
 
 /* Or by what the status says, which the program may have asked MPI not to write. */
-#define BY_STATUS(name, names, transfer) CALL(name, names, KEEP_STATUS, ARRIVED(transfer))
+#define BY_STATUS(name, names, whom, transfer) \
+	CALL(name, names, AWAIT(whom); KEEP_STATUS, COSTED(ARRIVED(transfer)))
 #define KEEP_STATUS status = status == MPI_STATUS_IGNORE ? call.few_statuses : status
 #define ARRIVED(transfer) profi_mpi_arrived(&call, transfer, status)
 
-#define EXCHANGE(name, names, send, before, receive) \
-	CALL(name, names, before, profi_mpi_charge(&call, send); receive(RECEIVE_FROM(source)))
+#define EXCHANGE(name, names, send) \
+	CALL(name, names, AWAIT(TO_AND_FROM); KEEP_STATUS, \
+	     COSTED(profi_mpi_charge(&call, send); ARRIVED(RECEIVE_FROM(source))))
+#define POSTED_EXCHANGE(name, names, send) \
+	AFTER(name, names, \
+	      profi_mpi_charge(&call, send); POST(profi_mpi_exchange(RECEIVE_FROM(source)), TO_AND_FROM))
 
 /* The call clears the message, so ask first. */
-#define MATCHED(name, names, before, receive) \
+#define MATCHED(name, names, before, after) \
 	CALL(name, names, \
 	     int source = message && *message == MPI_MESSAGE_NO_PROC ? MPI_PROC_NULL : 0; before, \
-	     receive(RECEIVE_FROM(source)))
+	     COSTED(after))
 
-#define COLLECTIVE(blocking, nonblocking, persistent, names, transfer) \
-	NOW(blocking, names, transfer) \
-	POSTED(nonblocking, (UNWRAP names, request), transfer) \
-	SINCE_MPI_4(PERSISTENT(persistent, (UNWRAP names, info, request), transfer))
+#define COLLECTIVE(blocking, nonblocking, persistent, names, whom, transfer) \
+	NOW(blocking, names, whom, transfer) \
+	POSTED(nonblocking, (UNWRAP names, request), whom, transfer) \
+	SINCE_MPI_4(PERSISTENT(persistent, (UNWRAP names, info, request), whom, transfer))
 #if PROFI_HAS_MPI_4_CALLS
 #define SINCE_MPI_4(...) __VA_ARGS__
 #else
@@ -74,20 +115,32 @@
 #endif
 
 /* A wait or a test, on so many requests, with room for so many statuses. */
-#define COMPLETES(name, names, count, handles, results, room, which) \
-	CALL(name, names, results = profi_mpi_watch(&call, count, handles, results, room), \
-	     profi_mpi_completed(&call, results, UNWRAP which))
+#define WAIT(...) COMPLETES(true, __VA_ARGS__)
+#define TEST(...) COMPLETES(false, __VA_ARGS__)
+#define COMPLETES(is_wait, name, names, count, handles, results, room, which) \
+	CALL(name, names, COSTED(results = profi_mpi_watch(&call, count, handles, results, room, is_wait)), \
+	     COSTED(profi_mpi_completed(&call, results, UNWRAP which)))
 /* MPI_Testall may complete some and not set its flag, if it reports errors in the statuses. */
 #define ALL_IF(condition) (result != MPI_SUCCESS || (condition) ? call.watched_count : 0, NULL)
 #define SOME(count, indices) (count, indices)
 
+/* Whom a call waits for */
+#define TO_DEST profi_mpi_envelope(comm, dest, tag, MPI_PROC_NULL, 0, MPI_PROC_NULL)
+#define FROM_SOURCE profi_mpi_envelope(comm, MPI_PROC_NULL, 0, source, tag, MPI_PROC_NULL)
+#define TO_AND_FROM profi_mpi_envelope(comm, dest, tag, source, rtag, MPI_PROC_NULL)
+#define WITH_ROOT profi_mpi_envelope(comm, MPI_PROC_NULL, 0, MPI_PROC_NULL, 0, root)
+#define ON_COMM ON(comm)
+#define NOBODY ON(MPI_COMM_NULL)
+#define ON(comm) profi_mpi_envelope(comm, MPI_PROC_NULL, 0, MPI_PROC_NULL, 0, MPI_PROC_NULL)
+
 /* Transfers */
+#define NO_TRANSFER TRANSFER(PROFI_MPI_NOTHING, 0)
 #define SEND(count, type) profi_mpi_send(count, type, dest, comm)
 #define RECEIVE_FROM(source) TRANSFER((source) == MPI_PROC_NULL ? PROFI_MPI_NOTHING : PROFI_MPI_RECEIVE, 0)
 #define MOVE(bytes) TRANSFER(PROFI_MPI_COLLECTIVE, bytes)
 #define REDUCE(bytes) TRANSFER(PROFI_MPI_REDUCTION, bytes)
 #define ACCESS(bytes) \
-	(target == MPI_PROC_NULL ? TRANSFER(PROFI_MPI_NOTHING, 0) : TRANSFER(PROFI_MPI_ACCESS, bytes))
+	(target == MPI_PROC_NULL ? NO_TRANSFER : TRANSFER(PROFI_MPI_ACCESS, bytes))
 #define READ TRANSFER(PROFI_MPI_READ, 0)
 #define WRITE TRANSFER(PROFI_MPI_WRITE, 0)
 #define TRANSFER(kind, bytes) profi_mpi_transfer(kind, bytes)

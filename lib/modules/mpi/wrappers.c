@@ -14,6 +14,17 @@ static inline struct profi_mpi_route *resolved(struct profi_mpi_route *route)
 	return route;
 }
 
+/* A callback may throw. A program that can has the unwinder, and no other is made to link it. */
+__asm__(".weak __gcc_personality_v0\n.weak _Unwind_Resume");
+
+static inline void leave_entered(struct profi_mpi_call *const *call)
+{
+	profi_mpi_leave(*call);
+}
+
+#define LEAVE_AT_THE_END(call) \
+	__attribute__((cleanup(leave_entered), unused)) struct profi_mpi_call *const entered = call
+
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists and statements */
 #define WRAP(name, parameters, body_arguments, body_parameters, ...) \
