@@ -192,11 +192,24 @@ MPI_TEST_ON(petsc_matches_the_monitoring_plus_its_started_persistent_sends, open
 	assert_merged(mpi_profile(mpi, 2, ONE_THREAD "./ex2" GRID), sent);
 }
 
-/* Its library imports Fortran's MPI_Init, from a binding that the link does not name. */
-MPI_TEST_ON(petsc_may_come_before_prof, openmpi)
+static void assert_petsc_is_counted(const char *libraries)
 {
+	assert_quiet(
+		mpi_compile(&openmpi, "mpicc",
+			    format("$(pkg-config --cflags PETSc) only_petsc.c %s", libraries)));
+	assert_true(count_of(totals(mpi_profile(&openmpi, 2, ONE_THREAD "./a.out")),
+			     "collectives") > 0);
+}
+
+/* Its library imports Fortran's MPI_Init, from a binding that the link does not name. */
+TEST(a_program_may_leave_all_mpi_calls_to_petsc)
+{
+	require_command(openmpi.cc);
 	if (run_shell("pkg-config --exists PETSc")->status != 0)
 		skip_for_lack_of("PETSc");
-	mpi_build(mpi, "petsc", "$(pkg-config --libs PETSc) -lprof");
-	assert_true(count_of(totals(mpi_profile(mpi, 2, ONE_THREAD "./petsc")), "collectives") > 0);
+	write_file("only_petsc.c",
+		   "#include <petscsys.h>\n"
+		   "#include <prof.h>\n"
+		   "int main(void) { return PetscInitializeNoArguments() || PetscFinalize(); }\n");
+	assert_petsc_is_counted("$(pkg-config --libs PETSc) -lprof");
 }

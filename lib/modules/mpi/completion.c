@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* Following requests from the call that makes them to the one that completes them. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "modules/mpi/call.h"
+
+enum {
+	BLOCK = 128
+};
 
 static void lose_track(void)
 {
@@ -58,6 +63,19 @@ struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive)
 #endif
 }
 
+/* A loop on MPI_Waitany leaves many. A block that equals itself moved by one is all the same. */
+static int leading_nulls(int count, const MPI_Request *handles)
+{
+	int nulls = 0;
+
+	while (count - nulls > BLOCK && handles[nulls] == MPI_REQUEST_NULL &&
+	       memcmp(handles + nulls, handles + nulls + 1, BLOCK * sizeof(MPI_Request)) == 0)
+		nulls += BLOCK;
+	while (nulls < count && handles[nulls] == MPI_REQUEST_NULL)
+		nulls++;
+	return nulls;
+}
+
 /* Only a few are looked up, since a program may give a wait many inactive ones, time after time. */
 static void await_first(struct profi_mpi_call *call, int count, int first)
 {
@@ -76,12 +94,11 @@ MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Re
 	size_t handles_size = (size_t)count * sizeof(MPI_Request);
 	size_t statuses_size = is_ignored ? (size_t)room * sizeof *statuses : 0;
 	MPI_Status *own = call->few_statuses;
-	int first = 0;
+	int first;
 
 	if (!handles || profi_mpi_requests_are_empty())
 		return statuses;
-	while (first < count && handles[first] == MPI_REQUEST_NULL)
-		first++;
+	first = leading_nulls(count, handles);
 	if (first >= count)
 		return statuses;
 	call->watched = call->few_requests;
