@@ -29,6 +29,7 @@
 #define TYPE_group MPI_Group
 #define TYPE_handle MPI_Request
 #define TYPE_handler MPI_Errhandler
+#define TYPE_handles const MPI_Request *
 #define TYPE_high int
 #define TYPE_index int *
 #define TYPE_indices int *
@@ -77,6 +78,7 @@
 #define TYPE_sbuf const void *
 #define TYPE_scount COUNT
 #define TYPE_scounts const COUNT *
+#define TYPE_session MPI_Session
 #define TYPE_session_function MPI_Session_errhandler_function *
 #define TYPE_size MPI_Aint
 #define TYPE_sizes const int *

@@ -10,6 +10,12 @@
 #define PROFI_HAS_MPI_4_CALLS 0
 #endif
 
+#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
+#define PROFI_HAS_MPI_4_1_CALLS 1
+#else
+#define PROFI_HAS_MPI_4_1_CALLS 0
+#endif
+
 /* The list of MPI_Pready_list, which only some declare const. */
 #define PROFI_MPI_PARTITIONS                                                   \
 	__typeof__(_Generic(PMPI_Pready_list, int (*)(int, int *, MPI_Request) \

@@ -37,20 +37,21 @@
 /* An event around the call. What follows it runs only if MPI found the arguments good. */
 #define CALL(name, names, before, after) CALL_NAMED(name, names, before, after)
 #define CALL_NAMED(name, names, before, after) \
-	NAMED(name, names, \
-		static prof_event_t event; \
-		int (*const function)(DECLARE names) = (int (*)(DECLARE names))next; \
-		struct profi_mpi_call call; \
-		int result; \
-		if (!profi_mpi_enter(&call, &event, "MPI_" #name)) \
-			return function names; \
-		LEAVE_AT_THE_END(&call); \
-		before; \
-		result = function names; \
-		if (profi_mpi_succeeded(&call, result)) { \
-			after; \
-		} \
-		return result;)
+	NAMED(name, names, AROUND(name, (DECLARE names), names, before, after))
+#define AROUND(name, parameters, names, before, after) \
+	static prof_event_t event; \
+	int (*const function) parameters = (int (*) parameters)next; \
+	struct profi_mpi_call call; \
+	int result; \
+	if (!profi_mpi_enter(&call, &event, "MPI_" #name)) \
+		return function names; \
+	LEAVE_AT_THE_END(&call); \
+	before; \
+	result = function names; \
+	if (profi_mpi_succeeded(&call, result)) { \
+		after; \
+	} \
+	return result;
 
 /* Work that goes into the stated overhead. */
 #define COSTED(...) \

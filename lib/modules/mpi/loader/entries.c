@@ -12,6 +12,7 @@
 
 /* The calls of every version; an MPI that lacks one is never asked for it. */
 #define MPI_VERSION 4
+#define MPI_SUBVERSION 1
 #include "modules/mpi/wrapper_forms.h"
 
 #define WORDS                                                                                      \
