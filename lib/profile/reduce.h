@@ -15,6 +15,10 @@ struct profi_link {
 		       size_t *size);                                       /* malloc */
 	int (*broadcast)(struct profi_link *link, void *data, size_t size); /* from rank 0 */
 
+	/* For a job's last merge, which calls it first: finds the group, and sets the two numbers.
+	 * False on a rank that is left out. */
+	bool (*gather)(struct profi_link *link);
+
 	/* What the job calls one of the group's ranks, in the same order. May be NULL. */
 	uint32_t (*job_rank)(struct profi_link *link, uint32_t rank);
 };

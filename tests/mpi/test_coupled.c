@@ -72,6 +72,15 @@ HEAVY_MPI_TEST(a_script_may_choose_each_ranks_program_and_settings)
 	assert_problems(assert_ranks("run.0.json", 0x1), "");
 }
 
+MPI_TEST_ON(the_wait_for_ranks_that_lack_prof_is_no_part_of_the_run, openmpi)
+{
+	build_both(mpi);
+	assert_success(
+		mpi_launch(mpi, "-n 1 env WORK_AT_CLOSING=1" WITH "plain : -n 1 ./bare plain"));
+	assert_true(file_exists("closed"));
+	assert_merged(0x1, 1, "rank 1 of 2");
+}
+
 MPI_TEST(the_others_are_reported_if_rank_0_is_disabled)
 {
 	build_once(mpi, "coupled");

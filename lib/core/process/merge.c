@@ -118,7 +118,12 @@ void profi_job_finish(struct profi_link *link)
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_report_left_open(log, profi_job.runtime, true);
 	profi_unlock();
+	/* First, since the wait for the other ranks is no part of the run. */
 	contribute(&profile);
+	if (!link->gather(link)) {
+		profi_profile_free(&profile);
+		return;
+	}
 	PROFI_TELL(conclude, (&profile, link));
 	profi_job.starts_at_merge = starts_in(&profile);
 	profi_profile_reduce(&profile, link);

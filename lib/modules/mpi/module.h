@@ -80,6 +80,8 @@ bool profi_mpi_is_running(void);
 /* merge.c */
 bool profi_mpi_plan_merge(bool is_spawned); /* as MPI begins; false if there will be none */
 void profi_mpi_merge_world(void);
+
+/* link.c */
 int profi_mpi_report(MPI_Comm comm, const char *outputs);
 int profi_mpi_query(MPI_Comm comm, prof_stage_t stage, prof_event_t event,
 		    struct prof_perf_info *info, size_t size);

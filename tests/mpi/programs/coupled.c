@@ -6,7 +6,14 @@
 #include <prof.h>
 #include <unistd.h>
 
-/* These stand between prof and MPI's name service, which the variables slow down or take away. */
+static void work(void)
+{
+	PROF_START("work");
+	PROF_FLOPS(1 << rank);
+	PROF_STOP("work");
+}
+
+/* This stands between prof and MPI's name service, which the variables slow down or take away. */
 __attribute__((visibility("hidden"))) int
 name_service(const char *name, MPI_Info info, const char *port) __asm__("PMPI_Publish_name");
 int name_service(const char *name, MPI_Info info, const char *port)
@@ -21,16 +28,13 @@ int name_service(const char *name, MPI_Info info, const char *port)
 		while (access("closed", F_OK) != 0)
 			usleep(1000);
 	CHECK(real(name, info, port) == MPI_SUCCESS || strstr(name, "closed"));
-	if (strstr(name, "closed"))
+	if (strstr(name, "closed")) {
+		/* In no report, since that holds only what came before the roll call. */
+		if (getenv("WORK_AT_CLOSING"))
+			work();
 		fclose(fopen("closed", "w"));
+	}
 	return MPI_SUCCESS;
-}
-
-static void work(void)
-{
-	PROF_START("work");
-	PROF_FLOPS(1 << rank);
-	PROF_STOP("work");
 }
 
 static void plain(void)
