@@ -17,6 +17,7 @@ struct mpi {
 	const char *launch_options;
 };
 
+/* It leaks from components that it has unloaded by the end, which no suppression can name. */
 static const struct mpi openmpi = {
 	"openmpi",
 	OPENMPI_CC,
@@ -24,7 +25,7 @@ static const struct mpi openmpi = {
 	"OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
 	"OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm,pt2pt OMPI_MCA_oob_tcp_if_include=lo "
 	"OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_mpi_yield_when_idle=1 "
-	"HWLOC_PLUGINS_PATH=/dev/null",
+	"HWLOC_PLUGINS_PATH=/dev/null ASAN_OPTIONS=detect_leaks=0",
 	"--oversubscribe --bind-to none",
 };
 
@@ -61,7 +62,11 @@ static const struct mpi mpich = {
 		name(&(which));              \
 	}
 #define TEST_ON_openmpi TEST
+#if SANITIZED
+#define TEST_ON_mpich(name) __attribute__((unused)) static void name(void)
+#else
 #define TEST_ON_mpich HEAVY_TEST
+#endif
 
 static inline void require_command(const char *name)
 {
@@ -89,7 +94,8 @@ static inline const char *mpi_module(const struct mpi *mpi)
 static inline const struct run *mpi_compile(const struct mpi *mpi, const char *tool,
 					    const char *arguments)
 {
-	return run_shell("%s -I'" SOURCE_DIR "/include' -L'%s' -L'" BUILD_DIR "' %s",
+	return run_shell("%s " MPI_SANITIZERS " -I'" SOURCE_DIR "/include' -L'%s' -L'" BUILD_DIR
+			 "' %s",
 			 mpi_tool(mpi, tool), mpi->build, arguments);
 }
 

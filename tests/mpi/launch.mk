@@ -4,13 +4,15 @@
 # The tests run on Open MPI and on MPICH. Whichever MPICC is not gets its own archive and module in
 # a folder of $(BUILD), from Debian's mpicc.openmpi or mpicc.mpich. A program that launches both has
 # MPI_OTHER_BUILDS as a prerequisite, and one that launches only Open MPI has OPENMPI_IF_OTHER.
+# Under a sanitizer they run on Open MPI alone, for the time that both would take.
 
 mpi_cc = $(if $(filter $1,$(MPI_KIND)),$(MPICC),mpicc.$1)
 mpi_build = $(abspath $(BUILD))$(if $(filter $1,$(MPI_KIND)),,/$1)
-MPI_TEST_FLAGS := \
+MPI_SANITIZERS := $(filter -fsanitize=% -fno-sanitize%,$(CFLAGS))
+MPI_TEST_FLAGS := -DMPI_SANITIZERS='"$(MPI_SANITIZERS)"' \
 	-DOPENMPI_CC='"$(call mpi_cc,openmpi)"' -DOPENMPI_BUILD='"$(call mpi_build,openmpi)"' \
 	-DMPICH_CC='"$(call mpi_cc,mpich)"' -DMPICH_BUILD='"$(call mpi_build,mpich)"'
-TESTED_MPIS := openmpi $(if $(filter light,$(TEST_TIER)),,mpich)
+TESTED_MPIS := openmpi $(if $(filter light,$(TEST_TIER))$(MPI_SANITIZERS),,mpich)
 MPI_OTHER_BUILDS := $(addprefix build-for-,$(filter-out $(MPI_KIND),$(TESTED_MPIS)))
 OPENMPI_IF_OTHER := $(filter %-openmpi,$(MPI_OTHER_BUILDS))
 

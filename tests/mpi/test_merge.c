@@ -95,10 +95,13 @@ static void assert_one_report_of_a_ring(const struct mpi *mpi, int ranks)
 	assert_int_equal(senders, UINT64_MAX >> (64 - ranks));
 }
 
+/* So many take too long to start with a sanitizer. */
+#if !SANITIZED
 MPI_TEST_ON(sixty_four_ranks_give_one_file_and_one_banner, openmpi)
 {
 	assert_one_report_of_a_ring(mpi, 64);
 }
+#endif
 
 MPI_TEST_ON(five_ranks_give_one_file_and_one_banner, mpich)
 {
@@ -214,6 +217,8 @@ MPI_TEST(the_share_of_mpi_is_of_the_ranks_time_however_many_threads_they_have)
 	assert_share_of_mpi(mpi, 8);
 }
 
+/* Its sanitizers have another runtime than the archive's. */
+#if !SANITIZED
 HEAVY_TEST(and_so_it_is_with_clangs_teams)
 {
 	require_command(openmpi.cc);
@@ -223,3 +228,4 @@ HEAVY_TEST(and_so_it_is_with_clangs_teams)
 	unsetenv("OMPI_CC");
 	assert_share_of_mpi(&openmpi, 8);
 }
+#endif

@@ -2,8 +2,12 @@
 
 TEST_SUITES += mpi
 LIGHT_SUITES += mpi
+ASAN_SUITES += mpi
 # These need Fortran, a second MPI, LAMMPS or PETSc.
 HEAVY_PROGRAMS += mpi/test_bindings mpi/test_linking mpi/test_programs
+
+# These preload the module, which would come ahead of a sanitizer's runtime.
+TESTS_LEFT_OUT += $(if $(MPI_SANITIZERS),mpi/test_bindings mpi/test_linking mpi/test_programs)
 
 MPI_TEST_PROGRAMS := $(call programs_of,mpi)
 
