@@ -12,6 +12,9 @@ enum {
 	PROFI_MPI_FEW = 16
 };
 
+/* There are so many wrappers that the compiler would give up inlining, and fold no constants. */
+#define PROFI_MPI_INLINE __attribute__((always_inline)) static inline
+
 enum profi_mpi_state {
 	PROFI_MPI_OUTSIDE,
 
@@ -56,8 +59,8 @@ bool profi_mpi_enter_nested(struct profi_mpi_call *call);
 void profi_mpi_cut_short(void);
 
 /* Starts the event, whose handle *event keeps. False if the call is not to be counted. */
-static inline bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t *event,
-				   const char *name)
+PROFI_MPI_INLINE bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t *event,
+				      const char *name)
 {
 	if (prof_impl_is_off())
 		return false;
@@ -105,7 +108,8 @@ static inline void profi_mpi_await(struct profi_mpi_call *call, struct profi_mpi
 	profi_mpi_describe(&profi_log_of(call->log)->partner, call->event, envelope, requests);
 }
 
-static inline void profi_mpi_charge(struct profi_mpi_call *call, struct profi_mpi_transfer transfer)
+PROFI_MPI_INLINE void profi_mpi_charge(struct profi_mpi_call *call,
+				       struct profi_mpi_transfer transfer)
 {
 	static const struct {
 		enum profi_count calls, bytes;
@@ -130,8 +134,9 @@ static inline void profi_mpi_charge(struct profi_mpi_call *call, struct profi_mp
 	profi_charge(&call->charges, counts[transfer.kind].bytes, transfer.bytes);
 }
 
-static inline void profi_mpi_arrived(struct profi_mpi_call *call,
-				     struct profi_mpi_transfer transfer, const MPI_Status *status)
+PROFI_MPI_INLINE void profi_mpi_arrived(struct profi_mpi_call *call,
+					struct profi_mpi_transfer transfer,
+					const MPI_Status *status)
 {
 	if (profi_mpi_needs_status(transfer)) {
 		transfer.bytes = profi_mpi_status_bytes(status);
