@@ -28,6 +28,32 @@ ISOLATED_TEST(on_the_monotonic_clock_nothing_reads_the_counter_inline, "PROF_CLO
 	assert_false(prof_impl_try_start(prof_impl_self, prof_event("outer")));
 }
 
+SCENARIO(sleep_between_calls)
+{
+	charge_readings(US);
+	prof_init(NULL, NULL);
+	charge_readings(0);
+	calls();
+	suspend(100000 * MS, strtol(scenario_argv[1], NULL, 10) * MS);
+	calls();
+}
+
+/* One processor's counter runs on through a suspend, and another's stands still. */
+CLOCK_TEST(a_suspend_is_listed_and_leaves_other_calls_right)
+{
+	const char *counted_ms[] = {"100000", "0"};
+
+	for (size_t i = 0; i < LENGTH(counted_ms); i++) {
+		json_t *profile =
+			run_profiled(sleep_between_calls, .args = {counted_ms[i]}).profile;
+
+		assert_ns(real_of(event_row(profile, "main", "inner"), "time_s"), 2 * WARM * MS);
+		assert_problems(profile, "suspended:=1");
+		assert_contains(text_of(find_problem(profile, "suspended", ""), "message"),
+				"100 s");
+	}
+}
+
 static void assert_plausible(const json_t *row, double most_s)
 {
 	assert_true(real_of(row, "self_s") >= 0);

@@ -9,8 +9,8 @@
 #include "base/streams.h"
 #include "base/values.h"
 #include "cli/run/run.h"
-#include "core/process/outputs.h"
-#include "core/process/run_id.h"
+#include "core/outputs/outputs.h"
+#include "core/outputs/run_id.h"
 #include "core/state/configure.h"
 
 /* The label is the setting as the user spelt it. */

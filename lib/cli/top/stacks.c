@@ -10,11 +10,14 @@
 enum {
 	HEADING_LINES = 2,
 	WIDEST_LABEL = 28, /* a wider one does not push the other lines aside */
+	MOST_WAITS = 16,
+	LONG_WAIT_NS = 1000000000,
 };
 
 struct member {
 	const struct profi_live_process *process;
 	const struct profi_live_thread *thread;
+	const char *awaited; /* empty unless the wait is long, as lines would else never settle */
 };
 
 /* Neighbours among the sorted members. */
@@ -43,6 +46,20 @@ static int compare_owners(const struct member *a, const struct member *b)
 	if (!order)
 		order = profi_compare(a->process->pid, b->process->pid);
 	return order ? order : profi_compare(a->thread->number, b->thread->number);
+}
+
+static int compare_waits(const struct member *a, const struct member *b)
+{
+	int order = compare_places(a, b);
+
+	return order ? order : strcmp(a->awaited, b->awaited);
+}
+
+static int by_wait_and_owner(const void *a, const void *b)
+{
+	int order = compare_waits(a, b);
+
+	return order ? order : compare_owners(a, b);
 }
 
 static int by_place_and_owner(const void *a, const void *b)
@@ -124,6 +141,8 @@ static struct profi_phrase label_of(const struct group *group, bool has_ranks)
 static void print_frame(FILE *out, const struct group *group, uint32_t level)
 {
 	uint64_t least_ns = UINT64_MAX, most_ns = 0;
+	const char *awaited =
+		level + 1 == group->members->thread->depth ? group->members->awaited : "";
 	bool is_lower_bound = false;
 	struct profi_figure least, most;
 
@@ -131,6 +150,8 @@ static void print_frame(FILE *out, const struct group *group, uint32_t level)
 		least_ns = profi_min(least_ns, group->members[i].thread->frames[level].open_ns);
 		most_ns = profi_max(most_ns, group->members[i].thread->frames[level].open_ns);
 		is_lower_bound |= group->members[i].process->is_lower_bound;
+		if (strcmp(awaited, group->members[i].awaited) != 0)
+			awaited = "";
 	}
 	least = profi_figure_time((double)least_ns);
 	most = profi_figure_time((double)most_ns);
@@ -138,7 +159,7 @@ static void print_frame(FILE *out, const struct group *group, uint32_t level)
 		is_lower_bound ? "at least " : "", least.text);
 	if (strcmp(least.text, most.text) != 0)
 		fprintf(out, " to %s", most.text);
-	fputc(')', out);
+	fprintf(out, "%s%s)", *awaited ? ": " : "", awaited);
 }
 
 /* To be freed; NULL without memory. */
@@ -197,6 +218,14 @@ static void show_groups(struct cli_screen *screen, const struct group *groups, s
 		cli_line(screen, CLI_PLAIN, "", "and %zu more", count - shown);
 }
 
+static struct member member_of(const struct profi_live_process *process,
+			       const struct profi_live_thread *thread)
+{
+	bool is_long = thread->depth && thread->frames[thread->depth - 1].open_ns >= LONG_WAIT_NS;
+
+	return (struct member){process, thread, is_long ? thread->awaited : ""};
+}
+
 /* Gives their number, and only counts them if members is NULL. */
 static size_t list_members(const struct profi_live_processes *processes, struct member *members)
 {
@@ -209,19 +238,22 @@ static size_t list_members(const struct profi_live_processes *processes, struct 
 			continue;
 		for (uint32_t j = 0; j < process->thread_count; j++, count++)
 			if (members)
-				members[count] = (struct member){process, &process->threads[j]};
+				members[count] = member_of(process, &process->threads[j]);
 	}
 	return count;
 }
 
-static size_t form_groups(struct member *members, size_t member_count, struct group *groups)
+static size_t form_groups(struct member *members, size_t member_count, bool by_wait,
+			  struct group *groups)
 {
 	size_t count = 0;
 
-	qsort(members, member_count, sizeof *members, by_place_and_owner);
+	qsort(members, member_count, sizeof *members,
+	      by_wait ? by_wait_and_owner : by_place_and_owner);
 	for (size_t i = 0; i < member_count; i++) {
-		if (i == 0 || compare_places(&members[i - 1], &members[i]))
-			groups[count++].members = &members[i];
+		if (i == 0 ||
+		    (by_wait ? compare_waits : compare_places)(&members[i - 1], &members[i]))
+			groups[count++] = (struct group){&members[i], 0};
 		groups[count - 1].count++;
 	}
 	qsort(groups, count, sizeof *groups, rarest_first);
@@ -238,8 +270,12 @@ void cli_show_stacks(struct cli_screen *screen, const struct profi_live_job *job
 		cli_line(screen, CLI_ALARMING, "",
 			 "There is not enough memory to list the threads.");
 	} else if (threads && lines > HEADING_LINES) {
-		size_t count = form_groups(members, list_members(&job->processes, members), groups);
+		size_t count =
+			form_groups(members, list_members(&job->processes, members), true, groups);
 
+		/* Many neighbours' ranks would crowd out the one that is somewhere else. */
+		if (count > profi_min(lines - HEADING_LINES, MOST_WAITS))
+			count = form_groups(members, threads, false, groups);
 		show_groups(screen, groups, count, cli_fitting(count, lines - HEADING_LINES),
 			    profi_live_job_has_ranks(job));
 	}

@@ -7,7 +7,7 @@
 
 #include "base/guard.h"
 #include "base/streams.h"
-#include "core/process/outputs.h"
+#include "core/outputs/outputs.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"
 

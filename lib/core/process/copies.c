@@ -13,10 +13,10 @@
 
 #include "base/guard.h"
 #include "base/heap.h"
+#include "core/outputs/releases.h"
 #include "core/process/calls.h"
 #include "core/process/ending.h"
 #include "core/process/life.h"
-#include "core/process/releases.h"
 #include "core/process/signals.h"
 
 #define TEXT_OF(number) #number

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/process/handover.h"
+#include "base/sanitizers.h"
 
 #include <errno.h>
 
@@ -64,17 +65,6 @@ int profi_set_place(prof_place_t id)
 	return log ? profi_place_go(log, place) : error;
 }
 
-static uint64_t begin_cost(struct profi_log *log)
-{
-	return profi_cost_is_due(&log->head) ? profi_cost_start_timing(&log->head) : 0;
-}
-
-static void end_cost(struct profi_log *log, uint64_t begun)
-{
-	if (begun)
-		profi_cost_stop_timing(&log->head, begun);
-}
-
 static int begin_span(struct profi_log *log, const char *name, prof_span_t *span)
 {
 	struct profi_name *event = profi_register(&profi_registry.events, name, NULL, 0);
@@ -107,11 +97,12 @@ int profi_span_begin(const char *name, prof_span_t *span)
 	if (!span)
 		return -EINVAL;
 	*span = (prof_span_t){0};
+	profi_mark_written(span, sizeof *span);
 	if (!log)
 		return error;
-	begun = begin_cost(log);
+	begun = profi_stretch_begin(log);
 	error = begin_span(log, name, span);
-	end_cost(log, begun);
+	profi_stretch_end(log, begun);
 	return error;
 }
 

@@ -11,8 +11,8 @@
 
 #include "base/phrase.h"
 #include "base/streams.h"
+#include "core/outputs/outputs.h"
 #include "core/process/children.h"
-#include "core/process/outputs.h"
 #include "core/process/reporting.h"
 #include "core/record/misuse.h"
 #include "core/snapshot/snapshot.h"

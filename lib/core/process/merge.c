@@ -9,6 +9,7 @@
 
 #include "base/guard.h"
 #include "base/phrase.h"
+#include "base/sanitizers.h"
 #include "base/streams.h"
 #include "core/process/life.h"
 #include "core/process/reporting.h"
@@ -198,10 +199,12 @@ int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t ev
 		reply.error = -EIO;
 	if (!error)
 		error = info ? (int)reply.error : -EINVAL;
-	if (info)
-		memset(info, 0, size);
-	if (info && !error)
+	if (!info)
+		return error;
+	memset(info, 0, size);
+	if (!error)
 		memcpy(info, reply.room, size < sizeof reply.room ? size : sizeof reply.room);
+	profi_mark_written(info, size);
 	return error;
 }
 

@@ -6,6 +6,7 @@
 #ifndef PROFI_DISPATCH_H
 #define PROFI_DISPATCH_H
 
+#include "base/sanitizers.h"
 #include "core/record/log.h"
 
 /* By place. The id is stored last, and is 0 where the place is free. */
@@ -50,6 +51,7 @@ PROFI_IN_CALLER void profi_hook_call(struct profi_thread_hooks *hooks,
 
 	if (!callback)
 		return;
+	profi_mark_written(info, sizeof *info);
 	saved_errno = *hooks->errno_place;
 	hooks->running = true;
 	/* Pairs with prof_unsubscribe: either it waits for this call, or the call is not made. */

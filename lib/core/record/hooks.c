@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/guard.h"
+#include "base/sanitizers.h"
 #include "core/record/dispatch.h"
 
 struct profi_subscriber profi_subscribers[PROFI_MAX_SUBSCRIBERS];
@@ -31,8 +32,10 @@ int profi_subscribe(const struct prof_hooks *hooks, uint64_t *id)
 	struct prof_hooks known = {0};
 	uint32_t place;
 
-	if (id)
+	if (id) {
 		*id = 0;
+		profi_mark_written(id, sizeof *id);
+	}
 	if (!hooks || hooks->size < offsetof(struct prof_hooks, end))
 		return -EINVAL;
 	memcpy(&known, hooks, hooks->size < sizeof known ? hooks->size : sizeof known);

@@ -411,12 +411,6 @@ bool profi_log_add_slots(struct profi_log *log, prof_event_t event);
 /* Makes the window hold the bucket. False, and a problem, without memory. */
 bool profi_widen_window(struct profi_log *log, struct profi_node *node, uint32_t bucket);
 
-/* Forgets all figures, and restarts what is open from the given moment. Needs the lock. */
-void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);
-
-/* Closes all open calls without recording them, and excuses their STOPs. */
-void profi_log_abandon_calls(struct profi_log *log);
-
 /* Makes every thread look at the registry before it records anything more. */
 void profi_notify(void);
 

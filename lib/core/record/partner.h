@@ -21,7 +21,7 @@ struct profi_partner_side {
 };
 
 struct profi_group_name {
-	char text[40]; /* without a NUL if it is full */
+	_Alignas(uint64_t) char text[40]; /* without a NUL if it is full */
 };
 
 /*

@@ -5,8 +5,86 @@
 
 #include "base/guard.h"
 #include "core/record/hooks.h"
+#include "core/record/orphans.h"
 #include "core/record/visits.h"
 #include "core/state/observer.h"
+#include "profile/profile.h"
+
+static void restart(struct profi_node *node, uint64_t restart_ticks)
+{
+	struct prof_impl_node *head = &node->head;
+
+	if (head->start_ticks)
+		head->start_ticks = restart_ticks;
+	head->child_ticks = head->total_ticks = head->self_ticks = head->max_ticks = 0;
+	head->min_ticks = UINT64_MAX;
+	head->sequence = head->squares[0] = head->squares[1] = head->latest = 0;
+	head->open_flops = head->open_bytes = 0;
+	node->reentries = node->moved_ticks = node->bytes = 0;
+	node->flops = (struct profi_flops){0};
+	node->credit_flops = 0;
+	node->has_credit = node->is_partial = false;
+	if (node->sharing) {
+		memset(node->sharing->overlaps, 0, sizeof node->sharing->overlaps);
+		node->sharing->refused_ticks = 0;
+		node->sharing->told_ticks = node->sharing->since_ticks = head->due_ticks = 0;
+	}
+	if (node->counts)
+		*node->counts = (struct profi_counts){0};
+	if (node->device)
+		*node->device = (struct profi_device_sums){0};
+	if (node->estimate)
+		*node->estimate = (struct profi_estimate){.is_exempt = node->estimate->is_exempt};
+	if (head->key & PROFI_KEY_ESTIMATED)
+		head->key ^= PROFI_KEY_ESTIMATED | PROFI_KEY_BUDGETED;
+	head->skips = 0;
+	if (node->figures)
+		*node->figures = (struct profi_node_figures){0};
+	if (node->counters)
+		memset(node->counters, 0, profi_registry.counter_count * sizeof *node->counters);
+	for (uint32_t i = 0; i < head->bucket_count; i++)
+		profi_buckets(head)[i] = 0;
+}
+
+void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
+{
+	for (struct profi_node *node = log->newest_node; node; node = node->older)
+		restart(node, restart_ticks);
+	for (struct profi_stage_log *stage = log->newest_stage; stage; stage = stage->older) {
+		restart(&stage->root, restart_ticks);
+		stage->head = (struct prof_impl_stage){0};
+		stage->pushes = stage->covered_ticks = 0;
+		if (stage->device)
+			*stage->device = (struct profi_device_sums){0};
+		stage->first_ticks = stage->root.head.start_ticks;
+	}
+	for (uint32_t i = 0; i < log->tallies.capacity; i++)
+		log->tallies.slots[i] = (struct profi_tally){0};
+	log->tallies.count = log->tallies.peers = 0;
+	log->has_folded = false;
+	log->cost.ticks = 0;
+	profi_orphans_restart(log);
+	/* Last: until then, a reader takes the whole log as void. */
+	PROF_IMPL_STORE(log->resets, profi_registry.resets);
+}
+
+void profi_log_abandon_calls(struct profi_log *log)
+{
+	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
+		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
+		log->head.top = node->head.below;
+		log->head.cache[node->event->id] = &profi_no_node.head;
+		node->head.below = &node->parent->head;
+		node->head.key = (uint32_t)node->event->id;
+		node->head.skips = 0;
+		node->head.start_ticks = node->open_reentries = 0;
+		node->call_reentries = 0;
+		if (node->hook_frame)
+			node->hook_frame->last_id = 0;
+		if (node->is_orphan)
+			profi_orphan_release(log, node);
+	}
+}
 
 /* All this fits in the first chunk of the log's arena. */
 static bool furnish(struct profi_log *log)

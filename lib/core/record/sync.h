@@ -10,6 +10,12 @@ struct profi_log *profi_log_create(void);
 /* Makes the log of a thread that is gone as good as new. Needs the lock. */
 void profi_log_renew(struct profi_log *log);
 
+/* Forgets all figures, and restarts what is open from the given moment. Needs the lock. */
+void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);
+
+/* Closes all open calls without recording them, and excuses their STOPs. */
+void profi_log_abandon_calls(struct profi_log *log);
+
 void profi_log_catch_up(struct profi_log *log);
 
 /* The owner calls this first on every path through the library. */

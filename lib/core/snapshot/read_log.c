@@ -326,6 +326,19 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	return fill_histogram(copy, view, &row->durations_ns);
 }
 
+/* The MPI module charges a call's time as it ends, so that of an open one is added here. */
+static uint64_t open_mpi_ticks(const struct profi_node *node, const struct profi_view *view)
+{
+	const struct profi_name *class_name = node->event->class_name;
+	uint64_t start = PROFI_LOAD(node->head.start_ticks);
+
+	if (!class_name || strcmp(class_name->text, "MPI") != 0 ||
+	    strncmp(node->event->text, "MPI_", strlen("MPI_")) != 0 || !start ||
+	    PROFI_LOAD(node->head.skips) || PROFI_LOAD(node->head.sequence) % 2)
+		return 0;
+	return profi_since(view->now_ticks, profi_max(start, view->registry->begin_ticks));
+}
+
 static int fill_open(const struct copy *figures, const struct profi_view *view,
 		     struct profi_cut *cut, struct profi_row *row)
 {
@@ -430,6 +443,7 @@ int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 		cut->calls = cut->self_ns = 0;
 	if (error || !is_cut)
 		return error;
+	cut->counts[PROFI_COUNT_MPI_TIME] += open_mpi_ticks(node, view);
 	error = fill_open(&copy, view, cut, &open);
 	open.values[PROFI_FLOPS].real += open_flops(log, node);
 	return add_part(row, &open, error);
@@ -456,6 +470,19 @@ static uint64_t open_ticks(const struct profi_log *log, const struct profi_stage
 		node = below;
 	}
 	return 0;
+}
+
+static uint64_t open_mpi_ticks_in(const struct profi_log *log, const struct profi_stage_log *stage,
+				  const struct profi_view *view)
+{
+	const struct profi_node *node = profi_top(log);
+	uint64_t ticks = 0;
+
+	for (uint32_t steps = 0; node->event && !ticks && steps < PROFI_MAX_DEPTH;
+	     steps++, node = profi_below(node))
+		if (node->head.stage == &stage->head)
+			ticks = open_mpi_ticks(node, view);
+	return ticks;
 }
 
 /* A thread that only followed another into the stage leaves it to that one to say when. */
@@ -485,6 +512,7 @@ bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log 
 	add_overlap(log, &root, view, visit, total, NULL);
 	if (root.estimate.has_estimated_child)
 		total->flags |= PROF_INFO_ESTIMATED;
+	root.counts.total[PROFI_COUNT_MPI_TIME] += open_mpi_ticks_in(log, stage, view);
 	counts_to_values(root.counts.total, view, values);
 	outside->kind = PROFI_ROW_OUTSIDE;
 	counts_to_values(root.counts.open, view, outside->values);

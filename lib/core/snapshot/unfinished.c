@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include "base/phrase.h"
-
 uint64_t profi_open_ns(const struct profi_view *view, const struct profi_log *log,
 		       const struct profi_node *node)
 {
@@ -29,19 +27,30 @@ static const struct profi_node *innermost(const struct profi_log *log)
 	return NULL;
 }
 
+struct profi_phrase profi_awaited(const struct profi_log *log)
+{
+	const struct profi_node *top = innermost(log);
+
+	return top && log->partner.event && log->partner.event == top->event->id
+		       ? profi_partner_text(&log->partner)
+		       : (struct profi_phrase){""};
+}
+
 /* The problem is named for the event, so that many ranks in the same place make one line. */
 static int note_thread(const struct profi_view *view, const struct profi_unfinished *process,
 		       const struct profi_log *log, struct profi_profile *profile)
 {
 	const struct profi_node *top = PROFI_LOAD(log->exited) ? NULL : innermost(log);
+	const struct profi_phrase awaited = profi_awaited(log);
 	struct profi_phrase message;
 
 	if (!top)
 		return 0;
 	message = profi_phrase_of(
-		"thread %" PRIu64 " of rank %" PRIu32 " had been in it for %s%.3f s",
+		"thread %" PRIu64 " of rank %" PRIu32 " had been in it for %s%.3f s%s%s",
 		log->thread_number, process->rank, process->is_lower_bound ? "at least " : "",
-		(double)profi_open_ns(view, log, top) / 1e9);
+		(double)profi_open_ns(view, log, top) / 1e9, *awaited.text ? ": " : "",
+		awaited.text);
 	return profi_profile_add_problem(profile, PROFI_UNFINISHED, top->event->text, message.text,
 					 1);
 }

@@ -15,6 +15,9 @@ struct profi_unfinished {
 uint64_t profi_open_ns(const struct profi_view *view, const struct profi_log *log,
 		       const struct profi_node *node);
 
+/* Whom the thread's innermost call waits for; empty if it does not say. */
+struct profi_phrase profi_awaited(const struct profi_log *log);
+
 /* Adds a problem for the process, and one for each thread that is in an event. 0 or -ENOMEM. */
 int profi_note_unfinished(const struct profi_view *view, const struct profi_unfinished *process,
 			  struct profi_profile *profile);

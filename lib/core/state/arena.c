@@ -18,10 +18,9 @@ enum {
 
 static struct profi_chunk *map_chunk(size_t size)
 {
-	struct profi_chunk *chunk =
-		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct profi_chunk *chunk = profi_map(size);
 
-	if (chunk == MAP_FAILED)
+	if (!chunk)
 		return NULL;
 	profi_on_huge_pages(chunk, size);
 	*chunk = (struct profi_chunk){.size = size, .self = chunk};

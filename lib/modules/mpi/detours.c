@@ -13,7 +13,7 @@
 
 #include "base/elf/imports.h"
 #include "base/elf/objects.h"
-#include "core/process/releases.h"
+#include "core/outputs/releases.h"
 #include "modules/mpi/module.h"
 
 /* Such as libmpi_mpifh, libmpi_usempif08, libmpifort and libmpichfort. */

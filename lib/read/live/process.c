@@ -69,9 +69,9 @@ static int add_about(struct profi_profile *profile, const struct profi_profile *
 	return 0;
 }
 
-static const char *keep_text(struct profi_profile *profile, const struct profi_name *name)
+static const char *keep_text(struct profi_profile *profile, const char *text)
 {
-	return profi_text(profile, profi_strings_get(&profile->strings, name->text));
+	return profi_text(profile, profi_strings_get(&profile->strings, text));
 }
 
 static int list_frames(struct profi_live_thread *thread, const struct profi_log *log,
@@ -82,15 +82,16 @@ static int list_frames(struct profi_live_thread *thread, const struct profi_log 
 	for (const struct profi_node *node = profi_top(log); node->event; node = profi_below(node))
 		depth += node->head.start_ticks != 0;
 	*thread = (struct profi_live_thread){
-		log->thread_number, keep_text(profile, profi_stage_of(log->head.stage)->name),
-		calloc((size_t)depth + 1, sizeof *thread->frames), depth};
-	if (!thread->stage || !thread->frames)
+		log->thread_number, keep_text(profile, profi_stage_of(log->head.stage)->name->text),
+		calloc((size_t)depth + 1, sizeof *thread->frames), depth,
+		keep_text(profile, profi_awaited(log).text)};
+	if (!thread->stage || !thread->frames || !thread->awaited)
 		return -ENOMEM;
 	for (const struct profi_node *node = profi_top(log); depth; node = profi_below(node)) {
 		if (!node->head.start_ticks)
 			continue;
-		thread->frames[--depth] = (struct profi_live_frame){keep_text(profile, node->event),
-								    profi_open_ns(view, log, node)};
+		thread->frames[--depth] = (struct profi_live_frame){
+			keep_text(profile, node->event->text), profi_open_ns(view, log, node)};
 		if (!thread->frames[depth].name)
 			return -ENOMEM;
 	}

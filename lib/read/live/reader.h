@@ -24,6 +24,7 @@ struct profi_live_thread {
 	const char *stage;
 	struct profi_live_frame *frames; /* its open events, the outermost first */
 	uint32_t depth;
+	const char *awaited; /* whom the innermost waits for, or empty */
 };
 
 /* The texts belong to the profile, so they last until that is freed or absorbed. */

@@ -453,6 +453,9 @@ void profi_rebuild_log(struct profi_rebuilt *rebuilt, const char *record, bool h
 	}
 	if (!log)
 		return;
+	memcpy(&log->partner.group, record + OFFSET(log_partner_group),
+	       profi_min(rebuilt->image->fields[PROFI_AT_log_partner_group].size,
+			 sizeof log->partner.group));
 	copy_stages(rebuilt, log, stages);
 	if (!log->newest_stage) {
 		damaged(rebuilt);

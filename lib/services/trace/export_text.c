@@ -13,7 +13,7 @@
 #include "base/stack.h"
 #include "base/streams.h"
 #include "base/write.h"
-#include "core/process/outputs.h"
+#include "core/outputs/outputs.h"
 #include "core/state/problems.h"
 #include "services/trace/exporter.h"
 

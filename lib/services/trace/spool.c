@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/heap.h"
-#include "core/process/outputs.h"
+#include "core/outputs/outputs.h"
 #include "services/trace/exporter.h"
 #include "services/trace/packing.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "core/process/releases.h"
+#include "core/outputs/releases.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "core/process/paths.h"
+#include "core/outputs/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "core/process/outputs.h"
+#include "core/outputs/outputs.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -10,9 +10,9 @@
 #include "base/list.h"
 #include "base/phrase.h"
 #include "base/streams.h"
-#include "core/process/claims.h"
-#include "core/process/paths.h"
-#include "core/process/releases.h"
+#include "core/outputs/claims.h"
+#include "core/outputs/paths.h"
+#include "core/outputs/releases.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"
 #include "report/report.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "core/process/run_id.h"
+#include "core/outputs/run_id.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@
 #include "base/guard.h"
 #include "base/launcher.h"
 #include "base/system.h"
-#include "core/process/releases.h"
+#include "core/outputs/releases.h"
 #include "core/state/configure.h"
 #include "core/state/registry.h"
 

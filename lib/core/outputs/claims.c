@@ -4,7 +4,7 @@
  * there holds a name among the kernel's abstract sockets: only one can have it, and unlike a lock
  * file it goes with the process, however that ends. The socket never listens.
  */
-#include "core/process/claims.h"
+#include "core/outputs/claims.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +17,7 @@
 
 #include "base/hash.h"
 #include "base/write.h"
-#include "core/process/run_id.h"
+#include "core/outputs/run_id.h"
 #include "core/state/lock.h"
 
 enum {
