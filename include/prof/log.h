@@ -113,6 +113,11 @@ PROF_IMPL_INLINE uint32_t prof_impl_float_control(void)
 #if defined(__x86_64__)
 	uint32_t control;
 
+#if defined(__has_feature)
+#if __has_feature(memory_sanitizer)
+	control = 0; /* it does not see the next line write */
+#endif
+#endif
 	__asm__ __volatile__("stmxcsr %0" : "=m"(control) : : "memory");
 	return control;
 #elif defined(__aarch64__)

@@ -47,7 +47,8 @@ CLOCK_TEST(a_suspend_is_listed_and_leaves_other_calls_right)
 		json_t *profile =
 			run_profiled(sleep_between_calls, .args = {counted_ms[i]}).profile;
 
-		assert_ns(real_of(event_row(profile, "main", "inner"), "time_s"), 2 * WARM * MS);
+		assert_near(real_of(event_row(profile, "main", "inner"), "time_s"), 2e-3 * WARM,
+			    1e-6);
 		assert_problems(profile, "suspended:=1");
 		assert_contains(text_of(find_problem(profile, "suspended", ""), "message"),
 				"100 s");

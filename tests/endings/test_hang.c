@@ -19,7 +19,7 @@ static void assert_all_waiting_is_mpi_time(const json_t *profile)
 
 MPI_TEST(a_killed_hang_shows_its_length_and_whom_each_rank_waited_for)
 {
-	const char *ending = "sleep 2.5; " PROF " top --once live >top.txt; "
+	const char *ending = "sleep 2.5; " PROF " top live >top.txt; "
 			     "kill -KILL $(cat pid.*); "
 			     "echo $(($(date +%s%N) - $(date -r ready +%s%N))) >hung_ns";
 	json_t *profile;

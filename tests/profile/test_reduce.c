@@ -161,7 +161,7 @@ static struct profi_profile *reduce(uint32_t ranks)
 
 	memset(mail, 0, sizeof mail);
 	for (uint32_t rank = ranks; rank--;) {
-		struct profi_link link = {rank, ranks, post, collect, NULL};
+		struct profi_link link = {rank, ranks, .send = post, .receive = collect};
 		struct profi_row *row;
 
 		profile = empty_profile();

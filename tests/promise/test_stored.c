@@ -100,8 +100,11 @@ static void assert_within(json_t *old, json_t *now, const char *path)
 		json_array_foreach(old, i, value)
 			assert_within(value, json_array_get(now, i), format("%s[%zu]", path, i));
 	} else if (json_is_real(old) && json_is_number(now)) {
-		assert_near_at(json_number_value(now), json_real_value(old), 1e-9, path, __FILE__,
-			       __LINE__);
+		/* A deviation is the root of a small difference between large numbers. */
+		double tolerance = strstr(path, "stddev_s") ? 1e-6 : 1e-9;
+
+		assert_near_at(json_number_value(now), json_real_value(old), tolerance, path,
+			       __FILE__, __LINE__);
 	} else if (!json_equal(old, now)) {
 		fail_with("%s is not what was stored", path);
 	}

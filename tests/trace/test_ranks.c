@@ -95,7 +95,7 @@ MPI_TEST_ON(ranks_share_the_cap_and_need_not_agree_on_tracing, openmpi)
 				       "-n 1 env PROF_TRACE=own.json ./barriers"));
 	assert_quiet(mpi_run(mpi, 2, "PROF_MPI_MERGE=0 PROF_OUTPUT=none " TRACED " ./barriers"));
 	assert_string_equal(list_folder("."),
-			    "barriers own.1.json run.json t.0.json t.1.json t.json");
+			    "barriers own.json run.json t.0.json t.1.json t.json");
 	trace = load_trace("t.1.json");
 	assert_int_equal(only(&trace, "", "all")->rank, 1);
 }

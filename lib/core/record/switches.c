@@ -6,6 +6,7 @@
 
 #include "base/guard.h"
 #include "base/list.h"
+#include "base/stack.h"
 #include "base/values.h"
 #include "core/record/log.h"
 #include "core/state/lookup.h"
@@ -27,10 +28,9 @@ struct profi_setting profi_classes_off_setting =
 
 static struct rule *newest_rule;
 
-/* With the lock. Any START may come here, on a stack that has no room for the pattern. */
 static bool list_matches(const char *patterns, const char *text)
 {
-	static char pattern[PROFI_ITEM_SIZE];
+	char pattern[PROFI_ITEM_SIZE];
 
 	while (profi_list_next(&patterns, pattern))
 		if (fnmatch(pattern, text, 0) == 0)
@@ -60,11 +60,23 @@ static bool is_off(const struct profi_name *event)
 	return false;
 }
 
+static void apply(void *arg)
+{
+	struct profi_name *event = arg;
+
+	PROF_IMPL_STORE(event->off, is_off(event));
+}
+
+/* Any START may come here, on a stack that has no room for fnmatch. */
 void profi_switches_apply(struct profi_name *event)
 {
 	PROFI_GUARDED();
 
-	PROF_IMPL_STORE(event->off, is_off(event));
+	if (newest_rule || *profi_setting_text(&profi_events_off_setting) ||
+	    *profi_setting_text(&profi_classes_off_setting))
+		profi_on_spare_stack(apply, event);
+	else
+		PROF_IMPL_STORE(event->off, false);
 }
 
 static void announce(void)

@@ -15,6 +15,7 @@
 #include "base/guard.h"
 #include "base/pages.h"
 #include "base/resident.h"
+#include "base/stack.h"
 #include "base/system.h"
 #include "core/process/threads.h"
 #include "core/snapshot/read_log.h"
@@ -172,17 +173,23 @@ static void *run(void *unused)
 	return unused;
 }
 
-int profi_sampler_start(void)
+static void create_thread(void *error)
 {
 	sigset_t all, before;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	*(int *)error = pthread_create(&sampler->thread, NULL, run, NULL);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+int profi_sampler_start(void)
+{
 	int error;
 
 	sampler->must_stop = false;
 	sampler->started_ns = profi_monotonic_ns();
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	error = pthread_create(&sampler->thread, NULL, run, NULL);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	profi_on_spare_stack(create_thread, &error);
 	return -error;
 }
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/guard.h"
+#include "base/stack.h"
 #include "core/state/problems.h"
 #include "services/trace/exporter.h"
 
@@ -151,6 +152,14 @@ static void show_flush(struct profi_log *log, uint64_t start, uint64_t ticks)
 			 profi_trace.exporter->bytes.flush, 0);
 }
 
+static void spool(void *arg)
+{
+	struct profi_buffer *buffer = arg;
+
+	profi_buffer_follow_reset(buffer);
+	profi_spool_write(&buffer->strand, &buffer->head, false);
+}
+
 void profi_buffer_flush(struct profi_buffer *buffer, struct profi_log *log)
 {
 	if (buffer->head.count < PROFI_RECORDS_PER_FLUSH || buffer->is_busy)
@@ -161,8 +170,7 @@ void profi_buffer_flush(struct profi_buffer *buffer, struct profi_log *log)
 
 	buffer->is_busy = true;
 	profi_lock();
-	profi_buffer_follow_reset(buffer);
-	profi_spool_write(&buffer->strand, &buffer->head, false);
+	profi_on_spare_stack(spool, buffer);
 	buffer->head.count = buffer->head.slices = 0;
 	buffer->is_busy = false;
 	profi_unlock();
