@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Time and memory of whole processes. Usage: footprint WORKLOAD WORKLOAD-WITHOUT-PROF JSON-PATH */
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,8 @@
 #include "measure.h"
 
 enum {
-	ROUNDS = 201
+	ROUNDS = 201,
+	SIGNAL_ROUNDS = 21,
 };
 
 struct footprint {
@@ -73,12 +75,45 @@ static void many_names(char *program, char *names, const char *path)
 	       names, footprint.ns / 1e9, footprint.peak_mib, (double)file.st_size / (1 << 20));
 }
 
+static double ms_to_die(char *program, char *names)
+{
+	char *arguments[] = {program, names, "100", "stop", NULL};
+	double start;
+	int status;
+	pid_t pid;
+
+	if (posix_spawn(&pid, program, NULL, NULL, arguments, environ) ||
+	    waitpid(pid, &status, WUNTRACED) != pid || !WIFSTOPPED(status))
+		give_up("%s did not stop", program);
+	start = now_ns();
+	if (kill(pid, SIGTERM) || kill(pid, SIGCONT) || waitpid(pid, &status, 0) != pid ||
+	    !WIFSIGNALED(status))
+		give_up("SIGTERM did not end %s", program);
+	return (now_ns() - start) / 1e6;
+}
+
+static void time_limit(char *program, char *names, const char *path)
+{
+	double ms[SIGNAL_ROUNDS];
+
+	setenv("PROF_OUTPUT", path, 1);
+	for (int i = 0; i < SIGNAL_ROUNDS; i++) {
+		ms[i] = ms_to_die(program, names);
+		if (unlink(path))
+			give_up("%s was not written", path);
+	}
+	printf("%7s events, from SIGTERM to the end, with JSON: %.1f ms\n", names,
+	       spread_of(ms, SIGNAL_ROUNDS).median);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc != 4)
 		give_up("usage: footprint WORKLOAD WORKLOAD-WITHOUT-PROF JSON-PATH");
 	start_up(argv[1], argv[2]);
 	many_calls(argv[1]);
+	time_limit(argv[1], "200", argv[3]);
+	time_limit(argv[1], "10000", argv[3]);
 	many_names(argv[1], "100000", argv[3]);
 	many_names(argv[1], "1000000", argv[3]);
 	return 0;

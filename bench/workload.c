@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The programs that footprint.c runs. Usage: workload NAMES CALLS-OF-EACH */
+/* The programs that footprint.c runs. Usage: workload NAMES CALLS-OF-EACH [stop] */
 #include <prof.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,7 +9,7 @@ int main(int argc, char **argv)
 {
 	long names, calls;
 
-	if (prof_init(&argc, &argv) || argc != 3)
+	if (prof_init(&argc, &argv) || argc < 3)
 		return 2;
 	names = strtol(argv[1], NULL, 10);
 	calls = strtol(argv[2], NULL, 10);
@@ -22,5 +23,7 @@ int main(int argc, char **argv)
 			PROF_STOP(name);
 		}
 	}
+	if (argc > 3 && raise(SIGSTOP))
+		return 2;
 	return prof_finalize() != 0;
 }

@@ -94,7 +94,7 @@ static inline const char *mpi_module(const struct mpi *mpi)
 static inline const struct run *mpi_compile(const struct mpi *mpi, const char *tool,
 					    const char *arguments)
 {
-	return run_shell("%s " MPI_SANITIZERS " -I'" SOURCE_DIR "/include' -L'%s' -L'" BUILD_DIR
+	return run_shell("%s " SANITIZER_FLAGS " -I'" SOURCE_DIR "/include' -L'%s' -L'" BUILD_DIR
 			 "' %s",
 			 mpi_tool(mpi, tool), mpi->build, arguments);
 }

@@ -9,8 +9,7 @@
 mpi_cc = $(if $(filter $1,$(MPI_KIND)),$(MPICC),mpicc.$1)
 mpi_build = $(abspath $(BUILD))$(if $(filter $1,$(MPI_KIND)),,/$1)
 MPI_SANITIZERS := $(filter -fsanitize=% -fno-sanitize%,$(CFLAGS))
-MPI_TEST_FLAGS := -DMPI_SANITIZERS='"$(MPI_SANITIZERS)"' \
-	-DOPENMPI_CC='"$(call mpi_cc,openmpi)"' -DOPENMPI_BUILD='"$(call mpi_build,openmpi)"' \
+MPI_TEST_FLAGS := -DOPENMPI_CC='"$(call mpi_cc,openmpi)"' -DOPENMPI_BUILD='"$(call mpi_build,openmpi)"' \
 	-DMPICH_CC='"$(call mpi_cc,mpich)"' -DMPICH_BUILD='"$(call mpi_build,mpich)"'
 TESTED_MPIS := openmpi $(if $(filter light,$(TEST_TIER))$(MPI_SANITIZERS),,mpich)
 MPI_OTHER_BUILDS := $(addprefix build-for-,$(filter-out $(MPI_KIND),$(TESTED_MPIS)))

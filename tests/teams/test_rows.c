@@ -28,6 +28,16 @@ TEST(an_unmodified_program_has_regions_and_their_imbalance)
 	assert_quiet(run_shell("PROF_ENABLE=0 " RUN "./app forms"));
 }
 
+TEST(a_plugins_constructor_may_wait_for_a_thread_that_opens_a_region)
+{
+	build("gcc",
+	      "-fopenmp -fPIC -shared -DPROF_DISABLE -DAWAITED_BY_CONSTRUCTOR " TEAM "-o one.so");
+	build("gcc", HOST "-DPROF_DISABLE -o host -ldl");
+	assert_int_equal(calls_of_prefix(profile_of("timeout 20 " RUN "./host lazy ./one.so plain"),
+					 "omp parallel"),
+			 12);
+}
+
 TEST(its_tasks_and_its_waits_inside_regions_have_rows_too)
 {
 	json_t *profile;

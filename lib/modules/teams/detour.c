@@ -1,18 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "modules/teams/detour.h"
 
-#define HIDDEN_LABEL(name) ".globl " name "\n.hidden " name "\n" name ":\n"
-#define BEGIN(name)                                   \
-	".pushsection .text\n.balign 16\n.type " name \
-	", %function\n" HIDDEN_LABEL(name) ".cfi_startproc\n"
-#define END(name) ".cfi_endproc\n.size " name ", . - " name "\n.popsection"
+#include "base/assembly.h"
 
 extern const char profi_after_call[] PROF_IMPL_HIDDEN;
 
 /* clang-format off */
 #if defined(PROFI_DETOUR_STUB) && defined(__x86_64__)
 /* The detour is in r11. A call with a variable number of arguments has a count in rax. */
-__asm__(BEGIN("profi_detour_enter")
+__asm__(PROFI_ASM_BEGIN("profi_detour_enter")
 	"sub $88, %rsp\n"
 	".cfi_adjust_cfa_offset 88\n"
 	"mov %rdi, 0(%rsp)\n"
@@ -40,9 +36,9 @@ __asm__(BEGIN("profi_detour_enter")
 	"add $88, %rsp\n"
 	".cfi_adjust_cfa_offset -88\n"
 	"jmp *%r11\n"
-	END("profi_detour_enter"));
+	PROFI_ASM_END("profi_detour_enter"));
 
-__asm__(BEGIN("profi_call_with")
+__asm__(PROFI_ASM_BEGIN("profi_call_with")
 	"push %rbp\n"
 	".cfi_def_cfa_offset 16\n"
 	".cfi_offset %rbp, -16\n"
@@ -61,14 +57,14 @@ __asm__(BEGIN("profi_call_with")
 	"mov 32(%r10), %r8\n"
 	"mov 40(%r10), %r9\n"
 	"call *%r11\n"
-	HIDDEN_LABEL("profi_after_call")
+	PROFI_ASM_LABEL("profi_after_call")
 	"leave\n"
 	".cfi_def_cfa %rsp, 8\n"
 	"ret\n"
-	END("profi_call_with"));
+	PROFI_ASM_END("profi_call_with"));
 #elif defined(PROFI_DETOUR_STUB)
 /* The detour is in x16. */
-__asm__(BEGIN("profi_detour_enter")
+__asm__(PROFI_ASM_BEGIN("profi_detour_enter")
 	"stp x29, x30, [sp, -96]!\n"
 	".cfi_def_cfa_offset 96\n"
 	".cfi_offset 29, -96\n"
@@ -94,9 +90,9 @@ __asm__(BEGIN("profi_detour_enter")
 	".cfi_restore 30\n"
 	".cfi_def_cfa_offset 0\n"
 	"br x16\n"
-	END("profi_detour_enter"));
+	PROFI_ASM_END("profi_detour_enter"));
 
-__asm__(BEGIN("profi_call_with")
+__asm__(PROFI_ASM_BEGIN("profi_call_with")
 	"stp x29, x30, [sp, -16]!\n"
 	".cfi_def_cfa_offset 16\n"
 	".cfi_offset 29, -16\n"
@@ -117,14 +113,14 @@ __asm__(BEGIN("profi_call_with")
 	"ldp x4, x5, [x9, 32]\n"
 	"ldp x6, x7, [x9, 48]\n"
 	"blr x16\n"
-	HIDDEN_LABEL("profi_after_call")
+	PROFI_ASM_LABEL("profi_after_call")
 	"mov sp, x29\n"
 	"ldp x29, x30, [sp], 16\n"
 	".cfi_restore 29\n"
 	".cfi_restore 30\n"
 	".cfi_def_cfa sp, 0\n"
 	"ret\n"
-	END("profi_call_with"));
+	PROFI_ASM_END("profi_call_with"));
 #else
 /* No call is led through a detour here, so nothing comes to these. */
 const char profi_after_call[1];

@@ -352,6 +352,22 @@ __attribute__((constructor)) static void loaded(void)
 }
 #endif
 
+#ifdef AWAITED_BY_CONSTRUCTOR
+static void *run_plain(void *unused)
+{
+	run_case("plain");
+	return unused;
+}
+
+__attribute__((constructor)) static void loaded(void)
+{
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, run_plain, NULL) || pthread_join(thread, NULL))
+		abort();
+}
+#endif
+
 int main(int argc, char **argv)
 {
 	return argc == 2 ? run_case(argv[1]) : 2;

@@ -6,9 +6,14 @@
  */
 #include <dlfcn.h>
 #include <limits.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "base/guard.h"
 #include "base/streams.h"
@@ -64,6 +69,47 @@ static profi_gomp_follower find_module(void)
 	return (profi_gomp_follower)(uintptr_t)__atomic_load_n(&entry, __ATOMIC_RELAXED);
 }
 
+static unsigned waiting_scouts;
+
+static void *scout(void *unused)
+{
+	Dl_info own;
+
+	dladdr(names, &own);
+	__atomic_fetch_sub(&waiting_scouts, 1, __ATOMIC_RELEASE);
+	return unused;
+}
+
+/*
+ * A constructor runs under the dynamic linker's lock, and may be waiting for this thread. There is
+ * no way to try that lock, so a thread of prof's goes ahead. Nobody waits for the main thread so.
+ */
+static bool can_ask_linker(void)
+{
+	const struct timespec nap = {.tv_nsec = 100000};
+	const int most_naps = 2000;
+	static bool has_given_up;
+	sigset_t all, before;
+	pthread_t thread;
+
+	if (syscall(SYS_gettid) == getpid())
+		return true;
+	if (PROFI_LOAD(has_given_up) && PROFI_LOAD(waiting_scouts))
+		return false;
+	__atomic_fetch_add(&waiting_scouts, 1, __ATOMIC_RELAXED);
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	if (pthread_create(&thread, NULL, scout, NULL) == 0)
+		pthread_detach(thread);
+	else
+		__atomic_fetch_sub(&waiting_scouts, 1, __ATOMIC_RELAXED);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	for (int naps = 0; naps < most_naps && PROFI_LOAD(waiting_scouts); naps++)
+		nanosleep(&nap, NULL);
+	PROF_IMPL_STORE(has_given_up, PROFI_LOAD(waiting_scouts) != 0);
+	return !PROFI_LOAD(has_given_up);
+}
+
 struct lookup {
 	const char *name;
 	uintptr_t function;
@@ -80,7 +126,9 @@ static bool bind_for(const struct dl_phdr_info *object, void *arg)
 static uintptr_t pass_on(const struct profi_detour *detour, struct profi_call *call)
 {
 	PROFI_GUARDED();
-	struct lookup lookup = {names[detour->entry], find_next(names[detour->entry])};
+	bool can_ask = can_ask_linker();
+	struct lookup lookup = {names[detour->entry],
+				can_ask ? find_next(names[detour->entry]) : 0};
 	profi_gomp_follower follow;
 
 	/* The body tells whose call it is, where a tail call has hidden the caller. */
@@ -95,7 +143,7 @@ static uintptr_t pass_on(const struct profi_detour *detour, struct profi_call *c
 		call->registers[0] = call->registers[1];
 		return body;
 	}
-	follow = find_module();
+	follow = can_ask ? find_module() : NULL;
 	if (follow)
 		lookup.function = follow(find_next, detour->entry, lookup.function);
 	dlerror();
