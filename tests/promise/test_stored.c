@@ -162,9 +162,9 @@ TEST(the_stored_live_folder_is_read_whole)
 
 MPI_TEST_ON(the_program_of_the_first_release_builds_and_counts_the_same, openmpi)
 {
-	assert_quiet(mpi_compile(mpi, "mpicc",
-				 PROMISE "programs/first_release.c -lprof " BUILT
-					 "prof/libprof-kokkos.so"));
+	assert_success(mpi_compile(mpi, "mpicc",
+				   PROMISE "programs/first_release.c -lprof " BUILT
+					   "prof/libprof-kokkos.so"));
 	assert_success(mpi_run(mpi, 2, "./a.out"));
 	assert_figures(load_profile("profile.json"));
 }
@@ -207,7 +207,14 @@ TEST(json_has_the_promised_keys)
 		"\"PAPI_L3_TCM\", \"PAPI_L3_TCA\", \"perf::LLC-LOADS\", \"perf::LLC-LOAD-MISSES\", "
 		"/' '" STORED "profile.json' | " PROF " report /dev/stdin -o a.json && " PROF
 		" report '" STORED "live' -o b.json"));
+	assert_success(
+		run_shell("sed 's/^ \"runs\": /\"programs\": [{\"name\": \"a#2\", \"file\": \"a\", "
+			  "\"fingerprint\": 5, \"rank_ranges\": [[0, 1]]}], &/; "
+			  "s/\"series\": /\"start_date_us\": 1, \"end_date_us\": 2, \"pid\": 3, "
+			  "\"forked\": true, \"job_ranks\": 4, &/' '" STORED "profile.json' | " PROF
+			  " report /dev/stdin -o c.json"));
 	find_keys(load_profile("a.json"), "");
+	find_keys(load_profile("c.json"), "");
 	find_keys(load_profile("b.json"), "");
 	for (size_t i = 0; i < LENGTH(places); i++)
 		for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++)
