@@ -230,5 +230,10 @@ int prof_mark_thread(unsigned marks);
 #define PROF_FLOPS(n) prof_impl_flops(PROF_IMPL_NUMBER(double, n), __FILE__, __LINE__)
 #define PROF_BYTES(n) prof_impl_bytes(PROF_IMPL_BYTE_COUNT(n), __FILE__, __LINE__)
 
+/* A PETSc program may name no call of MPI, and then nothing else would draw the wrappers in. */
+#if defined(PETSC_VERSION_MAJOR) && defined(MPI_VERSION)
+__attribute__((used)) static int (*const prof_impl_mpi_init)(int *, char ***) = MPI_Init;
+#endif
+
 #endif /* PROF_DISABLE */
 #endif /* PROF_H */

@@ -9,6 +9,12 @@
 #include "profile/track.h"
 
 /* Sets *id, to PROFI_NONE for NULL. False if there is no memory. */
+#define BETWEEN_MESSAGES "; "
+
+enum {
+	MOST_MESSAGES = 4
+};
+
 static bool intern(struct profi_profile *profile, const char *text, uint32_t *id)
 {
 	*id = text ? profi_strings_get(&profile->strings, text) : PROFI_NONE;
@@ -46,6 +52,40 @@ struct profi_run *profi_profile_run(struct profi_profile *profile, const uint32_
 }
 
 /* Here and below, the lesser text wins a tie, so that the order of a merge does not matter. */
+static size_t first_length(const char *list)
+{
+	const char *end = strstr(list, BETWEEN_MESSAGES);
+
+	return end ? (size_t)(end - list) : strlen(list);
+}
+
+static const char *after_first(const char *list)
+{
+	size_t length = first_length(list);
+
+	return list + length + (list[length] ? strlen(BETWEEN_MESSAGES) : 0);
+}
+
+/* Threads that are in one event may wait for different things. Both lists are in order. */
+static bool list_messages(struct profi_profile *profile, uint32_t *id, const char *b)
+{
+	const char *a = profi_text(profile, *id);
+	char *list = profi_malloc(strlen(a) + strlen(b) + sizeof BETWEEN_MESSAGES), *end = list;
+	bool is_done;
+
+	for (int i = 0; list && i < MOST_MESSAGES && (*a || *b); i++) {
+		const char **first = !*b || (*a && strcmp(a, b) <= 0) ? &a : &b;
+
+		end = mempcpy(stpcpy(end, i ? BETWEEN_MESSAGES : ""), *first, first_length(*first));
+		*first = after_first(*first);
+	}
+	if (list)
+		*end = '\0';
+	is_done = list && intern(profile, list, id);
+	profi_free(list);
+	return is_done;
+}
+
 int profi_profile_add_problem(struct profi_profile *profile, const char *kind, const char *name,
 			      const char *message, uint64_t count)
 {
@@ -59,10 +99,12 @@ int profi_profile_add_problem(struct profi_profile *profile, const char *kind, c
 	problem = profi_table_get(&profile->problems, sizeof *problem, key);
 	if (!problem)
 		return -ENOMEM;
+	problem->count += count;
+	if (profile->problems.count == before && *name && strcmp(kind, PROFI_UNFINISHED) == 0)
+		return list_messages(profile, &problem->message, message) ? 0 : -ENOMEM;
 	if (profile->problems.count != before ||
 	    strcmp(message, profi_text(profile, problem->message)) < 0)
 		problem->message = message_id;
-	problem->count += count;
 	return 0;
 }
 

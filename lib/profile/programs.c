@@ -141,6 +141,14 @@ static int add_ranks_of(struct profi_program *program, const struct profi_progra
 	return error;
 }
 
+int profi_programs_list_ranks(struct profi_program *list, const struct profi_profile *profile)
+{
+	PROFI_EACH_ITEM (const struct profi_program, program, profile->programs)
+		if (add_ranks_of(list, program))
+			return -ENOMEM;
+	return 0;
+}
+
 /* The number among the strings of the three texts joined, or PROFI_NONE without memory. */
 static uint32_t joined(struct profi_profile *profile, const char *a, const char *b, const char *c)
 {

@@ -25,6 +25,9 @@ int profi_profile_add_program(struct profi_profile *profile, const char *file, u
 const struct profi_program *profi_programs_next(const struct profi_profile *profile,
 						const struct profi_program *previous);
 
+/* Adds the ranks of all its programs to a list. */
+int profi_programs_list_ranks(struct profi_program *list, const struct profi_profile *profile);
+
 uint64_t profi_program_ranks(const struct profi_program *program);
 
 /* The ranks that could have been in a stage, which are its program's or else all, and the first. */

@@ -13,18 +13,23 @@
 
 #define NO_INPUT "no input holds "
 
-/* An earlier merge may have missed ranks that this one brings. */
-static void forget_missing_ranks(struct profi_profile *part)
+/* An earlier merge may have missed ranks that this one brings. A job's own names its last call. */
+static void forget_missing_ranks(struct profi_profile *part, bool is_whole)
 {
 	struct profi_problem *problems = part->problems.items;
 	uint32_t kept = 0;
 
 	if (!part->programs.count || !part->problems.count)
 		return;
-	for (uint32_t i = 0; i < part->problems.count; i++)
-		if (strcmp(profi_text(part, problems[i].kind), PROFI_RANK_MISSING) != 0 ||
-		    strncmp(profi_text(part, problems[i].message), NO_INPUT, strlen(NO_INPUT)) != 0)
+	for (uint32_t i = 0; i < part->problems.count; i++) {
+		const char *message = profi_text(part, problems[i].message);
+		bool is_outdated = strncmp(message, NO_INPUT, strlen(NO_INPUT)) == 0 ||
+				   (is_whole && *profi_text(part, problems[i].name));
+
+		if (!is_outdated ||
+		    strcmp(profi_text(part, problems[i].kind), PROFI_RANK_MISSING) != 0)
 			problems[kept++] = problems[i];
+	}
 	profi_table_keep(&part->problems, sizeof *problems, kept);
 }
 
@@ -33,7 +38,7 @@ static int unpack(struct profi_profile *part, const struct profi_piece *piece)
 	int error = piece->packed ? profi_profile_unpack(part, piece->packed, piece->size) : 0;
 
 	if (part->runs.count == 1)
-		forget_missing_ranks(part);
+		forget_missing_ranks(part, false);
 	return error;
 }
 
@@ -74,11 +79,8 @@ static void number_turn(struct profi_profile *profile, uint32_t turn)
 static int list_ranks(struct profi_program *held, const struct profi_profile *run,
 		      const struct profi_piece *pieces, size_t count)
 {
-	int error = 0;
+	int error = profi_programs_list_ranks(held, run);
 
-	PROFI_EACH_ITEM (const struct profi_program, program, run->programs)
-		for (uint32_t i = 0; i < program->range_count && !error; i++)
-			error = profi_program_add_ranks(held, program->ranges[i]);
 	for (size_t i = 0; i < count && !error; i++)
 		if (!pieces[i].lists_ranks)
 			error = profi_program_add_ranks(
@@ -145,12 +147,16 @@ int profi_join_run(struct profi_profile *run, const struct profi_piece *pieces, 
 		struct profi_profile part = {0};
 
 		same = profi_pieces_of_ranks(&pieces[first], count - first);
+		if (!profi_pieces_share_ranks(&pieces[first], same))
+			same = 1;
 		error = same > 1 ? merge_same_ranks(&part, &pieces[first], same)
 				 : unpack(&part, &pieces[first]);
 		if (!error)
 			error = profi_profile_absorb(run, &part);
 		profi_profile_free(&part);
 	}
+	if (count > 1 && profi_profile_summary(run).ranks == profi_profile_summary(run).job_ranks)
+		forget_missing_ranks(run, true);
 	if (!error && pieces->turn)
 		number_turn(run, pieces->turn);
 	return error ? error : note_missing_ranks(run, pieces, count, options);

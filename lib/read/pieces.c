@@ -62,7 +62,9 @@ int profi_pieces_add(struct profi_pieces *all, const struct profi_profile *profi
 			find_ranks(piece, profile);
 		else
 			piece->run.start_date_ns = 0;
-		if (memcmp(runs[i].id, least.id, sizeof least.id) == 0)
+		if (profile->runs.count == 1)
+			error = profi_programs_list_ranks(&piece->held, profile);
+		if (!error && memcmp(runs[i].id, least.id, sizeof least.id) == 0)
 			error = profi_profile_pack(profile, &piece->packed, &piece->size);
 	}
 	return error;
@@ -70,8 +72,10 @@ int profi_pieces_add(struct profi_pieces *all, const struct profi_profile *profi
 
 void profi_pieces_free(struct profi_pieces *all)
 {
-	for (size_t i = 0; i < all->count; i++)
+	for (size_t i = 0; i < all->count; i++) {
 		free(all->items[i].packed);
+		free(all->items[i].held.ranges);
+	}
 	free(all->items);
 }
 
@@ -123,7 +127,28 @@ size_t profi_pieces_of_ranks(const struct profi_piece *pieces, size_t count)
 
 static bool share_a_rank(const struct profi_piece *a, const struct profi_piece *b)
 {
-	return a->first_rank <= b->last_rank && b->first_rank <= a->last_rank;
+	const struct profi_rank_range *of_a = a->held.ranges, *of_b = b->held.ranges;
+
+	if (!of_a || !of_b)
+		return a->first_rank <= b->last_rank && b->first_rank <= a->last_rank;
+	for (uint32_t i = 0, j = 0; i < a->held.range_count && j < b->held.range_count;) {
+		if (of_a[i].first <= of_b[j].last && of_b[j].first <= of_a[i].last)
+			return true;
+		if (of_a[i].last < of_b[j].last)
+			i++;
+		else
+			j++;
+	}
+	return false;
+}
+
+bool profi_pieces_share_ranks(const struct profi_piece *pieces, size_t count)
+{
+	for (const struct profi_piece *b = pieces; b < pieces + count; b++)
+		for (const struct profi_piece *a = pieces; a < b; a++)
+			if (share_a_rank(a, b))
+				return true;
+	return false;
 }
 
 static bool has_gaps(const struct profi_piece *piece)

@@ -11,6 +11,7 @@ struct profi_piece {
 	struct profi_run run;
 	uint64_t first_rank, last_rank; /* all there are, if the input has several runs */
 	bool lists_ranks;               /* in its programs, which may leave some of those out */
+	struct profi_program held;      /* those ranks */
 	uint64_t program;               /* a hash of its one program, or 0 */
 	uint32_t turn;                  /* how many runs with its id came before its own */
 	const char *path;
@@ -33,5 +34,8 @@ bool profi_pieces_sort(struct profi_pieces *all, const struct profi_read_options
 /* Of these sorted pieces, how many are of the first one's run, and how many share its ranks too. */
 size_t profi_pieces_of_run(const struct profi_piece *pieces, size_t count);
 size_t profi_pieces_of_ranks(const struct profi_piece *pieces, size_t count);
+
+/* False if those only interleave. */
+bool profi_pieces_share_ranks(const struct profi_piece *pieces, size_t count);
 
 #endif

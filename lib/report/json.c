@@ -292,23 +292,12 @@ static void put_program(struct profi_sink *sink, const struct profi_profile *pro
 	profi_put(sink, "]}");
 }
 
-/* Such a profile has nothing to be told apart from. */
-static bool is_whole_job_of_one_program(const struct profi_order *order)
-{
-	const struct profi_program *program = order->profile->programs.items;
-	uint64_t ranks = order->summary.ranks;
-
-	return order->profile->programs.count == 1 && ranks > 1 &&
-	       order->summary.job_ranks <= ranks && program->range_count == 1 &&
-	       program->ranges->first == 0 && program->ranges->last == ranks - 1;
-}
-
 static void put_programs(struct profi_sink *sink, const struct profi_order *order)
 {
 	const struct profi_program *program = NULL;
 	const char *before = ",\n \"programs\": [\n  ";
 
-	if (!order->profile->programs.count || is_whole_job_of_one_program(order))
+	if (!order->profile->programs.count)
 		return;
 	for (; (program = profi_programs_next(order->profile, program)); before = ",\n  ") {
 		profi_put(sink, before);

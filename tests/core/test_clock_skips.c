@@ -175,3 +175,17 @@ TEST(a_stop_that_is_always_skipped_takes_bounded_memory)
 	assert_tree(profile, "main", "read(save(sum)) save(sum) write(save(sum))");
 	assert_path(profile, "write/save", 20000, 60000, 20000);
 }
+
+SCENARIO(skip_once_and_go_on_to_the_end)
+{
+	AROUND("output", PROF_START("put"); spend(MS));
+	AROUND("compute", spend(200 * MS));
+}
+
+TEST(a_call_that_is_still_left_behind_at_exit_ends_where_its_parent_did)
+{
+	json_t *profile = run_profiled(skip_once_and_go_on_to_the_end).profile;
+
+	assert_tree(profile, "main", "compute output(put)");
+	assert_ns(real_of(event_row(profile, "main", "put"), "time_s"), MS);
+}

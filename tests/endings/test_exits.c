@@ -4,6 +4,7 @@
 #include "support/process.h"
 #include "support/record.h"
 
+#include <err.h>
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,13 +47,49 @@ SCENARIO(return_from_main_while_a_thread_exits)
 		continue;
 }
 
+static void fail_together(void)
+{
+	PAIR("kernel");
+	meet();
+	errx(OWN_STATUS, "bad input");
+}
+
+SCENARIO(fail_on_all_threads)
+{
+	on_threads(4, fail_together);
+}
+
+static void exit_at_the_step(void)
+{
+	await_step(1);
+	exit(0);
+}
+
+SCENARIO(return_from_main_as_a_thread_exits)
+{
+	start_thread(exit_at_the_step);
+	PAIR("kernel");
+	reach_step(1);
+}
+
+TEST(a_return_from_main_together_with_an_exit_gives_one_whole_report)
+{
+	need_imports();
+	skip_if(!ON_GLIBC, "musl lets only one thread exit");
+	skip_if(SANITIZED, TWO_AT_ONCE);
+	REPEAT (60)
+		assert_occurs(assert_success(run_scenario(return_from_main_as_a_thread_exits))->err,
+			      "Top events", 1);
+}
+
 TEST(threads_that_all_exit_give_one_whole_report)
 {
 	need_imports();
 	skip_if(SANITIZED, TWO_AT_ONCE);
-	REPEAT (40) {
+	for (int i = 0; i < 60; i++) {
 		const struct run *run =
-			run_scenario(exit_on_all_threads, .env = {"PROF_OUTPUT=run.json,stderr"});
+			run_scenario(i % 2 ? exit_on_all_threads : fail_on_all_threads,
+				     .env = {"PROF_OUTPUT=run.json,stderr"});
 
 		assert_occurs(assert_status(run, OWN_STATUS)->err, BANNER, 1);
 		assert_int_equal(calls_in(load_profile("run.json"), "main", "kernel"), 4);
@@ -177,8 +214,14 @@ static void have_a_worker(void)
 	in_worker(work);
 }
 
+static void stop_the_parents_event(void)
+{
+	PROF_STOP("spawn");
+}
+
 SCENARIO(fork_workers)
 {
+	AROUND("spawn", in_worker(stop_the_parents_event));
 	in_worker(work);
 	PAIR("parent");
 	in_worker(work);

@@ -37,7 +37,7 @@ MPI_TEST(a_killed_hang_shows_its_length_and_whom_each_rank_waited_for)
 	hung_s = strtod(read_file("hung_ns"), NULL) / 1e9;
 	assert_true(fabs(real_of(event_row(profile, "main", "MPI_Recv"), "max_s") - hung_s) < 1);
 	assert_contains(text_of(find_problem(profile, "unfinished", "MPI_Recv"), "message"),
-			FIRST_WAIT);
+			FIRST_WAIT "; thread 0 of rank 1 ");
 	assert_all_waiting_is_mpi_time(profile);
 }
 
@@ -51,4 +51,16 @@ MPI_TEST(a_hang_at_its_time_limit_shows_whom_each_rank_waited_for)
 	assert_contains(text_of(find_problem(profile, "unfinished", "MPI_Recv"), "message"),
 			LAST_WAIT);
 	assert_all_waiting_is_mpi_time(profile);
+}
+
+MPI_TEST(a_rank_that_waits_in_mpi_finalize_is_shown_there)
+{
+	json_t *profile;
+
+	build_job(mpi);
+	end_job(mpi, 2, "PROF_OUTPUT=r.json ./job leave 1", "sleep 0.5; kill -TERM $launcher");
+	profile = load_profile("r.1.json");
+	assert_problems(profile, "unfinished:=1 unfinished:MPI_Finalize=1");
+	assert_true(real_of(totals(profile), "mpi_time_s") >=
+		    real_of(event_row(profile, "main", "MPI_Finalize"), "time_s"));
 }

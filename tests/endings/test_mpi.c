@@ -43,8 +43,19 @@ MPI_TEST(with_only_stderr_one_rank_prints_and_says_that_it_is_one_of_many)
 	build_job(mpi);
 	err = end_job(mpi, 3, "./job hang", TIME_LIMIT)->err;
 	assert_occurs(err, BANNER, 1);
-	assert_contains(err, "prof: this is rank 0 alone, one of 3 ");
+	assert_contains(err, " alone, one of 3 ");
 	assert_contains(err, "unfinished \"MPI_Recv\"");
+}
+
+MPI_TEST(another_rank_prints_if_rank_0_does_not)
+{
+	const char *err;
+
+	build_job(mpi);
+	write_file("script", "test $OMPI_COMM_WORLD_RANK$PMI_RANK = 0 && export PROF_ENABLE=0\n"
+			     "exec ./job hang\n");
+	err = end_job(mpi, 3, "TMPDIR=$PWD sh script", TIME_LIMIT)->err;
+	assert_occurs(err, BANNER, 1);
 }
 
 MPI_TEST(a_rank_that_aborts_leaves_its_profile_and_the_jobs_status)
@@ -54,7 +65,7 @@ MPI_TEST(a_rank_that_aborts_leaves_its_profile_and_the_jobs_status)
 	build_job(mpi);
 	assert_status(mpi_run(mpi, 2, "PROF_OUTPUT=r.json ./job abort 1"), ABORT_STATUS);
 	profile = load_profile("r.1.json");
-	assert_problems(profile, "unfinished:=1 unfinished:solve=1");
+	assert_problems(profile, "unfinished:=1 unfinished:MPI_Abort=1 unfinished:solve=1");
 	assert_contains(text_of(find_problem(profile, "unfinished", ""), "message"),
 			"called MPI_Abort");
 	assert_int_equal(calls_in(profile, "main", "MPI_Barrier"), 1);

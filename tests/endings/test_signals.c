@@ -453,3 +453,53 @@ TEST(exit_from_a_handler_at_any_moment_leaves_true_counts)
 		unlink("run.json");
 	}
 }
+
+static void raise_again(int number)
+{
+	(void)raise(number);
+}
+
+SCENARIO(handle_once_and_raise_again)
+{
+	sigaction(SIGTERM,
+		  &(struct sigaction){.sa_handler = raise_again, .sa_flags = (int)SA_RESETHAND},
+		  NULL);
+	record_and_signal(SIGTERM);
+}
+
+SCENARIO(block_the_signal_and_send_it)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	start_thread(wait_in_an_event);
+	await_step(1);
+	pthread_sigmask(SIG_BLOCK, &all, NULL);
+	kill(getpid(), SIGTERM);
+	_exit(OWN_STATUS);
+}
+
+TEST(a_process_that_signals_itself_ends_by_that_signal_with_a_profile)
+{
+	skip_if(!is_dynamic(), "a static program has no imports to lead through prof");
+	assert_status(run_scenario(handle_once_and_raise_again, .env = {TO_FILE}), BY(SIGTERM));
+	assert_unfinished(load_profile("run.json"), "SIGTERM");
+	assert_status(run_scenario(block_the_signal_and_send_it, .env = {TO_FILE}), BY(SIGTERM));
+	assert_problems(load_profile("run.json"), "unfinished:=1 unfinished:waiting=1");
+}
+
+SCENARIO(get_a_signal_among_many_names)
+{
+	for (int i = 0; i < 60000; i++)
+		PAIR(format("%d", i));
+	AROUND("last", kill(getpid(), SIGTERM));
+}
+
+TEST(a_profile_too_large_for_the_time_left_lists_the_longest_events)
+{
+	skip_if(SANITIZED || emulator(), "it is too slow for the time that prof allows");
+	assert_status(run_scenario(get_a_signal_among_many_names, .env = {"PROF_OUTPUT=run.txt"}),
+		      BY(SIGTERM));
+	assert_contains(read_file("run.txt"), "no time for a whole report");
+	assert_contains(read_file("run.txt"), "unfinished \"last\"");
+}

@@ -62,7 +62,7 @@ MPI_TEST(one_executable_stays_one_whatever_its_arguments_and_folders)
 		mpi_launch(mpi, "-n 1 env PROF_OUTPUT=job.json ./ocean 1 : -n 1 node/ocean 2"));
 	profile = load_profile("job.json");
 	assert_shape(profile, 1, 2, 3);
-	assert_null(json_object_get(profile, "programs"));
+	assert_int_equal(length_of(profile, "programs"), 1);
 	assert_shape(joined("job.json one.json"), 2, 2, 4);
 	assert_contains(read_file("all.txt"), "different sizes, from 1 to 2 ranks");
 }

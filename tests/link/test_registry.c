@@ -2,6 +2,8 @@
 /* One registry and one report, however many copies of the archive a process holds. */
 #include "outside.h"
 
+#include <signal.h>
+
 #define REPORT_MARK "Profile of " /* once in each text report */
 #define SHARED " -fPIC -shared "
 #define WITH_LIBRARY "-DWITH_LIBRARY -L. -lpart -Wl,-rpath,'$ORIGIN' "
@@ -172,4 +174,18 @@ TEST(a_library_that_times_malloc_starts_prof_with_its_services)
 			     "memory_peak_bytes") > 0);
 	assert_contains(read_file("trace.json"), "\"malloc\"");
 	assert_contains(assert_success(run_shell("ls live"))->out, ".live");
+}
+
+TEST(a_plug_ins_handlers_find_the_default_action_and_can_restore_it)
+{
+	install_prof();
+	assert_builds("cc -std=c99 -DPLUGIN -fPIC -shared " PROGRAMS "handlers.c -o plugin.so");
+	assert_builds("cc" STRICT PROGRAMS "handlers.c -lprof -ldl");
+	for (int i = 0; i < 2; i++) {
+		assert_status(
+			run_shell("rm -f run.json; PROF_OUTPUT=run.json ./a.out ./plugin.so %s",
+				  i ? "chain" : "nothing"),
+			128 + SIGTERM);
+		assert_problems(load_profile("run.json"), "unfinished:=1 unfinished:host=1");
+	}
 }

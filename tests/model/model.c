@@ -417,6 +417,7 @@ void model_take(struct step step)
 
 void model_end(void)
 {
+	end_all_skipped(&model.threads[0]);
 	FOR_EACH (thread)
 		leave_open(thread);
 }

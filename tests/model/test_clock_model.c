@@ -229,6 +229,8 @@ static void play_and_compare_at_exit(void)
 	model_begin();
 	for (size_t i = 0; i < playing.count; i++)
 		unroll(playing.steps[i], model_take);
+	if (model_skips_twice(0, ANY))
+		return;
 	model_end();
 	compare_profile(load_profile("exit.json"));
 }

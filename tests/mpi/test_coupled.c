@@ -30,9 +30,9 @@ static void assert_merged(unsigned mask, uint64_t missing, const char *names)
 MPI_TEST(a_program_without_prof_is_named_and_no_rank_sees_a_message)
 {
 	build_both(mpi);
-	assert_quiet(mpi_launch(mpi, "-n 1" WITH "plain : -n 1" WITH
-				     "listening : -n 1 ./bare listening"));
-	assert_merged(0x3, 1, "rank 2 of 3");
+	assert_quiet(mpi_launch(mpi, "-n 1" WITH "plain : -n 1 ./bare listening : -n 1" WITH
+				     "listening"));
+	assert_merged(0x5, 1, "rank 1 of 3");
 }
 
 MPI_TEST(without_prof_on_rank_0_the_first_that_has_it_writes_and_warns)
@@ -94,15 +94,17 @@ MPI_TEST(one_rank_may_turn_the_merge_off_after_mpi_init)
 	assert_quiet(mpi_launch(mpi, "-n 3" WITH "opting_out 1"));
 	assert_merged(0x5, 1, "rank 1 of 3");
 	assert_problems(assert_ranks("run.1.json", 0x2), "");
+	assert_quiet(run_shell("'" BUILD_DIR "/bin/prof' report run.json run.1.json -o all.json"));
+	assert_problems(assert_ranks("all.json", 0x7), "");
 }
 
-/* Rank 0 begins to enrol only once the roll is closed, and rank 2 is half way by then. */
+/* Rank 0 arrives only once it has been marked absent, and rank 2 is slow to confirm. */
 HEAVY_MPI_TEST(all_agree_about_ranks_that_are_slow_to_enrol)
 {
 	const struct run *run;
 
 	build_once(mpi, "coupled");
-	run = mpi_launch(mpi, "-n 1 env SLOW_TO_POST=arriving" WITH "plain : -n 1" WITH
+	run = mpi_launch(mpi, "-n 1 env SLOW_TO_POST=arrived" WITH "plain : -n 1" WITH
 			      "plain : -n 1 env SLOW_TO_POST=enrolled" WITH "plain");
 	assert_warnings(assert_success(run), 1);
 	assert_merged(0x6, 1, "rank 0 of 3");
@@ -131,8 +133,25 @@ MPI_TEST(without_a_name_service_ranks_merge_only_on_the_users_word)
 	assert_string_equal(list_folder("."), "coupled run.0.json run.1.json script");
 	assert_problems(assert_ranks("run.1.json", 0x2), "");
 
-	assert_success(mpi_run(mpi, 2, "PROF_MPI_MERGE=all sh script"));
+	assert_quiet(mpi_run(mpi, 2, "PROF_MPI_MERGE=all sh script"));
+	assert_problems(assert_ranks("run.json", 0x3), "");
+}
+
+MPI_TEST_ON(the_roll_call_leaves_error_handlers_as_they_were, mpich)
+{
+	build_once(mpi, "coupled");
+	assert_quiet(mpi_launch(mpi, "-n 2" WITH "erring"));
 	assert_ranks("run.json", 0x3);
+}
+
+MPI_TEST_ON(a_script_that_is_called_run_is_not_taken_for_the_command, openmpi)
+{
+	build_both(mpi);
+	write_file("run", "#!/bin/sh\ntest $OMPI_COMM_WORLD_RANK = 0 || exec ./bare plain\n"
+			  "PROF_OUTPUT=run.json exec \"$@\"\n");
+	assert_quiet(run_shell("chmod +x run"));
+	assert_quiet(mpi_launch(mpi, "-n 2 ./run ./coupled plain"));
+	assert_merged(0x1, 1, "rank 1 of 2");
 }
 
 MPI_TEST_ON(one_program_that_is_launched_directly_needs_no_name_service, openmpi)

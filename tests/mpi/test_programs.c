@@ -212,4 +212,5 @@ TEST(a_program_may_leave_all_mpi_calls_to_petsc)
 		   "#include <prof.h>\n"
 		   "int main(void) { return PetscInitializeNoArguments() || PetscFinalize(); }\n");
 	assert_petsc_is_counted("$(pkg-config --libs PETSc) -lprof");
+	assert_petsc_is_counted("-lprof $(pkg-config --libs PETSc)");
 }

@@ -53,3 +53,18 @@ uint64_t profi_object_unloads(void)
 	dl_iterate_phdr(read_unloads, &unloads);
 	return unloads;
 }
+
+static int count_changes(struct dl_phdr_info *object, size_t size, void *changes)
+{
+	(void)size;
+	*(uint64_t *)changes = profi_changes_of(object);
+	return 1;
+}
+
+uint64_t profi_object_changes(void)
+{
+	uint64_t changes = 1;
+
+	dl_iterate_phdr(count_changes, &changes);
+	return changes;
+}

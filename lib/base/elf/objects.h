@@ -27,4 +27,12 @@ bool profi_object_at(uintptr_t address, struct profi_object *object);
 /* How many objects the process has unloaded. While that is the same, so are their addresses. */
 uint64_t profi_object_unloads(void);
 
+/* A number that is never 0, and rises whenever an object is loaded or unloaded. */
+uint64_t profi_object_changes(void);
+
+static inline uint64_t profi_changes_of(const struct dl_phdr_info *any_object)
+{
+	return any_object->dlpi_adds + any_object->dlpi_subs + 1;
+}
+
 #endif

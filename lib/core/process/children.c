@@ -3,7 +3,9 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/guard.h"
 #include "base/streams.h"
@@ -11,12 +13,15 @@
 #include "core/state/job.h"
 #include "core/state/problems.h"
 
-#define WHY                                                                                     \
-	"forked children recorded and have left no report, so their work is missing; one that " \
+#define WHY                                                                                    \
+	"forked children recorded and have left no report yet, so their work is missing; one " \
+	"that "                                                                                \
 	"ends in _exit or exec can call prof_finalize first, or use PROF_LIVE"
 
 /* Shared by the process that loaded prof and all its descendants. NULL until it forks. */
 static uint64_t *silent_children;
+static pid_t first_pid;
+static bool has_forked;
 
 static enum {
 	NOT_A_CHILD,
@@ -30,6 +35,7 @@ static void before_fork(void)
 	PROFI_KEEP_ERRNO();
 	uint64_t *page, *none = NULL;
 
+	PROF_IMPL_STORE(has_forked, true);
 	if (PROFI_LOAD(silent_children))
 		return;
 	page = mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -40,19 +46,20 @@ static void before_fork(void)
 
 static void load(void)
 {
+	first_pid = getpid();
 	pthread_atfork(before_fork, NULL, NULL);
 }
 
 static void after_fork(void)
 {
+	has_forked = false;
 	state = silent_children ? IDLE : NOT_A_CHILD;
 }
 
-static void catch_up(struct profi_log *log)
+static void child_starts(void)
 {
 	__typeof__(state) idle = IDLE;
 
-	(void)log;
 	if (PROFI_LOAD(state) == IDLE &&
 	    __atomic_compare_exchange_n(&state, &idle, SILENT, false, __ATOMIC_ACQ_REL,
 					__ATOMIC_ACQUIRE))
@@ -70,7 +77,10 @@ static uint64_t count_silent(void)
 {
 	const uint64_t *count = PROFI_LOAD(silent_children);
 
-	return count && !profi_registry.forked ? PROFI_LOAD(*count) : 0;
+	/* The first process speaks for all, unless it has gone, as it does for a daemon. */
+	if (!count || (profi_registry.forked && (!has_forked || kill(first_pid, 0) == 0)))
+		return 0;
+	return PROFI_LOAD(*count) - (PROFI_LOAD(state) == SILENT);
 }
 
 static int collect(struct profi_profile *profile)
@@ -92,7 +102,7 @@ static void finish(void)
 const struct profi_observer profi_children_observer = {
 	.load = load,
 	.after_fork = after_fork,
-	.catch_up = catch_up,
+	.child_starts = child_starts,
 	.collect = collect,
 	.finish = finish,
 };

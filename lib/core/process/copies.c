@@ -120,8 +120,10 @@ __attribute__((constructor(101))) static void on_load(void)
 {
 	PROFI_KEEP_ERRNO();
 
-	if (profi_core()->lay_detours() && profi_core() == &profi_own_calls)
+	if (profi_core()->lay_detours() && profi_core() == &profi_own_calls) {
 		profi_signals_apply();
+		profi_ending_watch_main();
+	}
 }
 
 #ifdef __GLIBC__

@@ -5,14 +5,19 @@
  */
 #include "core/process/detours.h"
 
+#include <dlfcn.h>
+#include <err.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/assembly.h"
 #include "base/elf/imports.h"
 #include "base/elf/objects.h"
+#include "base/guard.h"
 #include "base/streams.h"
 #include "core/process/ending.h"
 #include "core/process/signals.h"
@@ -20,11 +25,11 @@
 #include "core/state/lock.h"
 
 /* signal is __sysv_signal under strict ISO C, and freopen is freopen64 with large files. */
-#define DETOURS(X)       \
-	X(sigaction)     \
-	X(signal)        \
-	X(__sysv_signal) \
-	X(sysv_signal) X(bsd_signal) X(exit) X(dup2) X(dup3) X(freopen) X(freopen64)
+/* clang-format off */
+#define DETOURS(X) \
+	X(sigaction) X(signal) X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(kill) X(raise) \
+	X(exit) X(_exit) X(_Exit) X(err) X(errx) X(dup2) X(dup3) X(freopen) X(freopen64) X(dlsym)
+/* clang-format on */
 
 #define NUMBER(name) TO_##name,
 enum {
@@ -66,8 +71,50 @@ HEAR_SIGNAL(bsd_signal)
 
 static void hear_exit(int status)
 {
-	profi_exit_begins();
+	profi_exit_begins(status);
 	TRUE_CALL(exit, exit)(status);
+}
+
+static void hear__exit(int status)
+{
+	profi_heed_doom();
+	TRUE_CALL(_exit, _exit)(status);
+}
+
+#define hear__Exit hear__exit
+
+/* The C library's own calls of exit pass no import. */
+#define HEAR_ERR(name, warning)                                                                \
+	__attribute__((format(printf, 2, 3))) static void hear_##name(int status,              \
+								      const char *format, ...) \
+	{                                                                                      \
+		va_list arguments;                                                             \
+                                                                                               \
+		va_start(arguments, format);                                                   \
+		warning(format, arguments);                                                    \
+		va_end(arguments);                                                             \
+		hear_exit(status);                                                             \
+	}
+
+HEAR_ERR(err, vwarn)
+HEAR_ERR(errx, vwarnx)
+
+/* The kernel restores the default for a handler that was to run once, which may then come here. */
+static int hear_raise(int number)
+{
+	profi_signal_changed(number);
+	return TRUE_CALL(raise, raise)(number);
+}
+
+static int hear_kill(pid_t pid, int number)
+{
+	int result;
+
+	profi_signal_changed(number);
+	result = TRUE_CALL(kill, kill)(pid, number);
+	if (result == 0 && (pid == 0 || pid == getpid() || pid == -getpgrp()))
+		profi_signal_sent_to_self(number);
+	return result;
 }
 
 static int after_dup(int fd)
@@ -103,6 +150,54 @@ static FILE *after_freopen(FILE *stream)
 HEAR_FREOPEN(freopen)
 HEAR_FREOPEN(freopen64)
 
+/*
+ * A library that has just been opened is entered by way of dlsym. That call goes by its return
+ * address, so the detour must jump to it.
+ */
+PROF_IMPL_HIDDEN void profi_hear_dlsym(void);
+PROF_IMPL_HIDDEN ElfW(Addr) profi_before_dlsym(void);
+#define hear_dlsym profi_hear_dlsym
+
+/* clang-format off */
+#if defined(__x86_64__)
+__asm__(PROFI_ASM_BEGIN("profi_hear_dlsym")
+	"endbr64\n"
+	"sub $24, %rsp\n"
+	".cfi_adjust_cfa_offset 24\n"
+	"mov %rdi, 0(%rsp)\n"
+	"mov %rsi, 8(%rsp)\n"
+	"call profi_before_dlsym\n"
+	"mov 0(%rsp), %rdi\n"
+	"mov 8(%rsp), %rsi\n"
+	"add $24, %rsp\n"
+	".cfi_adjust_cfa_offset -24\n"
+	"jmp *%rax\n"
+	PROFI_ASM_END("profi_hear_dlsym"));
+#elif defined(__aarch64__)
+__asm__(PROFI_ASM_BEGIN("profi_hear_dlsym")
+	"hint #34\n" /* bti c */
+	"stp x29, x30, [sp, #-32]!\n"
+	".cfi_def_cfa_offset 32\n"
+	".cfi_offset x29, -32\n"
+	".cfi_offset x30, -24\n"
+	"stp x0, x1, [sp, #16]\n"
+	"bl profi_before_dlsym\n"
+	"mov x16, x0\n"
+	"ldp x0, x1, [sp, #16]\n"
+	"ldp x29, x30, [sp], #32\n"
+	".cfi_def_cfa_offset 0\n"
+	".cfi_restore x29\n"
+	".cfi_restore x30\n"
+	"br x16\n"
+	PROFI_ASM_END("profi_hear_dlsym"));
+#else
+/* No import is changed there. */
+void profi_hear_dlsym(void)
+{
+}
+#endif
+/* clang-format on */
+
 #define ROW(name) {#name, (void (*)(void))hear_##name},
 static const struct {
 	const char *name;
@@ -121,35 +216,62 @@ static void redirect(const struct dl_phdr_info *object, const char *name, ElfW(A
 }
 
 /* Objects are added at the list's end, so while none is unloaded the first ones are done. */
-struct progress {
+static struct progress {
 	uint64_t unloads;
 	size_t done;
+} progress;
+
+static uint64_t changes_when_done;
+
+struct walk {
+	uint64_t changes;
+	size_t position;
 };
 
-static int visit_object(struct dl_phdr_info *object, size_t size, void *position)
+static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
 {
-	static struct progress progress;
+	struct walk *walk = arg;
 
 	(void)size;
+	if (profi_changes_of(object) != walk->changes)
+		return 1;
 	if (progress.unloads != object->dlpi_subs)
 		progress = (struct progress){object->dlpi_subs, 0};
-	if (++*(size_t *)position > progress.done) {
+	if (++walk->position > progress.done) {
 		profi_imports_visit(object, redirect, NULL);
 		progress.done++;
 	}
 	return 0;
 }
 
+/* All objects were whole after so many changes to their list. */
+static void visit_objects(uint64_t changes)
+{
+	if (dl_iterate_phdr(visit_object, &(struct walk){changes, 0}) == 0)
+		PROF_IMPL_STORE(changes_when_done, changes);
+}
+
+/* An object is listed before it is relocated. A lookup waits for any that is being loaded. */
+__attribute__((used)) ElfW(Addr) profi_before_dlsym(void)
+{
+	PROFI_KEEP_ERRNO();
+	uint64_t changes = profi_object_changes();
+
+	if (changes != PROFI_LOAD(changes_when_done) &&
+	    TRUE_CALL(dlsym, dlsym)(RTLD_DEFAULT, "exit"))
+		visit_objects(changes);
+	return PROFI_LOAD(functions[TO_dlsym]);
+}
+
 bool profi_lay_detours(void)
 {
 	static bool has_looked;
-	size_t position = 0;
 
 	for (size_t i = 0; i < DETOUR_COUNT && !has_looked; i++)
 		PROF_IMPL_STORE(functions[i], profi_first_function(detours[i].name));
 	if (!has_looked && functions[TO_sigaction])
 		profi_true_sigaction = TRUE_CALL(sigaction, sigaction);
 	has_looked = true;
-	dl_iterate_phdr(visit_object, &position);
+	visit_objects(profi_object_changes());
 	return functions[TO_sigaction] != 0;
 }

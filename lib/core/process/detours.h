@@ -6,8 +6,8 @@
 #include <stdbool.h>
 
 /*
- * Only from a constructor: at any other time an object may be listed but not yet relocated. False
- * in a static program.
+ * Only from a constructor, when all objects that are listed are whole. Later ones get theirs at the
+ * next dlsym. False in a static program.
  */
 bool profi_lay_detours(void);
 

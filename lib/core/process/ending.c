@@ -2,6 +2,7 @@
 #include "core/process/ending.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -89,7 +90,7 @@ static void write_at_abort(void *call)
 
 	if (!profi_lock_within(PROFI_PATIENCE_MS))
 		return;
-	profi_end_suddenly(&(struct profi_cause){fate.text, .reaches_all_ranks = false});
+	profi_end_suddenly(&(struct profi_cause){fate.text, .call = *(const char **)call});
 	profi_unlock();
 }
 
@@ -135,10 +136,50 @@ void profi_abort_begins(const char *call)
 }
 
 /* The C library lets a second thread run past the handlers that the first is in, to the end. */
-void profi_exit_begins(void)
+static void arrive_at_exit(void)
 {
 	if (is_recording() && !claim(&first_to_exit))
 		profi_exit();
+}
+
+static struct {
+	bool is_known;
+	int status;
+} main_exit;
+
+void profi_exit_begins(int status)
+{
+	if (profi_thread_id() == profi_registry.pid) {
+		main_exit.status = status;
+		main_exit.is_known = true;
+	}
+	arrive_at_exit();
+}
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+__attribute__((weak, visibility("default"))) int __cxa_thread_atexit_impl(void (*handler)(void *),
+									  void *arg, void *object);
+
+/* On a return the C library would call free, which a handler that exits may have interrupted. */
+static void main_thread_exits(void *unused)
+{
+	(void)unused;
+	if (main_exit.is_known)
+		exit(main_exit.status);
+	arrive_at_exit();
+}
+
+/* A return from main passes no detour, but glibc's exit begins with the thread's destructors. */
+void profi_ending_watch_main(void)
+{
+	if (__cxa_thread_atexit_impl && profi_thread_id() == getpid())
+		__cxa_thread_atexit_impl(main_thread_exits, NULL, &first_to_exit);
+}
+
+void profi_heed_doom(void)
+{
+	if (profi_is_doomed() && is_recording() && !profi_is_last_writer())
+		profi_await_death();
 }
 
 void profi_ending_after_fork(void)

@@ -10,8 +10,14 @@
 
 void profi_ending_after_fork(void);
 
+/* Once, from a constructor. */
+void profi_ending_watch_main(void);
+
+/* After a fatal signal it does not return. For a thread that blocks the signal, and so runs on. */
+void profi_heed_doom(void);
+
 /* As a thread calls exit, and at the very end of it. */
-void profi_exit_begins(void);
+void profi_exit_begins(int status);
 void profi_exit(void);
 
 /* For a module, before it passes on the named call, which ends the job. */

@@ -9,12 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/launcher.h"
 #include "base/phrase.h"
 #include "base/streams.h"
 #include "core/outputs/outputs.h"
 #include "core/process/children.h"
 #include "core/process/reporting.h"
 #include "core/record/misuse.h"
+#include "core/record/stop.h"
 #include "core/snapshot/snapshot.h"
 #include "core/snapshot/unfinished.h"
 #include "core/state/doom.h"
@@ -80,6 +82,8 @@ void profi_write_at_exit(void)
 	uint64_t digest;
 	bool is_due;
 
+	if (profi_own_log() && profi_own_log()->orphans)
+		profi_stop_orphans(profi_own_log());
 	profi_drain(true);
 	PROFI_TELL(before_report, ());
 	profi_lock();
@@ -98,9 +102,9 @@ void profi_write_at_exit(void)
 }
 
 /*
- * Of the ranks that were to give one report, rank 0 prints its part, or else the first on each
- * machine that the cause has struck alone. That one leaves a mark, where the launcher cleans up if
- * it has such a place, since rank 0 may get a signal only after it has gone.
+ * Of the ranks that were to give one report, the first on rank 0's machine prints its part, or else
+ * the first on each machine that the cause has struck alone. None can wait for rank 0, which may
+ * lack prof. The first leaves a mark, where the launcher cleans up if it has such a place.
  */
 static bool is_speaker(const struct profi_cause *cause)
 {
@@ -109,6 +113,8 @@ static bool is_speaker(const struct profi_cause *cause)
 	char path[PATH_MAX];
 	struct stat mark;
 
+	if (cause->reaches_all_ranks && profi_launcher_local_rank() != profi_registry.rank)
+		return false;
 	if (!folder)
 		folder = secure_getenv("TMPDIR");
 	(void)snprintf(path, sizeof path, "%s/.prof-%08x%08x%08x.printed",
@@ -116,9 +122,8 @@ static bool is_speaker(const struct profi_cause *cause)
 	/* A launcher's id may come round again. */
 	if (stat(path, &mark) == 0 && mark.st_mtime < profi_registry.start_date - 1)
 		unlink(path);
-	if (cause->reaches_all_ranks)
-		return !profi_job_is_quiet() && access(path, F_OK) != 0;
-	return mknod(path, S_IFREG | S_IRUSR, 0) == 0 || errno != EEXIST;
+	return mknod(path, S_IFREG | S_IRUSR, 0) == 0 ||
+	       (errno != EEXIST && !(cause->reaches_all_ranks && profi_job_is_quiet()));
 }
 
 static void write_part_of_job(struct profi_profile *profile, unsigned streams)
@@ -146,6 +151,11 @@ static int take_unfinished(const struct profi_cause *cause, struct profi_profile
 		return -ENODATA;
 	if (!error)
 		error = profi_note_unfinished(&view, &process, profile);
+	/* By a name of its own, or the other ranks' signals would hide it in a joined report. */
+	if (!error && cause->call)
+		error = profi_profile_add_problem(
+			profile, PROFI_UNFINISHED, cause->call,
+			profi_phrase_of("rank %" PRIu32 " ended the job", process.rank).text, 1);
 	if (error)
 		profi_warn("cannot write the report: %s", strerror(-error));
 	return error;

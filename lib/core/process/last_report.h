@@ -8,7 +8,8 @@
 /* Why a process ends before its time. */
 struct profi_cause {
 	const char *fate;       /* such as "called MPI_Abort" */
-	bool reaches_all_ranks; /* as a rule, so that rank 0 can speak for them */
+	bool reaches_all_ranks; /* as a rule, so that one can speak for them */
+	const char *call;       /* by which the process ends the job, or NULL */
 };
 
 /* After a merge only rank 0 has a profile, and the others give NULL. */

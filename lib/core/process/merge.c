@@ -14,8 +14,13 @@
 #include "core/process/life.h"
 #include "core/process/reporting.h"
 #include "core/record/misuse.h"
+#include "core/record/stop.h"
+#include "core/record/switches.h"
+#include "core/record/sync.h"
+#include "core/record/tree.h"
 #include "core/snapshot/query.h"
 #include "core/snapshot/snapshot.h"
+#include "core/state/lookup.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
 
@@ -109,11 +114,35 @@ static void note_ranks_outside(struct profi_profile *profile, struct profi_link 
 				  count);
 }
 
+/* It is an open call for as long as it lasts, so that a hang shows there, and leaves no trace. */
+static bool wait_for_others(struct profi_link *link)
+{
+	struct profi_log *log = profi_own_log();
+	struct profi_name *event =
+		log ? profi_register(&profi_registry.events, profi_job.end_call, NULL, 0) : NULL;
+	struct profi_node *node = NULL;
+	bool is_in;
+
+	if (event && profi_set_class(event->id, profi_job.runtime) == 0) {
+		profi_log_sync(log);
+		node = profi_tree_place(log, event);
+	}
+	if (!node || node->head.start_ticks || node->head.below != log->head.top)
+		return link->gather(link);
+	prof_impl_push(&log->head, &node->head, profi_now());
+	is_in = link->gather(link);
+	PROF_IMPL_STORE(log->head.top, node->head.below);
+	PROF_IMPL_STORE(node->head.start_ticks, 0);
+	return is_in;
+}
+
 void profi_job_finish(struct profi_link *link)
 {
 	PROFI_GUARDED();
 	struct profi_profile profile = {0};
 
+	if (profi_own_log() && profi_own_log()->orphans)
+		profi_stop_orphans(profi_own_log());
 	profi_drain(true);
 	profi_lock();
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
@@ -121,7 +150,7 @@ void profi_job_finish(struct profi_link *link)
 	profi_unlock();
 	/* First, since the wait for the other ranks is no part of the run. */
 	contribute(&profile);
-	if (!link->gather(link)) {
+	if (!wait_for_others(link)) {
 		profi_profile_free(&profile);
 		return;
 	}

@@ -25,6 +25,7 @@
 enum {
 	REPEAT_NS = 100000000,
 	LOCK_PATIENCE_MS = 400,
+	DELIVERY_MS = 100,
 };
 
 struct profi_setting profi_signals_setting = PROFI_SETTING(
@@ -101,11 +102,15 @@ static void write_and_die(void *arg)
 	profi_die();
 }
 
-/* A handler that has replaced this one may call it, where without prof it would have found none. */
+/*
+ * A handler that has replaced this one may call it, where without prof it would have found none.
+ * Code that has saved and restored it may have made it one to run once, so it is put back first.
+ */
 static bool is_current_handler(int number)
 {
 	struct sigaction action;
 
+	profi_signal_changed(number);
 	return profi_true_sigaction(number, NULL, &action) == 0 &&
 	       profi_is_own_handler(action.sa_handler);
 }
@@ -158,6 +163,18 @@ void profi_signal_changed(int number)
 
 	if (find_caught(number) && PROFI_LOAD(is_wanted))
 		replace(number, SIG_DFL, on_signal);
+}
+
+/* Some thread gets it in a moment, unless all of them block it. */
+void profi_signal_sent_to_self(int number)
+{
+	PROFI_KEEP_ERRNO();
+
+	if (!find_caught(number) || !profi_has_last_report_due() || !is_current_handler(number))
+		return;
+	for (int ms = 0; ms < DELIVERY_MS && !profi_is_doomed(); ms++)
+		profi_sleep_ms(1);
+	profi_heed_doom();
 }
 
 void profi_signals_apply(void)

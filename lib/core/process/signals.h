@@ -19,6 +19,9 @@ void profi_signals_apply(void);
 /* The program has set this signal's action, perhaps to the default. For any signal. */
 void profi_signal_changed(int number);
 
+/* After kill, which would not have returned if the signal ends the process. */
+void profi_signal_sent_to_self(int number);
+
 bool profi_is_own_handler(sighandler_t handler);
 
 #endif

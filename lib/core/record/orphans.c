@@ -206,7 +206,7 @@ void profi_orphans_adopt(struct profi_log *log, struct profi_node *ending, uint6
 		take_figures(&figures, node, above, now);
 		if (is_new)
 			add_orphan(log, link, node);
-		if (!node->is_orphan)
+		if (!node->is_orphan || !*link)
 			continue;
 		if (is_new || (*link)->group == old_group) {
 			forgive(log, *link);
@@ -266,7 +266,7 @@ static void repay(struct profi_log *log, const struct profi_orphan *orphan, uint
 			profi_since(below->head.child_ticks,
 				    profi_since(self_ticks, orphan->settled_ticks)));
 	profi_budget_inherit(log, below, orphan->node);
-	if (below->is_orphan)
+	if (below->is_orphan && orphan->next)
 		add_work(&orphan->next->unsettled, orphan->unsettled);
 	give_work(below, below->parent ? open_work(orphan->node) : orphan->unsettled);
 }

@@ -48,6 +48,8 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 		last->head.successor = &node->head;
 	if (PROF_IMPL_UNLIKELY(profi_budget_share > 0) && node)
 		profi_budget_watch(log, node);
+	if (PROF_IMPL_UNLIKELY(!last->event && profi_registry.forked))
+		PROFI_TELL(child_starts, ());
 	if (PROF_IMPL_UNLIKELY(log->timeline) && node)
 		PROFI_TELL(begin, (log, node));
 	return node;

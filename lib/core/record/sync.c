@@ -73,7 +73,6 @@ void profi_log_abandon_calls(struct profi_log *log)
 	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
 		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
 		log->head.top = node->head.below;
-		log->head.cache[node->event->id] = &profi_no_node.head;
 		node->head.below = &node->parent->head;
 		node->head.key = (uint32_t)node->event->id;
 		node->head.skips = 0;
@@ -84,6 +83,9 @@ void profi_log_abandon_calls(struct profi_log *log)
 		if (node->is_orphan)
 			profi_orphan_release(log, node);
 	}
+	for (const struct profi_node *node = log->newest_node; node; node = node->older)
+		if (node->event && !node->is_marker)
+			log->head.cache[node->event->id] = &profi_no_node.head;
 }
 
 /* All this fits in the first chunk of the log's arena. */

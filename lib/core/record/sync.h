@@ -13,7 +13,8 @@ void profi_log_renew(struct profi_log *log);
 /* Forgets all figures, and restarts what is open from the given moment. Needs the lock. */
 void profi_log_clear(struct profi_log *log, uint64_t restart_ticks);
 
-/* Closes all open calls without recording them, and excuses their STOPs. */
+/* Closes all open calls without recording them, and excuses their STOPs. No next START is inline.
+ */
 void profi_log_abandon_calls(struct profi_log *log);
 
 void profi_log_catch_up(struct profi_log *log);

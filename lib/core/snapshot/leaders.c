@@ -24,7 +24,7 @@ uint64_t profi_count_nodes(const struct profi_registry *registry)
 
 static unsigned grade_of(const struct profi_node *node)
 {
-	double ticks = (double)(PROFI_LOAD(node->head.total_ticks) / 2 + 1);
+	double ticks = (double)PROFI_LOAD(node->head.total_ticks) / 4 + 1;
 
 	return (unsigned)((prof_impl_bits(ticks) - prof_impl_bits(1)) >> PROFI_BUCKET_SHIFT);
 }

@@ -64,11 +64,7 @@ int profi_note_unfinished(const struct profi_view *view, const struct profi_unfi
 		process->is_lower_bound ? "; times end at its last sign of life" : "");
 	int error = profi_profile_add_problem(profile, PROFI_UNFINISHED, "", message.text, 1);
 
-	/* The main thread first, since the first message for an event is the one that stays. */
-	for (int is_main = 1; is_main >= 0; is_main--)
-		for (const struct profi_log *log = view->registry->logs; log && !error;
-		     log = log->next)
-			if ((log->thread_number == 0) == is_main)
-				error = note_thread(view, process, log, profile);
+	for (const struct profi_log *log = view->registry->logs; log && !error; log = log->next)
+		error = note_thread(view, process, log, profile);
 	return error;
 }

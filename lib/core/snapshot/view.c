@@ -9,10 +9,12 @@
 #include "core/record/overhead.h"
 #include "core/record/tree.h"
 #include "core/snapshot/leaders.h"
+#include "core/state/doom.h"
 #include "core/state/problems.h"
 
 enum {
 	FEWEST_LEADERS = 256,
+	MOST_NODES_IN_A_HURRY = 50000,
 	WRITER_BYTES_PER_ROW = 80, /* or path */
 };
 
@@ -362,8 +364,8 @@ static int try_threads(const struct profi_view *view, uint64_t leading_nodes,
 	if (!error && leading_nodes)
 		error = profi_profile_add_problem(
 			profile, PROFI_OUT_OF_MEMORY, PROFI_OTHER_PATHS,
-			"there was no memory for a whole report, so only the longest events are "
-			"listed; stages and totals are complete",
+			"there was no memory or no time for a whole report, so only the longest "
+			"events are listed; stages and totals are complete",
 			1);
 	profi_strings_free(&leaders);
 	if (!error && !leaves_room(profile))
@@ -377,9 +379,11 @@ static int try_threads(const struct profi_view *view, uint64_t leading_nodes,
 static int add_threads_that_fit(const struct profi_view *view, struct profi_profile *profile)
 {
 	struct profi_profile threads = {0};
-	int error = try_threads(view, 0, &threads);
+	uint64_t nodes = profi_count_nodes(view->registry);
+	bool is_hurried = profi_is_doomed() && nodes > MOST_NODES_IN_A_HURRY;
+	int error = try_threads(view, is_hurried ? MOST_NODES_IN_A_HURRY : 0, &threads);
 
-	for (uint64_t nodes = profi_count_nodes(view->registry); error && nodes > FEWEST_LEADERS;) {
+	while (error && nodes > FEWEST_LEADERS) {
 		nodes = profi_max(nodes / 4, FEWEST_LEADERS);
 		error = try_threads(view, nodes, &threads);
 	}

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/state/doom.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/sanitizers.h"
+#include "base/system.h"
 
 enum {
 	SIGNAL_BITS = 8,
@@ -64,9 +66,10 @@ void profi_die_by(int number)
 	profi_trust_bytes();
 	profi_true_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 	profi_unblock_signal(number);
-	(void)raise(number);
-	/* A debugger has swallowed it. */
-	_exit(STATUS_OF_SIGNAL + number);
+	/* Not by raise and _exit, which lead back to prof. A debugger may swallow the signal. */
+	syscall(SYS_tgkill, getpid(), profi_thread_id(), number);
+	for (;;)
+		syscall(SYS_exit_group, STATUS_OF_SIGNAL + number);
 }
 
 void profi_die(void)

@@ -58,6 +58,7 @@ struct profi_observer {
 
 	/* On the log's thread, without the lock. */
 	void (*catch_up)(struct profi_log *log); /* before it first records, and after any notice */
+	void (*child_starts)(void); /* in the child of a fork, at least for its first call */
 	/* Now and then, while a thread other than the main one records outside any event or place.
 	 */
 	void (*works_alone)(struct profi_log *log);

@@ -2,6 +2,7 @@
 #include "modules/mpi/board.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "base/clock.h"
@@ -18,9 +19,13 @@ enum {
 };
 
 static uint32_t job_id[3];
+static bool is_sure; /* that there is a service, and that no other job uses these names */
 
 bool profi_mpi_board_open(bool is_spawned)
 {
+#if defined(MPICH) && !defined(I_MPI_VERSION)
+	is_sure = secure_getenv("HYDI_CONTROL_FD") && !is_spawned;
+#endif
 	return profi_launcher_run_id(job_id) || !is_spawned;
 }
 
@@ -61,6 +66,18 @@ bool profi_mpi_board_post(const char *topic, int number, const char *text)
 
 	restore_errors(&saved);
 	return result == MPI_SUCCESS;
+}
+
+/*
+ * In MPICH a communicator whose handler was never set follows the world's, and no call can bring
+ * that back. So they are left alone under its own launcher, where this cannot fail.
+ */
+bool profi_mpi_board_post_first(const char *topic, int number, const char *text)
+{
+	if (is_sure)
+		return PMPI_Publish_name(name_of(topic, number).text, MPI_INFO_NULL, text) ==
+		       MPI_SUCCESS;
+	return profi_mpi_board_post(topic, number, text);
 }
 
 void profi_mpi_board_remove(const char *topic, int number, const char *text)

@@ -23,6 +23,8 @@ bool profi_mpi_board_open(bool is_spawned);
 
 /* A note is known by a topic and a number. Its text has no spaces. False if there is no service. */
 bool profi_mpi_board_post(const char *topic, int number, const char *text);
+bool profi_mpi_board_post_first(const char *topic, int number,
+				const char *text); /* as MPI begins */
 void profi_mpi_board_remove(const char *topic, int number, const char *text);
 struct profi_mpi_note profi_mpi_board_read(const char *topic, int number);
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The setting for merging, and telling of a job that the wrappers did not see. */
 #include "core/state/feature.h"
+
+#include <string.h>
+
 #include "base/elf/imports.h"
 #include "base/values.h"
 #include "core/outputs/releases.h"
@@ -9,9 +12,16 @@
 #include "core/state/problems.h"
 #include "modules/mpi/job.h"
 
+static const char *check_merge(const char *value)
+{
+	return profi_truth_of(value) < 0 && strcmp(value, PROFI_MPI_MERGE_ALL) != 0
+		       ? "is not 1, 0 or " PROFI_MPI_MERGE_ALL
+		       : NULL;
+}
+
 static struct profi_setting merge =
-	PROFI_SETTING(PROFI_MPI_MERGE_SETTING, "PROF_MPI_MERGE", "1", profi_check_boolean,
-		      "0 never communicates, and gives each rank its own output");
+	PROFI_SETTING(PROFI_MPI_MERGE_SETTING, "PROF_MPI_MERGE", "1", check_merge,
+		      "0 gives each rank its own output; all says that every rank has prof");
 
 /* The one question that may be put to MPI at any time, even after it has ended. */
 static bool mpi_ran(void)

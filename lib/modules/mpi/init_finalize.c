@@ -5,7 +5,7 @@
 #include "modules/mpi/job.h"
 #include "modules/mpi/module.h"
 
-static bool has_joined;
+static bool has_joined, is_apart;
 
 /* MPI_Finalize deletes MPI_COMM_SELF's attributes first, newest first, while all still works. */
 static int on_finalize(MPI_Comm comm, int key, void *value, void *unused)
@@ -34,7 +34,6 @@ static void join(void)
 {
 	PROFI_KEEP_ERRNO();
 	MPI_Comm parent = MPI_COMM_NULL;
-	bool is_apart;
 	int keyval;
 
 	if (has_joined || !profi_mpi_is_running())
@@ -109,9 +108,19 @@ int profi_mpi_Session_init(profi_mpi_function next, MPI_Info info, MPI_Errhandle
 
 int profi_mpi_Finalize(profi_mpi_function next)
 {
+	static prof_event_t event;
+	struct profi_mpi_call call;
+	int result;
+
 	/* In case MPI_Init went past the wrappers. */
 	join();
-	return ((__typeof__(PMPI_Finalize) *)next)();
+	/* A merge ends the run in this call. Without one, the run holds the wait for the others. */
+	if (!is_apart || !profi_mpi_enter(&call, &event, "MPI_Finalize"))
+		return ((__typeof__(PMPI_Finalize) *)next)();
+	profi_mpi_thread.state = PROFI_MPI_CALLING_BACK;
+	result = ((__typeof__(PMPI_Finalize) *)next)();
+	profi_mpi_leave(&call);
+	return result;
 }
 
 int profi_mpi_Abort(profi_mpi_function next, MPI_Comm comm, int code)

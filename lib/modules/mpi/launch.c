@@ -21,10 +21,11 @@ static const char *variable(const char *name)
 }
 
 /* A word of "env A=1" or "prof run --x", which do the same on every rank. */
-static bool is_prefix(const char *word)
+static bool is_prefix(const char *word, const char *before)
 {
-	return *word == '-' || strchr(word, '=') || strcmp(word, "run") == 0 ||
-	       strcmp(basename(word), "env") == 0 || strcmp(basename(word), "prof") == 0;
+	return *word == '-' || strchr(word, '=') || strcmp(basename(word), "env") == 0 ||
+	       strcmp(basename(word), "prof") == 0 ||
+	       (strcmp(word, "run") == 0 && strcmp(basename(before), "prof") == 0);
 }
 
 /* Whether the launcher's command runs this file, and not by way of a script. */
@@ -34,8 +35,10 @@ static bool was_run_directly(void)
 		profi_phrase_of("%s %s", variable("OMPI_COMMAND"), variable("OMPI_ARGV"));
 	char path[PATH_MAX] = "", *rest, *word = strtok_r(line.text, " ", &rest);
 
-	while (word && is_prefix(word))
+	for (const char *before = ""; word && is_prefix(word, before);) {
+		before = word;
 		word = strtok_r(NULL, " ", &rest);
+	}
 	return word && readlink("/proc/self/exe", path, sizeof path - 1) > 0 &&
 	       strcmp(basename(word), basename(path)) == 0;
 }

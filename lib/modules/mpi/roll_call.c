@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A rank without prof says nothing, so it looks like one that is slow to enrol. After a time the
- * others close the roll, and a rank that finds it closed stays out. An arriving rank writes and
- * then reads, as does one that closes, so one always sees the other. All therefore agree on who is
- * in, whatever the timing. The lowest of those leads: it reads the roll and posts the result.
+ * A rank without prof says nothing, so it looks like one that is slow to arrive. After a time
+ * another marks it absent, and a rank that finds itself so marked stays out. Each of the two writes
+ * and then reads, so one always sees the other. All therefore agree on who is in, whatever the
+ * timing. The lowest of those leads: it reads the roll and posts the result.
  */
 #include "modules/mpi/roll_call.h"
 
@@ -16,12 +16,12 @@
 #include "modules/mpi/requests.h"
 
 /* Topics with a note for each rank. */
-#define ARRIVING "arriving"
+#define ARRIVED "arrived"
+#define ABSENT "absent"
 #define ENROLLED "enrolled"
 #define READY "ready"
 
 /* Those with one note, and with one for each page. */
-#define CLOSED "closed"
 #define WHOLE "whole"
 #define ROSTER "roster"
 
@@ -38,7 +38,7 @@ enum {
 static struct {
 	int rank, ranks;
 	uint64_t closing_ns;
-	bool is_enrolled, is_closed, is_leader, is_whole;
+	bool is_leader, is_whole;
 } roll;
 
 static bool is_yes(struct profi_mpi_note note)
@@ -50,27 +50,34 @@ bool profi_mpi_enrol(bool is_spawned)
 {
 	roll.rank = (int)profi_mpi_rank(MPI_COMM_WORLD);
 	roll.ranks = (int)profi_mpi_ranks(MPI_COMM_WORLD);
-	if (!profi_mpi_board_open(is_spawned) || !profi_mpi_board_post(ARRIVING, roll.rank, YES))
+	if (!profi_mpi_board_open(is_spawned) ||
+	    !profi_mpi_board_post_first(ARRIVED, roll.rank, YES))
 		return false;
-	roll.is_enrolled = !is_yes(profi_mpi_board_read(CLOSED, 0)) &&
-			   profi_mpi_board_post(ENROLLED, roll.rank, YES);
-	profi_mpi_board_remove(ARRIVING, roll.rank, YES);
 	roll.closing_ns = profi_monotonic_ns() + GRACE_NS + (uint64_t)roll.ranks * GRACE_NS_A_RANK;
 	return true;
 }
 
+/* A roster that is there before this rank is ready was made without it. */
+static bool confirm(void)
+{
+	bool is_in = !is_yes(profi_mpi_board_read(ABSENT, roll.rank)) &&
+		     !*profi_mpi_board_read(ROSTER, 0).text;
+
+	profi_mpi_board_post(ENROLLED, roll.rank, is_in ? YES : NO);
+	if (!is_in)
+		profi_mpi_board_remove(ARRIVED, roll.rank, YES);
+	return is_in;
+}
+
 static bool has_enrolled(int rank)
 {
-	if (!roll.is_closed) {
-		if (is_yes(profi_mpi_board_await(ENROLLED, rank, roll.closing_ns)))
-			return true;
-		if (!is_yes(profi_mpi_board_read(CLOSED, 0)))
-			profi_mpi_board_post(CLOSED, 0, YES);
-		roll.is_closed = true;
+	if (!is_yes(profi_mpi_board_await(ARRIVED, rank, roll.closing_ns))) {
+		if (!is_yes(profi_mpi_board_read(ABSENT, rank)))
+			profi_mpi_board_post(ABSENT, rank, YES);
+		if (!is_yes(profi_mpi_board_read(ARRIVED, rank)))
+			return false;
 	}
-	while (is_yes(profi_mpi_board_read(ARRIVING, rank)))
-		profi_mpi_board_await(ENROLLED, rank, profi_monotonic_ns() + GRACE_NS_A_RANK);
-	return is_yes(profi_mpi_board_read(ENROLLED, rank));
+	return is_yes(profi_mpi_board_await(ENROLLED, rank, FOR_EVER));
 }
 
 /* Downwards, so that all ranks together ask about each one once. */
@@ -161,10 +168,10 @@ static MPI_Group read_roster(MPI_Group world)
 
 MPI_Group profi_mpi_call_roll(void)
 {
-	MPI_Group world, group = MPI_GROUP_NULL;
+	MPI_Group world, group;
 	bool is_in;
 
-	if (!roll.is_enrolled)
+	if (!confirm())
 		return MPI_GROUP_NULL;
 	roll.is_leader = is_lowest();
 	if (roll.is_leader)
@@ -177,15 +184,20 @@ MPI_Group profi_mpi_call_roll(void)
 	profi_mpi_board_post(READY, roll.rank, is_in ? YES : NO);
 	if (roll.is_leader)
 		post_roster();
-	if (is_in)
-		group = read_roster(world);
+	group = read_roster(world);
+	if (!is_in && group != MPI_GROUP_EMPTY)
+		PMPI_Group_free(&group);
+	if (!is_in)
+		profi_mpi_end_roll_call();
 	PMPI_Group_free(&world);
-	return group;
+	return is_in ? group : MPI_GROUP_NULL;
 }
 
-/* A later program in the same launch finds no notes, or else a closed roll. */
+/* A later program in the same launch finds no notes, or else a roster that lacks it. */
 void profi_mpi_end_roll_call(void)
 {
+	if (roll.ranks)
+		profi_mpi_board_remove(ARRIVED, roll.rank, YES);
 	if (roll.is_whole)
 		profi_mpi_board_remove(ENROLLED, roll.rank, YES);
 	if (roll.is_whole && roll.is_leader)

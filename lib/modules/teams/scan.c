@@ -93,20 +93,12 @@ static void redirect(const struct dl_phdr_info *object, const char *name, ElfW(A
 		profi_import_set(object, slot, detour);
 }
 
-static int count_changes(struct dl_phdr_info *object, size_t size, void *changes)
-{
-	(void)size;
-	*(uint64_t *)changes = object->dlpi_adds + object->dlpi_subs + 1;
-	return 1;
-}
-
 static int redirect_object(struct dl_phdr_info *object, size_t size, void *arg)
 {
 	struct scan *scan = arg;
-	uint64_t changes;
 
-	count_changes(object, size, &changes);
-	if (changes != scan->changes)
+	(void)size;
+	if (profi_changes_of(object) != scan->changes)
 		return 1;
 	profi_imports_visit(object, redirect, scan);
 	scan->is_past_program = true;
@@ -123,7 +115,7 @@ static bool try_scan(void)
 	struct scan scan = {.can_pass_loader = find_next != NULL};
 	unsigned runtimes;
 
-	dl_iterate_phdr(count_changes, &scan.changes);
+	scan.changes = profi_object_changes();
 	if (scan.changes == PROFI_LOAD(scanned_changes))
 		return true;
 	runtimes = profi_runtime_count();

@@ -17,7 +17,8 @@ static const struct {
 	 "bounded: its wall time is a lower bound, so its rates may be less"},
 	{PROF_INFO_PARTIAL, '^',
 	 "partial: lacks the work of parallel regions that prof could not see"},
-	{PROFI_MARK_NO_PATH, '+', "not in the call tree: its callers are unknown"},
+	{PROFI_MARK_NO_PATH, '+',
+	 "not in the call tree: its callers are unknown, and one above may hold its time"},
 	{PROFI_PATH_WORKERS, '&',
 	 "workers: holds other threads' time, which its callers' time leaves out"},
 };

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* job storm | job hang | job abort RANK, where a rank of -1 is all. "ready" appears in time. */
+/* job storm | job hang | job leave RANK | job abort RANK, or -1 for all. "ready" appears in time.
+ */
 #include <mpi.h>
 #include <string.h>
 
@@ -48,6 +49,8 @@ int main(int argc, char **argv)
 		if (aborter < 0 || aborter == rank)
 			MPI_Abort(MPI_COMM_WORLD, ABORT_STATUS);
 	}
+	if (strcmp(argv[1], "leave") == 0 && strtol(argv[2], NULL, 10) == rank)
+		return MPI_Finalize();
 	MPI_Recv(&nothing, 1, MPI_INT, (rank + 1) % ranks, AWAITED_TAG, MPI_COMM_WORLD,
 		 MPI_STATUS_IGNORE);
 	return 0;

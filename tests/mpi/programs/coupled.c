@@ -27,8 +27,8 @@ int name_service(const char *name, MPI_Info info, const char *port)
 	if (slow && strstr(name, slow))
 		while (access("closed", F_OK) != 0)
 			usleep(1000);
-	CHECK(real(name, info, port) == MPI_SUCCESS || strstr(name, "closed"));
-	if (strstr(name, "closed")) {
+	CHECK(real(name, info, port) == MPI_SUCCESS || strstr(name, "absent"));
+	if (strstr(name, "absent")) {
 		/* In no report, since that holds only what came before the roll call. */
 		if (getenv("WORK_AT_CLOSING"))
 			work();
@@ -71,6 +71,14 @@ static void leaving_a_receive(void)
 	MPI_Irecv(&never, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &request);
 }
 
+/* In MPICH, a communicator whose handler was never set follows the world's. */
+static void erring(void)
+{
+	work();
+	MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+	CHECK(MPI_Send(&rank, 1, MPI_INT, 99, 0, MPI_COMM_SELF) != MPI_SUCCESS);
+}
+
 /* Rank NUMBER does. */
 static void opting_out(void)
 {
@@ -82,9 +90,13 @@ static void opting_out(void)
 int main(int argc, char **argv)
 {
 	static const struct act acts[] = {
-		{"plain", plain},           {"misused", misused},
-		{"listening", listening},   {"leaving", leaving_a_receive},
-		{"opting_out", opting_out}, {NULL, NULL},
+		{"plain", plain},
+		{"misused", misused},
+		{"listening", listening},
+		{"leaving", leaving_a_receive},
+		{"opting_out", opting_out},
+		{"erring", erring},
+		{NULL, NULL},
 	};
 	const struct act *act = choose_act(acts, argc, argv);
 
