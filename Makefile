@@ -50,7 +50,7 @@ objects_in = $(patsubst %.c,$(BUILD)/%.o,$(call sources_in,$1))
 FEATURES := $(foreach layer,core services modules,$(sort $(wildcard lib/$(layer)/*/feature.c)))
 module_objects = $(filter-out %/feature.o,$(call objects_in,lib/modules/$1))
 
-CORE_SOURCES := $(call sources_in,$(addprefix lib/,base base/* profile analysis report report/* \
+CORE_SOURCES := $(call sources_in,$(addprefix lib/,base base/* profile analysis analysis/findings report report/* \
 	core/* services/*)) $(filter lib/modules/%,$(FEATURES))
 ARCHIVES := $(BUILD)/libprof.a $(BUILD)/libprof-core.a
 

@@ -100,8 +100,10 @@ static int filter_paths(struct profi_profile *profile)
 			fates[paths[i].parent].stays = true;
 	}
 	for (uint32_t i = 0; i < count; i++) {
-		if (!fates[i].stays)
+		if (!fates[i].stays) {
+			profi_path_free(&paths[i]);
 			continue;
+		}
 		if (paths[i].parent != PROFI_NONE)
 			paths[i].parent = fates[paths[i].parent].position;
 		fates[i].position = kept;
@@ -151,6 +153,8 @@ int profi_filter_apply(struct profi_profile *profile, const struct profi_filter 
 
 int profi_flatten(struct profi_profile *profile)
 {
+	PROFI_EACH_ITEM (struct profi_path, path, profile->paths)
+		profi_path_free(path);
 	profi_table_free(&profile->paths);
 	profile->sorting.is_flat = true;
 	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows) {
@@ -162,7 +166,7 @@ int profi_flatten(struct profi_profile *profile)
 					  profi_text(profile, row->name), PROFI_NONE);
 		if (!path)
 			return -ENOMEM;
-		path->flags = row->flags;
+		path->flags = row->flags & ~(PROFI_LACKS_WAIT | PROFI_LACKS_WORK);
 		memcpy(path->values, row->values, sizeof path->values);
 	}
 	return 0;

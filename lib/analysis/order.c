@@ -141,6 +141,7 @@ static int order_stages(struct sorter *s)
 		stage->end_event = order->event_count;
 		profi_values_merge(order->totals.values, stage->total->values,
 				   PROFI_STORED_METRICS);
+		order->totals.flags |= stage->total->flags & PROFI_LACKS_WAIT;
 	}
 	return 0;
 }

@@ -37,13 +37,6 @@ double profi_thread_imbalance(const struct profi_order *order, const char *name,
 	return longest * (double)values[PROFI_THREADS].count / time;
 }
 
-bool profi_is_mpi_call(const struct profi_profile *profile, const struct profi_row *row)
-{
-	const char *class_name = profi_text(profile, row->class_name);
-
-	return class_name && strcmp(class_name, "MPI") == 0;
-}
-
 uint64_t profi_mpi_overlap_ns(const struct profi_profile *profile, const struct profi_row *row)
 {
 	return profi_is_mpi_call(profile, row) ? overlap_ns(row->values, row->flags) : 0;

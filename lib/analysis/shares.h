@@ -12,8 +12,6 @@
 double profi_thread_imbalance(const struct profi_order *order, const char *name,
 			      const union profi_value *values, uint32_t flags);
 
-bool profi_is_mpi_call(const struct profi_profile *profile, const struct profi_row *row);
-
 /* How much of an event's time is threads that were in it at once; 0 unless it is an MPI call. */
 uint64_t profi_mpi_overlap_ns(const struct profi_profile *profile, const struct profi_row *row);
 

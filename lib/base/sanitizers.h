@@ -23,6 +23,8 @@ __attribute__((weak)) void AnnotateBenignRaceSized(const char *file, int line,
 						   const volatile void *start, size_t size,
 						   const char *why);
 __attribute__((weak)) void __tsan_init(void);
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
 __attribute__((weak)) void __msan_unpoison(const volatile void *start, size_t size);
 __attribute__((weak)) void __msan_scoped_disable_interceptor_checks(void);
 __attribute__((weak)) void __msan_scoped_enable_interceptor_checks(void);
@@ -44,6 +46,13 @@ static inline void profi_excuse_races(const void *start, size_t size)
 	if (AnnotateBenignRaceSized)
 		AnnotateBenignRaceSized("prof", 0, start, size, "prof's own memory");
 #endif
+}
+
+/* What this thread allocates while they are excused is never a leak. */
+static inline void profi_excuse_leaks(bool are_excused)
+{
+	if (__lsan_disable && __lsan_enable)
+		(are_excused ? __lsan_disable : __lsan_enable)();
 }
 
 /* prof has written these bytes, for the program or the C library to read. */

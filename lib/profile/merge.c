@@ -11,6 +11,7 @@ struct rules {
 	int (*row)(struct profi_row *into, const struct profi_row *from);
 	void (*values)(union profi_value *into, const union profi_value *from, size_t count);
 	int (*programs)(struct profi_profile *into, const struct profi_profile *from);
+	bool keeps_ranks; /* those of different runs are not the same ranks */
 };
 
 static int merge_class(struct profi_profile *into, struct profi_row *row, const char *class_name)
@@ -58,6 +59,10 @@ static int merge_paths(struct profi_profile *into, const struct profi_profile *f
 		positions[i] = (uint32_t)(path - (struct profi_path *)into->paths.items);
 		path->flags |= paths[i].flags;
 		rules.values(path->values, paths[i].values, PROFI_TREE_METRICS);
+		if (rules.keeps_ranks &&
+		    (profi_spread_merge(&path->spread, paths[i].spread) ||
+		     profi_wait_samples_merge(&path->samples, paths[i].samples)))
+			error = -ENOMEM;
 	}
 	profi_free(positions);
 	return error;
@@ -144,6 +149,35 @@ static int merge_peaks(struct profi_profile *into, const struct profi_profile *f
 	return 0;
 }
 
+static int merge_spread(struct profi_profile *into, const struct profi_profile *from)
+{
+	struct profi_spread *copy = NULL;
+	int error = profi_spread_merge(&copy, from->spread);
+
+	for (uint32_t i = 0; copy && i < copy->count; i++) {
+		const char *host =
+			copy->bins[i].ranks ? profi_text(from, copy->bins[i].host) : NULL;
+
+		copy->bins[i].host = host ? profi_strings_get(&into->strings, host) : PROFI_NONE;
+	}
+	if (!error)
+		error = profi_spread_merge(&into->spread, copy);
+	profi_free(copy);
+	return error;
+}
+
+static void forget_ranks(struct profi_profile *profile)
+{
+	PROFI_EACH_ITEM (struct profi_row, row, profile->rows) {
+		profi_free(row->spread);
+		row->spread = NULL;
+	}
+	PROFI_EACH_ITEM (struct profi_path, path, profile->paths)
+		profi_path_free(path);
+	profi_free(profile->spread);
+	profile->spread = NULL;
+}
+
 static int combine(struct profi_profile *into, const struct profi_profile *from, struct rules rules)
 {
 	if (rules.programs(into, from) || merge_runs(into, from) || merge_problems(into, from) ||
@@ -151,14 +185,15 @@ static int combine(struct profi_profile *into, const struct profi_profile *from,
 	    merge_paths(into, from, rules) ||
 	    profi_histogram_merge(&into->message_bytes, &from->message_bytes) ||
 	    merge_peers(into, from) || merge_counters(into, from) || merge_peaks(into, from) ||
-	    profi_series_merge(into, from, NULL))
+	    profi_series_merge(into, from, NULL) || (rules.keeps_ranks && merge_spread(into, from)))
 		return -ENOMEM;
 	return 0;
 }
 
 int profi_profile_merge(struct profi_profile *into, const struct profi_profile *from)
 {
-	const struct rules rules = {profi_row_merge, profi_values_merge, profi_programs_merge};
+	const struct rules rules = {profi_row_merge, profi_values_merge, profi_programs_merge,
+				    true};
 	struct profi_profile renamed = {0};
 	bool has_failed;
 
@@ -174,12 +209,14 @@ int profi_profile_append(struct profi_profile *into, const struct profi_profile 
 {
 	if (!into->runs.count)
 		return profi_profile_merge(into, from);
-	if (into->runs.count == 1)
+	if (into->runs.count == 1) {
 		PROFI_EACH_ITEM (struct profi_row, row, into->rows)
 			profi_row_seal_run(row);
-	return combine(
-		into, from,
-		(struct rules){profi_row_append, profi_values_append, profi_programs_append});
+		forget_ranks(into);
+	}
+	return combine(into, from,
+		       (struct rules){profi_row_append, profi_values_append, profi_programs_append,
+				      false});
 }
 
 int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from)

@@ -102,6 +102,7 @@ static union profi_value appended(enum profi_metric_id id, const union profi_val
 	case PROFI_RANKS:
 		return (union profi_value){profi_max(a[id].count, b[id].count)};
 	case PROFI_WALL:
+	case PROFI_MAX_WORK:
 	case PROFI_MAX_THREAD:
 	case PROFI_MIN_THREAD:
 	case PROFI_MIN_RANK:

@@ -65,6 +65,10 @@ enum {
  * OVERLAP_TIME is the part of TIME that other calls had covered already, and OVERLAP_DOUBT how much
  * less that may be. They add up over threads, and become WALL when a process is sealed.
  *
+ * WORK is a rank's wall time less that in MPI. MPI_WAIT is filled in once ranks have merged.
+ * TEAM_TIME is the wall time of OpenMP's regions, TEAM_THREADS that times their threads, and
+ * TEAM_WORK the part of the latter in which those had work.
+ *
  * RUNS_MEAN is 0 in a profile of one run. Of several, whose numbers of ranks may differ, it is the
  * sum of their MEAN_RANK, and stands for that. FILTERED is the self time of events left out, and
  * FILTERED_OVERLAP is TIME less RANK_TIME of the MPI calls among them.
@@ -84,6 +88,7 @@ enum {
 	X(BYTES, "bytes", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE, AT(bytes)) \
 	X(DEVICE_CALLS, "device_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE | PROFI_SPARSE_IN_TREE, AT(device_calls)) \
 	X(DEVICE_TIME, "device_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE | PROFI_SPARSE_IN_TREE, AT(device_time_s)) \
+	X(MPI_WAIT, "mpi_wait_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_IN_TREE | PROFI_SPARSE, AT(mpi_wait_s)) \
 	X(RANK_TIME, "sum_rank_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_IN_TREE | PROFI_SPREAD, NOWHERE) \
 	X(RANKS, "ranks", COUNT, SUM, 0, NOTHING, PROFI_IN_ROWS, AT(ranks)) \
 	X(FIRST, "first_s", NS, MIN, 0, THREADS, PROFI_IN_STAGE, NOWHERE) \
@@ -108,11 +113,16 @@ enum {
 	COUNTED(IO_BYTES_READ, "io_bytes_read", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_read)) \
 	COUNTED(IO_BYTES_WRITTEN, "io_bytes_written", COUNT, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(io_bytes_written)) \
 	COUNTED(MPI_TIME, "mpi_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, AT(mpi_time_s)) \
+	COUNTED(TEAM_TIME, "team_time_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, NOWHERE) \
+	COUNTED(TEAM_THREADS, "team_threads_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, NOWHERE) \
+	COUNTED(TEAM_WORK, "team_work_s", NS, SUM, 0, NOTHING, PROFI_IN_WORK | PROFI_SPARSE, NOWHERE) \
 	NODE(MEMORY_PEAK, "memory_peak_bytes", COUNT, MAX, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE | PROFI_REAL_IN_INFO, AT(memory_peak_bytes)) \
 	NODE(MEMORY_GROWTH, "memory_growth_bytes", REAL, SUM, 0, MEMORY_PEAK, PROFI_IN_EVENT | PROFI_SPARSE, AT(memory_growth_bytes)) \
 	X(UNTIMED_CALLS, "untimed_calls", COUNT, SUM, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(untimed_calls)) \
 	X(TIME_ERROR, "time_error_s", SECONDS, QUADRATURE, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(time_error_s)) \
-	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_WALL, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
+	X(WORK, "sum_outside_mpi_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
+	X(MAX_WORK, "max_outside_mpi_s", NS, MAX, 0, NOTHING, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
+	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_WORK, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \
 	X(RUNS_MEAN, "runs_mean_s", NS, SUM, 0, NOTHING, 0, NOWHERE) \
 	X(FILTERED, "filtered_s", NS, SUM, 0, NOTHING, PROFI_IN_STAGE | PROFI_SPARSE, NOWHERE) \

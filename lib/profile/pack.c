@@ -74,6 +74,63 @@ static void put_histogram(struct packer *out, const struct profi_histogram *hist
 	}
 }
 
+static void put_course(struct packer *out, const struct profi_course *course)
+{
+	uint32_t length = course ? profi_course_length(course) : 0;
+
+	put(out, length);
+	if (length)
+		put(out, course->shift);
+	for (uint32_t i = 0; i < length; i++) {
+		put(out, course->bins[i].call_parts);
+		put(out, course->bins[i].time);
+	}
+}
+
+static void put_times(struct packer *out, const struct profi_times_of_ranks *times, uint32_t ranks)
+{
+	put(out, times->sum_ns);
+	if (ranks == 1)
+		return;
+	put(out, times->least_ns);
+	put(out, times->most_ns);
+}
+
+static void put_spread(struct packer *out, const struct profi_spread *spread)
+{
+	put(out, spread ? spread->count : 0);
+	if (!spread)
+		return;
+	put(out, spread->shift);
+	put(out, spread->first);
+	for (const struct profi_rank_bin *bin = spread->bins; bin < spread->bins + spread->count;
+	     bin++) {
+		put(out, bin->ranks);
+		if (!bin->ranks)
+			continue;
+		put(out, bin->busiest);
+		put_id(out, bin->host);
+		put_times(out, &bin->time, bin->ranks);
+		put_times(out, &bin->work, bin->ranks);
+	}
+}
+
+static void put_samples(struct packer *out, const struct profi_wait_samples *samples)
+{
+	put(out, samples ? samples->count : 0);
+	for (uint32_t i = 0; samples && i < samples->count; i++) {
+		const struct profi_wait_sample *sample = &samples->items[i];
+
+		put(out, sample->role);
+		put(out, sample->size_class);
+		put(out, sample->threads);
+		put(out, sample->calls);
+		put(out, sample->time);
+		for (int call = 0; call < PROFI_SAMPLED_CALLS; call++)
+			put(out, sample->lengths[call] + 1);
+	}
+}
+
 static void put_row(struct packer *out, const struct profi_row *row)
 {
 	put_id(out, row->stage);
@@ -83,6 +140,8 @@ static void put_row(struct packer *out, const struct profi_row *row)
 	put(out, row->flags);
 	put_values(out, row->values, PROFI_STORED_METRICS);
 	put_histogram(out, &row->durations_ns);
+	put_course(out, row->course);
+	put_spread(out, row->spread);
 }
 
 static void put_path(struct packer *out, const struct profi_path *path)
@@ -92,6 +151,8 @@ static void put_path(struct packer *out, const struct profi_path *path)
 	put_id(out, path->parent);
 	put(out, path->flags);
 	put_values(out, path->values, PROFI_TREE_METRICS);
+	put_spread(out, path->spread);
+	put_samples(out, path->samples);
 }
 
 static void put_problem(struct packer *out, const struct profi_problem *problem)
@@ -222,6 +283,7 @@ int profi_profile_pack(const struct profi_profile *profile, void **data, size_t 
 	PUT_TABLE(&out, profile->series, series);
 	put_histogram(&out, &profile->message_bytes);
 	PUT_TABLE(&out, profile->programs, program);
+	put_spread(&out, profile->spread);
 	if (out.failed)
 		profi_free(out.data);
 	*data = out.failed ? NULL : out.data;

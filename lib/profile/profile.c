@@ -159,8 +159,27 @@ void profi_programs_free(struct profi_table *programs)
 	profi_table_free(programs);
 }
 
+bool profi_is_mpi_call(const struct profi_profile *profile, const struct profi_row *row)
+{
+	const char *class_name = profi_text(profile, row->class_name);
+
+	return class_name && strcmp(class_name, "MPI") == 0;
+}
+
+void profi_path_free(struct profi_path *path)
+{
+	profi_free(path->spread);
+	profi_free(path->samples);
+	path->spread = NULL;
+	path->samples = NULL;
+}
+
 void profi_profile_free(struct profi_profile *profile)
 {
+	PROFI_EACH_ITEM (struct profi_path, path, profile->paths)
+		profi_path_free(path);
+	profi_free(profile->spread);
+	profile->spread = NULL;
 	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
 		profi_row_free(row);
 	profi_strings_free(&profile->strings);

@@ -7,8 +7,11 @@
 #define PROFI_PROFILE_H
 
 #include "base/table.h"
+#include "profile/course.h"
 #include "profile/histogram.h"
 #include "profile/metrics.h"
+#include "profile/spread.h"
+#include "profile/waits.h"
 
 enum profi_row_kind {
 	PROFI_ROW_EVENT,   /* one event in one stage */
@@ -25,6 +28,8 @@ struct profi_row {
 	uint32_t flags;      /* PROF_INFO_* */
 	union profi_value values[PROFI_STORED_METRICS];
 	struct profi_histogram durations_ns;
+	struct profi_course *course; /* these two are NULL unless it leads; see by_rank.h */
+	struct profi_spread *spread;
 };
 
 /* In a path's flags: some of its time is other threads', which its ancestors' time leaves out. */
@@ -36,6 +41,14 @@ struct profi_row {
 /* Until a process is sealed: one thread's calls may overlap each other, as spans do. */
 #define PROFI_MAY_OVERLAP 0x400U
 
+/* In a row's flags: it has time in MPI, of which the waiting is not known. */
+#define PROFI_LACKS_WAIT 0x800U
+
+/* In a row's flags: it was stored without its ranks' work, so their wall time stands in. */
+#define PROFI_LACKS_WORK 0x1000U
+
+#define PROFI_LACKS_ANY (PROFI_LACKS_WALL | PROFI_LACKS_WAIT | PROFI_LACKS_WORK)
+
 /* One path of a stage's call tree. A parent comes before its children, and shares their stage. */
 struct profi_path {
 	uint32_t stage;
@@ -43,6 +56,8 @@ struct profi_path {
 	uint32_t parent; /* a position among the paths, or PROFI_NONE */
 	uint32_t flags;
 	union profi_value values[PROFI_TREE_METRICS];
+	struct profi_spread *spread;        /* may be NULL */
+	struct profi_wait_samples *samples; /* of an MPI call, until the whole job is merged */
 };
 
 /* Declares a kind of problem, which is its key: up to 23 bytes, and listed in prof(7). */
@@ -161,6 +176,8 @@ struct profi_profile {
 	struct profi_table series;            /* struct profi_series, in track.h */
 	struct profi_table programs;          /* struct profi_program */
 	struct profi_histogram message_bytes; /* of point-to-point messages sent */
+	struct profi_spread
+		*spread; /* of one run of a job, less its pauses and MPI_Init; or NULL */
 	struct profi_sorting sorting;
 };
 
@@ -255,6 +272,9 @@ struct prof_perf_info;
 void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info, size_t size);
 
 void profi_row_free(struct profi_row *row);
+void profi_path_free(struct profi_path *path);
+
+bool profi_is_mpi_call(const struct profi_profile *profile, const struct profi_row *row);
 
 /* An event's row, by the ids of its stage and name, as a path has them. NULL if there is none. */
 static inline const struct profi_row *profi_profile_event(const struct profi_profile *profile,

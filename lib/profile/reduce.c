@@ -7,6 +7,7 @@
 
 #include "base/heap.h"
 #include "base/phrase.h"
+#include "profile/by_rank.h"
 #include "profile/pack.h"
 #include "profile/series.h"
 
@@ -31,6 +32,7 @@ static int receive(struct profi_profile *profile, struct profi_link *link, uint3
 	if (!error)
 		error = profi_profile_absorb(profile, &received);
 	profi_profile_free(&received);
+	profi_profile_trim(profile);
 	return error;
 }
 
@@ -59,8 +61,11 @@ void profi_profile_reduce(struct profi_profile *profile, struct profi_link *link
 			note_loss(profile, link, child, profi_min(child + step, link->ranks),
 				  error);
 	}
-	if (link->rank == 0)
+	if (link->rank == 0) {
+		/* Without memory, the waiting stays unknown. */
+		profi_profile_settle(profile);
 		return;
+	}
 	profi_profile_pack(profile, &data, &size);
 	link->send(link, (uint32_t)(link->rank - step), data, size);
 	profi_free(data);

@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* One row of figures: reading it, and adding another to it. */
+#include <errno.h>
 #include <math.h>
 #include <prof.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "profile/profile.h"
+
+#define LEAST_EXCESS 0.05 /* of the wall time */
+#define LEAST_CALLS_FOR_CHANCE 10
 
 static unsigned place_of(const struct profi_row *row)
 {
@@ -51,6 +56,42 @@ static union profi_value derive(const struct profi_row *row, const struct profi_
 	}
 }
 
+/* Whether the busiest rank is ahead by more than chance, or than matters. */
+static bool has_slowest_rank(const struct profi_row *row)
+{
+	const union profi_value *values = row->values;
+	double ranks = (double)values[PROFI_RANKS].count;
+	double calls = (double)values[PROFI_CALLS].count / ranks;
+	double excess =
+		(double)values[PROFI_MAX_WORK].count - (double)values[PROFI_WORK].count / ranks;
+
+	if (values[PROFI_SLOWEST_RANK].count == PROFI_RANK_VARIES)
+		return false;
+	if (row->flags & PROFI_LACKS_WORK)
+		return true;
+	if (values[PROFI_RANKS].count == 1)
+		return values[PROFI_MAX_WORK].count || !values[PROFI_MPI_TIME].count;
+	if (calls >= LEAST_CALLS_FOR_CHANCE && !values[PROFI_MPI_TIME].count &&
+	    excess < 2e9 * values[PROFI_STDDEV].real * profi_sqrt(calls))
+		return false;
+	return excess > LEAST_EXCESS * (double)values[PROFI_WALL].count;
+}
+
+static bool is_lacking(const struct profi_row *row, enum profi_metric_id id)
+{
+	switch (id) {
+	case PROFI_WALL:
+		return row->flags & PROFI_LACKS_WALL;
+	case PROFI_MPI_WAIT:
+		return row->flags & PROFI_LACKS_WAIT;
+	case PROFI_WORK:
+	case PROFI_MAX_WORK:
+		return row->flags & PROFI_LACKS_WORK;
+	default:
+		return id == PROFI_SLOWEST_RANK && !has_slowest_rank(row);
+	}
+}
+
 bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union profi_value *value)
 {
 	const struct profi_metric *metric = &profi_metrics[id];
@@ -59,9 +100,7 @@ bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union
 	if (metric->needs != PROFI_NOTHING &&
 	    (!row->values[metric->needs].count || !(metric->places & place_of(row))))
 		return false;
-	if (id == PROFI_WALL && (row->flags & PROFI_LACKS_WALL))
-		return false;
-	if (id == PROFI_SLOWEST_RANK && row->values[id].count == PROFI_RANK_VARIES)
+	if (is_lacking(row, id))
 		return false;
 	*value = id < PROFI_STORED_METRICS ? row->values[id] : derive(row, metric);
 	return true;
@@ -71,6 +110,9 @@ int profi_row_merge(struct profi_row *into, const struct profi_row *from)
 {
 	into->flags |= from->flags;
 	profi_values_merge(into->values, from->values, PROFI_STORED_METRICS);
+	if (profi_course_merge(&into->course, from->course) ||
+	    profi_spread_merge(&into->spread, from->spread))
+		return -ENOMEM;
 	return profi_histogram_merge(&into->durations_ns, &from->durations_ns);
 }
 
@@ -86,6 +128,8 @@ int profi_row_append(struct profi_row *into, const struct profi_row *from)
 	profi_row_seal_run(&sealed);
 	into->flags |= from->flags;
 	profi_values_append(into->values, sealed.values, PROFI_STORED_METRICS);
+	if (profi_course_merge(&into->course, from->course))
+		return -ENOMEM;
 	return profi_histogram_merge(&into->durations_ns, &from->durations_ns);
 }
 
@@ -117,11 +161,16 @@ void profi_row_seal_rank(struct profi_row *row, uint32_t rank)
 	row->values[PROFI_RANKS].count = 1;
 	row->values[PROFI_SLOWEST_RANK].count = rank;
 	row->values[PROFI_MIN_RANK] = row->values[PROFI_WALL];
+	row->values[PROFI_WORK].count =
+		profi_since(row->values[PROFI_WALL].count, row->values[PROFI_MPI_TIME].count);
+	row->values[PROFI_MAX_WORK] = row->values[PROFI_WORK];
+	if (row->values[PROFI_MPI_TIME].count)
+		row->flags |= PROFI_LACKS_WAIT;
 }
 
 void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info, size_t size)
 {
-	struct prof_perf_info whole = {.flags = row->flags & ~PROFI_LACKS_WALL};
+	struct prof_perf_info whole = {.flags = row->flags & ~PROFI_LACKS_ANY};
 
 	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
 		union profi_value value;
@@ -135,6 +184,8 @@ void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info,
 			value.real = defined ? profi_value_real(id, value) : (double)NAN;
 		memcpy((char *)&whole + profi_metrics[id].info_offset, &value, sizeof value);
 	}
+	/* It has no way to say that none stands out. */
+	whole.slowest_rank = row->values[PROFI_SLOWEST_RANK].count;
 	memset(info, 0, size);
 	memcpy(info, &whole, size < sizeof whole ? size : sizeof whole);
 }
@@ -142,6 +193,10 @@ void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info,
 void profi_row_free(struct profi_row *row)
 {
 	profi_histogram_free(&row->durations_ns);
+	profi_free(row->course);
+	profi_free(row->spread);
+	row->course = NULL;
+	row->spread = NULL;
 }
 
 bool profi_row_has_work(const struct profi_row *row)

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "profile/pack.h"
 #include "profile/programs.h"
 #include "profile/validity.h"
@@ -118,6 +119,76 @@ static void take_histogram(struct unpacker *in, struct profi_histogram *histogra
 	}
 }
 
+/* Gives 0 where the version has nothing of the kind. */
+static uint32_t take_length(struct unpacker *in, uint32_t most)
+{
+	return in->is_version_2 ? 0 : take_up_to(in, most);
+}
+
+static struct profi_course *take_course(struct unpacker *in)
+{
+	uint32_t length = take_length(in, PROFI_COURSE_BINS);
+	struct profi_course *course = length ? profi_calloc(1, sizeof *course) : NULL;
+
+	require(in, course || !length, -ENOMEM);
+	if (course)
+		course->shift = take_up_to(in, PROFI_COURSE_MOST_SHIFT);
+	for (uint32_t i = 0; course && i < length; i++) {
+		course->bins[i].call_parts = take(in);
+		course->bins[i].time = take(in);
+	}
+	return course;
+}
+
+static void take_times(struct unpacker *in, struct profi_times_of_ranks *times, uint32_t ranks)
+{
+	times->sum_ns = take(in);
+	times->least_ns = ranks == 1 ? times->sum_ns : take(in);
+	times->most_ns = ranks == 1 ? times->sum_ns : take(in);
+}
+
+static struct profi_spread *take_spread(struct unpacker *in)
+{
+	uint32_t count = take_length(in, PROFI_SPREAD_BINS), shift, first;
+	struct profi_spread *spread;
+
+	if (!count)
+		return NULL;
+	shift = take_up_to(in, PROFI_SPREAD_MOST_SHIFT);
+	first = take_up_to(in, PROFI_SPREAD_BINS - count);
+	spread = profi_spread_new(shift, first, count);
+	require(in, spread != NULL, -ENOMEM);
+	for (uint32_t i = 0; spread && i < count; i++) {
+		struct profi_rank_bin *bin = &spread->bins[i];
+
+		bin->ranks = take_up_to(in, UINT32_MAX);
+		if (!bin->ranks)
+			continue;
+		bin->busiest = take_up_to(in, UINT32_MAX);
+		bin->host = take_optional_string(in);
+		take_times(in, &bin->time, bin->ranks);
+		take_times(in, &bin->work, bin->ranks);
+	}
+	return spread;
+}
+
+static void take_samples(struct unpacker *in, struct profi_wait_samples **samples)
+{
+	for (uint32_t left = take_length(in, UINT32_MAX); left && !in->error; left--) {
+		struct profi_wait_sample sample;
+
+		sample.role = take_up_to(in, PROFI_ROLES - 1);
+		sample.size_class = take_up_to(in, PROFI_SIZE_CLASSES - 1);
+		sample.threads = take(in);
+		sample.calls = take(in);
+		sample.time = take(in);
+		for (int call = 0; call < PROFI_SAMPLED_CALLS; call++)
+			sample.lengths[call] = take(in) - 1;
+		if (require(in, sample.role != 0, -EBADMSG))
+			require(in, profi_wait_samples_add(samples, &sample) == 0, -ENOMEM);
+	}
+}
+
 static void take_header(struct unpacker *in)
 {
 	uint64_t magic = take(in);
@@ -162,6 +233,8 @@ static void take_row(struct unpacker *in)
 	if (!in->has_wall && row->kind != PROFI_ROW_OUTSIDE)
 		profi_stand_in_for_wall(row->values, &row->flags);
 	take_histogram(in, &row->durations_ns);
+	row->course = take_course(in);
+	row->spread = take_spread(in);
 }
 
 static void take_path(struct unpacker *in)
@@ -183,6 +256,8 @@ static void take_path(struct unpacker *in)
 	take_values(in, in->tree_metrics, path->values, PROFI_TREE_METRICS);
 	if (!in->has_wall)
 		profi_stand_in_for_wall(path->values, &path->flags);
+	path->spread = take_spread(in);
+	take_samples(in, &path->samples);
 }
 
 static void take_problem(struct unpacker *in)
@@ -367,6 +442,7 @@ int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t
 	take_histogram(&in, &profile->message_bytes);
 	for (uint64_t left = in.is_version_2 ? 0 : take(&in); left && !in.error; left--)
 		take_program(&in);
+	profile->spread = take_spread(&in);
 	if (!require(&in, in.at == in.end, -EBADMSG))
 		profi_profile_free(profile);
 	return in.error;

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "profile/by_rank.h"
 #include "read/json/read.h"
 #include "read/live_folder.h"
 
@@ -94,6 +95,7 @@ static bool read_folder(struct profi_profile *profile, const struct profi_source
 
 	if (!profi_live_job_read(&job, source))
 		return false;
+	profi_profile_settle(&job.profile); /* without samples, it cannot fail */
 	*profile = job.profile;
 	job.profile = (struct profi_profile){0};
 	profi_live_job_free(&job);

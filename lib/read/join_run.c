@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/by_rank.h"
 #include "profile/pack.h"
 #include "profile/programs.h"
 #include "profile/ranges.h"
@@ -157,6 +158,8 @@ int profi_join_run(struct profi_profile *run, const struct profi_piece *pieces, 
 	}
 	if (count > 1 && profi_profile_summary(run).ranks == profi_profile_summary(run).job_ranks)
 		forget_missing_ranks(run, true);
+	if (!error && count > 1)
+		error = profi_profile_settle(run);
 	if (!error && pieces->turn)
 		number_turn(run, pieces->turn);
 	return error ? error : note_missing_ranks(run, pieces, count, options);

@@ -99,8 +99,12 @@ static void settle(struct profi_profile *profile, const struct profi_run *run)
 
 		settle_wall(values, &row->flags, run);
 		values[PROFI_RANKS].count = profi_min(values[PROFI_RANKS].count, run->ranks);
-		if (values[PROFI_RANKS].count == 1)
+		values[PROFI_WORK].count =
+			profi_min(values[PROFI_WORK].count, values[PROFI_RANK_TIME].count);
+		if (values[PROFI_RANKS].count == 1) {
 			values[PROFI_MIN_RANK] = values[PROFI_WALL];
+			values[PROFI_MAX_WORK] = values[PROFI_WORK];
+		}
 	}
 	PROFI_EACH_ITEM (struct profi_path, path, profile->paths)
 		settle_wall(path->values, &path->flags, run);

@@ -209,7 +209,7 @@ TEST(new_names_and_stages_get_their_paths_after_the_budget_is_spent)
 SCENARIO(name_each_step)
 {
 	for (int step = 0; step < 12000; step++) {
-		char name[16];
+		char name[32];
 
 		snprintf(name, sizeof name, "step %d", step);
 		AROUND(name, PAIR("solve"));

@@ -25,7 +25,7 @@ static void record_steps(void)
 	PROF_START("run");
 	allow_only((long)NAMES * LOG_BYTES_PER_NAME);
 	for (int step = 0; step < NAMES; step++) {
-		char name[16];
+		char name[32];
 
 		snprintf(name, sizeof name, "step %d", step);
 		AROUND(name, spend(step == 7 ? MS : US); PROF_FLOPS(1));

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Mistakes are warned of once and listed, and recording goes on. */
+#include "support/platform.h"
 #include "support/process.h"
 #include "support/record.h"
 
@@ -359,7 +360,9 @@ TEST(strict_mode_aborts_at_each_kind_of_misuse)
 
 		assert_status(run, 128 + SIGABRT);
 		assert_contains(warnings(run), run->out);
-		assert_string_equal(warnings(run), run->err);
+		/* ASan has a word to say about an abort on a stack that it does not know. */
+		if (!SANITIZED)
+			assert_string_equal(warnings(run), run->err);
 	}
 }
 

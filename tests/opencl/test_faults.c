@@ -210,8 +210,7 @@ TEST(a_fence_waits_for_running_work_and_gives_up_on_blocked_work)
 {
 	json_t *profile = profile_of(blocked_and_running);
 
-	assert_problems(profile,
-			"device_unfinished:late=1 device_unfinished:never=1 uncounted:fork=1");
+	assert_problems(profile, "device_unfinished:late=1 device_unfinished:never=1");
 	assert_int_equal(count_of(event_row(profile, "main", "late"), "device_calls"), 1);
 	assert_int_equal(count_of(totals(profile), "device_calls"), 1);
 }

@@ -9,6 +9,7 @@
 #include "base/guard.h"
 #include "base/heap.h"
 #include "base/phrase.h"
+#include "base/sanitizers.h"
 #include "base/stack.h"
 #include "base/system.h"
 #include "core/process/merge.h"
@@ -172,8 +173,11 @@ static void main_thread_exits(void *unused)
 /* A return from main passes no detour, but glibc's exit begins with the thread's destructors. */
 void profi_ending_watch_main(void)
 {
-	if (__cxa_thread_atexit_impl && profi_thread_id() == getpid())
-		__cxa_thread_atexit_impl(main_thread_exits, NULL, &first_to_exit);
+	if (!__cxa_thread_atexit_impl || profi_thread_id() != getpid())
+		return;
+	profi_excuse_leaks(true);
+	__cxa_thread_atexit_impl(main_thread_exits, NULL, &first_to_exit);
+	profi_excuse_leaks(false);
 }
 
 void profi_heed_doom(void)

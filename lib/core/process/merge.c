@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -203,6 +204,33 @@ static int add_answer(struct profi_profile *profile, prof_stage_t stage, prof_ev
 	return error;
 }
 
+/* On rank 0, the share of the event's time in MPI that is waiting, or NaN. It takes whole trees. */
+static double share_of_waiting(struct profi_link *link, prof_stage_t stage, prof_event_t event)
+{
+	const struct profi_name *name = profi_names_at(&profi_registry.events, event);
+	const char *stage_text = NULL;
+	struct profi_profile profile = {0};
+	double mpi_ns = 0, wait_ns = 0;
+
+	if (profi_ensure_started() == 0) {
+		stage_text = profi_query_stage_name(stage);
+		profi_snapshot_as_is(PROFI_SNAPSHOT_WHOLE, &profile);
+	}
+	/* Or the stages of different executables would get new names. */
+	profi_programs_free(&profile.programs);
+	profi_profile_reduce(&profile, link);
+	PROFI_EACH_ITEM (const struct profi_row, row, profile.rows) {
+		if (!name || row->kind != PROFI_ROW_EVENT || row->flags & PROFI_LACKS_WAIT ||
+		    strcmp(profi_text(&profile, row->name), name->text) != 0 ||
+		    (stage_text && strcmp(profi_text(&profile, row->stage), stage_text) != 0))
+			continue;
+		mpi_ns += (double)row->values[PROFI_MPI_TIME].count;
+		wait_ns += (double)row->values[PROFI_MPI_WAIT].count;
+	}
+	profi_profile_free(&profile);
+	return mpi_ns > 0 ? wait_ns / mpi_ns : (double)NAN;
+}
+
 int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t event,
 		    struct prof_perf_info *info, size_t size)
 {
@@ -226,6 +254,12 @@ int profi_job_query(struct profi_link *link, prof_stage_t stage, prof_event_t ev
 	profi_profile_free(&profile);
 	if (link->broadcast(link, &reply, sizeof reply))
 		reply.error = -EIO;
+	if (!reply.error && reply.info.mpi_time_s > 0) {
+		reply.info.mpi_wait_s =
+			reply.info.mpi_time_s * share_of_waiting(link, stage, event);
+		if (link->broadcast(link, &reply.info.mpi_wait_s, sizeof reply.info.mpi_wait_s))
+			reply.error = -EIO;
+	}
 	if (!error)
 		error = info ? (int)reply.error : -EINVAL;
 	if (!info)

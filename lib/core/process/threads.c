@@ -11,7 +11,6 @@
 #include "core/record/guests.h"
 #include "core/record/hooks.h"
 #include "core/record/misuse.h"
-#include "core/record/overhead.h"
 #include "core/record/stacks.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"

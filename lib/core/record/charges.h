@@ -4,6 +4,7 @@
 #define PROFI_CHARGES_H
 
 #include "profile/metrics.h"
+#include "profile/waits.h"
 
 /* clang-format off */
 enum profi_count {
@@ -24,6 +25,8 @@ _Static_assert(PROFI_COUNT_KINDS <= 32, "each counted metric has a bit in a uint
 /* What one call has counted. Only the amounts that are marked have been set. */
 struct profi_charges {
 	uint32_t marked;
+	uint32_t role;       /* an enum profi_role if the call may have waited for a rank, or 0 */
+	uint64_t role_bytes; /* the size of what it waited for, alike on all ranks */
 	uint64_t amounts[PROFI_COUNT_KINDS];
 };
 

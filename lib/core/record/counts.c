@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/counts.h"
 
+#include "base/hash.h"
+#include "core/record/samples.h"
 #include "core/state/problems.h"
 
 __attribute__((noinline)) static struct profi_counts *add_counts(struct profi_log *log,
@@ -75,6 +77,47 @@ void profi_counts_share(struct profi_log *log, struct profi_node *node,
 
 	for (unsigned id = 0; counts && id < PROFI_COUNT_KINDS; id++)
 		prof_impl_add(&counts->total[id], above->counts->open[id]);
+}
+
+static struct profi_wait_log *sampling_for(struct profi_log *log, struct profi_counts *counts,
+					   uint32_t role, uint32_t size_class)
+{
+	struct profi_wait_log *sampling = counts->newest_sampling;
+
+	while (sampling &&
+	       (sampling->sample.role != role || sampling->sample.size_class != size_class))
+		sampling = sampling->older;
+	if (sampling)
+		return sampling;
+	sampling = profi_arena_take(&log->arena, sizeof *sampling);
+	if (!sampling)
+		return NULL;
+	*sampling =
+		(struct profi_wait_log){counts->newest_sampling, .sample = {role, size_class, 1}};
+	profi_wait_log_restart(sampling);
+	PROF_IMPL_STORE(counts->newest_sampling, sampling);
+	return sampling;
+}
+
+/* The first calls fill the sample. Ever rarer ones then replace any but the very first. */
+void profi_sample_slowly(struct profi_log *log, struct profi_counts *counts, uint32_t role,
+			 uint32_t size_class, uint64_t ticks)
+{
+	const uint64_t later = PROFI_SAMPLED_CALLS - 1;
+	struct profi_wait_log *sampling = sampling_for(log, counts, role, size_class);
+	uint64_t call = sampling ? sampling->sample.calls : 0, random = profi_hash_mix(0, call);
+
+	counts->latest_sampling = sampling;
+	if (!sampling)
+		return;
+	if (call == sampling->next_call) {
+		PROF_IMPL_STORE(sampling->sample.lengths[call <= later ? call : 1 + random % later],
+				ticks);
+		sampling->next_call =
+			call + 1 + (call < later ? 0 : (random >> 16) % (2 * call / later - 1));
+	}
+	prof_impl_add(&sampling->sample.calls, 1);
+	prof_impl_add(&sampling->sample.time, ticks);
 }
 
 bool profi_node_add(struct profi_log *log, struct profi_node *node, enum profi_node_metric id,

@@ -5,7 +5,7 @@
 #include "core/record/cost.h"
 #include "core/record/counts.h"
 #include "core/record/floats.h"
-#include "core/record/wall.h"
+#include "core/record/progress.h"
 #include "core/state/observer.h"
 
 /* The square of a whole number is soon too long for a double. */
@@ -254,7 +254,7 @@ static uint64_t end_timed_call(struct profi_log *log, struct profi_node *node, u
 						  (struct profi_timed_call){ticks, self_ticks});
 	}
 	if (head->total_ticks > PROFI_LOAD(head->due_ticks))
-		profi_wall_tell(log, node, ticks, now);
+		profi_node_is_due(log, node, ticks, now);
 	prof_impl_add(&head->sequence, 1);
 	clear_marks(log, node);
 	if (stepped_back)

@@ -11,6 +11,7 @@
 #include "core/record/usual_stop.h"
 #include "core/state/places.h"
 #include "core/state/registry.h"
+#include "profile/course.h"
 
 enum {
 	PROFI_MAX_DEPTH = 1 << 14,
@@ -30,11 +31,19 @@ enum {
 /* In a node's key: it is timed in full for now, and an overhead budget is told of each call. */
 #define PROFI_KEY_BUDGETED 0x08000000U
 
+/* Of an MPI call's node: one for each role and size. samples.h explains it. */
+struct profi_wait_log {
+	struct profi_wait_log *older;
+	uint64_t next_call; /* the number of the next one to sample, from 0 */
+	struct profi_wait_sample sample;
+};
+
 /* In a stage's root, the total is the stage's, and what is open was counted outside events. */
 struct profi_counts {
 	uint32_t marked; /* a bit for each open count that is in use */
 	uint64_t open[PROFI_COUNT_KINDS];
 	uint64_t total[PROFI_COUNT_KINDS];
+	struct profi_wait_log *latest_sampling, *newest_sampling;
 };
 
 /* Device work. Any thread adds to it, under the lock. In a stage's root, that outside events. */
@@ -48,9 +57,16 @@ struct profi_device_sums {
 	double flops;
 };
 
+/* A node's course, in ticks. Under the node's sequence. progress.c explains it. */
+struct profi_progress {
+	uint64_t calls, total_ticks, moment; /* the node's, at the last update */
+	struct profi_course course;
+};
+
 /* Over a node's finished calls. A time is in ticks, and a real is whole and may be negative. */
 struct profi_node_figures {
 	int64_t values[PROFI_NODE_KINDS];
+	struct profi_progress *progress; /* NULL until the node has had time enough */
 };
 
 /* Messages by size and by peer, in a hash table that is at most half full. */

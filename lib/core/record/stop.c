@@ -10,6 +10,7 @@
 #include "core/record/end_call.h"
 #include "core/record/misuse.h"
 #include "core/record/orphans.h"
+#include "core/record/samples.h"
 #include "core/record/sync.h"
 #include "core/state/lookup.h"
 
@@ -99,6 +100,9 @@ __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *
 	if (!node->head.skips) {
 		profi_budget_exempt(node);
 		profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
+		if (charges->role && node->counts)
+			profi_sample_call(log, node->counts, charges,
+					  profi_since(now, node->head.start_ticks));
 	}
 	end_call(log, node, now);
 	profi_stretch_end(log, begun);
@@ -130,6 +134,8 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 		if (outer != stage)
 			prof_impl_add(&outer->open[id], charges->amounts[id]);
 	}
+	if (charges->role)
+		profi_sample_call(profi_log_of(self), own, charges, timing.ticks);
 	if (outer != stage) {
 		outer->marked |= charges->marked;
 		below->head.key |= PROFI_KEY_COUNTS;

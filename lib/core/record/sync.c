@@ -6,9 +6,18 @@
 #include "base/guard.h"
 #include "core/record/hooks.h"
 #include "core/record/orphans.h"
+#include "core/record/progress.h"
+#include "core/record/samples.h"
 #include "core/record/visits.h"
 #include "core/state/observer.h"
 #include "profile/profile.h"
+
+static void restart_counts(struct profi_counts *counts)
+{
+	*counts = (struct profi_counts){.newest_sampling = counts->newest_sampling};
+	for (struct profi_wait_log *each = counts->newest_sampling; each; each = each->older)
+		profi_wait_log_restart(each);
+}
 
 static void restart(struct profi_node *node, uint64_t restart_ticks)
 {
@@ -24,13 +33,15 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 	node->flops = (struct profi_flops){0};
 	node->credit_flops = 0;
 	node->has_credit = node->is_partial = false;
+	if (node->event)
+		head->due_ticks = PROFI_LEAST_STEP_TICKS;
 	if (node->sharing) {
 		memset(node->sharing->overlaps, 0, sizeof node->sharing->overlaps);
 		node->sharing->refused_ticks = 0;
 		node->sharing->told_ticks = node->sharing->since_ticks = head->due_ticks = 0;
 	}
 	if (node->counts)
-		*node->counts = (struct profi_counts){0};
+		restart_counts(node->counts);
 	if (node->device)
 		*node->device = (struct profi_device_sums){0};
 	if (node->estimate)
@@ -39,7 +50,9 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 		head->key ^= PROFI_KEY_ESTIMATED | PROFI_KEY_BUDGETED;
 	head->skips = 0;
 	if (node->figures)
-		*node->figures = (struct profi_node_figures){0};
+		memset(node->figures->values, 0, sizeof node->figures->values);
+	if (node->figures && node->figures->progress)
+		*node->figures->progress = (struct profi_progress){0};
 	if (node->counters)
 		memset(node->counters, 0, profi_registry.counter_count * sizeof *node->counters);
 	for (uint32_t i = 0; i < head->bucket_count; i++)

@@ -11,6 +11,7 @@
 #include "base/hash.h"
 #include "core/record/cost.h"
 #include "core/record/orphans.h"
+#include "core/record/progress.h"
 #include "core/record/wall.h"
 #include "core/state/lookup.h"
 #include "core/state/observer.h"
@@ -139,7 +140,7 @@ static struct profi_node *make_node(struct profi_log *log, const struct path *pa
 					.stage = path->stage,
 					.key = slot ? (uint32_t)path->event->id : PROFI_KEY_SLOW,
 					.min_ticks = UINT64_MAX,
-					.due_ticks = UINT64_MAX};
+					.due_ticks = profi_progress_step(log)};
 	node->parent = parent;
 	node->event = path->event;
 	node->older = log->newest_node;

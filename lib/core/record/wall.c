@@ -62,7 +62,7 @@ static void share(struct profi_arena *arena, struct profi_node *node, const stru
 	}
 	if (place) {
 		sharing->told_ticks = PROFI_LOAD(node->head.total_ticks);
-		PROF_IMPL_STORE(node->sharing, sharing);
+		__atomic_store_n(&node->sharing, sharing, __ATOMIC_SEQ_CST);
 		PROF_IMPL_STORE(node->head.due_ticks, 0);
 	} else if (!node->sharing) {
 		profi_problem(PROFI_OUT_OF_MEMORY, name->text, NULL, 0,

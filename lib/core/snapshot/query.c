@@ -258,6 +258,15 @@ static void zero_node(struct profi_node *node)
 		device->flops = 0;
 }
 
+const char *profi_query_stage_name(prof_stage_t stage)
+{
+	const struct profi_name *name = stage == PROF_STAGE_CURRENT
+						? current_stage()
+						: profi_names_at(&profi_registry.stages, stage);
+
+	return name ? name->text : NULL;
+}
+
 int profi_query_zero_flops(prof_event_t event)
 {
 	struct question question;

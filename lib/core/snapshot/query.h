@@ -17,6 +17,9 @@ enum profi_subject {
 int profi_query(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
 		struct profi_row *answer);
 
+/* NULL for all stages, or a handle that is none. */
+const char *profi_query_stage_name(prof_stage_t stage);
+
 /* A counter, or a metric that is a count, by its name. */
 int profi_query_count(prof_stage_t stage, prof_event_t event, const char *name, uint64_t *count);
 

@@ -440,10 +440,11 @@ int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 			    : 0,
 		    row, path);
 	if (cut)
-		cut->calls = cut->self_ns = 0;
+		cut->calls = cut->self_ns = cut->mpi_ns = 0;
 	if (error || !is_cut)
 		return error;
 	cut->counts[PROFI_COUNT_MPI_TIME] += open_mpi_ticks(node, view);
+	cut->mpi_ns = profi_view_ns(view, open_mpi_ticks(node, view));
 	error = fill_open(&copy, view, cut, &open);
 	open.values[PROFI_FLOPS].real += open_flops(log, node);
 	return add_part(row, &open, error);

@@ -33,6 +33,7 @@ struct profi_cut {
 	uint64_t bytes;
 	uint64_t counts[PROFI_COUNT_KINDS];
 	uint64_t calls, self_ns; /* of the last frame alone */
+	uint64_t mpi_ns;         /* the same, if it is an MPI call */
 };
 
 /*

@@ -4,9 +4,11 @@
 #include <errno.h>
 
 #include "core/snapshot/retired.h"
+#include "core/state/job.h"
 #include "core/state/metadata.h"
 #include "core/state/observer.h"
 #include "core/state/peaks.h"
+#include "profile/by_rank.h"
 
 static int collect_observers(struct profi_profile *profile)
 {
@@ -35,7 +37,8 @@ int profi_snapshot_as_is(enum profi_snapshot_kind kind, struct profi_profile *pr
 	    profi_snapshot_view(&view, kind, profile) ||
 	    (kind == PROFI_SNAPSHOT_WHOLE &&
 	     (profi_metadata_collect(profile) || profi_peaks_collect(profile) ||
-	      collect_observers(profile))))
+	      collect_observers(profile) ||
+	      profi_profile_seal_part(profile, profi_registry.rank, PROFI_LOAD(profi_job.ranks)))))
 		error = -ENOMEM;
 	profi_unlock();
 	if (error)

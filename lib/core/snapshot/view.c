@@ -5,12 +5,14 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "core/record/cost.h"
 #include "core/record/messages.h"
-#include "core/record/overhead.h"
 #include "core/record/tree.h"
 #include "core/snapshot/leaders.h"
+#include "core/snapshot/read_details.h"
 #include "core/state/doom.h"
 #include "core/state/problems.h"
+#include "profile/by_rank.h"
 
 enum {
 	FEWEST_LEADERS = 256,
@@ -109,13 +111,15 @@ static int add_to_row(struct reading *reading, const struct profi_node *node,
 		profi_profile_row(reading->profile, PROFI_ROW_EVENT, stage, node->event->text);
 
 	if (!row || profi_row_merge(row, figures) ||
+	    (reading->kind == PROFI_SNAPSHOT_WHOLE &&
+	     profi_read_course(reading->log, node, reading->view, &row->course)) ||
 	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
 		return -ENOMEM;
 	return 0;
 }
 
 static int add_to_path(struct reading *reading, const struct profi_node *node, uint32_t flags,
-		       union profi_value *values)
+		       union profi_value *values, const struct profi_cut *cut)
 {
 	bool is_marker = node->is_marker || !is_listed(reading, node);
 	struct profi_path *path;
@@ -138,7 +142,9 @@ static int add_to_path(struct reading *reading, const struct profi_node *node, u
 					     values[PROFI_REENTRIES].count ||
 					     values[PROFI_DEVICE_CALLS].count;
 	path->values[PROFI_MAX_THREAD] = path->values[PROFI_TIME];
-	return 0;
+	return is_marker
+		       ? 0
+		       : profi_read_samples(reading->log, node, reading->view, cut, &path->samples);
 }
 
 /* Gives the marker what it would get if the folded call ended now. */
@@ -155,7 +161,7 @@ static int cut_folded(struct reading *reading, const struct profi_node *node,
 		values[PROFI_FLOPS].real = cut->flops;
 		values[PROFI_BYTES].count = cut->bytes;
 	}
-	return add_to_path(reading, marker, PROF_INFO_OPEN, values);
+	return add_to_path(reading, marker, PROF_INFO_OPEN, values, NULL);
 }
 
 static int add_counters(struct reading *reading, const struct profi_node *node, bool is_cut)
@@ -185,7 +191,7 @@ static int add_figures(struct reading *reading, const struct profi_node *node,
 	if (reading->kind != PROFI_SNAPSHOT_WHOLE)
 		return 0;
 	return node->is_folded ? cut_folded(reading, node, cut)
-			       : add_to_path(reading, node, figures->flags, of_path);
+			       : add_to_path(reading, node, figures->flags, of_path, cut);
 }
 
 static int add_node(struct reading *reading, const struct profi_node *node, struct profi_cut *cut)
@@ -454,7 +460,10 @@ static int seal_process(const struct profi_view *view, struct profi_profile *pro
 	}
 	for (uint32_t i = 0; i < profile->paths.count; i++)
 		profi_seal_wall(paths[i].values, &paths[i].flags);
-	return describe_events(registry, profile);
+	if (describe_events(registry, profile))
+		return -ENOMEM;
+	profi_profile_find_work(profile);
+	return 0;
 }
 
 int profi_snapshot_view(const struct profi_view *view, enum profi_snapshot_kind kind,

@@ -67,7 +67,8 @@ PROFI_MPI_INLINE bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t 
 	call->log = prof_impl_self;
 	call->event = __atomic_load_n(event, __ATOMIC_ACQUIRE);
 	call->outer_state = profi_mpi_thread.state;
-	call->charges.marked = 0;
+	call->charges.marked = call->charges.role = 0;
+	call->charges.role_bytes = 0;
 	call->watched_count = 0;
 	if (PROF_IMPL_UNLIKELY(call->outer_state != PROFI_MPI_OUTSIDE))
 		return profi_mpi_enter_nested(call);
@@ -108,6 +109,25 @@ static inline void profi_mpi_await(struct profi_mpi_call *call, struct profi_mpi
 	profi_mpi_describe(&profi_log_of(call->log)->partner, call->event, envelope, requests);
 }
 
+/* The call cannot return without this transfer. One that could takes its role back to 0. */
+PROFI_MPI_INLINE void profi_mpi_depends_on(struct profi_mpi_call *call,
+					   struct profi_mpi_transfer transfer)
+{
+	uint32_t *role = &call->charges.role;
+
+	if (transfer.kind == PROFI_MPI_SEND || transfer.kind == PROFI_MPI_RECEIVE)
+		*role |= transfer.kind == PROFI_MPI_SEND ? PROFI_ROLE_SEND : PROFI_ROLE_RECEIVE;
+	else if (transfer.kind == PROFI_MPI_COLLECTIVE || transfer.kind == PROFI_MPI_REDUCTION)
+		*role |= PROFI_ROLE_COLLECTIVE;
+	else
+		return;
+	if (*role > PROFI_ROLE_COLLECTIVE)
+		*role = PROFI_ROLE_EXCHANGE;
+	call->charges.role_bytes += transfer.kind == PROFI_MPI_COLLECTIVE
+					    ? (uint64_t)transfer.even_kib << 10
+					    : transfer.bytes;
+}
+
 PROFI_MPI_INLINE void profi_mpi_charge(struct profi_mpi_call *call,
 				       struct profi_mpi_transfer transfer)
 {
@@ -125,6 +145,7 @@ PROFI_MPI_INLINE void profi_mpi_charge(struct profi_mpi_call *call,
 
 	if (transfer.kind == PROFI_MPI_NOTHING)
 		return;
+	profi_mpi_depends_on(call, transfer);
 	if (transfer.kind == PROFI_MPI_SEND)
 		profi_core()->tally_message(call->log, transfer.peer, transfer.bytes);
 	if (transfer.kind == PROFI_MPI_REDUCTION)

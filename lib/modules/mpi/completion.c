@@ -25,6 +25,7 @@ void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
 {
 	if (!profi_mpi_needs_status(transfer))
 		profi_mpi_charge(call, transfer);
+	call->charges.role = 0;
 	follow(handle, &(struct profi_mpi_request){transfer, envelope, .is_pending = true});
 }
 
@@ -47,6 +48,7 @@ void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request
 		else if (!profi_mpi_needs_status(transfer))
 			profi_mpi_charge(call, transfer);
 	}
+	call->charges.role = 0;
 }
 
 struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive)
@@ -166,8 +168,10 @@ void profi_mpi_completed(struct profi_mpi_call *call, const MPI_Status *statuses
 		if (error != MPI_SUCCESS && class_of(error) == MPI_ERR_PENDING)
 			continue;
 		transfer = profi_mpi_requests_finish(call->watched[index], call->moment);
-		if (error == MPI_SUCCESS)
+		if (error == MPI_SUCCESS && profi_mpi_needs_status(transfer))
 			count_status(call, transfer, &statuses[i]);
+		else if (error == MPI_SUCCESS)
+			profi_mpi_depends_on(call, transfer);
 	}
 }
 
@@ -198,5 +202,6 @@ void profi_mpi_freeing(struct profi_mpi_call *call, const MPI_Request *handle)
 					"a request was freed before it completed, so what it "
 					"received is not known");
 	}
+	call->charges.role = 0;
 	profi_mpi_requests_drop(*handle);
 }

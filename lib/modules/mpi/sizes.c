@@ -17,8 +17,8 @@ struct profi_mpi_transfer profi_mpi_send(MPI_Count count, MPI_Datatype type, int
 {
 	if (dest == MPI_PROC_NULL)
 		return profi_mpi_transfer(PROFI_MPI_NOTHING, 0);
-	return (struct profi_mpi_transfer){PROFI_MPI_SEND, profi_mpi_world_rank(comm, dest),
-					   profi_mpi_bytes(count, type)};
+	return (struct profi_mpi_transfer){
+		PROFI_MPI_SEND, {profi_mpi_world_rank(comm, dest)}, profi_mpi_bytes(count, type)};
 }
 
 static int ask(int (*question)(MPI_Comm comm, int *answer), MPI_Comm comm)

@@ -25,13 +25,24 @@ enum profi_mpi_kind {
 
 struct profi_mpi_transfer {
 	enum profi_mpi_kind kind;
-	uint32_t peer; /* of a send: its world rank, or PROFI_NONE */
+	union {
+		uint32_t peer;     /* of a send: its world rank, or PROFI_NONE */
+		uint32_t even_kib; /* of a collective that only moves: a size alike on all ranks, or
+				      0 */
+	};
 	uint64_t bytes;
 };
 
 static inline struct profi_mpi_transfer profi_mpi_transfer(enum profi_mpi_kind kind, uint64_t bytes)
 {
-	return (struct profi_mpi_transfer){kind, 0, bytes};
+	return (struct profi_mpi_transfer){kind, {0}, bytes};
+}
+
+static inline struct profi_mpi_transfer profi_mpi_even(uint64_t even_bytes, bool is_put_in)
+{
+	return (struct profi_mpi_transfer){PROFI_MPI_COLLECTIVE,
+					   {.even_kib = (uint32_t)(even_bytes >> 10)},
+					   is_put_in ? even_bytes : 0};
 }
 
 static inline bool profi_mpi_needs_status(struct profi_mpi_transfer transfer)

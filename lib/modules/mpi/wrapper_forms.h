@@ -63,11 +63,13 @@
 
 #define AFTER(name, names, after) CALL(name, names, (void)0, COSTED(after))
 #define TIMED(name, names) CALL(name, names, (void)0, (void)0)
-#define WAITS(name, names, whom) CALL(name, names, AWAIT(whom), (void)0)
+#define WAITS(name, names, whom) CALL(name, names, AWAIT(whom), ROLE(COLLECTIVE))
+#define PROBES(name, names) CALL(name, names, AWAIT(FROM_SOURCE), ROLE(RECEIVE))
+#define ROLE(which) call.charges.role = PROFI_ROLE_##which
 #define AWAIT(whom) profi_mpi_await(&call, whom, 0)
 
 /* Communicators. To free one runs the callbacks of its attributes. */
-#define MAKES(name, names, whom) CALL(name, names, AWAIT(whom), MADE(name))
+#define MAKES(name, names, whom) CALL(name, names, AWAIT(whom), MADE(name); ROLE(COLLECTIVE))
 #define MAKES_LATER(name, names) AFTER(name, names, MADE(name); POST(NO_TRANSFER, ON_COMM))
 #define MADE(name) profi_mpi_comm_made(*new_comm, "MPI_" #name)
 #define FREES(name) \
@@ -120,7 +122,8 @@
 #define TEST(...) COMPLETES(false, __VA_ARGS__)
 #define COMPLETES(is_wait, name, names, count, handles, results, room, which) \
 	CALL(name, names, COSTED(results = profi_mpi_watch(&call, count, handles, results, room, is_wait)), \
-	     COSTED(profi_mpi_completed(&call, results, UNWRAP which)))
+	     COSTED(profi_mpi_completed(&call, results, UNWRAP which)); \
+	     call.charges.role = is_wait ? call.charges.role : 0)
 /* MPI_Testall may complete some and not set its flag, if it reports errors in the statuses. */
 #define ALL_IF(condition) (result != MPI_SUCCESS || (condition) ? call.watched_count : 0, NULL)
 #define SOME(count, indices) (count, indices)
@@ -139,6 +142,9 @@
 #define SEND(count, type) profi_mpi_send(count, type, dest, comm)
 #define RECEIVE_FROM(source) TRANSFER((source) == MPI_PROC_NULL ? PROFI_MPI_NOTHING : PROFI_MPI_RECEIVE, 0)
 #define MOVE(bytes) TRANSFER(PROFI_MPI_COLLECTIVE, bytes)
+#define MOVE_EVEN(bytes) profi_mpi_even(bytes, true)
+#define FROM_ROOT(bytes) \
+	profi_mpi_even(root != MPI_PROC_NULL ? (bytes) : 0, profi_mpi_is_root(comm, root))
 #define REDUCE(bytes) TRANSFER(PROFI_MPI_REDUCTION, bytes)
 #define ACCESS(bytes) \
 	(target == MPI_PROC_NULL ? NO_TRANSFER : TRANSFER(PROFI_MPI_ACCESS, bytes))

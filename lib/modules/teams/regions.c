@@ -109,21 +109,21 @@ static void begin_share(struct thread *thread, struct team *team)
 static void end_share(struct thread *thread, struct team *team)
 {
 	PROFI_TEAMS_WORK();
-	bool is_worker = team->primary != thread;
+	bool is_worker = team->primary != thread, is_timed = team->event || team->weight;
 	struct profi_log *log;
 
-	if (team->event) {
-		add_busy_time(team, team->start_ticks);
-		__atomic_fetch_add(&team->arrivals, 1, __ATOMIC_RELAXED);
-	}
+	if (is_timed)
+		profi_teams_add_work(team, team->start_ticks, true);
 	if (is_worker && team->event)
 		PROFI_APART(own_work, prof_impl_event_stop(team->event, NULL, 0));
 	if (is_worker || team->event)
 		thread->duty = (struct duty){.is_worker = is_worker,
-					     .team = team->event ? team : NULL,
+					     .team = is_timed ? team : NULL,
 					     .place = team->inside};
-	else
+	else if (team->earlier.is_in_body)
 		thread->duty = team->earlier;
+	else
+		thread->duty = (struct duty){.team = is_timed ? team : NULL};
 	if (is_worker) {
 		PROFI_APART(own_work, profi_set_place(0));
 		return;
@@ -186,16 +186,22 @@ static struct team *open_team(struct thread *thread, const struct profi_call *ca
 	PROFI_TEAMS_WORK();
 	struct team *team = take_team(thread, call);
 	prof_place_t outside = profi_get_place(), inside = outside;
+	uint32_t weight;
 
 	if (!team)
 		return NULL;
+	/* A region inside another is part of that one's work. */
+	weight = thread->duty.is_in_body ? 0 : profi_teams_weigh(team, body);
 	if (event) {
 		team->code = call->return_address;
-		team->arrivals = team->busy_ticks = 0;
 		PROFI_APART(own_work, prof_impl_event_start(event, NULL, 0));
-		team->start_ticks = profi_read_clock();
 		inside = profi_get_place();
 	}
+	if (event || weight) {
+		team->arrivals = team->busy_ticks = team->uncharged_ticks = 0;
+		team->start_ticks = team->end_ticks = profi_read_clock();
+	}
+	UPDATE(team->weight, weight);
 	team->is_split = false;
 	UPDATE(team->body, body);
 	UPDATE(team->data, data);

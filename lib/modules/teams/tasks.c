@@ -50,10 +50,10 @@ static uintptr_t run_after_share(const struct profi_detour *detour, struct profi
 	if (duty.is_worker && duty.place)
 		profi_set_place(duty.place);
 	next = call_body(detour, call);
+	if (duty.team)
+		profi_teams_add_work(duty.team, start_ticks, false);
 	if (duty.is_worker)
 		profi_set_place(0);
-	if (duty.team)
-		add_busy_time(duty.team, start_ticks);
 	thread->duty = duty;
 	return next;
 }

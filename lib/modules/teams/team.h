@@ -8,7 +8,8 @@
 #include "modules/teams/module.h"
 
 enum {
-	CACHE_LINE = 64
+	CACHE_LINE = 64,
+	KNOWN_BODIES = 8,
 };
 
 /* What a thread is doing for a team. */
@@ -16,7 +17,7 @@ struct duty {
 	bool is_in_body;
 	/* For the tasks that it runs after its share, at the region's last barrier. */
 	bool is_worker;
-	struct team *team; /* NULL unless the region has a row */
+	struct team *team; /* NULL unless the region has a row, or is timed */
 	prof_place_t place;
 };
 
@@ -29,11 +30,12 @@ struct team {
 	unsigned variables;
 	prof_place_t outside, inside; /* before and after the START of the region's row */
 	prof_event_t event;           /* of that row, or 0 */
+	uint32_t weight; /* the regions that this one stands for; 0 if it is not timed */
 
-	/* With a row: the threads that have ended their share, and their time in it and in tasks.
+	/* The threads that have ended their share, their time in it and in tasks, and the last end.
 	 */
 	_Alignas(CACHE_LINE) uint64_t start_ticks;
-	uint64_t arrivals, busy_ticks;
+	uint64_t arrivals, busy_ticks, uncharged_ticks, end_ticks;
 
 	/* The primary thread's own. */
 	_Alignas(CACHE_LINE) struct team *older;
@@ -41,6 +43,12 @@ struct team {
 	uintptr_t code, source; /* what its rows are named by */
 	bool has_share_left, is_split;
 	struct duty earlier;
+	struct pace {
+		uintptr_t body;
+		uint64_t mean_ticks;
+		uint32_t timings;
+		uint16_t to_pass, passed;
+	} paces[KNOWN_BODIES], *timed_pace;
 };
 
 struct thread {
@@ -55,11 +63,9 @@ extern __thread struct thread profi_teams_self PROF_IMPL_HIDDEN;
 /* It gives no log to a thread that has none. */
 #define PROFI_TEAMS_WORK() PROFI_OWN_WORK(prof_impl_self->top ? prof_impl_self : NULL)
 
-static inline void add_busy_time(struct team *team, uint64_t start_ticks)
-{
-	__atomic_fetch_add(&team->busy_ticks, profi_since(profi_read_clock(), start_ticks),
-			   __ATOMIC_RELAXED);
-}
+/* timing.c. The primary thread, before a region; and any thread, after its share or a task. */
+uint32_t profi_teams_weigh(struct team *team, uintptr_t body);
+void profi_teams_add_work(struct team *team, uint64_t start_ticks, bool is_share);
 
 /* tasks.c. The first puts a detour in the place of a task's body; the second is part of a hook. */
 void profi_teams_create_task(uintptr_t *body, bool is_libgomp);

@@ -239,6 +239,13 @@ void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsi
 		if (metric->needs != PROFI_NOTHING && !values[metric->needs].count)
 			values[id].count = 0;
 	}
+	if (place != PROFI_IN_TREE && values[PROFI_MPI_TIME].count &&
+	    !profi_member(object, profi_metrics[PROFI_MPI_WAIT].key))
+		*flags |= PROFI_LACKS_WAIT;
+	if (place & PROFI_IN_ROWS && !profi_member(object, profi_metrics[PROFI_MAX_WORK].key)) {
+		*flags |= PROFI_LACKS_WORK;
+		values[PROFI_MAX_WORK] = values[PROFI_WALL];
+	}
 	if (place != PROFI_IN_TOTALS && !profi_member(object, profi_metrics[PROFI_RANK_TIME].key))
 		values[PROFI_RANK_TIME].count =
 			values[PROFI_WALL].count *

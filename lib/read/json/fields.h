@@ -49,4 +49,10 @@ void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsi
 void profi_json_read_series(struct profi_json_reader *in, const json_t *object,
 			    const uint32_t run_id[3]);
 
+/* In parallel.c. Each reads a member that the object may lack, and then gives NULL. */
+struct profi_course *profi_json_read_course(struct profi_json_reader *in, const json_t *object);
+struct profi_spread *profi_json_read_spread(struct profi_json_reader *in, const json_t *object);
+struct profi_wait_samples *profi_json_read_samples(struct profi_json_reader *in,
+						   const json_t *object);
+
 #endif

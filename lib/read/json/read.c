@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "profile/by_rank.h"
 #include "profile/programs.h"
 #include "read/json/fields.h"
 
@@ -202,6 +203,7 @@ static void read_figures(struct profi_json_reader *in, const json_t *object, uns
 {
 	row->flags = profi_json_flags(in, object);
 	profi_json_metrics(in, object, place, row->values, &row->flags);
+	row->spread = profi_json_read_spread(in, object);
 	if (in->profile->runs.count < 2 || !row->values[PROFI_RANKS].count)
 		return;
 	row->values[PROFI_RUNS_MEAN].count =
@@ -257,6 +259,7 @@ static void read_event(struct profi_json_reader *in, const json_t *object)
 						     profi_json_name(in, object, "class"));
 	read_figures(in, object, PROFI_IN_EVENT, row);
 	profi_json_histogram(in, object, "histogram", &row->durations_ns);
+	row->course = profi_json_read_course(in, object);
 	read_counters(in, object, row);
 }
 
@@ -276,6 +279,8 @@ static uint32_t read_path(struct profi_json_reader *in, const json_t *object, ui
 		      "parent", "is in another stage");
 	path->flags = profi_json_flags(in, object);
 	profi_json_metrics(in, object, PROFI_IN_TREE, path->values, &path->flags);
+	path->spread = profi_json_read_spread(in, object);
+	path->samples = profi_json_read_samples(in, object);
 	return before;
 }
 
@@ -399,6 +404,10 @@ static bool read_profile(struct profi_json_reader *in, const char *bytes, size_t
 	profi_json_histogram(in, in->root, "message_sizes", &in->profile->message_bytes);
 	read_each(in, "peaks", read_peak);
 	read_each(in, "problems", read_problem);
+	in->profile->spread = profi_json_read_spread(in, in->root);
+	/* The writer leaves that out for one process. */
+	if (in->profile->runs.count == 1 && profi_profile_summary(in->profile).ranks <= 1)
+		profi_profile_find_work(in->profile);
 	return !in->has_failed;
 }
 

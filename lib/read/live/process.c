@@ -7,6 +7,7 @@
 #include "base/phrase.h"
 #include "core/snapshot/snapshot.h"
 #include "core/snapshot/unfinished.h"
+#include "profile/by_rank.h"
 #include "read/live/gather.h"
 #include "read/live/reader.h"
 
@@ -150,6 +151,17 @@ static int note_damage(struct profi_live_process *process, bool has_stopped)
 	return profi_profile_add_problem(&process->profile, PROFI_LIVE_FAILED, "", message.text, 1);
 }
 
+/* The file has those of exited threads only. */
+static void forget_details(struct profi_profile *profile)
+{
+	PROFI_EACH_ITEM (struct profi_row, row, profile->rows) {
+		free(row->course);
+		row->course = NULL;
+	}
+	PROFI_EACH_ITEM (struct profi_path, path, profile->paths)
+		profi_path_free(path);
+}
+
 static int fill(struct profi_live_process *process, struct profi_gathered *gathered)
 {
 	struct profi_profile *profile = &process->profile;
@@ -169,9 +181,11 @@ static int fill(struct profi_live_process *process, struct profi_gathered *gathe
 		profi_profile_free(profile);
 		return 0;
 	}
+	forget_details(profile);
 	if (is_damaged || gathered->is_torn)
 		mark_torn(profile);
 	if (add_about(profile, &gathered->about, process->rank) || list_threads(process, &view) ||
+	    profi_profile_seal_part(profile, process->rank, process->ranks) ||
 	    (is_damaged && note_damage(process, has_stopped)))
 		return -ENOMEM;
 	return process->state == PROFI_LIVE_ENDED ? 0 : note_unfinished(process, &view);

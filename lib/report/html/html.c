@@ -2,7 +2,6 @@
 /* One file that needs no other: the profile as JSON, and the script and style that show it. */
 #include <errno.h>
 
-#include "analysis/findings.h"
 #include "analysis/own_time.h"
 #include "base/heap.h"
 #include "report/html/page.h"
@@ -60,27 +59,6 @@ static int put_data(struct profi_sink *sink, const struct profi_order *order, co
 		put_inert(sink, json.data, json.length);
 	profi_put(sink, "</script>\n");
 	return profi_sink_close(&json);
-}
-
-/* The page takes the names from the event, where they are escaped already. */
-static void put_findings(struct profi_sink *sink, const struct profi_order *order)
-{
-	struct profi_finding found[PROFI_MOST_FINDINGS];
-	uint32_t count = profi_findings_find(order, found);
-
-	profi_put_char(sink, '[');
-	for (uint32_t i = 0; i < count; i++) {
-		profi_put(sink, i ? ",\n {\"event\": " : "{\"event\": ");
-		profi_put_count(sink, found[i].event);
-		profi_put(sink, ", \"claim\": \"");
-		for (const char *c = found[i].claim; *c; c++) {
-			if (*c == '"' || *c == '\\')
-				profi_put_char(sink, '\\');
-			profi_put_char(sink, *c);
-		}
-		profi_put(sink, "\"}");
-	}
-	profi_put_char(sink, ']');
 }
 
 static void put_number(struct profi_sink *sink, const char *before, double number)
@@ -149,8 +127,6 @@ static int write_analysis(struct profi_sink *sink, const struct profi_order *ord
 	profi_put(sink, order->goes_by_wall ? "{\"goesByWall\": true, " : "{");
 	profi_put(sink, "\"times\": ");
 	put_times(sink, &order->times);
-	profi_put(sink, ",\n\"findings\": ");
-	put_findings(sink, order);
 	put_rows(sink, order, flame_ns);
 	profi_put(sink, "}\n");
 	profi_free(flame_ns);

@@ -10,8 +10,14 @@
 #include "base/units.h"
 #include "prof.h"
 
+#define STEADY 1.5 /* the most that a steady event's longest stretch has over its shortest */
+#define LEAST_HISTORY_SHARE 0.05
+#define LEAST_HISTORY_NS 10000000
+
 enum {
 	MOST_EXACT = 999999, /* a larger count is rounded where the page is tight */
+	HISTORY_WIDTH = 16,
+	LEAST_HISTORY_CALLS = 8, /* on each thread */
 	STAGE_WIDTH = PROFI_CELL_BYTES / 4,
 };
 
@@ -29,7 +35,9 @@ enum style {
 	RANK_SPREAD, /* left out for a single rank, where it repeats the longest */
 	RATIO,       /* likewise */
 	RANK,
-	MPI_SHARE, /* of the row's wall time */
+	MPI_SHARE,  /* of the row's wall time */
+	WAIT_SHARE, /* likewise */
+	HISTORY,
 	BRIEF,
 	LENGTH,      /* of a message sent */
 	SOME_TIME,   /* left out where it is 0 */
@@ -72,6 +80,7 @@ static const struct column columns[] = {
 	{TOP, "p50", NULL, SPREAD, PROFI_P50, 3},
 	{TOP, "p99", NULL, SPREAD, PROFI_P99, 2},
 	{TOP, "max", NULL, SPREAD, PROFI_MAX, 4},
+	{TOP, "history", NULL, HISTORY, PROFI_CALLS, 1},
 	{RANKS, "ranks", NULL, PART, PROFI_RANKS, 0},
 	{RANKS, "min", NULL, RANK_SPREAD, PROFI_MIN_RANK, 2},
 	{RANKS, "mean", NULL, RANK_SPREAD, PROFI_MEAN_RANK, 1},
@@ -79,6 +88,7 @@ static const struct column columns[] = {
 	{RANKS, "imbal", NULL, RATIO, PROFI_IMBALANCE, 0},
 	{RANKS, "slowest", NULL, RANK, PROFI_SLOWEST_RANK, 0},
 	{RANKS, "in MPI", NULL, MPI_SHARE, PROFI_MPI_TIME, 0},
+	{RANKS, "~wait", NULL, WAIT_SHARE, PROFI_MPI_WAIT, 0},
 	{RANKS, "msgs", NULL, BRIEF, PROFI_MESSAGES_SENT, 0},
 	{RANKS, "length", NULL, LENGTH, PROFI_BYTES_SENT, 0},
 	{RANKS, "reduce", NULL, BRIEF, PROFI_REDUCTIONS, 0},
@@ -105,7 +115,7 @@ unsigned profi_column_spare(size_t position)
 
 bool profi_column_is_text(size_t position)
 {
-	return columns[position].style == STAGE;
+	return columns[position].style == STAGE || columns[position].style == HISTORY;
 }
 
 bool profi_layout_says_wall(const struct profi_layout *layout)
@@ -125,13 +135,23 @@ bool profi_column_has_wall_beside(const struct profi_layout *layout, size_t posi
 	       columns[position].metric == PROFI_TIME;
 }
 
-bool profi_layout_has_imbalance(const struct profi_layout *layout)
+static bool has_style(const struct profi_layout *layout, enum style style)
 {
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
-		if (columns[i].style == UNEVEN && layout->widths[i])
+		if (columns[i].style == style && layout->widths[i])
 			return true;
 	}
 	return false;
+}
+
+bool profi_layout_has_imbalance(const struct profi_layout *layout)
+{
+	return has_style(layout, UNEVEN);
+}
+
+bool profi_layout_has_history(const struct profi_layout *layout)
+{
+	return has_style(layout, HISTORY);
 }
 
 const char *profi_column_title(const struct profi_layout *layout, size_t position)
@@ -190,6 +210,9 @@ static struct profi_figure rank_figure_of(const struct profi_layout *layout, enu
 		figure = profi_figure_rate(value.real, 1);
 	else if (style == MPI_SHARE && line->mpi_share > 0)
 		figure = profi_figure_share(line->mpi_share, 1);
+	else if (style == WAIT_SHARE && line->mpi_share > 0 && row->values[PROFI_MPI_TIME].count)
+		figure = profi_figure_share(line->mpi_share * x,
+					    (double)row->values[PROFI_MPI_TIME].count);
 	else if (style == BRIEF && value.count)
 		figure = brief_count(value.count);
 	else if (style == LENGTH && messages)
@@ -241,6 +264,48 @@ static struct profi_figure imbalance_cell(const struct profi_order *order,
 	return imbalance > 0 ? profi_figure_rate(imbalance, 1) : (struct profi_figure){""};
 }
 
+/* Empty for an event whose pace is steady, and blank where it had no calls. */
+static struct profi_figure history_cell(const struct profi_order *order,
+					const struct profi_row *row)
+{
+	static const char levels[] = "_.-=*#";
+	const struct profi_course *course = row->course;
+	double runs = (double)profi_max(order->profile->runs.count, 1);
+	double ns[HISTORY_WIDTH], least = 0, most = 0;
+	struct profi_figure figure = {""};
+	uint64_t bins;
+
+	/* That of an MPI call would only show which ranks were in it. */
+	if (!course || profi_is_mpi_call(order->profile, row) ||
+	    row->values[PROFI_CALLS].count <
+		    LEAST_HISTORY_CALLS * row->values[PROFI_THREADS].count ||
+	    (double)row->values[PROFI_WALL].count <
+		    LEAST_HISTORY_SHARE * (double)order->summary.elapsed_ns ||
+	    order->summary.elapsed_ns < LEAST_HISTORY_NS)
+		return figure;
+	bins = profi_max(profi_whole((double)order->summary.elapsed_ns / runs) >> course->shift,
+			 profi_course_length(course));
+	for (uint64_t i = 0; i < HISTORY_WIDTH; i++) {
+		uint64_t first = bins * i / HISTORY_WIDTH;
+
+		ns[i] = profi_time_per_call(profi_course_sum(
+			course, (uint32_t)profi_min(first, PROFI_COURSE_BINS),
+			(uint32_t)profi_min(profi_max(bins * (i + 1) / HISTORY_WIDTH, first + 1),
+					    PROFI_COURSE_BINS)));
+		most = ns[i] > most ? ns[i] : most;
+		least = ns[i] > 0 && (ns[i] < least || least == 0) ? ns[i] : least;
+	}
+	for (size_t i = 0; most > STEADY * least && i < HISTORY_WIDTH; i++)
+		figure.text[i] =
+			(char)(ns[i] > 0 ? levels[profi_whole((ns[i] - least) / (most - least) *
+								      (sizeof levels - 2) +
+							      0.5)]
+					 : ' ');
+	for (size_t i = HISTORY_WIDTH; i-- && figure.text[i] == ' ';)
+		figure.text[i] = '\0';
+	return figure;
+}
+
 static struct profi_figure figure_of(const struct profi_layout *layout, const struct column *column,
 				     const struct profi_line *line, union profi_value value)
 {
@@ -264,6 +329,8 @@ static struct profi_figure figure_of(const struct profi_layout *layout, const st
 	if (column->style == OWN_SHARE)
 		return profi_figure_share((double)profi_own_wall_ns(layout->order, row),
 					  layout->order->times.whole_ns);
+	if (column->style == HISTORY)
+		return history_cell(layout->order, row);
 	if (column->style == UNEVEN)
 		return imbalance_cell(layout->order, line);
 	if (column->style == RATE)

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* The end of the text report: findings and problems. */
-#include "analysis/findings.h"
+/* What the text report says beside its figures: findings and problems. */
+#include <errno.h>
+
+#include "analysis/findings/findings.h"
 #include "base/escape.h"
+#include "base/heap.h"
 #include "base/units.h"
 #include "report/text/text.h"
 
@@ -11,29 +14,38 @@ enum {
 	FEW_PROBLEMS = 20, /* up to this many, all are listed */
 };
 
-static void put_finding(struct profi_paragraph *text, const struct profi_finding *finding)
+/* A figure stays with its unit. */
+static size_t word_length(const char *text)
 {
-	char name[PROFI_PAGE_BYTES];
+	size_t length = strcspn(text, " ");
+	bool is_figure =
+		length && text[length] && text[length - 1] >= '0' && text[length - 1] <= '9';
 
-	profi_paragraph_add(text, "", "  \"%s\"",
-			    profi_clip(name, sizeof name, finding->name, PROFI_NAME_COLUMNS));
-	if (finding->stage_name)
-		profi_paragraph_add(
-			text, "", "in stage \"%s\"",
-			profi_clip(name, sizeof name, finding->stage_name, PROFI_NAME_COLUMNS));
-	profi_paragraph_add_words(text, "", finding->claim);
-	profi_paragraph_end(text);
+	return is_figure && strcspn(text + length + 1, " ,.;:") <= strlen("ms")
+		       ? length + 1 + strcspn(text + length + 1, " ")
+		       : length;
 }
 
-void profi_findings_put(struct profi_paragraph *text, const struct profi_order *order)
+int profi_findings_put(struct profi_paragraph *text, const struct profi_order *order)
 {
-	struct profi_finding findings[PROFI_MOST_FINDINGS];
-	uint32_t count = profi_findings_find(order, findings);
+	struct profi_findings *found = profi_findings_find(order);
 
-	if (count)
+	if (!found)
+		return -ENOMEM;
+	if (found->count)
 		profi_put(text->sink, "\nFindings\n");
-	for (uint32_t i = 0; i < count; i++)
-		put_finding(text, &findings[i]);
+	for (uint32_t i = 0; i < found->count; i++) {
+		const char *word = found->items[i].text;
+
+		profi_paragraph_add(text, "", " ");
+		for (size_t length; *word; word += length + (word[length] == ' ')) {
+			length = word_length(word);
+			profi_paragraph_add(text, "", "%.*s", (int)length, word);
+		}
+		profi_paragraph_end(text);
+	}
+	profi_free(found);
+	return 0;
 }
 
 static void put_problem(struct profi_paragraph *text, const struct profi_order *order,

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The top of the text report: the run as a whole. */
+#include "analysis/efficiency.h"
 #include "base/escape.h"
 #include "base/units.h"
 #include "profile/programs.h"
@@ -135,17 +136,44 @@ static void put_peaks(struct profi_paragraph *text, const struct profi_order *or
 	profi_paragraph_end(text);
 }
 
+void profi_efficiency_add(struct profi_paragraph *text, const char *punctuation, const char *title,
+			  const struct profi_efficiency *it, bool is_brief)
+{
+	if (!it->is_known)
+		return;
+	profi_paragraph_add(text, punctuation, "%s %.0f%%", title, 100 * it->parallel);
+	if (is_brief)
+		return;
+	if (it->has_ranks)
+		profi_paragraph_add(text, "", "= load balance %.0f%% x communication %.0f%%",
+				    100 * it->load_balance, 100 * it->communication);
+	else if (it->communication < 0.995)
+		profi_paragraph_add(text, "", "= communication %.0f%%", 100 * it->communication);
+	if (it->has_threads)
+		profi_paragraph_add(text, "", "%s thread coverage %.0f%% x thread balance %.0f%%",
+				    it->has_ranks || it->communication < 0.995 ? "x" : "=",
+				    100 * it->thread_coverage, 100 * it->thread_balance);
+}
+
 void profi_run_put(struct profi_paragraph *text, const struct profi_order *order)
 {
 	const struct profi_run *run = &order->summary;
+	const struct profi_efficiency efficiency = profi_run_efficiency(order);
+	bool is_brief = !efficiency.has_ranks && efficiency.parallel >= PROFI_ACCEPTABLE_EFFICIENCY;
 	const char *clock = profi_profile_find_metadata(order->profile, "clock");
 	char clipped[PROFI_PAGE_BYTES];
 
 	text->indent = 0;
 	put_title(text, order);
+	if (is_brief)
+		profi_efficiency_add(text, ",", "efficiency", &efficiency, true);
 	profi_paragraph_end(text);
 	put_blend(text, order);
 	put_programs(text, order->profile);
+	if (efficiency.is_known && !is_brief) {
+		profi_efficiency_add(text, "", "Efficiency", &efficiency, false);
+		profi_paragraph_end(text);
+	}
 	profi_work_add(text, "", &order->totals, run->elapsed_ns);
 	add_flops_source(text, order);
 	if (clock)

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The report for people: the run, each stage's tree and ranks, the top events, and notes. */
+/* The report for people: the run, findings, each stage's tree and ranks, the top events, problems.
+ */
 #include "report/text/text.h"
 
+#include <errno.h>
+
+#include "analysis/efficiency.h"
 #include "base/escape.h"
 #include "base/units.h"
 
@@ -18,7 +22,7 @@ struct page {
 	struct profi_counter_table counters;
 	uint32_t marks;     /* all that were shown */
 	bool follows_table; /* of the same stage */
-	bool hinted;
+	bool hinted, showed_history;
 };
 
 static struct profi_figure time_of(uint64_t ns)
@@ -48,6 +52,7 @@ static bool has_events_of_others(const struct profi_order *order,
 static void add_stage_figures(struct page *page, const struct profi_stage_view *stage)
 {
 	const union profi_value *values = stage->total->values;
+	const struct profi_efficiency efficiency = profi_stage_efficiency(page->order, stage);
 	uint64_t wall = values[PROFI_WALL].count;
 	bool summed = values[PROFI_TIME].count > wall;
 	bool is_of_ranks = page->order->threads_are_ranks ||
@@ -58,6 +63,18 @@ static void add_stage_figures(struct page *page, const struct profi_stage_view *
 	if (page->order->summary.elapsed_ns)
 		profi_paragraph_add(&page->text, ",", "%s of the run",
 				    share_of_run(page, wall).text);
+	/* The top of the page has given that of a run's only stage. The sum makes room for it. */
+	if (page->order->stage_count > 1 && efficiency.is_known) {
+		if (efficiency.has_ranks && stage->first_event != stage->end_event)
+			profi_paragraph_add(&page->text, ",", "%s of it outside events",
+					    profi_figure_share((double)values[PROFI_SELF].count,
+							       (double)values[PROFI_TIME].count)
+						    .text);
+		profi_efficiency_add(&page->text, ",", "efficiency", &efficiency,
+				     efficiency.parallel >= PROFI_ACCEPTABLE_EFFICIENCY);
+		if (efficiency.has_ranks)
+			return;
+	}
 	if (summed)
 		profi_paragraph_add(&page->text, ",", "%s summed over %s",
 				    time_of(values[PROFI_TIME].count).text,
@@ -151,6 +168,7 @@ static void put_other_stages(struct page *page)
 		count++;
 		ns += stage->total->values[PROFI_WALL].count;
 		profi_values_merge(total.values, stage->total->values, PROFI_STORED_METRICS);
+		total.flags |= stage->total->flags & PROFI_LACKS_WAIT;
 		profi_values_merge(outside.values, stage->outside->values, PROFI_STORED_METRICS);
 	}
 	if (!count)
@@ -234,6 +252,7 @@ static void put_top(struct page *page)
 	profi_put(page->sink, page->order->goes_by_wall ? "\nTop events by own wall time"
 							: "\nTop events by self time");
 	profi_put(page->sink, " (times per call include nested events)\n");
+	page->showed_history = profi_layout_has_history(&layout);
 	put_table(page, &layout, top, (struct span){0, top->count});
 }
 
@@ -271,17 +290,19 @@ static void put_legend(struct page *page, const struct profi_layout *tree)
 	bool has_device = page->outline.device.count;
 	bool has_memory = page->outline.memory.count;
 
-	if (threaded || has_ranks || has_device || has_memory ||
-	    (page->marks & ~PROFI_LACKS_WALL) || page->counters.showed_partial ||
+	if (threaded || has_ranks || has_device || has_memory || page->showed_history ||
+	    (page->marks & ~PROFI_LACKS_ANY) || page->counters.showed_partial ||
 	    page->counters.left_out)
 		profi_put_char(page->sink, '\n');
 	if (threaded)
 		put_threads_legend(page, tree);
 	if (has_ranks)
-		profi_put(page->sink, "min, mean and max: over the ranks that took part. imbal: "
-				      "max over mean. slowest: the rank with max.\n"
-				      "msgs and length: messages sent and their mean size. reduce: "
-				      "reductions. Counts add all ranks.\n");
+		profi_put(page->sink,
+			  "imbal: max over mean. slowest: most time outside MPI. ~wait: estimated. "
+			  "length: of a mean message.\n");
+	if (page->showed_history)
+		profi_put(page->sink, "history: the time per call from the run's start to its end, "
+				      "from _ for the least to # for the most.\n");
 	if (has_device)
 		profi_put(page->sink, "Device figures add all commands, and an event's include "
 				      "those enqueued inside it.\n"
@@ -294,13 +315,15 @@ static void put_legend(struct page *page, const struct profi_layout *tree)
 	profi_marks_put_legend(page->sink, page->marks);
 }
 
-static void put_page(struct page *page)
+static int put_page(struct page *page)
 {
 	const struct profi_order *order = page->order;
 	struct profi_layout tree = profi_layout_fit(order, PROFI_TABLE_TREE, &page->outline.tree);
 	bool empty = !order->event_count && !order->profile->paths.count;
 
 	profi_run_put(&page->text, order);
+	if (profi_findings_put(&page->text, order))
+		return -ENOMEM;
 	if (!empty || order->stage_count > 1 || profi_work_is_in(&order->totals) ||
 	    profi_traffic_is_in(&order->totals) || order->totals.values[PROFI_DEVICE_CALLS].count)
 		put_stages(page, &tree);
@@ -309,8 +332,8 @@ static void put_page(struct page *page)
 	put_top(page);
 	put_legend(page, &tree);
 	profi_estimates_put(&page->text, order);
-	profi_findings_put(&page->text, order);
 	profi_problems_put(&page->text, order);
+	return 0;
 }
 
 int profi_write_text(struct profi_sink *sink, const struct profi_order *order)
@@ -320,7 +343,7 @@ int profi_write_text(struct profi_sink *sink, const struct profi_order *order)
 
 	page.counters = profi_counters_choose(order);
 	if (!error)
-		put_page(&page);
+		error = put_page(&page);
 	profi_outline_free(&page.outline);
 	return error;
 }

@@ -84,6 +84,7 @@ struct profi_layout profi_layout_fit(const struct profi_order *order, enum profi
 /* Whether the wall time goes by that name, and not as the longest thread's or rank's time. */
 bool profi_layout_says_wall(const struct profi_layout *layout);
 bool profi_layout_has_imbalance(const struct profi_layout *layout);
+bool profi_layout_has_history(const struct profi_layout *layout);
 
 /* Writes some of those lines under their titles, without the columns that they leave empty. */
 void profi_layout_put(struct profi_sink *sink, const struct profi_layout *layout,
@@ -132,11 +133,16 @@ void profi_paragraph_add_count(struct profi_paragraph *paragraph, const char *pu
 			       uint64_t count, const char *noun);
 void profi_paragraph_end(struct profi_paragraph *paragraph);
 
-/* Each is a part of the page. The last two are nothing if there is nothing to list. */
+/* Each is a part of the page. The last three may be nothing. The int is 0 or -ENOMEM. */
 void profi_run_put(struct profi_paragraph *text, const struct profi_order *order);
 void profi_estimates_put(struct profi_paragraph *text, const struct profi_order *order);
-void profi_findings_put(struct profi_paragraph *text, const struct profi_order *order);
+int profi_findings_put(struct profi_paragraph *text, const struct profi_order *order);
 void profi_problems_put(struct profi_paragraph *text, const struct profi_order *order);
+
+/* Adds "efficiency 42%", and its factors unless it is brief; or nothing if it is not known. */
+struct profi_efficiency;
+void profi_efficiency_add(struct profi_paragraph *text, const char *punctuation, const char *title,
+			  const struct profi_efficiency *efficiency, bool is_brief);
 
 /* Work other than traffic and a device's. It is added with rates, unless the time is 0. */
 bool profi_work_is_in(const struct profi_row *row);

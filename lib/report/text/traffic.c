@@ -25,6 +25,7 @@ static const enum profi_metric_id traffic[] = {
 	PROFI_MESSAGES_SENT, PROFI_BYTES_SENT,       PROFI_MESSAGES_RECEIVED, PROFI_BYTES_RECEIVED,
 	PROFI_COLLECTIVES,   PROFI_COLLECTIVE_BYTES, PROFI_REDUCTIONS,        PROFI_RMA_CALLS,
 	PROFI_RMA_BYTES,     PROFI_IO_BYTES_READ,    PROFI_IO_BYTES_WRITTEN,  PROFI_MPI_TIME,
+	PROFI_MPI_WAIT,
 };
 
 bool profi_traffic_covers(enum profi_metric_id id)
@@ -116,6 +117,10 @@ void profi_traffic_add(struct profi_paragraph *text, const char *punctuation,
 		else
 			profi_paragraph_add(text, punctuation, "%s in MPI",
 					    profi_figure_time(ns).text);
+		if (!(row->flags & PROFI_LACKS_WAIT) && times && times->whole_ns > 0)
+			profi_paragraph_add(text, "", "(~%.0f%% waiting)",
+					    100 * (double)values[PROFI_MPI_WAIT].count / ns *
+						    times->mpi_ns / times->whole_ns);
 		punctuation = ",";
 	}
 	punctuation = add_messages(text, punctuation, values);

@@ -27,11 +27,12 @@ static void add_by_key(struct profi_paragraph *text, const char *punctuation,
 	profi_paragraph_add(text, punctuation, "%s %s", figure.text, words);
 }
 
-/* Other than traffic and device work, which have lines of their own. */
+/* Other than traffic, device work and teams, which have lines of their own. */
 static bool holds_work(const struct profi_row *row, enum profi_metric_id id)
 {
 	return (profi_metrics[id].places & PROFI_IN_TOTALS) && row->values[id].count &&
-	       !profi_traffic_covers(id) && !profi_device_covers(id);
+	       !profi_traffic_covers(id) && !profi_device_covers(id) && id != PROFI_TEAM_TIME &&
+	       id != PROFI_TEAM_THREADS && id != PROFI_TEAM_WORK;
 }
 
 bool profi_work_is_in(const struct profi_row *row)

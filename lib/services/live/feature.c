@@ -11,7 +11,7 @@
 #include "base/guard.h"
 #include "base/system.h"
 #include "base/values.h"
-#include "core/record/overhead.h"
+#include "core/record/cost.h"
 #include "core/state/feature.h"
 #include "core/state/job.h"
 

@@ -7,6 +7,7 @@ import { mostOf } from "./profile.js";
 /** @typedef {{at: (value: number) => number, marks: number[], from: number, to: number}} Scale */
 
 const FEWEST_BARS = 12;
+const MOST_SPACED_BARS = 64;
 
 /**
  * The least of 1, 2, 5, 10, 20 and so on, or their tenths, that is at least x.
@@ -84,6 +85,36 @@ export function axes(x, xFormat, y, yFormat) {
 }
 
 /**
+ * @param {string} title
+ * @param {number[]} heights
+ * @param {(i: number) => string} label of a bar
+ * @param {string[]} ends what the axis begins and ends with
+ */
+export function barChart(title, heights, label, ends) {
+	const most = mostOf(heights, (height) => height);
+	const bars = heights.map((height, i) => {
+		const bar = html("i");
+
+		bar.style.height = height ? `max(2px, ${(100 * height) / most}%)` : "0";
+		return html("span", { role: "img", title: label(i) }, bar);
+	});
+	const caption = html(
+		"figcaption",
+		{},
+		title,
+		html("span", {}, ` · tallest bar: ${label(heights.indexOf(most))}`),
+	);
+
+	return html(
+		"figure",
+		{ class: "histogram" },
+		caption,
+		html("div", { class: heights.length > MOST_SPACED_BARS ? "bars dense" : "bars" }, ...bars),
+		html("div", { class: "ends" }, ...ends.map((end) => html("span", {}, end))),
+	);
+}
+
+/**
  * Joins the buckets into powers of two, whose bounds are bounds of buckets too.
  * @param {string} title
  * @param {number[][]} buckets pairs of a lower bound and a count, in rising order
@@ -99,28 +130,10 @@ export function histogram(title, buckets, format, noun) {
 
 	for (const [least, count] of buckets) counts[place(least) - first] += count;
 
-	const most = mostOf(counts, (count) => count);
-	const label = (/** @type {number} */ i) =>
-		`${counted(counts[i], noun)} of ${bound(first + i)} to ${bound(first + i + 1)}`;
-	const bars = counts.map((count, i) => {
-		const bar = html("i");
-
-		bar.style.height = count ? `max(2px, ${(100 * count) / most}%)` : "0";
-		return html("span", { role: "img", title: label(i) }, bar);
-	});
-	const ends = [bound(first), bound(first + counts.length)].map((end) => html("span", {}, end));
-	const caption = html(
-		"figcaption",
-		{},
+	return barChart(
 		title,
-		html("span", {}, ` · tallest bar: ${label(counts.indexOf(most))}`),
-	);
-
-	return html(
-		"figure",
-		{ class: "histogram" },
-		caption,
-		html("div", { class: "bars" }, ...bars),
-		html("div", { class: "ends" }, ...ends),
+		counts,
+		(i) => `${counted(counts[i], noun)} of ${bound(first + i)} to ${bound(first + i + 1)}`,
+		[bound(first), bound(first + counts.length)],
 	);
 }

@@ -3,6 +3,7 @@
 import { histogram } from "./chart.js";
 import { facts, html, menu, nameOf, note, searchBox, section, spanning } from "./dom.js";
 import { amountOf, asCount, asNumber, asShare, asTime, figure, formatOfKey } from "./figures.js";
+import { historyChart, rankChart } from "./parallel.js";
 import { mostOf, over, printable, wallOf } from "./profile.js";
 import {
 	Table,
@@ -21,8 +22,8 @@ import {
 /** Which menu entry shows a metric. The last takes whatever the others leave. */
 const METRIC_GROUPS = {
 	"Time per call": /^(min|max|stddev|p\d+)_s$/,
-	"Threads and work": /thread|^reentries$|^flops|^bytes$/,
-	Messages: /^mpi_|_sent$|_received$/,
+	"Threads and work": /thread|^team_|^reentries$|^flops|^bytes$/,
+	Messages: /mpi_|_sent$|_received$/,
 	"Collectives and I/O": /^reductions$|^collective|^rma_|^io_/,
 	Device: /^device_/,
 	Memory: /^memory_/,
@@ -172,6 +173,8 @@ function eventDetail(row) {
 		facts(pairs),
 		row.histogram.length > 0 &&
 			histogram("Time per call", row.histogram, (ns) => asTime(ns / 1e9), "call"),
+		row.history && historyChart(row.history),
+		row.by_rank && rankChart(row.by_rank),
 	);
 }
 
@@ -326,8 +329,14 @@ export function ranksSection(profile) {
 		metricColumn("Max", "max_rank_s"),
 		spreadColumn(rows),
 		metricColumn("Imbalance", "imbalance", "Max over mean"),
-		{ ...metricColumn("Slowest", "slowest_rank", "The rank that took max"), style: "rank" },
+		{ ...metricColumn("Slowest", "slowest_rank", "The rank with most time outside MPI, if one stands out"), style: "rank" },
 		{ title: "In MPI", value: mpiShareOf, format: asShare },
+		{
+			title: "Waiting",
+			help: "An estimate of the share of its time in which it waited for another rank",
+			value: (row) => over((mpiShareOf(row) ?? NaN) * row.mpi_wait_s || null, row.mpi_time_s),
+			format: asShare,
+		},
 	];
 	const help = note(
 		"The solid part of a bar runs from the fastest rank to the slowest, with a tick at the mean. ",
@@ -338,6 +347,7 @@ export function ranksSection(profile) {
 		"ranks",
 		"Ranks",
 		[],
+		profile.by_rank && rankChart(profile.by_rank),
 		new Table("Ranks", columns, rows, { sortBy: "Max", pageRows: 12 }).element,
 		help,
 	);

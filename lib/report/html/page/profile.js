@@ -8,10 +8,13 @@
  * @typedef {{samples: number, bin_s: number, first_s: number, last_s: number, tracks: Track[]}} Series
  * @typedef {{from: number, to: number, messages: number, bytes: number}} Peer
  * @typedef {{whole_s: number, mpi_s: number, mpiMayBeLess?: boolean}} Times
+ * @typedef {{bins: ({rank: number, host?: string | null} & Record<string, any>)[]}} ByRank
  * @typedef {object} Profile
  * @property {boolean} goesByWall shares do, since sums over threads would differ
  * @property {Times} times
- * @property {{event: number, claim: string}[]} findings
+ * @property {{kind: string, text: string}[]} findings
+ * @property {Record<string, number>} [efficiency]
+ * @property {ByRank} [by_rank]
  * @property {boolean} [unfinished]
  * @property {number} ranks
  * @property {number} threads
@@ -73,9 +76,9 @@ function readData(id) {
  * @param {Profile} profile
  */
 function addAnalysis(profile) {
-	const { goesByWall = false, times, findings, stages, events, tree } = readData("analysis-data");
+	const { goesByWall = false, times, stages, events, tree } = readData("analysis-data");
 
-	Object.assign(profile, { goesByWall, times, findings });
+	Object.assign(profile, { goesByWall, times });
 	profile.stages.forEach((row, i) => {
 		const [{ whole_s, mpi_s }, flame_s] = stages[i];
 

@@ -11,7 +11,7 @@ import {
 	figure,
 	formatOfKey,
 } from "./figures.js";
-import { metadataOf, over, wallOf } from "./profile.js";
+import { metadataOf, over, printable, wallOf } from "./profile.js";
 import { Table, flagLegend, metricColumn, nameColumn, shareColumn, wallColumn } from "./table.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */
@@ -31,11 +31,21 @@ function tile(title, value, aside) {
 	);
 }
 
+/** @param {Record<string, number>} efficiency */
+function factorsOf(efficiency) {
+	return Object.entries(efficiency)
+		.filter(([key]) => key !== "parallel")
+		.map(([key, share]) => `${key.replace("_", " ")} ${asShare(share)}`)
+		.join(", ");
+}
+
 /** @param {Profile} profile */
 function tiles(profile) {
 	const { totals, elapsed_s: elapsed, ranks, threads, runs } = profile;
 	const { mpi_s, whole_s, mpiMayBeLess } = profile.times;
 	const mpiShare = (mpiMayBeLess ? "up to " : "") + figure(over(mpi_s, whole_s), asShare);
+	const waitShare = over(totals.mpi_wait_s, totals.mpi_time_s);
+	const waiting = waitShare === null ? "" : `, about ${asShare(waitShare)} of that waiting`;
 	const rateTile = (
 		/** @type {string} */ title,
 		/** @type {number} */ amount,
@@ -61,7 +71,9 @@ function tiles(profile) {
 			: tile("Threads", asCount(threads), "1 process"),
 		rateTile("Work", totals.flops, "flop"),
 		rateTile("Memory traffic", totals.bytes, "B"),
-		totals.mpi_time_s > 0 && tile("In MPI", mpiShare, "of the time"),
+		profile.efficiency &&
+			tile("Efficiency", asShare(profile.efficiency.parallel), factorsOf(profile.efficiency)),
+		totals.mpi_time_s > 0 && tile("In MPI", mpiShare, `of the time${waiting}`),
 		totals.messages_sent > 0 &&
 			tile("Sent", asBytes(totals.bytes_sent), counted(totals.messages_sent, "message")),
 		totals.device_calls > 0 &&
@@ -139,12 +151,8 @@ export function summarySection(profile) {
 }
 
 /** @param {Profile} profile */
-export function findingsSection({ events, findings, stages }) {
-	const items = findings.map(({ event, claim }) => {
-		const stage = stages.length > 1 ? [" in stage ", nameOf(events[event].stage)] : [];
-
-		return html("li", {}, nameOf(events[event].name), ...stage, ` ${claim}`);
-	});
+export function findingsSection({ findings }) {
+	const items = findings.map(({ text }) => html("li", {}, printable(text)));
 
 	return items.length > 0 && section("findings", "Findings", [], html("ul", {}, ...items));
 }
@@ -173,6 +181,15 @@ export function problemsSection({ problems }) {
 export function stagesSection(profile) {
 	/** @type {import("./table.js").Column<import("./profile.js").Row>[]} */
 	const work = [
+		...Object.entries({
+			parallel: "Efficiency",
+			load_balance: "Load balance",
+			communication: "Communication",
+		}).map(([key, title]) => ({
+			title,
+			value: (/** @type {import("./profile.js").Row} */ stage) => stage.efficiency?.[key] ?? null,
+			format: asShare,
+		})),
 		metricColumn("Flops", "flops"),
 		{
 			title: "Flops outside events",

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The stored form of a profile, from which every other format can be made. */
-#include "base/escape.h"
+#include <errno.h>
+
 #include "profile/programs.h"
 #include "profile/series.h"
-#include "report/writer.h"
+#include "report/json/parallel.h"
+#include "report/json/values.h"
 
 /* Labels are most of a large file, so they are made at compile time. */
 #define LABEL(id, key, ...) {", \"" key "\": ", sizeof ", \"" key "\": " - 1},
@@ -11,108 +13,6 @@ static const struct {
 	const char *text;
 	size_t length;
 } labels[] = {PROFI_METRICS(LABEL)};
-
-static void put_unicode_escape(struct profi_sink *sink, uint32_t code)
-{
-	if (code > 0xffff) {
-		profi_put(sink, "\\u");
-		profi_put_hex(sink, 0xd800 + ((code - 0x10000) >> 10), 4);
-		code = 0xdc00 + (code & 0x3ff);
-	}
-	profi_put(sink, "\\u");
-	profi_put_hex(sink, code, 4);
-}
-
-/* Gives false if it had to replace bytes that are not UTF-8. */
-static bool put_string(struct profi_sink *sink, const char *text)
-{
-	const char *plain = text;
-	bool valid = true;
-
-	profi_put_char(sink, '"');
-	while (*text) {
-		struct profi_char c = profi_char_at(text);
-
-		if (c.kind == PROFI_CHAR_PLAIN && c.code != '"' && c.code != '\\') {
-			text += c.bytes;
-			continue;
-		}
-		profi_put_bytes(sink, plain, (size_t)(text - plain));
-		if (c.kind == PROFI_CHAR_PLAIN) {
-			profi_put_char(sink, '\\');
-			profi_put_char(sink, *text);
-		} else if (c.kind == PROFI_CHAR_CONTROL) {
-			put_unicode_escape(sink, c.code);
-		} else {
-			put_unicode_escape(sink, 0xfffd);
-			valid = false;
-		}
-		text += c.bytes;
-		plain = text;
-	}
-	profi_put_bytes(sink, plain, (size_t)(text - plain));
-	profi_put_char(sink, '"');
-	return valid;
-}
-
-/*
- * A counter's name is a key, which has no room for a _hex twin. Bytes that are not UTF-8 become
- * \xNN and a backslash is doubled, so that different names stay different keys.
- */
-static void put_counter_name(struct profi_sink *sink, const char *text)
-{
-	profi_put_char(sink, '"');
-	while (*text) {
-		struct profi_char c = profi_char_at(text);
-
-		if (c.kind == PROFI_CHAR_INVALID) {
-			profi_put_char(sink, '\\');
-			profi_put_escaped(sink, text, 1);
-		} else if (c.kind == PROFI_CHAR_CONTROL) {
-			put_unicode_escape(sink, c.code);
-		} else {
-			profi_put(sink, *text == '\\' ? "\\\\\\" : *text == '"' ? "\\" : "");
-			profi_put_bytes(sink, text, c.bytes);
-		}
-		text += c.bytes;
-	}
-	profi_put_char(sink, '"');
-}
-
-/* Before is what parts a member from the one before it, or opens the object. */
-static inline void put_key(struct profi_sink *sink, const char *before, const char *key)
-{
-	profi_put(sink, before);
-	profi_put_char(sink, '"');
-	profi_put(sink, key);
-	profi_put(sink, "\": ");
-}
-
-static inline void put_text(struct profi_sink *sink, const char *before, const char *key,
-			    const char *text)
-{
-	put_key(sink, before, key);
-	if (put_string(sink, text))
-		return;
-	profi_put(sink, ", \"");
-	profi_put(sink, key);
-	profi_put(sink, "_hex\": \"");
-	for (; *text; text++)
-		profi_put_hex(sink, (unsigned char)*text, 2);
-	profi_put_char(sink, '"');
-}
-
-static void put_count(struct profi_sink *sink, const char *key, uint64_t count)
-{
-	put_key(sink, ", ", key);
-	profi_put_count(sink, count);
-}
-
-static void put_seconds(struct profi_sink *sink, const char *key, uint64_t ns)
-{
-	put_key(sink, ", ", key);
-	profi_put_seconds(sink, ns);
-}
 
 static void put_flags(struct profi_sink *sink, uint32_t flags)
 {
@@ -124,6 +24,8 @@ static void put_flags(struct profi_sink *sink, uint32_t flags)
 /* A path's sum over ranks is one of wall times, and is known only where they are. */
 static bool was_not_stored(const struct profi_row *row, enum profi_metric_id id, unsigned place)
 {
+	if (id == PROFI_WORK || id == PROFI_MAX_WORK)
+		return row->flags & PROFI_LACKS_WORK;
 	return (row->flags & PROFI_LACKS_WALL) &&
 	       (id == PROFI_WALL || (id == PROFI_RANK_TIME && place == PROFI_IN_TREE));
 }
@@ -144,8 +46,10 @@ static void put_metrics(struct profi_sink *sink, const struct profi_order *order
 		    was_not_stored(row, id, place))
 			continue;
 		defined = profi_row_value(row, id, &value);
+		/* That a call waited for nobody is worth saying. */
 		if ((metric->places & sparse) &&
-		    (metric->needs == PROFI_NOTHING ? !value.count : !defined))
+		    (metric->needs == PROFI_NOTHING ? !value.count : !defined) &&
+		    !(id == PROFI_MPI_WAIT && defined && row->values[PROFI_MPI_TIME].count))
 			continue;
 		profi_put_bytes(sink, labels[id].text + skip, labels[id].length - skip);
 		if (!defined || !profi_put_value(sink, metric->unit, value))
@@ -176,13 +80,6 @@ static void put_run_figures(struct profi_sink *sink, const struct profi_run *run
 	put_seconds(sink, "overhead_s", run->overhead_ns);
 }
 
-static void put_real(struct profi_sink *sink, bool is_defined, double real)
-{
-	if (!is_defined ||
-	    !profi_put_value(sink, PROFI_UNIT_REAL, (union profi_value){.real = real}))
-		profi_put(sink, "null");
-}
-
 static void put_bins(struct profi_sink *sink, const struct profi_axis *axis,
 		     const struct profi_track *track)
 {
@@ -208,11 +105,11 @@ static void put_track(struct profi_sink *sink, const struct profi_profile *profi
 	double mean = 0;
 	bool is_defined = profi_track_mean(track, axis, 0, profi_axis_bins(axis), &mean);
 
-	put_text(sink, "{", "kind", profi_track_kind_key(track->kind));
+	profi_json_put_text(sink, "{", "kind", profi_track_kind_key(track->kind));
 	if (track->name == PROFI_NONE)
 		profi_put(sink, ", \"name\": null");
 	else
-		put_text(sink, ", ", "name", profi_text(profile, track->name));
+		profi_json_put_text(sink, ", ", "name", profi_text(profile, track->name));
 	put_key(sink, ", ", "mean");
 	put_real(sink, is_defined, mean);
 	put_key(sink, ", ", "peak");
@@ -277,9 +174,9 @@ static void put_run(struct profi_sink *sink, const struct profi_order *order, ui
 static void put_program(struct profi_sink *sink, const struct profi_profile *profile,
 			const struct profi_program *program)
 {
-	put_text(sink, "{", "name", profi_text(profile, program->name));
+	profi_json_put_text(sink, "{", "name", profi_text(profile, program->name));
 	if (program->file != program->name)
-		put_text(sink, ", ", "file", profi_text(profile, program->file));
+		profi_json_put_text(sink, ", ", "file", profi_text(profile, program->file));
 	put_count(sink, "fingerprint", program->fingerprint);
 	profi_put(sink, ", \"rank_ranges\": [");
 	for (uint32_t i = 0; i < program->range_count; i++) {
@@ -310,8 +207,8 @@ static void put_metadata(struct profi_sink *sink, const struct profi_order *orde
 {
 	const struct profi_metadata *metadata = profi_order_metadata(order, i);
 
-	put_text(sink, "", "key", profi_text(order->profile, metadata->key));
-	put_text(sink, ", ", "value", profi_text(order->profile, metadata->value));
+	profi_json_put_text(sink, "", "key", profi_text(order->profile, metadata->key));
+	profi_json_put_text(sink, ", ", "value", profi_text(order->profile, metadata->value));
 	put_count(sink, "rank", metadata->rank);
 }
 
@@ -319,9 +216,11 @@ static void put_stage(struct profi_sink *sink, const struct profi_order *order, 
 {
 	const struct profi_stage_view *stage = &order->stages[i];
 
-	put_text(sink, "", "name", stage->name);
+	profi_json_put_text(sink, "", "name", stage->name);
 	put_flags(sink, stage->total->flags);
 	put_metrics(sink, order, false, stage->total, PROFI_IN_STAGE);
+	profi_json_put_efficiency(sink, ", ", profi_stage_efficiency(order, stage));
+	profi_json_put_spread(sink, ", ", NULL, stage->total->spread);
 	profi_put(sink, ", \"outside\": {");
 	put_metrics(sink, order, true, stage->outside, PROFI_IN_TOTALS);
 	profi_put_char(sink, '}');
@@ -336,7 +235,7 @@ static void put_counters(struct profi_sink *sink, const struct profi_order *orde
 			profi_row_counter(order->profile, row, order->counters[i]);
 
 		profi_put(sink, i ? ", " : "");
-		put_counter_name(sink, profi_text(order->profile, order->counters[i]));
+		profi_json_put_counter_name(sink, profi_text(order->profile, order->counters[i]));
 		profi_put(sink, sum.calls ? ": " : ": null");
 		if (sum.calls)
 			profi_put_count(sink, sum.value);
@@ -355,7 +254,7 @@ static void put_counter_calls(struct profi_sink *sink, const struct profi_order 
 		if (!calls || calls >= row->values[PROFI_CALLS].count)
 			continue;
 		profi_put(sink, any ? ", " : ", \"counter_calls\": {");
-		put_counter_name(sink, profi_text(order->profile, order->counters[i]));
+		profi_json_put_counter_name(sink, profi_text(order->profile, order->counters[i]));
 		profi_put(sink, ": ");
 		profi_put_count(sink, calls);
 		any = true;
@@ -383,7 +282,7 @@ static void put_counter_names(struct profi_sink *sink, const struct profi_order 
 	profi_put(sink, ",\n \"counters\": [");
 	for (uint32_t i = 0; i < order->profile->counter_names.count; i++) {
 		profi_put(sink, i ? ", " : "");
-		put_counter_name(sink, profi_text(order->profile, order->counters[i]));
+		profi_json_put_counter_name(sink, profi_text(order->profile, order->counters[i]));
 	}
 	profi_put_char(sink, ']');
 }
@@ -393,12 +292,13 @@ static void put_event(struct profi_sink *sink, const struct profi_order *order, 
 	const struct profi_row *row = profi_order_event(order, i);
 
 	profi_order_prefetch_event(order, i);
-	put_text(sink, "", "stage", profi_text(order->profile, row->stage));
-	put_text(sink, ", ", "name", profi_text(order->profile, row->name));
+	profi_json_put_text(sink, "", "stage", profi_text(order->profile, row->stage));
+	profi_json_put_text(sink, ", ", "name", profi_text(order->profile, row->name));
 	if (row->class_name == PROFI_NONE)
 		profi_put(sink, ", \"class\": null");
 	else
-		put_text(sink, ", ", "class", profi_text(order->profile, row->class_name));
+		profi_json_put_text(sink, ", ", "class",
+				    profi_text(order->profile, row->class_name));
 	put_flags(sink, row->flags);
 	put_metrics(sink, order, false, row, PROFI_IN_EVENT);
 	put_counters(sink, order, row);
@@ -406,6 +306,8 @@ static void put_event(struct profi_sink *sink, const struct profi_order *order, 
 	put_ratios(sink, order, row);
 	profi_put(sink, ", \"histogram\": ");
 	put_histogram(sink, &row->durations_ns);
+	profi_json_put_course(sink, row->course);
+	profi_json_put_spread(sink, ", ", NULL, row->spread);
 }
 
 static void put_node(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
@@ -414,8 +316,8 @@ static void put_node(struct profi_sink *sink, const struct profi_order *order, u
 	struct profi_row row = {.flags = path->flags};
 
 	profi_order_prefetch_path(order, i);
-	put_text(sink, "", "stage", profi_text(order->profile, path->stage));
-	put_text(sink, ", ", "name", profi_text(order->profile, path->name));
+	profi_json_put_text(sink, "", "stage", profi_text(order->profile, path->stage));
+	profi_json_put_text(sink, ", ", "name", profi_text(order->profile, path->name));
 	if (order->nodes[i].parent == PROFI_NONE)
 		profi_put(sink, ", \"parent\": null");
 	else
@@ -423,6 +325,8 @@ static void put_node(struct profi_sink *sink, const struct profi_order *order, u
 	put_flags(sink, path->flags);
 	memcpy(row.values, path->values, sizeof path->values);
 	put_metrics(sink, order, false, &row, PROFI_IN_TREE);
+	profi_json_put_spread(sink, ", ", NULL, path->spread);
+	profi_json_put_samples(sink, path->samples);
 }
 
 static void put_peer(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
@@ -442,7 +346,7 @@ static void put_peer(struct profi_sink *sink, const struct profi_order *order, u
 
 static void put_peak(struct profi_sink *sink, const struct profi_order *order, uint32_t i)
 {
-	put_text(sink, "", "name", profi_text(order->profile, order->peaks[i].name));
+	profi_json_put_text(sink, "", "name", profi_text(order->profile, order->peaks[i].name));
 	put_count(sink, "bytes", order->peaks[i].bytes);
 }
 
@@ -450,10 +354,10 @@ static void put_problem(struct profi_sink *sink, const struct profi_order *order
 {
 	const struct profi_problem *problem = profi_order_problem(order, i);
 
-	put_text(sink, "", "kind", profi_text(order->profile, problem->kind));
-	put_text(sink, ", ", "name", profi_text(order->profile, problem->name));
+	profi_json_put_text(sink, "", "kind", profi_text(order->profile, problem->kind));
+	profi_json_put_text(sink, ", ", "name", profi_text(order->profile, problem->name));
 	put_count(sink, "count", problem->count);
-	put_text(sink, ", ", "message", profi_text(order->profile, problem->message));
+	profi_json_put_text(sink, ", ", "message", profi_text(order->profile, problem->message));
 }
 
 static void
@@ -478,11 +382,15 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	if (profi_profile_has_problem(profile, PROFI_UNFINISHED))
 		profi_put(sink, ", \"unfinished\": true");
 	put_run_figures(sink, &order->summary);
+	profi_json_put_efficiency(sink, ",\n ", profi_run_efficiency(order));
+	if (profi_json_put_findings(sink, order))
+		return -ENOMEM;
 	profi_put(sink, ",\n \"totals\": {");
 	put_metrics(sink, order, true, &order->totals, PROFI_IN_TOTALS);
 	profi_put_char(sink, '}');
 	put_array(sink, order, "runs", profile->runs.count, put_run);
 	put_programs(sink, order);
+	profi_json_put_spread(sink, ",\n ", profile, profile->spread);
 	put_array(sink, order, "metadata", profile->metadata.count, put_metadata);
 	put_counter_names(sink, order);
 	put_array(sink, order, "stages", order->stage_count, put_stage);

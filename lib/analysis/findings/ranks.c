@@ -1,0 +1,353 @@
+/* SPDX-License-Identifier: MIT */
+/* A rank or a host that has more work than the others, who wait for it. */
+#include "analysis/findings/ranks.h"
+
+#include <inttypes.h>
+
+#include "analysis/efficiency.h"
+#include "profile/ranges.h"
+
+#define PROFI_SLOW_HOST PROFI_FINDING_KIND("slow_host")
+
+#define LOPSIDED 1.5
+#define ALIKE 0.7 /* how much of the busiest rank's lead all of a slow host's have */
+
+enum {
+	MOST_PARTS = 3
+};
+
+/* 0 if it is not known. */
+static double work_of(const struct profi_row *row, uint32_t rank)
+{
+	const struct profi_rank_bin *bin = profi_spread_find(row->spread, rank);
+
+	if (row->values[PROFI_SLOWEST_RANK].count == rank && !(row->flags & PROFI_LACKS_WORK))
+		return profi_figure_of(row, PROFI_MAX_WORK);
+	return bin ? (double)(bin->busiest == rank ? bin->work.most_ns : bin->work.least_ns) : 0;
+}
+
+double profi_excess_of(const struct profi_search *search, const struct profi_row *row,
+		       const void *rank)
+{
+	double ns = work_of(row, *(const uint32_t *)rank);
+
+	if (ns > 0)
+		ns -= profi_figure_of(row, PROFI_WORK) / profi_ranks_of(search, row);
+	return ns > 0 ? ns : 0;
+}
+
+static double wait_in(const struct profi_search *search, const struct profi_row *row)
+{
+	return profi_is_mpi_call(search->order->profile, row) ? profi_figure_of(row, PROFI_MPI_WAIT)
+							      : 0;
+}
+
+const struct profi_row *profi_longest_wait(const struct profi_search *search)
+{
+	const struct profi_row *longest = NULL;
+
+	for (uint32_t i = 0; i < search->order->event_count; i++) {
+		const struct profi_row *row = profi_order_event(search->order, i);
+
+		if (wait_in(search, row) > (longest ? wait_in(search, longest) : 0))
+			longest = row;
+	}
+	return longest;
+}
+
+uint32_t profi_sender_to(const struct profi_search *search, const struct profi_row *row,
+			 uint32_t *receiver)
+{
+	const struct profi_rank_bin *longest = NULL;
+	const struct profi_peer *busiest = NULL;
+
+	if (!row->spread || row->spread->shift || row->values[PROFI_MESSAGES_SENT].count ||
+	    !(row->values[PROFI_MESSAGES_RECEIVED].count ||
+	      profi_name_begins(search, row, "MPI_Probe")) ||
+	    profi_figure_of(row, PROFI_WALL) * profi_ranks_of(search, row) <
+		    LOPSIDED * profi_figure_of(row, PROFI_RANK_TIME))
+		return PROFI_NONE;
+	for (uint32_t i = 0; i < row->spread->count; i++)
+		if (!longest || row->spread->bins[i].time.most_ns > longest->time.most_ns)
+			longest = &row->spread->bins[i];
+	*receiver = longest ? longest->busiest : PROFI_NONE;
+	for (uint32_t i = 0; longest && i < search->order->profile->peers.count; i++) {
+		const struct profi_peer *peer = &search->order->peers[i];
+
+		if (peer->to == *receiver && peer->from != *receiver &&
+		    (!busiest || peer->messages > busiest->messages))
+			busiest = peer;
+	}
+	return busiest ? busiest->from : PROFI_NONE;
+}
+
+/* How long the mean rank is idle: in MPI for another, or done early. */
+static double idle_ns(const struct profi_search *search, const struct profi_efficiency *run)
+{
+	const struct profi_rank_bin all = profi_spread_total(search->order->profile->spread);
+
+	if (search->order->totals.flags & PROFI_LACKS_WAIT || !all.ranks)
+		return run->most_work_ns - run->mean_work_ns;
+	return (profi_figure_of(&search->order->totals, PROFI_MPI_WAIT) - (double)all.time.sum_ns) /
+		       run->ranks +
+	       run->time_ns;
+}
+
+static const char *host_of(const struct profi_search *search, uint32_t rank)
+{
+	const struct profi_profile *profile = search->order->profile;
+	const struct profi_rank_bin *bin = profi_spread_find(profile->spread, rank);
+
+	for (uint32_t i = 0; bin && bin->busiest == rank && i < profile->spread->count; i++)
+		if (profile->spread->bins[i].ranks && profile->spread->bins[i].host != bin->host)
+			return profi_text(profile, bin->host);
+	return NULL;
+}
+
+static bool has_children(const struct profi_order *order, const struct profi_row *row)
+{
+	for (uint32_t i = 0; i < order->profile->paths.count; i++) {
+		uint32_t parent = order->nodes[i].parent;
+		const struct profi_path *path = profi_order_path(order, i);
+		const struct profi_row *child =
+			profi_profile_event(order->profile, path->stage, path->name);
+
+		if (parent != PROFI_NONE && path->stage == row->stage &&
+		    profi_order_path(order, parent)->name == row->name && child &&
+		    child->values[PROFI_WORK].count)
+			return true;
+	}
+	return false;
+}
+
+/* The innermost events with most of the excess. Gives their number. */
+static size_t find_parts(const struct profi_search *search, uint32_t rank, double all_ns,
+			 const struct profi_row *parts[MOST_PARTS + 1])
+{
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < search->order->event_count; i++) {
+		const struct profi_row *row = profi_order_event(search->order, i);
+		double ns = profi_excess_of(search, row, &rank);
+		size_t at = count;
+
+		if (ns < all_ns / 20 || has_children(search->order, row))
+			continue;
+		for (; at && profi_excess_of(search, parts[at - 1], &rank) < ns; at--)
+			parts[at] = parts[at - 1];
+		parts[at] = row;
+		count += count < MOST_PARTS;
+	}
+	return count;
+}
+
+static void say_work(const struct profi_search *search, struct profi_finding *finding,
+		     const struct profi_row *row)
+{
+	profi_finding_say(finding, "spends %s%s",
+			  profi_figure_time(work_of(row, finding->rank)).text,
+			  row->values[PROFI_MPI_TIME].count ? " outside MPI" : "");
+	if (row->kind == PROFI_ROW_EVENT || search->order->stage_count > 1)
+		profi_finding_say(finding, " in %s", profi_row_title(search, row).text);
+	profi_finding_say(
+		finding, ", against a mean of %s",
+		profi_figure_time(profi_figure_of(row, PROFI_WORK) / profi_ranks_of(search, row))
+			.text);
+}
+
+static void say_where(const struct profi_search *search, struct profi_finding *finding,
+		      const struct profi_row *cause)
+{
+	const struct profi_row *parts[MOST_PARTS + 1];
+	size_t count = find_parts(search, finding->rank, finding->saves_ns, parts);
+
+	profi_finding_say(finding, ": it ");
+	say_work(search, finding, cause);
+	for (size_t i = 0, said = 0; i < count; i++)
+		if (parts[i] != cause)
+			profi_finding_say(finding, "%s%s", said++ ? ", " : "; it is behind in ",
+					  profi_row_title(search, parts[i]).text);
+	profi_finding_say(finding, count || cause->kind == PROFI_ROW_EVENT
+					   ? "."
+					   : ". Events around its work would show where.");
+}
+
+static void say_waiting(const struct profi_search *search, struct profi_finding *finding)
+{
+	const struct profi_row *row = profi_longest_wait(search);
+
+	if (row && 4 * wait_in(search, row) >= finding->saves_ns * profi_ranks_of(search, row))
+		profi_finding_say(finding, " The others wait in %s.",
+				  profi_row_title(search, row).text);
+}
+
+static const struct profi_row *cause_on(const struct profi_search *search, uint32_t rank,
+					const struct profi_row *stage, double excess_ns)
+{
+	const struct profi_row *event =
+		profi_innermost(search, profi_excess_of, &rank, excess_ns / 2);
+
+	return event ? event : stage;
+}
+
+void profi_blame_rank(struct profi_search *search, uint32_t rank, const struct profi_row *stage,
+		      double saves_ns)
+{
+	const struct profi_row *cause = cause_on(search, rank, stage, saves_ns);
+	const struct profi_row *waits = profi_longest_wait(search);
+	const char *host = host_of(search, rank);
+	uint32_t receiver = PROFI_NONE;
+	bool sends_late =
+		waits && !profi_name_begins(search, waits, "MPI_Wait") &&
+		profi_sender_to(search, waits, &receiver) == rank &&
+		3 * wait_in(search, waits) >= 2 * saves_ns * profi_ranks_of(search, waits);
+	struct profi_finding *finding = profi_finding_add(
+		search, sends_late ? PROFI_LATE_SENDER : PROFI_SLOW_RANK, cause, saves_ns);
+
+	finding->rank = rank;
+	profi_finding_say(finding, "Rank %" PRIu32, rank);
+	if (host)
+		profi_finding_say(finding, ", on %.64s,", profi_show(host).text);
+	if (sends_late)
+		profi_finding_say(finding, " sends late to rank %" PRIu32, receiver);
+	else
+		profi_finding_say(finding, " holds up the others");
+	say_where(search, finding, cause);
+	say_waiting(search, finding);
+	profi_finding_advise(search, finding, "Even shares of that work");
+}
+
+/* True if all of several ranks on this one's host are behind all others. */
+static bool blame_host(struct profi_search *search, uint32_t rank, const struct profi_row *stage,
+		       double excess_ns)
+{
+	const struct profi_spread *spread = search->order->profile->spread;
+	const char *host = host_of(search, rank);
+	struct profi_rank_bin here = {0}, others = {0};
+	struct profi_ranges ranks = {0};
+	struct profi_finding *finding;
+	double lead_ns;
+
+	for (uint32_t i = 0; host && i < spread->count; i++) {
+		const struct profi_rank_bin *bin = &spread->bins[i];
+		bool is_here = bin->ranks && profi_text(search->order->profile, bin->host) == host;
+
+		profi_rank_bin_merge(is_here ? &here : &others, bin);
+		if (is_here)
+			profi_ranges_add(&ranks, bin->busiest, bin->busiest);
+	}
+	lead_ns = (double)profi_since(here.work.most_ns, others.work.most_ns);
+	if (here.ranks < 2 || spread->shift || lead_ns < search->least_ns ||
+	    (double)profi_since(here.work.least_ns, others.work.most_ns) < ALIKE * lead_ns)
+		return false;
+	finding = profi_finding_add(search, PROFI_SLOW_HOST,
+				    cause_on(search, rank, stage, excess_ns), lead_ns);
+	finding->rank = rank;
+	profi_finding_say(
+		finding,
+		"Host %.64s holds up the others: its %s each take at least %s outside MPI, "
+		"and no other rank over %s. Rank %" PRIu32 " ",
+		profi_show(host).text, profi_ranges_text(&ranks, "rank").text,
+		profi_figure_time((double)here.work.least_ns).text,
+		profi_figure_time((double)others.work.most_ns).text, rank);
+	say_work(search, finding, cause_on(search, rank, stage, excess_ns));
+	profi_finding_say(finding, ". Look at its load, its clock rate and how ranks are bound.");
+	profi_finding_advise(search, finding, "A host as quick as the others");
+	return true;
+}
+
+/* The rank's excess over the stages that are not blamed on another, and the stage that has most of
+ * it. */
+static double excess_in_stages(const struct profi_search *search, uint32_t rank, uint32_t blamed,
+			       const struct profi_row **stage)
+{
+	double sum = 0, most = 0;
+
+	for (uint32_t i = 0; i < search->order->stage_count; i++) {
+		const struct profi_row *row = search->order->stages[i].total;
+		double ns = profi_excess_of(search, row, &rank);
+
+		if (row->values[PROFI_SLOWEST_RANK].count == blamed)
+			continue;
+		sum += ns;
+		if (ns > most) {
+			most = ns;
+			*stage = row;
+		}
+	}
+	return sum;
+}
+
+/* Of the busiest ranks of the stages that matter, the one with the most excess. */
+static uint32_t find_busiest(const struct profi_search *search, uint32_t blamed)
+{
+	uint32_t busiest = PROFI_NONE;
+	double most = 0;
+
+	for (uint32_t i = 0; i < search->order->stage_count; i++) {
+		const struct profi_row *stage = search->order->stages[i].total;
+		uint32_t rank = (uint32_t)stage->values[PROFI_SLOWEST_RANK].count;
+		double ns = rank != blamed && profi_figure_of(stage, PROFI_WALL) >=
+						      search->run_ns / 1000
+				    ? excess_in_stages(search, rank, blamed, &stage)
+				    : 0;
+
+		if (ns > most) {
+			most = ns;
+			busiest = rank;
+		}
+	}
+	return busiest;
+}
+
+/* Each program of a coupled job may be balanced in itself, and one be behind the others. */
+static bool blame_program(struct profi_search *search, const struct profi_efficiency *run,
+			  double left_ns)
+{
+	uint32_t rank = profi_spread_total(search->order->profile->spread).busiest;
+	double ns = run->most_work_ns - run->mean_work_ns;
+	struct profi_finding *finding;
+
+	if (!search->order->profile->spread || ns < search->least_ns || left_ns < ns / 2)
+		return false;
+	finding = profi_finding_add(search, PROFI_SLOW_RANK, NULL, ns < left_ns ? ns : left_ns);
+	finding->rank = rank;
+	profi_finding_say(finding,
+			  "Rank %" PRIu32
+			  " holds up the others: it takes %s outside MPI, against a mean of %s, "
+			  "though no one stage is uneven.",
+			  rank, profi_figure_time(run->most_work_ns).text,
+			  profi_figure_time(run->mean_work_ns).text);
+	say_waiting(search, finding);
+	profi_finding_advise(search, finding, "More ranks for its part of the job");
+	return true;
+}
+
+/* Runs that were merged may differ in their ranks, and in which one was slow. */
+void profi_search_ranks(struct profi_search *search)
+{
+	const struct profi_efficiency run = profi_run_efficiency(search->order);
+	double left_ns = idle_ns(search, &run);
+	uint32_t blamed = PROFI_NONE;
+
+	if (!run.has_ranks || search->order->profile->runs.count != 1 ||
+	    !search->order->totals.values[PROFI_MPI_TIME].count)
+		return;
+	for (int i = 0; i < 2; i++) {
+		uint32_t rank = find_busiest(search, blamed);
+		const struct profi_row *stage = NULL;
+		double ns = excess_in_stages(search, rank, blamed, &stage);
+
+		ns = ns < left_ns ? ns : left_ns;
+		if (!stage || ns < search->least_ns)
+			break;
+		if (!blame_host(search, rank, stage, ns))
+			profi_blame_rank(search, rank, stage, ns);
+		blamed = rank;
+		left_ns -= ns;
+	}
+	if (blamed == PROFI_NONE && blame_program(search, &run, left_ns))
+		left_ns -= run.most_work_ns - run.mean_work_ns;
+	if (left_ns >= search->least_ns)
+		profi_search_turns(search, left_ns, blamed);
+}

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * STOP compares a node's total with what is due anyway, so a course costs it nothing more. It is
+ * brought up to date whenever the node has gained a small part of the time that the run has lasted.
+ * So only events that matter ever have one, and the library is called ever less often for it.
+ */
+#include "core/record/progress.h"
+
+#include "core/record/wall.h"
+
+enum {
+	STEPS_IN_A_RUN = 512
+};
+
+uint64_t profi_progress_step(const struct profi_log *log)
+{
+	uint64_t ticks = profi_since(log->head.stop_ticks, PROFI_LOAD(profi_registry.begin_ticks));
+
+	return profi_max(ticks / STEPS_IN_A_RUN, PROFI_LEAST_STEP_TICKS);
+}
+
+/* Without memory the event merely has no history. */
+static struct profi_progress *progress_of(struct profi_log *log, struct profi_node *node)
+{
+	if (!node->figures)
+		PROF_IMPL_STORE(node->figures,
+				profi_arena_take(&log->arena, sizeof *node->figures));
+	if (node->figures && !node->figures->progress)
+		PROF_IMPL_STORE(node->figures->progress,
+				profi_arena_take(&log->arena, sizeof(struct profi_progress)));
+	return node->figures ? node->figures->progress : NULL;
+}
+
+/* The latest call goes where it lay, and those since the last update are spread before it. */
+static void update(struct profi_progress *progress, const struct prof_impl_node *node,
+		   uint64_t ticks, uint64_t end)
+{
+	uint64_t calls = (node->sequence + 1) / 2, start = profi_since(end, ticks);
+
+	profi_course_add(&progress->course, progress->moment, start,
+			 (struct profi_course_bin){
+				 profi_since(calls, progress->calls + 1) * PROFI_CALL_PARTS,
+				 profi_since(node->total_ticks, progress->total_ticks + ticks)});
+	profi_course_add(&progress->course, start, end,
+			 (struct profi_course_bin){PROFI_CALL_PARTS, ticks});
+	PROF_IMPL_STORE(progress->calls, calls);
+	PROF_IMPL_STORE(progress->total_ticks, node->total_ticks);
+	PROF_IMPL_STORE(progress->moment, end);
+}
+
+void profi_node_is_due(struct profi_log *log, struct profi_node *node, uint64_t ticks, uint64_t now)
+{
+	struct profi_progress *progress = node->figures ? node->figures->progress : NULL;
+	uint64_t step = profi_progress_step(log), total = node->head.total_ticks;
+	uint64_t due = (progress ? progress->total_ticks : 0) + step;
+
+	if (total > due) {
+		progress = progress_of(log, node);
+		if (progress)
+			update(progress, &node->head, ticks,
+			       profi_since(now, PROFI_LOAD(profi_registry.begin_ticks)));
+		due = total + step;
+	}
+	/* A thread that shares the node sets what is due last, so one of the two sees the other. */
+	if (!PROFI_LOAD(node->sharing))
+		(void)__atomic_exchange_n(&node->head.due_ticks, due, __ATOMIC_SEQ_CST);
+	if (__atomic_load_n(&node->sharing, __ATOMIC_SEQ_CST))
+		profi_wall_tell(log, node, ticks, now);
+}
