@@ -83,8 +83,7 @@ struct prof_perf_info {
 	uint64_t untimed_calls; /* under a budget; their time is an estimate */
 	double time_error_s;    /* half the width of a 95% interval about time_s */
 	double wall_s;     /* in which at least one thread was in it; over ranks, the longest */
-	double mpi_wait_s; /* an estimate of the part of mpi_time_s in which another rank was late
-			    */
+	double mpi_wait_s; /* the part of mpi_time_s in which another rank was late; an estimate */
 };
 
 /* Bits for prof_mark_thread(). */

@@ -84,6 +84,7 @@ module prof
     integer(c_int64_t) :: untimed_calls
     real(c_double) :: time_error_s
     real(c_double) :: wall_s
+    real(c_double) :: mpi_wait_s
   end type
 
   type, bind(c), public :: prof_span_t

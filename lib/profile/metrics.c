@@ -107,7 +107,7 @@ static union profi_value appended(enum profi_metric_id id, const union profi_val
 	case PROFI_MIN_THREAD:
 	case PROFI_MIN_RANK:
 		return (union profi_value){a[id].count + b[id].count};
-	case PROFI_SLOWEST_RANK:
+	case PROFI_BUSIEST_RANK:
 		if (a[PROFI_RANKS].count && b[PROFI_RANKS].count && a[id].count != b[id].count)
 			return (union profi_value){PROFI_RANK_VARIES};
 		return merged(id, a, b);

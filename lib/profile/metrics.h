@@ -65,7 +65,8 @@ enum {
  * OVERLAP_TIME is the part of TIME that other calls had covered already, and OVERLAP_DOUBT how much
  * less that may be. They add up over threads, and become WALL when a process is sealed.
  *
- * WORK is a rank's wall time less that in MPI. MPI_WAIT is filled in once ranks have merged.
+ * WORK is a rank's wall time less that in MPI. SLOWEST_RANK is the BUSIEST_RANK, where that stands
+ * out. MPI_WAIT is filled in once ranks have merged.
  * TEAM_TIME is the wall time of OpenMP's regions, TEAM_THREADS that times their threads, and
  * TEAM_WORK the part of the latter in which those had work.
  *
@@ -122,13 +123,14 @@ enum {
 	X(TIME_ERROR, "time_error_s", SECONDS, QUADRATURE, 0, NOTHING, PROFI_IN_EVENT | PROFI_SPARSE, AT(time_error_s)) \
 	X(WORK, "sum_outside_mpi_s", NS, SUM, 0, NOTHING, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
 	X(MAX_WORK, "max_outside_mpi_s", NS, MAX, 0, NOTHING, PROFI_IN_ROWS | PROFI_SPREAD, NOWHERE) \
-	X(SLOWEST_RANK, "slowest_rank", COUNT, HOLDER, PROFI_MAX_WORK, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
+	X(BUSIEST_RANK, "busiest_rank", COUNT, HOLDER, PROFI_MAX_WORK, RANKS, PROFI_IN_ROWS, AT(slowest_rank)) \
 	X(MIN_RANK, "min_rank_s", NS, MIN, 0, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(min_rank_s)) \
 	X(RUNS_MEAN, "runs_mean_s", NS, SUM, 0, NOTHING, 0, NOWHERE) \
 	X(FILTERED, "filtered_s", NS, SUM, 0, NOTHING, PROFI_IN_STAGE | PROFI_SPARSE, NOWHERE) \
 	X(FILTERED_OVERLAP, "filtered_mpi_overlap_s", NS, SUM, 0, NOTHING, PROFI_IN_STAGE | PROFI_SPARSE, NOWHERE) \
 	X(MEAN_RANK, "mean_rank_s", NS, RANK_MEAN, PROFI_RANK_TIME, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(mean_rank_s)) \
 	X(MAX_RANK, "max_rank_s", NS, SAME, PROFI_WALL, RANKS, PROFI_IN_ROWS | PROFI_SPREAD, AT(max_rank_s)) \
+	X(SLOWEST_RANK, "slowest_rank", COUNT, SAME, PROFI_BUSIEST_RANK, RANKS, PROFI_IN_ROWS, NOWHERE) \
 	X(IMBALANCE, "imbalance", REAL, IMBALANCE, PROFI_RANK_TIME, RANK_TIME, PROFI_IN_ROWS | PROFI_SPREAD, AT(imbalance)) \
 	X(P50, "p50_s", NS, QUANTILE, 50, CALLS, PROFI_IN_EVENT, AT(p50_s)) \
 	X(P90, "p90_s", NS, QUANTILE, 90, CALLS, PROFI_IN_EVENT, AT(p90_s)) \
@@ -168,7 +170,7 @@ enum profi_metric_id profi_metric_of(const char *key);
 /* Merges the first count stored metrics. Values that are all 0 change nothing. */
 void profi_values_merge(union profi_value *into, const union profi_value *from, size_t count);
 
-/* In SLOWEST_RANK: it was not the same one in every run. */
+/* In BUSIEST_RANK: it was not the same one in every run. */
 #define PROFI_RANK_VARIES UINT64_MAX
 
 /* The same for another run, which comes after and not beside: see profi_profile_append(). */

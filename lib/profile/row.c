@@ -65,7 +65,7 @@ static bool has_slowest_rank(const struct profi_row *row)
 	double excess =
 		(double)values[PROFI_MAX_WORK].count - (double)values[PROFI_WORK].count / ranks;
 
-	if (values[PROFI_SLOWEST_RANK].count == PROFI_RANK_VARIES)
+	if (values[PROFI_BUSIEST_RANK].count == PROFI_RANK_VARIES)
 		return false;
 	if (row->flags & PROFI_LACKS_WORK)
 		return true;
@@ -87,6 +87,8 @@ static bool is_lacking(const struct profi_row *row, enum profi_metric_id id)
 	case PROFI_WORK:
 	case PROFI_MAX_WORK:
 		return row->flags & PROFI_LACKS_WORK;
+	case PROFI_BUSIEST_RANK:
+		return row->values[id].count == PROFI_RANK_VARIES;
 	default:
 		return id == PROFI_SLOWEST_RANK && !has_slowest_rank(row);
 	}
@@ -159,7 +161,7 @@ void profi_row_seal_rank(struct profi_row *row, uint32_t rank)
 {
 	profi_seal_wall(row->values, &row->flags);
 	row->values[PROFI_RANKS].count = 1;
-	row->values[PROFI_SLOWEST_RANK].count = rank;
+	row->values[PROFI_BUSIEST_RANK].count = rank;
 	row->values[PROFI_MIN_RANK] = row->values[PROFI_WALL];
 	row->values[PROFI_WORK].count =
 		profi_since(row->values[PROFI_WALL].count, row->values[PROFI_MPI_TIME].count);
@@ -184,8 +186,6 @@ void profi_row_to_info(const struct profi_row *row, struct prof_perf_info *info,
 			value.real = defined ? profi_value_real(id, value) : (double)NAN;
 		memcpy((char *)&whole + profi_metrics[id].info_offset, &value, sizeof value);
 	}
-	/* It has no way to say that none stands out. */
-	whole.slowest_rank = row->values[PROFI_SLOWEST_RANK].count;
 	memset(info, 0, size);
 	memcpy(info, &whole, size < sizeof whole ? size : sizeof whole);
 }

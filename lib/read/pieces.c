@@ -18,7 +18,7 @@ static void find_ranks(struct profi_piece *piece, const struct profi_profile *pr
 	PROFI_EACH_ITEM (const struct profi_metadata, entry, profile->metadata)
 		first = profi_min(first, entry->rank);
 	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows) {
-		if (profi_row_value(row, PROFI_SLOWEST_RANK, &rank)) {
+		if (profi_row_value(row, PROFI_BUSIEST_RANK, &rank)) {
 			first = profi_min(first, rank.count);
 			last = profi_max(last, rank.count);
 		}

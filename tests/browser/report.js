@@ -75,15 +75,13 @@ async function widthOf(page, name) {
 
 /** @type {Record<string, (page: Page) => Promise<void>>} */
 const CHECKS = {
-	async "the summary and the findings state the run"(page) {
+	async "the summary states the run"(page) {
 		await open(page, "solver");
 		assert.match(
 			await text(page, ".tiles"),
 			/Elapsed2\.00 s.*Work2\.00 Gflop\/s4\.00 Gflop in all/,
 		);
-		assert.match(await text(page, "#findings li"), /^spmv in stage solve is the hottest/);
 		assert.deepEqual(await texts(page, "h2"), [
-			"Findings",
 			"Flame graph",
 			"Stages",
 			"Events",
@@ -233,7 +231,10 @@ const CHECKS = {
 			"2.00",
 			"77",
 			"0.0%",
+			"–",
 		]);
+		assert.match(await text(page, ".tiles"), /Efficiency50\.0%load balance 50\.0%/);
+		assert.match(await text(page, "#ranks figcaption"), /2\.00 s on rank 77 or its 3 neighbours/);
 		assert.match(await text(page, "#communication"), /Not shown: 7 B in 3 messages/);
 		assert.match(
 			await text(page, "#communication .readout"),
@@ -266,7 +267,7 @@ const CHECKS = {
 		await open(page, "hostile");
 		assert.equal(await page.title(), `Profile of ${markup}`);
 		assert.equal(await page.locator("img, main script, .name *").count(), 0);
-		assert.equal(await text(page, "#findings .name:first-child"), markup);
+		assert.ok((await text(page, "#findings li")).startsWith(`"${markup.slice(0, 20)}`));
 		assert.ok((await frameNames(page)).includes(markup));
 
 		const names = await eventNames(page);

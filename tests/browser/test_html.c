@@ -41,14 +41,16 @@ static struct profi_profile *bounded_steps(uint32_t flags)
 	return p;
 }
 
-/* The markup is the hottest event, so that it is a finding too. */
+/* The markup is too short to time, so that it is a finding too. */
 static struct profi_profile *markup_profile(void)
 {
 	struct profi_profile *p = new_profile(600 * SECOND, 1);
 
 	add_metadata(p, "command", MARKUP);
 	add_stage(p, MARKUP, 0, .ns = 550 * SECOND, .self_ns = 1);
-	add_calls(p, MARKUP, ROOT, MARKUP, .ns = 500 * SECOND, .flops = 1e9, .bytes = 8);
+	add_calls(p, MARKUP, ROOT, MARKUP, .ns = 500 * SECOND, .count = 10000000000, .flops = 1e9,
+		  .bytes = 8);
+	((struct profi_run *)p->runs.items)->overhead_ns = 200 * SECOND;
 	add_problem(p, MARKUP, MARKUP, MARKUP, 1);
 	assert_int_equal(profi_profile_list_counter(p, MARKUP), 0);
 	add_stage(p, "main", 1, .ns = 50 * SECOND, .self_ns = 1);
@@ -73,7 +75,16 @@ static struct profi_profile *unfinished_ranks(void)
 	values[PROFI_RANK_TIME].count = RANKS * SECOND;
 	values[PROFI_MIN_RANK].count = 500 * MS;
 	values[PROFI_WALL].count = values[PROFI_MAX_THREAD].count = 2 * SECOND;
-	values[PROFI_SLOWEST_RANK].count = 77;
+	values[PROFI_BUSIEST_RANK].count = 77;
+	values[PROFI_WORK] = values[PROFI_RANK_TIME];
+	values[PROFI_MAX_WORK] = values[PROFI_WALL];
+	for (uint32_t rank = 0; rank < RANKS; rank++) {
+		struct profi_spread *own = profi_spread_of_rank(rank, RANKS, 2 * SECOND,
+								rank == 77 ? 2 * SECOND : SECOND);
+
+		assert_int_equal(profi_spread_merge(&p->spread, own), 0);
+		free(own);
+	}
 	for (uint32_t rank = 0; rank < RANKS; rank++)
 		assert_int_equal(profi_profile_add_peer(p, rank, (rank + 1) % RANKS, 1, 800), 0);
 	assert_int_equal(profi_profile_add_peer(p, 3001, 18, 2, 5000000000), 0);

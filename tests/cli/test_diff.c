@@ -297,7 +297,7 @@ TEST(the_files_of_ranks_are_one_run_and_unlike_ranks_are_warned_of)
 		struct profi_profile *p = new_profile(SECOND, 1);
 
 		add_calls(p, "main", ROOT, "solve", .ns = (rank + 1) * 400 * MS);
-		values_of(p, PROFI_ROW_EVENT, "main", "solve")[PROFI_SLOWEST_RANK].count = rank;
+		values_of(p, PROFI_ROW_EVENT, "main", "solve")[PROFI_BUSIEST_RANK].count = rank;
 		save(p, format("new.%u.json", rank));
 	}
 	save(run_with_event("solve", 800, 200), "old.json");

@@ -16,9 +16,9 @@ ISOLATED_TEST(on_the_counter_a_warm_pair_stays_inline, "PROF_CLOCK=counter")
 
 	calls();
 	assert_true(prof_impl_try_start(prof_impl_self, outer));
-	spend(2 * MS);
+	spend(US);
 	assert_true(prof_impl_try_stop(prof_impl_self, outer));
-	assert_ns(info_of("outer").time_s, (WARM + 1) * 2 * MS);
+	assert_ns(info_of("outer").time_s, WARM * 2 * MS + US);
 	assert_string_not_equal(metadata_of(profile_now(), "clock"), "CLOCK_MONOTONIC");
 }
 

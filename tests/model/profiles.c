@@ -5,6 +5,7 @@
 #include <prof.h>
 
 #include "model/random.h"
+#include "profile/by_rank.h"
 #include "profile/series.h"
 
 enum {
@@ -40,7 +41,7 @@ static void fill_sums(uint64_t *random, union profi_value *values, int count, un
 		const struct profi_metric *metric = &profi_metrics[id];
 
 		if (!(metric->places & place) || metric->needs != PROFI_NOTHING ||
-		    id == PROFI_RANKS ||
+		    id == PROFI_RANKS || id == PROFI_MPI_WAIT ||
 		    (metric->rule != PROFI_RULE_SUM && metric->rule != PROFI_RULE_QUADRATURE) ||
 		    one_in(random, 3))
 			continue;
@@ -107,6 +108,14 @@ static void add_event(uint64_t *random, struct profi_profile *profile, const cha
 	const char *counter = RANDOM_ITEM(random, names);
 	struct profi_counter_sum sum = {.value = random_count(random)};
 
+	if (calls > row->values[PROFI_THREADS].count) {
+		struct profi_course course = {0};
+
+		profi_course_add(
+			&course, random_count(random), random_count(random),
+			(struct profi_course_bin){calls * PROFI_CALL_PARTS, random_count(random)});
+		assert_int_equal(profi_course_merge(&row->course, &course), 0);
+	}
 	if (one_in(random, 2))
 		row->class_name = profi_strings_get(&profile->strings, RANDOM_ITEM(random, names));
 	if (one_in(random, 2))
@@ -222,6 +231,7 @@ struct profi_profile random_profile(uint64_t *random, uint32_t run, uint32_t ran
 			add_stage(random, &profile, stages[i]);
 	for (uint32_t i = 0; i < profile.rows.count; i++)
 		profi_row_seal_rank((struct profi_row *)profile.rows.items + i, rank);
+	assert_int_equal(profi_profile_seal_part(&profile, rank, 2000 * (uint64_t)(run % 2)), 0);
 	while (!one_in(random, 3))
 		add_notes(random, &profile, rank);
 	if (!one_in(random, 3))

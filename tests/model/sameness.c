@@ -66,6 +66,27 @@ static void note_histogram(struct facts *facts, const struct profi_histogram *hi
 		note_at(facts, histogram->buckets[i].low, histogram->buckets[i].count, 0);
 }
 
+static void note_spread(struct facts *facts, const struct profi_spread *spread)
+{
+	for (uint32_t i = 0; spread && i < spread->count; i++) {
+		const struct profi_rank_bin *bin = &spread->bins[i];
+		const uint64_t figures[] = {bin->ranks,        bin->time.sum_ns, bin->time.least_ns,
+					    bin->time.most_ns, bin->work.sum_ns, bin->work.least_ns,
+					    bin->work.most_ns};
+
+		for (size_t j = 0; bin->ranks && j < LENGTH(figures); j++)
+			note(facts, format("figure %zu at rank %u", j, bin->busiest), figures[j],
+			     0);
+	}
+}
+
+static void note_course(struct facts *facts, const struct profi_course *course)
+{
+	for (uint32_t i = 0; course && i < profi_course_length(course); i++)
+		note(facts, format("bin %u of width %u", i, course->shift), course->bins[i].time,
+		     (double)course->bins[i].call_parts);
+}
+
 static void note_row(struct facts *facts, const struct profi_row *row)
 {
 	static const unsigned places[] = {[PROFI_ROW_EVENT] = PROFI_IN_EVENT,
@@ -82,6 +103,9 @@ static void note_row(struct facts *facts, const struct profi_row *row)
 		    profi_row_value(row, id, &value))
 			note_metric(facts, id, value);
 	note_histogram(facts, &row->durations_ns);
+	note_course(facts, row->course);
+	if (row->kind != PROFI_ROW_OUTSIDE)
+		note_spread(facts, row->spread);
 }
 
 static void note_path(struct facts *facts, const struct profi_path *path)
@@ -96,6 +120,7 @@ static void note_path(struct facts *facts, const struct profi_path *path)
 				   " < %s", text(facts, paths[at].name));
 	}
 	note(facts, "flags", path->flags, 0);
+	note_spread(facts, path->spread);
 	for (enum profi_metric_id id = 0; id < PROFI_TREE_METRICS; id++)
 		note_metric(facts, id, path->values[id]);
 }

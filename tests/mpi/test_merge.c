@@ -157,7 +157,8 @@ MPI_TEST(the_spread_is_that_of_the_times_which_the_ranks_saw)
 	row = event_row(load_profile("run.json"), "main", "work");
 	assert_int_equal(count_of(row, "ranks"), 3);
 	assert_int_equal(count_of(row, "calls"), 5);
-	assert_int_equal(count_of(row, "slowest_rank"), 2);
+	/* Rank 2 took longer, but only by waiting. */
+	assert_int_equal(count_of(row, "slowest_rank"), 3);
 	assert_near(real_of(row, "min_rank_s"), own[0], tolerance);
 	assert_near(real_of(row, "mean_rank_s"), mean, tolerance);
 	assert_near(real_of(row, "max_rank_s"), own[2], tolerance);

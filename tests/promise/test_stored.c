@@ -86,7 +86,13 @@ static void assert_settings_show(const json_t *profile)
 	assert_true(count_of(assemble, "memory_peak_bytes") > 1 << 20);
 }
 
-/* Later versions may add keys, round differently, and reword the messages that a reader makes. */
+/* These are a reader's own words, and its own choice among the ranks. */
+static bool is_judged(const char *key)
+{
+	return strcmp(key, "message") == 0 || strcmp(key, "slowest_rank") == 0;
+}
+
+/* Later versions may add keys, and round differently. */
 static void assert_within(json_t *old, json_t *now, const char *path)
 {
 	const char *key;
@@ -94,7 +100,7 @@ static void assert_within(json_t *old, json_t *now, const char *path)
 	size_t i;
 
 	if (json_is_object(old) && json_is_object(now)) {
-		json_object_foreach(old, key, value) if (strcmp(key, "message") != 0)
+		json_object_foreach(old, key, value) if (!is_judged(key))
 			assert_within(value, json_object_get(now, key), format("%s.%s", path, key));
 	} else if (json_is_array(old) && json_array_size(old) == json_array_size(now)) {
 		json_array_foreach(old, i, value)

@@ -69,6 +69,7 @@ static inline void fill_values(union profi_value *values, struct calls calls)
 	values[PROFI_MAX_THREAD].count = calls.longest_ns ? calls.longest_ns : calls.ns / threads;
 	values[PROFI_WALL].count = calls.wall_ns ? calls.wall_ns : values[PROFI_MAX_THREAD].count;
 	values[PROFI_RANK_TIME] = values[PROFI_MIN_RANK] = values[PROFI_WALL];
+	values[PROFI_WORK] = values[PROFI_MAX_WORK] = values[PROFI_WALL];
 	values[PROFI_MIN_THREAD].count = calls.ns / threads;
 	values[PROFI_MIN].count = calls.ns / values[PROFI_CALLS].count;
 	values[PROFI_MAX] = values[PROFI_MIN];

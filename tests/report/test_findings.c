@@ -1,152 +1,358 @@
 /* SPDX-License-Identifier: MIT */
-/* What the text report finds worth acting on, and when it keeps quiet. */
-#include "report/words.h"
+/* Each kind of finding, from a profile that has that cause, and when there is none. */
+#include "report/jobs.h"
 
-/* On one line, or "" if there is no such section. */
-static const char *findings_of(const struct profi_profile *profile)
+#define NO_RANK (-1)
+
+static void assert_text(const json_t *finding, const char *key, const char *expected)
 {
-	const char *section = strstr(words_of(profile), "\nFindings\n");
-	char *line = format("%s", section ? section + strlen("\nFindings\n") : "");
-
-	for (char *end = line; (end = strchr(end, '\n'));)
-		*end = ' ';
-	return line;
+	if (expected)
+		assert_string_equal(text_of(finding, key), expected);
+	else
+		assert_true(json_is_null(json_object_get(finding, key)));
 }
 
-static struct profi_run *run_of(struct profi_profile *profile)
+/* It is the only one. Gives its text. */
+static const char *assert_found(const struct profi_profile *profile, const char *kind,
+				const char *event, int rank, double saves_ms)
 {
-	return profile->runs.items;
+	const json_t *findings = member(json_of(profile), "findings"),
+		     *first = json_array_get(findings, 0);
+
+	assert_non_null(first);
+	assert_text(first, "kind", kind);
+	assert_text(first, "event", event);
+	if (rank == NO_RANK)
+		assert_text(first, "rank", NULL);
+	else
+		assert_int_equal(count_of(first, "rank"), rank);
+	if (saves_ms > 0)
+		assert_near(real_of(first, "saves_s"), saves_ms / 1e3, 0.15);
+	else
+		assert_text(first, "saves_s", NULL);
+	assert_int_equal(json_array_size(findings), 1);
+	return text_of(first, "text");
 }
 
-/* What one rank spent in an event. */
-struct part {
-	const char *name;
-	uint64_t ms, self_ms, mpi_ms;
-};
-
-static void add_part(struct profi_profile *p, uint32_t rank, struct part part)
+static void assert_healthy(const struct profi_profile *profile)
 {
-	enum profi_row_kind kind = part.name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE;
-	struct profi_row *row = profi_profile_row(p, kind, "main", part.name);
-	struct profi_row own = {0};
-
-	assert_non_null(row);
-	fill_values(own.values, (struct calls){.ns = part.ms * MS});
-	own.values[PROFI_SELF].count = part.self_ms * MS;
-	own.values[PROFI_MPI_TIME].count = part.mpi_ms * MS;
-	profi_row_seal_rank(&own, rank);
-	profi_values_merge(row->values, own.values, PROFI_STORED_METRICS);
-	if (part.name && strncmp(part.name, "MPI_", 4) == 0)
-		row->class_name = profi_strings_get(&p->strings, "MPI");
+	assert_lacks(words_of(profile), "Findings");
+	assert_int_equal(length_of(json_of(profile), "findings"), 0);
 }
 
-/* Four ranks run physics{forces} and then exchange{MPI_Barrier}, where they wait for the last. */
-static struct profi_profile *job(const uint64_t forces_ms[4])
+static void without_events(uint32_t rank, int step)
+{
+	(void)step;
+	unbracketed(rank == 2 ? 40 : 10);
+	meet(rank == 2 ? 40 : 10, 40);
+}
+
+TEST(a_slow_rank_is_named_without_any_event)
+{
+	assert_string_equal(
+		assert_found(job_of(without_events, 4, STEPS), "slow_rank", NULL, 2, 450),
+		"Rank 2, on b, holds up the others: it spends 800 ms outside MPI, against a mean "
+		"of 350 ms. "
+		"Events around its work would show where. The others wait in \"MPI_Allreduce\". "
+		"Even shares "
+		"of that work would save about 450 ms (56.2% of the run).");
+}
+
+static void in_one_event(uint32_t rank, int step)
+{
+	(void)step;
+	CALL("forces", rank == 1 ? 30 : 10, .parent = "physics");
+	CALL("boundary", 5, .parent = "physics");
+	meet(rank == 1 ? 30 : 10, 30);
+}
+
+TEST(the_cause_is_the_innermost_event_and_comes_first_in_the_text)
+{
+	struct profi_profile *job = job_of(in_one_event, 4, STEPS);
+	const char *words = words_of(job);
+
+	assert_contains(assert_found(job, "slow_rank", "forces", 1, 300),
+			"600 ms in \"forces\", against a mean of 300 ms");
+	assert_true(strstr(words, "\nFindings\n") < strstr(words, "\nStage main"));
+}
+
+static void in_many_events(uint32_t rank, int step)
+{
+	(void)step;
+	for (int i = 0; i < 12; i++)
+		CALL(format("part %d", i), rank == 3 ? 4 - i * 0.01 : 2);
+	meet(rank == 3 ? 47.34 : 24, 47.34);
+}
+
+TEST(small_events_that_point_at_one_rank_are_one_finding)
+{
+	assert_contains(assert_found(job_of(in_many_events, 4, STEPS), "slow_rank", NULL, 3, 350),
+			"behind in \"part 0\", \"part 1\", \"part 2\".");
+}
+
+static void on_one_host(uint32_t rank, int step)
+{
+	double ms = rank / 2 == 1 ? 25 + rank * 0.1 : 10;
+
+	(void)step;
+	CALL("solve", ms);
+	meet(ms, 25.3);
+}
+
+TEST(a_host_is_named_if_all_its_ranks_are_behind)
+{
+	assert_contains(assert_found(job_of(on_one_host, 6, STEPS), "slow_host", "solve", 3, 306),
+			"Host b holds up the others: its ranks 2-3 ");
+}
+
+static void in_turn(uint32_t rank, int step)
+{
+	double ms = (uint32_t)step % 4 == rank ? 40 : 10;
+
+	CALL("steady", 50);
+	CALL("work", ms, .parent = "step");
+	meet(ms, 40);
+}
+
+TEST(an_imbalance_that_moves_names_its_event_and_no_rank)
+{
+	json_t *profile = json_of(job_of(in_turn, 4, STEPS));
+	const json_t *first = json_array_get(member(profile, "findings"), 0);
+
+	assert_text(first, "kind", "moving_imbalance");
+	assert_text(first, "rank", NULL);
+	assert_near(real_of(first, "saves_s"), 0.45, 0.01);
+	assert_contains(text_of(first, "text"), "whose calls take from 10.0 ms to 40.0 ms");
+	assert_true(
+		json_is_null(json_object_get(event_row(profile, "main", "work"), "slowest_rank")));
+}
+
+static void each_in_its_own(uint32_t rank, int step)
+{
+	(void)step;
+	CALL("first", rank == 0 ? 30 : 10);
+	meet(rank == 0 ? 30 : 10, 30);
+	CALL("second", rank == 1 ? 29 : 10);
+	meet(rank == 1 ? 29 : 10, 29);
+}
+
+TEST(imbalances_that_even_out_over_a_stage_are_still_found)
+{
+	const json_t *findings = member(json_of(job_of(each_in_its_own, 2, STEPS)), "findings");
+
+	assert_int_equal(json_array_size(findings), 2);
+	for (size_t rank = 0; rank < 2; rank++) {
+		assert_text(json_array_get(findings, rank), "event", rank ? "second" : "first");
+		assert_int_equal(count_of(json_array_get(findings, rank), "rank"), rank);
+	}
+}
+
+static void one_after_the_other(uint32_t rank, int step)
+{
+	(void)step;
+	if (rank == 0) {
+		CALL("prepare", 10);
+		CALL("MPI_Send", 0.001, PROFI_ROLE_SEND, 8);
+		assert_int_equal(profi_profile_add_peer(building, 0, 1, 1, 8), 0);
+	} else {
+		CALL("MPI_Recv", 10, PROFI_ROLE_RECEIVE, 8);
+		CALL("consume", 10);
+	}
+	meet(10 * rank, 10);
+}
+
+TEST(a_late_sender_is_named_with_what_it_does_meanwhile)
+{
+	assert_contains(assert_found(job_of(one_after_the_other, 2, STEPS), "late_sender",
+				     "prepare", 0, 200),
+			"Rank 0 sends late to rank 1");
+}
+
+static uint64_t message_bytes;
+
+static void chatty(uint32_t rank, int step)
+{
+	(void)rank;
+	if (step % 100 == 0)
+		CALL("solve", 0.1);
+	CALL("MPI_Sendrecv", 0.009, PROFI_ROLE_EXCHANGE, message_bytes, .parent = "swap");
+}
+
+TEST(many_small_messages_are_found_and_large_ones_are_not)
+{
+	message_bytes = 8;
+	assert_contains(
+		assert_found(job_of(chatty, 2, 2000), "small_messages", "swap", NO_RANK, 18),
+		"4,000 messages of 8 B");
+	message_bytes = 100000;
+	assert_healthy(job_of(chatty, 2, 2000));
+}
+
+static void slowing(uint32_t rank, int step)
+{
+	(void)rank;
+	CALL("forces", 5);
+	CALL("search", 2 * (step + 1));
+}
+
+TEST(a_drift_is_found_and_drawn)
+{
+	struct profi_profile *profile = job_of(slowing, 1, STEPS);
+
+	assert_contains(assert_found(profile, "drift", "search", NO_RANK, 380),
+			"a call to 40.0 ms");
+	assert_contains(words_of(profile), " 40.0 ms _.");
+	assert_contains(words_of(profile), "#\nforces 20 ");
+}
+
+static void warming_up(uint32_t rank, int step)
+{
+	(void)rank;
+	CALL("step", step == 0 ? 60 : step == STEPS - 1 ? 40 : 10);
+}
+
+TEST(a_warm_up_or_a_spike_is_drawn_and_is_no_drift)
+{
+	assert_healthy(job_of(warming_up, 1, STEPS));
+	assert_contains(words_of(job_of(warming_up, 1, STEPS)), " ms ###");
+}
+
+static void even(uint32_t rank, int step)
+{
+	double ms = 20 + (double)((rank + (uint32_t)step) % 3) / 2;
+
+	CALL("solve", ms);
+	meet(ms, 21);
+}
+
+TEST(an_even_job_and_a_brief_one_have_no_findings)
+{
+	assert_healthy(job_of(even, 4, STEPS));
+	assert_lacks(words_of(job_of(even, 4, STEPS)), "history");
+	assert_healthy(job_of(chatty, 2, 100));
+}
+
+TEST(runs_that_were_merged_blame_no_rank)
+{
+	struct profi_profile *runs = job_of(in_one_event, 4, STEPS),
+			     *other = job_of(in_one_event, 4, STEPS);
+
+	assert_int_equal(profi_profile_join_runs(other, (uint32_t[]){2, 0, 0}), 0);
+	assert_int_equal(profi_profile_append(runs, other), 0);
+	assert_healthy(runs);
+	assert_null(json_object_get(json_of(runs), "by_rank"));
+}
+
+/* A second of work, of which so much is in regions of four threads that have work for so long. */
+static struct profi_profile *team_run(uint64_t regions_ms, uint64_t work_ms)
 {
 	struct profi_profile *p = new_profile(SECOND, 4);
+	const char *const names[] = {NULL, "sweep"};
 
-	run_of(p)->ranks = 4;
-	for (uint32_t rank = 0; rank < 4; rank++) {
-		uint64_t ms = forces_ms[rank], wait_ms = 950 - ms;
+	add_stage(p, "main", 0, .ns = SECOND, .self_ns = 1);
+	add_calls(p, "main", ROOT, "sweep", .ns = regions_ms * MS);
+	add_calls(p, "main", ROOT, "sort", .ns = SECOND - regions_ms * MS);
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		union profi_value *values =
+			values_of(p, i ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, "main", names[i]);
 
-		add_part(p, rank, (struct part){NULL, 1000, 0, wait_ms});
-		add_part(p, rank, (struct part){"physics", ms + 40, 40, 0});
-		if (ms)
-			add_part(p, rank, (struct part){"forces", ms, ms, 0});
-		add_part(p, rank, (struct part){"exchange", wait_ms + 10, 10, wait_ms});
-		add_part(p, rank, (struct part){"MPI_Barrier", wait_ms, wait_ms, wait_ms});
+		values[PROFI_TEAM_TIME].count = regions_ms * MS;
+		values[PROFI_TEAM_THREADS].count = 4 * regions_ms * MS;
+		values[PROFI_TEAM_WORK].count = work_ms * MS;
 	}
 	return p;
 }
 
-TEST(the_hottest_event_goes_by_self_time)
+TEST(threads_may_be_unequal_or_left_idle)
 {
-	assert_string_equal(
-		findings_of(solver_profile(1)),
-		"\"spmv\" in stage \"solve\" is the hottest event: 50.0% of all time is "
-		"its own, 1.00 s in 1,000 calls. ");
+	assert_found(team_run(990, 1960), "unequal_threads", "sweep", NO_RANK, 500);
+	assert_found(team_run(400, 1600), "serial_part", "sort", NO_RANK, 450);
+	assert_contains(words_of(team_run(400, 1600)),
+			"\nEfficiency 55% = thread coverage 55% x thread balance 100%\n");
+	assert_healthy(team_run(980, 3900));
+	assert_contains(words_of(team_run(980, 3900)), " 4 threads, efficiency 98%\n");
+	assert_found(team_profile(), "unequal_threads", "kernel", NO_RANK, 225);
 }
 
-TEST(a_close_runner_up_is_named_after_the_hottest)
+static struct profi_profile *device_run(uint64_t transfer_ms)
+{
+	struct profi_profile *p = new_profile(SECOND, 1);
+	const char *const names[] = {NULL, "upload"};
+
+	add_stage(p, "main", 0, .ns = SECOND, .self_ns = 1);
+	add_calls(p, "main", ROOT, "upload", .ns = SECOND);
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		union profi_value *values =
+			values_of(p, i ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, "main", names[i]);
+
+		values[PROFI_DEVICE_CALLS].count = 2;
+		values[PROFI_DEVICE_TIME].count = 900 * MS;
+		values[PROFI_DEVICE_TRANSFER].count = transfer_ms * MS;
+	}
+	return p;
+}
+
+TEST(transfers_are_found_if_they_outweigh_the_kernels)
+{
+	assert_found(device_run(600), "device_transfers", "upload", NO_RANK, 600);
+	assert_healthy(device_run(400));
+}
+
+static struct profi_profile *with_short_event(const char *name)
 {
 	struct profi_profile *p = new_profile(SECOND, 1);
 
-	add_calls(p, "main", ROOT, "a", .ns = 406 * MS);
-	add_calls(p, "main", ROOT, "b", .ns = 417 * MS);
-	add_calls(p, "main", ROOT, "c", .ns = 100 * MS);
-	assert_string_equal(
-		findings_of(p),
-		"\"b\" is the hottest event: 41.7% of all time is its own, 417 ms in 1 call. "
-		"\"a\" is close behind: 40.6% of all time is its own, 406 ms in 1 call. ");
-}
-
-TEST(nothing_is_found_where_nothing_stands_out)
-{
-	struct profi_profile *alone = new_profile(SECOND, 1);
-	struct profi_profile *small = new_profile(SECOND, 1), *brief = new_profile(MS, 1);
-
-	add_calls(alone, "main", ROOT, "a", .ns = SECOND);
-	add_calls(small, "main", ROOT, "a", .ns = 100 * MS);
-	add_calls(small, "main", ROOT, "b", .ns = MS);
-	add_calls(brief, "main", ROOT, "a", .ns = 900 * US);
-	add_calls(brief, "main", ROOT, "b", .ns = US);
-	assert_string_equal(findings_of(alone), "");
-	assert_string_equal(findings_of(small), "");
-	assert_string_equal(findings_of(brief), "");
-}
-
-TEST(an_imbalance_names_its_cause_and_not_the_wait_or_the_caller)
-{
-	assert_string_equal(
-		findings_of(job((uint64_t[]){100, 100, 900, 100})),
-		"\"forces\" is imbalanced: rank 2 takes 900 ms against a mean of 300 ms, "
-		"and the mean rank spends 650 ms in MPI. Even shares would save up to "
-		"60.0% of the run. ");
-}
-
-TEST(work_on_one_rank_that_the_others_wait_for_is_an_imbalance)
-{
-	assert_contains(findings_of(job((uint64_t[]){0, 800, 0, 0})),
-			"\"forces\" is imbalanced: rank 1 takes 800 ms against a mean of 200 ms");
-}
-
-TEST(an_imbalanced_event_is_not_named_again_as_the_hottest)
-{
-	assert_occurs(findings_of(job((uint64_t[]){600, 600, 900, 600})), "\"forces\"", 1);
-}
-
-TEST(even_ranks_and_merged_runs_show_no_imbalance)
-{
-	struct profi_profile *runs = job((uint64_t[]){100, 100, 900, 100});
-
-	assert_non_null(profi_profile_run(runs, (uint32_t[]){2, 0, 0}));
-	assert_lacks(findings_of(runs), "imbalanced");
-	assert_lacks(findings_of(job((uint64_t[]){880, 900, 870, 890})), "imbalanced");
+	add_stage(p, name, 0, .ns = 900 * MS, .self_ns = 1);
+	add_calls(p, name, ROOT, name, .ns = 600 * MS, .count = 10000000);
+	add_calls(p, "main", ROOT, "rare", .ns = 40, .count = 2);
+	((struct profi_run *)p->runs.items)->overhead_ns = 250 * MS;
+	return p;
 }
 
 TEST(an_event_too_short_to_time_is_found_if_timing_it_costs_something)
 {
-	struct profi_profile *p = new_profile(SECOND, 1);
+	struct profi_profile *p = with_short_event("tiny");
 
-	add_calls(p, "main", ROOT, "tiny", .ns = 600 * MS, .count = 10000000);
-	add_calls(p, "main", ROOT, "rare", .ns = 40, .count = 2);
-	run_of(p)->overhead_ns = 250 * MS;
-	assert_string_equal(findings_of(p),
-			    "\"tiny\" is too short to time well: 10,000,000 calls of 60 ns each, "
-			    "whose timing takes about 25.0% of the run. Time the loop around it "
-			    "instead. ");
-	run_of(p)->elapsed_ns = 100 * SECOND;
-	assert_string_equal(findings_of(p), "");
+	assert_contains(assert_found(p, "too_short", "tiny", NO_RANK, 250),
+			"10,000,000 calls of 60 ns each");
+	((struct profi_run *)p->runs.items)->elapsed_ns = 100 * SECOND;
+	assert_healthy(p);
+}
+
+static void barely_covered(uint32_t rank, int step)
+{
+	(void)rank;
+	CALL("kernel", 2);
+	unbracketed(step ? 8 : 0);
+}
+
+TEST(time_outside_events_is_found_and_has_no_saving)
+{
+	assert_contains(
+		assert_found(job_of(barely_covered, 1, STEPS), "outside_events", NULL, NO_RANK, 0),
+		"79.2% of the run (152 ms) is outside any event");
+}
+
+static void slow_and_slowing(uint32_t rank, int step)
+{
+	CALL("search", step + 1);
+	in_one_event(rank, step);
+}
+
+TEST(the_largest_saving_comes_first)
+{
+	const json_t *findings = member(json_of(job_of(slow_and_slowing, 4, STEPS)), "findings");
+
+	assert_int_equal(json_array_size(findings), 2);
+	assert_text(json_array_get(findings, 0), "kind", "slow_rank");
+	assert_text(json_array_get(findings, 1), "kind", "drift");
 }
 
 TEST(names_in_findings_stay_text)
 {
 	for (size_t i = 0; i < LENGTH(hostile_names); i++) {
-		struct profi_profile *p = new_profile(SECOND, 1);
-
-		add_stage(p, hostile_names[i], 0, .ns = 900 * MS, .self_ns = 1);
-		add_calls(p, hostile_names[i], ROOT, hostile_names[i], .ns = 900 * MS);
-		add_calls(p, "main", ROOT, "b", .ns = MS);
-		assert_contains(findings_of(p), "is the hottest event");
+		assert_contains(words_of(with_short_event(hostile_names[i])), "Findings");
+		assert_int_equal(length_of(json_of(with_short_event(hostile_names[i])), "findings"),
+				 1);
 	}
 }

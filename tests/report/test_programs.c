@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Merging the ranks of different executables, and the report on them. */
+#include "profile/by_rank.h"
 #include "profile/pack.h"
 #include "profile/programs.h"
 #include "report/profiles.h"
@@ -16,6 +17,7 @@ static struct profi_profile *rank_of(const char *file, uint32_t size, uint32_t r
 	values_of(p, PROFI_ROW_EVENT, "main", "MPI_Wait")[PROFI_MPI_TIME].count = 4 * SECOND - ns;
 	PROFI_EACH_ITEM (struct profi_row, row, p->rows)
 		profi_row_seal_rank(row, rank);
+	assert_int_equal(profi_profile_seal_part(p, rank, 3), 0);
 	assert_int_equal(profi_profile_list_counter(p, "C"), 0);
 	assert_int_equal(profi_profile_add_counter(p, "main", "solve", "C",
 						   (struct profi_counter_sum){rank + 1, 1}),
@@ -76,8 +78,8 @@ static const char *text_of_job(const char *last_file, uint64_t second_ns)
 
 TEST(balance_is_judged_among_the_ranks_of_one_program)
 {
-	assert_contains(text_of_job("a", 3 * SECOND), "imbalanced");
-	assert_lacks(text_of_job("b", 3 * SECOND), "imbalanced");
+	assert_contains(text_of_job("a", 3 * SECOND), "holds up the others");
+	assert_contains(text_of_job("b", 3 * SECOND), "no one stage is uneven");
 	assert_contains(text_of_job("b", SECOND), "against a mean of 2.00 s");
 }
 

@@ -28,14 +28,16 @@ static void add_part_with(struct profi_profile *p, const char *stage, const char
 	fill_values(
 		values,
 		(struct calls){.ns = part.ns, .self_ns = part.self_ns, .threads = part.threads});
-	seal_as_rank(&row, part.rank);
 	values[PROFI_MPI_TIME].count = part.mpi_ns;
+	seal_as_rank(&row, part.rank);
 	values[PROFI_MESSAGES_SENT].count = values[PROFI_MESSAGES_RECEIVED].count = part.messages;
 	values[PROFI_BYTES_SENT].count = values[PROFI_BYTES_RECEIVED].count = 1000 * part.messages;
 	values[PROFI_COLLECTIVES].count = values[PROFI_REDUCTIONS].count = part.reductions;
 	values[PROFI_COLLECTIVE_BYTES].count = 8 * part.reductions;
 	profi_values_merge(values_of(p, name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, stage, name),
 			   values, PROFI_STORED_METRICS);
+	profi_profile_row(p, name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, stage, name)->flags |=
+		row.flags;
 	if (name) {
 		struct profi_path *path = profi_profile_path(p, stage, name, ROOT);
 
@@ -75,7 +77,7 @@ TEST(one_row_gives_the_spread_and_the_traffic_of_a_stage_or_an_event)
 {
 	assert_contains(words_of(uneven_job()),
 			"\n\nevent ranks min mean max imbal slowest in MPI msgs length reduce\n"
-			"(whole stage) all 1.00 s 1.00 s 1.00 s 1.00 0 10.0% 1,200 1.00 kB 15\n"
+			"(whole stage) all 1.00 s 1.00 s 1.00 s 1.00 10.0% 1,200 1.00 kB 15\n"
 			"solve all 300 ms 400 ms 600 ms 1.50 2 25.0% 1,200 1.00 kB 15\n"
 			"save 1/3 50.0 ms 1\n\n");
 }
@@ -198,8 +200,7 @@ TEST(a_large_job_stays_on_the_page_and_shows_its_straggler)
 	add_part(p, "stage 1", "straggler", .rank = 99999, .ns = 900 * MS);
 	words = words_of(p);
 	assert_contains(words, "\nstraggler 1/131072 900 ms 99999\n");
-	assert_contains(words,
-			" 3/131072 500 ms 500 ms 500 ms 1.00 131069 0.2% 3.22 G 1.00 kB 999,999\n");
+	assert_contains(words, " 3/131072 500 ms 500 ms 500 ms 1.00 0.2% 3.22 G 1.00 kB 999,999\n");
 	for (const char *at = words; *at; at++)
 		lines += *at == '\n';
 	assert_in_range(lines, 100, 150);

@@ -38,12 +38,7 @@ TEST(a_serial_run_in_full)
 		"  spmv      solve  1,000  1.00 s   50.0%   1.00 ms  1.00 ms  1.00 ms  1.00 ms\n"
 		"  assemble  main       1   350 ms  17.5%    350 ms\n"
 		"  cg        solve      1   300 ms  15.0%   1.50 s\n"
-		"  dot       solve  2,000   200 ms  10.0%    100 us   100 us   100 us   100 us\n"
-		"\n"
-		"Findings\n"
-		"  \"spmv\" in stage \"solve\" is the hottest event: 50.0% of all time is its own, "
-		"1.00 s in 1,000\n"
-		"    calls.\n");
+		"  dot       solve  2,000   200 ms  10.0%    100 us   100 us   100 us   100 us\n");
 }
 
 TEST(the_sum_and_the_wall_time_are_separate_and_labelled)

@@ -111,7 +111,6 @@ TEST(a_parallel_kernel_ranks_below_a_serial_part_that_takes_longer)
 	assert_contains(words,
 			"own wall share per call p50 p99 max\nserial_io 10 500 ms 500 ms 55.6% ");
 	assert_contains(words, "\nkernel 40 700 ms 400 ms 44.4% ");
-	assert_contains(words, "\"serial_io\" is the hottest event: 55.6% of all time");
 	assert_contains(report_as(p, "r.csv"), "p99_s\r\nmain,serial_io,");
 	assert_string_equal(report_as(p, "r.folded"),
 			    "main;serial_io 500000000\nmain;solve;kernel 400000000\n");
@@ -126,7 +125,7 @@ TEST(a_serial_part_is_not_diluted_by_the_parallel_calls_of_its_event)
 				  .count = 8, .threads = 8, .wall_ns = 480 * MS);
 
 	add_calls(p, "main", step, "kernel", .ns = 1440 * MS, .count = 8, .threads = 8);
-	assert_contains(words_of(p), "\"step\" is the hottest event: 60.0% of all time");
+	assert_contains(words_of(p), " 300 ms 60.0% ");
 	assert_string_equal(report_as(p, "r.folded"),
 			    "main;step 300000000\nmain;step;kernel 180000000\n");
 }
@@ -138,7 +137,7 @@ TEST(to_wait_for_workers_is_not_an_events_own_time)
 	add_calls(p, "main", add_calls(p, "main", ROOT, "solve", .ns = 400 * MS), "kernel",
 		  .ns = 1170 * MS, .count = 3, .threads = 3, .flags = PROFI_PATH_WORKERS);
 	assert_contains(words_of(p), "\nsolve 1 400 ms 10.0 ms 2.0% ");
-	assert_contains(words_of(p), "\"kernel\" is the hottest event: 78.0% of all time");
+	assert_contains(words_of(p), " 390 ms 78.0% ");
 }
 
 TEST(threads_that_are_out_of_step_keep_their_mean_own_time)
@@ -200,13 +199,13 @@ TEST(the_share_of_mpi_does_not_change_with_threads)
 		struct profi_profile *p = twice(hybrid_rank(threads[i][0], threads[i][1]));
 		const char *words = words_of(p);
 
-		assert_contains(words, "\nMPI: 33.3% of the time\n");
+		assert_contains(words, "\nMPI: 33.3% of the time");
 		assert_contains(words, " 1.20 s summed over ranks");
 		assert_contains(words, "\n(whole stage) all 600 ms 600 ms 600 ms 1.00 0 33.3%\n");
 		assert_contains(words, "\nexchange all 400 ms 400 ms 400 ms 1.00 0 50.0%\n");
 		assert_contains(words, "\nMPI_Barrier all 200 ms 200 ms 200 ms 1.00 0 100.0%\n");
 		apply_filter(p, "kernel", 0);
-		assert_contains(words_of(p), " 33.3% of the time\n");
+		assert_contains(words_of(p), " 33.3% of the time");
 	}
 }
 
@@ -215,7 +214,7 @@ TEST(threads_in_different_mpi_functions_give_a_bound_within_the_run)
 	struct profi_profile *p = hybrid_rank(8, 4);
 
 	add_mpi(p, ROOT, "MPI_Send", (struct calls){.ns = 100 * MS});
-	assert_contains(words_of(p), "\nMPI: up to 50.0% of the time\n");
+	assert_contains(words_of(p), "\nMPI: up to 50.0% of the time");
 	add_mpi(p, ROOT, "MPI_Recv", (struct calls){.ns = 500 * MS});
 	assert_contains(words_of(p), "\nMPI: up to 100.0% of the time\n");
 }

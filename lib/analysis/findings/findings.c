@@ -66,6 +66,21 @@ struct profi_phrase profi_row_title(const struct profi_search *search, const str
 		       : profi_phrase_of("\"%s\"", name);
 }
 
+/* The tree does not say what lies around a stage. */
+static bool may_be_inside(const struct profi_profile *profile, const struct profi_row *row,
+			  const struct profi_row *outer)
+{
+	const struct profi_path *paths = profile->paths.items;
+
+	PROFI_EACH_ITEM (const struct profi_path, path, profile->paths)
+		for (uint32_t at = path->parent;
+		     path->stage == row->stage && path->name == row->name && at != PROFI_NONE;
+		     at = paths[at].parent)
+			if (paths[at].name == outer->name)
+				return true;
+	return row->stage != outer->stage || profile->sorting.is_flat;
+}
+
 const struct profi_row *profi_innermost(const struct profi_search *search, profi_measure measure,
 					const void *arg, double least)
 {
@@ -85,7 +100,8 @@ const struct profi_row *profi_innermost(const struct profi_search *search, profi
 		const struct profi_row *row = profi_order_event(order, i);
 
 		if (profi_figure_of(row, PROFI_WALL) < profi_figure_of(chosen, PROFI_WALL) &&
-		    measure(search, row, arg) >= EXPLAINING_PART * most)
+		    measure(search, row, arg) >= EXPLAINING_PART * most &&
+		    may_be_inside(order->profile, row, chosen))
 			chosen = row;
 	}
 	return chosen;

@@ -21,7 +21,7 @@ static double work_of(const struct profi_row *row, uint32_t rank)
 {
 	const struct profi_rank_bin *bin = profi_spread_find(row->spread, rank);
 
-	if (row->values[PROFI_SLOWEST_RANK].count == rank && !(row->flags & PROFI_LACKS_WORK))
+	if (row->values[PROFI_BUSIEST_RANK].count == rank && !(row->flags & PROFI_LACKS_WORK))
 		return profi_figure_of(row, PROFI_MAX_WORK);
 	return bin ? (double)(bin->busiest == rank ? bin->work.most_ns : bin->work.least_ns) : 0;
 }
@@ -267,7 +267,7 @@ static double excess_in_stages(const struct profi_search *search, uint32_t rank,
 		const struct profi_row *row = search->order->stages[i].total;
 		double ns = profi_excess_of(search, row, &rank);
 
-		if (row->values[PROFI_SLOWEST_RANK].count == blamed)
+		if (row->values[PROFI_BUSIEST_RANK].count == blamed)
 			continue;
 		sum += ns;
 		if (ns > most) {
@@ -286,7 +286,7 @@ static uint32_t find_busiest(const struct profi_search *search, uint32_t blamed)
 
 	for (uint32_t i = 0; i < search->order->stage_count; i++) {
 		const struct profi_row *stage = search->order->stages[i].total;
-		uint32_t rank = (uint32_t)stage->values[PROFI_SLOWEST_RANK].count;
+		uint32_t rank = (uint32_t)stage->values[PROFI_BUSIEST_RANK].count;
 		double ns = rank != blamed && profi_figure_of(stage, PROFI_WALL) >=
 						      search->run_ns / 1000
 				    ? excess_in_stages(search, rank, blamed, &stage)

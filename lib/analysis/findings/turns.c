@@ -131,30 +131,35 @@ static bool blame_sender(struct profi_search *search, double left_ns)
 static double excess_of_another(const struct profi_search *search, const struct profi_row *row,
 				const void *blamed)
 {
-	uint32_t rank = (uint32_t)row->values[PROFI_SLOWEST_RANK].count;
+	uint32_t rank = (uint32_t)row->values[PROFI_BUSIEST_RANK].count;
 
 	return rank == *(const uint32_t *)blamed ? 0 : profi_excess_of(search, row, &rank);
+}
+
+/* Ranks that are each behind in an event of their own even out over a stage. */
+static bool blame_ranks(struct profi_search *search, double left_ns, uint32_t blamed)
+{
+	int found = 0;
+
+	for (; found < 2 && left_ns >= search->least_ns; found++) {
+		const struct profi_row *row =
+			profi_innermost(search, excess_of_another, &blamed, search->least_ns);
+		double ns;
+
+		if (!row)
+			break;
+		blamed = (uint32_t)row->values[PROFI_BUSIEST_RANK].count;
+		ns = profi_excess_of(search, row, &blamed);
+		profi_blame_rank(search, blamed, row, ns < left_ns ? ns : left_ns);
+		left_ns -= ns;
+	}
+	return found;
 }
 
 void profi_search_turns(struct profi_search *search, double left_ns, uint32_t blamed)
 {
 	const struct profi_row *row = profi_innermost(search, waiting_from, &left_ns, left_ns / 2);
-	uint32_t rank;
-	double ns;
 
-	if (row) {
+	if (row || !(blame_sender(search, left_ns) || blame_ranks(search, left_ns, blamed)))
 		blame_event(search, row, left_ns);
-		return;
-	}
-	if (blame_sender(search, left_ns))
-		return;
-	/* Ranks that are each behind in an event of their own even out over a stage. */
-	row = profi_innermost(search, excess_of_another, &blamed, search->least_ns);
-	if (!row) {
-		blame_event(search, NULL, left_ns);
-		return;
-	}
-	rank = (uint32_t)row->values[PROFI_SLOWEST_RANK].count;
-	ns = profi_excess_of(search, row, &rank);
-	profi_blame_rank(search, rank, row, ns < left_ns ? ns : left_ns);
 }

@@ -194,7 +194,7 @@ void profi_json_histogram(struct profi_json_reader *in, const json_t *object, co
 /* What a null stands for, where the metrics before it say that there is a value. */
 static union profi_value null_value(struct profi_json_reader *in, enum profi_metric_id id)
 {
-	if (id == PROFI_SLOWEST_RANK)
+	if (id == PROFI_BUSIEST_RANK)
 		return (union profi_value){PROFI_RANK_VARIES};
 	if (is_real(profi_metrics[id].unit))
 		return (union profi_value){.real = (double)INFINITY};
@@ -226,6 +226,8 @@ void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsi
 		if (!(metric->places & place))
 			continue;
 		value = json_object_get(object, metric->key);
+		if (id == PROFI_BUSIEST_RANK && !value)
+			value = json_object_get(object, profi_metrics[PROFI_SLOWEST_RANK].key);
 		if (id == PROFI_WALL && (!value || json_is_null(value)))
 			profi_stand_in_for_wall(values, flags);
 		else if (!value || (id == PROFI_RANK_TIME && json_is_null(value)))

@@ -79,7 +79,7 @@ static void uneven(void)
 	}
 	MPI_Barrier(MPI_COMM_WORLD);
 	if (rank == 2) {
-		usleep(20000);
+		usleep(1000);
 		PROF_STOP("work");
 	}
 	CHECK(prof_get_perf_info(PROF_STAGE_ALL, prof_event("work"), &info) == 0);
