@@ -108,6 +108,17 @@ static void slow_host(int step)
 	reduce();
 }
 
+static void slow_among_polling(int step)
+{
+	MPI_Request request;
+
+	(void)step;
+	event("solve", share(rank == 1, ranks, 30, 10));
+	MPI_Ibarrier(MPI_COMM_WORLD, &request);
+	for (int is_done = 0; !is_done;)
+		MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+}
+
 static void moving_imbalance(int step)
 {
 	event("work", share(step % ranks == rank, ranks, 40, 10));
@@ -183,6 +194,19 @@ static void unequal_threads(int step)
 	for (int i = 0; i < 4; i++)
 		work(share(i == 3, 4, 20, 4));
 	PROF_STOP("sweep");
+}
+
+static void unequal_before_barrier(int step)
+{
+	(void)step;
+	PROF_START("sweeps");
+#pragma omp parallel num_threads(4)
+	for (int sweep = 0; sweep < 2; sweep++) {
+#pragma omp for schedule(static)
+		for (int i = 0; i < 4; i++)
+			work(share(i == sweep, 4, 10, 2));
+	}
+	PROF_STOP("sweeps");
 }
 
 static void serial_part(int step)
@@ -262,6 +286,7 @@ static const struct {
 	PROGRAM(many_small_events),
 	PROGRAM(slow_stage),
 	PROGRAM(slow_host),
+	PROGRAM(slow_among_polling),
 	PROGRAM(moving_imbalance),
 	PROGRAM(moving_in_halo),
 	PROGRAM(late_sender),
@@ -270,6 +295,7 @@ static const struct {
 	PROGRAM(drift),
 	PROGRAM(drift_inside),
 	PROGRAM(unequal_threads),
+	PROGRAM(unequal_before_barrier),
 	PROGRAM(serial_part),
 	PROGRAM(too_short),
 	PROGRAM(outside_events),

@@ -10,11 +10,26 @@ static double share(double part, double whole)
 	return part < whole ? part / whole : 1;
 }
 
+struct profi_team_times profi_team_times(const union profi_value *values, double outside_mpi_ns)
+{
+	struct profi_team_times team = {(double)values[PROFI_TEAM_TIME].count,
+					(double)values[PROFI_TEAM_THREADS].count,
+					(double)values[PROFI_TEAM_WORK].count};
+	double in_mpi = team.time_ns - outside_mpi_ns;
+
+	if (values[PROFI_MPI_TIME].count && in_mpi > 0 && in_mpi < team.time_ns) {
+		team.offered_ns -= in_mpi * team.offered_ns / team.time_ns;
+		team.time_ns -= in_mpi;
+		team.work_ns -= in_mpi;
+	}
+	return team;
+}
+
 /* A team's threads are there for all of their rank's work, in a region or not. */
 static void find_threads(struct profi_efficiency *it, const union profi_value *values)
 {
-	double in_teams = (double)values[PROFI_TEAM_TIME].count;
-	double offered = (double)values[PROFI_TEAM_THREADS].count;
+	const struct profi_team_times team = profi_team_times(values, it->mean_work_ns * it->ranks);
+	double in_teams = team.time_ns, offered = team.offered_ns;
 	double serial = it->mean_work_ns * it->ranks - in_teams;
 
 	it->thread_coverage = it->thread_balance = 1;
@@ -23,8 +38,7 @@ static void find_threads(struct profi_efficiency *it, const union profi_value *v
 		return;
 	serial = serial > 0 ? serial : 0;
 	it->thread_coverage = share(serial + offered, (serial + in_teams) * offered / in_teams);
-	it->thread_balance =
-		share(serial + (double)values[PROFI_TEAM_WORK].count, serial + offered);
+	it->thread_balance = share(serial + team.work_ns, serial + offered);
 }
 
 static struct profi_efficiency of(double ranks, uint64_t time_ns, uint64_t all_work_ns,

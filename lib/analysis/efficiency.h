@@ -17,6 +17,14 @@ struct profi_efficiency {
 	double ranks, time_ns, mean_work_ns, most_work_ns;
 };
 
+struct profi_team_times {
+	double time_ns, offered_ns, work_ns;
+};
+
+/* Regions' figures, less the time that they must have spent in MPI, which is no fault of threads.
+ */
+struct profi_team_times profi_team_times(const union profi_value *values, double outside_mpi_ns);
+
 struct profi_efficiency profi_run_efficiency(const struct profi_order *order);
 struct profi_efficiency profi_stage_efficiency(const struct profi_order *order,
 					       const struct profi_stage_view *stage);

@@ -133,7 +133,7 @@ static int note_filter(struct profi_profile *profile, const struct profi_filter 
 		fprintf(text, " --name '%s'", *pattern);
 	if (filter->least_share > 0)
 		fprintf(text, " --min-share %g%%", 100 * filter->least_share);
-	fprintf(text, "; stages and totals are those of the whole run");
+	fprintf(text, "; stages and totals are those of the whole run, and findings are left out");
 	if (fclose(text) == 0)
 		error = profi_profile_add_problem(profile, "filtered", "", message, 1);
 	free(message);

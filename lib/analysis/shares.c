@@ -2,6 +2,7 @@
 #include "analysis/shares.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/own_time.h"
@@ -22,6 +23,15 @@ static bool is_openmp_region(const char *name)
 	       strncmp(name, "omp teams", strlen("omp teams")) == 0;
 }
 
+/* A thread that lasted is not slow for having more time than those that came and went. */
+static bool took_turns(const struct profi_order *order, const union profi_value *values)
+{
+	const char *most = profi_profile_find_metadata(order->profile, "threads_at_once");
+
+	return most && (double)values[PROFI_THREADS].count >
+			       (double)strtoull(most, NULL, 10) * (double)order->summary.ranks;
+}
+
 double profi_thread_imbalance(const struct profi_order *order, const char *name,
 			      const union profi_value *values, uint32_t flags)
 {
@@ -32,7 +42,8 @@ double profi_thread_imbalance(const struct profi_order *order, const char *name,
 
 	/* A wall time below the longest thread's is that of calls which overlap on one thread. */
 	if (values[PROFI_THREADS].count < 2 || wall < longest || wall > MOST_TEAM_WALL * longest ||
-	    overlap == 0 || 2 * overlap < others || (name && is_openmp_region(name)))
+	    overlap == 0 || 2 * overlap < others || (name && is_openmp_region(name)) ||
+	    took_turns(order, values))
 		return 0;
 	return longest * (double)values[PROFI_THREADS].count / time;
 }

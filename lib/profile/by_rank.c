@@ -82,6 +82,8 @@ void profi_profile_find_work(struct profi_profile *profile)
 uint64_t profi_stage_init_ns(const struct profi_profile *profile, const char *stage)
 {
 	static const char *const names[] = {"MPI_Init", "MPI_Init_thread"};
+	const struct profi_row *last =
+		profi_profile_find_row(profile, PROFI_ROW_EVENT, stage, "MPI_Finalize");
 	uint64_t ns = 0;
 
 	for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
@@ -90,7 +92,8 @@ uint64_t profi_stage_init_ns(const struct profi_profile *profile, const char *st
 
 		ns = profi_max(ns, row ? wall_ns(row->values) : 0);
 	}
-	return ns;
+	/* The rank that came to the end last waited for no other. */
+	return ns + (last && last->values[PROFI_CALLS].count ? last->values[PROFI_MIN].count : 0);
 }
 
 static int spread_run(struct profi_profile *profile, uint32_t rank, uint64_t job_ranks)

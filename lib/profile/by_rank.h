@@ -18,7 +18,7 @@ void profi_profile_trim(struct profi_profile *profile);
 /* Once all ranks that can be had are merged: estimates the waiting, and trims for good. */
 int profi_profile_settle(struct profi_profile *profile);
 
-/* The wall time of MPI_Init in a stage, which no efficiency counts. */
+/* What MPI takes to begin and to end in a stage, which no efficiency counts. */
 uint64_t profi_stage_init_ns(const struct profi_profile *profile, const char *stage);
 
 #endif

@@ -115,7 +115,7 @@ static double waited_ns(const struct profi_profile *profile, struct profi_wait_s
 	const struct profi_wait_sample *other = NULL;
 	double first, usual, most, time = (double)sample.time;
 
-	if (sample.role == PROFI_ROLE_OPEN)
+	if (sample.role == PROFI_ROLE_OPEN || sample.role == PROFI_ROLE_POLL)
 		return time;
 	if (time >= LEAST_SHARE_TO_MATCH * all_mpi_ns && sample.role != PROFI_ROLE_PAIR &&
 	    (!is_message || sample.size_class || usual_ns(&sample) > LATENCY_NS))

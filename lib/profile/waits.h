@@ -15,11 +15,12 @@ enum profi_role {
 	PROFI_ROLE_OPEN = 5, /* it had not returned */
 	PROFI_ROLE_PAIR =
 		6, /* a wait, and the blocking call that is the other half of its exchange */
+	PROFI_ROLE_POLL = 7, /* it asked, and nothing was done */
 	PROFI_ROLES,
 };
 
 /* By role, as JSON has them. */
-#define PROFI_ROLE_KEYS "", "send", "receive", "exchange", "collective", "open", "pair"
+#define PROFI_ROLE_KEYS "", "send", "receive", "exchange", "collective", "open", "pair", "poll"
 
 enum {
 	PROFI_SAMPLED_CALLS = 32,

@@ -68,6 +68,8 @@ static inline void add_sample(struct profi_path *path, struct step step, uint64_
 
 static inline void add_traffic(union profi_value *values, struct step step)
 {
+	if (step.role == PROFI_ROLE_POLL)
+		return;
 	values[PROFI_MESSAGES_SENT].count += !!(step.role & PROFI_ROLE_SEND);
 	values[PROFI_BYTES_SENT].count += step.role & PROFI_ROLE_SEND ? step.bytes : 0;
 	values[PROFI_MESSAGES_RECEIVED].count += !!(step.role & PROFI_ROLE_RECEIVE);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Each kind of finding, from a profile that has that cause, and when there is none. */
+#include "analysis/filter.h"
 #include "report/jobs.h"
 
 #define NO_RANK (-1)
@@ -103,6 +104,101 @@ TEST(a_host_is_named_if_all_its_ranks_are_behind)
 {
 	assert_contains(assert_found(job_of(on_one_host, 6, STEPS), "slow_host", "solve", 3, 306),
 			"Host b holds up the others: its ranks 2-3 ");
+}
+
+static void with_a_master(uint32_t rank, int step)
+{
+	double ms = rank ? 20 + rank * 0.01 : 0.01;
+
+	(void)step;
+	CALL("task", ms);
+	meet(ms, 20.03);
+}
+
+TEST(ranks_that_are_as_far_behind_as_each_other_are_named_together)
+{
+	assert_contains(
+		assert_found(job_of(with_a_master, 4, STEPS), "slow_rank", "task", NO_RANK, 100),
+		"ranks 1-3 each spend up to 401 ms there");
+}
+
+static void polling(uint32_t rank, int step)
+{
+	(void)step;
+	CALL("solve", rank == 2 ? 40 : 10);
+	CALL("MPI_Test", rank == 2 ? 0.001 : 30, PROFI_ROLE_POLL);
+	meet(0, 0);
+}
+
+TEST(ranks_that_poll_are_waiting)
+{
+	assert_contains(assert_found(job_of(polling, 4, STEPS), "slow_rank", "solve", 2, 450),
+			"The others wait in \"MPI_Test\".");
+}
+
+static void independent(uint32_t rank, int step)
+{
+	(void)step;
+	CALL("sample", rank == 2 ? 40 : 10);
+}
+
+TEST(quick_ranks_that_end_early_make_no_drift)
+{
+	assert_found(job_of(independent, 4, STEPS), "slow_rank", "sample", 2, 450);
+}
+
+static void in_two_stages(uint32_t rank, int step)
+{
+	CALL("mesh", rank == 0 && !step ? 310 : 0.5, .stage = "setup");
+	CALL("MPI_Barrier", rank != 0 && !step ? 309.52 : 0.02, PROFI_ROLE_COLLECTIVE,
+	     .stage = "setup");
+	without_events(rank, step);
+}
+
+TEST(the_waiting_that_a_finding_names_is_in_its_stage)
+{
+	const json_t *findings = member(json_of(job_of(in_two_stages, 4, STEPS)), "findings");
+
+	assert_contains(text_of(json_array_get(findings, 1), "text"),
+			"The others wait in \"MPI_Barrier\" (stage \"setup\").");
+}
+
+static void gathering(uint32_t rank, int step)
+{
+	(void)step;
+	CALL("pack", 0.1);
+	CALL("MPI_Gather", rank ? 5 : 10, PROFI_ROLE_COLLECTIVE, 1 << 22);
+	meet(rank ? 5 : 10, 10);
+}
+
+TEST(waiting_that_work_is_too_little_to_cause_is_no_imbalance)
+{
+	assert_healthy(job_of(gathering, 2, STEPS));
+}
+
+static void with_a_token(uint32_t rank, int step)
+{
+	if ((uint32_t)step % 4 == rank)
+		CALL("write", 10);
+	meet((uint32_t)step % 4 == rank ? 10 : 0, 10);
+}
+
+TEST(ranks_that_take_turns_are_not_told_to_add_events)
+{
+	assert_contains(assert_found(job_of(with_a_token, 4, STEPS), "moving_imbalance", NULL,
+				     NO_RANK, 150),
+			"one after the other");
+}
+
+TEST(a_filtered_profile_has_no_findings)
+{
+	struct profi_profile *job = job_of(in_one_event, 4, STEPS);
+	const struct profi_filter filter = {.stages = (const char *[]){NULL},
+					    .names = (const char *[]){"MPI_*", NULL}};
+
+	assert_int_equal(profi_filter_apply(job, &filter), 0);
+	assert_healthy(job);
+	assert_contains(words_of(job), "findings");
 }
 
 static void in_turn(uint32_t rank, int step)
@@ -272,6 +368,14 @@ TEST(threads_may_be_unequal_or_left_idle)
 	assert_healthy(team_run(980, 3900));
 	assert_contains(words_of(team_run(980, 3900)), " 4 threads, efficiency 98%\n");
 	assert_found(team_profile(), "unequal_threads", "kernel", NO_RANK, 225);
+}
+
+TEST(threads_that_replace_each_other_are_not_unequal)
+{
+	struct profi_profile *p = team_profile();
+
+	add_metadata(p, "threads_at_once", "2");
+	assert_healthy(p);
 }
 
 static struct profi_profile *device_run(uint64_t transfer_ms)

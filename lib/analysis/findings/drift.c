@@ -6,7 +6,8 @@
 
 #define LEAST_CALLS 8 /* on each thread */
 #define LEAST_GROWTH 1.5
-#define SLACK 0.9      /* a quarter may be so much quicker than the one before */
+#define SLACK 0.9 /* a quarter may be so much quicker than the one before */
+#define LEAST_STAYING 0.8
 #define END_SHARE 0.02 /* of the calls, from which the length at either end is taken */
 
 enum {
@@ -38,33 +39,42 @@ static double at_end(const struct profi_row *row, uint32_t from, int step)
 static struct drift drift_of(const struct profi_row *row)
 {
 	uint32_t end = row->course ? profi_course_length(row->course) : 0, first = 0;
-	double quarters[QUARTERS], start;
+	double quarters[QUARTERS], filled[QUARTERS], start;
 
 	if (!end || profi_calls_per_thread(row) < LEAST_CALLS)
 		return (struct drift){0};
 	while (first < end - 1 && !row->course->bins[first].call_parts)
 		first++;
 	for (uint32_t i = 0; i < QUARTERS; i++) {
-		quarters[i] = profi_time_per_call(
-			profi_course_sum(row->course, first + (end - first) * i / QUARTERS,
-					 first + (end - first) * (i + 1) / QUARTERS));
+		uint32_t from = first + (end - first) * i / QUARTERS,
+			 to = first + (end - first) * (i + 1) / QUARTERS;
+		const struct profi_course_bin sum = profi_course_sum(row->course, from, to);
+
+		quarters[i] = profi_time_per_call(sum);
+		filled[i] = (double)sum.time / (double)profi_max(to - from, 1);
 		if (quarters[i] <= 0 || (i && quarters[i] < SLACK * quarters[i - 1]))
 			return (struct drift){0};
 	}
 	if (quarters[3] < LEAST_GROWTH * quarters[0] || SLACK * quarters[2] < quarters[0])
 		return (struct drift){0};
+	/* The mean rises too when quick threads or ranks end, and leave the slow ones. */
+	if (filled[3] < LEAST_STAYING * filled[0])
+		return (struct drift){0};
 	start = at_end(row, first, 1);
 	return (struct drift){start < quarters[0] ? start : quarters[0], at_end(row, end - 1, -1)};
 }
 
-/* Waiting that grows has its cause on another rank. */
+/* Waiting that grows has its cause on another rank or thread. */
 static double lost_to_drift(const struct profi_search *search, const struct profi_row *row,
 			    const void *unused)
 {
 	const struct drift drift = drift_of(row);
 	double share = drift.first_ns > 0 ? 1 - drift.first_ns / profi_mean_call_ns(row) : 0;
 
-	(void)search, (void)unused;
+	(void)unused;
+	if (profi_name_begins(search, row, "omp wait") ||
+	    profi_name_begins(search, row, "omp imbalance"))
+		return 0;
 	return profi_figure_of(row, PROFI_MPI_TIME) < share * profi_figure_of(row, PROFI_TIME) / 2
 		       ? share * profi_figure_of(row, PROFI_WALL)
 		       : 0;

@@ -7,7 +7,7 @@
 #include "base/heap.h"
 #include "profile/programs.h"
 
-#define LEAST_RUN_NS 1e7 /* in a shorter run there is nothing to gain */
+#define LEAST_SAVING_NS 1e7 /* the scheduler alone causes as much */
 #define LEAST_SHARE 0.1
 #define EXPLAINING_PART 0.8
 
@@ -130,13 +130,17 @@ struct profi_findings *profi_findings_find(const struct profi_order *order)
 		profi_search_ranks,  profi_search_threads, profi_search_messages,
 		profi_search_device, profi_search_drift,   profi_search_timing};
 	double run_ns = (double)profi_since(order->summary.elapsed_ns, order->summary.paused_ns);
-	struct profi_search search = {order, run_ns, LEAST_SHARE * run_ns,
+	struct profi_search search = {order, run_ns,
+				      profi_larger(LEAST_SHARE * run_ns, LEAST_SAVING_NS),
 				      profi_malloc(sizeof *search.found)};
 
 	if (!search.found)
 		return NULL;
 	search.found->count = 0;
-	for (size_t i = 0; run_ns >= LEAST_RUN_NS && i < sizeof searches / sizeof *searches; i++)
+	/* The events that a filter leaves would be blamed for what the others did. */
+	if (run_ns < LEAST_SAVING_NS || profi_profile_has_problem(order->profile, "filtered"))
+		return search.found;
+	for (size_t i = 0; i < sizeof searches / sizeof *searches; i++)
 		searches[i](&search);
 	return search.found;
 }

@@ -42,17 +42,27 @@ static double wait_in(const struct profi_search *search, const struct profi_row 
 							      : 0;
 }
 
-const struct profi_row *profi_longest_wait(const struct profi_search *search)
+static bool explains(const struct profi_search *search, const struct profi_row *waits,
+		     double saves_ns)
 {
-	const struct profi_row *longest = NULL;
+	return waits && 4 * wait_in(search, waits) >= saves_ns * profi_ranks_of(search, waits);
+}
+
+const struct profi_row *profi_longest_wait(const struct profi_search *search,
+					   const struct profi_row *cause, double saves_ns)
+{
+	const struct profi_row *longest = NULL, *near = NULL;
 
 	for (uint32_t i = 0; i < search->order->event_count; i++) {
 		const struct profi_row *row = profi_order_event(search->order, i);
 
 		if (wait_in(search, row) > (longest ? wait_in(search, longest) : 0))
 			longest = row;
+		if (cause && row->stage == cause->stage &&
+		    wait_in(search, row) > (near ? wait_in(search, near) : 0))
+			near = row;
 	}
-	return longest;
+	return explains(search, near, saves_ns) ? near : longest;
 }
 
 uint32_t profi_sender_to(const struct profi_search *search, const struct profi_row *row,
@@ -81,6 +91,12 @@ uint32_t profi_sender_to(const struct profi_search *search, const struct profi_r
 	return busiest ? busiest->from : PROFI_NONE;
 }
 
+/* Ranks that pause for different times have different totals, whatever their work. */
+static bool has_pauses(const struct profi_search *search)
+{
+	return (double)search->order->summary.paused_ns > search->least_ns;
+}
+
 /* How long the mean rank is idle: in MPI for another, or done early. */
 static double idle_ns(const struct profi_search *search, const struct profi_efficiency *run)
 {
@@ -88,6 +104,8 @@ static double idle_ns(const struct profi_search *search, const struct profi_effi
 
 	if (search->order->totals.flags & PROFI_LACKS_WAIT || !all.ranks)
 		return run->most_work_ns - run->mean_work_ns;
+	if (has_pauses(search))
+		return profi_figure_of(&search->order->totals, PROFI_MPI_WAIT) / run->ranks;
 	return (profi_figure_of(&search->order->totals, PROFI_MPI_WAIT) - (double)all.time.sum_ns) /
 		       run->ranks +
 	       run->time_ns;
@@ -172,11 +190,12 @@ static void say_where(const struct profi_search *search, struct profi_finding *f
 					   : ". Events around its work would show where.");
 }
 
-static void say_waiting(const struct profi_search *search, struct profi_finding *finding)
+static void say_waiting(const struct profi_search *search, struct profi_finding *finding,
+			const struct profi_row *cause)
 {
-	const struct profi_row *row = profi_longest_wait(search);
+	const struct profi_row *row = profi_longest_wait(search, cause, finding->saves_ns);
 
-	if (row && 4 * wait_in(search, row) >= finding->saves_ns * profi_ranks_of(search, row))
+	if (explains(search, row, finding->saves_ns))
 		profi_finding_say(finding, " The others wait in %s.",
 				  profi_row_title(search, row).text);
 }
@@ -190,11 +209,48 @@ static const struct profi_row *cause_on(const struct profi_search *search, uint3
 	return event ? event : stage;
 }
 
-void profi_blame_rank(struct profi_search *search, uint32_t rank, const struct profi_row *stage,
+/* True if others are as far behind as this rank, so that to name it alone would mislead. */
+static bool blame_group(struct profi_search *search, uint32_t rank, const struct profi_row *cause,
+			double saves_ns)
+{
+	const struct profi_spread *spread = cause->spread;
+	double all = profi_ranks_of(search, cause), mean = profi_figure_of(cause, PROFI_WORK) / all;
+	double limit = mean + ALIKE * profi_excess_of(search, cause, &rank);
+	struct profi_ranges ranks = {0};
+	struct profi_finding *finding;
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; spread && i < spread->count; i++) {
+		const struct profi_rank_bin *bin = &spread->bins[i];
+		uint32_t first = (spread->first + i) << spread->shift;
+
+		if (!bin->ranks || (double)bin->work.most_ns < limit)
+			continue;
+		if ((double)bin->work.least_ns >= limit && bin->ranks == 1U << spread->shift)
+			profi_ranges_add(&ranks, first, first + bin->ranks - 1);
+		else
+			profi_ranges_add(&ranks, bin->busiest, bin->busiest);
+		count += (double)bin->work.least_ns >= limit ? bin->ranks : 1;
+	}
+	if (count < 2 || limit <= mean)
+		return false;
+	finding = profi_finding_add(search, PROFI_SLOW_RANK, cause, saves_ns);
+	profi_finding_say(
+		finding,
+		"Work is uneven in %s: %s each spend up to %s%s there, against a mean of %s.",
+		profi_row_title(search, cause).text, profi_ranges_text(&ranks, "rank").text,
+		profi_figure_time(profi_figure_of(cause, PROFI_MAX_WORK)).text,
+		cause->values[PROFI_MPI_TIME].count ? " outside MPI" : "",
+		profi_figure_time(mean).text);
+	say_waiting(search, finding, cause);
+	profi_finding_advise(search, finding, "Even shares of that work");
+	return true;
+}
+
+static void blame_one(struct profi_search *search, uint32_t rank, const struct profi_row *cause,
 		      double saves_ns)
 {
-	const struct profi_row *cause = cause_on(search, rank, stage, saves_ns);
-	const struct profi_row *waits = profi_longest_wait(search);
+	const struct profi_row *waits = profi_longest_wait(search, cause, saves_ns);
 	const char *host = host_of(search, rank);
 	uint32_t receiver = PROFI_NONE;
 	bool sends_late =
@@ -213,8 +269,17 @@ void profi_blame_rank(struct profi_search *search, uint32_t rank, const struct p
 	else
 		profi_finding_say(finding, " holds up the others");
 	say_where(search, finding, cause);
-	say_waiting(search, finding);
+	say_waiting(search, finding, cause);
 	profi_finding_advise(search, finding, "Even shares of that work");
+}
+
+void profi_blame_rank(struct profi_search *search, uint32_t rank, const struct profi_row *stage,
+		      double saves_ns)
+{
+	const struct profi_row *cause = cause_on(search, rank, stage, saves_ns);
+
+	if (!blame_group(search, rank, cause, saves_ns))
+		blame_one(search, rank, cause, saves_ns);
 }
 
 /* True if all of several ranks on this one's host are behind all others. */
@@ -310,7 +375,7 @@ static bool blame_program(struct profi_search *search, const struct profi_effici
 
 	if (!search->order->profile->spread || ns < search->least_ns || left_ns < ns / 2)
 		return false;
-	finding = profi_finding_add(search, PROFI_SLOW_RANK, NULL, ns < left_ns ? ns : left_ns);
+	finding = profi_finding_add(search, PROFI_SLOW_RANK, NULL, profi_smaller(ns, left_ns));
 	finding->rank = rank;
 	profi_finding_say(finding,
 			  "Rank %" PRIu32
@@ -318,7 +383,7 @@ static bool blame_program(struct profi_search *search, const struct profi_effici
 			  "though no one stage is uneven.",
 			  rank, profi_figure_time(run->most_work_ns).text,
 			  profi_figure_time(run->mean_work_ns).text);
-	say_waiting(search, finding);
+	say_waiting(search, finding, NULL);
 	profi_finding_advise(search, finding, "More ranks for its part of the job");
 	return true;
 }
@@ -330,17 +395,21 @@ void profi_search_ranks(struct profi_search *search)
 	double left_ns = idle_ns(search, &run);
 	uint32_t blamed = PROFI_NONE;
 
-	if (!run.has_ranks || search->order->profile->runs.count != 1 ||
-	    !search->order->totals.values[PROFI_MPI_TIME].count)
+	if (!run.has_ranks || search->order->profile->runs.count != 1)
 		return;
 	for (int i = 0; i < 2; i++) {
 		uint32_t rank = find_busiest(search, blamed);
 		const struct profi_row *stage = NULL;
 		double ns = excess_in_stages(search, rank, blamed, &stage);
 
-		ns = ns < left_ns ? ns : left_ns;
-		if (!stage || ns < search->least_ns)
+		if (!stage || profi_smaller(ns, left_ns) < search->least_ns)
 			break;
+		/* It may be ahead in other events, and a coupled job's other programs wait too. */
+		ns = profi_larger(
+			ns, profi_excess_of(search, cause_on(search, rank, stage, ns), &rank));
+		if (!i && rank == profi_spread_total(search->order->profile->spread).busiest)
+			ns = profi_larger(ns, run.most_work_ns - run.mean_work_ns);
+		ns = profi_smaller(ns, left_ns);
 		if (!blame_host(search, rank, stage, ns))
 			profi_blame_rank(search, rank, stage, ns);
 		blamed = rank;
@@ -348,6 +417,8 @@ void profi_search_ranks(struct profi_search *search)
 	}
 	if (blamed == PROFI_NONE && blame_program(search, &run, left_ns))
 		left_ns -= run.most_work_ns - run.mean_work_ns;
+	/* Uneven work can keep the others waiting only for as long as it lasts. */
+	left_ns = profi_smaller(left_ns, (run.ranks - 1) * run.mean_work_ns);
 	if (left_ns >= search->least_ns)
 		profi_search_turns(search, left_ns, blamed);
 }

@@ -12,8 +12,10 @@
 double profi_excess_of(const struct profi_search *search, const struct profi_row *row,
 		       const void *rank);
 
-/* The MPI call with the most waiting, or NULL. */
-const struct profi_row *profi_longest_wait(const struct profi_search *search);
+/* The MPI call with the most waiting, or NULL. If there is a cause, one in its stage comes first.
+ */
+const struct profi_row *profi_longest_wait(const struct profi_search *search,
+					   const struct profi_row *cause, double saves_ns);
 
 /* The rank that the receives of a row wait for, if they wait on some ranks only; or PROFI_NONE. */
 uint32_t profi_sender_to(const struct profi_search *search, const struct profi_row *row,

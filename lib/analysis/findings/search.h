@@ -43,6 +43,16 @@ typedef double (*profi_measure)(const struct profi_search *search, const struct 
 const struct profi_row *profi_innermost(const struct profi_search *search, profi_measure measure,
 					const void *arg, double least);
 
+static inline double profi_larger(double a, double b)
+{
+	return a > b ? a : b;
+}
+
+static inline double profi_smaller(double a, double b)
+{
+	return a < b ? a : b;
+}
+
 static inline double profi_figure_of(const struct profi_row *row, enum profi_metric_id id)
 {
 	return (double)row->values[id].count;

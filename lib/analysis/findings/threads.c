@@ -19,11 +19,12 @@ static double team_size(const struct profi_row *row)
 static double idle_in_regions(const struct profi_search *search, const struct profi_row *row,
 			      const void *unused)
 {
-	uint64_t idle = profi_since(row->values[PROFI_TEAM_THREADS].count,
-				    row->values[PROFI_TEAM_WORK].count);
+	const struct profi_team_times team =
+		profi_team_times(row->values, profi_figure_of(row, PROFI_WORK));
+	double idle = profi_larger(team.offered_ns - team.work_ns, 0);
 
 	(void)unused;
-	return team_size(row) > 1 ? (double)idle / team_size(row) / profi_ranks_of(search, row) : 0;
+	return team_size(row) > 1 ? idle / team_size(row) / profi_ranks_of(search, row) : 0;
 }
 
 /* The same for an event that threads of any kind are in side by side. */

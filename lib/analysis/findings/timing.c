@@ -94,8 +94,7 @@ static void find_outside(struct profi_search *search)
 		ns += part;
 	}
 	ns -= (double)order->summary.paused_ns;
-	if (2 * ns <= search->run_ns || !has_own_events(search) ||
-	    profi_profile_has_problem(order->profile, "filtered"))
+	if (2 * ns <= search->run_ns || !has_own_events(search))
 		return;
 	finding = profi_finding_add(search, PROFI_OUTSIDE_EVENTS, stage, 0);
 	profi_finding_say(

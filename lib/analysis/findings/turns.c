@@ -21,7 +21,7 @@ static double mean_of_longest_ns(const struct profi_row *row, double one_in)
 	for (uint32_t i = histogram->length; i-- && left > 0;) {
 		double count = (double)histogram->buckets[i].count;
 
-		count = count < left ? count : left;
+		count = profi_smaller(count, left);
 		sum += count * (double)histogram->buckets[i].low;
 		left -= count;
 	}
@@ -38,7 +38,7 @@ static double common_change_ns(const struct profi_row *row)
 		double ns = profi_time_per_call(profi_course_sum(row->course, length * i / QUARTERS,
 								 length * (i + 1) / QUARTERS));
 
-		most = ns > most ? ns : most;
+		most = profi_larger(ns, most);
 	}
 	return most - profi_mean_call_ns(row);
 }
@@ -60,12 +60,13 @@ static double waiting_from(const struct profi_search *search, const struct profi
 	if (profi_figure_of(row, PROFI_WALL) - profi_figure_of(row, PROFI_RANK_TIME) / ranks >
 	    0.7 * ns)
 		return 0;
-	return ns > 2 * left ? left / 2 + left * left / ns : (ns < left ? ns : left);
+	return ns > 2 * left ? left / 2 + left * left / ns : profi_smaller(ns, left);
 }
 
-static void say_waits(const struct profi_search *search, struct profi_finding *finding)
+static void say_waits(const struct profi_search *search, struct profi_finding *finding,
+		      const struct profi_row *cause)
 {
-	const struct profi_row *waits = profi_longest_wait(search);
+	const struct profi_row *waits = profi_longest_wait(search, cause, finding->saves_ns);
 
 	profi_finding_say(
 		finding, " Ranks wait for %s of the run",
@@ -77,6 +78,23 @@ static void say_waits(const struct profi_search *search, struct profi_finding *f
 	profi_finding_say(finding, ".");
 }
 
+/* Whether what lies outside the innermost events is too little to cause the waiting. */
+static bool is_work_in_events(const struct profi_search *search, double left_ns)
+{
+	const struct profi_order *order = search->order;
+	double ranks = (double)order->summary.ranks, ns = 0;
+
+	for (uint32_t i = 0; i < order->stage_count; i++)
+		ns += profi_figure_of(order->stages[i].total, PROFI_SELF);
+	for (uint32_t i = 0; i < order->event_count; i++) {
+		const struct profi_row *row = profi_order_event(order, i);
+
+		if (row->values[PROFI_SELF].count < row->values[PROFI_TIME].count)
+			ns += profi_figure_of(row, PROFI_SELF);
+	}
+	return 2 * (ranks - 1) * ns / ranks < left_ns;
+}
+
 static void blame_event(struct profi_search *search, const struct profi_row *row, double left_ns)
 {
 	struct profi_finding *finding =
@@ -84,16 +102,23 @@ static void blame_event(struct profi_search *search, const struct profi_row *row
 
 	if (row)
 		profi_finding_say(finding,
-				  "The slowest rank changes from step to step in %s, whose calls "
+				  "The slowest rank changes from step to step, most likely in %s, "
+				  "whose calls "
 				  "take from %s to %s.",
 				  profi_row_title(search, row).text,
 				  profi_figure_time(profi_figure_of(row, PROFI_MIN)).text,
 				  profi_figure_time(profi_figure_of(row, PROFI_MAX)).text);
+	else if (is_work_in_events(search, left_ns))
+		profi_finding_say(
+			finding,
+			"Ranks wait for each other in turn, though no event's calls differ "
+			"much: they may work one after the other, or one may have more to "
+			"transfer.");
 	else
 		profi_finding_say(finding,
 				  "The slowest rank changes from step to step, and no event shows "
 				  "where: put events around the work between MPI calls.");
-	say_waits(search, finding);
+	say_waits(search, finding, row);
 	profi_finding_advise(search, finding, "Even shares in each step");
 }
 
@@ -150,7 +175,7 @@ static bool blame_ranks(struct profi_search *search, double left_ns, uint32_t bl
 			break;
 		blamed = (uint32_t)row->values[PROFI_BUSIEST_RANK].count;
 		ns = profi_excess_of(search, row, &blamed);
-		profi_blame_rank(search, blamed, row, ns < left_ns ? ns : left_ns);
+		profi_blame_rank(search, blamed, row, profi_smaller(ns, left_ns));
 		left_ns -= ns;
 	}
 	return found;

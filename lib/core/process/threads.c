@@ -24,7 +24,6 @@ enum {
 	REUSE_TRIES = 8
 };
 
-static uint64_t thread_count;
 static bool adopting;
 static pid_t excluded_thread;
 
@@ -132,6 +131,9 @@ static void thread_exits(void *value)
 	profi_lock();
 	past.ticks = profi_max(past_overhead_ticks(), profi_overhead_ticks(&profi_registry, log));
 	past.resets = profi_registry.resets;
+	if (!log->next_exited)
+		profi_registry.other_threads.alive =
+			profi_since(profi_registry.other_threads.alive, 1);
 	PROF_IMPL_STORE(log->exited, true);
 	add_exited(log);
 	profi_unlock();
@@ -187,6 +189,16 @@ static struct profi_log *reuse_log(void)
 	return NULL;
 }
 
+static uint64_t count_new_thread(void)
+{
+	struct profi_thread_counts *counts = &profi_registry.other_threads;
+
+	counts->alive++;
+	PROF_IMPL_STORE(counts->most_alive, profi_max(counts->most_alive, counts->alive));
+	PROF_IMPL_STORE(counts->ever, counts->ever + 1);
+	return counts->ever;
+}
+
 static struct profi_log *adopt_log(void)
 {
 	pid_t thread_id = profi_thread_id();
@@ -200,7 +212,7 @@ static struct profi_log *adopt_log(void)
 			log = profi_log_create();
 		if (!log)
 			return NULL;
-		log->thread_number = ++thread_count;
+		log->thread_number = count_new_thread();
 		PROF_IMPL_STORE(log->cost.ticks,
 				past_overhead_ticks() + profi_since(profi_now(), begun));
 	}
@@ -241,7 +253,7 @@ void profi_threads_after_fork(void)
 	struct profi_log *log = profi_own_log();
 	bool was_main = log && log == profi_registry.main_log;
 
-	thread_count = 0;
+	profi_registry.other_threads = (struct profi_thread_counts){0};
 	adopting = false;
 	last_exited = NULL;
 	profi_registry.logs = log;

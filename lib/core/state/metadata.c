@@ -2,6 +2,7 @@
 #include "core/state/metadata.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -159,6 +160,15 @@ static const char *flops_source(char *buffer)
 	return profi_registry.counter_count ? buffer : NULL;
 }
 
+/* Only where threads have taken the place of others, which a count of all would hide. */
+static const char *threads_at_once(char *buffer)
+{
+	uint64_t most = PROFI_LOAD(profi_registry.other_threads.most_alive);
+
+	(void)snprintf(buffer, VALUE_SIZE, "%" PRIu64, most + 1);
+	return PROFI_LOAD(profi_registry.other_threads.ever) > most + most / 2 + 1 ? buffer : NULL;
+}
+
 static const struct {
 	const char *key;
 	const char *(*gather)(char *buffer);
@@ -171,6 +181,7 @@ static const struct {
 	{"pid", pid},
 	{"prof_version", version},
 	{"flops_source", flops_source},
+	{"threads_at_once", threads_at_once},
 };
 
 /* Of the start or the last reset, on CLOCK_MONOTONIC. */

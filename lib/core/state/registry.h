@@ -32,6 +32,11 @@ struct profi_registry {
 	struct profi_names texts; /* all else: files, classes, metadata, messages */
 	struct profi_names places;
 
+	/* Those that have recorded, apart from the main one. Written under the lock. */
+	struct profi_thread_counts {
+		uint64_t ever, alive, most_alive;
+	} other_threads;
+
 	bool started;
 	bool enabled;
 	bool forked;

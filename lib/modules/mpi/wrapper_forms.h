@@ -65,6 +65,7 @@
 #define TIMED(name, names) CALL(name, names, (void)0, (void)0)
 #define WAITS(name, names, whom) CALL(name, names, AWAIT(whom), ROLE(COLLECTIVE))
 #define PROBES(name, names) CALL(name, names, AWAIT(FROM_SOURCE), ROLE(RECEIVE))
+#define POLLS(name, names) CALL(name, names, (void)0, ROLE(POLL))
 #define ROLE(which) call.charges.role = PROFI_ROLE_##which
 #define AWAIT(whom) profi_mpi_await(&call, whom, 0)
 
@@ -91,6 +92,8 @@
 /* Or by what the status says, which the program may have asked MPI not to write. */
 #define BY_STATUS(name, names, whom, transfer) \
 	CALL(name, names, AWAIT(whom); KEEP_STATUS, COSTED(ARRIVED(transfer)))
+#define ALL_BY_STATUS(name, names, transfer) \
+	CALL(name, names, AWAIT(NOBODY); KEEP_STATUS, COSTED(ARRIVED(transfer)); ROLE(COLLECTIVE))
 #define KEEP_STATUS status = status == MPI_STATUS_IGNORE ? call.few_statuses : status
 #define ARRIVED(transfer) profi_mpi_arrived(&call, transfer, status)
 
@@ -123,7 +126,7 @@
 #define COMPLETES(is_wait, name, names, count, handles, results, room, which) \
 	CALL(name, names, COSTED(results = profi_mpi_watch(&call, count, handles, results, room, is_wait)), \
 	     COSTED(profi_mpi_completed(&call, results, UNWRAP which)); \
-	     call.charges.role = is_wait ? call.charges.role : 0)
+	     call.charges.role = is_wait ? call.charges.role : call.charges.role ? 0 : PROFI_ROLE_POLL)
 /* MPI_Testall may complete some and not set its flag, if it reports errors in the statuses. */
 #define ALL_IF(condition) (result != MPI_SUCCESS || (condition) ? call.watched_count : 0, NULL)
 #define SOME(count, indices) (count, indices)

@@ -96,7 +96,7 @@ static void begin_share(struct thread *thread, struct team *team)
 
 	if (team->primary == thread)
 		team->earlier = thread->duty;
-	thread->duty.is_in_body = true;
+	thread->duty = (struct duty){.is_in_body = true, .team = team->weight ? team : NULL};
 	if (team->primary == thread)
 		return;
 	/* This changes nothing inside an event, such as the one that prof's OMPT tool has begun. */
@@ -199,6 +199,7 @@ static struct team *open_team(struct thread *thread, const struct profi_call *ca
 	}
 	if (event || weight) {
 		team->arrivals = team->busy_ticks = team->uncharged_ticks = 0;
+		UPDATE(team->has_tasks, false);
 		team->start_ticks = team->end_ticks = profi_read_clock();
 	}
 	UPDATE(team->weight, weight);
@@ -305,6 +306,8 @@ uintptr_t profi_teams_hook(const struct profi_detour *detour, struct profi_call 
 		return end_split_region(thread, detour, call);
 	if (PROFI_LOAD(profi_registry.started) && !profi_registry.enabled)
 		return detour->function;
+	if (form == PROFI_FORM_BARRIER && thread->duty.is_in_body && thread->duty.team)
+		profi_teams_arrive(&thread->duty);
 	if (form == PROFI_FORM_BARRIER || form == PROFI_FORM_TASKWAIT)
 		return profi_teams_wait(detour, call,
 					form == PROFI_FORM_BARRIER ? "wait barrier"

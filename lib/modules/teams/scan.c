@@ -70,7 +70,7 @@ static bool is_worth_following(unsigned entry, uintptr_t function)
 {
 	enum profi_form form = profi_entries[entry].form;
 
-	return (form != PROFI_FORM_BARRIER && form != PROFI_FORM_TASKWAIT) ||
+	return form != PROFI_FORM_TASKWAIT ||
 	       (PROFI_LOAD(profi_region_namer) && profi_is_in_libgomp(function));
 }
 

@@ -73,8 +73,11 @@ static uintptr_t run_task(const struct profi_detour *detour, struct profi_call *
 void profi_teams_create_task(uintptr_t *body, bool is_libgomp)
 {
 	PROFI_TEAMS_WORK();
+	struct team *team = profi_teams_self.duty.is_in_body ? profi_teams_self.duty.team : NULL;
 	uintptr_t detour = 0;
 
+	if (team && !PROFI_LOAD(team->has_tasks))
+		PROF_IMPL_STORE(team->has_tasks, true);
 	if (profi_teams_self.duty.is_in_body && !profi_is_detour(*body))
 		detour = profi_detour_get((struct profi_detour){
 			.hook = run_task, .function = *body, .is_libgomp = is_libgomp});

@@ -19,6 +19,9 @@ struct duty {
 	bool is_worker;
 	struct team *team; /* NULL unless the region has a row, or is timed */
 	prof_place_t place;
+	/* The barriers that it has come to in its share, when it came to the last, and its waits.
+	 */
+	uint64_t barriers, barrier_ticks, waited_ticks;
 };
 
 /* The runtime is given this in place of the body's data. */
@@ -36,6 +39,10 @@ struct team {
 	 */
 	_Alignas(CACHE_LINE) uint64_t start_ticks;
 	uint64_t arrivals, busy_ticks, uncharged_ticks, end_ticks;
+
+	/* When the last thread came to the latest two barriers inside the body. */
+	_Alignas(CACHE_LINE) uint64_t barrier_ticks[2];
+	bool has_tasks;
 
 	/* The primary thread's own. */
 	_Alignas(CACHE_LINE) struct team *older;
@@ -66,6 +73,9 @@ extern __thread struct thread profi_teams_self PROF_IMPL_HIDDEN;
 /* timing.c. The primary thread, before a region; and any thread, after its share or a task. */
 uint32_t profi_teams_weigh(struct team *team, uintptr_t body);
 void profi_teams_add_work(struct team *team, uint64_t start_ticks, bool is_share);
+
+/* timing.c. Any thread, as it comes to a barrier. */
+void profi_teams_arrive(struct duty *duty);
 
 /* tasks.c. The first puts a detour in the place of a task's body; the second is part of a hook. */
 void profi_teams_create_task(uintptr_t *body, bool is_libgomp);

@@ -10,6 +10,7 @@
 
 enum {
 	SHORT_TICKS = 1 << 16, /* some 20 microseconds: the timing would take a percent of less */
+	CLOSE_TICKS = 1 << 14,
 	RECENT_REGIONS = 32,
 	WIDEST_GAP = 64,
 };
@@ -50,6 +51,28 @@ uint32_t profi_teams_weigh(struct team *team, uintptr_t body)
 	return weight;
 }
 
+/* A thread waited until the last one came, unless it may have run tasks meanwhile. */
+static uint64_t waited_ticks(const struct duty *duty)
+{
+	if (!duty->barriers || PROFI_LOAD(duty->team->has_tasks))
+		return duty->waited_ticks;
+	return duty->waited_ticks +
+	       profi_since(PROFI_LOAD(duty->team->barrier_ticks[duty->barriers % 2]),
+			   duty->barrier_ticks);
+}
+
+/* Threads that come close together leave the team's line in each other's caches. */
+void profi_teams_arrive(struct duty *duty)
+{
+	uint64_t *latest = &duty->team->barrier_ticks[(duty->barriers + 1) % 2];
+
+	duty->waited_ticks = waited_ticks(duty);
+	duty->barriers++;
+	duty->barrier_ticks = profi_read_clock();
+	if (duty->barrier_ticks > PROFI_LOAD(*latest) + CLOSE_TICKS)
+		PROF_IMPL_STORE(*latest, duty->barrier_ticks);
+}
+
 /* The first to end its share leaves its time to the next: a team of one is no parallel work. */
 void profi_teams_add_work(struct team *team, uint64_t start_ticks, bool is_share)
 {
@@ -58,6 +81,8 @@ void profi_teams_add_work(struct team *team, uint64_t start_ticks, bool is_share
 	struct profi_log *log;
 
 	__atomic_fetch_add(&team->busy_ticks, ticks, __ATOMIC_RELAXED);
+	if (is_share)
+		ticks = profi_since(ticks, waited_ticks(&profi_teams_self.duty));
 	__atomic_fetch_add(&team->uncharged_ticks, ticks, __ATOMIC_RELAXED);
 	others = __atomic_fetch_add(&team->arrivals, is_share, __ATOMIC_ACQ_REL);
 	if (!weight || !others || !profi_self())
