@@ -68,6 +68,16 @@ TEST(files_of_one_name_stay_apart_in_any_order_of_merging)
 		json);
 }
 
+/* Joins the lines of a finding, which are indented further after its first. */
+static const char *unwrapped(const char *text)
+{
+	static const char wrap[] = "\n    ";
+
+	for (const char *at; (at = strstr(text, wrap));)
+		text = format("%.*s %s", (int)(at - text), text, at + strlen(wrap));
+	return text;
+}
+
 static const char *text_of_job(const char *last_file, uint64_t second_ns)
 {
 	return report_as(
@@ -78,9 +88,9 @@ static const char *text_of_job(const char *last_file, uint64_t second_ns)
 
 TEST(balance_is_judged_among_the_ranks_of_one_program)
 {
-	assert_contains(text_of_job("a", 3 * SECOND), "holds up the others");
-	assert_contains(text_of_job("b", 3 * SECOND), "no one stage is uneven");
-	assert_contains(text_of_job("b", SECOND), "against a mean of 2.00 s");
+	assert_contains(unwrapped(text_of_job("a", 3 * SECOND)), "holds up the others");
+	assert_contains(unwrapped(text_of_job("b", 3 * SECOND)), "no one stage is uneven");
+	assert_contains(unwrapped(text_of_job("b", SECOND)), "against a mean of 2.00 s");
 }
 
 TEST(a_programs_name_stays_text)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/filter.h"
+#include "profile/by_rank.h"
 #include "profile/pack.h"
 #include "report/words.h"
 
@@ -18,14 +19,25 @@ static struct profi_profile *thread_per_step(void)
 	return p;
 }
 
+/* As in one rank's profile, which cannot tell how much of it is waiting. */
+static void charge_mpi(struct profi_profile *p, enum profi_row_kind kind, const char *name,
+		       uint64_t ns)
+{
+	struct profi_row *row = profi_profile_row(p, kind, "main", name);
+
+	row->values[PROFI_MPI_TIME].count += ns;
+	row->flags |= PROFI_LACKS_WAIT;
+	profi_profile_find_work(p);
+}
+
 static void add_mpi(struct profi_profile *p, uint32_t parent, const char *name, struct calls calls)
 {
 	uint32_t class_name = profi_strings_get(&p->strings, "MPI");
 
 	add_calls_with(p, "main", parent, name, calls);
 	profi_profile_row(p, PROFI_ROW_EVENT, "main", name)->class_name = class_name;
-	values_of(p, PROFI_ROW_EVENT, "main", name)[PROFI_MPI_TIME].count += calls.ns;
-	values_of(p, PROFI_ROW_STAGE, "main", NULL)[PROFI_MPI_TIME].count += calls.ns;
+	charge_mpi(p, PROFI_ROW_EVENT, name, calls.ns);
+	charge_mpi(p, PROFI_ROW_STAGE, NULL, calls.ns);
 }
 
 /* A third of the run is a kernel on all threads, and a third is a barrier on some. */
@@ -39,8 +51,7 @@ static struct profi_profile *hybrid_rank(uint64_t threads, uint64_t mpi_threads)
 	exchange = add_calls(p, "main", ROOT, "exchange", .ns = 400 * MS, .self_ns = 200 * MS);
 	add_mpi(p, exchange, "MPI_Barrier",
 		(struct calls){.ns = mpi_threads * 200 * MS, .threads = mpi_threads});
-	values_of(p, PROFI_ROW_EVENT, "main", "exchange")[PROFI_MPI_TIME].count =
-		mpi_threads * 200 * MS;
+	charge_mpi(p, PROFI_ROW_EVENT, "exchange", mpi_threads * 200 * MS);
 	return p;
 }
 
@@ -201,9 +212,9 @@ TEST(the_share_of_mpi_does_not_change_with_threads)
 
 		assert_contains(words, "\nMPI: 33.3% of the time");
 		assert_contains(words, " 1.20 s summed over ranks");
-		assert_contains(words, "\n(whole stage) all 600 ms 600 ms 600 ms 1.00 0 33.3%\n");
-		assert_contains(words, "\nexchange all 400 ms 400 ms 400 ms 1.00 0 50.0%\n");
-		assert_contains(words, "\nMPI_Barrier all 200 ms 200 ms 200 ms 1.00 0 100.0%\n");
+		assert_contains(words, "\n(whole stage) all 600 ms 600 ms 600 ms 1.00 33.3%\n");
+		assert_contains(words, "\nexchange all 400 ms 400 ms 400 ms 1.00 50.0%\n");
+		assert_contains(words, "\nMPI_Barrier all 200 ms 200 ms 200 ms 1.00 100.0%\n");
 		apply_filter(p, "kernel", 0);
 		assert_contains(words_of(p), " 33.3% of the time");
 	}
