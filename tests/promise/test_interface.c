@@ -121,6 +121,14 @@ TEST(problem_kinds_keep_their_names_and_numbers)
 	assert_documented("cut -d ' ' -f 1 found", "prof.7");
 }
 
+TEST(finding_kinds_keep_their_names)
+{
+	assert_quiet(run_shell("grep -rhoE 'PROFI_FINDING_KIND\\(\"[a-z_]*' " SOURCE
+			       "lib | cut -d '\"' -f 2 >found"));
+	assert_promised("findings");
+	assert_documented("cat found", "prof-findings.7");
+}
+
 static void find_public_layouts(void)
 {
 #define AT(member) MEMBER(prof_perf_info, member);

@@ -193,6 +193,26 @@ static void find_keys(json_t *value, const char *path)
 	}
 }
 
+#define BIN                                                                               \
+	"{\"rank\": 0, \"host\": \"a\", \"ranks\": 2, \"time_s\": 2, \"max_time_s\": 1, " \
+	"\"outside_mpi_s\": 1, \"max_outside_mpi_s\": 1}"
+#define BY_RANK "\"by_rank\": {\"bin_ranks\": 2, \"bins\": [" BIN "]}"
+#define FIGURES                                                                           \
+	"\"calls\": 9, \"time_s\": 2, \"self_s\": 2, \"max_thread_s\": 1, \"ranks\": 2, " \
+	"\"sum_outside_mpi_s\": 1, \"max_outside_mpi_s\": 1, " BY_RANK
+#define EVENT "\"stage\": \"main\", \"name\": \"a\", " FIGURES
+
+/* Two ranks of a large job, with threads: what the first release did not keep. */
+static const char part_of_a_job[] =
+	"{\"format\": \"prof\", \"version\": 1, \"elapsed_s\": 1, " BY_RANK ", "
+	"\"runs\": [{\"id\": \"000000000000000000000001\", \"elapsed_s\": 1, \"ranks\": 2, "
+	"\"job_ranks\": 2048}], "
+	"\"stages\": [{\"name\": \"main\", " FIGURES
+	", \"team_time_s\": 1, \"team_threads_s\": 4, \"team_work_s\": 2}], "
+	"\"events\": [{" EVENT
+	", \"history\": {\"bin_s\": 1e-9, \"calls\": [9], \"time_s\": [2]}}], "
+	"\"tree\": [{" EVENT ", \"wait_samples\": [{\"role\": \"send\"}]}]}";
+
 /* The keys that the stored run has no figures for are those of metrics, and of ratios. */
 TEST(json_has_the_promised_keys)
 {
@@ -219,6 +239,9 @@ TEST(json_has_the_promised_keys)
 			  "s/\"series\": /\"start_date_us\": 1, \"end_date_us\": 2, \"pid\": 3, "
 			  "\"forked\": true, \"job_ranks\": 4, &/' '" STORED "profile.json' | " PROF
 			  " report /dev/stdin -o c.json"));
+	write_file("part.json", part_of_a_job);
+	assert_success(run_shell(PROF " report part.json -o d.json"));
+	find_keys(load_profile("d.json"), "");
 	find_keys(load_profile("a.json"), "");
 	find_keys(load_profile("c.json"), "");
 	find_keys(load_profile("b.json"), "");
