@@ -244,6 +244,70 @@ TEST(bad_input_gets_one_line_with_the_file_and_the_cause)
 	assert_refused("bad.json", "larger than the limit of 512 MiB");
 }
 
+#define HISTORY(members) EVENT("\"calls\": 2, \"history\": {" members "}")
+#define ONE_BIN "\"calls\": [2], \"time_s\": [1]"
+#define BY_RANK(width, bin) \
+	EVENT("\"calls\": 1, \"by_rank\": {\"bin_ranks\": " width ", \"bins\": [" bin "]}")
+#define SAMPLE(members) PATH("\"wait_samples\": [{\"role\": \"send\", " members "}]")
+
+TEST(a_bad_history_or_rank_or_sample_is_refused_by_its_key)
+{
+	static const char *const cases[][2] = {
+		{EVENT("\"calls\": 1, \"history\": []"),
+		 "\"history\" of events[0] is not an object"},
+		{HISTORY("\"bin_s\": 1e-9, \"calls\": [1, 1], \"time_s\": [1]"),
+		 "\"history\" of events[0] has too many bins, or not a time for each"},
+		{HISTORY(ONE_BIN), "\"bin_s\" of events[0] is not a power of two"},
+		{HISTORY("\"bin_s\": 3e-9, " ONE_BIN),
+		 "\"bin_s\" of events[0] is not a power of two"},
+		{HISTORY("\"bin_s\": 1e-9, \"calls\": 2"),
+		 "\"calls\" of events[0] is not an array"},
+		{HISTORY("\"bin_s\": 1e-9, \"calls\": [\"2\"], \"time_s\": [1]"),
+		 "\"calls\" of events[0] is not a number"},
+		{HISTORY("\"bin_s\": 1e-9, \"calls\": [2], \"time_s\": [-1]"),
+		 "\"time_s\" of events[0] is not"},
+		{EVENT("\"calls\": 1, \"by_rank\": []"),
+		 "\"by_rank\" of events[0] is not an object"},
+		{EVENT("\"calls\": 1, \"by_rank\": {\"bins\": 1}"),
+		 "\"bins\" of events[0] is not an array"},
+		{BY_RANK("3", "{\"rank\": 0}"), "\"bin_ranks\" of events[0] is not a power of two"},
+		{BY_RANK("1", "{\"rank\": 1024}"), "\"by_rank\" of events[0] has a rank beyond"},
+		{BY_RANK("1", "{\"rank\": -1}"), "\"rank\" of events[0] is not"},
+		{BY_RANK("1", "{\"rank\": 0, \"outside_mpi_s\": \"1\"}"),
+		 "\"outside_mpi_s\" of events[0] is not"},
+		{BY_RANK("1", "{\"rank\": 0, \"host\": 5}"), "\"host\" of events[0] is not"},
+		{PATH("\"wait_samples\": {}"), "\"wait_samples\" of tree[0] is not an array"},
+		{PATH("\"wait_samples\": [{\"role\": 1}]"), "\"role\" of tree[0] is not"},
+		{SAMPLE("\"size_class\": -1"), "\"size_class\" of tree[0] is not a whole"},
+		{SAMPLE("\"lengths_s\": 1"), "\"lengths_s\" of tree[0] is not an array"},
+		{SAMPLE("\"lengths_s\": [null, -1]"), "\"lengths_s\" of tree[0] is not"},
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		write_file("bad.json", cases[i][0]);
+		assert_refused("bad.json", format("bad.json: %s", cases[i][1]));
+	}
+}
+
+static const char *history_of_bins(size_t count)
+{
+	const char *ones = "1";
+
+	while (--count)
+		ones = format("%s, 1", ones);
+	return format(HISTORY("\"bin_s\": 1e-9, \"calls\": [%s], \"time_s\": [%s]"), ones, ones);
+}
+
+TEST(a_history_may_have_64_bins_and_no_more)
+{
+	write_file("a.json", history_of_bins(64));
+	assert_int_equal(
+		length_of(member(event_row(reported("a.json"), "main", "a"), "history"), "calls"),
+		64);
+	write_file("a.json", history_of_bins(65));
+	assert_refused("a.json", "\"history\" of events[0] has too many bins");
+}
+
 #define RUN(digit) "{\"id\": \"00000000000000000000000" digit "\", \"elapsed_s\": 1, \"ranks\": 3}"
 #define OF_RUNS(members) \
 	HEAD "\"runs\": [" RUN("1") ", " RUN("2") "], \"events\": [{" FIGURES ", " members "}]}"

@@ -18,6 +18,27 @@ static void check_rate(void)
 		    1.01 * real_of(event_row(profile, "main", "rate"), "wall_s"));
 }
 
+/* The regions of the case are of 3 threads, and too few for any to go untimed. */
+static void check_team_times(void)
+{
+	json_t *profile = profile_of("./app plain"), *event = event_row(profile, "main", "plain");
+	const json_t *around[] = {stage_row(profile, "main"), totals(profile)};
+	static const char *const keys[] = {"team_time_s", "team_threads_s", "team_work_s"};
+	json_t *efficiency = member(profile, "efficiency");
+
+	for (size_t i = 0; i < LENGTH(keys); i++) {
+		assert_true(real_of(event, keys[i]) > 0);
+		for (size_t j = 0; j < LENGTH(around); j++)
+			assert_near(real_of(around[j], keys[i]), real_of(event, keys[i]), 1e-3);
+	}
+	assert_true(real_of(event, "team_time_s") <= real_of(event, "time_s"));
+	assert_true(real_of(event, "team_work_s") <= real_of(event, "team_threads_s"));
+	assert_near(real_of(event, "team_threads_s"), 3 * real_of(event, "team_time_s"), 1e-3);
+	assert_true(real_of(efficiency, "thread_coverage") <= 1);
+	assert_true(real_of(efficiency, "thread_balance") <= 1);
+	assert_null(json_object_get(event_row(profile, "main", "kernel"), "team_time_s"));
+}
+
 static void check_all(const char *compiler, const char *libraries)
 {
 	json_t *profile;
@@ -25,6 +46,7 @@ static void check_all(const char *compiler, const char *libraries)
 	build(compiler, format("-O2 -fopenmp " TEAM "-o app -lprof %s", libraries));
 	assert_all_credited("./app", false);
 	check_rate();
+	check_team_times();
 	assert_credited("./app", "by_hand", 3);
 	assert_credited("./app", "keeps_errno", 3);
 	assert_tree(profile_of("./app no_event"), "main", "kernel");

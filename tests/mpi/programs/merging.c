@@ -87,6 +87,22 @@ static void uneven(void)
 		printf("%.9f\n", info.time_s);
 }
 
+/* The last rank comes late to each reduction. */
+static void late(void)
+{
+	for (int i = 0; i < 10; i++) {
+		int sum = 1;
+
+		PROF_START("compute");
+		usleep(rank == ranks - 1 ? 5000 : 500);
+		PROF_STOP("compute");
+		PROF_START("exchange");
+		MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+		pass_around(MPI_COMM_WORLD);
+		PROF_STOP("exchange");
+	}
+}
+
 static void step(int returns_early)
 {
 	PROF_START("step");
@@ -161,7 +177,7 @@ int main(int argc, char **argv)
 	static const struct act acts[] = {
 		{"shuffled", shuffled},     {"lopsided", lopsided}, {"ring", ring},
 		{"spanning", spanning},     {"uneven", uneven},     {"skipping", skipping},
-		{"attributes", attributes}, {NULL, NULL},
+		{"attributes", attributes}, {"late", late},         {NULL, NULL},
 	};
 	static char buffer[BUFSIZ];
 	const struct act *act = choose_act(acts, argc, argv);
