@@ -61,6 +61,18 @@ EXAMPLE(the_readme_names_real_targets, "README-3")
 		"grep -q \"^$target:\" '" SOURCE_DIR "/Makefile' '" SOURCE_DIR "'/*/*.mk; done");
 }
 
+EXAMPLE(the_readmes_job_looks_like_a_real_one, "README-4")
+{
+	const char *report =
+		as_user("mpicc -O2 '" SOURCE_DIR "/examples/mpi_cg.c' -o solver -lprof -lm\n"
+			"mpirun -n 2 ./solver")
+			->err;
+
+	for (int line = 1; line <= 3; line++)
+		assert_looks_like(report, "README-4", line);
+	assert_looks_like(report, "README-4", 11);
+}
+
 EXAMPLE(the_readmes_team_looks_like_a_real_one, "README-5")
 {
 	const struct run *run =
@@ -82,11 +94,10 @@ EXAMPLE(the_readme_uses_the_command, "README-6")
 	assert_contains(read_file("run.html"), "MPI_Barrier");
 }
 
-EXAMPLE(samples_of_reports_look_like_real_ones, "README-4 prof-profile.5-*")
+EXAMPLE(samples_of_reports_look_like_real_ones, "prof-profile.5-*")
 {
 	const char *report = stored_report();
 
-	assert_looks_like(report, "README-4", 1);
 	assert_looks_like(report, "prof-profile.5-1", 3);
 	assert_looks_like(report, "prof-profile.5-1", 5);
 	assert_looks_like(report, "prof-profile.5-2", 1);

@@ -39,6 +39,17 @@ static void check_team_times(void)
 	assert_null(json_object_get(event_row(profile, "main", "kernel"), "team_time_s"));
 }
 
+static void check_barriers(const char *compiler, const char *libraries)
+{
+	json_t *profile;
+
+	build(compiler, format("-O2 -fopenmp " PROGRAMS "barriers.c -o late -lprof %s", libraries));
+	profile = profile_of("PROF_CLOCK=monotonic ./late");
+	assert_near(real_of(event_row(profile, "main", "sweeps"), "team_threads_s"), 1.6, 1e-6);
+	assert_near(real_of(event_row(profile, "main", "sweeps"), "team_work_s"), 0.7, 1e-6);
+	assert_near(real_of(member(profile, "efficiency"), "thread_balance"), 0.4375, 1e-3);
+}
+
 static void check_all(const char *compiler, const char *libraries)
 {
 	json_t *profile;
@@ -47,6 +58,7 @@ static void check_all(const char *compiler, const char *libraries)
 	assert_all_credited("./app", false);
 	check_rate();
 	check_team_times();
+	check_barriers(compiler, libraries);
 	assert_credited("./app", "by_hand", 3);
 	assert_credited("./app", "keeps_errno", 3);
 	assert_tree(profile_of("./app no_event"), "main", "kernel");

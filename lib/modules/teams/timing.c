@@ -65,12 +65,15 @@ static uint64_t waited_ticks(const struct duty *duty)
 void profi_teams_arrive(struct duty *duty)
 {
 	uint64_t *latest = &duty->team->barrier_ticks[(duty->barriers + 1) % 2];
+	uint64_t seen = PROFI_LOAD(*latest);
 
 	duty->waited_ticks = waited_ticks(duty);
 	duty->barriers++;
 	duty->barrier_ticks = profi_read_clock();
-	if (duty->barrier_ticks > PROFI_LOAD(*latest) + CLOSE_TICKS)
-		PROF_IMPL_STORE(*latest, duty->barrier_ticks);
+	while (duty->barrier_ticks > seen + CLOSE_TICKS &&
+	       !__atomic_compare_exchange_n(latest, &seen, duty->barrier_ticks, true,
+					    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+		continue;
 }
 
 /* The first to end its share leaves its time to the next: a team of one is no parallel work. */
