@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "profile/wait_pairs.h"
 #include "profile/waits.h"
 
 enum {
@@ -139,8 +140,8 @@ static int spread_paths(struct profi_profile *profile, uint32_t rank, uint64_t j
 	struct leaders leaders = {.room = MOST_OFFERED};
 	int error = mpi_ns ? 0 : -ENOMEM;
 
-	PROFI_EACH_ITEM (const struct profi_path, path, profile->paths)
-		offer(&leaders, wall_ns(path->values));
+	for (uint32_t i = 0; i < profile->paths.count; i++)
+		offer(&leaders, wall_ns(paths[i].values));
 	for (uint32_t i = profile->paths.count; !error && i--;) {
 		uint64_t ns = wall_ns(paths[i].values);
 

@@ -11,7 +11,7 @@
 #include "profile/histogram.h"
 #include "profile/metrics.h"
 #include "profile/spread.h"
-#include "profile/waits.h"
+#include "profile/wait_samples.h"
 
 enum profi_row_kind {
 	PROFI_ROW_EVENT,   /* one event in one stage */

@@ -11,11 +11,11 @@
 #include "base/heap.h"
 #include "base/sort.h"
 #include "profile/programs.h"
+#include "profile/wait_pairs.h"
 
 #define LATENCY_NS 50e3 /* a shorter wait for a small message may be its way here */
-#define LEAST_JITTER_NS                                                          \
-	1e3 /* quick calls differ by this and their own length, with nobody late \
-	     */
+/* Quick calls differ by this and their own length, with nobody late. */
+#define LEAST_JITTER_NS 1e3
 #define MOST_JITTER_NS 10e3
 #define SLOWEST_BYTES_PER_NS 0.02
 #define FASTEST_BYTES_PER_NS 100 /* a quicker call has found its transfer done */

@@ -88,8 +88,10 @@ static const char *text_of_job(const char *last_file, uint64_t second_ns)
 
 TEST(balance_is_judged_among_the_ranks_of_one_program)
 {
-	assert_contains(unwrapped(text_of_job("a", 3 * SECOND)), "holds up the others");
-	assert_contains(unwrapped(text_of_job("b", 3 * SECOND)), "no one stage is uneven");
+	assert_contains(unwrapped(text_of_job("a", 3 * SECOND)),
+			"ranks 0-1 each spend up to 3.00 s");
+	assert_contains(unwrapped(text_of_job("b", 3 * SECOND)),
+			"its ranks 0-1 each take up to 3.00 s");
 	assert_contains(unwrapped(text_of_job("b", SECOND)), "against a mean of 2.00 s");
 }
 

@@ -3,7 +3,8 @@
 #ifndef PROFI_FINDINGS_SEARCH_H
 #define PROFI_FINDINGS_SEARCH_H
 
-#include "analysis/findings/findings.h"
+#include "analysis/findings/finding.h"
+#include "analysis/order.h"
 #include "base/phrase.h"
 #include "base/units.h"
 

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Ranks that wait for each other in turn, though in all they have about the same work. */
+#include "analysis/findings/turns.h"
+
 #include <inttypes.h>
 
-#include "analysis/findings/ranks.h"
+#include "analysis/findings/blame.h"
+#include "analysis/findings/waiting.h"
 
 #define PROFI_MOVING_IMBALANCE PROFI_FINDING_KIND("moving_imbalance")
 

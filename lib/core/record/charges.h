@@ -4,7 +4,7 @@
 #define PROFI_CHARGES_H
 
 #include "profile/metrics.h"
-#include "profile/waits.h"
+#include "profile/wait_samples.h"
 
 /* clang-format off */
 enum profi_count {

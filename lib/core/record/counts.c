@@ -92,8 +92,8 @@ static struct profi_wait_log *sampling_for(struct profi_log *log, struct profi_c
 	sampling = profi_arena_take(&log->arena, sizeof *sampling);
 	if (!sampling)
 		return NULL;
-	*sampling =
-		(struct profi_wait_log){counts->newest_sampling, .sample = {role, size_class, 1}};
+	*sampling = (struct profi_wait_log){counts->newest_sampling,
+					    .sample = {role, size_class, .threads = 1}};
 	profi_wait_log_restart(sampling);
 	PROF_IMPL_STORE(counts->newest_sampling, sampling);
 	return sampling;

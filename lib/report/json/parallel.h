@@ -7,7 +7,7 @@
 #include "base/sink.h"
 
 void profi_json_put_efficiency(struct profi_sink *sink, const char *before,
-			       struct profi_efficiency efficiency);
+			       struct profi_efficiency it);
 void profi_json_put_course(struct profi_sink *sink, const struct profi_course *course);
 void profi_json_put_samples(struct profi_sink *sink, const struct profi_wait_samples *samples);
 

@@ -142,7 +142,7 @@ void profi_problems_put(struct profi_paragraph *text, const struct profi_order *
 /* Adds "efficiency 42%", and its factors unless it is brief; or nothing if it is not known. */
 struct profi_efficiency;
 void profi_efficiency_add(struct profi_paragraph *text, const char *punctuation, const char *title,
-			  const struct profi_efficiency *efficiency, bool is_brief);
+			  const struct profi_efficiency *it, bool is_brief);
 
 /* Work other than traffic and a device's. It is added with rates, unless the time is 0. */
 bool profi_work_is_in(const struct profi_row *row);
