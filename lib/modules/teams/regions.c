@@ -198,7 +198,7 @@ static struct team *open_team(struct thread *thread, const struct profi_call *ca
 		inside = profi_get_place();
 	}
 	if (event || weight) {
-		team->arrivals = team->busy_ticks = team->uncharged_ticks = 0;
+		team->arrivals = team->busy_ticks = team->uncharged_ticks = team->offered_ticks = 0;
 		UPDATE(team->has_tasks, false);
 		team->start_ticks = team->end_ticks = profi_read_clock();
 	}

@@ -39,6 +39,7 @@ struct team {
 	 */
 	_Alignas(CACHE_LINE) uint64_t start_ticks;
 	uint64_t arrivals, busy_ticks, uncharged_ticks, end_ticks;
+	uint64_t offered_ticks; /* the length times the threads, as far as it has been charged */
 
 	/* When the last thread came to the latest two barriers inside the body. */
 	_Alignas(CACHE_LINE) uint64_t barrier_ticks[2];

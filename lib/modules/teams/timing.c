@@ -51,6 +51,17 @@ uint32_t profi_teams_weigh(struct team *team, uintptr_t body)
 	return weight;
 }
 
+/* Gives what this thread has added. */
+static uint64_t raise_to(uint64_t *shared, uint64_t value)
+{
+	uint64_t seen = __atomic_load_n(shared, __ATOMIC_SEQ_CST);
+
+	while (seen < value && !__atomic_compare_exchange_n(shared, &seen, value, true,
+							    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+		continue;
+	return profi_since(value, seen);
+}
+
 /* A thread waited until the last one came, unless it may have run tasks meanwhile. */
 static uint64_t waited_ticks(const struct duty *duty)
 {
@@ -65,35 +76,35 @@ static uint64_t waited_ticks(const struct duty *duty)
 void profi_teams_arrive(struct duty *duty)
 {
 	uint64_t *latest = &duty->team->barrier_ticks[(duty->barriers + 1) % 2];
-	uint64_t seen = PROFI_LOAD(*latest);
 
 	duty->waited_ticks = waited_ticks(duty);
 	duty->barriers++;
 	duty->barrier_ticks = profi_read_clock();
-	while (duty->barrier_ticks > seen + CLOSE_TICKS &&
-	       !__atomic_compare_exchange_n(latest, &seen, duty->barrier_ticks, true,
-					    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-		continue;
+	if (duty->barrier_ticks > PROFI_LOAD(*latest) + CLOSE_TICKS)
+		raise_to(latest, duty->barrier_ticks);
 }
 
 /* The first to end its share leaves its time to the next: a team of one is no parallel work. */
 void profi_teams_add_work(struct team *team, uint64_t start_ticks, bool is_share)
 {
-	uint64_t now = profi_read_clock(), end = PROFI_LOAD(team->end_ticks), weight = team->weight;
-	uint64_t ticks = profi_since(now, start_ticks), others, longer;
+	uint64_t now = profi_read_clock(), weight = team->weight;
+	uint64_t ticks = profi_since(now, start_ticks), others, longer, offered;
 	struct profi_log *log;
 
 	__atomic_fetch_add(&team->busy_ticks, ticks, __ATOMIC_RELAXED);
 	if (is_share)
 		ticks = profi_since(ticks, waited_ticks(&profi_teams_self.duty));
 	__atomic_fetch_add(&team->uncharged_ticks, ticks, __ATOMIC_RELAXED);
-	others = __atomic_fetch_add(&team->arrivals, is_share, __ATOMIC_ACQ_REL);
+	others = __atomic_fetch_add(&team->arrivals, is_share, __ATOMIC_SEQ_CST);
 	if (!weight || !others || !profi_self())
 		return;
-	while (end < now && !__atomic_compare_exchange_n(&team->end_ticks, &end, now, true,
-							 __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-		continue;
-	longer = profi_since(now, end);
+	longer = raise_to(&team->end_ticks, now);
+	/* Whichever thread is last here sees all the others, in whatever order they got this far.
+	 */
+	offered = raise_to(
+		&team->offered_ticks,
+		__atomic_load_n(&team->arrivals, __ATOMIC_SEQ_CST) *
+			(__atomic_load_n(&team->end_ticks, __ATOMIC_SEQ_CST) - team->start_ticks));
 	ticks = __atomic_exchange_n(&team->uncharged_ticks, 0, __ATOMIC_RELAXED);
 	log = profi_log_of(profi_self());
 	profi_log_sync(log);
@@ -101,7 +112,5 @@ void profi_teams_add_work(struct team *team, uint64_t start_ticks, bool is_share
 		return;
 	profi_counts_add(log, PROFI_COUNT_TEAM_TIME, weight * longer);
 	profi_counts_add(log, PROFI_COUNT_TEAM_WORK, weight * ticks);
-	profi_counts_add(log, PROFI_COUNT_TEAM_THREADS,
-			 weight * (longer * others +
-				   (is_share ? profi_max(now, end) - team->start_ticks : 0)));
+	profi_counts_add(log, PROFI_COUNT_TEAM_THREADS, weight * offered);
 }
