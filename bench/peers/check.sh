@@ -12,7 +12,8 @@ if ! command -v valgrind >/dev/null; then
 	exit
 fi
 
-usual=$("$here/instructions.sh" "$program" 8000)
+# An event's history is updated ever more rarely as a run goes on, so a short run would count it.
+usual=$("$here/instructions.sh" "$program" 80000)
 off=$(PROF_ENABLE=0 "$here/instructions.sh" "$program" 8000 'one event')
 # valgrind slows an empty event and prof's yardstick alike, so the event is still far too short
 # for the budget, and its gaps are the longest. Their random lengths even out over many calls.

@@ -34,8 +34,9 @@ struct profi_course_bin profi_course_sum(const struct profi_course *course, uint
 static void widen(struct profi_course *course, uint32_t shift)
 {
 	uint32_t each = 1U << profi_min(shift - course->shift, 6);
+	uint32_t length = each > 1 ? profi_course_length(course) : 0;
 
-	for (uint32_t i = 0; each > 1 && i < PROFI_COURSE_BINS; i++)
+	for (uint32_t i = 0; i < length; i++)
 		set_bin(&course->bins[i], profi_course_sum(course, i * each, (i + 1) * each));
 	PROF_IMPL_STORE(course->shift, shift);
 }

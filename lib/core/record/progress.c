@@ -9,7 +9,7 @@
 #include "core/record/wall.h"
 
 enum {
-	STEPS_IN_A_RUN = 512
+	STEPS_IN_A_RUN = 256
 };
 
 uint64_t profi_progress_step(const struct profi_log *log)

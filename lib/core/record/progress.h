@@ -6,7 +6,7 @@
 #include "core/record/log.h"
 
 enum {
-	PROFI_LEAST_STEP_TICKS = 1 << 17
+	PROFI_LEAST_STEP_TICKS = 1 << 19
 };
 
 /* How much time a node may gain before that goes into its course. */

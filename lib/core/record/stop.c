@@ -108,6 +108,22 @@ __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *
 	profi_stretch_end(log, begun);
 }
 
+static inline __attribute__((always_inline)) void add_charges(const struct profi_charges *charges,
+							      struct profi_counts *own,
+							      struct profi_counts *stage,
+							      struct profi_counts *outer)
+{
+	for (uint32_t left = charges->marked; left; left &= left - 1) {
+		size_t id = (size_t)__builtin_ctzl(left);
+		uint64_t amount = charges->amounts[id];
+
+		prof_impl_add(&own->total[id], amount);
+		prof_impl_add(&stage->total[id], amount);
+		if (outer)
+			prof_impl_add(&outer->open[id], amount);
+	}
+}
+
 /* This lies between a message's arrival and the reply, so the usual case takes a short way. */
 void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 			struct profi_charges *charges, enum profi_count time)
@@ -124,22 +140,19 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 		stop_counted_in_general(profi_log_of(self), event, charges, time);
 		return;
 	}
-	profi_charge(charges, time, timing.ticks);
 	prof_impl_add(&node->head.sequence, 1);
-	for (uint32_t left = charges->marked; left; left &= left - 1) {
-		unsigned id = (unsigned)__builtin_ctz(left);
-
-		prof_impl_add(&own->total[id], charges->amounts[id]);
-		prof_impl_add(&stage->total[id], charges->amounts[id]);
-		if (outer != stage)
-			prof_impl_add(&outer->open[id], charges->amounts[id]);
+	prof_impl_add(&own->total[time], timing.ticks);
+	prof_impl_add(&stage->total[time], timing.ticks);
+	if (outer == stage) {
+		add_charges(charges, own, stage, NULL);
+	} else {
+		add_charges(charges, own, stage, outer);
+		prof_impl_add(&outer->open[time], timing.ticks);
+		outer->marked |= charges->marked | 1U << time;
+		below->head.key |= PROFI_KEY_COUNTS;
 	}
 	if (charges->role)
 		profi_sample_call(profi_log_of(self), own, charges, timing.ticks);
-	if (outer != stage) {
-		outer->marked |= charges->marked;
-		below->head.key |= PROFI_KEY_COUNTS;
-	}
 	profi_pop_call(self, &node->head, &timing);
 }
 
