@@ -8,7 +8,9 @@
  * in one file, to give each such function a real symbol as well.
  */
 #ifndef PROF_IMPL_INLINE
-#define PROF_IMPL_INLINE extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+#define PROF_IMPL_INLINE  \
+	extern __inline__ \
+		__attribute__((__gnu_inline__, __always_inline__, __no_instrument_function__))
 #endif
 
 #define PROF_IMPL_HIDDEN __attribute__((__visibility__("hidden")))

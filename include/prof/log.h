@@ -35,8 +35,8 @@ struct prof_impl_node {
 	uint64_t *window;    /* a word that gives its extent, and then the buckets */
 	uint64_t due_ticks;  /* a call that would take total_ticks past this ends in the library */
 	uint32_t first_bucket;
-	uint32_t bucket_count;
-	uint64_t open_flops; /* a double */
+	uint32_t quick_buckets; /* the window's length; but 0 if STOP must first look for samples */
+	uint64_t open_flops;    /* a double */
 	uint64_t open_bytes;
 	struct prof_impl_node *successor; /* the node that the event used after this one, or NULL */
 };
@@ -45,6 +45,12 @@ struct prof_impl_node {
 struct prof_impl_stage {
 	uint64_t flops; /* a double */
 	uint64_t bytes;
+};
+
+/* Of a thread whose code is sampled: how far its ring has been written and read. */
+struct prof_impl_samples {
+	const uint64_t *written; /* may be NULL */
+	uint64_t read;
 };
 
 struct prof_impl_log {
@@ -58,6 +64,7 @@ struct prof_impl_log {
 	struct prof_impl_stage *stage;
 	uint64_t stop_ticks; /* of the last STOP: how long a process that died is known to have run
 			      */
+	struct prof_impl_samples *samples; /* or NULL */
 };
 
 /* Release, so that a reader who sees one store of an update also sees the odd sequence. */

@@ -22,7 +22,7 @@ void prof_impl_text_free(char *copy);
 }
 
 #define PROF_IMPL_TEXT(name) ::prof_impl_text(name, 0)
-#define PROF_IMPL_CXX_INLINE inline __attribute__((__always_inline__))
+#define PROF_IMPL_CXX_INLINE inline __attribute__((__always_inline__, __no_instrument_function__))
 
 extern "C++" {
 

@@ -10,6 +10,7 @@
 
 #include "analysis/shares.h"
 #include "profile/programs.h"
+#include "profile/spots.h"
 
 /* A name such as "a[i]" matches itself, though as a pattern it would not. */
 static bool matches(const char *const *patterns, const char *name)
@@ -22,16 +23,23 @@ static bool matches(const char *const *patterns, const char *name)
 	return false;
 }
 
+static bool has_stage(const struct profi_profile *profile, const struct profi_filter *filter,
+		      uint32_t id)
+{
+	const char *stage = profi_text(profile, id);
+
+	return matches(filter->stages, stage) ||
+	       matches(filter->stages, profi_stage_own_name(profile, stage));
+}
+
 static bool passes(const struct profi_profile *profile, const struct profi_filter *filter,
 		   const struct profi_row *row, double least_ns)
 {
-	const char *stage = profi_text(profile, row->stage);
 	uint64_t device_ns =
 		row->values[PROFI_DEVICE_TIME].count / profi_max(row->values[PROFI_RANKS].count, 1);
 
 	return (double)profi_max(row->values[PROFI_WALL].count, device_ns) >= least_ns &&
-	       (matches(filter->stages, stage) ||
-		matches(filter->stages, profi_stage_own_name(profile, stage))) &&
+	       has_stage(profile, filter, row->stage) &&
 	       matches(filter->names, profi_text(profile, row->name));
 }
 
@@ -115,6 +123,22 @@ static int filter_paths(struct profi_profile *profile)
 	return 0;
 }
 
+/* Those outside events stay only with a whole stage. */
+static void filter_spots(struct profi_profile *profile, const struct profi_filter *filter,
+			 struct profi_table *table)
+{
+	struct profi_spot *spots = table->items;
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < table->count; i++)
+		if (spots[i].event == PROFI_NONE
+			    ? !*filter->names && has_stage(profile, filter, spots[i].stage)
+			    : profi_profile_event(profile, spots[i].stage, spots[i].event) != NULL)
+			spots[kept++] = spots[i];
+	if (spots)
+		profi_table_keep(table, sizeof *spots, kept);
+}
+
 static int note_filter(struct profi_profile *profile, const struct profi_filter *filter,
 		       uint32_t all_events)
 {
@@ -148,7 +172,11 @@ int profi_filter_apply(struct profi_profile *profile, const struct profi_filter 
 		return 0;
 	if (filter_rows(profile, filter) || filter_paths(profile))
 		return -ENOMEM;
-	return count_events(profile) ? note_filter(profile, filter, all_events) : -ENOENT;
+	filter_spots(profile, filter, &profile->hot_spots);
+	filter_spots(profile, filter, &profile->callers);
+	return count_events(profile) || profile->hot_spots.count
+		       ? note_filter(profile, filter, all_events)
+		       : -ENOENT;
 }
 
 int profi_flatten(struct profi_profile *profile)

@@ -362,6 +362,15 @@ static int order_peaks(struct sorter *s)
 	return s->order->peaks ? 0 : -ENOMEM;
 }
 
+static int order_spots(struct sorter *s)
+{
+	int error = 0;
+
+	for (enum profi_spot_kind kind = 0; kind < PROFI_SPOT_KINDS && !error; kind++)
+		error = profi_spot_list_build(&s->order->spots[kind], s->profile, kind);
+	return error;
+}
+
 static size_t larger(size_t a, size_t b)
 {
 	return a > b ? a : b;
@@ -372,7 +381,7 @@ int profi_order_build(struct profi_order *order, const struct profi_profile *pro
 	/* Events and paths use the places of stages, which problems then overwrite. */
 	static int (*const steps[])(struct sorter *) = {
 		order_stages, order_events, order_paths,    order_problems, order_metadata,
-		order_runs,   order_peers,  order_counters, order_peaks,
+		order_runs,   order_peers,  order_counters, order_peaks,    order_spots,
 	};
 	uint32_t strings = profile->strings.table.count;
 	size_t most = larger(larger(strings, profile->problems.count),
@@ -404,6 +413,8 @@ void profi_order_free(struct profi_order *order)
 	profi_free(order->runs);
 	profi_free(order->peers);
 	profi_free(order->peaks);
+	for (enum profi_spot_kind kind = 0; kind < PROFI_SPOT_KINDS; kind++)
+		profi_spot_list_free(&order->spots[kind]);
 	profi_free(order->own_walls_ns);
 	profi_free(order->mpi_overlaps_ns);
 }

@@ -4,7 +4,7 @@
 #define PROFI_ORDER_H
 
 #include "analysis/ratios.h"
-#include "profile/profile.h"
+#include "analysis/spots.h"
 
 /* Of a stage, or of the run, from profi_shares_find(). Wall times, summed over ranks. */
 struct profi_times {
@@ -46,6 +46,7 @@ struct profi_order {
 	struct profi_run *runs;    /* by id */
 	struct profi_peer *peers;  /* by sender, then receiver; the entry for the rest is last */
 	struct profi_peak *peaks;  /* highest first, then by name */
+	struct profi_spot_list spots[PROFI_SPOT_KINDS];
 	bool threads_are_ranks;    /* there are several ranks, and no row has two threads of one */
 	bool lacks_wall;           /* some row was stored without a wall time */
 	bool goes_by_wall;         /* shares do, since sums over threads would differ */

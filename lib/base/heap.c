@@ -245,3 +245,8 @@ void profi_heap_use_malloc(void)
 {
 	PROF_IMPL_STORE(profi_heap->owner, 0);
 }
+
+bool profi_heap_has_left_malloc(void)
+{
+	return has_left_malloc(LOAD(profi_heap));
+}

@@ -8,6 +8,7 @@
 #define PROFI_HEAP_H
 
 #include <prof.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 void *profi_malloc(size_t size);
@@ -24,6 +25,7 @@ void profi_heap_reserve(void);
 /* From the first call to the second, the calling thread keeps away from malloc. One at a time. */
 void profi_heap_leave_malloc(void);
 void profi_heap_use_malloc(void);
+bool profi_heap_has_left_malloc(void);
 
 /* Blocks pass between the copies of prof in a process, so all point to the elected one's. */
 extern struct profi_heap profi_own_heap PROF_IMPL_HIDDEN, *profi_heap PROF_IMPL_HIDDEN;

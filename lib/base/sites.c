@@ -37,17 +37,24 @@ void *profi_site_new(size_t size, struct profi_site_key key, const char *const *
 	return site;
 }
 
-void *profi_site_add(struct profi_site *site)
+void *profi_site_link(struct profi_site *site)
 {
 	/* Release: a finder sees the record filled in. A failure leaves the head in next. */
 	while (!__atomic_compare_exchange_n(profi_site_bucket(site->key), &site->next, site, false,
 					    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
 		void *winner = profi_site_find(site->key, PROFI_PARTS(site->label));
 
-		if (winner) {
-			free(site);
+		if (winner)
 			return winner;
-		}
 	}
 	return site;
+}
+
+void *profi_site_add(struct profi_site *site)
+{
+	void *winner = profi_site_link(site);
+
+	if (winner != site)
+		free(site);
+	return winner;
 }

@@ -42,6 +42,9 @@ void *profi_site_new(size_t size, struct profi_site_key key, const char *const *
 /* Gives the record that now stands for the site. If another thread's came first, frees this one. */
 void *profi_site_add(struct profi_site *site);
 
+/* The same for a record in the caller's own memory, which it does not free. */
+void *profi_site_link(struct profi_site *site);
+
 bool profi_site_has_label(const struct profi_site *site, const char *const *label);
 
 static inline struct profi_site_key profi_label_key(const void *kind, const char *const *label)

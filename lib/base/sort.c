@@ -33,3 +33,8 @@ void profi_sort(void *items, size_t count, size_t size, int (*compare)(const voi
 {
 	merge_sort(&(struct sorting){size, compare, spare}, items, count);
 }
+
+int profi_compare_texts(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) : (a != NULL) - (b != NULL);
+}

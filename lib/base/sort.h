@@ -8,4 +8,7 @@
 void profi_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *),
 		void *spare);
 
+/* As strcmp(), with NULL before any text. */
+int profi_compare_texts(const char *a, const char *b);
+
 #endif

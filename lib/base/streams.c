@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "base/streams.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,12 +15,15 @@
 #include "base/write.h"
 
 #define NULL_DEVICE makedev(1, 3)
+#define LEAST_ASIDE 200
 
 /* Identities of files, or 0. One word each, since any thread may reopen a stream. */
 static uint64_t originals[STDERR_FILENO + 1], reopened[STDERR_FILENO + 1];
 
 /* The child of a vfork shares these variables, but not the descriptors. */
 static pid_t owner;
+
+static int aside; /* a copy of stderr; 0 until there has been one */
 
 static uint64_t identity_of(const struct stat *file)
 {
@@ -52,13 +56,40 @@ void profi_stream_reopened(int fd)
 	__atomic_store_n(&reopened[fd], is_log ? identity_of(&file) : 0, __ATOMIC_RELAXED);
 }
 
-bool profi_stream_is_original(int fd)
+static bool is_stream(int fd, int stream)
 {
 	struct stat file;
 
 	return fstat(fd, &file) == 0 &&
-	       (identity_of(&file) == originals[fd] ||
-		identity_of(&file) == __atomic_load_n(&reopened[fd], __ATOMIC_RELAXED));
+	       (identity_of(&file) == originals[stream] ||
+		identity_of(&file) == __atomic_load_n(&reopened[stream], __ATOMIC_RELAXED));
+}
+
+bool profi_stream_is_original(int fd)
+{
+	return is_stream(fd, fd);
+}
+
+void profi_stream_put_aside(void)
+{
+	PROFI_KEEP_ERRNO();
+
+	if (owner == getpid() && !aside && profi_stream_is_original(STDERR_FILENO))
+		aside = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, LEAST_ASIDE);
+}
+
+void profi_stream_put_back(void)
+{
+	PROFI_KEEP_ERRNO();
+	int fd = __atomic_exchange_n(&aside, -1, __ATOMIC_RELAXED), copy;
+
+	if (fd <= 0 || !is_stream(fd, STDERR_FILENO))
+		return;
+	/* Unlike dup2, this takes the number only if it is free. */
+	copy = fcntl(fd, F_DUPFD, STDERR_FILENO);
+	if (copy > STDERR_FILENO)
+		close(copy);
+	close(fd);
 }
 
 struct warning {

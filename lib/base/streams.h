@@ -12,6 +12,10 @@ void profi_streams_after_fork(void);
 /* The program has put another file on this descriptor, on purpose. For any descriptor. */
 void profi_stream_reopened(int fd);
 
+/* As exit begins, and before the report: many programs close stderr in between. */
+void profi_stream_put_aside(void);
+void profi_stream_put_back(void);
+
 /* Whether the descriptor is the file that it was at first, or was last reopened as. */
 bool profi_stream_is_original(int fd);
 

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "base/sanitizers.h"
 
 /* Bare system calls: open and read are points of cancellation, and I/O tools wrap them. */
 size_t profi_read_kernel_file(const char *path, char *buffer, size_t size)
@@ -54,6 +56,34 @@ int profi_open_aside(const char *path, int flags, mode_t mode)
 pid_t profi_thread_id(void)
 {
 	return (pid_t)syscall(SYS_gettid);
+}
+
+/* What getdents64 gives, which is used since opendir calls malloc. */
+struct folder_entry {
+	uint64_t inode, offset;
+	unsigned short length;
+	unsigned char type;
+	char name[];
+};
+
+void profi_threads_list(void (*visit)(pid_t thread_id, void *arg), void *arg)
+{
+	long fd = syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC), length;
+	_Alignas(struct folder_entry) char entries[1024];
+
+	while (fd >= 0 && (length = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0) {
+		profi_mark_written(entries, sizeof entries);
+		for (const char *at = entries; at < entries + length;) {
+			const struct folder_entry *entry = (const struct folder_entry *)at;
+			long thread_id = strtol(entry->name, NULL, 10);
+
+			if (thread_id > 0)
+				visit((pid_t)thread_id, arg);
+			at += entry->length;
+		}
+	}
+	if (fd >= 0)
+		syscall(SYS_close, fd);
 }
 
 bool profi_thread_is_gone(pid_t thread_id)

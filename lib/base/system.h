@@ -23,6 +23,9 @@ int profi_open_aside(const char *path, int flags, mode_t mode);
 
 pid_t profi_thread_id(void);
 
+/* Visits each thread of the process, by bare system calls. */
+void profi_threads_list(void (*visit)(pid_t thread_id, void *arg), void *arg);
+
 /* True once the thread will never run again, not even a destructor. */
 bool profi_thread_is_gone(pid_t thread_id);
 

@@ -6,6 +6,7 @@
 #include "base/heap.h"
 #include "profile/programs.h"
 #include "profile/series.h"
+#include "profile/spots.h"
 
 struct rules {
 	int (*row)(struct profi_row *into, const struct profi_row *from);
@@ -185,6 +186,7 @@ static int combine(struct profi_profile *into, const struct profi_profile *from,
 	    merge_paths(into, from, rules) ||
 	    profi_histogram_merge(&into->message_bytes, &from->message_bytes) ||
 	    merge_peers(into, from) || merge_counters(into, from) || merge_peaks(into, from) ||
+	    profi_spots_merge(into, from, !rules.keeps_ranks) ||
 	    profi_series_merge(into, from, NULL) || (rules.keeps_ranks && merge_spread(into, from)))
 		return -ENOMEM;
 	return 0;

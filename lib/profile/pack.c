@@ -7,6 +7,7 @@
 #include "base/heap.h"
 #include "profile/programs.h"
 #include "profile/series.h"
+#include "profile/spots.h"
 
 enum {
 	LONGEST_NUMBER = 10
@@ -226,6 +227,17 @@ static void put_peak(struct packer *out, const struct profi_peak *peak)
 	put(out, peak->bytes);
 }
 
+static void put_spot(struct packer *out, const struct profi_spot *spot)
+{
+	put_id(out, spot->stage);
+	put_id(out, spot->event);
+	put_id(out, spot->function);
+	put_id(out, spot->library);
+	put_id(out, spot->file);
+#define PUT_FIGURE(name) put(out, spot->figures.name);
+	PROFI_SPOT_FIGURES(PUT_FIGURE)
+}
+
 static void put_real(struct packer *out, double real)
 {
 	/* The low bits of a whole number are 0, and take no room once they are the high ones. */
@@ -284,6 +296,8 @@ int profi_profile_pack(const struct profi_profile *profile, void **data, size_t 
 	put_histogram(&out, &profile->message_bytes);
 	PUT_TABLE(&out, profile->programs, program);
 	put_spread(&out, profile->spread);
+	PUT_TABLE(&out, profile->hot_spots, spot);
+	PUT_TABLE(&out, profile->callers, spot);
 	if (out.failed)
 		profi_free(out.data);
 	*data = out.failed ? NULL : out.data;

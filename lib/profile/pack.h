@@ -9,8 +9,8 @@
 
 #include "profile/profile.h"
 
-/* "prof", and the version of the layout. Version 2 lacks programs, a run's processes, and all
- * that by_rank.h keeps. */
+/* "prof", and the version of the layout. Version 2 lacks programs, a run's processes, spots,
+ * and all that by_rank.h keeps. */
 #define PROFI_PACK_MAGIC 0x03666f7270U
 #define PROFI_PACK_MAGIC_2 0x02666f7270U
 

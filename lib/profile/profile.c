@@ -8,14 +8,13 @@
 #include "base/heap.h"
 #include "profile/track.h"
 
-/* Sets *id, to PROFI_NONE for NULL. False if there is no memory. */
 #define BETWEEN_MESSAGES "; "
 
 enum {
 	MOST_MESSAGES = 4
 };
 
-static bool intern(struct profi_profile *profile, const char *text, uint32_t *id)
+bool profi_profile_intern(struct profi_profile *profile, const char *text, uint32_t *id)
 {
 	*id = text ? profi_strings_get(&profile->strings, text) : PROFI_NONE;
 	return !text || *id != PROFI_NONE;
@@ -28,7 +27,8 @@ struct profi_row *profi_profile_row(struct profi_profile *profile, enum profi_ro
 	uint32_t before = profile->rows.count;
 	struct profi_row *row;
 
-	if (!intern(profile, stage, &key[0]) || !intern(profile, name, &key[1]))
+	if (!profi_profile_intern(profile, stage, &key[0]) ||
+	    !profi_profile_intern(profile, name, &key[1]))
 		return NULL;
 	row = profi_table_get(&profile->rows, sizeof *row, key);
 	if (profile->rows.count != before)
@@ -41,7 +41,8 @@ struct profi_path *profi_profile_path(struct profi_profile *profile, const char 
 {
 	uint32_t key[3] = {0, 0, parent};
 
-	if (!intern(profile, stage, &key[0]) || !intern(profile, name, &key[1]))
+	if (!profi_profile_intern(profile, stage, &key[0]) ||
+	    !profi_profile_intern(profile, name, &key[1]))
 		return NULL;
 	return profi_table_get(&profile->paths, sizeof(struct profi_path), key);
 }
@@ -81,7 +82,7 @@ static bool list_messages(struct profi_profile *profile, uint32_t *id, const cha
 	}
 	if (list)
 		*end = '\0';
-	is_done = list && intern(profile, list, id);
+	is_done = list && profi_profile_intern(profile, list, id);
 	profi_free(list);
 	return is_done;
 }
@@ -93,8 +94,9 @@ int profi_profile_add_problem(struct profi_profile *profile, const char *kind, c
 	uint32_t before = profile->problems.count;
 	struct profi_problem *problem;
 
-	if (!intern(profile, kind, &key[0]) || !intern(profile, name, &key[1]) ||
-	    !intern(profile, message, &message_id))
+	if (!profi_profile_intern(profile, kind, &key[0]) ||
+	    !profi_profile_intern(profile, name, &key[1]) ||
+	    !profi_profile_intern(profile, message, &message_id))
 		return -ENOMEM;
 	problem = profi_table_get(&profile->problems, sizeof *problem, key);
 	if (!problem)
@@ -114,7 +116,7 @@ int profi_profile_add_metadata(struct profi_profile *profile, const char *key, c
 	uint32_t table_key[3] = {0}, value_id;
 	struct profi_metadata *entry;
 
-	if (!intern(profile, key, &table_key[0]))
+	if (!profi_profile_intern(profile, key, &table_key[0]))
 		return -ENOMEM;
 	/* Only a value that stays is copied, so the host names of all ranks do not pile up. */
 	entry = profi_table_find(&profile->metadata, sizeof *entry, table_key);
@@ -122,7 +124,7 @@ int profi_profile_add_metadata(struct profi_profile *profile, const char *key, c
 	    (entry->rank < rank ||
 	     (entry->rank == rank && strcmp(profi_text(profile, entry->value), value) <= 0)))
 		return 0;
-	if (!intern(profile, value, &value_id))
+	if (!profi_profile_intern(profile, value, &value_id))
 		return -ENOMEM;
 	entry = profi_table_get(&profile->metadata, sizeof *entry, table_key);
 	if (!entry)
@@ -135,7 +137,7 @@ int profi_profile_add_metadata(struct profi_profile *profile, const char *key, c
 int profi_profile_add_peak(struct profi_profile *profile, const char *name, uint64_t bytes)
 {
 	uint32_t key[3] = {0};
-	struct profi_peak *peak = intern(profile, name, &key[0])
+	struct profi_peak *peak = profi_profile_intern(profile, name, &key[0])
 					  ? profi_table_get(&profile->peaks, sizeof *peak, key)
 					  : NULL;
 
@@ -166,6 +168,19 @@ bool profi_is_mpi_call(const struct profi_profile *profile, const struct profi_r
 	return class_name && strcmp(class_name, "MPI") == 0;
 }
 
+bool profi_profile_has_own_events(const struct profi_profile *profile)
+{
+	PROFI_EACH_ITEM (const struct profi_row, row, profile->rows) {
+		const char *name = profi_text(profile, row->name);
+
+		if (name && row->values[PROFI_CALLS].count && !profi_is_mpi_call(profile, row) &&
+		    strncmp(name, "omp ", strlen("omp ")) != 0 &&
+		    strncmp(name, "acc ", strlen("acc ")) != 0)
+			return true;
+	}
+	return false;
+}
+
 void profi_path_free(struct profi_path *path)
 {
 	profi_free(path->spread);
@@ -192,6 +207,8 @@ void profi_profile_free(struct profi_profile *profile)
 	profi_table_free(&profile->peaks);
 	profi_table_free(&profile->counter_names);
 	profi_table_free(&profile->counters);
+	profi_table_free(&profile->hot_spots);
+	profi_table_free(&profile->callers);
 	profi_profile_free_series(profile);
 	profi_programs_free(&profile->programs);
 	profi_histogram_free(&profile->message_bytes);

@@ -164,18 +164,19 @@ struct profi_sorting {
 
 struct profi_profile {
 	struct profi_strings strings;
-	struct profi_table rows;              /* struct profi_row */
-	struct profi_table paths;             /* struct profi_path */
-	struct profi_table problems;          /* struct profi_problem */
-	struct profi_table metadata;          /* struct profi_metadata */
-	struct profi_table runs;              /* struct profi_run */
-	struct profi_table peers;             /* struct profi_peer */
-	struct profi_table counter_names;     /* struct profi_counter_name */
-	struct profi_table counters;          /* struct profi_counter */
-	struct profi_table peaks;             /* struct profi_peak */
-	struct profi_table series;            /* struct profi_series, in track.h */
-	struct profi_table programs;          /* struct profi_program */
-	struct profi_histogram message_bytes; /* of point-to-point messages sent */
+	struct profi_table rows;               /* struct profi_row */
+	struct profi_table paths;              /* struct profi_path */
+	struct profi_table problems;           /* struct profi_problem */
+	struct profi_table metadata;           /* struct profi_metadata */
+	struct profi_table runs;               /* struct profi_run */
+	struct profi_table peers;              /* struct profi_peer */
+	struct profi_table counter_names;      /* struct profi_counter_name */
+	struct profi_table counters;           /* struct profi_counter */
+	struct profi_table peaks;              /* struct profi_peak */
+	struct profi_table series;             /* struct profi_series, in track.h */
+	struct profi_table programs;           /* struct profi_program */
+	struct profi_table hot_spots, callers; /* struct profi_spot, in spots.h */
+	struct profi_histogram message_bytes;  /* of point-to-point messages sent */
 	struct profi_spread
 		*spread; /* of one run of a job, less its pauses and MPI_Init; or NULL */
 	struct profi_sorting sorting;
@@ -185,6 +186,9 @@ static inline const char *profi_text(const struct profi_profile *profile, uint32
 {
 	return profi_strings_text(&profile->strings, id);
 }
+
+/* Sets *id, to PROFI_NONE for NULL. False if there is no memory. */
+bool profi_profile_intern(struct profi_profile *profile, const char *text, uint32_t *id);
 
 /* Building. Each finds or adds, and fails only for want of memory. The name of a row may be NULL.
  */
@@ -275,6 +279,9 @@ void profi_row_free(struct profi_row *row);
 void profi_path_free(struct profi_path *path);
 
 bool profi_is_mpi_call(const struct profi_profile *profile, const struct profi_row *row);
+
+/* False if it has only the rows of MPI, OpenMP and OpenACC. */
+bool profi_profile_has_own_events(const struct profi_profile *profile);
 
 /* An event's row, by the ids of its stage and name, as a path has them. NULL if there is none. */
 static inline const struct profi_row *profi_profile_event(const struct profi_profile *profile,

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "profile/spots.h"
 
 struct profi_program *profi_profile_program(struct profi_profile *profile, const char *file,
 					    uint32_t fingerprint)
@@ -242,11 +243,15 @@ static bool rename_all(const struct renaming *renaming)
 		return true;
 	if (!find_stages(renaming, &profile->rows, sizeof(struct profi_row)) ||
 	    !find_stages(renaming, &profile->paths, sizeof(struct profi_path)) ||
-	    !find_stages(renaming, &profile->counters, sizeof(struct profi_counter)))
+	    !find_stages(renaming, &profile->counters, sizeof(struct profi_counter)) ||
+	    !find_stages(renaming, &profile->hot_spots, sizeof(struct profi_spot)) ||
+	    !find_stages(renaming, &profile->callers, sizeof(struct profi_spot)))
 		return false;
 	change_stages(renaming, &profile->rows, sizeof(struct profi_row));
 	change_stages(renaming, &profile->paths, sizeof(struct profi_path));
 	change_stages(renaming, &profile->counters, sizeof(struct profi_counter));
+	change_stages(renaming, &profile->hot_spots, sizeof(struct profi_spot));
+	change_stages(renaming, &profile->callers, sizeof(struct profi_spot));
 	for (uint32_t i = 0; i < profile->programs.count; i++)
 		programs[i].name = renaming->names[i];
 	return true;

@@ -5,6 +5,7 @@
 #include "base/heap.h"
 #include "profile/pack.h"
 #include "profile/programs.h"
+#include "profile/spots.h"
 #include "profile/validity.h"
 
 enum {
@@ -375,6 +376,24 @@ static void take_peak(struct unpacker *in)
 		peak->bytes = take(in);
 }
 
+static void take_spot(struct unpacker *in, enum profi_spot_kind kind)
+{
+	struct profi_named_spot named;
+	struct profi_spot spot;
+
+	spot.stage = take_string(in);
+	spot.event = take_optional_string(in);
+	spot.function = take_optional_string(in);
+	spot.library = take_optional_string(in);
+	spot.file = take_optional_string(in);
+#define TAKE_FIGURE(name) spot.figures.name = take(in);
+	PROFI_SPOT_FIGURES(TAKE_FIGURE)
+	if (in->error)
+		return;
+	named = profi_spot_named(in->profile, &spot);
+	require(in, profi_profile_add_spot(in->profile, kind, &named, false) == 0, -ENOMEM);
+}
+
 static double take_real(struct unpacker *in)
 {
 	return (union profi_value){.count = __builtin_bswap64(take(in))}.real;
@@ -443,6 +462,9 @@ int profi_profile_unpack(struct profi_profile *profile, const void *data, size_t
 	for (uint64_t left = in.is_version_2 ? 0 : take(&in); left && !in.error; left--)
 		take_program(&in);
 	profile->spread = take_spread(&in);
+	for (enum profi_spot_kind kind = 0; kind < PROFI_SPOT_KINDS; kind++)
+		for (uint32_t left = take_length(&in, UINT32_MAX); left && !in.error; left--)
+			take_spot(&in, kind);
 	if (!require(&in, in.at == in.end, -EBADMSG))
 		profi_profile_free(profile);
 	return in.error;

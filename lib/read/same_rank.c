@@ -10,6 +10,8 @@
 #include <prof.h>
 #include <stdlib.h>
 
+#include "profile/spots.h"
+
 static const struct profi_run *run_of(const struct profi_profile *part)
 {
 	return part->runs.items;
@@ -92,6 +94,15 @@ static void settle_wall(union profi_value *values, uint32_t *flags, const struct
 	values[PROFI_RANK_TIME].count = profi_min(sum, wall * run->ranks);
 }
 
+static void settle_spots(const struct profi_table *spots, const struct profi_run *run)
+{
+	PROFI_EACH_ITEM (struct profi_spot, spot, *spots) {
+		spot->figures.ranks = profi_min(spot->figures.ranks, run->ranks);
+		if (spot->figures.ranks == 1)
+			spot->figures.min_rank_ns = spot->figures.max_rank_ns = spot->figures.ns;
+	}
+}
+
 static void settle(struct profi_profile *profile, const struct profi_run *run)
 {
 	PROFI_EACH_ITEM (struct profi_row, row, profile->rows) {
@@ -108,6 +119,8 @@ static void settle(struct profi_profile *profile, const struct profi_run *run)
 	}
 	PROFI_EACH_ITEM (struct profi_path, path, profile->paths)
 		settle_wall(path->values, &path->flags, run);
+	settle_spots(&profile->hot_spots, run);
+	settle_spots(&profile->callers, run);
 }
 
 int profi_same_rank_merge(struct profi_profile *into, const struct profi_profile **parts,

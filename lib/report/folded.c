@@ -9,6 +9,7 @@
 #include "report/writer.h"
 
 #define ESTIMATED "(estimated)"
+#define SAMPLED "(sampled)"
 
 /* Whether the tools that read this format would take a printable character for more than text. */
 static bool is_syntax(const char *name, const char *at)
@@ -18,7 +19,7 @@ static bool is_syntax(const char *name, const char *at)
 	case '\\':
 		return true;
 	case '(':
-		return strcmp(at, ESTIMATED) == 0;
+		return strcmp(at, ESTIMATED) == 0 || strcmp(at, SAMPLED) == 0;
 	case '#':
 		return at == name;
 	case ' ':
@@ -66,15 +67,41 @@ static void put_line(struct profi_sink *sink, const struct profi_sink *stack, ui
 	profi_put_char(sink, '\n');
 }
 
+/* Hot spots are an event's, so each of its paths is divided among them alike. */
+static void put_own_time(struct profi_sink *sink, struct profi_sink *stack,
+			 const struct profi_order *order, const struct profi_spot_group *group,
+			 uint64_t own_ns)
+{
+	const struct profi_spot *spots = order->spots[PROFI_HOT_SPOT].spots;
+	uint64_t left_ns = own_ns, done_ns = 0;
+
+	for (uint32_t i = group ? group->first : 0; group && group->ns && i < group->end; i++) {
+		uint64_t was_left_ns = left_ns;
+
+		done_ns += spots[i].figures.ns;
+		left_ns = profi_min(left_ns, profi_whole((double)own_ns *
+							 (double)profi_since(group->ns, done_ns) /
+							 (double)group->ns));
+		profi_put_char(stack, ';');
+		put_frame(stack, profi_spot_name(order->profile, &spots[i]), 0);
+		profi_put(stack, " " SAMPLED);
+		put_line(sink, stack, was_left_ns - left_ns);
+		pop_frame(stack);
+	}
+	put_line(sink, stack, left_ns);
+}
+
 static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 		      const struct profi_order *order, uint32_t s, const uint64_t *own_ns)
 {
 	const struct profi_stage_view *stage = &order->stages[s];
-	uint32_t depth = 0;
+	const struct profi_spot_list *spots = &order->spots[PROFI_HOT_SPOT];
+	uint32_t depth = 0, id = profi_strings_find(&order->profile->strings, stage->name);
 
 	stack->length = 0;
 	put_frame(stack, stage->name, stage->total->flags);
-	put_line(sink, stack, own_ns[order->profile->paths.count + s]);
+	put_own_time(sink, stack, order, profi_spot_group_of(spots, id, PROFI_NONE),
+		     own_ns[order->profile->paths.count + s]);
 	for (uint32_t i = stage->first_node; i < stage->end_node && !sink->error; i++) {
 		const struct profi_path *path = profi_order_path(order, i);
 
@@ -84,7 +111,8 @@ static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 		profi_put_char(stack, ';');
 		put_frame(stack, profi_text(order->profile, path->name), path->flags);
 		depth++;
-		put_line(sink, stack, own_ns[i]);
+		put_own_time(sink, stack, order, profi_spot_group_of(spots, id, path->name),
+			     own_ns[i]);
 	}
 }
 

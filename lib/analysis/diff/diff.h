@@ -15,7 +15,8 @@ enum profi_diff_kind {
 	PROFI_DIFF_RUN,
 	PROFI_DIFF_STAGE,
 	PROFI_DIFF_EVENT,
-	PROFI_DIFF_DEVICE, /* an event's time on a device */
+	PROFI_DIFF_DEVICE,   /* an event's time on a device */
+	PROFI_DIFF_HOT_SPOT, /* a function's sampled time in a stage */
 };
 
 enum profi_diff_verdict {
@@ -48,7 +49,8 @@ struct profi_diff_row {
 	struct profi_diff_pair least_ns; /* of each side's fastest run */
 	struct profi_diff_pair most_ns;  /* of its slowest, but for one run in eight */
 	double deviation;                /* between runs, as a part of the time */
-	double noise; /* the change that chance can explain, as a part of the time */
+	double noise;   /* the change that chance can explain, as a part of the time */
+	double samples; /* of a hot spot, in all runs of the side that has more */
 	struct profi_diff_paced paced;
 	enum profi_diff_verdict verdict;
 	bool fails;

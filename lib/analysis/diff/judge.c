@@ -12,6 +12,9 @@
 /* Of an event's time, for the pace of its quickest call to speak for the others unaided. */
 #define LEAST_QUICK_PART 0.1
 
+#define SAMPLING_NOISE \
+	4 /* three deviations of the difference of two counts, over the root of one */
+
 #define TIME_SLICES_NS 10e6 /* what a wait or two for a CPU can add */
 
 static double longer_of(struct profi_diff_pair ns)
@@ -24,10 +27,12 @@ static double size_of_change(struct profi_diff_pair ns)
 	return ns.old > ns.new ? ns.old - ns.new : ns.new - ns.old;
 }
 
+/* A function's time changes when it is inlined, so it explains a failure and is never one. */
 static bool is_judged(const struct profi_diff *diff, const struct profi_diff_row *row)
 {
 	return row->kind == PROFI_DIFF_RUN ||
-	       row->ns.new >= diff->gate.least_share * diff->rows->ns.new;
+	       (row->kind != PROFI_DIFF_HOT_SPOT &&
+		row->ns.new >= diff->gate.least_share * diff->rows->ns.new);
 }
 
 /* Among many rows, some have runs that agree by luck. So none counts as steadier than most are. */
@@ -46,8 +51,13 @@ static bool find_noise(struct profi_diff *diff)
 	usual = deviations[(diff->judged - 1) / 2];
 	free(deviations);
 	diff->margin = profi_diff_margin(diff->old.count, diff->new.count, diff->judged);
-	for (struct profi_diff_row *row = diff->rows; row < diff->rows + diff->count; row++)
+	for (struct profi_diff_row *row = diff->rows; row < diff->rows + diff->count; row++) {
+		double of_samples =
+			row->samples > 0 ? SAMPLING_NOISE / profi_sqrt(row->samples) : 0;
+
 		row->noise = diff->margin * (row->deviation > usual ? row->deviation : usual);
+		row->noise = of_samples > row->noise ? of_samples : row->noise;
+	}
 	return true;
 }
 

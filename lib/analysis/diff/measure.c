@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/diff/diff.h"
+#include "analysis/spots.h"
 
 #define REAL_ROUNDING 1e-9 /* sums of flops depend on their order */
 
@@ -17,6 +18,7 @@ struct column {
 	size_t count;
 	const struct profi_row **rows; /* NULL where a run lacks it */
 	struct profi_row *totals;
+	struct profi_profile *functions; /* an event's row for each, whose calls are its samples */
 	double *values;
 	double *scratch;
 };
@@ -39,8 +41,8 @@ static bool add_row(struct profi_diff *diff, enum profi_diff_kind kind, const ch
 	if (!row)
 		return false;
 	row->kind = kind;
-	row->stage = stage;
-	row->name = name;
+	row->stage = profi_strings_text(&diff->strings, key[0]);
+	row->name = name ? profi_strings_text(&diff->strings, key[1]) : NULL;
 	return true;
 }
 
@@ -72,6 +74,34 @@ static bool add_rows_of(struct profi_diff *diff, const struct profi_profile *run
 	return added;
 }
 
+/* Not by event or library: a change may move a function to another, or rename the program. */
+static bool add_hot_spots_of(struct profi_diff *diff, const struct profi_profile *run,
+			     struct profi_profile *functions)
+{
+	PROFI_EACH_ITEM (const struct profi_spot, spot, run->hot_spots) {
+		const char *stage = profi_text(run, spot->stage),
+			   *name = profi_spot_name(run, spot);
+		struct profi_row *sum = profi_profile_row(functions, PROFI_ROW_EVENT, stage, name);
+
+		if (!sum)
+			return false;
+		sum->values[PROFI_CALLS].count += spot->figures.count;
+		sum->values[PROFI_TIME].count += spot->figures.ns;
+		if (sum->values[PROFI_CALLS].count >= PROFI_LEAST_SAMPLES &&
+		    !add_row(diff, PROFI_DIFF_HOT_SPOT, stage, name))
+			return false;
+	}
+	return true;
+}
+
+static bool are_all_sampled(const struct column *column)
+{
+	for (size_t i = 0; i < column->count; i++)
+		if (!run_at(column->diff, i)->hot_spots.count)
+			return false;
+	return true;
+}
+
 static void sum_stages(struct profi_diff *diff, const struct profi_profile *run,
 		       struct profi_row *total)
 {
@@ -91,7 +121,8 @@ static const struct profi_row *find_row(const struct column *column,
 
 	if (row->kind == PROFI_DIFF_RUN)
 		return &column->totals[run];
-	found = profi_profile_find_row(run_at(column->diff, run),
+	found = profi_profile_find_row(row->kind == PROFI_DIFF_HOT_SPOT ? &column->functions[run]
+									: run_at(column->diff, run),
 				       row->name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, row->stage,
 				       row->name);
 	if (found && row->kind == PROFI_DIFF_DEVICE && !found->values[PROFI_DEVICE_CALLS].count)
@@ -115,6 +146,9 @@ static double time_of(const struct profi_profile *run, const struct profi_row *r
 
 	if (compared->kind == PROFI_DIFF_RUN)
 		return (double)profi_profile_summary(run).elapsed_ns;
+	if (compared->kind == PROFI_DIFF_HOT_SPOT)
+		return (double)row->values[PROFI_TIME].count /
+		       (double)profi_max(profi_profile_summary(run).ranks, 1);
 	if (compared->kind == PROFI_DIFF_DEVICE)
 		return (double)row->values[PROFI_DEVICE_TIME].count / ranks;
 	return (double)row
@@ -233,14 +267,21 @@ static void measure_work(const struct column *column, struct profi_diff_row *row
 
 static void measure_row(const struct column *column, struct profi_diff_row *row)
 {
+	uint64_t calls[2] = {0};
+
 	for (size_t i = 0; i < column->count; i++) {
 		column->rows[i] = find_row(column, row, i);
 		if (!column->rows[i])
 			continue;
+		calls[i < column->diff->old.count] += column->rows[i]->values[PROFI_CALLS].count;
 		row->flags |= column->rows[i]->flags;
 		*(i < column->diff->old.count ? &row->in_old : &row->in_new) = true;
 	}
 	measure_time(column, row);
+	if (row->kind == PROFI_DIFF_HOT_SPOT) {
+		row->samples = (double)profi_max(calls[0], calls[1]);
+		return;
+	}
 	if (row->kind == PROFI_DIFF_EVENT)
 		measure_paced(column, &row->paced);
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
@@ -251,12 +292,14 @@ static void measure_row(const struct column *column, struct profi_diff_row *row)
 
 static bool measure_rows(struct profi_diff *diff, const struct column *column)
 {
-	bool added = add_row(diff, PROFI_DIFF_RUN, "", NULL);
+	bool added = add_row(diff, PROFI_DIFF_RUN, "", NULL), is_sampled = are_all_sampled(column);
 
 	for (size_t i = 0; i < column->count; i++)
 		sum_stages(diff, run_at(diff, i), &column->totals[i]);
 	for (size_t i = 0; added && i < column->count; i++)
 		added = add_rows_of(diff, run_at(diff, i));
+	for (size_t i = 0; added && is_sampled && i < column->count; i++)
+		added = add_hot_spots_of(diff, run_at(diff, i), &column->functions[i]);
 	if (!added)
 		return false;
 	diff->rows = diff->table.items;
@@ -274,13 +317,17 @@ bool profi_diff_measure(struct profi_diff *diff)
 		.count = count,
 		.rows = calloc(count, sizeof(const struct profi_row *)),
 		.totals = calloc(count, sizeof *column.totals),
+		.functions = calloc(count, sizeof *column.functions),
 		.values = calloc(count, sizeof *column.values),
 		.scratch = calloc(profi_diff_scratch_size(diff->old.count, diff->new.count),
 				  sizeof *column.scratch),
 	};
-	bool done = column.rows && column.totals && column.values && column.scratch &&
-		    measure_rows(diff, &column);
+	bool done = column.rows && column.totals && column.functions && column.values &&
+		    column.scratch && measure_rows(diff, &column);
 
+	for (size_t i = 0; column.functions && i < count; i++)
+		profi_profile_free(&column.functions[i]);
+	free(column.functions);
 	free(column.rows);
 	free(column.totals);
 	free(column.values);

@@ -11,6 +11,9 @@
 
 #define LEAST_CALL_IN_PAIRS 10
 #define LEAST_OVERHEAD_SHARE 0.01
+#define LEAST_SHARE_OF_FUNCTION 0.1
+#define MOST_FUNCTIONS 3
+#define TITLE_COLUMNS 56
 
 /* A run keeps only prof's whole cost on its busiest thread. */
 static double pair_ns(const struct profi_order *order)
@@ -50,21 +53,6 @@ static void find_too_short(struct profi_search *search)
 	profi_finding_advise(search, finding, "Timing the loop around it instead");
 }
 
-/* A program that has only its runtimes' rows did not mean to cover the run. */
-static bool has_own_events(const struct profi_search *search)
-{
-	for (uint32_t i = 0; i < search->order->event_count; i++) {
-		const struct profi_row *row = profi_order_event(search->order, i);
-
-		if (row->values[PROFI_CALLS].count &&
-		    !profi_is_mpi_call(search->order->profile, row) &&
-		    !profi_name_begins(search, row, "omp ") &&
-		    !profi_name_begins(search, row, "acc "))
-			return true;
-	}
-	return false;
-}
-
 /* Other threads' events may cover a wait of the main one. A stage of its own names time as well. */
 static double uncovered_ns(const struct profi_order *order, const struct profi_stage_view *stage)
 {
@@ -80,12 +68,41 @@ static double uncovered_ns(const struct profi_order *order, const struct profi_s
 				 profi_since(total[PROFI_RANK_TIME].count, covered));
 }
 
+/* Gives how many it has named. */
+static int say_functions(const struct profi_search *search, struct profi_finding *finding,
+			 const struct profi_spot_group *group)
+{
+	const struct profi_order *order = search->order;
+	char title[4 * TITLE_COLUMNS];
+	int named = 0;
+
+	for (uint32_t i = group->first; i < group->end && named < MOST_FUNCTIONS; i++) {
+		const struct profi_spot *spot = &order->spots[PROFI_HOT_SPOT].spots[i];
+
+		if (spot->function == PROFI_NONE || profi_spot_is_no_code(spot) ||
+		    !profi_spot_has_share(spot, group) ||
+		    (double)spot->figures.ns < LEAST_SHARE_OF_FUNCTION * (double)group->ns)
+			continue;
+		if (finding)
+			profi_finding_say(finding, "%s %s (~%.0f%%)",
+					  named ? "," : " The samples there are in",
+					  profi_spot_title(order->profile, spot, title,
+							   sizeof title, TITLE_COLUMNS),
+					  100 * (double)spot->figures.ns / (double)group->ns);
+		named++;
+	}
+	return named;
+}
+
+/* A program that has only its runtimes' rows did not mean to cover the run, but may be told how. */
 static void find_outside(struct profi_search *search)
 {
 	const struct profi_order *order = search->order;
 	double ranks = (double)profi_max(order->summary.ranks, 1), ns = 0;
 	const struct profi_row *stage = NULL;
+	const struct profi_spot_group *group;
 	struct profi_finding *finding;
+	int named;
 
 	for (uint32_t i = 0; i < order->stage_count; i++) {
 		double part = uncovered_ns(order, &order->stages[i]) / ranks;
@@ -94,15 +111,26 @@ static void find_outside(struct profi_search *search)
 		ns += part;
 	}
 	ns -= (double)order->summary.paused_ns;
-	if (2 * ns <= search->run_ns || !has_own_events(search))
+	if (2 * ns <= search->run_ns || !stage)
+		return;
+	group = profi_spot_group_of(&order->spots[PROFI_HOT_SPOT], stage->stage, PROFI_NONE);
+	named = group ? say_functions(search, NULL, group) : 0;
+	if (!named && !profi_profile_has_own_events(order->profile))
 		return;
 	finding = profi_finding_add(search, PROFI_OUTSIDE_EVENTS, stage, 0);
-	profi_finding_say(
-		finding,
-		"%s of the run (%s) is outside any event, so the profile cannot say where it "
-		"goes. Put events around the rest of the work.",
-		profi_figure_share(ns, (double)order->summary.elapsed_ns).text,
-		profi_figure_time(ns).text);
+	profi_finding_say(finding, "%s of the run (%s) is outside any event%s",
+			  profi_figure_share(ns, (double)order->summary.elapsed_ns).text,
+			  profi_figure_time(ns).text,
+			  named ? "." : ", so the profile cannot say where it goes.");
+	if (named) {
+		say_functions(search, finding, group);
+		profi_finding_say(finding, ". Put events around %s, or the loops that call %s.",
+				  named > 1 ? "those" : "that", named > 1 ? "them" : "it");
+	} else {
+		profi_finding_say(
+			finding, " Put events around the rest of the work%s.",
+			order->profile->hot_spots.count ? "" : ", which PROF_HOTSPOTS=200 finds");
+	}
 }
 
 void profi_search_timing(struct profi_search *search)

@@ -3,50 +3,63 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <link.h>
 #include <string.h>
 #include <unistd.h>
 
-struct binary {
-	int fd;
-	ElfW(Ehdr) header;
-};
-
-static bool read_at(const struct binary *binary, ElfW(Off) offset, void *data, size_t size)
+bool profi_binary_read(const struct profi_binary *binary, ElfW(Off) offset, void *data, size_t size)
 {
 	return pread(binary->fd, data, size, (off_t)offset) == (ssize_t)size;
 }
 
-static bool open_binary(struct binary *binary, const char *path)
+bool profi_binary_of(int fd, struct profi_binary *binary)
 {
-	binary->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (binary->fd < 0)
+	binary->fd = fd;
+	return profi_binary_read(binary, 0, &binary->header, sizeof binary->header) &&
+	       memcmp(binary->header.e_ident, ELFMAG, SELFMAG) == 0 &&
+	       binary->header.e_ident[EI_CLASS] == (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32);
+}
+
+static bool open_binary(struct profi_binary *binary, const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+	if (fd < 0)
 		return false;
-	if (read_at(binary, 0, &binary->header, sizeof binary->header) &&
-	    memcmp(binary->header.e_ident, ELFMAG, SELFMAG) == 0 &&
-	    binary->header.e_ident[EI_CLASS] == (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32))
+	if (profi_binary_of(fd, binary))
 		return true;
-	close(binary->fd);
+	close(fd);
+	return false;
+}
+
+bool profi_binary_segment(const struct profi_binary *binary, size_t index, ElfW(Phdr) * segment)
+{
+	return index < binary->header.e_phnum &&
+	       profi_binary_read(binary, binary->header.e_phoff + index * sizeof *segment, segment,
+				 sizeof *segment);
+}
+
+bool profi_binary_segment_at(const struct profi_binary *binary, ElfW(Off) offset,
+			     ElfW(Phdr) * segment)
+{
+	for (size_t i = 0; profi_binary_segment(binary, i, segment); i++)
+		if (segment->p_type == PT_LOAD && offset - segment->p_offset < segment->p_filesz)
+			return true;
 	return false;
 }
 
 /* The first segment of a type that holds the address, or any address if that is 0. */
-static bool find_segment(const struct binary *binary, ElfW(Word) type, ElfW(Addr) address,
+static bool find_segment(const struct profi_binary *binary, ElfW(Word) type, ElfW(Addr) address,
 			 ElfW(Phdr) * segment)
 {
-	for (size_t i = 0; i < binary->header.e_phnum; i++) {
-		if (!read_at(binary, binary->header.e_phoff + i * sizeof *segment, segment,
-			     sizeof *segment))
-			return false;
+	for (size_t i = 0; profi_binary_segment(binary, i, segment); i++)
 		if (segment->p_type == type &&
 		    (!address || address - segment->p_vaddr < segment->p_filesz))
 			return true;
-	}
 	return false;
 }
 
 /* The next dynamic entry that has the tag, from *index on. */
-static bool next_entry(const struct binary *binary, ElfW(Sxword) tag, size_t *index,
+static bool next_entry(const struct profi_binary *binary, ElfW(Sxword) tag, size_t *index,
 		       ElfW(Dyn) * entry)
 {
 	ElfW(Phdr) table;
@@ -54,7 +67,8 @@ static bool next_entry(const struct binary *binary, ElfW(Sxword) tag, size_t *in
 	if (!find_segment(binary, PT_DYNAMIC, 0, &table))
 		return false;
 	while (*index < table.p_filesz / sizeof *entry &&
-	       read_at(binary, table.p_offset + (*index)++ * sizeof *entry, entry, sizeof *entry) &&
+	       profi_binary_read(binary, table.p_offset + (*index)++ * sizeof *entry, entry,
+				 sizeof *entry) &&
 	       entry->d_tag != DT_NULL)
 		if (entry->d_tag == tag)
 			return true;
@@ -63,7 +77,7 @@ static bool next_entry(const struct binary *binary, ElfW(Sxword) tag, size_t *in
 
 bool profi_binary_is_static(const char *path)
 {
-	struct binary binary;
+	struct profi_binary binary;
 	ElfW(Phdr) segment;
 	ElfW(Dyn) entry;
 	bool is_static;
@@ -81,7 +95,7 @@ bool profi_binary_is_static(const char *path)
 bool profi_binary_needs(const char *path, bool (*test)(const char *name, const void *arg),
 			const void *arg)
 {
-	struct binary binary;
+	struct profi_binary binary;
 	ElfW(Phdr) segment;
 	ElfW(Dyn) names, entry;
 	bool is_found = false;

@@ -22,7 +22,7 @@ void profi_construct_prepare(void)
 	demangle = profi_find_demangler();
 	if (readlink(PROFI_PROGRAM_FILE, program_path, sizeof program_path - 1) < 0)
 		(void)snprintf(program_path, sizeof program_path, "program");
-	profi_lines_prepare();
+	profi_libdw_load();
 }
 
 static bool is_runtime(const char *path)

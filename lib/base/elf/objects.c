@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "base/elf/objects.h"
 
+#include <dlfcn.h>
+#include <string.h>
+
 const ElfW(Phdr) * profi_segment_at(const struct dl_phdr_info *object, uintptr_t address)
 {
 	for (int i = 0; i < object->dlpi_phnum; i++) {
@@ -37,6 +40,20 @@ bool profi_object_at(uintptr_t address, struct profi_object *object)
 {
 	object->start = address;
 	return dl_iterate_phdr(visit_object, object);
+}
+
+void *profi_object_open(const char *name, int flags)
+{
+	/* To name dlopen would draw a warning from the linker in every static program. */
+	void *symbol = dlsym(RTLD_DEFAULT, "dlopen"), *object = NULL;
+	void *(*open_object)(const char *name, int flags);
+
+	memcpy(&open_object, &symbol, sizeof symbol);
+	if (symbol)
+		object = open_object(name, flags);
+	if (!object)
+		dlerror();
+	return object;
 }
 
 static int read_unloads(struct dl_phdr_info *info, size_t size, void *unloads)

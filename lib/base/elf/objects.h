@@ -24,6 +24,9 @@ const ElfW(Phdr) * profi_segment_at(const struct dl_phdr_info *object, uintptr_t
 
 bool profi_object_at(uintptr_t address, struct profi_object *object);
 
+/* dlopen, which does take that lock. It leaves no error behind, and a static program gets NULL. */
+void *profi_object_open(const char *name, int flags);
+
 /* How many objects the process has unloaded. While that is the same, so are their addresses. */
 uint64_t profi_object_unloads(void);
 

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The few calls of libdw are declared here, so that the build does not need it. */
 #include "base/elf/source_lines.h"
 
-#include <dlfcn.h>
-#include <stdbool.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,50 +9,35 @@ enum {
 	DWARF_C_READ = 0
 };
 
-/* Dwarf_Die */
-struct entry {
-	void *opaque[4];
-};
-
-static struct {
-	bool is_loaded;
-	void *(*begin)(int file, int command);
-	int (*end)(void *dwarf);
-	int (*nextcu)(void *dwarf, uint64_t offset, uint64_t *next, size_t *header_size,
-		      uint64_t *abbreviations, uint8_t *address_size, uint8_t *offset_size);
-	struct entry *(*offdie)(void *dwarf, uint64_t offset, struct entry *result);
-	int (*haspc)(struct entry *unit, uint64_t address);
-	int (*getsrclines)(struct entry *unit, void **lines, size_t *count);
-	void *(*onesrcline)(void *lines, size_t index);
-	int (*lineaddr)(void *line, uint64_t *address);
-	int (*linebeginstatement)(void *line, bool *flag);
-	int (*lineendsequence)(void *line, bool *flag);
-	int (*lineno)(void *line, int *number);
-	const char *(*linesrc)(void *line, uint64_t *time, uint64_t *length);
-} dw;
-
-#define FIND(call) (*(void **)&dw.call = dlsym(library, "dwarf_" #call))
-
-void profi_lines_prepare(void)
+struct profi_source_lines profi_source_lines_open(int fd)
 {
-	void *library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
+	return (struct profi_source_lines){
+		.dwarf =
+			profi_libdw_is_loaded() ? profi_libdw.dwarf_begin(fd, DWARF_C_READ) : NULL};
+}
 
-	dw.is_loaded = library && FIND(begin) && FIND(end) && FIND(nextcu) && FIND(offdie) &&
-		       FIND(haspc) && FIND(getsrclines) && FIND(onesrcline) && FIND(lineaddr) &&
-		       FIND(linebeginstatement) && FIND(lineendsequence) && FIND(lineno) &&
-		       FIND(linesrc);
+void profi_source_lines_close(struct profi_source_lines *lines)
+{
+	if (lines->dwarf)
+		profi_libdw.dwarf_end(lines->dwarf);
 }
 
 /* Unit by unit, since clang writes no index of addresses. */
-static bool find_unit(void *dwarf, uint64_t address, struct entry *unit)
+static bool find_unit(struct profi_source_lines *lines, uint64_t address)
 {
 	size_t header;
 
-	for (uint64_t at = 0, next; !dw.nextcu(dwarf, at, &next, &header, NULL, NULL, NULL);
+	if (lines->has_unit && profi_libdw.dwarf_haspc(&lines->unit, address) > 0)
+		return true;
+	lines->has_unit = false;
+	for (uint64_t at = 0, next;
+	     !lines->has_unit &&
+	     !profi_libdw.dwarf_nextcu(lines->dwarf, at, &next, &header, NULL, NULL, NULL);
 	     at = next)
-		if (dw.offdie(dwarf, at + header, unit) && dw.haspc(unit, address) > 0)
-			return true;
-	return false;
+		lines->has_unit =
+			profi_libdw.dwarf_offdie(lines->dwarf, at + header, &lines->unit) &&
+			profi_libdw.dwarf_haspc(&lines->unit, address) > 0;
+	return lines->has_unit;
 }
 
 /* gcc gives some calls no line, so they inherit that of a START which was inlined before them. */
@@ -62,7 +45,7 @@ static bool is_in_own_header(void *line)
 {
 	static const char *const headers[] = {"/prof/compiler.h", "/prof/inline.h", "/prof/log.h",
 					      "/prof/site.h", "/prof/text.h"};
-	const char *source = dw.linesrc(line, NULL, NULL);
+	const char *source = profi_libdw.dwarf_linesrc(line, NULL, NULL);
 	size_t length = source ? strlen(source) : 0;
 
 	for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
@@ -72,47 +55,79 @@ static bool is_in_own_header(void *line)
 	return false;
 }
 
-/* The lines are in order of address. Of several at a function's start, the first is its own. */
-static void *find_line(struct entry *unit, uint64_t address, bool is_function)
+static bool has_flag(void *line, int (*get)(void *line, bool *flag))
 {
-	void *lines, *found = NULL;
-	size_t count;
+	bool flag = false;
 
-	if (dw.getsrclines(unit, &lines, &count))
-		return NULL;
-	for (size_t i = 0; i < count; i++) {
-		void *line = dw.onesrcline(lines, i);
-		bool is_end, is_statement;
-		uint64_t at;
-
-		if (dw.lineaddr(line, &at) || at > address || dw.lineendsequence(line, &is_end) ||
-		    dw.linebeginstatement(line, &is_statement))
-			break;
-		if (is_end)
-			found = NULL;
-		else if (!is_in_own_header(line))
-			found = line;
-		if (found == line && is_function && is_statement && at == address)
-			break;
-	}
-	return found;
+	return get(line, &flag) == 0 && flag;
 }
 
-/* Each call has its own session, so threads need no lock. */
+/* The lines are in order of address. */
+static size_t count_before(void *table, size_t count, uint64_t address)
+{
+	size_t low = 0;
+
+	while (low < count) {
+		size_t middle = low + (count - low) / 2;
+		uint64_t at = 0;
+
+		profi_libdw.dwarf_lineaddr(profi_libdw.dwarf_onesrcline(table, middle), &at);
+		if (at < address)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
+/* Of several statements at a function's start, the first is its own. */
+static void *find_line(void *table, size_t count, uint64_t address, bool is_function)
+{
+	size_t end = count_before(table, count, address + 1);
+
+	for (size_t i = is_function ? count_before(table, end, address) : end; i < end; i++) {
+		void *line = profi_libdw.dwarf_onesrcline(table, i);
+
+		if (!has_flag(line, profi_libdw.dwarf_lineendsequence) && !is_in_own_header(line) &&
+		    has_flag(line, profi_libdw.dwarf_linebeginstatement))
+			return line;
+	}
+	while (end--) {
+		void *line = profi_libdw.dwarf_onesrcline(table, end);
+
+		if (has_flag(line, profi_libdw.dwarf_lineendsequence))
+			break;
+		if (!is_in_own_header(line))
+			return line;
+	}
+	return NULL;
+}
+
+struct profi_source_line profi_source_line_at(struct profi_source_lines *lines, uint64_t address,
+					      bool is_function)
+{
+	void *table, *line = NULL;
+	const char *source;
+	int number = 0;
+	size_t count;
+
+	if (lines->dwarf && find_unit(lines, address) &&
+	    profi_libdw.dwarf_getsrclines(&lines->unit, &table, &count) == 0)
+		line = find_line(table, count, address, is_function);
+	source = line ? profi_libdw.dwarf_linesrc(line, NULL, NULL) : NULL;
+	if (!source || profi_libdw.dwarf_lineno(line, &number) || number <= 0)
+		return (struct profi_source_line){0};
+	return (struct profi_source_line){basename(source), (uint32_t)number};
+}
+
 static void read_line(int file, uint64_t address, bool is_function, char *text, size_t size)
 {
-	void *dwarf = dw.is_loaded ? dw.begin(file, DWARF_C_READ) : NULL;
-	struct entry unit;
-	void *line = dwarf && find_unit(dwarf, address, &unit)
-			     ? find_line(&unit, address, is_function)
-			     : NULL;
-	const char *source = line ? dw.linesrc(line, NULL, NULL) : NULL;
-	int number = 0;
+	struct profi_source_lines lines = profi_source_lines_open(file);
+	struct profi_source_line line = profi_source_line_at(&lines, address, is_function);
 
-	if (source && !dw.lineno(line, &number) && number > 0)
-		(void)snprintf(text, size, "%s:%d", basename(source), number);
-	if (dwarf)
-		dw.end(dwarf);
+	if (line.file)
+		(void)snprintf(text, size, "%s:%" PRIu32, line.file, line.number);
+	profi_source_lines_close(&lines);
 }
 
 void profi_line_of_code(int file, uint64_t address, char *text, size_t size)

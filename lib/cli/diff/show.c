@@ -63,19 +63,19 @@ static struct label clipped(const char *name, size_t width)
 
 static struct label name_of(const struct profi_diff_row *row, size_t width)
 {
-	static const char suffix[] = " (device)";
+	const char *suffix = row->kind == PROFI_DIFF_DEVICE ? " (device)" : " (sampled)";
 	struct label label;
 	size_t length;
 
 	if (!row->name)
 		return clipped(row->kind == PROFI_DIFF_RUN ? "(whole run)" : "(whole stage)",
 			       width);
-	if (row->kind != PROFI_DIFF_DEVICE)
+	if (row->kind == PROFI_DIFF_EVENT)
 		return clipped(row->name, width);
-	profi_clip(label.text, sizeof label.text - sizeof suffix, row->name,
+	profi_clip(label.text, sizeof label.text - strlen(suffix), row->name,
 		   width - strlen(suffix));
 	length = strlen(label.text);
-	memcpy(label.text + length, suffix, sizeof suffix);
+	memcpy(label.text + length, suffix, strlen(suffix) + 1);
 	return label;
 }
 

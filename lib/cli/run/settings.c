@@ -120,6 +120,8 @@ void cli_run_settle_settings(void)
 		if (value && *value) {
 			check(row, row->variable, value);
 			anchor(row, value);
+		} else if (row->under_run) {
+			cli_run_set(row->variable, row->under_run);
 		}
 	}
 	/* A prof run inside another is a part of that one. */

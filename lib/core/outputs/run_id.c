@@ -41,8 +41,8 @@ struct profi_phrase profi_command_new(void)
 	uint32_t id[3];
 
 	profi_random_id(id);
-	return profi_phrase_of("%" PRIu64 "-%" PRIx32 "-%" PRIx32 "-%" PRIx32, date_ns(), id[0],
-			       id[1], id[2]);
+	return profi_phrase_of("%" PRIu64 "-%" PRIx32 "-%" PRIx32 "-%" PRIx32 "-%d", date_ns(),
+			       id[0], id[1], id[2], (int)getpid());
 }
 
 bool profi_command_read(struct profi_command *command)
@@ -56,6 +56,7 @@ bool profi_command_read(struct profi_command *command)
 		command->id[word] = (uint32_t)strtoul(at + 1, &at, 16);
 	}
 	command->start_date_ns = start_date_ns;
+	command->pid = *at == '-' ? (pid_t)strtol(at + 1, NULL, 10) : 0;
 	return true;
 }
 

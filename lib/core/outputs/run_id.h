@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "base/phrase.h"
 
@@ -19,6 +20,7 @@ void profi_run_begin(void);
 struct profi_command {
 	uint64_t start_date_ns;
 	uint32_t id[3];
+	pid_t pid; /* which its program has too */
 };
 
 /* The variable's value for one that begins now. */

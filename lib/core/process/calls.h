@@ -88,6 +88,9 @@
 	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
 	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \
 			       struct profi_charges *charges, enum profi_count time)) \
+	X(struct profi_caller *, new_caller, (struct prof_impl_log *self, uintptr_t return_address)) \
+	X(const struct profi_name *, function_event, (struct prof_impl_log *self, uintptr_t address)) \
+	X(bool, has_worked, (void)) \
 	X(void, job_join, (const struct profi_job_place *place)) \
 	X(void, abort_begins, (const char *call)) \
 	X(void, job_finish, (struct profi_link *link)) \

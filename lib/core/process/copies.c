@@ -9,8 +9,8 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdbool.h>
-#include <string.h>
 
+#include "base/elf/objects.h"
 #include "base/guard.h"
 #include "base/heap.h"
 #include "core/outputs/releases.h"
@@ -80,18 +80,11 @@ static int find_own_name(struct dl_phdr_info *object, size_t size, void *name)
 
 void profi_stay_loaded(void)
 {
-	void *(*open_object)(const char *name, int flags);
 	const char *name = NULL;
-	void *symbol;
 
 	dl_iterate_phdr(find_own_name, &name);
-	if (!name || !*name)
-		return;
-	/* To name dlopen would draw a warning from the linker in every static program. */
-	symbol = dlsym(RTLD_DEFAULT, "dlopen");
-	memcpy(&open_object, &symbol, sizeof symbol);
-	if (!symbol || !open_object(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
-		dlerror();
+	if (name && *name)
+		profi_object_open(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 const struct profi_calls *profi_elect(void)

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <err.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -20,15 +21,18 @@
 #include "base/guard.h"
 #include "base/streams.h"
 #include "core/process/ending.h"
+#include "core/process/new_threads.h"
 #include "core/process/signals.h"
 #include "core/state/doom.h"
 #include "core/state/lock.h"
+#include "core/state/observer.h"
 
 /* signal is __sysv_signal under strict ISO C, and freopen is freopen64 with large files. */
 /* clang-format off */
 #define DETOURS(X) \
 	X(sigaction) X(signal) X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(kill) X(raise) \
-	X(exit) X(_exit) X(_Exit) X(err) X(errx) X(dup2) X(dup3) X(freopen) X(freopen64) X(dlsym)
+	X(exit) X(_exit) X(_Exit) X(err) X(errx) X(dup2) X(dup3) X(freopen) X(freopen64) X(dlsym) \
+	X(dlclose) X(pthread_create) X(thrd_create)
 /* clang-format on */
 
 #define NUMBER(name) TO_##name,
@@ -77,7 +81,7 @@ static void hear_exit(int status)
 
 static void hear__exit(int status)
 {
-	profi_heed_doom();
+	profi_exit_at_once();
 	TRUE_CALL(_exit, _exit)(status);
 }
 
@@ -149,6 +153,43 @@ static FILE *after_freopen(FILE *stream)
 
 HEAR_FREOPEN(freopen)
 HEAR_FREOPEN(freopen64)
+
+static int hear_dlclose(void *library)
+{
+	uint64_t unloads = profi_object_unloads();
+	int result;
+
+	PROFI_TELL(leaves, (NULL));
+	result = TRUE_CALL(dlclose, dlclose)(library);
+	if (profi_object_unloads() != unloads)
+		PROFI_TELL(unloaded, ());
+	return result;
+}
+
+static int hear_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+			       void *(*function)(void *), void *arg)
+{
+	const struct profi_thread_start start =
+		profi_thread_start_wrap((struct profi_thread_start){function, arg});
+	int error = TRUE_CALL(pthread_create, pthread_create)(thread, attributes, start.function,
+							      start.arg);
+
+	if (error)
+		profi_thread_start_drop(start);
+	return error;
+}
+
+/* Its function gives an int, which comes back in the same register as a pointer. */
+static int hear_thrd_create(void *thread, void *(*function)(void *), void *arg)
+{
+	const struct profi_thread_start start =
+		profi_thread_start_wrap((struct profi_thread_start){function, arg});
+	int error = TRUE_CALL(thrd_create, hear_thrd_create)(thread, start.function, start.arg);
+
+	if (error)
+		profi_thread_start_drop(start);
+	return error;
+}
 
 /*
  * A library that has just been opened is entered by way of dlsym. That call goes by its return
@@ -258,8 +299,10 @@ __attribute__((used)) ElfW(Addr) profi_before_dlsym(void)
 	uint64_t changes = profi_object_changes();
 
 	if (changes != PROFI_LOAD(changes_when_done) &&
-	    TRUE_CALL(dlsym, dlsym)(RTLD_DEFAULT, "exit"))
+	    TRUE_CALL(dlsym, dlsym)(RTLD_DEFAULT, "exit")) {
 		visit_objects(changes);
+		PROFI_TELL(loaded, ());
+	}
 	return PROFI_LOAD(functions[TO_dlsym]);
 }
 

@@ -11,8 +11,12 @@
 #include "base/phrase.h"
 #include "base/sanitizers.h"
 #include "base/stack.h"
+#include "base/streams.h"
 #include "base/system.h"
+#include "core/process/life.h"
 #include "core/process/merge.h"
+#include "core/process/unrecorded.h"
+#include "core/state/configure.h"
 #include "core/state/doom.h"
 #include "core/state/registry.h"
 
@@ -28,8 +32,9 @@ static bool is_written;
 /* Another pid is a child that missed the fork handlers: all this is its parent's. */
 static bool is_recording(void)
 {
-	return PROFI_LOAD(profi_registry.started) && profi_registry.enabled &&
-	       profi_registry.pid == getpid();
+	if (!PROFI_LOAD(profi_registry.started))
+		return profi_has_worked();
+	return profi_registry.enabled && profi_registry.pid == getpid();
 }
 
 /* A handler asks again after profi_doom(), so that it or the writer sees what the other did. */
@@ -58,17 +63,17 @@ bool profi_become_last_writer(void)
 	return !profi_is_last_writer() && claim(&last_writer);
 }
 
-static void write_at_exit(void *unused)
+static void write_at_exit(void *flushes)
 {
-	(void)unused;
 	profi_lock_unstick();
 	profi_heap_leave_malloc();
 	if (profi_job.phase == PROFI_JOB_MERGED) {
 		profi_job_warn_of_late_events();
-		profi_write_merged_at_exit(profi_job.merged.runs.count ? &profi_job.merged : NULL);
-	} else {
+		profi_write_merged_at_exit(profi_job.merged.runs.count ? &profi_job.merged : NULL,
+					   *(bool *)flushes);
+	} else if (profi_start_to_report()) {
 		profi_job_end_alone();
-		profi_write_at_exit();
+		profi_write_at_exit(*(bool *)flushes);
 	}
 	profi_heap_use_malloc();
 }
@@ -79,7 +84,8 @@ void profi_end_suddenly(const struct profi_cause *cause)
 	bool lingers = profi_job_has_other_ranks() && !profi_registry.forked;
 
 	profi_heap_leave_malloc();
-	profi_write_suddenly(cause);
+	if (profi_start_to_report())
+		profi_write_suddenly(cause);
 	profi_heap_use_malloc();
 	if (lingers)
 		profi_sleep_ms(LINGER_MS - (long)((profi_monotonic_ns() - start_ns) / NS_PER_MS));
@@ -128,7 +134,20 @@ static void end(void (*write)(void *arg), void *arg)
 
 void profi_exit(void)
 {
-	end(write_at_exit, NULL);
+	static bool has_explained;
+
+	profi_stream_put_back();
+	if (!is_recording() && !__atomic_exchange_n(&has_explained, true, __ATOMIC_RELAXED))
+		profi_explain_silence();
+	end(write_at_exit, &(bool){true});
+}
+
+/* The program means to leave its streams as they are. */
+void profi_exit_at_once(void)
+{
+	profi_heed_doom();
+	if (profi_has_worked())
+		end(write_at_exit, &(bool){false});
 }
 
 void profi_abort_begins(const char *call)
@@ -139,6 +158,8 @@ void profi_abort_begins(const char *call)
 /* The C library lets a second thread run past the handlers that the first is in, to the end. */
 static void arrive_at_exit(void)
 {
+	if (secure_getenv(PROFI_RUN_VARIABLE))
+		profi_stream_put_aside();
 	if (is_recording() && !claim(&first_to_exit))
 		profi_exit();
 }

@@ -20,6 +20,10 @@ void profi_heed_doom(void);
 void profi_exit_begins(int status);
 void profi_exit(void);
 
+/* As a thread calls _exit. Only a process that has worked under the sampler writes a report then.
+ */
+void profi_exit_at_once(void);
+
 /* For a module, before it passes on the named call, which ends the job. */
 void profi_abort_begins(const char *call);
 

@@ -15,6 +15,7 @@
 #include "core/outputs/outputs.h"
 #include "core/process/children.h"
 #include "core/process/reporting.h"
+#include "core/process/unrecorded.h"
 #include "core/record/misuse.h"
 #include "core/record/stop.h"
 #include "core/snapshot/snapshot.h"
@@ -48,35 +49,35 @@ static unsigned write_last_files(struct profi_profile *profile, uint64_t digest,
 	return targets & PROFI_TO_STREAMS;
 }
 
-static void write_last(struct profi_profile *profile, uint64_t digest, bool is_merged)
+static void write_last(struct profi_profile *profile, uint64_t digest, bool is_merged, bool flushes)
 {
 	unsigned streams = write_last_files(profile, digest, is_merged);
 
-	if (!profi_is_doomed())
+	if (flushes && !profi_is_doomed())
 		profi_flush_streams(streams);
 	write_last_streams(profile, streams);
 }
 
 /* By way of a copy, which can take a problem although the last writer has left malloc. */
-static void write_merged_last(struct profi_profile *merged)
+static void write_merged_last(struct profi_profile *merged, bool flushes)
 {
 	struct profi_profile copy = {0};
 	uint64_t digest = profi_report_digest(true);
 	bool is_copied = profi_targets_due(digest) & PROFI_TO_FILES &&
 			 profi_profile_merge(&copy, merged) == 0;
 
-	write_last(is_copied ? &copy : merged, digest, true);
+	write_last(is_copied ? &copy : merged, digest, true, flushes);
 	profi_profile_free(&copy);
 }
 
-void profi_write_merged_at_exit(struct profi_profile *merged)
+void profi_write_merged_at_exit(struct profi_profile *merged, bool flushes)
 {
 	PROFI_TELL(finish, ());
 	if (merged)
-		write_merged_last(merged);
+		write_merged_last(merged, flushes);
 }
 
-void profi_write_at_exit(void)
+void profi_write_at_exit(bool flushes)
 {
 	struct profi_profile profile = {0};
 	uint64_t digest;
@@ -92,11 +93,13 @@ void profi_write_at_exit(void)
 	profi_unlock();
 	PROFI_TELL(finish, ());
 	digest = profi_report_digest(false);
-	is_due = profi_targets_due(digest) && profi_report_snapshot(&profile) == 0 &&
+	is_due = profi_targets_due(digest) && profi_report_snapshot(&profile, true) == 0 &&
 		 !profi_is_idle_child(&profile);
 	PROFI_TELL(conclude, (&profile, NULL));
 	if (is_due)
-		write_last(&profile, digest, false);
+		write_last(&profile, digest, false, flushes);
+	else if (profi_profile_is_idle(&profile) && profile.runs.count)
+		profi_explain_silence();
 	profi_children_note_report();
 	profi_profile_free(&profile);
 }
@@ -149,8 +152,10 @@ static int take_unfinished(const struct profi_cause *cause, struct profi_profile
 
 	if (!error && profi_is_idle_child(profile))
 		return -ENODATA;
-	if (!error)
+	if (!error) {
 		error = profi_note_unfinished(&view, &process, profile);
+		profi_annotate(profile);
+	}
 	/* By a name of its own, or the other ranks' signals would hide it in a joined report. */
 	if (!error && cause->call)
 		error = profi_profile_add_problem(
@@ -169,7 +174,7 @@ void profi_write_suddenly(const struct profi_cause *cause)
 	PROFI_TELL(heartbeat, ());
 	if (profi_job.phase == PROFI_JOB_MERGED) {
 		if (profi_job.merged.runs.count)
-			write_merged_last(&profi_job.merged);
+			write_merged_last(&profi_job.merged, true);
 	} else if (take_unfinished(cause, &profile) == 0) {
 		streams = write_last_files(&profile, profi_report_digest(false), false);
 		if (!profi_job_merges() || !profi_job_has_other_ranks())

@@ -12,9 +12,9 @@ struct profi_cause {
 	const char *call;       /* by which the process ends the job, or NULL */
 };
 
-/* After a merge only rank 0 has a profile, and the others give NULL. */
-void profi_write_merged_at_exit(struct profi_profile *merged);
-void profi_write_at_exit(void);
+/* After a merge only rank 0 has a profile, and the others give NULL. _exit flushes no stream. */
+void profi_write_merged_at_exit(struct profi_profile *merged, bool flushes);
+void profi_write_at_exit(bool flushes);
 
 /* The profile so far. It calls on no runtime, and waits for no thread. Needs the lock. */
 void profi_write_suddenly(const struct profi_cause *cause);

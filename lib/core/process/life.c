@@ -39,10 +39,12 @@ static uint64_t origin_ticks, origin_ns;
 
 void profi_mark_origin(void)
 {
+	if (!profi_registry.started)
+		PROFI_TELL(new_origin, ());
 	origin_ns = profi_clock_read_both(&origin_ticks);
 }
 
-static int start_recording(void)
+static int start_recording(bool has_observers)
 {
 	int error;
 
@@ -53,7 +55,8 @@ static int start_recording(void)
 	profi_registry.events.prepare = profi_switches_apply;
 	profi_switches_apply_all();
 	profi_outputs_prepare();
-	PROFI_TELL(configure, ());
+	if (has_observers)
+		PROFI_TELL(configure, ());
 	profi_clock_start(&profi_registry.clock,
 			  profi_clock_choice_of(profi_setting_text(&profi_clock_setting)));
 	profi_registry.begin_ticks = profi_now();
@@ -64,7 +67,7 @@ static int start_recording(void)
 		profi_registry.clock.origin_ns = origin_ns;
 	}
 	error = profi_threads_start();
-	if (error)
+	if (error || !has_observers)
 		return error;
 	PROFI_TELL(start, ());
 	profi_budget_start();
@@ -79,12 +82,11 @@ static void observe_features(void)
 			profi_observe((*feature)->observer);
 }
 
-/* False if this thread is already at it, or at the start itself. */
-static bool prepare(void)
+/* False if this thread is at the start already. */
+static bool read_environment(void)
 {
 	bool is_inside;
 
-	observe_features();
 	profi_lock();
 	is_inside = starting && !profi_registry.started;
 	if (!starting && !has_read_environment) {
@@ -94,32 +96,55 @@ static bool prepare(void)
 		starting = false;
 	}
 	profi_unlock();
+	return !is_inside;
+}
+
+/* False if this thread is already at it, or at the start itself. */
+static bool prepare(void)
+{
+	bool is_inside;
+
+	observe_features();
+	is_inside = !read_environment();
 	PROFI_EACH_OBSERVER (observer, prepare)
 		is_inside = is_inside ||
 			    (profi_setting_is_on(&profi_enable_setting) && !observer->prepare());
 	return !is_inside;
 }
 
-static void start(void *is_inside)
+static void start_once(bool has_observers)
 {
 	int error = 0;
 
-	/* This call may come from inside the start, through the program's malloc. */
-	*(bool *)is_inside = !prepare();
-	if (*(bool *)is_inside)
-		return;
 	profi_lock();
 	if (!starting) {
 		starting = true;
 		if (profi_setting_is_on(&profi_enable_setting)) {
-			error = start_recording();
+			error = start_recording(has_observers);
 			profi_registry.enabled = !error;
 		}
+		if (!profi_registry.enabled)
+			PROFI_TELL(stay_off, ());
 		PROF_IMPL_STORE(profi_registry.started, true);
 	}
 	profi_unlock();
 	if (error)
 		profi_warn("cannot start: %s; nothing is recorded", strerror(-error));
+}
+
+static void start(void *is_inside)
+{
+	/* This call may come from inside the start, through the program's malloc. */
+	*(bool *)is_inside = !prepare();
+	if (!*(bool *)is_inside)
+		start_once(true);
+}
+
+bool profi_start_to_report(void)
+{
+	if (!PROFI_LOAD(profi_registry.started) && read_environment())
+		start_once(false);
+	return PROFI_LOAD(profi_registry.started) && profi_registry.enabled;
 }
 
 int profi_ensure_started(void)
@@ -182,6 +207,7 @@ static int change_pause(bool deeper)
 	if (profi_ensure_started())
 		return 0;
 	profi_lock();
+	PROFI_TELL(leaves, (NULL));
 	if (deeper && !registry->pause_depth)
 		registry->pause_ticks = profi_now();
 	if (!deeper && registry->pause_depth == 1)
@@ -247,10 +273,10 @@ void profi_after_fork(void)
 	profi_retired_abandon();
 	profi_lock();
 	PROFI_TELL(leave_parent, ());
+	origin_ns = 0;
 	PROFI_TELL(after_fork, ());
 	profi_threads_claim();
 	profi_registry.forked = true;
-	origin_ns = 0;
 	profi_job_leave();
 	profi_problems_forget();
 	if (!profi_registry.started) {

@@ -16,6 +16,9 @@ void profi_after_fork(void);
 int profi_ensure_started(void);
 int profi_has_started(void);
 
+/* For the last report of a process that was only sampled: no service starts. False if disabled. */
+bool profi_start_to_report(void);
+
 /* If prof starts later, the run is taken to begin now; the settings stay open. Needs the lock. */
 void profi_mark_origin(void);
 

@@ -39,7 +39,8 @@ void profi_job_join(const struct profi_job_place *place)
 		PROF_IMPL_STORE(profi_job.ranks, place->ranks);
 		PROF_IMPL_STORE(profi_job.is_spawned, place->is_spawned);
 		PROF_IMPL_STORE(profi_job.is_apart, place->is_apart);
-		profi_mark_origin();
+		if (!place->keeps_origin)
+			profi_mark_origin();
 	}
 	profi_job.runtime = place->runtime;
 	profi_job.end_call = place->end_call;
@@ -70,8 +71,10 @@ static int contribute(struct profi_profile *profile)
 
 	if (!error)
 		error = profi_snapshot(PROFI_SNAPSHOT_WHOLE, profile);
-	if (!error)
+	if (!error) {
+		profi_annotate(profile);
 		return 0;
+	}
 	run = profi_profile_run(profile, profi_registry.run_id);
 	if (run)
 		run->ranks = 1;

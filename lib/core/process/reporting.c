@@ -13,6 +13,7 @@
 #include "core/outputs/releases.h"
 #include "core/process/children.h"
 #include "core/process/life.h"
+#include "core/process/unrecorded.h"
 #include "core/snapshot/snapshot.h"
 #include "core/state/configure.h"
 #include "core/state/job.h"
@@ -39,12 +40,23 @@ uint64_t profi_report_digest(bool is_merged)
 	return profi_hash_mix(digest, text_hash(profi_outputs_folder())) | 1;
 }
 
-int profi_report_snapshot(struct profi_profile *profile)
+/* The rest of the report is worth having without them. */
+void profi_annotate(struct profi_profile *profile)
+{
+	PROFI_EACH_OBSERVER (observer, annotate)
+		if (observer->annotate(profile))
+			profi_profile_add_problem(profile, PROFI_OUT_OF_MEMORY, "hotspots",
+						  "there was no memory to list them all", 1);
+}
+
+int profi_report_snapshot(struct profi_profile *profile, bool is_optional)
 {
 	int error = profi_snapshot(PROFI_SNAPSHOT_WHOLE, profile);
 
 	if (error)
 		profi_warn("cannot write the report: %s", strerror(-error));
+	else if (!is_optional || !profi_is_idle_child(profile))
+		profi_annotate(profile);
 	return error;
 }
 
@@ -52,6 +64,8 @@ int profi_report_snapshot(struct profi_profile *profile)
  * program, even if it has a problem to tell of. */
 bool profi_is_idle_child(const struct profi_profile *profile)
 {
+	if (profi_has_worked())
+		return false;
 	if (profi_registry.is_under_run && !profi_registry.forked)
 		return profi_profile_is_idle(&(struct profi_profile){.rows = profile->rows});
 	return profi_registry.forked && profi_profile_is_idle(profile);
@@ -144,7 +158,7 @@ int profi_finalize(void)
 	digest = profi_report_digest(false);
 	if (!(profi_targets_due(digest) & PROFI_TO_FILES))
 		return 0;
-	error = profi_report_snapshot(&profile);
+	error = profi_report_snapshot(&profile, true);
 	PROFI_TELL(conclude, (&profile, NULL));
 	if (!error && !profi_is_idle_child(&profile))
 		error = profi_write_files(&profile, digest, false);
@@ -176,7 +190,7 @@ int profi_report(const char *outputs)
 	int error = profi_ensure_started();
 
 	if (!error)
-		error = profi_report_snapshot(&profile);
+		error = profi_report_snapshot(&profile, false);
 	if (!error)
 		error = profi_write_report(&profile, outputs, false);
 	profi_profile_free(&profile);

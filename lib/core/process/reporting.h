@@ -19,8 +19,9 @@ uint64_t profi_report_digest(bool is_merged);
 /* The setting's PROFI_TO_* bits, less the files if they hold all this. Before the snapshot. */
 unsigned profi_targets_due(uint64_t digest);
 
-/* It warns of a failure. */
-int profi_report_snapshot(struct profi_profile *profile);
+/* It warns of a failure. One that is optional is not annotated if it is an idle child's. */
+int profi_report_snapshot(struct profi_profile *profile, bool is_optional);
+void profi_annotate(struct profi_profile *profile);
 bool profi_is_idle_child(const struct profi_profile *profile);
 int profi_write_files(struct profi_profile *profile, uint64_t digest, bool is_merged);
 

@@ -6,8 +6,6 @@
  */
 #include "core/process/signals.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -43,6 +41,13 @@ static const struct caught {
 
 static bool is_wanted;
 
+static struct {
+	int number;
+	pid_t pid;
+	void (*handler)(int number, siginfo_t *info, void *context);
+	void (*give_up)(void);
+} loan;
+
 static const struct caught *find_caught(int number)
 {
 	for (size_t i = 0; i < sizeof caught / sizeof *caught; i++)
@@ -62,32 +67,10 @@ static void repeat_signal(int number)
 		syscall(SYS_timer_settime, timer, 0, interval_and_first, NULL);
 }
 
-/* What getdents64 gives, which is used since opendir calls malloc. */
-struct folder_entry {
-	uint64_t inode, offset;
-	unsigned short length;
-	unsigned char type;
-	char name[];
-};
-
-static void signal_other_threads(int number)
+static void signal_unless_self(pid_t thread_id, void *number)
 {
-	long fd = syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC), length;
-	_Alignas(struct folder_entry) char entries[4096];
-	const pid_t self = profi_thread_id();
-
-	while (fd >= 0 && (length = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0) {
-		for (const char *at = entries; at < entries + length;) {
-			const struct folder_entry *entry = (const struct folder_entry *)at;
-			long thread = strtol(entry->name, NULL, 10);
-
-			if (thread > 0 && thread != self)
-				syscall(SYS_tgkill, getpid(), thread, number);
-			at += entry->length;
-		}
-	}
-	if (fd >= 0)
-		syscall(SYS_close, fd);
+	if (thread_id != profi_thread_id())
+		syscall(SYS_tgkill, getpid(), thread_id, *(const int *)number);
 }
 
 static void write_and_die(void *arg)
@@ -96,7 +79,7 @@ static void write_and_die(void *arg)
 	const struct caught *signal = arg;
 
 	profi_unblock_signal(signal->number);
-	signal_other_threads(signal->number);
+	profi_threads_list(signal_unless_self, (void *)&signal->number);
 	profi_lock_seize(LOCK_PATIENCE_MS);
 	profi_end_suddenly(&signal->cause);
 	profi_die();
@@ -142,7 +125,8 @@ static void on_signal(int number)
 
 bool profi_is_own_handler(sighandler_t handler)
 {
-	return handler == on_signal;
+	return handler == on_signal ||
+	       (handler != SIG_DFL && (uintptr_t)handler == (uintptr_t)PROFI_LOAD(loan.handler));
 }
 
 /* If another thread sets an action between the first two calls, the third puts that back. */
@@ -157,10 +141,37 @@ static void replace(int number, sighandler_t expected, sighandler_t handler)
 		profi_true_sigaction(number, &old, NULL);
 }
 
+/* False if the program has an action of its own. */
+static bool renew_loan(void)
+{
+	struct sigaction old, action = {.sa_sigaction = loan.handler,
+					.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+
+	sigfillset(&action.sa_mask);
+	profi_mark_written(&action, sizeof action);
+	if (profi_true_sigaction(loan.number, NULL, &old) != 0)
+		return false;
+	return (old.sa_handler == SIG_DFL || profi_is_own_handler(old.sa_handler)) &&
+	       profi_true_sigaction(loan.number, &action, NULL) == 0;
+}
+
+bool profi_borrow_signal(int number, void (*handler)(int, siginfo_t *, void *),
+			 void (*give_up)(void))
+{
+	loan.give_up = give_up;
+	loan.pid = getpid();
+	PROF_IMPL_STORE(loan.handler, handler);
+	PROF_IMPL_STORE(loan.number, number);
+	return renew_loan();
+}
+
 void profi_signal_changed(int number)
 {
 	PROFI_KEEP_ERRNO();
 
+	/* The child of a vfork shares its parent's memory, but not its actions. */
+	if (number && number == PROFI_LOAD(loan.number) && !renew_loan() && loan.pid == getpid())
+		loan.give_up();
 	if (find_caught(number) && PROFI_LOAD(is_wanted))
 		replace(number, SIG_DFL, on_signal);
 }

@@ -12,6 +12,8 @@
 #include "base/values.h"
 #include "core/state/observer.h"
 
+#define SHARE_OF_FUNCTIONS 0.01
+
 enum {
 	WINDOW = 256,
 	USED = PROFI_BURST - 1,
@@ -31,14 +33,14 @@ double profi_budget_share;
 
 void profi_budget_start(void)
 {
-	double share = profi_setting_real(&profi_budget_setting) / 100;
+	double wanted = profi_setting_real(&profi_budget_setting) / 100;
 
-	if (share > 0 && profi_observers.hear_calls) {
+	if (wanted > 0 && profi_observers.hear_calls) {
 		profi_problem(PROFI_BAD_SETTING, "budget", NULL, 0,
 			      "it is ignored, since a trace needs every call timed");
-	} else if (share > 0) {
+	} else if (wanted > 0) {
 		profi_measure_overhead();
-		profi_budget_share = share;
+		profi_budget_share = wanted;
 	}
 }
 
@@ -93,9 +95,14 @@ void profi_budget_release(struct profi_node *node)
 	node->head.key &= ~PROFI_KEY_BUDGETED;
 }
 
+static double share(void)
+{
+	return profi_budget_share > 0 ? profi_budget_share : SHARE_OF_FUNCTIONS;
+}
+
 static bool fits(double ticks)
 {
-	return ticks * profi_budget_share >= profi_registry.pair_ticks;
+	return ticks * share() >= profi_registry.pair_ticks;
 }
 
 static double without_timer(uint64_t ticks)
@@ -122,7 +129,7 @@ static uint64_t next_random(struct profi_log *log)
 static void begin_gap(struct profi_log *log, struct profi_node *node)
 {
 	struct profi_estimate *estimate = node->estimate;
-	double allowed = estimate->mean_ticks * profi_budget_share;
+	double allowed = estimate->mean_ticks * share();
 	double spare = allowed - profi_registry.count_ticks;
 	double cost = BURST_COST * profi_registry.pair_ticks;
 	uint64_t mean = profi_min(LONGEST_GAP, node->head.sequence / 2 / CALLS_PER_GAP);
@@ -152,6 +159,9 @@ static void end_window(struct profi_log *log, struct profi_node *node, struct pr
 	double self_share = (double)head->self_ticks / (double)profi_max(head->total_ticks, 1);
 
 	estimate->window_ticks = 0;
+	/* To be watched costs as much as to be timed, and nobody has asked for a bound. */
+	if (profi_budget_share <= 0 && fits(mean) && fits_overall(node) && !estimate->untimed_calls)
+		profi_budget_release(node);
 	/* A slow phase that outlasts any gap is never missed, so it stands for no others. */
 	if (fits(mean) && ++estimate->slow_windows >= 2 * LONGEST_GAP / WINDOW)
 		estimate->deferred_ticks = 0;
@@ -183,7 +193,7 @@ static void spread(struct profi_log *log, struct profi_node *node, double ticks,
 	if (whole < head->min_ticks)
 		PROF_IMPL_STORE(head->min_ticks, whole);
 	profi_add_product(head->squares, whole, whole * calls);
-	if (bucket - head->first_bucket < head->bucket_count ||
+	if (bucket - head->first_bucket < profi_bucket_count(head) ||
 	    profi_widen_window(log, node, bucket))
 		prof_impl_add(&profi_buckets(head)[bucket - head->first_bucket], calls);
 }
@@ -294,7 +304,7 @@ bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct pr
 		return false;
 	}
 	end_burst(log, node, below);
-	if (estimate->is_over_budget ||
+	if (estimate->is_over_budget || profi_budget_share <= 0 ||
 	    estimate->mean_ticks * profi_budget_share >= profi_registry.count_ticks)
 		return false;
 	estimate->is_over_budget = true;

@@ -16,6 +16,13 @@ extern struct profi_setting profi_budget_setting PROF_IMPL_HIDDEN;
 /* Set at the start; 0 without a budget. */
 extern double profi_budget_share PROF_IMPL_HIDDEN;
 
+/* Without one of the user's, instrumented functions have a budget of their own. */
+static inline bool profi_has_budget(const struct profi_name *event)
+{
+	return profi_budget_share > 0 ||
+	       (PROFI_LOAD(event->is_function) && !profi_observers.hear_calls);
+}
+
 /* At the start, with the lock. */
 void profi_budget_start(void);
 

@@ -22,11 +22,17 @@ enum profi_node_metric {
 
 _Static_assert(PROFI_COUNT_KINDS <= 32, "each counted metric has a bit in a uint32_t");
 
+/* The calls that one thread has made of one event, from one place in the code. */
+struct profi_caller {
+	uint64_t calls, ticks, bytes;
+};
+
 /* What one call has counted. Only the amounts that are marked have been set. */
 struct profi_charges {
 	uint32_t marked;
 	uint32_t role;       /* an enum profi_role if the call may have waited for a rank, or 0 */
 	uint64_t role_bytes; /* the size of what it waited for, alike on all ranks */
+	struct profi_caller *caller; /* may be NULL */
 	uint64_t amounts[PROFI_COUNT_KINDS];
 };
 

@@ -77,7 +77,7 @@ static uint64_t time_pairs(void)
 				      .window = window,
 				      .first_bucket =
 					      (uint32_t)(prof_impl_bits(1) >> PROFI_BUCKET_SHIFT),
-				      .bucket_count = WINDOW_BUCKETS,
+				      .quick_buckets = WINDOW_BUCKETS,
 				      .due_ticks = UINT64_MAX};
 	struct prof_impl_node *cache[] = {&root, &node};
 	struct prof_impl_log log = {.gate = 2, .cache = cache, .top = &root};

@@ -226,7 +226,7 @@ static uint64_t end_timed_call(struct profi_log *log, struct profi_node *node, u
 	uint64_t self_ticks;
 
 	PROF_IMPL_STORE(log->head.stop_ticks, now);
-	if (bucket >= head->bucket_count && head->sequence) {
+	if (bucket >= profi_bucket_count(head) && head->sequence) {
 		profi_widen_window(log, node, (uint32_t)(head->latest >> PROFI_BUCKET_SHIFT));
 		bucket = profi_last_bucket(head);
 	}
@@ -237,7 +237,7 @@ static uint64_t end_timed_call(struct profi_log *log, struct profi_node *node, u
 	stepped_back = (int64_t)(ticks - head->child_ticks) < 0;
 	if (stepped_back)
 		ticks = head->child_ticks;
-	if (bucket < head->bucket_count)
+	if (bucket < profi_bucket_count(head))
 		prof_impl_add(&profi_buckets(head)[bucket], 1);
 	self_ticks = ticks - head->child_ticks;
 	profi_add_call(head, ticks, self_ticks);
@@ -303,6 +303,7 @@ void profi_end_call(struct profi_log *log, struct profi_node *node, uint64_t now
 {
 	PROFI_HOLD_FLOATS();
 
+	profi_before_leaving(log);
 	if (PROF_IMPL_UNLIKELY(log->timeline))
 		end_observed_call(log, node, now);
 	else if (PROF_IMPL_UNLIKELY(node->head.skips))

@@ -177,6 +177,7 @@ static int go(struct profi_log *log, const struct profi_place *place)
 		profi_wall_settle(log, false);
 	if (profi_top(log)->event)
 		return -EBUSY;
+	profi_before_leaving(log);
 	if (log->guest)
 		leave(log, log->guest);
 	log->place = place;

@@ -99,7 +99,7 @@ bool profi_widen_window(struct profi_log *log, struct profi_node *node, uint32_t
 		       old->length * sizeof(uint64_t));
 	PROF_IMPL_STORE(node->head.window, (uint64_t *)window);
 	node->head.first_bucket = first;
-	node->head.bucket_count = window->length;
+	node->head.quick_buckets = log->head.samples ? 0 : window->length;
 	return true;
 }
 

@@ -9,6 +9,7 @@
 #include "core/record/charges.h"
 #include "core/record/partner.h"
 #include "core/record/usual_stop.h"
+#include "core/state/observer.h"
 #include "core/state/places.h"
 #include "core/state/registry.h"
 #include "profile/course.h"
@@ -277,6 +278,7 @@ struct profi_log {
 	uint32_t open_gate;
 	bool paused;
 	bool exited;
+	bool has_ended;  /* its thread has run prof's destructor, and may yet record in another */
 	bool is_watched; /* by an observer, which must see every START, so the gate stays closed */
 	bool has_waited; /* for a round of destructors, before it closes events that are open */
 	uint64_t notices;
@@ -410,6 +412,13 @@ static inline void profi_node_move(struct profi_node *node, struct profi_node *b
 	node->head.key |= PROFI_KEY_SLOW;
 	PROF_IMPL_STORE(node->moved_ticks, now);
 	PROF_IMPL_STORE(node->head.below, &below->head);
+}
+
+/* Before the thread leaves an event, a place or a stage. */
+static inline void profi_before_leaving(struct profi_log *log)
+{
+	if (PROF_IMPL_UNLIKELY(profi_has_unread_samples(log->head.samples)))
+		PROFI_TELL(leaves, (log));
 }
 
 /* What the cache holds for an event with no node: it is closed, and lies on nothing. */

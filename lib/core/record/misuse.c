@@ -46,6 +46,9 @@ void profi_report_overlap(const struct profi_log *log, const struct profi_node *
 	const struct profi_name *inner = profi_top(log)->event;
 	char shown[128];
 
+	/* A program may well start an event in one function and stop it in another. */
+	if (PROFI_LOAD(node->event->is_function) || (inner && PROFI_LOAD(inner->is_function)))
+		return;
 	profi_problem(PROFI_OVERLAP, node->event->text, file, line,
 		      "stopped while \"%s\", which started later, is still open; both are timed",
 		      profi_printable(shown, sizeof shown, inner ? inner->text : ""));
@@ -76,6 +79,8 @@ void profi_report_left_open(const struct profi_log *log, const char *what_ended,
 		const char *file = file_of(node);
 		uint64_t reentries = PROFI_LOAD(node->call_reentries);
 
+		if (PROFI_LOAD(node->event->is_function))
+			continue;
 		if (reentries)
 			profi_problem(PROFI_LEFT_OPEN, node->event->text, file, node->line,
 				      "still open when %s ended, after %" PRIu64

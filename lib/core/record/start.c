@@ -46,7 +46,7 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 		log->slots[event->id].unrecorded++;
 	if (node && node != last && last->event && !(node->head.key & PROFI_KEY_SLOW))
 		last->head.successor = &node->head;
-	if (PROF_IMPL_UNLIKELY(profi_budget_share > 0) && node)
+	if (PROF_IMPL_UNLIKELY(profi_has_budget(event)) && node)
 		profi_budget_watch(log, node);
 	if (PROF_IMPL_UNLIKELY(!last->event && profi_registry.forked))
 		PROFI_TELL(child_starts, ());

@@ -77,6 +77,26 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 	profi_stretch_end(log, begun);
 }
 
+static inline void add_to_caller(const struct profi_charges *charges, uint64_t ticks)
+{
+	const uint32_t of_bytes = 1U << PROFI_COUNT_BYTES_SENT | 1U << PROFI_COUNT_BYTES_RECEIVED |
+				  1U << PROFI_COUNT_COLLECTIVE_BYTES;
+
+	if (PROF_IMPL_LIKELY(!charges->caller))
+		return;
+	prof_impl_add(&charges->caller->calls, 1);
+	prof_impl_add(&charges->caller->ticks, ticks);
+	for (uint32_t left = charges->marked & of_bytes; left; left &= left - 1)
+		prof_impl_add(&charges->caller->bytes, charges->amounts[__builtin_ctz(left)]);
+}
+
+struct profi_caller *profi_new_caller(struct prof_impl_log *self, uintptr_t return_address)
+{
+	PROFI_EACH_OBSERVER (observer, new_caller)
+		return observer->new_caller(profi_log_of(self), return_address);
+	return NULL;
+}
+
 __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *log,
 							      prof_event_t event,
 							      const struct profi_charges *charges,
@@ -100,6 +120,7 @@ __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *
 	if (!node->head.skips) {
 		profi_budget_exempt(node);
 		profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
+		add_to_caller(charges, profi_since(now, node->head.start_ticks));
 		if (charges->role && node->counts)
 			profi_sample_call(log, node->counts, charges,
 					  profi_since(now, node->head.start_ticks));
@@ -151,6 +172,7 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 		outer->marked |= charges->marked | 1U << time;
 		below->head.key |= PROFI_KEY_COUNTS;
 	}
+	add_to_caller(charges, timing.ticks);
 	if (charges->role)
 		profi_sample_call(profi_log_of(self), own, charges, timing.ticks);
 	profi_pop_call(self, &node->head, &timing);

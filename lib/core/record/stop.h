@@ -18,6 +18,9 @@ prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const
 void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 			struct profi_charges *charges, enum profi_count time);
 
+/* For the charges of the innermost call, which was made from there. NULL if it cannot be had. */
+struct profi_caller *profi_new_caller(struct prof_impl_log *self, uintptr_t return_address);
+
 /* For an orphan that starts again: ends it, and those left open with it, where their parent did. */
 void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan);
 

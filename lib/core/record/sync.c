@@ -55,7 +55,7 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 		*node->figures->progress = (struct profi_progress){0};
 	if (node->counters)
 		memset(node->counters, 0, profi_registry.counter_count * sizeof *node->counters);
-	for (uint32_t i = 0; i < head->bucket_count; i++)
+	for (uint32_t i = 0; i < profi_bucket_count(head); i++)
 		profi_buckets(head)[i] = 0;
 }
 

@@ -30,6 +30,23 @@ PROFI_IN_CALLER uint64_t *profi_buckets(const struct prof_impl_node *node)
 	return node->window + 1;
 }
 
+/* The second half of the window's first word. */
+PROFI_IN_CALLER uint32_t profi_bucket_count(const struct prof_impl_node *node)
+{
+	uint32_t count = 0;
+
+	if (node->window)
+		__builtin_memcpy(&count, (const char *)node->window + sizeof count, sizeof count);
+	return count;
+}
+
+PROFI_IN_CALLER int profi_has_unread_samples(const struct prof_impl_samples *samples)
+{
+	return samples && samples->written &&
+	       __atomic_load_n(samples->written, __ATOMIC_RELAXED) !=
+		       __atomic_load_n(&samples->read, __ATOMIC_ACQUIRE);
+}
+
 /* In integers, so that nothing is rounded, which a program may have asked to trap. */
 PROFI_IN_CALLER void profi_add_product(uint64_t sum[2], uint64_t a, uint64_t b)
 {
@@ -83,8 +100,8 @@ struct profi_timing {
 };
 
 /*
- * Fails, and records nothing, if the window lacks a bucket, the clock has stepped back, or other
- * threads are due to hear of the calls.
+ * Fails, and records nothing, if the window lacks a bucket, the clock has stepped back, other
+ * threads are due to hear of the calls, or samples wait to be charged.
  */
 PROFI_IN_CALLER int profi_time_call(struct prof_impl_log *self, const struct prof_impl_node *node,
 				    struct profi_timing *timing)
@@ -97,7 +114,9 @@ PROFI_IN_CALLER int profi_time_call(struct prof_impl_log *self, const struct pro
 	timing->self_ticks = timing->ticks - node->child_ticks;
 	timing->total_ticks = node->total_ticks + timing->ticks;
 	return !PROF_IMPL_UNLIKELY((int64_t)timing->self_ticks < 0) &&
-	       !PROF_IMPL_UNLIKELY(timing->bucket >= node->bucket_count) &&
+	       (PROF_IMPL_LIKELY(timing->bucket < node->quick_buckets) ||
+		(timing->bucket < profi_bucket_count(node) &&
+		 !profi_has_unread_samples(self->samples))) &&
 	       !PROF_IMPL_UNLIKELY(timing->total_ticks >
 				   __atomic_load_n(&node->due_ticks, __ATOMIC_RELAXED));
 }

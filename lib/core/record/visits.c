@@ -104,6 +104,9 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 		profi_problem_no_memory(name->text);
 		return false;
 	}
+	if (is_main(log) && profi_registry.main_stage != name)
+		PROFI_TELL(leaves, (NULL));
+	profi_before_leaving(log);
 	profi_orphans_leave_stage(log, now);
 	if (left)
 		end_visit(log, left, outermost, now);

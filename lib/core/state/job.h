@@ -12,9 +12,10 @@ struct profi_job_place {
 	const char *end_call;      /* likewise: the call in which ranks merge */
 	const char *merge_setting; /* the name of the one that allows it */
 	uint32_t rank;
-	uint32_t ranks;  /* 0 while it only says that it is there to join one */
-	bool is_spawned; /* by another job, which has the same settings and ranks of its own */
-	bool is_apart;   /* it will take part in no merge, whatever the setting comes to say */
+	uint32_t ranks;    /* 0 while it only says that it is there to join one */
+	bool is_spawned;   /* by another job, which has the same settings and ranks of its own */
+	bool keeps_origin; /* the run does not begin here, as the process has worked before */
+	bool is_apart;     /* it will take part in no merge, whatever the setting comes to say */
 };
 
 enum profi_job_phase {

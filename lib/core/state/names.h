@@ -20,7 +20,8 @@ struct profi_name {
 	int32_t id; /* from 1 up: the handle of an event or a stage */
 	bool off;   /* of an event */
 	bool misused;
-	bool is_shared; /* its calls may overlap, since more than the first log has some */
+	bool is_function; /* the compiler's calls start and stop it */
+	bool is_shared;   /* its calls may overlap, since more than the first log has some */
 	const struct profi_name *class_name;
 	struct profi_problem_record *problems; /* of a text that problems go by */
 	const void *holder;                    /* of a text that is a role or a place */

@@ -10,6 +10,7 @@
 
 #include <stdbool.h>
 
+struct profi_caller;
 struct profi_chunk;
 struct profi_device_work;
 struct profi_link;
@@ -33,12 +34,19 @@ struct profi_observer {
 	void (*heartbeat)(void);     /* the process is still there; on any thread, and no lock */
 	void (*exit_unmerged)(void); /* the process exits, and no job has taken its profile */
 	void (*finish)(void);        /* at exit, before the last snapshot */
+	/* Adds to a snapshot that is for a report, what takes too long for one that is not. */
+	int (*annotate)(struct profi_profile *profile);
+	void (*loaded)(void);        /* libraries have been */
+	void (*unloaded)(void);      /* a library has been; leaves came before, with NULL */
+	void (*thread_begins)(void); /* on a new thread, if follow_threads is set */
 	/* To write files, over the link if any. The snapshot is empty if no report needs one. */
 	void (*conclude)(struct profi_profile *snapshot, struct profi_link *link);
 
 	/* The same, with the lock. */
 	void (*configure)(void);    /* the settings are fixed, and the clock does not run yet */
 	void (*start)(void);        /* it runs and the main log exists, but nothing records */
+	void (*stay_off)(void);     /* in place of those two, if prof is disabled */
+	void (*new_origin)(void);   /* before either: the run is taken to begin now */
 	void (*leave_parent)(void); /* first thing in the child of a fork: stop sharing memory */
 	void (*after_fork)(void);   /* next, before the core forgets its parent's record */
 	void (*reset)(void);        /* also after after_fork */
@@ -65,6 +73,14 @@ struct profi_observer {
 	/* If there are counters: it begins or ends work at a place. The guest is set for both. */
 	void (*visits_place)(struct profi_log *log, bool begins);
 	void (*thread_ends)(struct profi_log *log); /* its calls have been closed */
+	/*
+	 * It has unread samples, and is about to leave an event, a place or a stage. With NULL, on
+	 * any thread and perhaps with the lock, all threads are, or a pause begins or ends.
+	 */
+	void (*leaves)(struct profi_log *log);
+	/* Figures for the innermost call's event, from that place in the code. They last. Or NULL.
+	 */
+	struct profi_caller *(*new_caller)(struct profi_log *log, uintptr_t return_address);
 
 	/*
 	 * The same, once the log has a timeline, with the very ticks that go into the profile.
@@ -93,6 +109,7 @@ extern struct profi_observers {
 	const struct profi_observer *all[PROFI_MAX_OBSERVERS + 1]; /* ends with NULL */
 	/* Set at the start. */
 	bool hear_calls;
+	bool follow_threads;                                             /* or earlier */
 	int (*try_stop)(struct prof_impl_log *self, prof_event_t event); /* or NULL */
 } profi_observers PROF_IMPL_HIDDEN;
 

@@ -23,6 +23,7 @@ struct profi_setting {
 	const char *(*check)(const char *value); /* NULL if it is good, or else what is wrong */
 	void (*changed)(void);                   /* after the start, with the lock; may be NULL */
 	bool is_fixed_at_start;
+	const char *under_run; /* what prof run makes of it unless the user has set it; or NULL */
 
 	/* So that prof run can make it absolute. */
 	enum {

@@ -69,6 +69,7 @@ PROFI_MPI_INLINE bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t 
 	call->outer_state = profi_mpi_thread.state;
 	call->charges.marked = call->charges.role = 0;
 	call->charges.role_bytes = 0;
+	call->charges.caller = NULL;
 	call->watched_count = 0;
 	if (PROF_IMPL_UNLIKELY(call->outer_state != PROFI_MPI_OUTSIDE))
 		return profi_mpi_enter_nested(call);

@@ -5,7 +5,7 @@
 #include "modules/mpi/job.h"
 #include "modules/mpi/module.h"
 
-static bool has_joined, is_apart;
+static bool has_joined, is_apart, has_worked_before;
 
 /* MPI_Finalize deletes MPI_COMM_SELF's attributes first, newest first, while all still works. */
 static int on_finalize(MPI_Comm comm, int key, void *value, void *unused)
@@ -51,12 +51,14 @@ static void join(void)
 	profi_core()->job_join(PROFI_MPI_PLACE(.rank = (uint32_t)profi_mpi_rank(MPI_COMM_WORLD),
 					       .ranks = (uint32_t)profi_mpi_ranks(MPI_COMM_WORLD),
 					       .is_spawned = parent != MPI_COMM_NULL,
+					       .keeps_origin = has_worked_before,
 					       .is_apart = is_apart));
 }
 
 /* It does not start prof, so that a prof_init or prof_set that follows it is in time. */
 static bool enter_init(struct profi_mpi_call *call, prof_event_t *event, const char *name)
 {
+	has_worked_before = profi_core()->has_worked();
 	return profi_core()->has_started() && profi_mpi_enter(call, event, name);
 }
 

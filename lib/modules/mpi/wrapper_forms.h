@@ -4,7 +4,8 @@
  *
  *     WRAP(name, (parameters), (the body's arguments), (its parameters), its statements)
  *
- * which the includer defines. A body takes the function to call, calls it once, and counts it.
+ * which the includer defines. A body takes the entry with the function to call, calls it once, and
+ * counts it.
  */
 #ifndef PROFI_MPI_WRAPPER_FORMS_H
 #define PROFI_MPI_WRAPPER_FORMS_H
@@ -15,17 +16,18 @@
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists and statements */
 #define NAMED(name, names, ...) \
-	WRAP(name, (DECLARE names), (next, UNWRAP names), (profi_mpi_function next, DECLARE names), __VA_ARGS__)
+	WRAP(name, (DECLARE names), (&entry, UNWRAP names), \
+	     (const struct profi_mpi_entry *entry, DECLARE names), __VA_ARGS__)
 
 /* The body is an ordinary function in init_finalize.c. */
-#define BY_HAND(name, names) NAMED(name, names, return profi_mpi_##name(next, UNWRAP names);)
+#define BY_HAND(name, names) NAMED(name, names, return profi_mpi_##name(entry->next, UNWRAP names);)
 
 /* No event: what comes before may change the arguments, and what follows needs success. */
 #define UNTIMED(name, names, before, after) \
 	NAMED(name, names, \
 		int result; \
 		before; \
-		result = ((int (*)(DECLARE names))next) names; \
+		result = ((int (*)(DECLARE names))entry->next) names; \
 		if (result == MPI_SUCCESS) { \
 			after; \
 		} \
@@ -40,12 +42,14 @@
 	NAMED(name, names, AROUND(name, (DECLARE names), names, before, after))
 #define AROUND(name, parameters, names, before, after) \
 	static prof_event_t event; \
-	int (*const function) parameters = (int (*) parameters)next; \
+	int (*const function) parameters = (int (*) parameters)entry->next; \
 	struct profi_mpi_call call; \
 	int result; \
 	if (!profi_mpi_enter(&call, &event, "MPI_" #name)) \
 		return function names; \
 	LEAVE_AT_THE_END(&call); \
+	if (profi_mpi_wants_caller(call.log)) \
+		call.charges.caller = profi_mpi_caller(call.log, call.event, &entry->frame); \
 	before; \
 	result = function names; \
 	if (profi_mpi_succeeded(&call, result)) { \

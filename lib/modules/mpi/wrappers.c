@@ -4,8 +4,14 @@
  * and they call the next definition, so that other tools still see the call.
  */
 #include "modules/mpi/call.h"
+#include "modules/mpi/callers.h"
 #include "modules/mpi/module.h"
 #include "modules/mpi/wrapper_forms.h"
+
+struct profi_mpi_entry {
+	profi_mpi_function next;
+	struct profi_mpi_frame frame;
+};
 
 static inline struct profi_mpi_route *resolved(struct profi_mpi_route *route)
 {
@@ -33,12 +39,12 @@ static inline void leave_entered(struct profi_mpi_call *const *call)
 	static int wrap_##name parameters \
 	{ \
 		const struct profi_mpi_route *route = resolved(&route_##name); \
-		profi_mpi_function next = route->next; \
+		const struct profi_mpi_entry entry = {route->next, PROFI_MPI_CALLING_FRAME}; \
 		return ((__typeof__(body_##name) *)route->body)body_arguments; \
 	} \
 	static int detour_##name parameters \
 	{ \
-		profi_mpi_function next = route_##name.library; \
+		const struct profi_mpi_entry entry = {route_##name.library, PROFI_MPI_CALLING_FRAME}; \
 		return body_##name body_arguments; \
 	} \
 	__typeof__(wrap_##name) MPI_##name __attribute__((weak, alias("wrap_" #name), visibility("default"))); \

@@ -45,6 +45,13 @@ void profi_json_histogram(struct profi_json_reader *in, const json_t *object, co
 void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsigned place,
 			union profi_value *values, uint32_t *flags);
 
+/* In read.c: the member "stage", which must be one of the profile's. */
+const char *profi_json_stage(struct profi_json_reader *in, const json_t *object);
+
+/* In spots.c. */
+void profi_json_read_hot_spot(struct profi_json_reader *in, const json_t *object);
+void profi_json_read_caller(struct profi_json_reader *in, const json_t *object);
+
 /* In series.c. */
 void profi_json_read_series(struct profi_json_reader *in, const json_t *object,
 			    const uint32_t run_id[3]);

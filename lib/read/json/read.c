@@ -236,7 +236,7 @@ static void add_unlisted_stage(struct profi_json_reader *in)
 }
 
 /* A stage that was renamed in only some places would otherwise read as two. */
-static const char *stage_of(struct profi_json_reader *in, const json_t *object)
+const char *profi_json_stage(struct profi_json_reader *in, const json_t *object)
 {
 	const char *stage = profi_json_name(in, object, "stage");
 
@@ -249,7 +249,8 @@ static const char *stage_of(struct profi_json_reader *in, const json_t *object)
 
 static void read_event(struct profi_json_reader *in, const json_t *object)
 {
-	const char *stage = stage_of(in, object), *name = profi_json_name(in, object, "name");
+	const char *stage = profi_json_stage(in, object),
+		   *name = profi_json_name(in, object, "name");
 	struct profi_row *row = add_row(in, PROFI_ROW_EVENT, stage, name);
 
 	if (!row)
@@ -266,7 +267,8 @@ static void read_event(struct profi_json_reader *in, const json_t *object)
 /* Gives its position among the paths, as the parent's is. */
 static uint32_t read_path(struct profi_json_reader *in, const json_t *object, uint32_t parent)
 {
-	const char *stage = stage_of(in, object), *name = profi_json_name(in, object, "name");
+	const char *stage = profi_json_stage(in, object),
+		   *name = profi_json_name(in, object, "name");
 	struct profi_table *paths = &in->profile->paths;
 	uint32_t before = paths->count;
 	struct profi_path *path = profi_profile_path(in->profile, stage, name, parent);
@@ -400,6 +402,8 @@ static bool read_profile(struct profi_json_reader *in, const char *bytes, size_t
 		add_unlisted_stage(in);
 	read_each(in, "events", read_event);
 	read_tree(in);
+	read_each(in, "hotspots", profi_json_read_hot_spot);
+	read_each(in, "mpi_callers", profi_json_read_caller);
 	read_each(in, "peers", read_peer);
 	profi_json_histogram(in, in->root, "message_sizes", &in->profile->message_bytes);
 	read_each(in, "peaks", read_peak);

@@ -396,6 +396,7 @@ int profi_write_json(struct profi_sink *sink, const struct profi_order *order)
 	put_array(sink, order, "stages", order->stage_count, put_stage);
 	put_array(sink, order, "events", order->event_count, put_event);
 	put_array(sink, order, "tree", profile->paths.count, put_node);
+	profi_json_put_spots(sink, order);
 	put_array(sink, order, "peers", profile->peers.count, put_peer);
 	put_key(sink, ",\n ", "message_sizes");
 	put_histogram(sink, &profile->message_bytes);

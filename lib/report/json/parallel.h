@@ -15,6 +15,9 @@ void profi_json_put_samples(struct profi_sink *sink, const struct profi_wait_sam
 void profi_json_put_spread(struct profi_sink *sink, const char *before,
 			   const struct profi_profile *profile, const struct profi_spread *spread);
 
+/* In spots.c. */
+void profi_json_put_spots(struct profi_sink *sink, const struct profi_order *order);
+
 /* The array is always there. 0 or -ENOMEM. */
 int profi_json_put_findings(struct profi_sink *sink, const struct profi_order *order);
 

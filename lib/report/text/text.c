@@ -22,7 +22,7 @@ struct page {
 	struct profi_counter_table counters;
 	uint32_t marks;     /* all that were shown */
 	bool follows_table; /* of the same stage */
-	bool hinted, showed_history;
+	bool hinted, showed_history, showed_hot_spots;
 };
 
 static struct profi_figure time_of(uint64_t ns)
@@ -153,6 +153,16 @@ static void put_table(struct page *page, const struct profi_layout *layout,
 		page->marks |= lines->items[i].row.flags;
 }
 
+static void put_spots(struct page *page, const struct profi_stage_view *stage)
+{
+	for (enum profi_spot_kind kind = 0; kind < PROFI_SPOT_KINDS; kind++) {
+		if (profi_spots_put(page->sink, page->order, stage, kind, page->follows_table)) {
+			page->follows_table = true;
+			page->showed_hot_spots |= kind == PROFI_HOT_SPOT;
+		}
+	}
+}
+
 static void put_other_stages(struct page *page)
 {
 	struct profi_row total = {0};
@@ -231,6 +241,7 @@ static void put_stages(struct page *page, const struct profi_layout *layout)
 			put_table(page, layout, &outline->tree, tree);
 		put_outside(page, order->stages[i].outside);
 		put_table(page, &by_rank, &outline->ranks, ranks);
+		put_spots(page, &order->stages[i]);
 		put_table(page, &on_device, &outline->device, device);
 		put_table(page, &in_memory, &outline->memory, memory);
 		if (counted.first < counted.end)
@@ -291,8 +302,8 @@ static void put_legend(struct page *page, const struct profi_layout *tree)
 	bool has_memory = page->outline.memory.count;
 
 	if (threaded || has_ranks || has_device || has_memory || page->showed_history ||
-	    (page->marks & ~PROFI_LACKS_ANY) || page->counters.showed_partial ||
-	    page->counters.left_out)
+	    page->showed_hot_spots || (page->marks & ~PROFI_LACKS_ANY) ||
+	    page->counters.showed_partial || page->counters.left_out)
 		profi_put_char(page->sink, '\n');
 	if (threaded)
 		put_threads_legend(page, tree);
@@ -303,6 +314,9 @@ static void put_legend(struct page *page, const struct profi_layout *tree)
 	if (page->showed_history)
 		profi_put(page->sink, "history: the time per call from the run's start to its end, "
 				      "from _ for the least to # for the most.\n");
+	if (page->showed_hot_spots)
+		profi_put(page->sink, "~time: sampled, outside nested events, over all threads. "
+				      "~share: of the event, from 10 samples on.\n");
 	if (has_device)
 		profi_put(page->sink, "Device figures add all commands, and an event's include "
 				      "those enqueued inside it.\n"
@@ -319,7 +333,8 @@ static int put_page(struct page *page)
 {
 	const struct profi_order *order = page->order;
 	struct profi_layout tree = profi_layout_fit(order, PROFI_TABLE_TREE, &page->outline.tree);
-	bool empty = !order->event_count && !order->profile->paths.count;
+	bool empty = !order->event_count && !order->profile->paths.count &&
+		     !order->profile->hot_spots.count;
 
 	profi_run_put(&page->text, order);
 	if (profi_findings_put(&page->text, order))

@@ -182,6 +182,11 @@ void profi_device_put_names(struct profi_paragraph *text, const struct profi_ord
 void profi_series_put(struct profi_paragraph *text, const struct profi_order *order);
 void profi_counters_put_unread(struct profi_paragraph *text, const struct profi_order *order);
 
+/* A stage's table of that kind, after an empty line if it follows another. False if it has none. */
+bool profi_spots_put(struct profi_sink *sink, const struct profi_order *order,
+		     const struct profi_stage_view *stage, enum profi_spot_kind kind,
+		     bool follows_table);
+
 struct profi_counter_column {
 	uint32_t counter;                /* its name among the strings */
 	const struct profi_ratio *ratio; /* or NULL for a counter */

@@ -19,6 +19,7 @@ import {
 } from "./dom.js";
 import { asCount, asNumber, asShare, asTime, counted } from "./figures.js";
 import { bundled, layOutFrames, markMatches } from "./frames.js";
+import { hasShare, whereOf } from "./spots.js";
 
 /** @typedef {import("./frames.js").Frame} Frame */
 
@@ -142,10 +143,18 @@ class FlameGraph {
 	}
 
 	/** @param {Frame} frame */
+	shareOf(frame) {
+		const share = asShare(this.timeOf(frame) / this.total);
+
+		if (!frame.spot) return share;
+		return hasShare(frame.spot) ? `~${share}` : "";
+	}
+
+	/** @param {Frame} frame */
 	figuresOf(frame) {
-		const { row } = frame;
-		const time = this.timeOf(frame);
-		const figures = [asTime(time), `${asShare(time / this.total)} of all`];
+		const { row, spot } = frame;
+		const share = this.shareOf(frame);
+		const figures = [asTime(this.timeOf(frame)), share && `${share} of all`];
 		const self = this.goesByWall ? "self sum" : "self";
 
 		if (row?.home) figures.push(`${self} ${asTime(row.self_s)}`, counted(row.calls, "call"));
@@ -153,7 +162,8 @@ class FlameGraph {
 		if (row && row.threads > 1)
 			figures.push(`${asCount(row.threads)} threads, longest ${asTime(row.max_thread_s)}`);
 		if (row?.derived.imbalance) figures.push(`imbalance ${asNumber(row.derived.imbalance)}`);
-		return figures.join(" · ");
+		if (spot) figures.push(`estimated from ${counted(spot.samples, "sample")}`, whereOf(spot));
+		return figures.filter(Boolean).join(" · ");
 	}
 
 	/** @param {Frame} frame */
@@ -188,7 +198,7 @@ class FlameGraph {
 		if (isAbove || frame.width >= LABEL_PX * this.pixel())
 			element.append(
 				html("bdi", {}, visibleName(frame.name)),
-				html("span", {}, asShare(this.timeOf(frame) / this.total)),
+				html("span", {}, this.shareOf(frame)),
 			);
 		for (const [name, isOn] of Object.entries({
 			above: isAbove,
@@ -274,6 +284,7 @@ export function flameSection(profile) {
 		goesByWall && profile.ranks > 1 && ", summed over ranks",
 		isFiltered && ", less that of the events filtered out",
 		goesByWall && ". Frames that ran side by side are narrowed to fit their caller",
+		Boolean(profile.hotspots) && ". Names in italics are sampled functions",
 		". Click or ",
 		key("Enter"),
 		" zooms, arrows move, ",

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: MIT
 // The call tree, laid out for the flame graph in seconds from its left edge.
 import { counted } from "./figures.js";
+import { nameOfSpot } from "./spots.js";
 
 /**
- * The whole run, a stage or a path; or a bundle, which stands for siblings too narrow to draw.
+ * The whole run, a stage, a path or a hot spot; or a bundle, of siblings too narrow to draw.
  * @typedef {object} Frame
  * @property {string} name
  * @property {string} style
  * @property {import("./profile.js").Row | null} row
+ * @property {import("./profile.js").Spot} [spot]
  * @property {Frame | null} parent
  * @property {Frame[]} children widest first
  * @property {number} depth
@@ -52,6 +54,25 @@ function newFrame(name, style, row, parent) {
 }
 
 /**
+ * Divides a frame's own time among the hot spots of its event.
+ * @param {Frame} frame
+ * @returns {Frame[]}
+ */
+function spotFrames(frame) {
+	/** @type {import("./profile.js").SpotGroup | undefined} */
+	const group = frame.row?.hotSpots;
+	const own = frame.width;
+
+	if (!group?.time_s) return [];
+	frame.width = 0;
+	return group.spots.map((spot) => ({
+		...newFrame(nameOfSpot(spot), "sampled", null, frame),
+		spot,
+		width: (own * spot.time_s) / group.time_s,
+	}));
+}
+
+/**
  * All frames that took time, each after its parent. No recursion, as a tree may be very deep.
  * @param {import("./profile.js").Profile} profile
  */
@@ -73,7 +94,8 @@ export function layOutFrames(profile) {
 			),
 		);
 
-	const frames = [root, ...stages.values()].concat(paths);
+	const timed = [root, ...stages.values()].concat(paths);
+	const frames = timed.concat(timed.flatMap(spotFrames));
 
 	for (const frame of frames.slice().reverse()) {
 		if (!frame.parent || !frame.width) continue;
@@ -101,7 +123,7 @@ export function markMatches(frames, matches) {
 	let seconds = 0;
 
 	for (const frame of frames) {
-		frame.isMatch = frame.holdsMatch = Boolean(frame.row && matches?.(frame.name));
+		frame.isMatch = frame.holdsMatch = Boolean((frame.row ?? frame.spot) && matches?.(frame.name));
 		if (frame.isMatch && !covered.has(frame.parent)) seconds += frame.width;
 		if (frame.isMatch || covered.has(frame.parent)) covered.add(frame);
 	}
@@ -128,6 +150,7 @@ function bundleOf(siblings) {
 		name: counted(siblings.length, "frame"),
 		style: "bundle",
 		row: null,
+		spot: undefined,
 		children: siblings,
 		width,
 		isMatch,

@@ -6,6 +6,7 @@ import { flameSection } from "./flame.js";
 import { matrixSection } from "./matrix.js";
 import { readProfile } from "./profile.js";
 import { rooflineSection } from "./roofline.js";
+import { callersSection, hotSpotsSection } from "./spots.js";
 import {
 	findingsSection,
 	problemsSection,
@@ -23,6 +24,8 @@ function showReport() {
 		flameSection,
 		stagesSection,
 		eventsSection,
+		hotSpotsSection,
+		callersSection,
 		ranksSection,
 		matrixSection,
 		timelineSection,

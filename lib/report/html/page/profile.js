@@ -9,6 +9,8 @@
  * @typedef {{from: number, to: number, messages: number, bytes: number}} Peer
  * @typedef {{whole_s: number, mpi_s: number, mpiMayBeLess?: boolean}} Times
  * @typedef {{bins: ({rank: number, host?: string | null} & Record<string, any>)[]}} ByRank
+ * @typedef {{stage: string, time_s: number, group: SpotGroup} & Record<string, any>} Spot
+ * @typedef {{spots: Spot[], time_s: number}} SpotGroup
  * @typedef {object} Profile
  * @property {boolean} goesByWall shares do, since sums over threads would differ
  * @property {Times} times
@@ -29,13 +31,15 @@
  * @property {Row[]} stages
  * @property {Row[]} events
  * @property {Row[]} tree
+ * @property {Spot[]} [hotspots]
+ * @property {Spot[]} [mpi_callers]
  * @property {Peer[]} peers
  * @property {number[][]} message_sizes
  * @property {{name: string, bytes: number}[]} peaks
  * @property {{kind: string, name: string, count: number, message: string}[]} problems
  */
 
-const TEXT_KEYS = ["name", "stage", "class", "key", "value", "kind", "message"];
+const TEXT_KEYS = "name stage class key value kind message event function file library".split(" ");
 const CONTROLS = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\ufffe\uffff]|\ufe0e|\ufe0f/gu;
 
 /** @param {number} byte */
@@ -105,21 +109,56 @@ export function wallOf(row) {
 	return row.wall_s ?? row.max_thread_s;
 }
 
-/** Each event and path gets `home`, the row of its stage. */
+/**
+ * A name as a key, which its twin in hexadecimal tells from others that read the same.
+ * @param {Record<string, any>} record
+ * @param {string} key
+ * @returns {string}
+ */
+function identityOf(record, key) {
+	return record[`${key}_hex`] ?? JSON.stringify(record[key]);
+}
+
+/**
+ * Gives each spot the `group` of its stage and event.
+ * @param {Spot[]} spots
+ */
+function groupSpots(spots) {
+	/** @type {Map<string, SpotGroup>} */
+	const groups = new Map();
+
+	for (const spot of spots) {
+		const key = `${identityOf(spot, "stage")} ${identityOf(spot, "event")}`;
+
+		spot.group = groups.get(key) ?? { spots: [], time_s: 0 };
+		spot.group.spots.push(spot);
+		spot.group.time_s += spot.time_s;
+		groups.set(key, spot.group);
+	}
+	return groups;
+}
+
+/** Each event and path gets `home`, the row of its stage. Stages and paths get their `hotSpots`. */
 export function readProfile() {
 	/** @type {Profile} */
 	const profile = readData("profile-data");
-	const stages = new Map(
-		profile.stages.map((stage) => [stage.name_hex ?? `"${stage.name}`, stage]),
-	);
+	const stages = new Map(profile.stages.map((stage) => [identityOf(stage, "name"), stage]));
+	const { hotspots = [], mpi_callers: callers = [] } = profile;
+	const groups = groupSpots(hotspots);
 	const rows = profile.events.concat(profile.tree);
 	const tracks = profile.runs.flatMap((run) => run.series?.tracks ?? []);
 
 	addAnalysis(profile);
-	for (const row of rows) row.home = stages.get(row.stage_hex ?? `"${row.stage}`);
+	for (const row of rows) row.home = stages.get(identityOf(row, "stage"));
+	for (const row of profile.stages) row.hotSpots = groups.get(`${identityOf(row, "name")} null`);
+	for (const row of groups.size ? profile.tree : [])
+		row.hotSpots = groups.get(`${identityOf(row, "stage")} ${identityOf(row, "name")}`);
+	groupSpots(callers);
 	for (const records of [
 		rows,
 		tracks,
+		hotspots,
+		callers,
 		profile.stages,
 		profile.metadata,
 		profile.programs ?? [],

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* A process that has recorded no event: whether its samples are worth a report, and if not, why. */
+#ifndef PROFI_UNRECORDED_H
+#define PROFI_UNRECORDED_H
+
+#include <stdbool.h>
+
+/* As sampling begins or ends in this process. */
+void profi_note_sampling(bool is_on);
+
+/* It is sampled, and has used more processor time than a helper in a script would. In a handler
+ * too.
+ */
+bool profi_has_worked(void);
+
+/* Those only start other programs, and are not sampled. */
+bool profi_is_shell_or_launcher(void);
+
+/* At the end. Only the program that prof run was given says so, and only if it has run no other. */
+void profi_explain_silence(void);
+
+#endif

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: MIT
+// The tables of hot spots and of MPI's callers.
+import { nameOf, note, section } from "./dom.js";
+import { asCount, asTime } from "./figures.js";
+import { over } from "./profile.js";
+import { Table, metricColumn, shareColumn } from "./table.js";
+
+/** @typedef {import("./profile.js").Spot} Spot */
+/** @typedef {import("./profile.js").Profile} Profile */
+
+const LEAST_SAMPLES = 10;
+const LEAST_IDLE_S = 0.05;
+
+/** @param {Spot} spot */
+export function nameOfSpot(spot) {
+	return spot.function ?? spot.library ?? "";
+}
+
+/** @param {Spot} spot */
+export function whereOf({ file, line, library, offset }) {
+	if (file) return `${file}:${line}`;
+	return offset ? `${library}+0x${offset.toString(16)}` : library;
+}
+
+/**
+ * Too few samples give none.
+ * @param {Spot} spot
+ */
+export function hasShare({ samples, library, time_s }) {
+	return samples === undefined || samples >= LEAST_SAMPLES || (!library && time_s >= LEAST_IDLE_S);
+}
+
+/**
+ * @param {Profile} profile
+ * @param {string} label
+ * @param {Spot[]} spots
+ * @param {import("./table.js").Column<Spot>[]} own
+ */
+function tableOf(profile, label, spots, own) {
+	/** @type {(import("./table.js").Column<Spot> | false)[]} */
+	const columns = [
+		{ title: "Function", value: nameOfSpot, cell: (spot) => nameOf(nameOfSpot(spot)) },
+		profile.stages.length > 1 && { title: "Stage", value: (spot) => spot.stage, style: "aside" },
+		{ title: "Event", value: (spot) => spot.event ?? "outside events", style: "aside" },
+		{ title: "Time", value: (spot) => spot.time_s, format: asTime },
+		shareColumn("Of its event", "Its part of the event's own time", (spot) =>
+			hasShare(spot) ? over(spot.time_s, spot.group.time_s) : null,
+		),
+		...own,
+		profile.ranks > 1 && metricColumn("Longest rank", "max_rank_s"),
+		spots.some((spot) => spot.threads > spot.ranks) &&
+			metricColumn("Longest thread", "max_thread_s"),
+		{ title: "Where", value: whereOf, style: "aside" },
+	];
+
+	return new Table(
+		label,
+		columns.flatMap((column) => column || []),
+		spots,
+		{ sortBy: "Time" },
+	).element;
+}
+
+/** @param {Profile} profile */
+export function hotSpotsSection(profile) {
+	const { hotspots } = profile;
+
+	if (!hotspots) return false;
+	return section(
+		"hotspots",
+		"Hot spots",
+		[],
+		tableOf(profile, "Hot spots", hotspots, [
+			{ title: "Samples", value: (spot) => spot.samples, format: asCount },
+		]),
+		note("These times are estimated from samples, and summed over threads and ranks."),
+	);
+}
+
+/** @param {Profile} profile */
+export function callersSection(profile) {
+	const { mpi_callers: callers } = profile;
+
+	if (!callers) return false;
+	return section(
+		"callers",
+		"MPI by caller",
+		[],
+		tableOf(profile, "MPI by caller", callers, [
+			metricColumn("Calls", "calls"),
+			metricColumn("Bytes", "bytes"),
+		]),
+	);
+}
