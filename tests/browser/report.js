@@ -287,6 +287,24 @@ const CHECKS = {
 			assert.ok(names.includes(name), `${name} is not among ${names}`);
 	},
 
+	async "hot spots are frames and rows, with a share only from enough samples"(page) {
+		await open(page, "spots");
+		assert.deepEqual(await texts(page, ".frame.sampled bdi"), [
+			"grid::smooth(int)",
+			"(not running, or in the kernel)",
+			"libblas.so",
+			"dot",
+		]);
+		await page.getByLabel("Search frames").fill("smooth");
+		await press(page, "Enter");
+		assert.match(await text(page, "#flame .readout"), /~37\.5% of all.*300 samples.*grid\.cpp:12/);
+
+		const rows = await texts(page, "#hotspots tbody tr");
+
+		assert.match(rows[0], /grid::smooth.*outside events.*50\.0%.*grid\.cpp:12/);
+		assert.doesNotMatch(rows[4], /%/);
+	},
+
 	async "an empty profile has no sections"(page) {
 		await open(page, "empty");
 		assert.deepEqual(await texts(page, "h2"), []);

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "browser.h"
-#include "report/profiles.h"
+#include "report/sampled.h"
 
 #define MARKUP "</script><!--<script><img src=x onerror=alert(1)>"
 
@@ -125,6 +125,7 @@ TEST(reports_work_in_a_browser)
 	report_as(bounded_steps(PROFI_LACKS_WALL), "stored.html");
 	report_as(markup_profile(), "hostile.html");
 	report_as(unfinished_ranks(), "ranks.html");
+	report_as(sampled_profile(), "spots.html");
 	report_as(many_events(), "many.html");
 	report_as(new_profile(0, 0), "empty.html");
 	assert_quiet(

@@ -6,3 +6,4 @@ SANITIZED_SUITES += report
 
 $(BUILD)/tests/report/test_memory: private TEST_LIBS += \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+$(BUILD)/tests/report/test_spots: | $(COMMAND)

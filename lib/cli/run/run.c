@@ -125,7 +125,9 @@ const struct cli_command cli_run = {
 	.name = "run",
 	.synopsis = "[--prof-NAME=VALUE]... [--] PROGRAM [ARGUMENT]...",
 	.summary = "profile a program that need not link prof",
-	.help = "Runs a program with prof's modules for MPI, OpenCL, OpenMP, OpenACC and Kokkos.\n"
+	.help = "Runs a program, and reports its hot functions and its use of MPI, OpenCL, "
+		"OpenMP,\n"
+		"OpenACC and Kokkos.\n"
 		"Under MPI, use it as: mpirun -n 4 prof run -- PROGRAM\n\n"
 		"  --prof-NAME=VALUE    a setting, such as --prof-output=run.json,run.html\n"
 		"  --prof-help          list the settings\n",

@@ -8,6 +8,7 @@
 
 #include "base/elf/objects.h"
 #include "base/pages.h"
+#include "core/outputs/releases.h"
 #include "modules/functions/events.h"
 
 #define HOOK __attribute__((weak, visibility("default"), no_instrument_function))
@@ -56,16 +57,20 @@ static void thread_ends(void *arg)
 	*thread = (struct thread){0};
 }
 
+/* The C library's do nothing, and another copy of prof would count each call again. */
+static int is_in_other_tool(struct dl_phdr_info *object, size_t size, void *hook)
+{
+	(void)size;
+	return profi_segment_at(object, (uintptr_t)hook) && !profi_copy_in(object).release &&
+	       strncmp(basename(object->dlpi_name), "libc.", strlen("libc.")) != 0;
+}
+
 static void *other_tools(const char *name)
 {
 	void *hook = dlsym(RTLD_NEXT, name);
-	struct profi_object object;
 
 	dlerror();
-	return hook && profi_object_at((uintptr_t)hook, &object) &&
-			       strncmp(basename(object.path), "libc.", strlen("libc.")) != 0
-		       ? hook
-		       : NULL;
+	return dl_iterate_phdr(is_in_other_tool, hook) ? hook : NULL;
 }
 
 static void prepare(void)

@@ -146,7 +146,7 @@ export function summarySection(profile) {
 		blend(profile),
 		warning(profile),
 		tiles(profile),
-		!profile.events.length && note("No event was recorded."),
+		!profile.events.length && !profile.hotspots && note("No event was recorded."),
 	);
 }
 
