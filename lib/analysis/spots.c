@@ -139,7 +139,7 @@ static void drop_template_arguments(char *name)
 char *profi_spot_title(const struct profi_profile *profile, const struct profi_spot *spot,
 		       char *out, size_t size, size_t columns)
 {
-	char name[4096];
+	char name[2048];
 	const char *start = name, *scope_end;
 
 	(void)snprintf(name, sizeof name, "%s", profi_spot_name(profile, spot));

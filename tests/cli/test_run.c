@@ -92,7 +92,7 @@ TEST(a_program_without_a_runtime_gets_the_loader_alone_and_writes_nothing)
 {
 	const struct run *run = assert_success(run_shell(RUN TO_JSON "cat /proc/self/maps"));
 
-	assert_string_equal(run->err, "");
+	assert_contains(run->err, "nothing was recorded");
 	assert_int_equal(occurrences(run->out, "/libprof-"), occurrences(run->out, "/libprof-run"));
 	assert_contains(run->out, "/libprof-run.so");
 	assert_lacks(run->out, "libmpi");
@@ -103,7 +103,8 @@ TEST(the_users_variables_are_kept_and_a_nested_run_adds_nothing_twice)
 {
 	const struct run *run = assert_success(run_shell(
 		"LD_PRELOAD='libm.so.6 libdl.so.2' OPENCL_LAYERS=a:b ACC_PROFLIB='c;d' " RUN RUN
-		"printenv LD_PRELOAD OPENCL_LAYERS ACC_PROFLIB KOKKOS_TOOLS_LIBS"));
+		"--prof-output=none printenv LD_PRELOAD OPENCL_LAYERS ACC_PROFLIB "
+		"KOKKOS_TOOLS_LIBS"));
 
 	assert_string_equal(run->err, "");
 	assert_string_equal(run->out,
@@ -177,7 +178,7 @@ TEST(a_prefix_that_lacks_something_says_what)
 	copy_prefix("a:b");
 	assert_refused("a:b/bin/prof run echo ran", 2, "split at colons");
 	assert_quiet(run_shell("mv a:b p; rm p/lib/prof/libprof-kokkos.so"));
-	assert_refused("p/bin/prof run true", 0, "Kokkos is not recorded, as");
+	assert_refused("p/bin/prof run sh -c true", 0, "Kokkos is not recorded, as");
 	assert_quiet(run_shell("PMI_RANK=1 p/bin/prof run true"));
 	assert_quiet(run_shell("rm -r p/lib"));
 	assert_refused("p/bin/prof run echo ran", 2, "/p/lib/prof/libprof-run.so\"");
@@ -280,8 +281,9 @@ MPI_TEST(the_module_of_another_mpi_is_never_loaded)
 	assert_quiet(run_shell("cp '%s' p/lib/prof/libprof-%s.so",
 			       mpi_module(mpi == &mpich ? &openmpi : &mpich), mpi->name));
 	assert_quiet(mpi_compile(mpi, "mpicc", HOST "-DPROF_DISABLE -o host"));
-	run = assert_success(mpi_run(mpi, 2, "p/bin/prof run " TO_JSON "./host"));
-	assert_warnings(run, 1);
+	run = assert_success(mpi_run(mpi, 2, "PROF_HOTSPOTS=0 p/bin/prof run " TO_JSON "./host"));
+	assert_warnings(run, 2);
+	assert_contains(run->err, "nothing was recorded");
 	assert_contains(run->err, "has no module for that MPI");
 	assert_false(file_exists("run.json"));
 }

@@ -201,6 +201,7 @@ static void find_keys(json_t *value, const char *path)
 	"\"calls\": 9, \"time_s\": 2, \"self_s\": 2, \"max_thread_s\": 1, \"ranks\": 2, " \
 	"\"sum_outside_mpi_s\": 1, \"max_outside_mpi_s\": 1, " BY_RANK
 #define EVENT "\"stage\": \"main\", \"name\": \"a\", " FIGURES
+#define SPOT "{\"stage\": \"main\", \"offset\": 1}"
 
 /* Two ranks of a large job, with threads: what the first release did not keep. */
 static const char part_of_a_job[] =
@@ -211,6 +212,7 @@ static const char part_of_a_job[] =
 	", \"team_time_s\": 1, \"team_threads_s\": 4, \"team_work_s\": 2}], "
 	"\"events\": [{" EVENT
 	", \"history\": {\"bin_s\": 1e-9, \"calls\": [9], \"time_s\": [2]}}], "
+	"\"hotspots\": [" SPOT "], \"mpi_callers\": [" SPOT "], "
 	"\"tree\": [{" EVENT ", \"wait_samples\": [{\"role\": \"send\"}]}]}";
 
 /* The keys that the stored run has no figures for are those of metrics, and of ratios. */

@@ -72,7 +72,8 @@ TEST(plugins_that_are_loaded_one_after_another_have_them)
 	assert_int_equal(calls_of_prefix(profile_of(RUN "./host lazy ./one.so ./two.so plain"),
 					 "omp parallel plain+0x"),
 			 24);
-	assert_quiet(run_shell(RUN "./host now plain"));
+	assert_contains(assert_success(run_shell(RUN "./host now plain"))->err,
+			"nothing was recorded");
 }
 
 /* The primary thread's share is the longest, so three of four threads wait for the difference. */

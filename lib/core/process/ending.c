@@ -134,10 +134,8 @@ static void end(void (*write)(void *arg), void *arg)
 
 void profi_exit(void)
 {
-	static bool has_explained;
-
 	profi_stream_put_back();
-	if (!is_recording() && !__atomic_exchange_n(&has_explained, true, __ATOMIC_RELAXED))
+	if (!is_recording())
 		profi_explain_silence();
 	end(write_at_exit, &(bool){true});
 }

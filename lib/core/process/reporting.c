@@ -106,6 +106,7 @@ int profi_write_files(struct profi_profile *profile, uint64_t digest, bool is_me
 {
 	int error = profi_outputs_write_files(profile, NULL, is_merged);
 
+	profi_note_answer();
 	PROF_IMPL_STORE(written_digest, error ? 0 : digest);
 	profi_children_note_report();
 	return error;
@@ -176,6 +177,7 @@ int profi_write_report(struct profi_profile *profile, const char *outputs, bool 
 			      "the argument of prof_report %s", why);
 		return -EINVAL;
 	}
+	profi_note_answer();
 	error = profi_outputs_write_files(profile, outputs, is_merged);
 	profi_flush_streams(profi_outputs_targets(outputs));
 	stream_error = profi_write_streams(profile, profi_outputs_targets(outputs));

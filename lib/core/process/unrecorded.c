@@ -27,9 +27,9 @@ struct use {
 	uint64_t user_ns, all_ns;
 };
 
-static pid_t sampled_pid;
+static pid_t sampled_pid, chosen_pid;
 static struct use earlier; /* before an exec, and in the loader */
-static bool is_chosen;
+static bool has_answered;
 
 static uint64_t ns_of(struct timeval time)
 {
@@ -52,18 +52,19 @@ static struct use own_use(void)
 			    profi_since(now.all_ns, earlier.all_ns)};
 }
 
-static bool is_chosen_program(void)
+void profi_note_sampling(bool is_on)
 {
 	struct profi_command command;
 
-	return profi_command_read(&command) && command.pid == getpid();
+	earlier = use_of(RUSAGE_SELF);
+	if (profi_command_read(&command))
+		chosen_pid = command.pid;
+	PROF_IMPL_STORE(sampled_pid, is_on ? getpid() : 0);
 }
 
-void profi_note_sampling(bool is_on)
+void profi_note_answer(void)
 {
-	earlier = use_of(RUSAGE_SELF);
-	is_chosen = is_chosen_program();
-	PROF_IMPL_STORE(sampled_pid, is_on ? getpid() : 0);
+	PROF_IMPL_STORE(has_answered, true);
 }
 
 bool profi_has_worked(void)
@@ -76,7 +77,7 @@ bool profi_has_worked(void)
 	own = own_use();
 	children_ns = use_of(RUSAGE_CHILDREN).all_ns;
 	return (own.user_ns >= LEAST_NS_OF_HELPER ||
-		(is_chosen && own.all_ns >= LEAST_NS_OF_PROGRAM)) &&
+		(chosen_pid == getpid() && own.all_ns >= LEAST_NS_OF_PROGRAM)) &&
 	       own.all_ns >= children_ns / LEAST_PART_OF_CHILDREN;
 }
 
@@ -106,15 +107,16 @@ static bool wants_no_output(void)
 
 void profi_explain_silence(void)
 {
-	const char *start = "nothing was recorded, as the program has no events, used no runtime "
-			    "that prof knows, and";
+	const char *start =
+		"nothing was recorded, as prof saw no event and no runtime that it knows";
 
-	if (!is_chosen_program() || use_of(RUSAGE_CHILDREN).all_ns || profi_launcher_rank() != 0 ||
+	if (chosen_pid != getpid() || __atomic_exchange_n(&has_answered, true, __ATOMIC_RELAXED) ||
+	    use_of(RUSAGE_CHILDREN).all_ns || profi_launcher_rank() != 0 ||
 	    profi_is_shell_or_launcher() || wants_no_output())
 		return;
 	if (sampled_pid)
-		profi_warn("%s ran for only %s of processor time, too little to sample", start,
+		profi_warn("%s, and %s of processor time is too little to sample", start,
 			   profi_figure_time((double)own_use().all_ns).text);
 	else
-		profi_warn("%s was not sampled, since PROF_HOTSPOTS is 0", start);
+		profi_warn("%s, and PROF_HOTSPOTS is 0", start);
 }

@@ -5,8 +5,11 @@
 
 #include <stdbool.h>
 
-/* As sampling begins or ends in this process. */
+/* As the library is loaded, and as sampling begins or ends in this process. */
 void profi_note_sampling(bool is_on);
+
+/* A report has been written, so there is no silence to explain. */
+void profi_note_answer(void);
 
 /* It is sampled, and has used more processor time than a helper in a script would. In a handler
  * too.

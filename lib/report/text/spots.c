@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The text report's tables of hot spots, and of the callers of MPI. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/escape.h"
+#include "base/heap.h"
 #include "base/units.h"
 #include "report/text/text.h"
 
@@ -39,7 +41,7 @@ struct table {
 	const struct profi_order *order;
 	const struct profi_stage_view *stage;
 	enum profi_spot_kind kind;
-	struct line lines[MOST_LINES];
+	struct line *lines;
 	size_t count;
 };
 
@@ -208,6 +210,26 @@ static size_t measure(const struct table *table, size_t widths[COLUMNS])
 	return name_width;
 }
 
+static void put_table(struct profi_sink *sink, const struct table *table)
+{
+	size_t widths[COLUMNS] = {0}, name_width = measure(table, widths);
+	char text[PROFI_PAGE_BYTES];
+
+	for (const struct line *line = table->lines; line < table->lines + table->count; line++) {
+		struct profi_cursor cursor = {sink, INDENT};
+
+		profi_cursor_put(&cursor, fill_name(text, table, line, name_width), name_width,
+				 true);
+		for (enum column column = 0; column < COLUMNS; column++)
+			if (widths[column])
+				profi_cursor_put(&cursor, line->cells[column].text,
+						 widths[column] + GAP, false);
+		cursor.spaces += GAP;
+		profi_cursor_put(&cursor, fill_where(text, table, line), 0, true);
+		profi_put_char(sink, '\n');
+	}
+}
+
 bool profi_spots_put(struct profi_sink *sink, const struct profi_order *order,
 		     const struct profi_stage_view *stage, enum profi_spot_kind kind,
 		     bool follows_table)
@@ -216,30 +238,21 @@ bool profi_spots_put(struct profi_sink *sink, const struct profi_order *order,
 		{.label = "hot spots", .cells = {{"samples"}, {"~time"}, {"~share"}, {"~imbal"}}},
 		{.label = "MPI by caller",
 		 .cells = {{"calls"}, {"time"}, {"share"}, {"imbal"}, {"bytes"}}}};
-	struct table table;
-	size_t widths[COLUMNS] = {0}, name_width;
-	char text[PROFI_PAGE_BYTES];
+	struct table table = {order, stage, kind, NULL, 1};
 
 	if (!order->spots[kind].groups.count)
 		return false;
-	table = (struct table){order, stage, kind, {titles[kind]}, 1};
-	add_groups(&table);
-	if (table.count == 1)
+	table.lines = profi_calloc(MOST_LINES, sizeof *table.lines);
+	if (!table.lines) {
+		sink->error = sink->error ? sink->error : -ENOMEM;
 		return false;
-	name_width = measure(&table, widths);
-	profi_put(sink, follows_table ? "\n" : "");
-	for (const struct line *line = table.lines; line < table.lines + table.count; line++) {
-		struct profi_cursor cursor = {sink, INDENT};
-
-		profi_cursor_put(&cursor, fill_name(text, &table, line, name_width), name_width,
-				 true);
-		for (enum column column = 0; column < COLUMNS; column++)
-			if (widths[column])
-				profi_cursor_put(&cursor, line->cells[column].text,
-						 widths[column] + GAP, false);
-		cursor.spaces += GAP;
-		profi_cursor_put(&cursor, fill_where(text, &table, line), 0, true);
-		profi_put_char(sink, '\n');
 	}
-	return true;
+	*table.lines = titles[kind];
+	add_groups(&table);
+	if (table.count > 1) {
+		profi_put(sink, follows_table ? "\n" : "");
+		put_table(sink, &table);
+	}
+	profi_free(table.lines);
+	return table.count > 1;
 }

@@ -47,6 +47,7 @@ static void load(void)
 {
 	const char *rate = secure_getenv(setting.variable);
 
+	profi_note_sampling(false);
 	if (!rate || !*rate || check_rate(rate) || profi_is_shell_or_launcher() ||
 	    !profi_setting_will_be_on(&profi_enable_setting))
 		return;

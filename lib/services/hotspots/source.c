@@ -3,7 +3,6 @@
 #include "services/hotspots/source.h"
 
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,6 +15,7 @@
 #include "base/hash.h"
 #include "base/system.h"
 #include "core/state/lock.h"
+#include "services/hotspots/perf.h"
 
 enum {
 	NS_PER_S = 1000000000,
@@ -23,11 +23,6 @@ enum {
 	LARGE_RING_BYTES = 256 << 10,
 	LARGE_RING_PERIOD_NS = 2000000,
 	TO_THREAD = 4, /* SIGEV_THREAD_ID, which not every C library has */
-};
-
-struct record {
-	struct perf_event_header header;
-	uint64_t address, moment_ns;
 };
 
 /* A perf event's clock is not that of the process's time namespace. */
@@ -95,7 +90,8 @@ static void arm(const struct profi_source *source, uint64_t first_ns, uint64_t i
 
 static void postpone_signal(struct profi_source *source)
 {
-	uint64_t half_full_ns = source->ring_bytes / sizeof(struct record) / 2 * source->period_ns;
+	uint64_t half_full_ns =
+		source->ring_bytes / sizeof(struct profi_perf_record) / 2 * source->period_ns;
 
 	source->read_when_armed = source->unread.read;
 	arm(source, half_full_ns, half_full_ns);
@@ -123,24 +119,24 @@ static int map_ring(struct profi_source *source, int fd)
 /* The mapping keeps the event alive, so the program finds no descriptor of prof's. */
 int profi_source_open_event(struct profi_source *source)
 {
-	struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
-					.size = PERF_ATTR_SIZE_VER5,
-					.config = PERF_COUNT_SW_TASK_CLOCK,
-					.sample_period = source->period_ns,
-					.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TIME,
-					.exclude_kernel = 1,
-					.exclude_hv = 1,
-					.use_clockid = 1,
-					.clockid = CLOCK_MONOTONIC};
+	struct profi_perf_event event = {.type = PROFI_PERF_SOFTWARE,
+					 .size = sizeof event,
+					 .config = PROFI_PERF_TASK_CLOCK,
+					 .period = source->period_ns,
+					 .contents = PROFI_PERF_WITH_ADDRESS | PROFI_PERF_WITH_TIME,
+					 .excludes_kernel = 1,
+					 .excludes_hypervisor = 1,
+					 .uses_clock = 1,
+					 .clock = CLOCK_MONOTONIC};
 	int fd = (int)syscall(SYS_perf_event_open, &event, source->thread_id, -1, -1,
-			      PERF_FLAG_FD_CLOEXEC);
+			      PROFI_PERF_CLOSE_ON_EXEC);
 	int error = fd < 0 ? -errno : map_ring(source, fd);
 
 	if (fd >= 0)
 		syscall(SYS_close, fd);
 	if (error)
 		return error;
-	source->unread.written = (const uint64_t *)&source->page->data_head;
+	source->unread.written = &source->page->head;
 	source->accounted_ns = user_ns_of(source->thread_id);
 	create_timer(source);
 	postpone_signal(source);
@@ -208,10 +204,10 @@ bool profi_source_note_signal(struct profi_source *source, const siginfo_t *info
 }
 
 /* Records are whole words, and may wrap round. */
-static struct record record_at(const struct profi_source *source, uint64_t position)
+static struct profi_perf_record record_at(const struct profi_source *source, uint64_t position)
 {
-	const char *ring = (const char *)source->page + source->page->data_offset;
-	struct record record;
+	const char *ring = (const char *)source->page + source->page->ring_offset;
+	struct profi_perf_record record;
 
 	for (size_t at = 0; at < sizeof record; at += sizeof(uint64_t))
 		memcpy((char *)&record + at, ring + (position + at) % source->ring_bytes,
@@ -223,25 +219,25 @@ static struct record record_at(const struct profi_source *source, uint64_t posit
 static bool read_one(const struct profi_source *source, uint64_t *position,
 		     struct profi_code_sample *sample)
 {
-	struct record record;
+	struct profi_perf_record record;
 
 	if (!source->page) {
 		*sample = source->timer_samples[(*position)++ % PROFI_TIMER_SAMPLES];
 		return true;
 	}
 	record = record_at(source, *position);
-	*position += profi_max(record.header.size, sizeof record.header);
+	*position += profi_max(record.size, sizeof(uint64_t));
 	*sample = (struct profi_code_sample){(uintptr_t)record.address,
 					     record.moment_ns + clock_offset_ns, source->period_ns};
-	return record.header.type == PERF_RECORD_SAMPLE;
+	return record.type == PROFI_PERF_SAMPLE;
 }
 
 void profi_source_read(struct profi_source *source,
 		       void (*take)(const struct profi_code_sample *sample, void *arg), void *arg)
 {
 	uint64_t position = source->unread.read, end = PROFI_LOAD(*source->unread.written);
-	bool was_full =
-		source->page && end - position > source->ring_bytes - 4 * sizeof(struct record);
+	bool was_full = source->page &&
+			end - position > source->ring_bytes - 4 * sizeof(struct profi_perf_record);
 	struct profi_code_sample sample;
 
 	while (position < end) {
@@ -260,7 +256,7 @@ void profi_source_read(struct profi_source *source,
 	PROF_IMPL_STORE(source->unread.read, end);
 	if (!source->page)
 		return;
-	PROF_IMPL_STORE(source->page->data_tail, end);
+	PROF_IMPL_STORE(source->page->tail, end);
 	if (end - source->read_when_armed > source->ring_bytes / 8)
 		postpone_signal(source);
 }

@@ -37,7 +37,7 @@ struct profi_source {
 	bool has_timer;
 	int timer;
 
-	struct perf_event_mmap_page *page; /* NULL without a perf event */
+	struct profi_perf_page *page; /* NULL without a perf event */
 	size_t ring_bytes;
 	uint64_t read_when_armed;
 
