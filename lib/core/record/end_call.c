@@ -127,7 +127,7 @@ int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event)
 {
 	struct profi_node *node;
 
-	if ((self->top->key ^ (uint32_t)event) == PROF_IMPL_KEY_WORK)
+	if (self->top->key == (uint32_t)event + PROF_IMPL_KEY_WORK)
 		return try_stop_with_work(self, event);
 	node = profi_node_of(self->cache[event]);
 	if (!node->open_reentries)
