@@ -11,7 +11,7 @@
 
 #include "base/guard.h"
 #include "base/hash.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "base/write.h"
 
 #define NULL_DEVICE makedev(1, 3)

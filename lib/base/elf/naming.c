@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/apart.h"
 #include "base/elf/binary.h"
 #include "base/elf/debug_file.h"
 #include "base/elf/demangle.h"
@@ -13,6 +12,7 @@
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "base/pages.h"
+#include "base/process/apart.h"
 #include "base/sort.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "base/elf/naming.h"
 #include "base/guard.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "core/record/cost.h"
 #include "core/record/switches.h"
 #include "core/state/lookup.h"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "base/streams.h"
 #include "base/system.h"
 #include "base/values.h"

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "base/process/stack.h"
 #include "base/sanitizers.h"
-#include "base/stack.h"
 #include "base/system.h"
 #include "base/values.h"
 #include "core/process/ending.h"

@@ -6,7 +6,7 @@
 
 #include "base/guard.h"
 #include "base/list.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "base/values.h"
 #include "core/record/log.h"
 #include "core/state/lookup.h"

@@ -8,7 +8,7 @@
 
 #include "base/escape.h"
 #include "base/guard.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "base/streams.h"
 #include "base/values.h"
 #include "core/state/job.h"

@@ -5,7 +5,7 @@
 
 #include "base/guard.h"
 #include "base/phrase.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "modules/papi/library.h"
 #include "modules/papi/sharing.h"
 #include "services/counters/counters.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* PROF_MEMORY: a subscriber that reads resident memory at the begin and the end of each call. */
-#include "base/resident.h"
+#include "base/process/resident.h"
 
 #include "base/values.h"
 #include "core/record/counts.h"

@@ -14,8 +14,8 @@
 
 #include "base/guard.h"
 #include "base/pages.h"
-#include "base/resident.h"
-#include "base/stack.h"
+#include "base/process/resident.h"
+#include "base/process/stack.h"
 #include "base/system.h"
 #include "core/process/threads.h"
 #include "core/snapshot/read_log.h"

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/guard.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "core/state/problems.h"
 #include "services/trace/exporter.h"
 

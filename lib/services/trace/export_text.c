@@ -10,7 +10,7 @@
 
 #include "base/escape.h"
 #include "base/heap.h"
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "base/streams.h"
 #include "base/write.h"
 #include "core/outputs/outputs.h"

@@ -6,7 +6,7 @@
 #ifndef PROFI_TRACE_EXPORTER_H
 #define PROFI_TRACE_EXPORTER_H
 
-#include "base/resident.h"
+#include "base/process/resident.h"
 #include "core/state/job.h"
 #include "profile/metrics.h"
 #include "services/trace/timeline.h"

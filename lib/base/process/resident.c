@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-#include "base/resident.h"
+#include "base/process/resident.h"
 
 #include <string.h>
 
-#include "base/stack.h"
+#include "base/process/stack.h"
 #include "base/system.h"
 
 /* 0 if the line is missing or cut short. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "base/apart.h"
+#include "base/process/apart.h"
 
 #include <signal.h>
 #include <sys/prctl.h>

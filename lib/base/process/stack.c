@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "base/stack.h"
+#include "base/process/stack.h"
 
 #include <prof.h>
 #include <signal.h>
