@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Launchers by the variables that they are documented to set. test_mpi.c has the real ones. */
-#include "base/launcher.h"
+#include "base/process/launcher.h"
 #include "jobs.h"
 
 #define OUTER_STEP \

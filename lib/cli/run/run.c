@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/elf/binary.h"
-#include "base/launcher.h"
+#include "base/process/launcher.h"
 #include "core/state/configure.h"
 
 /* As a shell has them. */

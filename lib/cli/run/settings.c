@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/list.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "base/values.h"
 #include "cli/run/run.h"
 #include "core/outputs/outputs.h"

@@ -9,7 +9,7 @@
 #include "base/heap.h"
 #include "base/list.h"
 #include "base/phrase.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "core/outputs/claims.h"
 #include "core/outputs/paths.h"
 #include "core/outputs/releases.h"

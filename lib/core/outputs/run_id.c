@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
-#include "base/launcher.h"
+#include "base/process/launcher.h"
 #include "base/system.h"
 #include "core/outputs/releases.h"
 #include "core/state/configure.h"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "core/outputs/outputs.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"

@@ -19,7 +19,7 @@
 #include "base/elf/imports.h"
 #include "base/elf/objects.h"
 #include "base/guard.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "core/process/ending.h"
 #include "core/process/new_threads.h"
 #include "core/process/signals.h"

@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/launcher.h"
 #include "base/phrase.h"
-#include "base/streams.h"
+#include "base/process/launcher.h"
+#include "base/process/streams.h"
 #include "core/outputs/outputs.h"
 #include "core/process/children.h"
 #include "core/process/reporting.h"

@@ -9,7 +9,7 @@
 
 #include "base/guard.h"
 #include "base/process/stack.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "base/system.h"
 #include "base/values.h"
 #include "core/outputs/outputs.h"

@@ -10,8 +10,8 @@
 
 #include "base/guard.h"
 #include "base/phrase.h"
+#include "base/process/streams.h"
 #include "base/sanitizers.h"
-#include "base/streams.h"
 #include "core/process/life.h"
 #include "core/process/reporting.h"
 #include "core/record/misuse.h"

@@ -8,7 +8,7 @@
 
 #include "base/guard.h"
 #include "base/hash.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "core/outputs/outputs.h"
 #include "core/outputs/releases.h"
 #include "core/process/children.h"

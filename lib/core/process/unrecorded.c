@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/elf/place.h"
-#include "base/launcher.h"
-#include "base/streams.h"
+#include "base/process/launcher.h"
+#include "base/process/streams.h"
 #include "base/units.h"
 #include "core/outputs/outputs.h"
 #include "core/outputs/run_id.h"

@@ -9,7 +9,7 @@
 
 #include "base/escape.h"
 #include "base/guard.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "base/system.h"
 #include "base/values.h"
 #include "core/state/problems.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/state/job.h"
 
-#include "base/launcher.h"
+#include "base/process/launcher.h"
 #include "base/values.h"
 #include "core/state/registry.h"
 

@@ -9,7 +9,7 @@
 #include "base/escape.h"
 #include "base/guard.h"
 #include "base/process/stack.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "base/values.h"
 #include "core/state/job.h"
 

@@ -6,8 +6,8 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "base/launcher.h"
 #include "base/phrase.h"
+#include "base/process/launcher.h"
 #include "modules/mpi/transfer.h"
 
 enum {

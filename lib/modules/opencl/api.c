@@ -2,7 +2,7 @@
 /* The calls of prof_opencl.h. Only this file names OpenCL's functions, and so needs -lOpenCL. */
 #include "modules/opencl/module.h"
 
-#include "base/launcher.h"
+#include "base/process/launcher.h"
 
 static const cl_icd_dispatch loader = {
 	.clEnqueueMarkerWithWaitList = clEnqueueMarkerWithWaitList,

@@ -11,7 +11,7 @@
 #include "base/escape.h"
 #include "base/heap.h"
 #include "base/process/stack.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "base/write.h"
 #include "core/outputs/outputs.h"
 #include "core/state/problems.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/heap.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "base/values.h"
 #include "core/outputs/outputs.h"
 #include "core/process/calls.h"

@@ -10,8 +10,8 @@
 #include "base/elf/binary.h"
 #include "base/escape.h"
 #include "base/guard.h"
-#include "base/launcher.h"
-#include "base/streams.h"
+#include "base/process/launcher.h"
+#include "base/process/streams.h"
 
 #define MODULE_ENTRY "prof_impl_mpi_wrapper"
 

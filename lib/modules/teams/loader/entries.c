@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
-#include "base/streams.h"
+#include "base/process/streams.h"
 #include "modules/teams/detour.h"
 #include "modules/teams/run.h"
 #include "modules/teams/runtimes.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "base/streams.h"
+#include "base/process/streams.h"
 
 #include <fcntl.h>
 #include <stdarg.h>

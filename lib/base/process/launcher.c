@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "base/launcher.h"
+#include "base/process/launcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
