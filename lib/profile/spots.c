@@ -2,7 +2,6 @@
 #include "profile/spots.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "base/hash.h"
 
@@ -15,30 +14,21 @@ struct profi_named_spot profi_spot_named(const struct profi_profile *profile,
 		profi_text(profile, spot->file),     spot->figures};
 }
 
+/* Static functions of different files may have one name. */
 static bool is_same(enum profi_spot_kind kind, const struct profi_spot *a,
 		    const struct profi_spot *b)
 {
-	return a->function == b->function && a->library == b->library &&
+	return a->function == b->function && a->library == b->library && a->file == b->file &&
 	       (kind == PROFI_HOT_SPOT ||
-		(a->file == b->file && a->figures.line == b->figures.line &&
-		 a->figures.offset == b->figures.offset));
+		(a->figures.line == b->figures.line && a->figures.offset == b->figures.offset));
 }
 
-/* A line beats none. The rest only keeps the order of a merge from mattering. */
-static bool has_better_line(const struct profi_profile *profile, const struct profi_spot *a,
-			    const struct profi_spot *b)
+/* The rest only keeps the order of a merge from mattering. */
+static bool has_busier_line(const struct profi_spot_figures *a, const struct profi_spot_figures *b)
 {
-	int order = profi_compare(a->file != PROFI_NONE, b->file != PROFI_NONE);
-
-	if (!order)
-		order = profi_compare(a->figures.line_count, b->figures.line_count);
-	if (!order)
-		order = profi_compare(b->figures.line, a->figures.line);
-	if (!order)
-		order = profi_compare(b->figures.offset, a->figures.offset);
-	if (!order && a->file != b->file)
-		order = strcmp(profi_text(profile, b->file), profi_text(profile, a->file));
-	return order > 0;
+	if (a->line_count != b->line_count)
+		return a->line_count > b->line_count;
+	return a->line != b->line ? a->line < b->line : a->offset < b->offset;
 }
 
 static void add_figures(struct profi_spot_figures *sum, const struct profi_spot_figures *part,
@@ -95,8 +85,7 @@ int profi_profile_add_spot(struct profi_profile *profile, enum profi_spot_kind k
 		return 0;
 	}
 	add_figures(&sum->figures, &part.figures, is_of_another_run);
-	if (has_better_line(profile, &part, sum)) {
-		sum->file = part.file;
+	if (has_busier_line(&part.figures, &sum->figures)) {
 		sum->figures.line = part.figures.line;
 		sum->figures.offset = part.figures.offset;
 		sum->figures.line_count = part.figures.line_count;

@@ -67,6 +67,15 @@ static void put_line(struct profi_sink *sink, const struct profi_sink *stack, ui
 	profi_put_char(sink, '\n');
 }
 
+/* The samples of an estimated one may be of calls that have frames of their own. */
+static const struct profi_spot_group *spots_of(const struct profi_order *order, uint32_t stage,
+					       uint32_t event, uint32_t flags)
+{
+	return flags & PROF_INFO_ESTIMATED
+		       ? NULL
+		       : profi_spot_group_of(&order->spots[PROFI_HOT_SPOT], stage, event);
+}
+
 /* Hot spots are an event's, so each of its paths is divided among them alike. */
 static void put_own_time(struct profi_sink *sink, struct profi_sink *stack,
 			 const struct profi_order *order, const struct profi_spot_group *group,
@@ -95,12 +104,11 @@ static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 		      const struct profi_order *order, uint32_t s, const uint64_t *own_ns)
 {
 	const struct profi_stage_view *stage = &order->stages[s];
-	const struct profi_spot_list *spots = &order->spots[PROFI_HOT_SPOT];
 	uint32_t depth = 0, id = profi_strings_find(&order->profile->strings, stage->name);
 
 	stack->length = 0;
 	put_frame(stack, stage->name, stage->total->flags);
-	put_own_time(sink, stack, order, profi_spot_group_of(spots, id, PROFI_NONE),
+	put_own_time(sink, stack, order, spots_of(order, id, PROFI_NONE, stage->total->flags),
 		     own_ns[order->profile->paths.count + s]);
 	for (uint32_t i = stage->first_node; i < stage->end_node && !sink->error; i++) {
 		const struct profi_path *path = profi_order_path(order, i);
@@ -111,7 +119,7 @@ static void put_stage(struct profi_sink *sink, struct profi_sink *stack,
 		profi_put_char(stack, ';');
 		put_frame(stack, profi_text(order->profile, path->name), path->flags);
 		depth++;
-		put_own_time(sink, stack, order, profi_spot_group_of(spots, id, path->name),
+		put_own_time(sink, stack, order, spots_of(order, id, path->name, path->flags),
 			     own_ns[i]);
 	}
 }

@@ -68,6 +68,7 @@ TEST(every_ending_that_can_be_seen_gives_the_report)
 	assert_contains(run->out, " alpha ");
 	assert_lacks(run->out, "lost");
 	assert_contains(err_of(RUN "./acts closes"), " alpha ");
+	assert_contains(err_of(RUN "./acts closes early"), " alpha ");
 }
 
 /* The copy that reads the symbols finds the heap's lock taken for good. */

@@ -29,7 +29,7 @@ static void assert_callers(const json_t *profile, const char *file, const char *
 	const json_t *callers = member(profile, "mpi_callers");
 	double time_s = 0;
 
-	assert_caller(profile, format("norm%s", suffix), file, "MPI_SUM", 40);
+	assert_caller(profile, format("norm%s", *suffix == '_' ? "_" : ""), file, "MPI_SUM", 40);
 	assert_caller(profile, format("bounds%s", suffix), file, "MPI_MIN", 20);
 	assert_caller(profile, format("bounds%s", suffix), file, "MPI_MAX", 20);
 	for (size_t i = 0; i < json_array_size(callers); i++)

@@ -128,13 +128,26 @@ TEST(a_teams_samples_go_to_the_event_around_it)
 	assert_near(real_of(alpha, "time_s"), 0.3, 0.2);
 }
 
+TEST(calls_that_are_recorded_after_the_fact_take_no_samples)
+{
+	const json_t *profile, *spots;
+
+	build_acts("-fopenmp -lprof-core");
+	assert_near(real_of(spot(sampled("env", "./acts span"), NULL, "alpha"), "time_s"), 0.1,
+		    0.2);
+	profile = profile_of(RUN "./acts team");
+	spots = member(profile, "hotspots");
+	for (size_t i = 0; i < json_array_size(spots); i++)
+		assert_true(real_of(json_array_get(spots, i), "time_s") > 0);
+}
+
 BOTH_SOURCES(threads_shorter_than_a_period_count_in_full)
 {
 	const json_t *beta;
 
 	build_acts("-DPROF_DISABLE");
 	beta = spot(profile_of(format("%s" RUN "./acts many_threads", source)), NULL, "beta");
-	assert_in_range(1000 * real_of(beta, "time_s"), 250, 1200);
+	assert_in_range(1000 * real_of(beta, "time_s"), 550, 1500);
 	assert_in_range(count_of(beta, "threads"), 1, 2);
 }
 

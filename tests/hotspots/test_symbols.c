@@ -117,6 +117,16 @@ TEST(damaged_tables_do_no_harm)
 	assert_true(text_is(spot(of_libraries("./a.so"), NULL, "right"), "file", NULL));
 }
 
+TEST(static_functions_of_one_name_stay_apart)
+{
+	assert_builds("cp " SOURCES "plugin.c other.c; cc -c -I" SOURCES FLAGS
+		      "-Dwork=more other.c");
+	write_file("main.c",
+		   "void work(double), more(double);\nint main(void) { work(99); more(99); }\n");
+	assert_builds("cc" FLAGS "main.c other.o " SOURCES "plugin.c");
+	assert_occurs(assert_success(run_shell(RUN "./a.out"))->err, "    inner   ", 2);
+}
+
 TEST(a_static_program_has_names_and_a_dynamic_one_needs_only_libc)
 {
 	assert_builds("cc" FLAGS SOURCES "shares.c -lprof-core -o dynamic");

@@ -28,7 +28,8 @@ TEST(the_text_lists_the_leading_functions_under_each_event)
 		"  solve                                  200   1.00 s\n"
 		"    dot                                  200   1.00 s  100.0%  app\n");
 	assert_contains(text, "~time: sampled");
-	assert_contains(text, "The samples there are in grid::smooth(int)");
+	assert_contains(text, "The samples there are in grid::smooth(int)\n    (~71%)");
+	assert_lacks(text, "For most of that");
 	assert_lacks(text, "rare (");
 }
 
@@ -40,7 +41,8 @@ TEST(long_names_lose_their_parameters_and_outer_scopes_first)
 		 "a::b::c::Operator<std::vector<double, std::allocator<double> >, 3>::"
 		 "apply_to_the_whole_of_the_domain(std::vector<double> const&, int) const",
 		 "app", 100);
-	assert_contains(report_as(p, "r.txt"), " b::c::Operator<>::apply_to_the_whole_of_the_domain ");
+	assert_contains(report_as(p, "r.txt"),
+			" b::c::Operator<>::apply_to_the_whole_of_the_domain ");
 }
 
 TEST(folded_stacks_divide_each_events_own_time)
@@ -51,6 +53,22 @@ TEST(folded_stacks_divide_each_events_own_time)
 			    "main;libblas.so (sampled) 555000000\n"
 			    "main;rare (sampled) 45000000\n"
 			    "main;solve;dot (sampled) 1000000000\n");
+}
+
+TEST(an_estimated_frame_is_not_divided)
+{
+	struct profi_profile *p = sampled_profile();
+
+	((struct profi_path *)p->paths.items)->flags = PROF_INFO_ESTIMATED;
+	assert_contains(report_as(p, "r.folded"), "\nmain;solve (estimated) 1000000000\n");
+}
+
+TEST(the_imbalance_counts_the_events_threads_that_had_no_samples)
+{
+	struct profi_profile *p = sampled_profile();
+
+	values_of(p, PROFI_ROW_EVENT, "main", "solve")[PROFI_THREADS].count = 4;
+	assert_contains(report_as(p, "r.txt"), "100.0%    4.00  app\n");
 }
 
 TEST(json_has_null_for_what_is_not_known)

@@ -68,11 +68,21 @@ static double uncovered_ns(const struct profi_order *order, const struct profi_s
 				 profi_since(total[PROFI_RANK_TIME].count, covered));
 }
 
-/* Gives how many it has named. */
-static int say_functions(const struct profi_search *search, struct profi_finding *finding,
+static double running_ns(const struct profi_order *order, const struct profi_spot_group *group)
+{
+	const struct profi_spot *spots = order->spots[PROFI_HOT_SPOT].spots;
+	uint64_t ns = 0;
+
+	for (uint32_t i = group ? group->first : 0; group && i < group->end; i++)
+		ns += profi_spot_is_no_code(&spots[i]) ? 0 : spots[i].figures.ns;
+	return (double)ns;
+}
+
+/* Gives how many there are to name, and names them unless the finding is NULL. */
+static int say_functions(const struct profi_order *order, struct profi_finding *finding,
 			 const struct profi_spot_group *group)
 {
-	const struct profi_order *order = search->order;
+	const double all_ns = running_ns(order, group);
 	char title[4 * TITLE_COLUMNS];
 	int named = 0;
 
@@ -81,14 +91,14 @@ static int say_functions(const struct profi_search *search, struct profi_finding
 
 		if (spot->function == PROFI_NONE || profi_spot_is_no_code(spot) ||
 		    !profi_spot_has_share(spot, group) ||
-		    (double)spot->figures.ns < LEAST_SHARE_OF_FUNCTION * (double)group->ns)
+		    (double)spot->figures.ns < LEAST_SHARE_OF_FUNCTION * all_ns)
 			continue;
 		if (finding)
 			profi_finding_say(finding, "%s %s (~%.0f%%)",
 					  named ? "," : " The samples there are in",
 					  profi_spot_title(order->profile, spot, title,
 							   sizeof title, TITLE_COLUMNS),
-					  100 * (double)spot->figures.ns / (double)group->ns);
+					  100 * (double)spot->figures.ns / all_ns);
 		named++;
 	}
 	return named;
@@ -114,16 +124,20 @@ static void find_outside(struct profi_search *search)
 	if (2 * ns <= search->run_ns || !stage)
 		return;
 	group = profi_spot_group_of(&order->spots[PROFI_HOT_SPOT], stage->stage, PROFI_NONE);
-	named = group ? say_functions(search, NULL, group) : 0;
+	named = group ? say_functions(order, NULL, group) : 0;
 	if (!named && !profi_profile_has_own_events(order->profile))
 		return;
 	finding = profi_finding_add(search, PROFI_OUTSIDE_EVENTS, stage, 0);
 	profi_finding_say(finding, "%s of the run (%s) is outside any event%s",
 			  profi_figure_share(ns, (double)order->summary.elapsed_ns).text,
 			  profi_figure_time(ns).text,
-			  named ? "." : ", so the profile cannot say where it goes.");
+			  group ? "." : ", so the profile cannot say where it goes.");
+	if (group && 2 * running_ns(order, group) < ns * ranks)
+		profi_finding_say(
+			finding,
+			" For most of that the program was not running, or was in the kernel.");
 	if (named) {
-		say_functions(search, finding, group);
+		say_functions(order, finding, group);
 		profi_finding_say(finding, ". Put events around %s, or the loops that call %s.",
 				  named > 1 ? "those" : "that", named > 1 ? "them" : "it");
 	} else {

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Dwarf_Die */
+/* Room for a Dwarf_Die, or for a Dwarf_Attribute. */
 struct profi_dwarf_entry {
 	void *opaque[4];
 };
@@ -28,6 +28,12 @@ struct profi_dwarf_entry {
 	X(int, dwarf_lineendsequence, (void *line, bool *flag)) \
 	X(int, dwarf_lineno, (void *line, int *number)) \
 	X(const char *, dwarf_linesrc, (void *line, uint64_t *time, uint64_t *length)) \
+	X(int, dwarf_getscopes, \
+	  (struct profi_dwarf_entry *unit, uint64_t address, struct profi_dwarf_entry **scopes)) \
+	X(int, dwarf_tag, (struct profi_dwarf_entry *entry)) \
+	X(struct profi_dwarf_entry *, dwarf_attr_integrate, \
+	  (struct profi_dwarf_entry *entry, unsigned name, struct profi_dwarf_entry *attribute)) \
+	X(const char *, dwarf_formstring, (struct profi_dwarf_entry *attribute)) \
 	X(unsigned, elf_version, (unsigned version)) \
 	X(void *, elf_begin, (int file, int command, void *parent)) \
 	X(int, elf_end, (void *elf)) \

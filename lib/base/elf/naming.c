@@ -18,12 +18,13 @@
 enum {
 	LONGEST_FUNCTION = 4096,
 	TEXT_BYTES_EACH = 512,
-	LEAST_PART_FOR_DEBUG_FILE = 50,
+	LEAST_PART_TO_GO_FIRST = 50,
 };
 
 /* Shared, so that a copy of the process can fill it. The texts follow the items. */
 struct profi_naming_memory {
 	size_t bytes, count;
+	bool names_inlined;
 	char *next_text;
 	struct profi_named_code items[];
 };
@@ -145,7 +146,7 @@ static void name_readably(struct profi_naming_memory *memory, struct reading *re
 {
 	const struct profi_symbol *last = NULL;
 	struct profi_source_line function_line = {0};
-	const char *function = NULL;
+	const char *function = NULL, *inlined;
 	char text[LONGEST_FUNCTION];
 
 	for (struct profi_named_code *item = first; item < end; item++) {
@@ -161,8 +162,12 @@ static void name_readably(struct profi_naming_memory *memory, struct reading *re
 				memory, profi_source_line_at(lines, symbol->start, true), NULL);
 		}
 		last = symbol;
-		if (function)
-			PROF_IMPL_STORE(item->function, function);
+		inlined = memory->names_inlined ? profi_inlined_function_at(lines, address) : NULL;
+		if (inlined)
+			profi_readable_function(inlined, text, sizeof text);
+		inlined = inlined ? keep(memory, text) : NULL;
+		if (inlined || function)
+			PROF_IMPL_STORE(item->function, inlined ? inlined : function);
 		item->function_line = function_line;
 		item->line = keep_line(memory, profi_source_line_at(lines, address, false),
 				       function_line.file);
@@ -189,7 +194,7 @@ static uint64_t weight_of(const struct profi_named_code *item, const struct prof
 }
 
 static void name_file(struct profi_naming_memory *memory, struct profi_named_code *first,
-		      const struct profi_named_code *end, bool is_heavy)
+		      const struct profi_named_code *end)
 {
 	struct reading reading = begin_reading(first->code.file);
 	struct profi_source_lines lines = {0};
@@ -200,7 +205,10 @@ static void name_file(struct profi_naming_memory *memory, struct profi_named_cod
 		lines = profi_source_lines_open(reading.fd);
 	if (!lines.dwarf || !has_all_symbols(&reading))
 		read_debug_symbols(&reading);
-	if (!lines.dwarf && reading.debug_fd >= 0 && is_heavy)
+	/* Every program has a few samples in these two, whose lines take long and tell nothing. */
+	if (!lines.dwarf && reading.debug_fd >= 0 &&
+	    strncmp(reading.file->name, "libc.so", 7) != 0 &&
+	    strncmp(reading.file->name, "ld-linux", 8) != 0)
 		lines = profi_source_lines_open(reading.debug_fd);
 	name_readably(memory, &reading, &lines, first, end);
 	profi_source_lines_close(&lines);
@@ -212,14 +220,14 @@ static void name_with_libraries(void *arg)
 {
 	struct profi_naming_memory *memory = arg;
 	struct profi_named_code *const all_end = memory->items + memory->count;
-	uint64_t least = weight_of(memory->items, all_end) / LEAST_PART_FOR_DEBUG_FILE;
+	uint64_t least = weight_of(memory->items, all_end) / LEAST_PART_TO_GO_FIRST;
 
 	for (int pass = 0; pass < 2; pass++) {
 		for (struct profi_named_code *first = memory->items, *end; first < all_end;
 		     first = end) {
 			end = end_of_file(memory, first);
 			if ((weight_of(first, end) >= least) == (pass == 0))
-				name_file(memory, first, end, pass == 0);
+				name_file(memory, first, end);
 		}
 	}
 }
@@ -232,7 +240,7 @@ static int compare_code(const void *left, const void *right)
 				  : profi_compare(a->offset, b->offset);
 }
 
-static struct profi_naming_memory *map_memory(size_t count)
+static struct profi_naming_memory *map_memory(size_t count, bool names_inlined)
 {
 	size_t texts_at =
 		sizeof(struct profi_naming_memory) + count * sizeof(struct profi_named_code);
@@ -242,14 +250,16 @@ static struct profi_naming_memory *map_memory(size_t count)
 
 	if (memory == MAP_FAILED)
 		return NULL;
-	*memory = (struct profi_naming_memory){bytes, count, (char *)memory + texts_at};
+	*memory = (struct profi_naming_memory){bytes, count, names_inlined,
+					       (char *)memory + texts_at};
 	return memory;
 }
 
-struct profi_naming profi_name_all(void *records, size_t count, size_t size, long most_ms)
+struct profi_naming profi_name_all(void *records, size_t count, size_t size, bool names_inlined,
+				   long most_ms)
 {
 	void *spare = count ? profi_calloc(count / 2 + 1, size) : NULL;
-	struct profi_naming_memory *memory = spare ? map_memory(count) : NULL;
+	struct profi_naming_memory *memory = spare ? map_memory(count, names_inlined) : NULL;
 
 	if (spare)
 		profi_sort(records, count, size, compare_code, spare);

@@ -9,7 +9,7 @@
 /* The caller's record begins with one, and gives the first two members. */
 struct profi_named_code {
 	struct profi_code code;
-	uint64_t weight;      /* a file with little of it is not worth its debug file */
+	uint64_t weight;      /* files with much of it are named first */
 	const char *function; /* NULL where the file has no symbol for it */
 	struct profi_source_line line, function_line;
 };
@@ -20,10 +20,13 @@ struct profi_naming {
 };
 
 /*
- * Names the records, and leaves them in order of file and offset. The thread that has left malloc
- * gets no more than the symbols as they stand, unless the rest can be had in so many milliseconds.
+ * Names the records, and leaves them in order of file and offset. Code that was inlined has the
+ * function that it lies in, unless its own is asked for, which takes far longer. The thread that
+ * has left malloc gets no more than the symbols as they stand, unless the rest can be had in so
+ * many milliseconds.
  */
-struct profi_naming profi_name_all(void *records, size_t count, size_t size, long most_ms);
+struct profi_naming profi_name_all(void *records, size_t count, size_t size, bool names_inlined,
+				   long most_ms);
 void profi_naming_free(struct profi_naming naming);
 
 /* The function that begins there, or else "FILE+0xOFFSET". */

@@ -3,10 +3,14 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-	DWARF_C_READ = 0
+	DWARF_C_READ = 0,
+	DW_TAG_INLINED_SUBROUTINE = 0x1d,
+	DW_AT_NAME = 0x03,
+	DW_AT_LINKAGE_NAME = 0x6e,
 };
 
 struct profi_source_lines profi_source_lines_open(int fd)
@@ -118,6 +122,33 @@ struct profi_source_line profi_source_line_at(struct profi_source_lines *lines, 
 	if (!source || profi_libdw.dwarf_lineno(line, &number) || number <= 0)
 		return (struct profi_source_line){0};
 	return (struct profi_source_line){basename(source), (uint32_t)number};
+}
+
+static const char *text_of(struct profi_dwarf_entry *entry, unsigned attribute)
+{
+	struct profi_dwarf_entry found;
+
+	return profi_libdw.dwarf_formstring(
+		profi_libdw.dwarf_attr_integrate(entry, attribute, &found));
+}
+
+const char *profi_inlined_function_at(struct profi_source_lines *lines, uint64_t address)
+{
+	struct profi_dwarf_entry *scopes = NULL;
+	int count = lines->dwarf && find_unit(lines, address)
+			    ? profi_libdw.dwarf_getscopes(&lines->unit, address, &scopes)
+			    : 0;
+	const char *name = NULL;
+
+	for (int i = 0; i < count && !name; i++) {
+		if (profi_libdw.dwarf_tag(&scopes[i]) != DW_TAG_INLINED_SUBROUTINE)
+			continue;
+		name = text_of(&scopes[i], DW_AT_LINKAGE_NAME);
+		name = name ? name : text_of(&scopes[i], DW_AT_NAME);
+	}
+	if (count > 0)
+		free(scopes);
+	return name && *name ? name : NULL;
 }
 
 static void read_line(int file, uint64_t address, bool is_function, char *text, size_t size)

@@ -24,7 +24,10 @@ void profi_source_lines_close(struct profi_source_lines *lines);
 struct profi_source_line profi_source_line_at(struct profi_source_lines *lines, uint64_t address,
 					      bool is_function);
 
-/* The same two, each as a profi_line_reader. */
+/* The symbol, or else the name, of the innermost function that was inlined there. Or NULL. */
+const char *profi_inlined_function_at(struct profi_source_lines *lines, uint64_t address);
+
+/* The two kinds of line, each as a profi_line_reader. */
 void profi_line_of_code(int file, uint64_t address, char *text, size_t size);
 void profi_line_of_function(int file, uint64_t address, char *text, size_t size);
 

@@ -30,6 +30,15 @@ static uint64_t identity_of(const struct stat *file)
 	return profi_hash_mix(profi_hash_mix(0, file->st_dev), file->st_ino) | 1;
 }
 
+static bool is_stream(int fd, int stream)
+{
+	struct stat file;
+
+	return fstat(fd, &file) == 0 &&
+	       (identity_of(&file) == originals[stream] ||
+		identity_of(&file) == __atomic_load_n(&reopened[stream], __ATOMIC_RELAXED));
+}
+
 void profi_streams_note(void)
 {
 	struct stat file;
@@ -42,6 +51,9 @@ void profi_streams_note(void)
 void profi_streams_after_fork(void)
 {
 	owner = getpid();
+	if (aside > 0 && is_stream(aside, STDERR_FILENO))
+		close(aside);
+	aside = 0;
 }
 
 void profi_stream_reopened(int fd)
@@ -54,15 +66,6 @@ void profi_stream_reopened(int fd)
 		return;
 	is_log = fstat(fd, &file) == 0 && !(S_ISCHR(file.st_mode) && file.st_rdev == NULL_DEVICE);
 	__atomic_store_n(&reopened[fd], is_log ? identity_of(&file) : 0, __ATOMIC_RELAXED);
-}
-
-static bool is_stream(int fd, int stream)
-{
-	struct stat file;
-
-	return fstat(fd, &file) == 0 &&
-	       (identity_of(&file) == originals[stream] ||
-		identity_of(&file) == __atomic_load_n(&reopened[stream], __ATOMIC_RELAXED));
 }
 
 bool profi_stream_is_original(int fd)
@@ -81,7 +84,7 @@ void profi_stream_put_aside(void)
 void profi_stream_put_back(void)
 {
 	PROFI_KEEP_ERRNO();
-	int fd = __atomic_exchange_n(&aside, -1, __ATOMIC_RELAXED), copy;
+	int fd = owner == getpid() ? __atomic_exchange_n(&aside, -1, __ATOMIC_RELAXED) : 0, copy;
 
 	if (fd <= 0 || !is_stream(fd, STDERR_FILENO))
 		return;

@@ -12,7 +12,8 @@ void profi_streams_after_fork(void);
 /* The program has put another file on this descriptor, on purpose. For any descriptor. */
 void profi_stream_reopened(int fd);
 
-/* As exit begins, and before the report: many programs close stderr in between. */
+/* Many programs close stderr as they end. The first keeps a copy, and the second is for the report.
+ */
 void profi_stream_put_aside(void);
 void profi_stream_put_back(void);
 

@@ -23,6 +23,7 @@
 #include "core/process/ending.h"
 #include "core/process/new_threads.h"
 #include "core/process/signals.h"
+#include "core/process/unrecorded.h"
 #include "core/state/doom.h"
 #include "core/state/lock.h"
 #include "core/state/observer.h"
@@ -32,7 +33,7 @@
 #define DETOURS(X) \
 	X(sigaction) X(signal) X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(kill) X(raise) \
 	X(exit) X(_exit) X(_Exit) X(err) X(errx) X(dup2) X(dup3) X(freopen) X(freopen64) X(dlsym) \
-	X(dlclose) X(pthread_create) X(thrd_create)
+	X(fclose) X(dlclose) X(pthread_create) X(thrd_create)
 /* clang-format on */
 
 #define NUMBER(name) TO_##name,
@@ -153,6 +154,13 @@ static FILE *after_freopen(FILE *stream)
 
 HEAR_FREOPEN(freopen)
 HEAR_FREOPEN(freopen64)
+
+static int hear_fclose(FILE *stream)
+{
+	if (stream == stderr && profi_owes_answer())
+		profi_stream_put_aside();
+	return TRUE_CALL(fclose, fclose)(stream);
+}
 
 static int hear_dlclose(void *library)
 {

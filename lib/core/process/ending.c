@@ -16,7 +16,6 @@
 #include "core/process/life.h"
 #include "core/process/merge.h"
 #include "core/process/unrecorded.h"
-#include "core/state/configure.h"
 #include "core/state/doom.h"
 #include "core/state/registry.h"
 
@@ -144,8 +143,10 @@ void profi_exit(void)
 void profi_exit_at_once(void)
 {
 	profi_heed_doom();
-	if (profi_has_worked())
-		end(write_at_exit, &(bool){false});
+	if (!profi_has_worked())
+		return;
+	profi_stream_put_back();
+	end(write_at_exit, &(bool){false});
 }
 
 void profi_abort_begins(const char *call)
@@ -156,7 +157,7 @@ void profi_abort_begins(const char *call)
 /* The C library lets a second thread run past the handlers that the first is in, to the end. */
 static void arrive_at_exit(void)
 {
-	if (secure_getenv(PROFI_RUN_VARIABLE))
+	if (profi_owes_answer())
 		profi_stream_put_aside();
 	if (is_recording() && !claim(&first_to_exit))
 		profi_exit();

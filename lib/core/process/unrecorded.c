@@ -81,6 +81,11 @@ bool profi_has_worked(void)
 	       own.all_ns >= children_ns / LEAST_PART_OF_CHILDREN;
 }
 
+bool profi_owes_answer(void)
+{
+	return chosen_pid && (chosen_pid == getpid() || profi_has_worked());
+}
+
 bool profi_is_shell_or_launcher(void)
 {
 	static const char names[] =

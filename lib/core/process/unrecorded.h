@@ -16,6 +16,9 @@ void profi_note_answer(void);
  */
 bool profi_has_worked(void);
 
+/* That, or it is the program that prof run was given. */
+bool profi_owes_answer(void);
+
 /* Those only start other programs, and are not sampled. */
 bool profi_is_shell_or_launcher(void);
 

@@ -74,6 +74,7 @@ void profi_record_call(struct profi_log *log, struct profi_node *node, uint64_t 
 		start = profi_max(start, top->head.start_ticks);
 	profi_budget_exempt(node);
 	if (kind != PROFI_CALL_NESTED) {
+		profi_before_leaving(log);
 		/* As if it had come to lie here only now, and nested calls had taken all its time.
 		 */
 		profi_node_move(node, top, now);

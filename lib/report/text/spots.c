@@ -56,12 +56,26 @@ static struct line *add_line(struct table *table, size_t indent, uint64_t count,
 	return line;
 }
 
+static uint64_t threads_in(const struct table *table, const struct profi_spot_group *group)
+{
+	const struct profi_spot *spots = table->order->spots[table->kind].spots;
+	const struct profi_row *row =
+		profi_profile_event(table->order->profile, group->stage, group->event);
+	uint64_t threads =
+		row && table->kind == PROFI_HOT_SPOT ? row->values[PROFI_THREADS].count : 0;
+
+	for (uint32_t i = group->first; i < group->end; i++)
+		threads = profi_max(threads, spots[i].figures.threads);
+	return threads;
+}
+
 /* The longest rank over the mean of all that could have been there; in one process, by thread. */
 static struct profi_figure imbalance_of(const struct table *table,
+					const struct profi_spot_group *group,
 					const struct profi_spot_figures *figures)
 {
 	bool has_ranks = table->stage->ranks > 1;
-	uint64_t parts = has_ranks ? table->stage->ranks : figures->threads;
+	uint64_t parts = has_ranks ? table->stage->ranks : threads_in(table, group);
 
 	if (parts < 2 || !figures->ns ||
 	    (table->kind == PROFI_HOT_SPOT && figures->count < parts * PROFI_LEAST_SAMPLES))
@@ -80,7 +94,7 @@ static void add_spot(struct table *table, const struct profi_spot_group *group,
 	line->spot = spot;
 	if (table->kind == PROFI_CALLER || profi_spot_has_share(spot, group))
 		line->cells[SHARE] = profi_figure_share((double)figures->ns, (double)group->ns);
-	line->cells[IMBALANCE] = imbalance_of(table, figures);
+	line->cells[IMBALANCE] = imbalance_of(table, group, figures);
 	if (figures->bytes)
 		line->cells[BYTES] = profi_figure_amount((double)figures->bytes, "B");
 }

@@ -31,6 +31,9 @@ static int compare_functions(const struct profi_spot_part *a, const struct profi
 		order = profi_compare((uintptr_t)a->event, (uintptr_t)b->event);
 	if (!order)
 		order = profi_compare_texts(function_of(a), function_of(b));
+	if (!order)
+		order = profi_compare_texts(a->named.function_line.file,
+					    b->named.function_line.file);
 	return order ? order : profi_compare_texts(library_of(a), library_of(b));
 }
 
@@ -161,7 +164,7 @@ int profi_spots_add(struct profi_profile *profile, enum profi_spot_kind kind,
 		    struct profi_spot_part *parts, size_t count)
 {
 	const struct profi_naming naming = profi_name_all(
-		parts, count, sizeof *parts,
+		parts, count, sizeof *parts, kind == PROFI_CALLER,
 		profi_is_doomed() ? HURRIED_NAMING_MS - profi_doomed_ms() : NAMING_MS);
 	void *spare = profi_calloc(count / 2 + 1, sizeof *parts);
 	struct span rest = {parts, parts + count};

@@ -15,7 +15,7 @@
 enum {
 	MOST_THREADS = 2048,
 	SHORT_LIFE_PERIODS = 10,
-	MANY_SHORT_LIVES = 4,
+	MANY_SHORT_LIVES = 6, /* each counts 2, up to twice this, and a long one takes 1 off */
 	LOCK_PATIENCE_MS = 100,
 	WIPE_ON_FORK = 18, /* MADV_WIPEONFORK, which older headers lack */
 };
@@ -217,12 +217,15 @@ static void thread_ends(void *value)
 		return;
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
 	if (used.tv_sec || (uint64_t)used.tv_nsec > SHORT_LIFE_PERIODS * state->period_ns)
-		state->short_lives = 0;
+		state->short_lives -= state->short_lives > 0;
 	else
-		state->short_lives += state->short_lives < MANY_SHORT_LIVES;
+		state->short_lives += state->short_lives < 2 * MANY_SHORT_LIVES ? 2 : 0;
 	profi_source_stop_timer(&thread->source);
 	settle(thread);
 	note_silence(thread);
+	if (thread->source.page && !thread->source.unread.read)
+		profi_tallies_add_unsampled(profi_source_unaccounted_ns(&thread->source),
+					    described(thread));
 	remove_thread(thread);
 }
 

@@ -105,6 +105,15 @@ static void team(void)
 	PROF_STOP("region");
 }
 
+static void span(void)
+{
+	prof_span_t span;
+
+	prof_span_begin("span", &span);
+	alpha(100);
+	prof_span_end(&span);
+}
+
 static void *beta_briefly(void *unused)
 {
 	beta(1);
@@ -114,7 +123,7 @@ static void *beta_briefly(void *unused)
 static void many_threads(void)
 {
 	for (int i = 0; i < 600; i++)
-		on_thread(beta_briefly);
+		on_thread(i % 200 == 3 ? beta_for_100_ms : beta_briefly);
 }
 
 static volatile sig_atomic_t signals;
@@ -226,13 +235,15 @@ static void unflushed(void)
 
 static void close_stderr(void)
 {
-	(void)fclose(stderr);
+	close(STDERR_FILENO);
 }
 
 static void closes(void)
 {
 	assert(atexit(close_stderr) == 0);
 	alpha(150);
+	if (*arguments)
+		exit(fclose(stderr));
 }
 
 static void settings(void)
@@ -261,7 +272,7 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*act)(void);
 	} acts[] = {
-		ACT(work), ACT(short_events), ACT(idle), ACT(stages), ACT(team), ACT(many_threads),
+		ACT(work), ACT(short_events), ACT(idle), ACT(stages), ACT(team), ACT(span), ACT(many_threads),
 		ACT(sleeps), ACT(own_timer), ACT(own_signal), ACT(blocked), ACT(forks), ACT(libraries),
 		ACT(interrupted), ACT(unflushed), ACT(closes), ACT(settings), ACT(main_leaves),
 	};

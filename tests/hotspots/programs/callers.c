@@ -8,7 +8,7 @@ BURNER(alpha)
 
 static double one = 1, sum;
 
-__attribute__((noinline)) static int norm(void)
+__attribute__((always_inline)) static inline int norm(void)
 {
 	return MPI_Allreduce(&one, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD) != 0;
 }

@@ -54,7 +54,8 @@ function newFrame(name, style, row, parent) {
 }
 
 /**
- * Divides a frame's own time among the hot spots of its event.
+ * Divides a frame's own time among the hot spots of its event. Those of an estimated frame may be
+ * of calls that have frames of their own.
  * @param {Frame} frame
  * @returns {Frame[]}
  */
@@ -63,7 +64,7 @@ function spotFrames(frame) {
 	const group = frame.row?.hotSpots;
 	const own = frame.width;
 
-	if (!group?.time_s) return [];
+	if (!group?.time_s || frame.row?.flags.includes("estimated")) return [];
 	frame.width = 0;
 	return group.spots.map((spot) => ({
 		...newFrame(nameOfSpot(spot), "sampled", null, frame),
