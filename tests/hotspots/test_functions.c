@@ -80,6 +80,21 @@ TEST(a_library_in_anothers_place_gets_its_own_events)
 	assert_true(samples_of(profile, "in_b", "in_b") > 20);
 }
 
+TEST(a_function_may_first_be_called_under_the_allocators_lock_or_by_the_loader)
+{
+	require_program("c++");
+	write_file("own.cpp",
+		   "#include <cstdlib>\nextern \"C\" void *__libc_realloc(void *, size_t);\n"
+		   "static volatile bool is_held;\nvoid helper() {}\n"
+		   "void *realloc(void *old, size_t n) { if (is_held) abort();\n"
+		   "is_held = true; helper(); is_held = false; return __libc_realloc(old, n); }\n"
+		   "extern \"C\" void *pick() { return (void *)helper; }\n"
+		   "void indirect() __attribute__((ifunc(\"pick\")));\n"
+		   "int main() { indirect(); return !realloc(0, 1); }\n");
+	assert_builds("c++ -w -fno-builtin -finstrument-functions own.cpp");
+	assert_int_equal(calls_in(profile_of(RUN "./a.out"), "main", "helper()"), 2);
+}
+
 TEST(an_instrumented_malloc_and_another_tools_hooks_are_unharmed)
 {
 	write_file("own.c", "#include <stddef.h>\nvoid *__libc_malloc(size_t);\n"

@@ -25,6 +25,40 @@ BOTH_SOURCES(a_program_that_takes_the_signal_never_gets_it)
 		    0.4, 0.2);
 }
 
+BOTH_SOURCES(a_program_that_blocks_signals_finds_none_of_profs_waiting)
+{
+	build_acts("-DPROF_DISABLE");
+	assert_near(real_of(spot(of_plain(source, "masks"), NULL, "alpha"), "time_s"), 0.2, 0.3);
+}
+
+TEST(a_filter_that_kills_for_a_perf_event_leads_to_timers)
+{
+	build_acts("-DPROF_DISABLE");
+	assert_builds("cc -DVERDICT=SECCOMP_RET_KILL_PROCESS " SOURCES "no_perf.c -o no_perf");
+	assert_true(samples_of(of_plain("./no_perf ", "work 200"), NULL, "alpha") > 10);
+}
+
+TEST(a_child_is_not_left_with_a_lock_of_the_loaders)
+{
+	build_acts("-DPROF_DISABLE");
+	assert_quiet(run_shell(RUN "--prof-output=run.json ./acts fork_beside_lookups"));
+}
+
+TEST(valgrind_and_gdb_see_the_program_as_it_is)
+{
+	const struct run *run;
+
+	require_program("valgrind");
+	require_program("gdb");
+	build_acts("-lprof-core -Wl,-u,prof_init");
+	run = assert_success(run_shell("PROF_HOTSPOTS=200 valgrind -q --tool=none ./acts prints"));
+	assert_string_equal(run->out, "once");
+	run = assert_success(
+		run_shell("PROF_HOTSPOTS=200 gdb -nx -batch -ex run --args ./acts prints"));
+	assert_contains(run->out, "exited normally");
+	assert_contains(run->err, "acts.c:");
+}
+
 BOTH_SOURCES(the_process_ends_with_its_last_thread)
 {
 	const json_t *profile;

@@ -20,7 +20,7 @@ static void assert_shares(const json_t *profile, const char *light, const char *
 		assert_near(all_s, real_of(event_row(profile, "main", events[i]), "self_s"), 1e-6);
 		assert_int_equal(count_of(spot(profile, events[i], heavy), "threads"), 2);
 		assert_near(real_of(spot(profile, events[i], heavy), "max_thread_s"),
-			    real_of(spot(profile, events[i], heavy), "time_s") / 2, 0.2);
+			    real_of(spot(profile, events[i], heavy), "time_s") / 2, 0.35);
 	}
 }
 

@@ -3,16 +3,18 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <prof.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
-#include "base/clock.h"
 #include "base/elf/place.h"
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "base/pages.h"
 #include "base/system.h"
 
@@ -21,6 +23,8 @@
 enum {
 	MOST_RANGES = 4096,
 	SLAB_BYTES = 64 << 10,
+	YIELDS = 20,
+	NAPS_PER_MS = 10,
 };
 
 /* Only those in which an address has been asked for. */
@@ -37,29 +41,42 @@ static struct known {
 } * known;
 
 static struct profi_code_file *newest_file;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-void profi_code_lock(void)
-{
-	pthread_mutex_lock(&mutex);
-}
+/* Not a mutex, which learns of its holder only after it has been taken. */
+static uintptr_t holder;
 
 bool profi_code_lock_within(long milliseconds)
 {
-	for (; pthread_mutex_trylock(&mutex) != 0; profi_sleep_ms(1))
-		if (milliseconds-- <= 0)
+	const uintptr_t self = (uintptr_t)pthread_self();
+
+	for (long tries = 0;; tries++) {
+		uintptr_t seen = 0;
+
+		if (__atomic_compare_exchange_n(&holder, &seen, self, false, __ATOMIC_ACQUIRE,
+						__ATOMIC_RELAXED))
+			return true;
+		if (seen == self || !milliseconds || (tries - YIELDS) / NAPS_PER_MS >= milliseconds)
 			return false;
-	return true;
+		if (tries < YIELDS)
+			sched_yield();
+		else
+			syscall(SYS_nanosleep, (long[]){0, 1000000 / NAPS_PER_MS}, NULL);
+	}
+}
+
+bool profi_code_lock(void)
+{
+	return profi_code_lock_within(LONG_MAX);
 }
 
 void profi_code_unlock(void)
 {
-	pthread_mutex_unlock(&mutex);
+	PROF_IMPL_STORE(holder, 0);
 }
 
 void profi_code_after_fork(void)
 {
-	pthread_mutex_init(&mutex, NULL);
+	holder = 0;
 }
 
 static uint64_t version_of(const struct stat *file)
@@ -197,6 +214,17 @@ struct profi_code profi_code_at(uintptr_t address)
 	return (struct profi_code){range.file, range.file && *range.file->path
 						       ? address - range.start + range.offset
 						       : 0};
+}
+
+struct profi_code profi_code_find(uintptr_t address)
+{
+	struct profi_code code = {0};
+
+	if (profi_code_lock()) {
+		code = profi_code_at(address);
+		profi_code_unlock();
+	}
+	return code;
 }
 
 void profi_code_forget_addresses(void)

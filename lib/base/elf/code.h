@@ -12,8 +12,9 @@
 /* It lasts for the process. */
 struct profi_code_file {
 	struct profi_code_file *older;
-	struct profi_symbols *symbols; /* once they have been read */
-	bool has_sought_debug_file;
+	struct profi_symbols *symbols;         /* once they have been read */
+	struct profi_readable_names *readable; /* these two are naming.c's */
+	bool is_prepared;
 	uint64_t inode;
 	uint64_t version; /* of the file at its path, when it was first seen; 0 if it was gone */
 	bool is_program;
@@ -26,8 +27,11 @@ struct profi_code {
 	uint64_t offset;
 };
 
-/* The lock for the next two calls. Its holder takes no other, and is given 0 for no waiting. */
-void profi_code_lock(void);
+/*
+ * The lock for the next two calls, whose holder takes no other. False if the time runs out, or if a
+ * signal handler has interrupted the holder.
+ */
+bool profi_code_lock(void);
 bool profi_code_lock_within(long milliseconds);
 void profi_code_unlock(void);
 void profi_code_after_fork(void);
@@ -36,6 +40,9 @@ struct profi_code profi_code_at(uintptr_t address);
 
 /* After a library has been unloaded, since another may take its addresses. */
 void profi_code_forget_addresses(void);
+
+/* The first of the two, for a caller without the lock. */
+struct profi_code profi_code_find(uintptr_t address);
 
 /* A descriptor, or a negative number if the file is no longer the one that was mapped. */
 int profi_code_open(const struct profi_code_file *file);

@@ -18,7 +18,7 @@
 enum {
 	LONGEST_FUNCTION = 4096,
 	TEXT_BYTES_EACH = 512,
-	LEAST_PART_TO_GO_FIRST = 50,
+	LEAST_PART_TO_MATTER = 50,
 };
 
 /* Shared, so that a copy of the process can fill it. The texts follow the items. */
@@ -27,6 +27,11 @@ struct profi_naming_memory {
 	bool names_inlined;
 	char *next_text;
 	struct profi_named_code items[];
+};
+
+struct profi_readable_names {
+	const struct profi_symbols *symbols;
+	const char *texts[]; /* NULL where the symbol will do */
 };
 
 /* One file, while its addresses are named. */
@@ -193,8 +198,15 @@ static uint64_t weight_of(const struct profi_named_code *item, const struct prof
 	return weight;
 }
 
+/* Every program has a few samples in these, whose debug files take long and have dull lines. */
+static bool is_c_library(const struct profi_code_file *file)
+{
+	return strncmp(file->name, "libc.so", strlen("libc.so")) == 0 ||
+	       strncmp(file->name, "ld-linux", strlen("ld-linux")) == 0;
+}
+
 static void name_file(struct profi_naming_memory *memory, struct profi_named_code *first,
-		      const struct profi_named_code *end)
+		      const struct profi_named_code *end, bool matters)
 {
 	struct reading reading = begin_reading(first->code.file);
 	struct profi_source_lines lines = {0};
@@ -203,12 +215,10 @@ static void name_file(struct profi_naming_memory *memory, struct profi_named_cod
 		return;
 	if (profi_libdw_load())
 		lines = profi_source_lines_open(reading.fd);
-	if (!lines.dwarf || !has_all_symbols(&reading))
+	if ((!lines.dwarf || !has_all_symbols(&reading)) &&
+	    (matters || !is_c_library(reading.file)))
 		read_debug_symbols(&reading);
-	/* Every program has a few samples in these two, whose lines take long and tell nothing. */
-	if (!lines.dwarf && reading.debug_fd >= 0 &&
-	    strncmp(reading.file->name, "libc.so", 7) != 0 &&
-	    strncmp(reading.file->name, "ld-linux", 8) != 0)
+	if (!lines.dwarf && reading.debug_fd >= 0 && !is_c_library(reading.file))
 		lines = profi_source_lines_open(reading.debug_fd);
 	name_readably(memory, &reading, &lines, first, end);
 	profi_source_lines_close(&lines);
@@ -220,14 +230,14 @@ static void name_with_libraries(void *arg)
 {
 	struct profi_naming_memory *memory = arg;
 	struct profi_named_code *const all_end = memory->items + memory->count;
-	uint64_t least = weight_of(memory->items, all_end) / LEAST_PART_TO_GO_FIRST;
+	uint64_t least = weight_of(memory->items, all_end) / LEAST_PART_TO_MATTER;
 
 	for (int pass = 0; pass < 2; pass++) {
 		for (struct profi_named_code *first = memory->items, *end; first < all_end;
 		     first = end) {
 			end = end_of_file(memory, first);
 			if ((weight_of(first, end) >= least) == (pass == 0))
-				name_file(memory, first, end);
+				name_file(memory, first, end, pass == 0);
 		}
 	}
 }
@@ -271,7 +281,7 @@ struct profi_naming profi_name_all(void *records, size_t count, size_t size, boo
 	for (struct profi_named_code *first = memory->items; first < memory->items + count;
 	     first = end_of_file(memory, first))
 		name_by_symbols(first, end_of_file(memory, first));
-	if (profi_heap_has_left_malloc())
+	if (profi_heap_has_left_malloc() && !profi_is_traced())
 		profi_apart(name_with_libraries, memory, most_ms);
 	else
 		name_with_libraries(memory);
@@ -286,20 +296,46 @@ void profi_naming_free(struct profi_naming naming)
 		munmap(naming.memory, naming.memory->bytes);
 }
 
+static void make_all_readable(struct profi_code_file *file, const struct profi_symbols *symbols)
+{
+	size_t bytes = sizeof(struct profi_readable_names) + symbols->count * sizeof(char *);
+	struct profi_readable_names *names = profi_map(bytes);
+	char text[LONGEST_FUNCTION];
+
+	if (!names)
+		return;
+	names->symbols = symbols;
+	profi_excuse_leaks(true);
+	for (size_t i = 0; i < symbols->count; i++) {
+		profi_readable_function(symbols->items[i].name, text, sizeof text);
+		if (strcmp(text, symbols->items[i].name) != 0)
+			names->texts[i] = strdup(text);
+	}
+	profi_excuse_leaks(false);
+	PROF_IMPL_STORE(file->readable, names);
+}
+
 void profi_name_function(struct profi_code code, char *text, size_t size)
 {
 	struct reading reading = begin_reading(code.file);
+	const struct profi_readable_names *names = NULL;
 	const struct profi_symbol *symbol;
+	const char *readable;
 
-	read_own_symbols(&reading);
-	if (code.file && !has_all_symbols(&reading) &&
-	    !__atomic_load_n(&code.file->has_sought_debug_file, __ATOMIC_ACQUIRE)) {
-		read_debug_symbols(&reading);
-		PROF_IMPL_STORE(code.file->has_sought_debug_file, true);
+	if (code.file && !__atomic_load_n(&code.file->is_prepared, __ATOMIC_ACQUIRE)) {
+		read_own_symbols(&reading);
+		if (!has_all_symbols(&reading))
+			read_debug_symbols(&reading);
+		if (symbols_of(&reading))
+			make_all_readable(code.file, symbols_of(&reading));
+		PROF_IMPL_STORE(code.file->is_prepared, true);
 	}
-	symbol = profi_symbol_at(symbols_of(&reading), address_of(&reading, code.offset));
+	if (code.file)
+		names = __atomic_load_n(&code.file->readable, __ATOMIC_ACQUIRE);
+	symbol = names ? profi_symbol_at(names->symbols, address_of(&reading, code.offset)) : NULL;
+	readable = symbol ? names->texts[symbol - names->symbols->items] : NULL;
 	if (symbol)
-		profi_readable_function(symbol->name, text, size);
+		(void)snprintf(text, size, "%s", readable ? readable : symbol->name);
 	else
 		(void)snprintf(text, size, "%s+0x%" PRIx64, code.file ? code.file->name : "",
 			       code.offset);

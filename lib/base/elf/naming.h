@@ -29,7 +29,10 @@ struct profi_naming profi_name_all(void *records, size_t count, size_t size, boo
 				   long most_ms);
 void profi_naming_free(struct profi_naming naming);
 
-/* The function that begins there, or else "FILE+0xOFFSET". */
+/*
+ * The function that begins there, or else "FILE+0xOFFSET". The first call for a file names all of
+ * its functions, since later ones may come from inside malloc, or from a signal handler.
+ */
 void profi_name_function(struct profi_code code, char *text, size_t size);
 
 #endif

@@ -16,11 +16,13 @@
 #include <unistd.h>
 
 #include "base/assembly.h"
+#include "base/clock.h"
 #include "base/elf/imports.h"
 #include "base/elf/objects.h"
 #include "base/guard.h"
 #include "base/process/streams.h"
 #include "core/process/ending.h"
+#include "core/process/loan.h"
 #include "core/process/new_threads.h"
 #include "core/process/signals.h"
 #include "core/process/unrecorded.h"
@@ -33,7 +35,7 @@
 #define DETOURS(X) \
 	X(sigaction) X(signal) X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(kill) X(raise) \
 	X(exit) X(_exit) X(_Exit) X(err) X(errx) X(dup2) X(dup3) X(freopen) X(freopen64) X(dlsym) \
-	X(fclose) X(dlclose) X(pthread_create) X(thrd_create)
+	X(sigprocmask) X(pthread_sigmask) X(fclose) X(dlclose) X(pthread_create) X(thrd_create)
 /* clang-format on */
 
 #define NUMBER(name) TO_##name,
@@ -73,6 +75,18 @@ HEAR_SIGNAL(signal)
 HEAR_SIGNAL(__sysv_signal)
 HEAR_SIGNAL(sysv_signal)
 HEAR_SIGNAL(bsd_signal)
+
+#define HEAR_MASK(name)                                                                           \
+	static int hear_##name(int how, const sigset_t *set, sigset_t *old)                       \
+	{                                                                                         \
+		sigset_t copy;                                                                    \
+                                                                                                  \
+		return TRUE_CALL(name, sigprocmask)(how, profi_loan_follow_mask(how, set, &copy), \
+						    old);                                         \
+	}
+
+HEAR_MASK(sigprocmask)
+HEAR_MASK(pthread_sigmask)
 
 static void hear_exit(int status)
 {
@@ -162,14 +176,60 @@ static int hear_fclose(FILE *stream)
 	return TRUE_CALL(fclose, fclose)(stream);
 }
 
+/*
+ * The loader's list has a lock that a fork does not free. So a fork waits for the threads that are
+ * in the list on prof's account, and none enters it meanwhile.
+ */
+static unsigned walkers, forks;
+
+static bool begin_walk(void)
+{
+	__atomic_fetch_add(&walkers, 1, __ATOMIC_SEQ_CST);
+	return !__atomic_load_n(&forks, __ATOMIC_SEQ_CST);
+}
+
+static void end_walk(void)
+{
+	__atomic_fetch_sub(&walkers, 1, __ATOMIC_RELEASE);
+}
+
+static void before_fork(void)
+{
+	PROFI_KEEP_ERRNO();
+	const int most_ms = 100;
+
+	__atomic_fetch_add(&forks, 1, __ATOMIC_SEQ_CST);
+	for (int ms = 0; __atomic_load_n(&walkers, __ATOMIC_SEQ_CST) && ms < most_ms; ms++)
+		profi_sleep_ms(1);
+}
+
+static void after_fork_in_parent(void)
+{
+	__atomic_fetch_sub(&forks, 1, __ATOMIC_RELEASE);
+}
+
+static void after_fork_in_child(void)
+{
+	walkers = forks = 0;
+}
+
+/* 0 if the list cannot be asked. */
+static uint64_t count_changes(void)
+{
+	uint64_t changes = begin_walk() ? profi_object_changes() : 0;
+
+	end_walk();
+	return changes;
+}
+
 static int hear_dlclose(void *library)
 {
-	uint64_t unloads = profi_object_unloads();
+	uint64_t changes = count_changes();
 	int result;
 
 	PROFI_TELL(leaves, (NULL));
 	result = TRUE_CALL(dlclose, dlclose)(library);
-	if (profi_object_unloads() != unloads)
+	if (!changes || count_changes() != changes)
 		PROFI_TELL(unloaded, ());
 	return result;
 }
@@ -296,17 +356,18 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
 /* All objects were whole after so many changes to their list. */
 static void visit_objects(uint64_t changes)
 {
-	if (dl_iterate_phdr(visit_object, &(struct walk){changes, 0}) == 0)
+	if (begin_walk() && dl_iterate_phdr(visit_object, &(struct walk){changes, 0}) == 0)
 		PROF_IMPL_STORE(changes_when_done, changes);
+	end_walk();
 }
 
 /* An object is listed before it is relocated. A lookup waits for any that is being loaded. */
 __attribute__((used)) ElfW(Addr) profi_before_dlsym(void)
 {
 	PROFI_KEEP_ERRNO();
-	uint64_t changes = profi_object_changes();
+	uint64_t changes = count_changes();
 
-	if (changes != PROFI_LOAD(changes_when_done) &&
+	if (changes && changes != PROFI_LOAD(changes_when_done) &&
 	    TRUE_CALL(dlsym, dlsym)(RTLD_DEFAULT, "exit")) {
 		visit_objects(changes);
 		PROFI_TELL(loaded, ());
@@ -322,7 +383,10 @@ bool profi_lay_detours(void)
 		PROF_IMPL_STORE(functions[i], profi_first_function(detours[i].name));
 	if (!has_looked && functions[TO_sigaction])
 		profi_true_sigaction = TRUE_CALL(sigaction, sigaction);
+	if (!has_looked)
+		pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 	has_looked = true;
+	profi_note_copy();
 	visit_objects(profi_object_changes());
 	return functions[TO_sigaction] != 0;
 }

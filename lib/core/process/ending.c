@@ -159,7 +159,7 @@ static void arrive_at_exit(void)
 {
 	if (profi_owes_answer())
 		profi_stream_put_aside();
-	if (is_recording() && !claim(&first_to_exit))
+	if (is_recording() && (!claim(&first_to_exit) || profi_had_better_report_early()))
 		profi_exit();
 }
 

@@ -18,12 +18,11 @@ struct request {
 static void name_function(void *arg)
 {
 	struct request *request = arg;
-	struct profi_code code;
+	const struct profi_code code = profi_code_find(request->address);
 	char text[4096];
 
-	profi_code_lock();
-	code = profi_code_at(request->address);
-	profi_code_unlock();
+	if (!code.file)
+		return;
 	profi_name_function(code, text, sizeof text);
 	request->event = profi_register(&profi_registry.events, text, NULL, 0);
 	if (!request->event)

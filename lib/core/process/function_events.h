@@ -5,7 +5,7 @@
 
 #include "core/record/log.h"
 
-/* For the function that begins there, on the log's thread. NULL if the name is refused. */
+/* For the function that begins there, on the log's thread. NULL if it cannot be had now. */
 const struct profi_name *profi_function_event(struct prof_impl_log *self, uintptr_t address);
 
 #endif

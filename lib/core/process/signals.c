@@ -17,6 +17,7 @@
 #include "base/values.h"
 #include "core/process/ending.h"
 #include "core/process/life.h"
+#include "core/process/loan.h"
 #include "core/state/doom.h"
 #include "core/state/registry.h"
 
@@ -40,13 +41,6 @@ static const struct caught {
 };
 
 static bool is_wanted;
-
-static struct {
-	int number;
-	pid_t pid;
-	void (*handler)(int number, siginfo_t *info, void *context);
-	void (*give_up)(void);
-} loan;
 
 static const struct caught *find_caught(int number)
 {
@@ -125,8 +119,7 @@ static void on_signal(int number)
 
 bool profi_is_own_handler(sighandler_t handler)
 {
-	return handler == on_signal ||
-	       (handler != SIG_DFL && (uintptr_t)handler == (uintptr_t)PROFI_LOAD(loan.handler));
+	return handler == on_signal || profi_is_loans_handler(handler);
 }
 
 /* If another thread sets an action between the first two calls, the third puts that back. */
@@ -141,37 +134,11 @@ static void replace(int number, sighandler_t expected, sighandler_t handler)
 		profi_true_sigaction(number, &old, NULL);
 }
 
-/* False if the program has an action of its own. */
-static bool renew_loan(void)
-{
-	struct sigaction old, action = {.sa_sigaction = loan.handler,
-					.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-
-	sigfillset(&action.sa_mask);
-	profi_mark_written(&action, sizeof action);
-	if (profi_true_sigaction(loan.number, NULL, &old) != 0)
-		return false;
-	return (old.sa_handler == SIG_DFL || profi_is_own_handler(old.sa_handler)) &&
-	       profi_true_sigaction(loan.number, &action, NULL) == 0;
-}
-
-bool profi_borrow_signal(int number, void (*handler)(int, siginfo_t *, void *),
-			 void (*give_up)(void))
-{
-	loan.give_up = give_up;
-	loan.pid = getpid();
-	PROF_IMPL_STORE(loan.handler, handler);
-	PROF_IMPL_STORE(loan.number, number);
-	return renew_loan();
-}
-
 void profi_signal_changed(int number)
 {
 	PROFI_KEEP_ERRNO();
 
-	/* The child of a vfork shares its parent's memory, but not its actions. */
-	if (number && number == PROFI_LOAD(loan.number) && !renew_loan() && loan.pid == getpid())
-		loan.give_up();
+	profi_loan_follow_action(number);
 	if (find_caught(number) && PROFI_LOAD(is_wanted))
 		replace(number, SIG_DFL, on_signal);
 }

@@ -24,11 +24,4 @@ void profi_signal_sent_to_self(int number);
 
 bool profi_is_own_handler(sighandler_t handler);
 
-/*
- * Handles a signal, unseen by the program, for as long as that leaves it at its default. False if
- * it has not. Once it sets an action of its own, the second function is called.
- */
-bool profi_borrow_signal(int number, void (*handler)(int, siginfo_t *, void *),
-			 void (*give_up)(void));
-
 #endif

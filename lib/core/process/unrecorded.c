@@ -11,6 +11,7 @@
 #include "base/elf/place.h"
 #include "base/process/launcher.h"
 #include "base/process/streams.h"
+#include "base/system.h"
 #include "base/units.h"
 #include "core/outputs/outputs.h"
 #include "core/outputs/run_id.h"
@@ -30,6 +31,7 @@ struct use {
 static pid_t sampled_pid, chosen_pid;
 static struct use earlier; /* before an exec, and in the loader */
 static bool has_answered;
+static unsigned copies;
 
 static uint64_t ns_of(struct timeval time)
 {
@@ -84,6 +86,27 @@ bool profi_has_worked(void)
 bool profi_owes_answer(void)
 {
 	return chosen_pid && (chosen_pid == getpid() || profi_has_worked());
+}
+
+void profi_note_copy(void)
+{
+	__atomic_fetch_add(&copies, 1, __ATOMIC_RELAXED);
+}
+
+static void count_thread(pid_t thread_id, void *count)
+{
+	(void)thread_id;
+	++*(unsigned *)count;
+}
+
+bool profi_had_better_report_early(void)
+{
+	unsigned threads = 0;
+
+	if (chosen_pid && PROFI_LOAD(copies) == 1 && !PROFI_LOAD(profi_registry.started) &&
+	    profi_has_worked())
+		profi_threads_list(count_thread, &threads);
+	return threads > 1;
 }
 
 bool profi_is_shell_or_launcher(void)

@@ -19,6 +19,15 @@ bool profi_has_worked(void);
 /* That, or it is the program that prof run was given. */
 bool profi_owes_answer(void);
 
+/* For each copy of the library, as it is loaded. */
+void profi_note_copy(void);
+
+/*
+ * Whether to write the report as exit begins. The program can start no event, and has threads that
+ * would run on through the writing, after its destructors have taken their data.
+ */
+bool profi_had_better_report_early(void);
+
 /* Those only start other programs, and are not sampled. */
 bool profi_is_shell_or_launcher(void);
 

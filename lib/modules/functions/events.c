@@ -40,15 +40,14 @@ const struct profi_function *profi_function_add(struct prof_impl_log *log,
 						struct profi_site_key key)
 {
 	PROFI_KEEP_ERRNO();
-	struct profi_function *function = take_record();
+	const struct profi_name *event = profi_core()->function_event(log, key.where);
+	struct profi_function *function = event ? take_record() : NULL;
 
 	if (!function) {
-		profi_core()->module_problem(PROFI_OUT_OF_MEMORY, "",
-					     "a function's call is left out, for want of memory");
+		profi_uncounted("functions", "a call was left out, as it could not be named");
 		return NULL;
 	}
 	profi_core()->observe(&observer);
-	*function = (struct profi_function){{.key = key, .label = ""},
-					    profi_core()->function_event(log, key.where)};
+	*function = (struct profi_function){{.key = key, .label = ""}, event};
 	return profi_site_link(&function->site);
 }

@@ -8,13 +8,13 @@
 
 struct profi_function {
 	struct profi_site site;
-	const struct profi_name *event; /* NULL if its name was refused */
+	const struct profi_name *event;
 };
 
 /* It changes when a library is unloaded, since other functions may take its addresses. */
 extern const char *profi_function_era PROF_IMPL_HIDDEN;
 
-/* NULL for want of memory. */
+/* NULL, and a problem, if the call is to be left out. */
 const struct profi_function *profi_function_add(struct prof_impl_log *log,
 						struct profi_site_key key);
 

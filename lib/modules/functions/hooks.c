@@ -40,6 +40,9 @@ struct thread {
 static __thread struct thread own;
 static pthread_key_t end_key;
 
+/* The resolver of an indirect function runs before there are thread-local variables. */
+static bool is_ready;
+
 /* Another tool's, which this library has come before. */
 static void (*next_enter)(void *, void *), (*next_exit)(void *, void *);
 
@@ -73,9 +76,11 @@ static void *other_tools(const char *name)
 	return dl_iterate_phdr(is_in_other_tool, hook) ? hook : NULL;
 }
 
-static void prepare(void)
+__attribute__((constructor(101))) static void prepare(void)
 {
-	pthread_key_create(&end_key, thread_ends);
+	PROFI_KEEP_ERRNO();
+
+	is_ready = pthread_key_create(&end_key, thread_ends) == 0;
 	*(void **)&next_exit = other_tools("__cyg_profile_func_exit");
 	*(void **)&next_enter = other_tools("__cyg_profile_func_enter");
 }
@@ -83,11 +88,9 @@ static void prepare(void)
 __attribute__((noinline)) static bool make_room(struct thread *thread)
 {
 	PROFI_KEEP_ERRNO();
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	size_t old_bytes = bytes_of(thread), bytes = old_bytes ? 2 * old_bytes : FIRST_BYTES;
 	struct frame *frames;
 
-	pthread_once(&once, prepare);
 	thread->log = profi_self();
 	frames = thread->log ? profi_map(bytes) : NULL;
 	if (!frames)
@@ -128,7 +131,7 @@ static inline void enter(struct thread *thread, struct frame frame)
 	while (PROF_IMPL_UNLIKELY(was_skipped(thread->top, &frame)))
 		leave(thread);
 	function = profi_function_at(thread->log, (uintptr_t)frame.function);
-	if (function && function->event && !PROFI_LOAD(function->event->off))
+	if (function && !PROFI_LOAD(function->event->off))
 		frame.event = function->event->id;
 	*++thread->top = frame;
 	if (frame.event && !prof_impl_try_start(thread->log, frame.event))
@@ -156,9 +159,9 @@ static inline void set_busy(struct thread *thread, bool is_busy)
 /* In a shared object each use of the variable would be a call. */
 static inline struct thread *own_thread(void)
 {
-	struct thread *thread = &own;
+	struct thread *thread = PROF_IMPL_LIKELY(is_ready) ? &own : NULL;
 
-	__asm__("" : "+r"(thread));
+	__asm__ __volatile__("" : "+r"(thread));
 	return thread;
 }
 
@@ -166,7 +169,7 @@ void __cyg_profile_func_enter(void *function, void *caller)
 {
 	struct thread *thread = own_thread();
 
-	if (!thread->is_busy) {
+	if (thread && !thread->is_busy) {
 		set_busy(thread, true);
 		enter(thread, (struct frame){function, (uintptr_t)__builtin_dwarf_cfa(),
 					     __builtin_return_address(0), 0});
@@ -180,7 +183,7 @@ void __cyg_profile_func_exit(void *function, void *caller)
 {
 	struct thread *thread = own_thread();
 
-	if (!thread->is_busy && thread->top) {
+	if (thread && !thread->is_busy && thread->top) {
 		set_busy(thread, true);
 		if (PROF_IMPL_LIKELY(thread->top->function == function))
 			leave(thread);

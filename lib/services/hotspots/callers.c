@@ -23,13 +23,10 @@ static size_t record_count;
 struct profi_caller *profi_caller_new(struct profi_log *log, uintptr_t return_address)
 {
 	const struct profi_node *call = profi_top(log);
-	struct record *record;
-	struct profi_code code;
-
-	profi_code_lock();
 	/* One byte back is inside the call, and so on its line. */
-	code = profi_code_at(return_address - 1);
-	profi_code_unlock();
+	const struct profi_code code = profi_code_find(return_address - 1);
+	struct record *record;
+
 	if (!code.file || !call->event)
 		return NULL;
 	profi_lock();

@@ -97,9 +97,10 @@ static void thread_ends(struct profi_log *log)
 static void unloaded(void)
 {
 	profi_sampling_settle(NULL);
-	profi_code_lock();
-	profi_code_forget_addresses();
-	profi_code_unlock();
+	if (profi_code_lock()) {
+		profi_code_forget_addresses();
+		profi_code_unlock();
+	}
 }
 
 /* A program's own events say where its calls are made, at no cost in symbols. */

@@ -13,6 +13,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/process/apart.h"
 #include "base/system.h"
 #include "core/state/lock.h"
 #include "services/hotspots/perf.h"
@@ -22,13 +23,20 @@ enum {
 	RING_BYTES = 64 << 10,
 	LARGE_RING_BYTES = 256 << 10,
 	LARGE_RING_PERIOD_NS = 2000000,
+	PROBE_MS = 1000,
 	TO_THREAD = 4, /* SIGEV_THREAD_ID, which not every C library has */
 };
 
 /* A perf event's clock is not that of the process's time namespace. */
 static uint64_t clock_offset_ns;
 
-void profi_sources_prepare(void)
+static void ask_for_event(void *unused)
+{
+	(void)unused;
+	syscall(SYS_perf_event_open, NULL, 0, -1, -1, 0);
+}
+
+bool profi_sources_prepare(void)
 {
 	char text[128], *at = text + strlen("monotonic");
 
@@ -37,6 +45,8 @@ void profi_sources_prepare(void)
 		clock_offset_ns = (uint64_t)strtoll(at, &at, 10) * NS_PER_S;
 		clock_offset_ns += strtoull(at, NULL, 10);
 	}
+	return !profi_has_system_call_filter() || profi_is_traced() ||
+	       profi_apart(ask_for_event, NULL, PROBE_MS);
 }
 
 /*

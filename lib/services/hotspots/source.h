@@ -45,8 +45,8 @@ struct profi_source {
 	struct profi_code_sample timer_samples[PROFI_TIMER_SAMPLES];
 };
 
-/* Once, before the first is opened. */
-void profi_sources_prepare(void);
+/* Once, before the first is opened. False if to ask for a perf event would end the process. */
+bool profi_sources_prepare(void);
 
 /* Each is for a source whose thread and period are set. 0 or a negative errno value. */
 int profi_source_open_event(struct profi_source *source);

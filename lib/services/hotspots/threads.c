@@ -7,8 +7,7 @@
 #include "base/heap.h"
 #include "base/pages.h"
 #include "base/system.h"
-#include "core/process/signals.h"
-#include "core/state/doom.h"
+#include "core/process/loan.h"
 #include "core/state/observer.h"
 #include "services/hotspots/tallies.h"
 
@@ -59,21 +58,20 @@ static void unlock(const bool *is_locked)
 		profi_code_unlock();
 }
 
-/* The writer of a last report may have interrupted the holder, and then goes ahead without it. */
+/* The writer of a last report may have stopped the holder. */
 static bool lock(void)
 {
-	if (profi_heap_has_left_malloc())
-		return profi_code_lock_within(LOCK_PATIENCE_MS);
-	profi_code_lock();
-	return true;
+	return profi_heap_has_left_malloc() ? profi_code_lock_within(LOCK_PATIENCE_MS)
+					    : profi_code_lock();
 }
 
 /* For the rest of the function. */
-#define LOCK_OR_RETURN()                 \
-	if (!profi_sampling_period_ns()) \
-		return;                  \
-	PROFI_KEEP_ERRNO();              \
-	__attribute__((cleanup(unlock), unused)) const bool is_locked = lock()
+#define LOCK_OR_RETURN()                                        \
+	PROFI_KEEP_ERRNO();                                     \
+	__attribute__((cleanup(unlock))) const bool is_locked = \
+		profi_sampling_period_ns() && lock();           \
+	if (!is_locked)                                         \
+	return
 
 static struct profi_sampled_thread described(const struct thread *thread)
 {
@@ -229,15 +227,17 @@ static void thread_ends(void *value)
 	remove_thread(thread);
 }
 
-/* Threads are often begun with all signals blocked, and the program has no use for this one. */
-static struct thread *own_thread(bool is_new)
+static struct thread *own_thread(struct profi_log *log, bool is_new)
 {
 	struct thread *thread = find_thread(profi_thread_id());
 
 	if (!thread)
 		thread = add_thread(profi_thread_id(), is_new);
-	if (thread && thread->is_unseen && !state->lacks_signal)
-		profi_unblock_signal(PROFI_SAMPLE_SIGNAL);
+	if (thread && log) {
+		settle(thread);
+		thread->log = log;
+		PROF_IMPL_STORE(log->head.samples, &thread->source.unread);
+	}
 	return thread;
 }
 
@@ -252,18 +252,13 @@ static void add_own_thread(struct profi_log *log, bool is_new)
 {
 	PROFI_KEEP_ERRNO();
 	struct thread *thread;
-	bool is_locked;
 
-	if (!profi_sampling_period_ns())
+	if (!profi_sampling_period_ns() || !lock())
 		return;
-	is_locked = lock();
-	thread = own_thread(is_new);
-	if (thread && log) {
-		settle(thread);
-		thread->log = log;
-		PROF_IMPL_STORE(log->head.samples, &thread->source.unread);
-	}
-	unlock(&is_locked);
+	thread = own_thread(log, is_new);
+	profi_code_unlock();
+	if (thread && PROFI_LOAD(thread->is_unseen))
+		profi_unblock_borrowed_signal();
 	hear_of_end(thread);
 }
 
@@ -336,8 +331,8 @@ static bool prepare(void)
 	fresh = profi_map(sizeof *fresh);
 	if (!fresh)
 		return false;
-	can_have_rings = madvise(fresh, sizeof *fresh, WIPE_ON_FORK) == 0;
-	profi_sources_prepare();
+	can_have_rings =
+		profi_sources_prepare() && madvise(fresh, sizeof *fresh, WIPE_ON_FORK) == 0;
 	PROF_IMPL_STORE(state, fresh);
 	return true;
 }

@@ -165,11 +165,34 @@ static void own_signal(void)
 
 static void blocked(void)
 {
-	sigset_t all;
+	syscall(SYS_rt_sigprocmask, SIG_BLOCK, &(uint64_t){UINT64_MAX}, NULL, sizeof(uint64_t));
+	work();
+}
+
+static void masks(void)
+{
+	const struct timespec no_time = {0};
+	sigset_t all, old, urgent;
 
 	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, NULL);
-	work();
+	sigprocmask(SIG_BLOCK, &all, &old);
+	alpha(100);
+	assert(sigtimedwait(&all, NULL, &no_time) < 0 && errno == EAGAIN);
+	alpha(100);
+	assert(ppoll(NULL, 0, &(struct timespec){.tv_nsec = 1000}, &old) == 0);
+	sigemptyset(&urgent);
+	sigaddset(&urgent, SIGURG);
+	sigprocmask(SIG_SETMASK, &urgent, NULL);
+	beta(50);
+	assert(sigtimedwait(&urgent, NULL, &no_time) < 0 && raise(SIGURG) == 0);
+	assert(sigtimedwait(&urgent, NULL, &no_time) == SIGURG);
+}
+
+static void *look_up(void *unused)
+{
+	while (dlsym(RTLD_DEFAULT, "exit"))
+		continue;
+	return unused;
 }
 
 static void await(pid_t child)
@@ -218,6 +241,29 @@ static void libraries(void)
 		run(150);
 		assert(**each != '-' || dlclose(library) == 0);
 	}
+}
+
+static void fork_beside_lookups(void)
+{
+	pthread_t thread;
+
+	assert(pthread_create(&thread, NULL, look_up, NULL) == 0);
+	for (int i = 0; i < 200; i++) {
+		pid_t child = fork();
+
+		if (!child) {
+			alarm(10);
+			_exit(!dlsym(RTLD_DEFAULT, "exit"));
+		}
+		await(child);
+	}
+	alpha(50);
+}
+
+static void prints(void)
+{
+	printf("once");
+	alpha(100);
 }
 
 static void interrupted(void)
@@ -273,7 +319,8 @@ int main(int argc, char **argv)
 		void (*act)(void);
 	} acts[] = {
 		ACT(work), ACT(short_events), ACT(idle), ACT(stages), ACT(team), ACT(span), ACT(many_threads),
-		ACT(sleeps), ACT(own_timer), ACT(own_signal), ACT(blocked), ACT(forks), ACT(libraries),
+		ACT(sleeps), ACT(own_timer), ACT(own_signal), ACT(blocked), ACT(masks),
+		ACT(fork_beside_lookups), ACT(prints), ACT(forks), ACT(libraries),
 		ACT(interrupted), ACT(unflushed), ACT(closes), ACT(settings), ACT(main_leaves),
 	};
 	/* clang-format on */
