@@ -44,7 +44,7 @@ FAKE_CLOCK_FLAGS := -DPROF_IMPL_FAKE_TICKS=fake_ticks
 programs_of = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$1/test_*.c))
 
 # What several suites use is defined above, or here: no tests.mk may count on being read first.
-include tests/mpi/launch.mk
+include tests/conda.mk tests/mpi/launch.mk
 include $(call include_order,$(wildcard tests/*/tests.mk))
 
 TESTS = $(patsubst tests/%.c,%,$(sort $(wildcard $(TEST_SUITES:%=tests/%/test_*.c))))
