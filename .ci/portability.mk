@@ -16,6 +16,8 @@ musl_PACKAGES := musl-tools
 musl_SETTINGS := OPENMP_TEST_FLAG= CI=
 static_CC := $(CC)
 static_LDFLAGS := -static
+# It loads a module, whose thread-local variables glibc does not set up for a static program.
+static_LEFT_OUT := live/test_forks
 
 .PHONY: check-portability $(PORTS:%=check-%)
 
@@ -35,4 +37,4 @@ $(PORTS:%=check-%): check-%: $(PORT_FOLDER)/%/libraries/built
 		CC='$($*_CC)' CFLAGS='$(PORTABLE_CFLAGS)' CPPFLAGS=-I$(<D)/include \
 		LDFLAGS='-L$(<D)/lib $($*_LDFLAGS)' MPICC= OPENCL_LIBS= FC= $($*_SETTINGS) \
 		TEST_DEPENDENCY_FLAGS= TEST_DEPENDENCY_LIBS='-lcmocka-static -ljansson' \
-		TESTS_LEFT_OUT='live/test_mpi trace/test_ranks trace/test_queues'
+		TESTS_LEFT_OUT='live/test_mpi trace/test_ranks trace/test_queues $($*_LEFT_OUT)'
