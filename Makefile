@@ -117,5 +117,5 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(shell find $(BUILD)/lib -name '*.d' 2>/dev/null)
-include lib/package/install.mk examples/examples.mk examples/kokkos.mk
+include lib/package/install.mk examples/examples.mk examples/kokkos.mk examples/petsc.mk
 -include tests/tests.mk bench/bench.mk .ci/lint.mk .ci/coverage.mk .ci/portability.mk

@@ -6,8 +6,6 @@ PEERS := $(BENCH)/peers
 PEERS_HEADERS := $(BENCH_HEADERS) $(wildcard bench/peers/*.h)
 PKG_CONFIG ?= pkg-config
 
-PETSC_FOUND = $(and $(MPI_KIND),$(shell $(PKG_CONFIG) --exists PETSc 2>/dev/null && echo yes))
-PETSC_INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I PETSc))
 PEER_TOOLS := prof timer $(if $(PETSC_FOUND),petsc) $(if $(PAPI_FOUND),papi_hl)
 $(BUILD)/lint/bench/peers/petsc.c.ok: LINT_FLAGS += $(PETSC_INCLUDES)
 
@@ -17,7 +15,7 @@ timer_FLAGS := -include bench/peers/timer.h
 timer_OBJECTS := $(PEERS)/handles.o
 petsc_FLAGS = -include bench/peers/petsc.h $(PETSC_INCLUDES) $(MPI_INCLUDES)
 petsc_OBJECTS := $(PEERS)/handles.o
-petsc_LIBS = $(shell $(PKG_CONFIG) --libs PETSc)
+petsc_LIBS = $(PETSC_LIBS)
 papi_hl_FLAGS := -include bench/peers/papi_hl.h
 papi_hl_LIBS := -lpapi
 

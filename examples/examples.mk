@@ -3,6 +3,7 @@
 EXAMPLES_LEFT_OUT := $(if $(MPI_KIND),,examples/mpi_%) $(if $(OPENCL_LIBS),,examples/opencl_%)
 EXAMPLES_LEFT_OUT += $(if $(OPENACC_FOUND),,examples/openacc_%)
 EXAMPLES_LEFT_OUT += $(if $(OMPT_FOUND),,examples/ompt_%)
+EXAMPLES_LEFT_OUT += examples/petsc_%
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(filter-out $(EXAMPLES_LEFT_OUT),$(wildcard examples/*.c)))
 EXAMPLE_CC = $(CC)
 

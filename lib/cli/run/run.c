@@ -3,6 +3,7 @@
 #include "cli/run/run.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/elf/binary.h"
+#include "base/elf/symbols.h"
 #include "base/process/launcher.h"
 #include "core/state/configure.h"
 
@@ -51,6 +53,22 @@ bool cli_run_speaks(void)
 	return profi_launcher_rank() == 0;
 }
 
+/* Such a program exports nothing that would tell the module. None is smaller than this. */
+static bool holds_petsc(const char *path, off_t size)
+{
+	const off_t least_size = 1 << 19;
+	int fd = size >= least_size ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	struct profi_symbols *symbols = fd < 0 ? NULL : profi_symbols_read(fd, PROFI_ALL_SYMBOLS);
+	bool is_found = false;
+
+	for (size_t i = 0; symbols && i < symbols->count && !is_found; i++)
+		is_found = strcmp(symbols->items[i].name, "PetscFinalize") == 0;
+	profi_symbols_free(symbols);
+	if (fd >= 0)
+		close(fd);
+	return is_found;
+}
+
 /* Warns if the loader will not preload. False if this is no file that could be run. */
 static bool inspect(const char *path)
 {
@@ -66,6 +84,9 @@ static bool inspect(const char *path)
 	else if (profi_binary_is_static(path))
 		cli_complain("\"%s\" is linked statically, so no module can be loaded; it is "
 			     "profiled only if it links prof",
+			     profi_show(path).text);
+	else if (holds_petsc(path, status.st_size))
+		cli_complain("PETSc's events are not recorded, as \"%s\" links PETSc statically",
 			     profi_show(path).text);
 	return true;
 }
@@ -127,7 +148,7 @@ const struct cli_command cli_run = {
 	.summary = "profile a program that need not link prof",
 	.help = "Runs a program, and reports its hot functions and its use of MPI, OpenCL, "
 		"OpenMP,\n"
-		"OpenACC and Kokkos.\n"
+		"OpenACC, Kokkos and PETSc.\n"
 		"Under MPI, use it as: mpirun -n 4 prof run -- PROGRAM\n\n"
 		"  --prof-NAME=VALUE    a setting, such as --prof-output=run.json,run.html\n"
 		"  --prof-help          list the settings\n",

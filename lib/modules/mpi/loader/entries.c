@@ -30,17 +30,12 @@ static int fail(void)
 }
 
 /* Out of line, so that an entry is small. */
-__attribute__((noinline)) static entry follow(const struct profi_loader_target **targets,
-					      const char *name, uintptr_t caller)
+__attribute__((noinline)) static entry follow(const struct profi_target **targets, const char *name,
+					      uintptr_t caller)
 {
-	const struct profi_loader_target *target = __atomic_load_n(targets, __ATOMIC_ACQUIRE);
-	profi_loader_function function;
+	profi_any_function function = profi_target_of(targets, &profi_loader_mpi, name, caller);
 
-	for (; target; target = target->next)
-		if (caller - target->start < target->size)
-			return (entry)target->function;
-	function = profi_loader_add_target(targets, name, caller);
-	return (entry)(function ? function : (profi_loader_function)fail);
+	return (entry)(function ? function : (profi_any_function)fail);
 }
 
 /* The empty asm forbids a tail call. That may write the words back where they were, and those that
@@ -50,9 +45,9 @@ __attribute__((noinline)) static entry follow(const struct profi_loader_target *
 	__attribute__((visibility("default"))) int MPI_##name(WORDS); \
 	int MPI_##name(WORDS) \
 	{ \
-		static const struct profi_loader_target *targets; \
+		static const struct profi_target *targets; \
 		uintptr_t caller = (uintptr_t)__builtin_return_address(0); \
-		int result = follow(&targets, "PMPI_" #name, caller)(PASSED); \
+		int result = follow(&targets, "MPI_" #name, caller)(PASSED); \
 		__asm__ volatile("" : "+r"(result)); \
 		return result; \
 	}

@@ -15,7 +15,10 @@
 
 #define MODULE_ENTRY "prof_impl_mpi_wrapper"
 
-typedef profi_loader_function (*module_entry)(const char *name, profi_loader_function next);
+/* Every real MPI has it, and nothing wraps it. A stub of MPI does not. */
+#define LANDMARK "PMPI_Initialized"
+
+typedef profi_any_function (*module_entry)(const char *name, profi_any_function next);
 
 extern int PMPI_Initialized(int *flag) __attribute__((weak));
 
@@ -26,7 +29,7 @@ static void *known_entry;
 static bool is_loaded_mpi(const char *name, const void *mpi)
 {
 	void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-	bool is_same = library && dlsym(library, PROFI_LOADER_LANDMARK) == mpi;
+	bool is_same = library && dlsym(library, LANDMARK) == mpi;
 
 	if (library)
 		dlclose(library);
@@ -86,7 +89,7 @@ static void *load_module(const void *mpi)
 /* A process gets one module, even if it has a second MPI. */
 static module_entry module_for(void *scope)
 {
-	const void *mpi = dlsym(scope, PROFI_LOADER_LANDMARK);
+	const void *mpi = dlsym(scope, LANDMARK);
 	const void *known = __atomic_load_n(&known_mpi, __ATOMIC_ACQUIRE);
 	void *symbol = NULL;
 
@@ -100,12 +103,16 @@ static module_entry module_for(void *scope)
 	return (module_entry)symbol;
 }
 
-profi_loader_function profi_loader_wrap(void *scope, const char *name, profi_loader_function next)
+static profi_any_function wrap(void *scope, const char *name, profi_any_function next)
 {
 	module_entry entry = module_for(scope);
+	char route[64];
 
-	return entry ? entry(name, next) : next;
+	(void)snprintf(route, sizeof route, "P%s", name);
+	return entry ? entry(route, next) : next;
 }
+
+const struct profi_replaced profi_loader_mpi = {LANDMARK, wrap};
 
 /* Fortran's calls never come here, so an MPI that the program starts with gets its module now. */
 __attribute__((constructor)) static void on_load(void)

@@ -6,4 +6,4 @@ RUN_LOADER := $(BUILD)/prof/libprof-run.so
 LOADABLE += $(RUN_LOADER)
 
 $(RUN_LOADER): $(call module_objects,mpi/loader) $(call module_objects,teams/loader) \
-	$(call module_objects,functions) $(BUILD)/libprof-core.a
+	$(call module_objects,functions) $(call module_objects,petsc) $(BUILD)/libprof-core.a

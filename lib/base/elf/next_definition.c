@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding the definition that a caller would have reached without this library. */
+#include "base/elf/next_definition.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -7,7 +8,6 @@
 
 #include "base/elf/objects.h"
 #include "base/guard.h"
-#include "modules/mpi/loader/loader.h"
 
 /* For the object that holds an address or, if that is 0, for one by its place. Those before this
  * library never match: they have had their turn, and may be what passed the call on. */
@@ -24,7 +24,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *arg)
 
 	(void)size;
 	if (!search->is_past_own) {
-		search->is_past_own = profi_segment_at(object, (uintptr_t)profi_loader_add_target);
+		search->is_past_own = profi_segment_at(object, (uintptr_t)profi_target_add);
 		return 0;
 	}
 	if (search->address ? !profi_segment_at(object, search->address) : search->to_skip-- > 0)
@@ -58,8 +58,8 @@ static void *first_that_has(const char *name, const char *other_name)
 	return object;
 }
 
-/* A tail call hides the true caller; then a real MPI is likelier than a stub. */
-static void *plugin_scope(const char *name, uintptr_t caller)
+/* A tail call hides the true caller; then the real library is likelier than a stub. */
+static void *plugin_scope(const char *name, const char *landmark, uintptr_t caller)
 {
 	struct search search = {.address = caller};
 	void *scope = NULL;
@@ -67,7 +67,7 @@ static void *plugin_scope(const char *name, uintptr_t caller)
 	if (dl_iterate_phdr(visit_object, &search))
 		scope = open_if_it_has(search.path, name, name);
 	if (!scope)
-		scope = first_that_has(name, PROFI_LOADER_LANDMARK);
+		scope = first_that_has(name, landmark);
 	return scope ? scope : first_that_has(name, name);
 }
 
@@ -81,10 +81,9 @@ static void keep_loaded(const void *symbol)
 }
 
 /* Without memory, the target is found again at the next call. */
-static void remember(const struct profi_loader_target **targets,
-		     const struct profi_loader_target *found)
+static void remember(const struct profi_target **targets, const struct profi_target *found)
 {
-	struct profi_loader_target *target = malloc(sizeof *target);
+	struct profi_target *target = malloc(sizeof *target);
 
 	if (!target)
 		return;
@@ -95,12 +94,13 @@ static void remember(const struct profi_loader_target **targets,
 		continue;
 }
 
-profi_loader_function profi_loader_add_target(const struct profi_loader_target **targets,
-					      const char *name, uintptr_t caller)
+profi_any_function profi_target_add(const struct profi_target **targets,
+				    const struct profi_replaced *library, const char *name,
+				    uintptr_t caller)
 {
 	PROFI_GUARDED();
-	struct profi_loader_target target = {.size = UINTPTR_MAX};
-	void *scope = RTLD_NEXT, *symbol = dlsym(scope, name + 1);
+	struct profi_target target = {.size = UINTPTR_MAX};
+	void *scope = RTLD_NEXT, *symbol = dlsym(scope, name);
 
 	if (!symbol) {
 		struct profi_object object;
@@ -109,12 +109,12 @@ profi_loader_function profi_loader_add_target(const struct profi_loader_target *
 			object = (struct profi_object){.start = caller, .size = 1};
 		target.start = object.start;
 		target.size = object.size;
-		scope = plugin_scope(name + 1, caller);
-		symbol = scope ? dlsym(scope, name + 1) : NULL;
+		scope = plugin_scope(name, library->landmark, caller);
+		symbol = scope ? dlsym(scope, name) : NULL;
 		keep_loaded(symbol);
 	}
 	if (symbol) {
-		target.function = profi_loader_wrap(scope, name, (profi_loader_function)symbol);
+		target.function = library->wrap(scope, name, (profi_any_function)symbol);
 		remember(targets, &target);
 	}
 	if (scope && scope != RTLD_NEXT)
