@@ -4,7 +4,6 @@
 BENCH_TARGETS += bench-peers
 PEERS := $(BENCH)/peers
 PEERS_HEADERS := $(BENCH_HEADERS) $(wildcard bench/peers/*.h)
-PKG_CONFIG ?= pkg-config
 
 PEER_TOOLS := prof timer $(if $(PETSC_FOUND),petsc) $(if $(PAPI_FOUND),papi_hl)
 $(BUILD)/lint/bench/peers/petsc.c.ok: LINT_FLAGS += $(PETSC_INCLUDES)

@@ -56,7 +56,7 @@ static int handler_end(void *object, int id, OBJECTS)
 	return 0;
 }
 
-static int call_theirs(logger_call call, int id, int thread, OBJECTS)
+static inline int call_theirs(logger_call call, int id, int thread, OBJECTS)
 {
 	int error;
 
@@ -66,31 +66,41 @@ static int call_theirs(logger_call call, int id, int thread, OBJECTS)
 	return error;
 }
 
-static int logger_begin(int id, int thread, OBJECTS)
+__attribute__((noinline)) static int begin_with_theirs(int id, int thread, OBJECTS)
 {
-	int error = 0;
+	int error;
 
-	if (theirs.begin && is_in_theirs)
+	if (is_in_theirs)
 		return earlier.begin ? earlier.begin(id, thread, a, b, c, d) : 0;
-	if (theirs.begin)
-		error = call_theirs(theirs.begin, id, thread, a, b, c, d);
+	error = call_theirs(theirs.begin, id, thread, a, b, c, d);
 	if (!error)
 		profi_petsc_begin(id);
 	return error;
 }
 
+__attribute__((noinline)) static int end_with_theirs(int id, int thread, OBJECTS)
+{
+	if (is_in_theirs)
+		return earlier.end ? earlier.end(id, thread, a, b, c, d) : 0;
+	profi_petsc_end(id);
+	return call_theirs(theirs.end, id, thread, a, b, c, d);
+}
+
+static int logger_begin(int id, int thread, OBJECTS)
+{
+	if (theirs.begin)
+		return begin_with_theirs(id, thread, a, b, c, d);
+	profi_petsc_begin(id);
+	return 0;
+}
+
 static int logger_end(int id, int thread, OBJECTS)
 {
-	bool had_begun;
-
-	if (theirs.end && is_in_theirs)
-		return earlier.end ? earlier.end(id, thread, a, b, c, d) : 0;
-	had_begun = profi_petsc_end(id);
 	if (theirs.end)
-		return call_theirs(theirs.end, id, thread, a, b, c, d);
+		return end_with_theirs(id, thread, a, b, c, d);
 	/* PETSc is about to pop a stack that it keeps only for loggers, and fails if that is empty.
 	 */
-	return had_begun || !push_current_event ? 0 : push_current_event(id);
+	return profi_petsc_end(id) || !push_current_event ? 0 : push_current_event(id);
 }
 
 static size_t size_of_variable(const void *variable)
@@ -133,13 +143,12 @@ static void take_logger(void)
 {
 	const struct logger found = {*begin_variable, *end_variable};
 
-	if (found.begin == logger_begin || found.end == logger_end) {
-		/* The program has put back what it had saved. */
-		theirs = earlier;
-	} else if (found.begin != theirs.begin || found.end != theirs.end) {
+	if ((found.begin != logger_begin && found.begin != theirs.begin) ||
+	    (found.end != logger_end && found.end != theirs.end))
 		earlier = theirs;
-		theirs = found;
-	}
+	/* Ours is what the program has saved, in the belief that it was its earlier one. */
+	theirs.begin = found.begin == logger_begin ? earlier.begin : found.begin;
+	theirs.end = found.end == logger_end ? earlier.end : found.end;
 	*begin_variable = logger_begin;
 	*end_variable = logger_end;
 }

@@ -10,7 +10,8 @@
 #include "modules/petsc/module.h"
 
 enum {
-	MAX_OPEN = 1024
+	MAX_OPEN = 1024,
+	BUCKETS = 1024
 };
 
 /* An event that is open or hidden in one stage. */
@@ -28,6 +29,7 @@ struct flops {
 struct thread {
 	struct flops *flops, own_flops;
 	size_t count, dropped;
+	uint16_t in_bucket[BUCKETS]; /* the calls by their ids, so that few need a search */
 	struct call calls[MAX_OPEN];
 };
 
@@ -93,12 +95,9 @@ void profi_petsc_pass_flops(void)
 		pass_flops(thread->flops);
 }
 
-void profi_petsc_forget_calls(void)
+static inline uint16_t *bucket_of(struct thread *thread, int id)
 {
-	if (!own)
-		return;
-	own->count = own->dropped = 0;
-	own->own_flops.passed = 0;
+	return &thread->in_bucket[(unsigned)id % BUCKETS];
 }
 
 static inline struct call *add_call(struct thread *thread, int id)
@@ -108,26 +107,28 @@ static inline struct call *add_call(struct thread *thread, int id)
 					     "too many of its events are open; a call is dropped");
 		return NULL;
 	}
+	++*bucket_of(thread, id);
 	thread->calls[thread->count] = (struct call){.id = id, .stage = profi_petsc_stage};
 	return &thread->calls[thread->count++];
 }
 
-static inline void remove_if_done(struct thread *thread, struct call *call)
+static void remove_if_done(struct thread *thread, struct call *call)
 {
 	size_t above = (size_t)(&thread->calls[thread->count - 1] - call);
 
 	if (call->depth || call->hidden)
 		return;
-	if (PROF_IMPL_UNLIKELY(above))
+	--*bucket_of(thread, call->id);
+	if (above)
 		memmove(call, call + 1, above * sizeof *call);
 	thread->count--;
 }
 
 /* The event's call in this stage, or a new one. Notes if it is being recorded in another stage. */
-static inline struct call *call_here(struct thread *thread, int id, bool *is_open_elsewhere)
+static struct call *call_here(struct thread *thread, int id, bool *is_open_elsewhere)
 {
 	for (struct call *call = thread->calls; call < thread->calls + thread->count; call++) {
-		if (PROF_IMPL_LIKELY(call->id != id))
+		if (call->id != id)
 			continue;
 		if (call->stage == profi_petsc_stage)
 			return call;
@@ -136,7 +137,7 @@ static inline struct call *call_here(struct thread *thread, int id, bool *is_ope
 	return add_call(thread, id);
 }
 
-void profi_petsc_begin(int id)
+__attribute__((noinline)) static void begin_in_general(int id)
 {
 	struct thread *thread = this_thread();
 	bool is_open_elsewhere = false;
@@ -159,7 +160,23 @@ void profi_petsc_begin(int id)
 		prof_impl_event_start(call->event, NULL, 0);
 }
 
-__attribute__((noinline)) static bool end_unknown(struct thread *thread, int id)
+void profi_petsc_begin(int id)
+{
+	prof_event_t event = profi_petsc_known_event(id);
+	struct thread *thread = own;
+
+	if (PROF_IMPL_UNLIKELY(!event || !thread || *bucket_of(thread, id) ||
+			       thread->count == MAX_OPEN)) {
+		begin_in_general(id);
+		return;
+	}
+	*bucket_of(thread, id) = 1;
+	thread->calls[thread->count++] = (struct call){id, profi_petsc_stage, event, .depth = 1};
+	pass_flops(thread->flops);
+	prof_impl_event_start(event, NULL, 0);
+}
+
+static bool end_unknown(struct thread *thread, int id)
 {
 	prof_event_t event;
 
@@ -175,7 +192,7 @@ __attribute__((noinline)) static bool end_unknown(struct thread *thread, int id)
 	return false;
 }
 
-bool profi_petsc_end(int id)
+__attribute__((noinline)) static bool end_in_general(int id)
 {
 	struct thread *thread = this_thread();
 
@@ -195,6 +212,21 @@ bool profi_petsc_end(int id)
 		return true;
 	}
 	return end_unknown(thread, id);
+}
+
+bool profi_petsc_end(int id)
+{
+	struct thread *thread = own;
+	const struct call *top = thread && thread->count ? &thread->calls[thread->count - 1] : NULL;
+
+	if (PROF_IMPL_UNLIKELY(!top || top->id != id || top->depth != 1 || top->hidden ||
+			       !top->event))
+		return end_in_general(id);
+	--*bucket_of(thread, id);
+	thread->count--;
+	pass_flops(thread->flops);
+	prof_impl_event_stop(top->event, NULL, 0);
+	return true;
 }
 
 void profi_petsc_hide(int id)
@@ -218,4 +250,25 @@ void profi_petsc_unhide(int id)
 			return;
 		}
 	}
+}
+
+/* No end can follow PetscFinalize. */
+void profi_petsc_close_calls(void)
+{
+	if (!own)
+		return;
+	while (own->count) {
+		const struct call *call = &own->calls[--own->count];
+
+		--*bucket_of(own, call->id);
+		if (!call->event || !call->depth)
+			continue;
+		profi_core()->module_problem(
+			PROFI_LEFT_OPEN, prof_event_name(call->event),
+			"it got no PetscLogEventEnd, and is closed at PetscFinalize");
+		for (uint32_t left = call->depth; left; left--)
+			prof_impl_event_stop(call->event, NULL, 0);
+	}
+	own->dropped = 0;
+	own->own_flops.passed = 0;
 }

@@ -118,7 +118,7 @@ void profi_petsc_end_run(void)
 		return;
 	is_running = false;
 	profi_petsc_pop_all();
-	profi_petsc_forget_calls();
+	profi_petsc_close_calls();
 	profi_petsc_forget_names();
 	if (((version_call)(uintptr_t)landmark)(version, sizeof version) == 0)
 		prof_set_metadata("petsc.version", version);

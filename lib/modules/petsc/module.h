@@ -53,15 +53,13 @@ struct profi_petsc_name {
 extern struct profi_petsc_name *profi_petsc_events PROF_IMPL_HIDDEN;
 
 /* These give 0 if prof is disabled, or after reporting a problem. */
-prof_event_t profi_petsc_new_event(int id);
+prof_event_t profi_petsc_event(int id);
 prof_event_t profi_petsc_event_apart(int id, int stage);
 
-static inline prof_event_t profi_petsc_event(int id)
+/* 0 until the first of those has given it. */
+static inline prof_event_t profi_petsc_known_event(int id)
 {
-	prof_event_t event =
-		(unsigned)id < PROFI_PETSC_MAX_NAMES ? PROFI_LOAD(profi_petsc_events[id].event) : 0;
-
-	return event ? event : profi_petsc_new_event(id);
+	return (unsigned)id < PROFI_PETSC_MAX_NAMES ? PROFI_LOAD(profi_petsc_events[id].event) : 0;
 }
 
 /* events.c */
@@ -71,7 +69,7 @@ void profi_petsc_hide(int id);
 void profi_petsc_unhide(int id);
 void profi_petsc_find_flops(void);
 void profi_petsc_pass_flops(void);
-void profi_petsc_forget_calls(void);
+void profi_petsc_close_calls(void);
 
 /* stages.c */
 extern int profi_petsc_stage PROF_IMPL_HIDDEN; /* the innermost */

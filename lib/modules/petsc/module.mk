@@ -7,3 +7,6 @@ PETSC_MODULE := $(BUILD)/prof/libprof-petsc.so
 LOADABLE += $(PETSC_MODULE)
 
 $(PETSC_MODULE): $(call module_objects,petsc) $(BUILD)/libprof-core.a
+
+# Both libraries are there when the process starts, so a thread's data can be found without a call.
+$(call module_objects,petsc): private LIB_FLAGS += -ftls-model=initial-exec

@@ -115,11 +115,11 @@ static prof_event_t register_event(int id, const char *stage)
 	return event;
 }
 
-prof_event_t profi_petsc_new_event(int id)
+prof_event_t profi_petsc_event(int id)
 {
-	prof_event_t event = register_event(id, NULL);
+	prof_event_t event = profi_petsc_known_event(id);
 
-	if (event)
+	if (!event && (event = register_event(id, NULL)))
 		PROF_IMPL_STORE(profi_petsc_events[id].event, event);
 	return event;
 }
