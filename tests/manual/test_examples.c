@@ -282,6 +282,16 @@ EXAMPLE(kokkos_loads_the_tool, "prof-kokkos.7-1")
 	assert_each_prints(run, "+ KOKKOS_PROFILE_LIBRARY", "norm", 1);
 }
 
+EXAMPLE(petsc_is_followed_with_and_without_the_command, "prof-petsc.7-1")
+{
+	const struct run *run;
+
+	as_user("mpicc '" SOURCE_DIR "/examples/petsc_heat.c' -o app -lprof "
+		"$(pkg-config --cflags --libs PETSc)");
+	run = run_example("prof-petsc.7-1");
+	assert_each_prints(run, " ./app\n", "KSPSolve", 2);
+}
+
 EXAMPLE(the_cxx_program_runs, "prof-cxx.7-*")
 {
 	write_file("app.cpp", display("prof-cxx.7-2"));

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Each argument up to the first option is a case, which gets a PetscInitialize of its own. */
-#include <petscsys.h>
+#include <petscviewer.h>
 
 #define CHECK(call) PetscCallAbort(PETSC_COMM_SELF, call)
 #define BEGIN(event) CHECK(PetscLogEventBegin(event, 0, 0, 0, 0))
