@@ -43,25 +43,39 @@ EXAMPLE(the_usage_lines_have_real_options, "prof.1-1 prof-run.1-1 prof-diff.1-1"
 		"grep -qe $option help; done; done");
 }
 
-EXAMPLE(the_first_program_prints_the_report_that_is_shown, "README-1 README-2")
+EXAMPLE(a_plain_program_gets_the_hot_spots_that_are_shown, "README-1 README-2 prof-hotspots.7-*")
+{
+	const struct run *run;
+
+	write_file("app.c", "#include \"burn.h\"\nBURNER(smooth)\nint main(void) { smooth(100); }\n");
+	as_user("cp " TESTS "hotspots/programs/burn.h .; cc -g app.c -lprof -Wl,-u,prof_init -o app");
+	run = run_example("README-1");
+	assert_looks_like(run->err, "README-2", 1);
+	assert_looks_like(run->err, "README-2", 2);
+	assert_looks_like(run->err, "prof-hotspots.7-2", 1);
+	assert_occurs(run_example("prof-hotspots.7-1")->err, " smooth ", 4);
+	assert_contains(as_user("prof run ./a.out")->err, "    smooth ");
+}
+
+EXAMPLE(the_first_program_prints_the_report_that_is_shown, "README-3 README-4")
 {
 	const char *report;
 
-	write_file("app.c", display("README-1"));
-	report = run_example("README-2")->err;
+	write_file("app.c", display("README-3"));
+	report = run_example("README-4")->err;
 	for (int line = 5; line <= 12; line += line == 8 ? 2 : 1)
-		assert_looks_like(report, "README-2", line);
+		assert_looks_like(report, "README-4", line);
 }
 
 /* The link suite runs the demo, and the other target is what runs this. */
-EXAMPLE(the_readme_names_real_targets, "README-3")
+EXAMPLE(the_readme_names_real_targets, "README-5")
 {
-	write_file("commands", display("README-3"));
+	write_file("commands", display("README-5"));
 	as_user("sed 's/^make \\([a-z]*\\).*/\\1/' commands | while read -r target; do\n"
 		"grep -q \"^$target:\" '" SOURCE_DIR "/Makefile' '" SOURCE_DIR "'/*/*.mk; done");
 }
 
-EXAMPLE(the_readmes_job_looks_like_a_real_one, "README-4")
+EXAMPLE(the_readmes_job_looks_like_a_real_one, "README-6")
 {
 	const char *report =
 		as_user("mpicc -O2 '" SOURCE_DIR "/examples/mpi_cg.c' -o solver -lprof -lm\n"
@@ -69,26 +83,26 @@ EXAMPLE(the_readmes_job_looks_like_a_real_one, "README-4")
 			->err;
 
 	for (int line = 1; line <= 3; line++)
-		assert_looks_like(report, "README-4", line);
-	assert_looks_like(report, "README-4", 11);
+		assert_looks_like(report, "README-6", line);
+	assert_looks_like(report, "README-6", 11);
 }
 
-EXAMPLE(the_readmes_team_looks_like_a_real_one, "README-5")
+EXAMPLE(the_readmes_team_looks_like_a_real_one, "README-7")
 {
 	const struct run *run =
 		as_user("cc -fopenmp -D_GNU_SOURCE " TESTS "teams/programs/team.c -lprof\n"
 			"./a.out rate");
 
-	assert_looks_like(run->err, "README-5", 1);
+	assert_looks_like(run->err, "README-7", 1);
 }
 
-EXAMPLE(the_readme_uses_the_command, "README-6")
+EXAMPLE(the_readme_uses_the_command, "README-8")
 {
 	const struct run *run;
 
 	as_user("mpicc -DPROF_DISABLE " OWN "ranks.c -o app; mkdir old new\n"
 		"cp " STORED "profile.json old; cp " STORED "profile.json new");
-	run = run_example("README-6");
+	run = run_example("README-8");
 	assert_int_equal(calls_in(load_profile("run.json"), "main", "MPI_Barrier"), 2);
 	assert_contains(run->out, "ranks 0-1");
 	assert_contains(read_file("run.html"), "MPI_Barrier");
