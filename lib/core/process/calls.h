@@ -71,6 +71,7 @@
 	X(const void *, claim, (const char *role, const void *offer)) \
 	X(bool, lay_detours, (void)) \
 	X(int, has_started, (void)) \
+	X(void, let_interleave, (prof_event_t event)) \
 	X(const char *, setting_named, (const char *name)) \
 	X(void, module_problem, (const char *kind, const char *name, const char *why)) \
 	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \

@@ -40,14 +40,19 @@ void profi_report_stray_stop(const struct profi_name *event, const char *file, i
 			      "a STOP without a START is ignored");
 }
 
+/* A program may well start an event in one function and stop it in another. */
+static bool may_overlap(const struct profi_name *event)
+{
+	return PROFI_LOAD(event->is_function) || PROFI_LOAD(event->interleaves);
+}
+
 void profi_report_overlap(const struct profi_log *log, const struct profi_node *node,
 			  const char *file, int line)
 {
 	const struct profi_name *inner = profi_top(log)->event;
 	char shown[128];
 
-	/* A program may well start an event in one function and stop it in another. */
-	if (PROFI_LOAD(node->event->is_function) || (inner && PROFI_LOAD(inner->is_function)))
+	if (may_overlap(node->event) || (inner && may_overlap(inner)))
 		return;
 	profi_problem(PROFI_OVERLAP, node->event->text, file, line,
 		      "stopped while \"%s\", which started later, is still open; both are timed",

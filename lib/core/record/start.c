@@ -116,7 +116,7 @@ static inline struct profi_node *prepare_start(struct profi_log *log, prof_event
 
 	profi_log_sync(log);
 	node = profi_open_node(log, event);
-	if (PROF_IMPL_UNLIKELY(node && node->is_orphan)) {
+	if (PROF_IMPL_UNLIKELY(node && node->is_orphan) && !PROFI_LOAD(node->event->interleaves)) {
 		profi_stop_skipped(log, node);
 		profi_log_sync(log);
 		node = profi_open_node(log, event);

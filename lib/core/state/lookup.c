@@ -55,6 +55,11 @@ prof_event_t profi_event(const char *name)
 	return event ? event->id : 0;
 }
 
+void profi_let_interleave(prof_event_t event)
+{
+	PROF_IMPL_STORE(profi_names_at(&profi_registry.events, event)->interleaves, true);
+}
+
 const char *profi_event_name(prof_event_t event)
 {
 	const struct profi_name *name = profi_names_at(&profi_registry.events, event);

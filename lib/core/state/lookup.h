@@ -17,6 +17,9 @@ prof_event_t profi_event(const char *name);
 const char *profi_event_name(prof_event_t event);
 prof_stage_t profi_stage(const char *name);
 
+/* It is then no misuse if the event overlaps another, nor a skipped STOP if it starts again. */
+void profi_let_interleave(prof_event_t event);
+
 /* Among the copies of a module, the first offer for a role is what every later one gets back. */
 const void *profi_claim(const char *role, const void *offer);
 

@@ -21,6 +21,7 @@ struct profi_name {
 	bool off;   /* of an event */
 	bool misused;
 	bool is_function; /* the compiler's calls start and stop it */
+	bool interleaves; /* its emitter matches starts and stops on a stack of its own */
 	bool is_shared;   /* its calls may overlap, since more than the first log has some */
 	const struct profi_name *class_name;
 	struct profi_problem_record *problems; /* of a text that problems go by */
