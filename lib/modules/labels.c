@@ -78,7 +78,7 @@ static prof_event_t register_event(const struct profi_labels *labels,
 	if (event)
 		prof_set_class(event, labels->class_name);
 	if (event && labels->interleaves)
-		profi_core()->let_interleave(event);
+		profi_core()->give_trait(event, PROFI_INTERLEAVES);
 	return event;
 }
 

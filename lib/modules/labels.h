@@ -22,7 +22,7 @@ struct profi_labels {
 	const char *tool;       /* for messages */
 	const char *class_name; /* NULL if these are domains */
 	const char *others;     /* the text that stands for all that are past the limit */
-	bool interleaves;       /* see profi_let_interleave() */
+	bool interleaves;       /* see PROFI_INTERLEAVES */
 
 	const struct profi_label *newest; /* an acquiring load may walk the list with no lock */
 	uint32_t count;

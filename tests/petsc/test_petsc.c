@@ -366,6 +366,25 @@ TEST(the_example_has_one_tree_with_the_command_or_the_module_or_both)
 	}
 }
 
+PETSC_TEST(flops_that_the_program_logs_go_to_its_own_events_and_stages)
+{
+	json_t *profile;
+
+	write_file("own.c",
+		   "#include <petscsys.h>\n#include <prof.h>\n"
+		   "static void work(double n) { PROF_SCOPE(\"own\"); if (n) PetscLogFlops(n); }\n"
+		   "int main(int argc, char **argv) { work(0); work(0); work(0);\n"
+		   "PetscInitialize(&argc, &argv, 0, 0);\n"
+		   "for (int i = 0; i < 5; i++) { PetscLogFlops(1); work(100); }\n"
+		   "PetscLogFlops(1); PROF_STAGE_PUSH(\"s\"); PetscLogFlops(7); PROF_STAGE_POP();\n"
+		   "return PetscFinalize(); }\n");
+	profile = profile_of(petsc, 1,
+			     format(RUN "%s", build(petsc, "mpicc", "own.c -lprof", "own")));
+	assert_real_equal(flops_of(event_row(profile, "main", "own")), 500);
+	assert_real_equal(flops_of(outside_events(profile, "main")), 6);
+	assert_real_equal(flops_of(stage_row(profile, "s")), 7);
+}
+
 static const char *stderr_of(const char *command)
 {
 	return assert_success(run_shell(RUN "%s", command))->err;

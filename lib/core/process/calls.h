@@ -71,7 +71,8 @@
 	X(const void *, claim, (const char *role, const void *offer)) \
 	X(bool, lay_detours, (void)) \
 	X(int, has_started, (void)) \
-	X(void, let_interleave, (prof_event_t event)) \
+	X(void, give_trait, (prof_event_t event, enum profi_trait trait)) \
+	X(void, read_edges, (void (*read)(void))) \
 	X(const char *, setting_named, (const char *name)) \
 	X(void, module_problem, (const char *kind, const char *name, const char *why)) \
 	X(int, ticket_open, (struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)) \

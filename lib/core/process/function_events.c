@@ -31,7 +31,7 @@ static void name_function(void *arg)
 	profi_measure_overhead();
 	/* One that the program has timed under that name stays the program's. */
 	if (!request->event->first_log && !request->event->class_name) {
-		PROF_IMPL_STORE(request->event->is_function, true);
+		profi_give_trait(request->event->id, PROFI_IS_FUNCTION);
 		profi_set_class(request->event->id, FUNCTION_CLASS);
 	}
 	profi_unlock();

@@ -20,7 +20,7 @@ extern double profi_budget_share PROF_IMPL_HIDDEN;
 static inline bool profi_has_budget(const struct profi_name *event)
 {
 	return profi_budget_share > 0 ||
-	       (PROFI_LOAD(event->is_function) && !profi_observers.hear_calls);
+	       (profi_has_trait(event, PROFI_IS_FUNCTION) && !profi_observers.hear_calls);
 }
 
 /* At the start, with the lock. */

@@ -4,6 +4,7 @@
 #include "core/record/budget.h"
 #include "core/record/cost.h"
 #include "core/record/counts.h"
+#include "core/record/edges.h"
 #include "core/record/floats.h"
 #include "core/record/progress.h"
 #include "core/state/observer.h"
@@ -180,7 +181,8 @@ static inline void clear_marks(struct profi_log *log, struct profi_node *node)
 		PROF_IMPL_STORE(node->moved_ticks, 0);
 		PROF_IMPL_STORE(node->call_reentries, 0);
 		PROF_IMPL_STORE(node->head.below, &node->parent->head);
-		if ((node->is_folded || node->fallback || PROFI_LOAD(node->event->off)) &&
+		if ((node->is_folded || node->fallback || PROFI_LOAD(node->event->off) ||
+		     profi_has_read_edges(node->event)) &&
 		    log->head.cache[node->event->id] == &node->head)
 			log->head.cache[node->event->id] = &profi_no_node.head;
 	}

@@ -43,7 +43,7 @@ void profi_report_stray_stop(const struct profi_name *event, const char *file, i
 /* A program may well start an event in one function and stop it in another. */
 static bool may_overlap(const struct profi_name *event)
 {
-	return PROFI_LOAD(event->is_function) || PROFI_LOAD(event->interleaves);
+	return profi_has_trait(event, PROFI_IS_FUNCTION | PROFI_INTERLEAVES);
 }
 
 void profi_report_overlap(const struct profi_log *log, const struct profi_node *node,
@@ -84,7 +84,7 @@ void profi_report_left_open(const struct profi_log *log, const char *what_ended,
 		const char *file = file_of(node);
 		uint64_t reentries = PROFI_LOAD(node->call_reentries);
 
-		if (PROFI_LOAD(node->event->is_function))
+		if (profi_has_trait(node->event, PROFI_IS_FUNCTION))
 			continue;
 		if (reentries)
 			profi_problem(PROFI_LEFT_OPEN, node->event->text, file, node->line,

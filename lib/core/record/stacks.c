@@ -6,6 +6,7 @@
 
 #include "base/guard.h"
 #include "core/record/cost.h"
+#include "core/record/edges.h"
 #include "core/record/hooks.h"
 #include "core/record/start.h"
 #include "core/record/stop.h"
@@ -86,6 +87,7 @@ void profi_stage_push(struct prof_impl_log *self, const char *name, const char *
 {
 	uint64_t begun = profi_stretch_begin(profi_log_of(self));
 
+	profi_read_at_edge();
 	push_stage(profi_log_of(self), name, file, line);
 	profi_stretch_end(profi_log_of(self), begun);
 }
@@ -96,6 +98,7 @@ void profi_stage_pop(struct prof_impl_log *self, const char *file, int line)
 	struct profi_stack *stack = &log->stage_stack;
 	uint64_t begun = profi_stretch_begin(log);
 
+	profi_read_at_edge();
 	profi_log_sync(log);
 	if (stack->dropped) {
 		stack->dropped--;

@@ -6,6 +6,7 @@
 #include "core/record/budget.h"
 #include "core/record/cost.h"
 #include "core/record/dispatch.h"
+#include "core/record/edges.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
@@ -44,6 +45,10 @@ static inline struct profi_node *prepare_call(struct profi_log *log, struct prof
 		log->head.cache[event->id] = &node->head;
 	else
 		log->slots[event->id].unrecorded++;
+	if (profi_has_read_edges(event) && node) {
+		profi_read_at_edge();
+		node->head.key |= PROFI_KEY_SLOW;
+	}
 	if (node && node != last && last->event && !(node->head.key & PROFI_KEY_SLOW))
 		last->head.successor = &node->head;
 	if (PROF_IMPL_UNLIKELY(profi_has_budget(event)) && node)
@@ -116,7 +121,8 @@ static inline struct profi_node *prepare_start(struct profi_log *log, prof_event
 
 	profi_log_sync(log);
 	node = profi_open_node(log, event);
-	if (PROF_IMPL_UNLIKELY(node && node->is_orphan) && !PROFI_LOAD(node->event->interleaves)) {
+	if (PROF_IMPL_UNLIKELY(node && node->is_orphan) &&
+	    !profi_has_trait(node->event, PROFI_INTERLEAVES)) {
 		profi_stop_skipped(log, node);
 		profi_log_sync(log);
 		node = profi_open_node(log, event);

@@ -7,6 +7,7 @@
 #include "core/record/cost.h"
 #include "core/record/counts.h"
 #include "core/record/dispatch.h"
+#include "core/record/edges.h"
 #include "core/record/end_call.h"
 #include "core/record/misuse.h"
 #include "core/record/orphans.h"
@@ -66,6 +67,8 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
 		return;
 	}
+	if (profi_has_read_edges(node->event))
+		profi_read_at_edge();
 	overlaps = log->head.top != &node->head;
 	now = overlaps || !node->head.skips ? profi_time_for(node) : 0;
 	begun = profi_stretch_begin(log);

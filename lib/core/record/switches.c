@@ -8,6 +8,7 @@
 #include "base/list.h"
 #include "base/process/stack.h"
 #include "base/values.h"
+#include "core/record/edges.h"
 #include "core/record/log.h"
 #include "core/state/lookup.h"
 
@@ -25,6 +26,8 @@ struct profi_setting profi_events_off_setting =
 struct profi_setting profi_classes_off_setting =
 	PROFI_SETTING("classes-off", "PROF_CLASSES_OFF", "", profi_check_list,
 		      "patterns of classes not to record", .changed = profi_switches_apply_all);
+
+void (*profi_edge_reader)(void);
 
 static struct rule *newest_rule;
 
@@ -90,6 +93,14 @@ void profi_switches_apply_all(void)
 	for (uint32_t i = 0; i < profi_registry.events.count; i++)
 		profi_switches_apply(profi_registry.events.by_id[i]);
 	announce();
+}
+
+void profi_read_edges(void (*read)(void))
+{
+	profi_lock();
+	PROF_IMPL_STORE(profi_edge_reader, read);
+	announce();
+	profi_unlock();
 }
 
 int profi_set_class(prof_event_t event, const char *class_name)

@@ -16,4 +16,7 @@ int profi_switch_events(const char *pattern, int on);
 void profi_switches_apply(struct profi_name *event);
 void profi_switches_apply_all(void);
 
+/* Sets the reader of edges.h, or with NULL ends that. */
+void profi_read_edges(void (*read)(void));
+
 #endif

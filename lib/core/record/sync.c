@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/guard.h"
+#include "core/record/edges.h"
 #include "core/record/hooks.h"
 #include "core/record/orphans.h"
 #include "core/record/progress.h"
@@ -135,13 +136,15 @@ void profi_log_renew(struct profi_log *log)
 	furnish(log);
 }
 
-/* Inline code does not ask whether an event is on; it only finds no node for one that is off. */
-static void uncache_events_that_are_off(struct profi_log *log)
+/* Inline code does not ask whether an event is on; it only finds no node for one that is off, or
+ * whose edges are read. */
+static void uncache_events(struct profi_log *log)
 {
 	for (uint32_t id = 1; id < log->slot_count; id++) {
 		struct profi_node *node = profi_node_of(log->head.cache[id]);
 
-		if (!node->event || !PROFI_LOAD(node->event->off))
+		if (!node->event ||
+		    !(PROFI_LOAD(node->event->off) || profi_has_read_edges(node->event)))
 			continue;
 		if (node->head.start_ticks)
 			node->head.key |= PROFI_KEY_SLOW;
@@ -175,7 +178,7 @@ static bool follow_registry(struct profi_log *log)
 	}
 	if (log->switches != switches) {
 		log->switches = switches;
-		uncache_events_that_are_off(log);
+		uncache_events(log);
 	}
 	log->paused = PROFI_LOAD(profi_registry.pause_depth) != 0;
 	if (profi_stage_of(log->head.stage)->name != profi_stage_wanted(log))

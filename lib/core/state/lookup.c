@@ -55,9 +55,10 @@ prof_event_t profi_event(const char *name)
 	return event ? event->id : 0;
 }
 
-void profi_let_interleave(prof_event_t event)
+void profi_give_trait(prof_event_t event, enum profi_trait trait)
 {
-	PROF_IMPL_STORE(profi_names_at(&profi_registry.events, event)->interleaves, true);
+	__atomic_fetch_or(&profi_names_at(&profi_registry.events, event)->traits, (uint8_t)trait,
+			  __ATOMIC_RELEASE);
 }
 
 const char *profi_event_name(prof_event_t event)

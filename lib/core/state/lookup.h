@@ -17,8 +17,8 @@ prof_event_t profi_event(const char *name);
 const char *profi_event_name(prof_event_t event);
 prof_stage_t profi_stage(const char *name);
 
-/* It is then no misuse if the event overlaps another, nor a skipped STOP if it starts again. */
-void profi_let_interleave(prof_event_t event);
+/* For a handle that prof has given. */
+void profi_give_trait(prof_event_t event, enum profi_trait trait);
 
 /* Among the copies of a module, the first offer for a role is what every later one gets back. */
 const void *profi_claim(const char *role, const void *offer);

@@ -8,8 +8,10 @@ static prof_event_t register_event(prof_event_t *cache, const char *name)
 {
 	prof_event_t event = prof_event(name);
 
-	if (event)
+	if (event) {
 		prof_set_class(event, "MPI");
+		profi_core()->give_trait(event, PROFI_NEEDS_NO_READING);
+	}
 	__atomic_store_n(cache, event, __ATOMIC_RELEASE);
 	return event;
 }

@@ -74,6 +74,7 @@ void profi_petsc_find_flops(void)
 	has_key = has_key || pthread_key_create(&key, free_thread) == 0;
 	counts_by_thread = profi_petsc_symbol("PetscAddLogDouble") != NULL;
 	shared_flops = (struct flops){profi_petsc_symbol("petsc_TotalFlops"), 0};
+	this_thread();
 }
 
 /* Bits are compared, as a NaN would trap under -fp_trap. prof refuses it, and a negative gain. */
@@ -93,6 +94,12 @@ void profi_petsc_pass_flops(void)
 
 	if (thread)
 		pass_flops(thread->flops);
+}
+
+void profi_petsc_pass_own_flops(void)
+{
+	if (own)
+		pass_flops(own->flops);
 }
 
 static inline uint16_t *bucket_of(struct thread *thread, int id)

@@ -107,6 +107,7 @@ void profi_petsc_begin_run(void)
 	is_running = true;
 	PROF_IMPL_STORE(has_run, true);
 	profi_petsc_find_flops();
+	profi_core()->read_edges(profi_petsc_pass_own_flops);
 }
 
 void profi_petsc_end_run(void)
@@ -118,6 +119,7 @@ void profi_petsc_end_run(void)
 		return;
 	is_running = false;
 	profi_petsc_pop_all();
+	profi_core()->read_edges(NULL);
 	profi_petsc_close_calls();
 	profi_petsc_forget_names();
 	if (((version_call)(uintptr_t)landmark)(version, sizeof version) == 0)

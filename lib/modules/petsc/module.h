@@ -69,6 +69,7 @@ void profi_petsc_hide(int id);
 void profi_petsc_unhide(int id);
 void profi_petsc_find_flops(void);
 void profi_petsc_pass_flops(void);
+void profi_petsc_pass_own_flops(void); /* nothing on a thread that has not used PETSc */
 void profi_petsc_close_calls(void);
 
 /* stages.c */

@@ -110,8 +110,10 @@ static prof_event_t register_event(int id, const char *stage)
 	}
 	event = prof_event(text);
 	free(text);
-	if (event)
+	if (event) {
 		prof_set_class(event, class_name(name->class_id));
+		profi_core()->give_trait(event, PROFI_NEEDS_NO_READING);
+	}
 	return event;
 }
 
