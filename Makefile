@@ -65,6 +65,7 @@ WRAPPER_OBJECTS :=
 # Shared objects to install in lib/prof/, and headers to install in include/:
 LOADABLE :=
 HEADERS := include/prof.h
+# It may also add to ARCHIVES, above, which are installed in lib/.
 # What the linters need to compile the module:
 LINT_FLAGS :=
 # The name of a module whose dependency is missing; it gives the reason in NAME_LEFT_OUT:

@@ -10,6 +10,8 @@ PORT_FOLDER := $(abspath $(BUILD))/portability
 aarch64_CC := aarch64-linux-gnu-gcc
 aarch64_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 aarch64_SETTINGS := TEST_EMULATOR=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu TEST_TIMEOUT=900
+# qemu aborts when a child of a threaded process starts a thread.
+aarch64_LEFT_OUT := live/test_forks
 musl_CC := musl-gcc
 musl_PACKAGES := musl-tools
 # The only OpenMP runtime here was built for glibc.

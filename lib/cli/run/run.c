@@ -148,7 +148,7 @@ const struct cli_command cli_run = {
 	.summary = "profile a program that need not link prof",
 	.help = "Runs a program, and reports its hot functions and its use of MPI, OpenCL, "
 		"OpenMP,\n"
-		"OpenACC, Kokkos and PETSc.\n"
+		"OpenACC, Kokkos, PETSc and NVTX.\n"
 		"Under MPI, use it as: mpirun -n 4 prof run -- PROGRAM\n\n"
 		"  --prof-NAME=VALUE    a setting, such as --prof-output=run.json,run.html\n"
 		"  --prof-help          list the settings\n",
