@@ -9,8 +9,8 @@
 #include "profile/pack.h"
 #include "profile/programs.h"
 #include "profile/ranges.h"
+#include "profile/same_rank.h"
 #include "profile/track.h"
-#include "read/same_rank.h"
 
 #define NO_INPUT "no input holds "
 

@@ -16,6 +16,7 @@
 #include "core/outputs/outputs.h"
 #include "core/outputs/run_id.h"
 #include "core/process/life.h"
+#include "core/state/observer.h"
 #include "core/state/registry.h"
 
 enum {
@@ -74,6 +75,9 @@ bool profi_has_worked(void)
 	uint64_t children_ns;
 	struct use own;
 
+	PROFI_EACH_OBSERVER (observer, has_work)
+		if (observer->has_work())
+			return true;
 	if (!PROFI_LOAD(sampled_pid) || PROFI_LOAD(sampled_pid) != getpid())
 		return false;
 	own = own_use();

@@ -11,8 +11,9 @@ void profi_note_sampling(bool is_on);
 /* A report has been written, so there is no silence to explain. */
 void profi_note_answer(void);
 
-/* It is sampled, and has used more processor time than a helper in a script would. In a handler
- * too.
+/*
+ * It is sampled, and has used more processor time than a helper in a script would, or an observer
+ * has work to report. In a handler too.
  */
 bool profi_has_worked(void);
 

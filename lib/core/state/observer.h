@@ -36,6 +36,7 @@ struct profi_observer {
 	void (*finish)(void);        /* at exit, before the last snapshot */
 	/* Adds to a snapshot that is for a report, what takes too long for one that is not. */
 	int (*annotate)(struct profi_profile *profile);
+	bool (*has_work)(void);      /* annotate needs a report, though nothing was recorded here */
 	void (*loaded)(void);        /* libraries have been */
 	void (*unloaded)(void);      /* a library has been; leaves came before, with NULL */
 	void (*thread_begins)(void); /* on a new thread, if follow_threads is set */

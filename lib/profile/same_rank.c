@@ -4,12 +4,13 @@
  * in lanes, in each of which one follows another and wall times add. The longest lane is a lower
  * bound of a wall time, and is right for workers that do the same thing at once or in turns.
  */
-#include "read/same_rank.h"
+#include "profile/same_rank.h"
 
 #include <errno.h>
 #include <prof.h>
-#include <stdlib.h>
 
+#include "base/heap.h"
+#include "base/sort.h"
 #include "profile/spots.h"
 
 static const struct profi_run *run_of(const struct profi_profile *part)
@@ -127,9 +128,13 @@ int profi_same_rank_merge(struct profi_profile *into, const struct profi_profile
 			  size_t count)
 {
 	uint64_t ranks = 1, all_ns;
+	void *spare = profi_malloc(count * sizeof(void *));
 	int error = 0;
 
-	qsort((void *)parts, count, sizeof(void *), by_start);
+	if (!spare)
+		return -ENOMEM;
+	profi_sort((void *)parts, count, sizeof(void *), by_start, spare);
+	profi_free(spare);
 	all_ns = elapsed_ns(parts, count);
 	for (size_t i = 0; i < count; i++)
 		ranks = profi_max(ranks, run_of(parts[i])->ranks);

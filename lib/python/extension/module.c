@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+/* The module prof._prof, and those of its functions that only pass a call on. */
+#include "python/extension/convert.h"
+
+#include "core/outputs/outputs.h"
+#include "core/process/calls.h"
+#include "python/extension/workers.h"
+
+/* Defines a function of the module, with one argument or none. */
+#define FUNCTION(name, argument)                                        \
+	static PyObject *name(PyObject *module __attribute__((unused)), \
+			      PyObject *argument __attribute__((unused)))
+
+FUNCTION(log_flops, amount)
+{
+	double flops = PyFloat_AsDouble(amount);
+
+	if (flops == -1 && PyErr_Occurred())
+		return NULL;
+	prof_impl_flops(flops, NULL, 0);
+	Py_RETURN_NONE;
+}
+
+/* An amount that is out of range becomes negative, which prof lists as a problem. */
+FUNCTION(log_bytes, amount)
+{
+	int overflow;
+	int64_t bytes = PyLong_Check(amount) ? PyLong_AsLongLongAndOverflow(amount, &overflow)
+					     : prof_impl_whole_bytes(PyFloat_AsDouble(amount));
+
+	if (bytes == -1 && PyErr_Occurred())
+		return NULL;
+	prof_impl_bytes(bytes, NULL, 0);
+	Py_RETURN_NONE;
+}
+
+FUNCTION(encode_stage, name)
+{
+	return profi_py_encode(name, "the name of a stage");
+}
+
+FUNCTION(push_stage, encoded)
+{
+	const char *name = PyBytes_AsString(encoded);
+
+	if (!name)
+		return NULL;
+	prof_stage_push(name);
+	Py_RETURN_NONE;
+}
+
+FUNCTION(pop_stage, unused)
+{
+	prof_stage_pop();
+	Py_RETURN_NONE;
+}
+
+FUNCTION(pause_recording, unused)
+{
+	return profi_py_result(prof_pause());
+}
+
+FUNCTION(resume_recording, unused)
+{
+	if (prof_resume())
+		return PyErr_Format(PyExc_RuntimeError, "prof.resume() has no pause to end");
+	Py_RETURN_NONE;
+}
+
+FUNCTION(reset, unused)
+{
+	return profi_py_result(prof_reset());
+}
+
+FUNCTION(set_metadata, arguments)
+{
+	const char *key, *value;
+
+	if (!PyArg_ParseTuple(arguments, "ss:set_metadata", &key, &value))
+		return NULL;
+	return profi_py_result(prof_set_metadata(key, value));
+}
+
+FUNCTION(report, arguments)
+{
+	const char *outputs = NULL, *why;
+	PyThreadState *thread;
+	int error;
+
+	if (!PyArg_ParseTuple(arguments, "|y", &outputs))
+		return NULL;
+	if (outputs && (why = profi_outputs_check(outputs)))
+		return PyErr_Format(PyExc_ValueError, "\"%s\" %s", outputs, why);
+	thread = PyEval_SaveThread();
+	error = prof_report(outputs);
+	PyEval_RestoreThread(thread);
+	return profi_py_result(error == -ENOTSUP ? 0 : error);
+}
+
+FUNCTION(has_started, unused)
+{
+	return PyBool_FromLong(profi_core()->has_started());
+}
+
+FUNCTION(mailbox, unused)
+{
+	return PyBytes_FromStringAndSize((const char *)profi_workers_mailbox(),
+					 sizeof(struct profi_mailbox));
+}
+
+/* Takes a mailbox, or nothing for that of the parent process. */
+FUNCTION(join, arguments)
+{
+	struct profi_mailbox box;
+	const char *bytes = NULL;
+	Py_ssize_t size = 0;
+
+	if (!PyArg_ParseTuple(arguments, "|y#", &bytes, &size))
+		return NULL;
+	if (size == sizeof box)
+		memcpy(&box, bytes, sizeof box);
+	else if (!profi_mailbox_find(&box, getppid()))
+		Py_RETURN_FALSE;
+	return PyBool_FromLong(profi_workers_join(&box));
+}
+
+static PyMethodDef functions[] = {
+	{"flops", log_flops, METH_O,
+	 "flops(n, /)\n--\n\nAdds floating-point operations to this thread's open events."},
+	{"bytes", log_bytes, METH_O,
+	 "bytes(n, /)\n--\n\nAdds memory traffic to this thread's open events."},
+	{"pause", pause_recording, METH_NOARGS,
+	 "pause()\n--\n\nSuspends recording in this process. Pauses nest."},
+	{"resume", resume_recording, METH_NOARGS, "resume()\n--\n\nEnds a pause."},
+	{"reset", reset, METH_NOARGS, "reset()\n--\n\nForgets the figures, as after a warm-up."},
+	{"set_metadata", set_metadata, METH_VARARGS,
+	 "set_metadata(key, value, /)\n--\n\nDescribes the run in its profile."},
+	{"encode_stage", encode_stage, METH_O, NULL},
+	{"push_stage", push_stage, METH_O, NULL},
+	{"pop_stage", pop_stage, METH_NOARGS, NULL},
+	{"report", report, METH_VARARGS, NULL},
+	{"has_started", has_started, METH_NOARGS, NULL},
+	{"mailbox", mailbox, METH_NOARGS, NULL},
+	{"join", join, METH_VARARGS, NULL},
+	{0},
+};
+
+PyMODINIT_FUNC PyInit__prof(void)
+{
+	static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "prof._prof",
+					 .m_size = -1, .m_methods = functions};
+	PyObject *module = PyModule_Create(&definition);
+
+	if (module && (PyModule_AddStringConstant(module, "version", PROF_VERSION) ||
+		       profi_py_add_events(module) || profi_py_add_functions(module) ||
+		       profi_py_add_queries(module)))
+		Py_CLEAR(module);
+	return module;
+}

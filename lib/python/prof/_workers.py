@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: MIT
+"""Making the processes of multiprocessing hand their profiles to the one that started them."""
+
+import atexit
+import multiprocessing
+import multiprocessing.util
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+from . import _prof
+
+_real_exit = os._exit
+
+
+def _hand_in() -> None:
+    """A worker's snapshots go to the mailbox, even if they have no output."""
+    with suppress(OSError):
+        _prof.report(b"none")
+
+
+def _end_by(finish: Callable[[], None]) -> None:
+    """Forked workers end in os._exit, and their finalizers come before their threads have ended."""
+
+    def _exit(status: int) -> NoReturn:
+        try:
+            finish()
+        finally:
+            _real_exit(status)
+
+    os._exit = _exit  # type: ignore[assignment]
+
+
+def _become_worker(has_joined: bool) -> None:
+    """One that has nobody to report to writes a report of its own."""
+    _end_by(_hand_in if has_joined else _report_alone)
+    if has_joined:
+        atexit.unregister(_hand_in)
+        atexit.register(_hand_in)
+
+
+def _report_alone() -> None:
+    with suppress(OSError):
+        if _prof.has_started():
+            _prof.report()
+
+
+class _Invitation:
+    """Reaches each worker, by a fork or in a pickle, in the settings that a Process inherits."""
+
+    mailbox = b""
+
+    def prepare(self) -> None:
+        self.mailbox = _prof.mailbox()
+
+    def accept(self) -> None:
+        _become_worker(_prof.join(self.mailbox))
+
+    def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
+        return _accept, (_prof.mailbox(),)
+
+
+_invitation = _Invitation()
+
+
+def _accept(mailbox: bytes) -> _Invitation:
+    _invitation.mailbox = mailbox
+    _invitation.accept()
+    return _invitation
+
+
+def _follow_fork_server() -> None:
+    """It may record as it imports modules, and it outlives the report, so it hands in early."""
+    unsent = {os.getpid()}
+
+    def before_fork() -> None:
+        if os.getpid() in unsent:
+            unsent.clear()
+            _hand_in()
+
+    if _prof.join():
+        os.register_at_fork(before=before_fork)
+
+
+def install() -> None:
+    multiprocessing.current_process()._config["prof"] = _invitation  # type: ignore[attr-defined]
+    os.register_at_fork(before=_invitation.prepare)
+    multiprocessing.util.register_after_fork(_invitation, _Invitation.accept)
+    if multiprocessing.parent_process() is not None:
+        # The parent had not imported prof when it started this worker.
+        _end_by(_report_alone)
+    elif any("from multiprocessing.forkserver import main" in word for word in sys.orig_argv):
+        _follow_fork_server()
