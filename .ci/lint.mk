@@ -26,11 +26,11 @@ GCC_DEPTH := -O2 -S -o /dev/null
 $(BUILD)/lint/tests/%: GCC_DEPTH := -O2 -fsyntax-only
 $(BUILD)/lint/bench/%: GCC_DEPTH := -O2 -fsyntax-only
 
-.PHONY: lint lint-layers lint-format lint-sources lint-scripts lint-javascript lint-manual
+.PHONY: lint lint-python lint-layers lint-format lint-sources lint-scripts lint-javascript lint-manual
 
 lint:
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync \
-		lint-layers lint-format lint-scripts lint-javascript lint-manual lint-sources
+		lint-layers lint-format lint-scripts lint-javascript lint-python lint-manual lint-sources
 
 lint-layers:
 	@.ci/check-layers lib
@@ -57,6 +57,20 @@ $(BUILD)/lint/browser/passed: $(BROWSER_SCRIPTS) tests/browser/tsconfig.json $(P
 	@cd $(@D) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc && \
 		node_modules/.bin/tsc -p page
 	@touch $@
+
+PYTHON_SOURCES := lib/python bench/python.py examples/python tests/python
+CONDA_python-lint := ruff=0.16
+RUFF = $(if $(MICROMAMBA),$(BUILD)/conda/python-lint/bin/)ruff
+RUFF_FLAGS := --quiet --no-cache --config lib/python/pyproject.toml
+
+lint-python: $(call conda_environment,python-lint)
+	@$(RUFF) check $(RUFF_FLAGS) $(PYTHON_SOURCES)
+	@$(RUFF) format --diff $(RUFF_FLAGS) $(PYTHON_SOURCES)
+	@$(TEST_PYTHON) -m mypy --config-file lib/python/pyproject.toml --cache-dir $(BUILD)/lint/mypy \
+		--no-error-summary $(PYTHON_SOURCES)
+
+$(BUILD)/lint/lib/python/%: PYTHON = $(TEST_PYTHON)
+$(BUILD)/lint/lib/python/%: LINT_FLAGS += $(PYTHON_INCLUDES)
 
 lint-manual:
 	@mandoc -Tlint $(PAGES)

@@ -7,7 +7,7 @@ import timeit
 
 import prof
 
-TIMES, ROUNDS, LIMIT_NS = 20_000, 101, 150
+TIMES, ROUNDS, LIMIT_NS = 1000, 1001, 150
 WITH_BLOCK = 'with prof.event("x")'
 SETUP = """
 kept = prof.event("x")

@@ -10,7 +10,7 @@
 
 #include "base/hash.h"
 #include "profile/programs.h"
-#include "read/same_rank.h"
+#include "profile/same_rank.h"
 
 static int is_live_file(const struct dirent *entry)
 {

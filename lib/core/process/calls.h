@@ -6,6 +6,7 @@
 #ifndef PROFI_CALLS_H
 #define PROFI_CALLS_H
 
+#include "core/process/handover.h"
 #include "core/record/cost.h"
 #include "core/record/device.h"
 #include "core/state/feature.h"
@@ -77,6 +78,7 @@
 	X(void, ticket_record, (struct prof_impl_log *self, struct profi_ticket *ticket, uint64_t ticks, \
 				enum profi_call_kind kind)) \
 	X(void, ticket_close, (struct profi_ticket *ticket)) \
+	X(int, span_end_with, (prof_span_t *span, const struct profi_span_work *work)) \
 	X(uint64_t, cost_start_timing, (struct prof_impl_log *self)) \
 	X(void, cost_stop_timing, (struct prof_impl_log *self, uint64_t start)) \
 	X(uint64_t, read_clock, (void)) \

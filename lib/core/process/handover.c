@@ -6,6 +6,7 @@
 
 #include "core/process/life.h"
 #include "core/record/cost.h"
+#include "core/record/end_call.h"
 #include "core/record/guests.h"
 #include "core/record/sync.h"
 #include "core/record/tickets.h"
@@ -106,7 +107,17 @@ int profi_span_begin(const char *name, prof_span_t *span)
 	return error;
 }
 
-int profi_span_end(prof_span_t *span)
+static void record_span(struct profi_log *log, struct profi_node *node, const prof_span_t *span,
+			const struct profi_span_work *work)
+{
+	profi_record_call(log, node, profi_since(profi_now(), span->prof_impl_start),
+			  PROFI_CALL_OVERLAPPING);
+	if (prof_impl_bits(work->flops))
+		profi_add_call_flops(node, work->flops);
+	prof_impl_add(&node->bytes, work->bytes);
+}
+
+int profi_span_end_with(prof_span_t *span, const struct profi_span_work *work)
 {
 	const struct profi_place *place = span ? profi_place_at(span->prof_impl_place) : NULL;
 	struct profi_node *node;
@@ -125,11 +136,16 @@ int profi_span_end(prof_span_t *span)
 	node = profi_place_node(log, place);
 	if (!node)
 		return -ENOMEM;
+	prof_impl_add(&node->reentries, work->reentries);
 	/* A call that is open in that very place counts the time, as it would for a re-entry. */
 	if (node->head.start_ticks)
 		prof_impl_add(&node->reentries, 1);
 	else
-		profi_record_call(log, node, profi_since(profi_now(), span->prof_impl_start),
-				  PROFI_CALL_OVERLAPPING);
+		record_span(log, node, span, work);
 	return 0;
+}
+
+int profi_span_end(prof_span_t *span)
+{
+	return profi_span_end_with(span, &(struct profi_span_work){0});
 }

@@ -5,8 +5,14 @@
 #include "python/extension/frames.h"
 #include "python/extension/spans.h"
 
+/* The first two of the type's methods, which a with statement calls. */
+enum {
+	BLOCK_METHODS = 2
+};
+
 struct event {
 	PyObject head;
+	PyObject *bound[BLOCK_METHODS];
 	prof_event_t handle;
 	struct profi_py_spans spans;
 	PyObject *name;
@@ -15,6 +21,47 @@ struct event {
 /* An event lasts for the process, as its name does in the registry. */
 static PyObject *events_by_name;
 static PyObject *event_type, *decorate;
+
+static PyObject *enter_block(PyObject *self, PyObject *unused)
+{
+	struct event *event = (struct event *)self;
+	PyObject *frame = profi_py_suspendable_frame();
+	int is_span = frame ? profi_py_span_enter(&event->spans, event->handle, frame) : 0;
+
+	(void)unused;
+	if (!is_span)
+		profi_py_start(event->handle);
+	return is_span < 0 ? NULL : Py_NewRef(self);
+}
+
+static PyObject *exit_block(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
+{
+	struct event *event = (struct event *)self;
+	PyObject *frame = event->spans.blocks ? profi_py_suspendable_frame() : NULL;
+
+	(void)arguments;
+	(void)count;
+	if (!frame || !profi_py_span_exit(&event->spans, frame))
+		profi_py_stop(event->handle);
+	Py_RETURN_NONE;
+}
+
+/* Handles differ between processes, so a pickle holds the name. */
+static PyObject *reduce_event(PyObject *self, PyObject *unused)
+{
+	PyObject *module = PyType_GetModule((PyTypeObject *)event_type);
+
+	(void)unused;
+	return Py_BuildValue("N(O)", PyObject_GetAttrString(module, "event"),
+			     ((struct event *)self)->name);
+}
+
+static PyMethodDef methods[] = {
+	{"__enter__", enter_block, METH_NOARGS, NULL},
+	{"__exit__", PROFI_PY_METHOD(exit_block), METH_FASTCALL, NULL},
+	{"__reduce__", reduce_event, METH_NOARGS, NULL},
+	{0},
+};
 
 static struct event *add_event(PyObject *name)
 {
@@ -25,7 +72,9 @@ static struct event *add_event(PyObject *name)
 	if (event) {
 		event->handle = prof_event(PyBytes_AsString(text));
 		event->name = Py_NewRef(name);
-		if (PyDict_SetItem(events_by_name, name, object))
+		for (int i = 0; i < BLOCK_METHODS; i++)
+			event->bound[i] = PyCFunction_New(&methods[i], object);
+		if (PyErr_Occurred() || PyDict_SetItem(events_by_name, name, object))
 			event = NULL;
 	}
 	Py_XDECREF(text);
@@ -50,31 +99,6 @@ bool profi_py_event_handle(PyObject *name, prof_event_t *handle)
 	return event != NULL;
 }
 
-static PyObject *enter_block(PyObject *self, PyObject *unused)
-{
-	struct event *event = (struct event *)self;
-	PyObject *frame = profi_py_suspendable_frame();
-	int is_span = frame ? profi_py_span_enter(&event->spans, event->handle, frame) : 0;
-
-	(void)unused;
-	if (!is_span)
-		profi_py_start(event->handle);
-	return is_span < 0 ? NULL : Py_NewRef(self);
-}
-
-static PyObject *exit_block(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
-{
-	struct event *event = (struct event *)self;
-	PyObject *frame = event->spans.blocks ? profi_py_suspendable_frame() : NULL;
-	int is_span = frame ? profi_py_span_exit(&event->spans, frame) : 0;
-
-	(void)arguments;
-	(void)count;
-	if (!is_span)
-		profi_py_stop(event->handle);
-	return is_span < 0 ? NULL : Py_NewRef(Py_None);
-}
-
 static PyObject *call_event(PyObject *self, PyObject *arguments, PyObject *keywords)
 {
 	static char *names[] = {"", NULL};
@@ -82,22 +106,13 @@ static PyObject *call_event(PyObject *self, PyObject *arguments, PyObject *keywo
 
 	if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O:the decorator", names, &function))
 		return NULL;
-	return PyObject_CallFunctionObjArgs(decorate, self, function, NULL);
+	return PyObject_CallFunctionObjArgs(decorate, self, function, ((struct event *)self)->name,
+					    NULL);
 }
 
 static PyObject *show_event(PyObject *self)
 {
 	return PyUnicode_FromFormat("prof.event(%R)", ((struct event *)self)->name);
-}
-
-/* Handles differ between processes, so a pickle holds the name. */
-static PyObject *reduce_event(PyObject *self, PyObject *unused)
-{
-	PyObject *module = PyType_GetModule((PyTypeObject *)event_type);
-
-	(void)unused;
-	return Py_BuildValue("N(O)", PyObject_GetAttrString(module, "event"),
-			     ((struct event *)self)->name);
 }
 
 static PyObject *get_event(PyObject *module, PyObject *name)
@@ -130,22 +145,15 @@ static PyObject *stop(PyObject *module, PyObject *name)
 
 static PyObject *set_helpers(PyObject *module, PyObject *arguments)
 {
-	PyObject *decorator, *can_suspend;
+	PyObject *decorator, *find_runner;
 
 	(void)module;
-	if (!PyArg_ParseTuple(arguments, "OO", &decorator, &can_suspend))
+	if (!PyArg_ParseTuple(arguments, "OO", &decorator, &find_runner))
 		return NULL;
 	decorate = Py_NewRef(decorator);
-	profi_py_spans_judge_by(can_suspend);
+	profi_py_spans_prepare(find_runner);
 	Py_RETURN_NONE;
 }
-
-static PyMethodDef methods[] = {
-	{"__enter__", enter_block, METH_NOARGS, NULL},
-	{"__exit__", PROFI_PY_METHOD(exit_block), METH_FASTCALL, NULL},
-	{"__reduce__", reduce_event, METH_NOARGS, NULL},
-	{0},
-};
 
 static PyType_Slot slots[] = {
 	{Py_tp_doc, "A context manager and a decorator, from prof.event()."},
@@ -158,7 +166,7 @@ static PyType_Slot slots[] = {
 static PyType_Spec spec = {
 	.name = "prof.Event",
 	.basicsize = sizeof(struct event),
-	.flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE,
+	.flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
 	.slots = slots,
 };
 
@@ -172,11 +180,53 @@ static PyMethodDef functions[] = {
 	{0},
 };
 
+/* Stands for a method, and gives the one that the event has bound already. To bind it anew would
+ * be a third of a block's cost. */
+struct shortcut {
+	PyObject head;
+	PyObject *unbound;
+	int method;
+};
+
+static PyObject *take_shortcut(PyObject *self, PyObject *object, PyObject *type)
+{
+	const struct shortcut *shortcut = (const struct shortcut *)self;
+
+	(void)type;
+	return Py_NewRef(object && (PyObject *)Py_TYPE(object) == event_type
+				 ? ((struct event *)object)->bound[shortcut->method]
+				 : shortcut->unbound);
+}
+
+static int add_shortcuts(void)
+{
+	static PyType_Slot own_slots[] = {{Py_tp_descr_get, (void *)take_shortcut}, {0}};
+	static PyType_Spec own_spec = {"prof._prof.Shortcut", sizeof(struct shortcut),
+				       .flags = Py_TPFLAGS_DEFAULT |
+						Py_TPFLAGS_DISALLOW_INSTANTIATION,
+				       .slots = own_slots};
+	PyTypeObject *type = (PyTypeObject *)PyType_FromSpec(&own_spec);
+
+	for (int i = 0; i < BLOCK_METHODS; i++) {
+		struct shortcut *shortcut =
+			type ? (struct shortcut *)PyType_GenericAlloc(type, 0) : NULL;
+
+		if (!shortcut)
+			return -1;
+		shortcut->method = i;
+		shortcut->unbound = PyObject_GetAttrString(event_type, methods[i].ml_name);
+		if (!shortcut->unbound ||
+		    PyObject_SetAttrString(event_type, methods[i].ml_name, &shortcut->head))
+			return -1;
+	}
+	return 0;
+}
+
 int profi_py_add_events(PyObject *module)
 {
 	events_by_name = PyDict_New();
 	event_type = events_by_name ? PyType_FromModuleAndSpec(module, &spec, NULL) : NULL;
-	if (!event_type || PyModule_AddObjectRef(module, "Event", event_type))
+	if (!event_type || add_shortcuts() || PyModule_AddObjectRef(module, "Event", event_type))
 		return -1;
 	return PyModule_AddFunctions(module, functions);
 }

@@ -62,11 +62,14 @@ static enum kind kind_of(PyObject *frame)
 	return kind;
 }
 
-/* Borrowed: a frame that is running owns its object. */
-static PyObject *caller_of(PyObject *frame)
+PyObject *profi_py_caller_of(PyObject *frame)
 {
-	PyObject *caller = PyObject_GetAttrString(frame, "f_back");
+	static PyObject *name;
+	PyObject *caller;
 
+	if (!name)
+		name = PyUnicode_InternFromString("f_back");
+	caller = name ? PyObject_GetAttr(frame, name) : NULL;
 	if (!caller)
 		PyErr_Clear();
 	Py_XDECREF(caller);
@@ -75,7 +78,8 @@ static PyObject *caller_of(PyObject *frame)
 
 PyObject *profi_py_suspendable_frame(void)
 {
-	for (PyObject *frame = (PyObject *)PyEval_GetFrame(); frame; frame = caller_of(frame)) {
+	for (PyObject *frame = (PyObject *)PyEval_GetFrame(); frame;
+	     frame = profi_py_caller_of(frame)) {
 		enum kind kind = kind_of(frame);
 
 		if (kind != DELEGATE)

@@ -11,4 +11,7 @@
  */
 PyObject *profi_py_suspendable_frame(void);
 
+/* Of a running frame. Borrowed, or NULL. Sets no exception. */
+PyObject *profi_py_caller_of(PyObject *frame);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/outputs/outputs.h"
 #include "core/process/calls.h"
+#include "python/extension/spans.h"
 #include "python/extension/workers.h"
 
 /* Defines a function of the module, with one argument or none. */
@@ -11,13 +12,33 @@
 	static PyObject *name(PyObject *module __attribute__((unused)), \
 			      PyObject *argument __attribute__((unused)))
 
+/* A bad amount, a pause and a counter of flops each leave the thread's sums as they were. */
+static void log_in_spans(double flops, int64_t bytes)
+{
+	struct prof_impl_log *log = profi_self();
+	struct prof_impl_stage before;
+
+	if (!log)
+		return;
+	/* The thread first catches up with any new stage or reset. */
+	prof_impl_bytes(0, NULL, 0);
+	before = *log->stage;
+	prof_impl_flops(flops, NULL, 0);
+	prof_impl_bytes(bytes, NULL, 0);
+	if (memcmp(&before, log->stage, sizeof before) != 0)
+		profi_py_spans_credit(flops, (uint64_t)bytes);
+}
+
 FUNCTION(log_flops, amount)
 {
 	double flops = PyFloat_AsDouble(amount);
 
 	if (flops == -1 && PyErr_Occurred())
 		return NULL;
-	prof_impl_flops(flops, NULL, 0);
+	if (profi_py_span_blocks)
+		log_in_spans(flops, 0);
+	else
+		prof_impl_flops(flops, NULL, 0);
 	Py_RETURN_NONE;
 }
 
@@ -28,9 +49,12 @@ FUNCTION(log_bytes, amount)
 	int64_t bytes = PyLong_Check(amount) ? PyLong_AsLongLongAndOverflow(amount, &overflow)
 					     : prof_impl_whole_bytes(PyFloat_AsDouble(amount));
 
-	if (bytes == -1 && PyErr_Occurred())
+	if (bytes < 0 && PyErr_Occurred())
 		return NULL;
-	prof_impl_bytes(bytes, NULL, 0);
+	if (profi_py_span_blocks)
+		log_in_spans(0, bytes);
+	else
+		prof_impl_bytes(bytes, NULL, 0);
 	Py_RETURN_NONE;
 }
 

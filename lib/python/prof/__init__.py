@@ -68,5 +68,5 @@ def report(outputs: str | os.PathLike[str] | None = None) -> None:
         raise
 
 
-_prof.set_helpers(_decorators.decorate, _suspension.can_suspend)
+_prof.set_helpers(_decorators.decorate, _suspension.find_runner)
 _workers.install()

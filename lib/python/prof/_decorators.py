@@ -7,6 +7,8 @@ from collections.abc import AsyncGenerator, Callable, Generator
 from contextlib import AbstractContextManager
 from typing import Any
 
+from . import _prof
+
 Block = AbstractContextManager[object]
 Function = Callable[..., Any]
 
@@ -15,6 +17,20 @@ def _plain(block: Block, function: Function) -> Function:
     def timed(*args: Any, **kwargs: Any) -> Any:
         with block:
             return function(*args, **kwargs)
+
+    return timed
+
+
+def _plain_event(name: str, function: Function) -> Function:
+    """Cheaper than a with block, which must look at its frame."""
+    start, stop = _prof.start, _prof.stop
+
+    def timed(*args: Any, **kwargs: Any) -> Any:
+        start(name)
+        try:
+            return function(*args, **kwargs)
+        finally:
+            stop(name)
 
     return timed
 
@@ -67,11 +83,11 @@ def _first_step(inner: AsyncGenerator[Any, Any]) -> Any:
         sys.set_asyncgen_hooks(*hooks)
 
 
-def decorate(block: Block, function: Any) -> Any:
+def decorate(block: Block, function: Any, event: str | None = None) -> Any:
     import inspect  # Slow to import, and a script that has no decorator never needs it.
 
     if isinstance(function, staticmethod | classmethod):
-        return type(function)(decorate(block, function.__func__))
+        return type(function)(decorate(block, function.__func__, event))
     if isinstance(function, type) or not callable(function):
         raise TypeError(f"{block!r} can decorate only a function, not {function!r}")
     if inspect.isasyncgenfunction(function):
@@ -80,6 +96,8 @@ def decorate(block: Block, function: Any) -> Any:
         wrap = _coroutine
     elif inspect.isgeneratorfunction(function):
         wrap = _generator
-    else:
+    elif event is None:
         wrap = _plain
+    else:
+        return functools.wraps(function)(_plain_event(event, function))
     return functools.wraps(function)(wrap(block, function))

@@ -34,8 +34,10 @@ def _json_types(annotation: Any) -> tuple[Any, ...]:
     return tuple(get_origin(choice) or choice for choice in choices)
 
 
-def _check(value: Any, annotation: Any, where: str, key: str) -> None:
+def _checked(value: Any, annotation: Any, where: str, key: str) -> Any:
     kinds = _json_types(annotation)
+    if int in kinds and type(value) is float and value.is_integer():
+        value = int(value)
     if type(value) not in kinds and not (type(value) is int and float in kinds):
         wanted = " or ".join(_WORDS[kind] for kind in kinds)
         raise ValueError(f"{where}{key} must be {wanted}, not {value!r:.40}")
@@ -43,6 +45,7 @@ def _check(value: Any, annotation: Any, where: str, key: str) -> None:
         raise ValueError(f"{where}{key} is out of range: {value!r:.40}")
     if annotation == list[str] and not all(isinstance(item, str) for item in value):
         raise ValueError(f"{where}{key} must hold only strings")
+    return value
 
 
 def _row(kind: type[R], members: Any, where: str) -> R:
@@ -52,7 +55,7 @@ def _row(kind: type[R], members: Any, where: str) -> R:
     members = {k: v for k, v in members.items() if not callable(getattr(kind, k, None))}
     for key, annotation in kind._declared().items():
         if key in members:
-            _check(members[key], annotation, where, key)
+            members[key] = _checked(members[key], annotation, where, key)
         elif not hasattr(kind, key):
             raise ValueError(f"{where}{key} is missing")
         if annotation in (str, str | None) and f"{key}_hex" in members:
@@ -65,8 +68,7 @@ def _row(kind: type[R], members: Any, where: str) -> R:
 
 
 def _rows(kind: type[R], document: dict[str, Any], key: str) -> list[R]:
-    items = document.get(key, [])
-    _check(items, list, "", key)
+    items = _checked(document.get(key, []), list, "", key)
     return [_row(kind, item, f"{key}[{position}].") for position, item in enumerate(items)]
 
 
@@ -114,7 +116,9 @@ def load(path: str | os.PathLike[str]) -> Profile:
     try:
         if not data.strip():
             raise ValueError("it is empty")
-        return _profile(json.loads(data, object_pairs_hook=_object, parse_constant=_refuse_constant))
+        return _profile(
+            json.loads(data, object_pairs_hook=_object, parse_constant=_refuse_constant)
+        )
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         cause = f"it is not JSON, or is cut short ({error}); PROF_OUTPUT=run.json writes one"
     except RecursionError:

@@ -35,5 +35,5 @@ def profile_function(
     judge: Callable[[FrameType], str | None], /
 ) -> Callable[[FrameType, str, Any], None]: ...
 def set_helpers(
-    decorate: Callable[[Event, Any], Any], can_suspend: Callable[[FrameType], bool], /
+    decorate: Callable[[Event, Any, str], Any], find_runner: Callable[[FrameType], object], /
 ) -> None: ...

@@ -3,8 +3,10 @@
 
 import sys
 from types import CodeType, FrameType
+from typing import Literal
 
 _SUSPENDABLE_FLAGS = 0x20 | 0x80 | 0x200  # as inspect names them: generators and coroutines
+_ENTERING = {"__enter__", "__aenter__", "enter_context", "enter_async_context"}
 _MOST_VERDICTS = 10_000
 
 # By a code's address and an offset. Each holds its code, so that no other gets the address.
@@ -47,31 +49,36 @@ def serves_with_block(frame: FrameType) -> bool:
     caller = frame.f_back
     return (
         caller is not None
-        and caller.f_code.co_name == "__enter__"
+        and caller.f_code.co_name in ("__enter__", "__aenter__")
         and caller.f_globals.get("__name__") == "contextlib"
     )
 
 
 def _user_of(frame: FrameType) -> tuple[FrameType | None, bool]:
-    """The frame for which one enters a block, and whether that block ends with its with statement."""
+    """The frame for which this one enters a block, and whether a plain with statement does."""
     user, is_lexical = frame.f_back, True
-    while user and user.f_code.co_name in ("__enter__", "enter_context"):
+    while user and user.f_code.co_name in _ENTERING:
         is_lexical = is_lexical and user.f_code.co_name == "__enter__"
         user = user.f_back
     return user, is_lexical
 
 
-def _can_suspend(frame: FrameType | None, is_lexical: bool) -> bool:
+def _runner(frame: FrameType | None, is_lexical: bool) -> FrameType | None:
     if frame is None or not frame.f_code.co_flags & _SUSPENDABLE_FLAGS:
-        return False
+        return None
     if is_lexical and not _block_holds_yield(frame):
-        return False
-    return not serves_with_block(frame) or _can_suspend(*_user_of(frame))
+        return None
+    return _runner(*_user_of(frame)) if serves_with_block(frame) else frame
 
 
-def can_suspend(frame: FrameType) -> bool:
-    """The extension calls this from Event.__enter__, with the frame that the block belongs to."""
+def find_runner(frame: FrameType) -> FrameType | Literal[False] | None:
+    """The frame that can be suspended in the block. False if that statement never has one.
+
+    Event.__enter__ calls this, with the generator or coroutine that the block belongs to.
+    """
     inner: FrameType | None = sys._getframe(1)
     while inner and inner is not frame and inner.f_code.co_name == "__enter__":
         inner = inner.f_back
-    return _can_suspend(frame, inner is frame)
+    if inner is frame and not _block_holds_yield(frame):
+        return False
+    return _runner(frame, False)

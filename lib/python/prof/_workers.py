@@ -30,7 +30,7 @@ def _end_by(finish: Callable[[], None]) -> None:
         finally:
             _real_exit(status)
 
-    os._exit = _exit  # type: ignore[assignment]
+    os._exit = _exit
 
 
 def _become_worker(has_joined: bool) -> None:
