@@ -85,6 +85,14 @@ def test_functions_of_the_script_and_its_workers_become_events() -> None:
     }
 
 
+def test_resumptions_are_kept_apart_from_a_decorators_calls() -> None:
+    write("script.py", "import prof\n@prof.event('rows')\ndef rows(): yield\nlist(rows())")
+    assert paths(profile_of("-m", "prof", "--functions", "script.py")) == {
+        "rows": 1,
+        "rows (resumed)": 2,
+    }
+
+
 def test_functions_of_a_module_are_those_of_its_package() -> None:
     write("outside.py", "def other(): pass")
     write("package/__init__.py", "def setup(): pass")

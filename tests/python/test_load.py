@@ -3,7 +3,7 @@ import json
 import pickle
 import sys
 from pathlib import Path
-from typing import Any, Final, cast
+from typing import Any, cast
 
 import pytest
 from helpers import profile_now
@@ -11,19 +11,18 @@ from helpers import profile_now
 import prof
 
 STORED = sorted(Path(__file__).parents[1].glob("promise/stored/*/*.json"))
-TABLES: Final = "stages", "events", "tree", "problems"
 FIRST = Path(__file__).parents[1] / "promise/stored/0.1.0/profile.json"
 
 
 @pytest.mark.parametrize("path", STORED)
 def test_a_stored_profile_keeps_every_value(path: Path) -> None:
     document, profile = json.loads(path.read_bytes()), prof.load(path)
-    for table in TABLES:
+    for table in "stages", "events", "tree", "problems":
         for members, row in zip(document[table], getattr(profile, table), strict=True):
             for key, value in members.items():
                 if not key.endswith("_hex") and f"{key}_hex" not in members:
                     assert getattr(row, key) == value
-        assert len(profile.to_pandas(table)) == len(document[table])
+        assert len(profile.to_pandas(cast(Any, table))) == len(document[table])
     assert profile.elapsed_s == document["elapsed_s"]
     assert pickle.loads(pickle.dumps(profile)) == profile
 

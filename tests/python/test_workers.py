@@ -41,6 +41,7 @@ def write_script(main: str) -> None:
 @pytest.mark.parametrize("method", METHODS)
 def test_all_kinds_of_worker_make_one_total(method: str) -> None:
     write_script("""
+    prof.stage("solve").__enter__()
     task(1)
     with context.Pool(2) as pool:  # which ends by Pool.terminate
         pool.map(task, [10] * 8)
@@ -49,7 +50,8 @@ def test_all_kinds_of_worker_make_one_total(method: str) -> None:
     run(context, nest, sys.argv[1]).join()
     """)
     profile = profile_of("script.py", method)
-    assert (paths(profile), profile.event("task").flops) == ({"task": 13}, 1381)
+    assert (paths(profile), profile.event("task", "solve").flops) == ({"task": 13}, 1381)
+    assert {stage.name: stage.calls for stage in profile.stages} == {"main": 0, "solve": 1}
     assert (profile.ranks, problems(profile), profile.totals["flops"]) == (1, {}, 1381)
     assert profile.metadata["command"].endswith(f"script.py {method}")
 

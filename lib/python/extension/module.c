@@ -8,9 +8,11 @@
 #include "python/extension/workers.h"
 
 /* Defines a function of the module, with one argument or none. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these are parts of a declaration */
 #define FUNCTION(name, argument)                                        \
 	static PyObject *name(PyObject *module __attribute__((unused)), \
 			      PyObject *argument __attribute__((unused)))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A bad amount, a pause and a counter of flops each leave the thread's sums as they were. */
 static void log_in_spans(double flops, int64_t bytes)
@@ -132,20 +134,20 @@ FUNCTION(mailbox, unused)
 					 sizeof(struct profi_mailbox));
 }
 
-/* Takes a mailbox, or nothing for that of the parent process. */
+/* Takes a mailbox and a stage, or nothing for the mailbox of the parent process. */
 FUNCTION(join, arguments)
 {
 	struct profi_mailbox box;
-	const char *bytes = NULL;
+	const char *bytes = NULL, *stage = NULL;
 	Py_ssize_t size = 0;
 
-	if (!PyArg_ParseTuple(arguments, "|y#", &bytes, &size))
+	if (!PyArg_ParseTuple(arguments, "|y#y", &bytes, &size, &stage))
 		return NULL;
 	if (size == sizeof box)
 		memcpy(&box, bytes, sizeof box);
 	else if (!profi_mailbox_find(&box, getppid()))
 		Py_RETURN_FALSE;
-	return PyBool_FromLong(profi_workers_join(&box));
+	return PyBool_FromLong(profi_workers_join(&box, stage));
 }
 
 static PyMethodDef functions[] = {

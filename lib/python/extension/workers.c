@@ -18,6 +18,9 @@ static struct profi_mailbox mailbox;
 static bool is_worker;
 static uint32_t sender[3];
 
+/* While the figures hold a push of it, which the parent has counted already. Or NULL. */
+static const char *inherited_stage;
+
 /* What the mailbox held at the last prof_reset. */
 static size_t forgotten_size;
 
@@ -49,6 +52,15 @@ static void excuse_signal(struct profi_profile *profile)
 		profi_table_keep(&profile->problems, sizeof *problems, kept);
 }
 
+static void uncount_push(struct profi_profile *profile)
+{
+	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
+		if (inherited_stage && row->kind == PROFI_ROW_STAGE &&
+		    row->values[PROFI_CALLS].count &&
+		    strcmp(profi_text(profile, row->stage), inherited_stage) == 0)
+			row->values[PROFI_CALLS].count--;
+}
+
 /* If this fails, the leader lists the worker as missing. */
 static void hand_in(struct profi_profile *profile)
 {
@@ -56,6 +68,7 @@ static void hand_in(struct profi_profile *profile)
 	size_t size;
 
 	excuse_signal(profile);
+	uncount_push(profile);
 	if (profi_profile_is_idle(profile) && !profile->hot_spots.count) {
 		send(&mailbox, PROFI_LETTER_IDLE, NULL, 0);
 	} else if (profi_profile_pack(profile, &data, &size) == 0) {
@@ -165,6 +178,7 @@ static void after_reset(void)
 {
 	struct profi_mail mail = {0};
 
+	inherited_stage = NULL;
 	if (is_leader() && profi_mailbox_read(&mailbox, &mail) == 0)
 		forgotten_size = mail.size;
 	profi_mail_free(&mail);
@@ -174,6 +188,7 @@ static void after_reset(void)
 static void after_fork(void)
 {
 	profi_random_id(sender);
+	inherited_stage = NULL;
 	forgotten_size = 0;
 }
 
@@ -192,7 +207,7 @@ const struct profi_mailbox *profi_workers_mailbox(void)
 	return &mailbox;
 }
 
-bool profi_workers_join(const struct profi_mailbox *box)
+bool profi_workers_join(const struct profi_mailbox *box, const char *stage)
 {
 	/* Unlike prof_set, an argument beats the environment. */
 	char *arguments[] = {"", "--prof-output=none", NULL}, **argv = arguments;
@@ -205,5 +220,9 @@ bool profi_workers_join(const struct profi_mailbox *box)
 	mailbox = *box;
 	is_worker = true;
 	prof_init(&argc, &argv);
+	if (stage) {
+		inherited_stage = profi_strdup(stage);
+		prof_stage_push(stage);
+	}
 	return true;
 }

@@ -11,7 +11,10 @@
 /* The mailbox for this process's workers, which is made if need be. All zero if it cannot be. */
 const struct profi_mailbox *profi_workers_mailbox(void);
 
-/* Makes this process a worker, with no outputs of its own. False if the mailbox is out of reach. */
-bool profi_workers_join(const struct profi_mailbox *box);
+/*
+ * Makes this process a worker, with no outputs of its own. Unless the stage is NULL it goes on in
+ * that one, as a fork would have. False if the mailbox is out of reach.
+ */
+bool profi_workers_join(const struct profi_mailbox *box, const char *stage);
 
 #endif

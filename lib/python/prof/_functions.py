@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FrameType
 
 from . import _prof
-from ._suspension import serves_with_block
+from ._suspension import SUSPENDABLE_FLAGS, serves_with_block
 
 # Has the folder or file, for the script's process and for its workers.
 VARIABLE = "_PROF_PYTHON_FUNCTIONS"
@@ -54,6 +54,9 @@ def _install(root: Path) -> None:
             return None
         module = frame.f_globals.get("__name__")
         name = code.co_qualname.replace(".<locals>", "")
+        # Its calls are resumptions, and must not add to those of a decorator with the same name.
+        if code.co_flags & SUSPENDABLE_FLAGS:
+            name += " (resumed)"
         return name if module in ("__main__", "__mp_main__", None) else f"{module}.{name}"
 
     function = _prof.profile_function(name_of)

@@ -15,9 +15,18 @@ class _Thread(threading.local):
     def __init__(self) -> None:
         # None is a stage whose block has ended while a later one, of another task, goes on.
         self.stages: list[Stage | None] = []
+        if threading.current_thread() is threading.main_thread():
+            self.stages = _main_stages
 
 
+_main_stages: "list[Stage | None]" = []
 _thread = _Thread()
+
+
+def innermost_name() -> bytes | None:
+    """Of the stages that Python has entered. A thread without one follows the main thread."""
+    stages = (_thread.stages or _main_stages)[-1:]
+    return stages[0]._encoded if stages and stages[0] else None
 
 
 @final

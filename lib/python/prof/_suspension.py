@@ -5,7 +5,7 @@ import sys
 from types import CodeType, FrameType
 from typing import Literal
 
-_SUSPENDABLE_FLAGS = 0x20 | 0x80 | 0x200  # as inspect names them: generators and coroutines
+SUSPENDABLE_FLAGS = 0x20 | 0x80 | 0x200  # as inspect names them: generators and coroutines
 _ENTERING = {"__enter__", "__aenter__", "enter_context", "enter_async_context"}
 _MOST_VERDICTS = 10_000
 
@@ -64,7 +64,7 @@ def _user_of(frame: FrameType) -> tuple[FrameType | None, bool]:
 
 
 def _runner(frame: FrameType | None, is_lexical: bool) -> FrameType | None:
-    if frame is None or not frame.f_code.co_flags & _SUSPENDABLE_FLAGS:
+    if frame is None or not frame.f_code.co_flags & SUSPENDABLE_FLAGS:
         return None
     if is_lexical and not _block_holds_yield(frame):
         return None

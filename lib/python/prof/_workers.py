@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from . import _prof
+from . import _prof, _stages
 
 _real_exit = os._exit
 
@@ -51,6 +51,7 @@ class _Invitation:
     """Reaches each worker, by a fork or in a pickle, in the settings that a Process inherits."""
 
     mailbox = b""
+    stage: tuple[bytes, ...] = ()  # that a worker began in, if it is no fork
 
     def prepare(self) -> None:
         self.mailbox = _prof.mailbox()
@@ -58,16 +59,17 @@ class _Invitation:
     def accept(self) -> None:
         _become_worker(_prof.join(self.mailbox))
 
-    def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
-        return _accept, (_prof.mailbox(),)
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[bytes, ...]]:
+        name = _stages.innermost_name()
+        return _accept, (_prof.mailbox(), *(self.stage if name is None else [name]))
 
 
 _invitation = _Invitation()
 
 
-def _accept(mailbox: bytes) -> _Invitation:
-    _invitation.mailbox = mailbox
-    _invitation.accept()
+def _accept(mailbox: bytes, *stage: bytes) -> _Invitation:
+    _invitation.mailbox, _invitation.stage = mailbox, stage
+    _become_worker(_prof.join(mailbox, *stage))
     return _invitation
 
 
