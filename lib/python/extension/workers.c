@@ -2,6 +2,7 @@
 #include "python/extension/workers.h"
 
 #include <errno.h>
+#include <prof_ffi.h>
 #include <string.h>
 #include <unistd.h>
 
