@@ -208,28 +208,38 @@ int prof_mark_thread(unsigned marks);
 }
 #endif
 
+#ifdef PROF_IMPL_FOR_GPU
+#include "prof/silent.h"
+#else
+
 /* PROF_START(3) */
-#define PROF_START(name) ((void)PROF_IMPL_AT_SITE(prof_impl_start, name))
-#define PROF_STOP(name) PROF_IMPL_AT_SITE(prof_impl_stop, name)
+#define PROF_START(name) PROF_IMPL_RUN((void)PROF_IMPL_AT_SITE(prof_impl_start, name))
+#define PROF_STOP(name) PROF_IMPL_RUN(PROF_IMPL_AT_SITE(prof_impl_stop, name))
 #define PROF_SCOPE(name) PROF_IMPL_SCOPE(PROF_IMPL_AT_SITE(prof_impl_start, name))
 #define PROF_FUNCTION() PROF_IMPL_SCOPE(PROF_IMPL_AT_FIXED_SITE(prof_impl_start, __func__))
 
 /* prof_event(3) */
-#define PROF_EVENT_START(event) prof_impl_event_start(event, __FILE__, __LINE__)
-#define PROF_EVENT_STOP(event) prof_impl_event_stop(event, __FILE__, __LINE__)
+#define PROF_EVENT_START(event) PROF_IMPL_RUN(prof_impl_event_start(event, __FILE__, __LINE__))
+#define PROF_EVENT_STOP(event) PROF_IMPL_RUN(prof_impl_event_stop(event, __FILE__, __LINE__))
 
 /* PROF_ATTR_BEGIN(3): an event named key=value */
-#define PROF_ATTR_BEGIN(key, value) \
-	prof_impl_attr_begin(PROF_IMPL_TEXT(key), PROF_IMPL_TEXT(value), __FILE__, __LINE__)
-#define PROF_ATTR_END(key) prof_impl_attr_end(PROF_IMPL_TEXT(key), __FILE__, __LINE__)
+#define PROF_ATTR_BEGIN(key, value)                                                              \
+	PROF_IMPL_RUN(prof_impl_attr_begin(PROF_IMPL_TEXT(key), PROF_IMPL_TEXT(value), __FILE__, \
+					   __LINE__))
+#define PROF_ATTR_END(key) \
+	PROF_IMPL_RUN(prof_impl_attr_end(PROF_IMPL_TEXT(key), __FILE__, __LINE__))
 
 /* PROF_STAGE_PUSH(3) */
-#define PROF_STAGE_PUSH(name) prof_impl_stage_push(PROF_IMPL_TEXT(name), __FILE__, __LINE__)
-#define PROF_STAGE_POP() prof_impl_stage_pop(__FILE__, __LINE__)
+#define PROF_STAGE_PUSH(name) \
+	PROF_IMPL_RUN(prof_impl_stage_push(PROF_IMPL_TEXT(name), __FILE__, __LINE__))
+#define PROF_STAGE_POP() PROF_IMPL_RUN(prof_impl_stage_pop(__FILE__, __LINE__))
 
 /* PROF_FLOPS(3) */
-#define PROF_FLOPS(n) prof_impl_flops(PROF_IMPL_NUMBER(double, n), __FILE__, __LINE__)
-#define PROF_BYTES(n) prof_impl_bytes(PROF_IMPL_BYTE_COUNT(n), __FILE__, __LINE__)
+#define PROF_FLOPS(n) \
+	PROF_IMPL_RUN(prof_impl_flops(PROF_IMPL_NUMBER(double, n), __FILE__, __LINE__))
+#define PROF_BYTES(n) PROF_IMPL_RUN(prof_impl_bytes(PROF_IMPL_BYTE_COUNT(n), __FILE__, __LINE__))
+
+#endif
 
 /* A PETSc program may name no call of MPI, and then nothing else would draw the wrappers in. */
 #if defined(PETSC_VERSION_MAJOR) && defined(MPI_VERSION)

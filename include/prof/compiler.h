@@ -13,6 +13,34 @@
 		__attribute__((__gnu_inline__, __always_inline__, __no_instrument_function__))
 #endif
 
+/* A file of CUDA or HIP is compiled once for the host, and again for each kind of GPU. */
+#if defined(__CUDA_ARCH__) && (defined(__CUDACC__) || defined(__CUDA__)) || \
+	defined(__HIP_DEVICE_COMPILE__)
+#define PROF_IMPL_FOR_GPU
+#endif
+
+/* clang checks the calls in a __device__ function in every one of those, and nvcc does not. */
+#if defined(__clang__) && (defined(__CUDA__) || defined(__HIP__))
+#define PROF_IMPL_BEGIN_HOST_DEVICE _Pragma("clang force_cuda_host_device begin")
+#define PROF_IMPL_END_HOST_DEVICE _Pragma("clang force_cuda_host_device end")
+#else
+#define PROF_IMPL_BEGIN_HOST_DEVICE
+#define PROF_IMPL_END_HOST_DEVICE
+#endif
+
+#ifdef __cplusplus
+/*
+ * Lambdas with the same parameters are numbered, and a kernel's name may hold that number. So one
+ * of prof's, which only the host or only the GPU sees, takes a pointer to this.
+ */
+struct prof_impl_lambda;
+
+/* From C++20, a constexpr function may hold the macros. */
+#if __cplusplus > 201703L
+#define PROF_IMPL_CONSTEXPR
+#endif
+#endif
+
 #define PROF_IMPL_HIDDEN __attribute__((__visibility__("hidden")))
 #define PROF_IMPL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PROF_IMPL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -6,7 +6,7 @@
 #include <errno.h>
 
 #include "compiler.h"
-#include "text.h"
+#include "silent.h"
 
 PROF_IMPL_INLINE int prof_impl_unsupported(void *output, size_t size)
 {
@@ -69,26 +69,8 @@ PROF_IMPL_STUB(int, prof_get_stage_info(prof_stage_t stage, struct prof_perf_inf
 PROF_IMPL_STUB(int, prof_get_counter(prof_stage_t stage, prof_event_t event, const char *name,
                                      int64_t *value),
                prof_impl_unsupported(value, sizeof *value))
-PROF_IMPL_STUB(int, prof_impl_check_number(double n), 0)
 /* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */
 /* clang-format on */
 #pragma GCC diagnostic pop
-
-/* Unlike sizeof, this counts as a use of the variables in the call, so none draws a warning. */
-#define PROF_IMPL_CHECK(call) ((void)(0 && (call)))
-
-#define PROF_START(name) PROF_IMPL_CHECK(prof_event(PROF_IMPL_TEXT(name)))
-#define PROF_STOP(name) PROF_START(name)
-#define PROF_SCOPE(name) PROF_START(name)
-#define PROF_FUNCTION() ((void)0)
-#define PROF_EVENT_START(event) PROF_IMPL_CHECK(prof_zero_flops(event))
-#define PROF_EVENT_STOP(event) PROF_EVENT_START(event)
-#define PROF_ATTR_BEGIN(key, value) \
-	PROF_IMPL_CHECK(prof_set(PROF_IMPL_TEXT(key), PROF_IMPL_TEXT(value)))
-#define PROF_ATTR_END(key) PROF_START(key)
-#define PROF_STAGE_PUSH(name) PROF_START(name)
-#define PROF_STAGE_POP() ((void)0)
-#define PROF_FLOPS(n) PROF_IMPL_CHECK(prof_impl_check_number(PROF_IMPL_NUMBER(double, n)))
-#define PROF_BYTES(n) PROF_FLOPS(n)
 
 #endif

@@ -7,6 +7,8 @@
 #include "site.h"
 #include "text.h"
 
+PROF_IMPL_BEGIN_HOST_DEVICE
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -183,5 +185,53 @@ PROF_IMPL_CXX_INLINE void prof_impl_stop(prof_event_t *, const prof_impl_string 
 }
 }
 #endif
+
+/* Constant evaluation skips the macros with their arguments, which need not be constants. */
+#ifdef PROF_IMPL_CONSTEXPR
+
+extern "C++" {
+/* Used directly, the built-in draws a warning wherever its answer is always the same. */
+PROF_IMPL_CXX_INLINE constexpr bool prof_impl_is_constant()
+{
+	return __builtin_is_constant_evaluated();
+}
+
+/* Not an aggregate, whose initialiser in a constexpr constructor crashes gcc 12. */
+class prof_impl_guard
+{
+	prof_impl_scope scope;
+
+      public:
+	PROF_IMPL_CXX_INLINE constexpr prof_impl_guard(prof_event_t event, int line,
+						       const char *file)
+	    : scope{event, line, file}
+	{
+	}
+
+	PROF_IMPL_CXX_INLINE constexpr ~prof_impl_guard()
+	{
+		if (!__builtin_is_constant_evaluated())
+			prof_impl_scope_end(&scope);
+	}
+};
+}
+
+#define PROF_IMPL_RUN(call) (prof_impl_is_constant() ? (void)0 : (call))
+#define PROF_IMPL_GUARD(variable, start)                                  \
+	prof_impl_guard variable __attribute__((__unused__))              \
+	{                                                                 \
+		prof_impl_is_constant() ? 0 : (start), __LINE__, __FILE__ \
+	}
+
+#else
+
+#define PROF_IMPL_RUN(call) (call)
+#define PROF_IMPL_GUARD(variable, start)                                                 \
+	struct prof_impl_scope variable __attribute__((__cleanup__(prof_impl_scope_end), \
+						       __unused__)) = {start, __LINE__, __FILE__}
+
+#endif
+
+PROF_IMPL_END_HOST_DEVICE
 
 #endif

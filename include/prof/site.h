@@ -14,6 +14,8 @@
  */
 #pragma GCC system_header
 
+#include "text.h"
+
 #ifdef __cplusplus
 
 /*
@@ -27,6 +29,23 @@ template <class Tag> struct PROF_IMPL_HIDDEN prof_impl_site {
 template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 }
 
+#ifdef PROF_IMPL_CONSTEXPR
+
+PROF_IMPL_BEGIN_HOST_DEVICE
+extern "C++" {
+template <bool fixed, class Tag> PROF_IMPL_CXX_INLINE prof_event_t *prof_impl_site_of(Tag)
+{
+	return fixed ? &prof_impl_site<Tag>::event : nullptr;
+}
+}
+PROF_IMPL_END_HOST_DEVICE
+
+/* The type is a lambda's, as a statement expression in a constexpr constructor may crash gcc 12. */
+#define PROF_IMPL_WITH_SITE(call, fixed, name) \
+	call(prof_impl_site_of<bool(fixed)>([](prof_impl_lambda *) {}), name, __FILE__, __LINE__)
+
+#else
+
 #define PROF_IMPL_WITH_SITE(call, fixed, name)                                                \
 	__extension__({                                                                       \
 		struct prof_impl_tag;                                                         \
@@ -34,6 +53,8 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 		call(prof_impl_fixed ? &prof_impl_site<prof_impl_tag>::event : nullptr, name, \
 		     __FILE__, __LINE__);                                                     \
 	})
+
+#endif
 
 #else
 
@@ -84,10 +105,8 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 #endif
 
 /* A scope keeps the event, not the name, whose buffer may be refilled before the block ends. */
-#define PROF_IMPL_SCOPE(start)                                                                    \
-	PROF_IMPL_BAR_JUMPS                                                                       \
-	struct prof_impl_scope PROF_IMPL_UNIQUE(prof_impl_scope_, __COUNTER__)                    \
-		__attribute__((__cleanup__(prof_impl_scope_end), __unused__)) = {start, __LINE__, \
-										 __FILE__}
+#define PROF_IMPL_SCOPE(start) \
+	PROF_IMPL_BAR_JUMPS    \
+	PROF_IMPL_GUARD(PROF_IMPL_UNIQUE(prof_impl_scope_, __COUNTER__), start)
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "compiler.h"
 
+PROF_IMPL_BEGIN_HOST_DEVICE
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -92,4 +94,7 @@ PROF_IMPL_CXX_INLINE auto prof_impl_text(const T &text, long)
 }
 
 #endif
+
+PROF_IMPL_END_HOST_DEVICE
+
 #endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* The macros in functions that run both in the compiler and in the program. */
+#include "../every_macro.h"
+
+static constexpr int twice(const char *name, int n)
+{
+	EVERY_MACRO(name, n);
+	PROF_SCOPE("level " + std::to_string(n));
+	return 2 * n;
+}
+
+template <class T> struct counter {
+	T count;
+
+	constexpr explicit counter(T n) : count(n)
+	{
+		EVERY_MACRO("third", n);
+	}
+};
+
+static consteval int never_at_run_time(int n)
+{
+	EVERY_MACRO("never", n);
+	return [n] {
+		EVERY_MACRO("never", n);
+		return n;
+	}();
+}
+
+static_assert(twice("never", 3) == 6);
+static_assert(counter<short>(5).count == 5);
+static constinit int initialised = twice("never", 1);
+
+int main()
+{
+	int sum = never_at_run_time(1) + initialised;
+
+	handle = prof_event("handle");
+	for (PROF_SCOPE("loop"); sum < 5; sum++)
+		PROF_FLOPS(1);
+	/* Constant arguments must not let the optimiser take these for constants. */
+	sum += twice("first", 1) + twice("second", 2);
+	sum += counter<int>(4).count;
+	return sum != 15;
+}
