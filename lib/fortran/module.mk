@@ -10,6 +10,9 @@ FFLAGS ?= -O2 -g
 FORTRAN_FOUND := $(if $(FC),$(shell command -v $(firstword $(FC))))
 HEADERS += lib/fortran/prof.f90
 
+# These need no Fortran compiler, and serve whichever the program has.
+CORE_OBJECTS += $(call objects_in,lib/fortran)
+
 ifeq ($(FORTRAN_FOUND),)
 LEFT_OUT += Fortran
 Fortran_LEFT_OUT := the compiler '$(FC)' was not found; name one with FC=...
@@ -23,14 +26,17 @@ HEADERS += $(BUILD)/lib/fortran/prof.mod
 endif
 
 FORTRAN_IS_GNU = $(findstring GNU Fortran,$(shell $(FC) --version 2>&1))
-FORTRAN_COMPILE = $(FC) -fPIC $(FFLAGS) '$(CURDIR)/$<'
+FORTRAN_COMPILE = $(FC) -fPIC $(FFLAGS) prof.f90
 
 # gfortran ignores -fvisibility. Exported, its calls could lead to a copy of another release.
 FORTRAN_COMPILE_HIDDEN = $(FORTRAN_COMPILE) -S -o prof.s && \
 	sed '/^[[:space:]]*\.globa\{0,1\}l/{p;s/\.globa\{0,1\}l/.hidden/;}' prof.s >hidden.s && \
 	$(FC) $(filter-out -g%,$(FFLAGS)) hidden.s
 
-# In its own folder, since compilers agree on no option that says where prof.mod goes.
-$(BUILD)/lib/fortran/prof.o: lib/fortran/prof.f90
+$(BUILD)/lib/fortran/prof.f90: lib/fortran/add-kinds lib/fortran/prof.f90
 	@mkdir -p $(@D)
+	sh $^ $(@D) $(FC) $(FFLAGS) >$@
+
+# In its own folder, since compilers agree on no option that says where prof.mod goes.
+$(BUILD)/lib/fortran/prof.o: $(BUILD)/lib/fortran/prof.f90
 	cd $(@D) && $(if $(FORTRAN_IS_GNU),$(FORTRAN_COMPILE_HIDDEN),$(FORTRAN_COMPILE)) -c -o $(@F)

@@ -5,6 +5,11 @@
 !
 ! Its object lies in archives that C programs link, so it calls nothing in the Fortran run-time
 ! library: no trim, len_trim, concatenation or I/O, and no allocate without stat.
+!
+! The calls that record are pure, as they change nothing that a program computes with. Each reaches
+! C by a subroutine, since a compiler may drop the call of a pure function.
+!
+! For the installed module, add-kinds extends this with the other kinds that the compiler has.
 module prof
   use, intrinsic :: iso_c_binding
   implicit none
@@ -97,6 +102,7 @@ module prof
   type :: c_string
     character(kind=c_char) :: short(256)
     character(kind=c_char), allocatable :: long(:)
+    type(c_ptr) :: address
   end type
 
   abstract interface
@@ -120,46 +126,46 @@ module prof
   end interface
 
   interface
-    subroutine prof_event_start(event) bind(c, name='prof_event_start')
+    pure subroutine prof_event_start(event) bind(c, name='prof_event_start')
       import
       integer(c_int32_t), value :: event
     end subroutine
-    subroutine prof_event_stop(event) bind(c, name='prof_event_stop')
+    pure subroutine prof_event_stop(event) bind(c, name='prof_event_stop')
       import
       integer(c_int32_t), value :: event
     end subroutine
-    subroutine prof_stage_pop() bind(c, name='prof_stage_pop')
+    pure subroutine prof_stage_pop() bind(c, name='prof_stage_pop')
       import
     end subroutine
-    subroutine c_start(name) bind(c, name='prof_start')
-      import
-      type(c_ptr), value :: name
-    end subroutine
-    subroutine c_stop(name) bind(c, name='prof_stop')
+    pure subroutine c_start(name) bind(c, name='prof_start')
       import
       type(c_ptr), value :: name
     end subroutine
-    subroutine c_attr_begin(key, text) bind(c, name='prof_attr_begin')
+    pure subroutine c_stop(name) bind(c, name='prof_stop')
+      import
+      type(c_ptr), value :: name
+    end subroutine
+    pure subroutine c_attr_begin(key, text) bind(c, name='prof_attr_begin')
       import
       type(c_ptr), value :: key, text
     end subroutine
-    subroutine c_attr_end(key) bind(c, name='prof_attr_end')
+    pure subroutine c_attr_end(key) bind(c, name='prof_attr_end')
       import
       type(c_ptr), value :: key
     end subroutine
-    subroutine c_stage_push(name) bind(c, name='prof_stage_push')
+    pure subroutine c_stage_push(name) bind(c, name='prof_stage_push')
       import
       type(c_ptr), value :: name
     end subroutine
-    subroutine c_flops(flops) bind(c, name='prof_flops')
+    pure subroutine c_flops(flops) bind(c, name='prof_flops')
       import
       real(c_double), value :: flops
     end subroutine
-    subroutine c_bytes(bytes) bind(c, name='prof_bytes')
+    pure subroutine c_bytes(bytes) bind(c, name='prof_bytes')
       import
       integer(c_int64_t), value :: bytes
     end subroutine
-    integer(c_int32_t) function c_event(name) bind(c, name='prof_event')
+    pure integer(c_int32_t) function c_event(name) bind(c, name='prof_event')
       import
       type(c_ptr), value :: name
     end function
@@ -216,22 +222,25 @@ module prof
       type(c_ptr), value :: name
       real(c_double), value :: level
     end function
-    integer(c_int32_t) function prof_get_place() bind(c, name='prof_get_place')
+    pure integer(c_int32_t) function prof_get_place() bind(c, name='prof_get_place')
       import
     end function
-    integer(c_int) function c_set_place(place) bind(c, name='prof_set_place')
+    pure subroutine c_set_place(place, result) bind(c, name='prof_impl_fortran_set_place')
       import
       integer(c_int32_t), value :: place
-    end function
-    integer(c_int) function c_span_begin(name, span) bind(c, name='prof_span_begin')
+      integer(c_int), intent(out) :: result
+    end subroutine
+    pure subroutine c_span_begin(name, span, result) bind(c, name='prof_impl_fortran_span_begin')
       import
       type(c_ptr), value :: name
       type(prof_span_t), intent(out) :: span
-    end function
-    integer(c_int) function c_span_end(span) bind(c, name='prof_span_end')
+      integer(c_int), intent(out) :: result
+    end subroutine
+    pure subroutine c_span_end(span, result) bind(c, name='prof_impl_fortran_span_end')
       import
       type(prof_span_t), intent(inout) :: span
-    end function
+      integer(c_int), intent(out) :: result
+    end subroutine
     integer(c_int) function c_mark_thread(marks) bind(c, name='prof_mark_thread')
       import
       integer(c_int), value :: marks
@@ -279,17 +288,19 @@ module prof
       type(c_ptr), value :: name
       integer(c_int64_t), intent(out) :: count
     end function
-    integer(c_int) function c_device_record(name, start_ns, end_ns, flops, bytes) &
-        bind(c, name='prof_device_record')
+    pure subroutine c_device_record(name, start_ns, end_ns, flops, bytes, result) &
+        bind(c, name='prof_impl_fortran_device_record')
       import
       type(c_ptr), value :: name
       integer(c_int64_t), value :: start_ns, end_ns
       real(c_double), value :: flops
       integer(c_int64_t), value :: bytes
-    end function
-    integer(c_int) function c_fence() bind(c, name='prof_fence')
+      integer(c_int), intent(out) :: result
+    end subroutine
+    pure subroutine c_fence(result) bind(c, name='prof_impl_fortran_fence')
       import
-    end function
+      integer(c_int), intent(out) :: result
+    end subroutine
     integer(c_int) function c_report(outputs) bind(c, name='prof_report')
       import
       type(c_ptr), value :: outputs
@@ -307,7 +318,7 @@ module prof
 contains
 
   ! Names often lie in long variables, so blanks go eight at a time.
-  integer function trimmed_length(text) result(length)
+  pure integer function trimmed_length(text) result(length)
     character(len=*), intent(in) :: text
     integer(c_int64_t), parameter :: blanks = transfer(repeat(' ', 8), 0_c_int64_t)
     character(len=8) :: word
@@ -324,8 +335,8 @@ contains
     end do
   end function
 
-  ! The text as a C string, without its trailing blanks. Null if there is no memory.
-  type(c_ptr) function to_c(text, copy)
+  ! Makes a C string without the trailing blanks. Its address is null if there is no memory.
+  pure subroutine copy_text(text, copy)
     character(len=*), intent(in) :: text
     type(c_string), intent(inout), target :: copy
     integer :: length, error
@@ -333,17 +344,26 @@ contains
     length = trimmed_length(text)
     if (length < size(copy%short)) then
       call terminate(text, length, copy%short)
-      to_c = c_loc(copy%short)
+      copy%address = c_loc(copy%short)
       return
     end if
-    to_c = c_null_ptr
+    copy%address = c_null_ptr
     allocate (copy%long(length + 1), stat=error)
     if (error /= 0) return
     call terminate(text, length, copy%long)
-    to_c = c_loc(copy%long)
+    copy%address = c_loc(copy%long)
+  end subroutine
+
+  ! The same as a function, which cannot be pure.
+  type(c_ptr) function to_c(text, copy)
+    character(len=*), intent(in) :: text
+    type(c_string), intent(inout), target :: copy
+
+    call copy_text(text, copy)
+    to_c = copy%address
   end function
 
-  subroutine terminate(text, length, copy)
+  pure subroutine terminate(text, length, copy)
     character(kind=c_char), intent(in) :: text(*)
     integer, intent(in) :: length
     character(kind=c_char), intent(out) :: copy(length + 1)
@@ -370,7 +390,7 @@ contains
     end do
   end subroutine
 
-  subroutine give(result, stat)
+  pure subroutine give(result, stat)
     integer(c_int), intent(in) :: result
     integer, intent(out), optional :: stat
 
@@ -379,7 +399,7 @@ contains
 
   ! What is out of range becomes negative, which prof refuses. Tests the bits, as to compare or
   ! convert NaN would trap in some programs.
-  integer(c_int64_t) function whole_bytes(n)
+  pure integer(c_int64_t) function whole_bytes(n)
     real(c_double), intent(in) :: n
     integer(c_int64_t), parameter :: limit = transfer(2.0_c_double**63, 0_c_int64_t)
 
@@ -387,11 +407,12 @@ contains
     if (ibclr(transfer(n, limit), 63) < limit) whole_bytes = int(n, c_int64_t)
   end function
 
-  integer(prof_event_t) function prof_event(name)
+  pure integer(prof_event_t) function prof_event(name)
     character(len=*), intent(in) :: name
     type(c_string), target :: copy
 
-    prof_event = c_event(to_c(name, copy))
+    call copy_text(name, copy)
+    prof_event = c_event(copy%address)
   end function
 
   function prof_event_name(event) result(name)
@@ -408,84 +429,90 @@ contains
     prof_stage = c_stage(to_c(name, copy))
   end function
 
-  subroutine prof_start(name)
+  pure subroutine prof_start(name)
     character(len=*), intent(in) :: name
     type(c_string), target :: copy
 
-    call c_start(to_c(name, copy))
+    call copy_text(name, copy)
+    call c_start(copy%address)
   end subroutine
 
-  subroutine prof_stop(name)
+  pure subroutine prof_stop(name)
     character(len=*), intent(in) :: name
     type(c_string), target :: copy
 
-    call c_stop(to_c(name, copy))
+    call copy_text(name, copy)
+    call c_stop(copy%address)
   end subroutine
 
-  subroutine prof_attr_begin(key, value)
+  pure subroutine prof_attr_begin(key, value)
     character(len=*), intent(in) :: key, value
     type(c_string), target :: key_copy, value_copy
 
-    call c_attr_begin(to_c(key, key_copy), to_c(value, value_copy))
+    call copy_text(key, key_copy)
+    call copy_text(value, value_copy)
+    call c_attr_begin(key_copy%address, value_copy%address)
   end subroutine
 
-  subroutine prof_attr_end(key)
+  pure subroutine prof_attr_end(key)
     character(len=*), intent(in) :: key
     type(c_string), target :: copy
 
-    call c_attr_end(to_c(key, copy))
+    call copy_text(key, copy)
+    call c_attr_end(copy%address)
   end subroutine
 
-  subroutine prof_stage_push(name)
+  pure subroutine prof_stage_push(name)
     character(len=*), intent(in) :: name
     type(c_string), target :: copy
 
-    call c_stage_push(to_c(name, copy))
+    call copy_text(name, copy)
+    call c_stage_push(copy%address)
   end subroutine
 
-  subroutine flops_int32(n)
+  pure subroutine flops_int32(n)
     integer(c_int32_t), intent(in) :: n
 
     call c_flops(real(n, c_double))
   end subroutine
 
-  subroutine flops_int64(n)
+  pure subroutine flops_int64(n)
     integer(c_int64_t), intent(in) :: n
 
     call c_flops(real(n, c_double))
   end subroutine
 
-  subroutine flops_real32(n)
+  pure subroutine flops_real32(n)
     real(c_float), intent(in) :: n
 
     call c_flops(real(n, c_double))
   end subroutine
 
-  subroutine flops_real64(n)
+  pure subroutine flops_real64(n)
     real(c_double), intent(in) :: n
 
     call c_flops(n)
   end subroutine
 
-  subroutine bytes_int32(n)
+  pure subroutine bytes_int32(n)
     integer(c_int32_t), intent(in) :: n
 
     call c_bytes(int(n, c_int64_t))
   end subroutine
 
-  subroutine bytes_int64(n)
+  pure subroutine bytes_int64(n)
     integer(c_int64_t), intent(in) :: n
 
     call c_bytes(n)
   end subroutine
 
-  subroutine bytes_real32(n)
+  pure subroutine bytes_real32(n)
     real(c_float), intent(in) :: n
 
     call c_bytes(whole_bytes(real(n, c_double)))
   end subroutine
 
-  subroutine bytes_real64(n)
+  pure subroutine bytes_real64(n)
     real(c_double), intent(in) :: n
 
     call c_bytes(whole_bytes(n))
@@ -579,27 +606,34 @@ contains
     call give(c_mark_thread(marks), stat)
   end subroutine
 
-  subroutine prof_set_place(place, stat)
+  pure subroutine prof_set_place(place, stat)
     integer(prof_place_t), intent(in) :: place
     integer, intent(out), optional :: stat
+    integer(c_int) :: result
 
-    call give(c_set_place(place), stat)
+    call c_set_place(place, result)
+    call give(result, stat)
   end subroutine
 
-  subroutine prof_span_begin(name, span, stat)
+  pure subroutine prof_span_begin(name, span, stat)
     character(len=*), intent(in) :: name
     type(prof_span_t), intent(out) :: span
     integer, intent(out), optional :: stat
     type(c_string), target :: copy
+    integer(c_int) :: result
 
-    call give(c_span_begin(to_c(name, copy), span), stat)
+    call copy_text(name, copy)
+    call c_span_begin(copy%address, span, result)
+    call give(result, stat)
   end subroutine
 
-  subroutine prof_span_end(span, stat)
+  pure subroutine prof_span_end(span, stat)
     type(prof_span_t), intent(inout) :: span
     integer, intent(out), optional :: stat
+    integer(c_int) :: result
 
-    call give(c_span_end(span), stat)
+    call c_span_end(span, result)
+    call give(result, stat)
   end subroutine
 
   subroutine prof_get_flops(event, flops, stat)
@@ -654,21 +688,26 @@ contains
     call give(c_get_counter(stage, event, to_c(name, copy), value), stat)
   end subroutine
 
-  subroutine prof_device_record(name, start_ns, end_ns, flops, bytes, stat)
+  pure subroutine prof_device_record(name, start_ns, end_ns, flops, bytes, stat)
     character(len=*), intent(in) :: name
     integer(c_int64_t), intent(in) :: start_ns, end_ns
     real(c_double), intent(in) :: flops
     integer(c_int64_t), intent(in) :: bytes
     integer, intent(out), optional :: stat
     type(c_string), target :: copy
+    integer(c_int) :: result
 
-    call give(c_device_record(to_c(name, copy), start_ns, end_ns, flops, bytes), stat)
+    call copy_text(name, copy)
+    call c_device_record(copy%address, start_ns, end_ns, flops, bytes, result)
+    call give(result, stat)
   end subroutine
 
-  subroutine prof_fence(stat)
+  pure subroutine prof_fence(stat)
     integer, intent(out), optional :: stat
+    integer(c_int) :: result
 
-    call give(c_fence(), stat)
+    call c_fence(result)
+    call give(result, stat)
   end subroutine
 
   subroutine prof_set_metadata(key, value, stat)

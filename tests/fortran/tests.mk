@@ -2,5 +2,5 @@
 
 TEST_SUITES += fortran
 
-$(BUILD)/tests/fortran/test_fortran.o: private TEST_FLAGS += -DFC='"$(FC)"'
-$(BUILD)/tests/fortran/test_fortran $(BUILD)/tests/fortran/test_ffi: | $(ARCHIVES)
+$(BUILD)/tests/fortran/%.o: private TEST_FLAGS += -DFC='"$(FC)"'
+$(call programs_of,fortran): | $(ARCHIVES)

@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The recording calls for Fortran that has no "use prof". A name gets an underscore, arguments come
+ * by address, and the length of each string follows them all.
+ */
+#include <prof.h>
+
+#include <stdbool.h>
+#include <string.h>
+
+struct c_string {
+	char *text; /* NULL if there is no memory */
+	char buffer[256];
+};
+
+static void release(struct c_string *copy)
+{
+	if (copy->text != copy->buffer)
+		prof_impl_text_free(copy->text);
+}
+
+#define C_STRING(variable) struct c_string variable __attribute__((cleanup(release)))
+
+static const char *without_blanks(struct c_string *copy, const char *text, size_t length)
+{
+	/* Names often lie in long variables. */
+	while (length >= 8 && memcmp(text + length - 8, "        ", 8) == 0)
+		length -= 8;
+	while (length && text[length - 1] == ' ')
+		length--;
+	copy->text = prof_impl_text_copy(copy->buffer, sizeof copy->buffer, text, length);
+	return copy->text;
+}
+
+/*
+ * Nothing tells whether an amount is an INTEGER*8 or a REAL*8, but its bits do: those of an integer
+ * below 2^61 would be a real below 10^-153. Either type's negative values are refused as reals.
+ */
+static bool is_integer(uint64_t bits)
+{
+	return bits < UINT64_C(1) << 61;
+}
+
+/* A COMMON block need not align its members. */
+static uint64_t bits_at(const void *amount)
+{
+	uint64_t bits;
+
+	memcpy(&bits, amount, sizeof bits);
+	return bits;
+}
+
+/* 64 bits, so that the result is right for a default integer of either width. */
+int64_t prof_event_(const char *name, size_t length)
+{
+	C_STRING(copy);
+
+	return prof_event(without_blanks(&copy, name, length));
+}
+
+void prof_start_(const char *name, size_t length)
+{
+	C_STRING(copy);
+
+	prof_impl_start(NULL, without_blanks(&copy, name, length), NULL, 0);
+}
+
+void prof_stop_(const char *name, size_t length)
+{
+	C_STRING(copy);
+
+	prof_impl_stop(NULL, without_blanks(&copy, name, length), NULL, 0);
+}
+
+void prof_event_start_(const prof_event_t *event)
+{
+	prof_impl_event_start(*event, NULL, 0);
+}
+
+void prof_event_stop_(const prof_event_t *event)
+{
+	prof_impl_event_stop(*event, NULL, 0);
+}
+
+void prof_attr_begin_(const char *key, const char *value, size_t key_length, size_t value_length)
+{
+	C_STRING(key_copy);
+	C_STRING(value_copy);
+
+	prof_impl_attr_begin(without_blanks(&key_copy, key, key_length),
+			     without_blanks(&value_copy, value, value_length), NULL, 0);
+}
+
+void prof_attr_end_(const char *key, size_t length)
+{
+	C_STRING(copy);
+
+	prof_impl_attr_end(without_blanks(&copy, key, length), NULL, 0);
+}
+
+void prof_stage_push_(const char *name, size_t length)
+{
+	C_STRING(copy);
+
+	prof_impl_stage_push(without_blanks(&copy, name, length), NULL, 0);
+}
+
+void prof_stage_pop_(void)
+{
+	prof_impl_stage_pop(NULL, 0);
+}
+
+void prof_flops_(const void *amount)
+{
+	uint64_t bits = bits_at(amount);
+
+	prof_impl_flops(is_integer(bits) ? (double)(int64_t)bits : prof_impl_real(bits), NULL, 0);
+}
+
+void prof_bytes_(const void *amount)
+{
+	uint64_t bits = bits_at(amount);
+
+	prof_impl_bytes(is_integer(bits) ? (int64_t)bits
+					 : prof_impl_whole_bytes(prof_impl_real(bits)),
+			NULL, 0);
+}
