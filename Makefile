@@ -74,7 +74,7 @@ LEFT_OUT :=
 # recipes. A test overrides this to read them backwards.
 include_order = $(sort $1)
 
-include $(call include_order,$(shell find lib -name module.mk))
+include $(call include_order,$(shell find lib/ -name module.mk))
 
 all: $(ARCHIVES) $(LOADABLE)
 	@$(foreach module,$(LEFT_OUT),echo "Left out $(module): $($(module)_LEFT_OUT)";) true

@@ -1,3 +1,5 @@
 # SPDX-License-Identifier: MIT
 
 TEST_SUITES += link
+
+$(BUILD)/tests/link/test_subproject: | $(ARCHIVES)
