@@ -9,14 +9,12 @@
 static prof_event_t handle;
 
 struct view {
-	const char *text;
-
-	const char *data() const
+	static const char *data()
 	{
-		return text;
+		return "viewed";
 	}
 
-	int size() const
+	static int size()
 	{
 		return 4;
 	}
@@ -30,7 +28,7 @@ struct view {
 	PROF_STOP(name);                 \
 	PROF_EVENT_START(handle);        \
 	PROF_EVENT_STOP(handle);         \
-	PROF_START(view{"viewed"});      \
+	PROF_START(view{});              \
 	PROF_STOP("view");               \
 	PROF_STAGE_PUSH("stage");        \
 	PROF_ATTR_BEGIN("key", "value"); \

@@ -2,7 +2,7 @@
 /* The macros in functions that run both in the compiler and in the program. */
 #include "../every_macro.h"
 
-static constexpr int twice(const char *name, int n)
+static constexpr int twice(const char *name, int n) noexcept
 {
 	EVERY_MACRO(name, n);
 	PROF_SCOPE("level " + std::to_string(n));
@@ -10,9 +10,7 @@ static constexpr int twice(const char *name, int n)
 }
 
 template <class T> struct counter {
-	T count;
-
-	constexpr explicit counter(T n) : count(n)
+	constexpr explicit counter(T n)
 	{
 		EVERY_MACRO("third", n);
 	}
@@ -22,13 +20,13 @@ static consteval int never_at_run_time(int n)
 {
 	EVERY_MACRO("never", n);
 	return [n] {
-		EVERY_MACRO("never", n);
+		EVERY_MACRO("never", n); /* NOLINT(bugprone-lambda-function-name) */
 		return n;
 	}();
 }
 
 static_assert(twice("never", 3) == 6);
-static_assert(counter<short>(5).count == 5);
+[[maybe_unused]] static constexpr counter<short> constructed(5);
 static constinit int initialised = twice("never", 1);
 
 int main()
@@ -40,6 +38,6 @@ int main()
 		PROF_FLOPS(1);
 	/* Constant arguments must not let the optimiser take these for constants. */
 	sum += twice("first", 1) + twice("second", 2);
-	sum += counter<int>(4).count;
-	return sum != 15;
+	[[maybe_unused]] counter<int> third(4);
+	return sum != 11;
 }
