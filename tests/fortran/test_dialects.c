@@ -21,7 +21,7 @@ TEST(pure_calls_are_never_optimised_away)
 {
 	/* With its source, the optimiser sees into the module too. */
 	static const char *const flags[] = {"-O0 -std=f2008 -Wall -Werror", "-O1", "-O2", "-O3",
-					    "-Ofast -flto '" SOURCE_DIR "/lib/fortran/prof.f90'"};
+					    ("-Ofast -flto '" SOURCE_DIR "/lib/fortran/prof.f90'")};
 	static const char *const names[] = {"halve", "square", "handle", "span"};
 
 	for (size_t i = 0; i < LENGTH(flags); i++) {

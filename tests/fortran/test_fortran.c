@@ -47,6 +47,12 @@ TEST(every_call_works_with_the_installed_module)
 	assert_every_call_is_counted();
 }
 
+TEST(the_installed_module_serves_wide_default_integers)
+{
+	build("-Iprefix/include -fdefault-integer-8 " SOURCES "every_call.f90");
+	assert_every_call_is_counted();
+}
+
 TEST(the_installed_source_builds_with_the_program_and_its_options)
 {
 	build("-fcheck=all -fdefault-integer-8 prefix/include/prof.f90 " SOURCES "every_call.f90");
