@@ -95,6 +95,8 @@
 	X(struct profi_caller *, new_caller, (struct prof_impl_log *self, uintptr_t return_address)) \
 	X(const struct profi_name *, function_event, (struct prof_impl_log *self, uintptr_t address)) \
 	X(bool, has_worked, (void)) \
+	X(void, begin_by_now, (void)) \
+	X(void, leave_ranks, (void)) \
 	X(void, job_join, (const struct profi_job_place *place)) \
 	X(void, abort_begins, (const char *call)) \
 	X(void, job_finish, (struct profi_link *link)) \

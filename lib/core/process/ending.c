@@ -77,10 +77,18 @@ static void write_at_exit(void *flushes)
 	profi_heap_use_malloc();
 }
 
+static bool has_left_ranks;
+
+void profi_leave_ranks(void)
+{
+	PROF_IMPL_STORE(has_left_ranks, true);
+}
+
 void profi_end_suddenly(const struct profi_cause *cause)
 {
 	uint64_t start_ns = profi_monotonic_ns();
-	bool lingers = profi_job_has_other_ranks() && !profi_registry.forked;
+	bool lingers = profi_job_has_other_ranks() && !profi_registry.forked &&
+		       !PROFI_LOAD(has_left_ranks);
 
 	profi_heap_leave_malloc();
 	if (profi_start_to_report())

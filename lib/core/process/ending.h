@@ -35,4 +35,7 @@ bool profi_become_last_writer(void);
 /* For the last writer, which holds a guard and the lock. */
 void profi_end_suddenly(const struct profi_cause *cause);
 
+/* This process is a rank's helper, whose end no launcher takes for that of the job. */
+void profi_leave_ranks(void);
+
 #endif

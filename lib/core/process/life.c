@@ -17,6 +17,7 @@
 #include "core/outputs/run_id.h"
 #include "core/process/threads.h"
 #include "core/record/budget.h"
+#include "core/record/edges.h"
 #include "core/record/switches.h"
 #include "core/snapshot/retired.h"
 #include "core/state/configure.h"
@@ -42,6 +43,14 @@ void profi_mark_origin(void)
 	if (!profi_registry.started)
 		PROFI_TELL(new_origin, ());
 	origin_ns = profi_clock_read_both(&origin_ticks);
+}
+
+void profi_begin_by_now(void)
+{
+	profi_lock();
+	if (!profi_registry.started && !origin_ns)
+		profi_mark_origin();
+	profi_unlock();
 }
 
 static int start_recording(bool has_observers)
@@ -206,6 +215,7 @@ static int change_pause(bool deeper)
 
 	if (profi_ensure_started())
 		return 0;
+	profi_read_at_edge();
 	profi_lock();
 	PROFI_TELL(leaves, (NULL));
 	if (deeper && !registry->pause_depth)
@@ -250,6 +260,7 @@ int profi_reset(void)
 	PROFI_GUARDED();
 
 	if (profi_ensure_started() == 0) {
+		profi_read_at_edge();
 		profi_lock();
 		reset();
 		profi_unlock();

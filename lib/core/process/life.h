@@ -22,6 +22,9 @@ bool profi_start_to_report(void);
 /* If prof starts later, the run is taken to begin now; the settings stay open. Needs the lock. */
 void profi_mark_origin(void);
 
+/* The same for a module, without the lock, unless the run has begun earlier. */
+void profi_begin_by_now(void);
+
 /* Sets the calling thread's log, starting prof if need be. -ENOTSUP if it is disabled. */
 int profi_attach(struct prof_impl_log **self);
 
