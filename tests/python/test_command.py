@@ -122,3 +122,15 @@ def test_bad_usage_is_named(arguments: list[str], words: str) -> None:
     run = python("-m", "prof", *arguments)
     assert (run.returncode, run.stdout) == (2, "")
     assert words in run.stderr
+
+
+def test_the_scripts_own_module_hides_a_standard_one() -> None:
+    write("app/signal.py", "FILTER = 'low pass'")
+    write("app/main.py", "import signal; print(signal.FILTER)")
+    assert python("-m", "prof", "app/main.py").stdout == "low pass\n"
+
+
+def test_a_lost_hook_for_functions_is_listed() -> None:
+    write("script.py", "import sys\ndef f(): pass\nf()\nsys.setprofile(None)\nf()")
+    python("-m", "prof", "--functions", "script.py")
+    assert problems(prof.load("run.json")) == {("uncounted", "--functions"): 1}

@@ -2,6 +2,7 @@
 import contextlib
 import inspect
 import pickle
+import signal
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -185,3 +186,17 @@ def test_a_disabled_prof_leaves_the_script_working() -> None:
     )
     run = python("script.py", PROF_ENABLE="0")
     assert (run.stdout, run.stderr, Path("run.json").exists()) == ("7 0\n", "", False)
+
+
+def test_an_exception_from_a_signal_ends_a_decorated_call() -> None:
+    leaf = prof.event("leaf")(lambda: None)
+    earlier = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    for _ in range(100):
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 1e-4)
+            while True:
+                leaf()
+    signal.signal(signal.SIGALRM, earlier)
+    with prof.event("after"):
+        pass
+    assert paths(profile_now()).keys() == {"leaf", "after"}

@@ -5,6 +5,7 @@ import inspect
 import threading
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator
+from pathlib import Path
 
 import pytest
 from helpers import paths, problems, profile_now, profile_of, write
@@ -180,3 +181,16 @@ def test_a_generator_that_never_ends_is_counted_or_listed() -> None:
     last = profile_of("script.py")
     assert problems(prof.load("early.json")) == {("uncounted", "endless"): 1}
     assert (paths(last), problems(last)) == ({"endless": 1}, {})
+
+
+def test_what_a_span_gets_is_not_outside_events() -> None:
+    @prof.event("read")
+    def read() -> Iterator[None]:
+        prof.flops(5)
+        yield
+
+    prof.flops(2)
+    list(read())
+    prof.report("now.txt")
+    assert "Logged outside events: 2 flop" in Path("now.txt").read_text()
+    assert profile_now().totals["flops"] == 7

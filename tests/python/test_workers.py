@@ -120,3 +120,63 @@ def test_idle_workers_leave_no_report() -> None:
     write_script("    run(context, print).join()")
     run = python("script.py", "fork")
     assert (run.returncode, run.stderr, list(Path().glob("*.json"))) == (0, "", [])
+
+
+def test_the_run_begins_with_the_parents_import() -> None:
+    write_script("""
+    time.sleep(0.3)
+    run(context, task, 1).join()
+    """)
+    assert profile_of("script.py", "fork").elapsed_s >= 0.3
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_pool_follows_its_parents_stages_and_pauses(method: str) -> None:
+    write_script("""
+    prof.pause()
+    with prof.stage("setup"):
+        pool = context.Pool(2)
+        pool.map(task, [1000] * 4, 1)
+    prof.resume()
+    for stage, flops in ("solve", 1), ("check", 10), ("solve", 1):
+        with prof.stage(stage):
+            pool.map(task, [flops] * 4, 1)
+    prof.pause()
+    pool.map(task, [1000] * 4, 1)
+    prof.resume()
+    with prof.stage("last"):
+        pool.map(task, [100] * 4, 1)
+    time.sleep(0.2)
+    print(prof.info(stage="last").time_s)
+    pool.close()
+    pool.join()
+    """)
+    own_seconds = float(python("script.py", method).stdout)
+    profile = prof.load("run.json")
+    flops = {row.stage: row.flops for row in profile.events}
+    assert (flops, problems(profile)) == ({"solve": 8, "check": 40, "last": 400}, {})
+    stages = {stage.name: stage for stage in profile.stages}
+    assert [stages[name].calls for name in ("solve", "check", "last")] == [2, 1, 1]
+    assert stages["last"].wall_s < own_seconds + 0.1
+
+
+def test_a_worker_that_is_ended_while_it_imports_takes_no_path() -> None:
+    write(
+        "script.py",
+        """
+        import multiprocessing, os, time
+        import prof
+        if __name__ != "__main__":
+            with prof.event("import"):
+                open("ready", "w").close()
+            time.sleep(60)
+        process = multiprocessing.get_context("spawn").Process()
+        process.start()
+        while not os.path.exists("ready"):
+            time.sleep(0.01)
+        process.terminate()
+        process.join()
+        prof.flops(5)
+        """,
+    )
+    assert profile_of("-m", "prof", "script.py").totals["flops"] == 5

@@ -28,7 +28,7 @@ TEST(workers_paths_are_marked_and_their_callers_are_not)
 	assert_true(has_flag(tree_node(json, "main", "solve/region"), "workers"));
 	assert_false(has_flag(tree_node(json, "main", "solve"), "workers"));
 	assert_contains(words_of(p), " 400 ms &\n");
-	assert_contains(words_of(p), "\n& workers: holds other threads' time");
+	assert_contains(words_of(p), "\n& workers: holds the time of other threads");
 	assert_occurs(words_of(p), "&", 2);
 }
 

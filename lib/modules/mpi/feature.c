@@ -53,7 +53,7 @@ static void report_unseen_job(void)
 		profi_problem(PROFI_UNCOUNTED, "MPI", NULL, 0,
 			      "prof saw none of the program's MPI calls, so messages are not "
 			      "counted and ranks are not merged; link with -Wl,-u,MPI_Init -lprof "
-			      "before the MPI library, or preload prof's MPI module");
+			      "before the MPI library, or start the program by prof run");
 }
 
 static const struct profi_observer observer = {.exit_unmerged = report_unseen_job};

@@ -58,6 +58,7 @@ static int open_box(const struct profi_mailbox *box, int flags)
 
 int profi_mailbox_create(struct profi_mailbox *box)
 {
+	static const struct profi_notice blank;
 	struct profi_mailbox made = {.pid = getpid()};
 	int fd, error;
 
@@ -68,10 +69,24 @@ int profi_mailbox_create(struct profi_mailbox *box)
 	/* Not in the place of a standard stream that is closed. */
 	made.fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	error = made.fd < 0 ? -errno : 0;
+	if (!error && (error = profi_write_all(fd, &blank, sizeof blank)))
+		close(made.fd);
 	close(fd);
 	if (!error)
 		*box = made;
 	return error;
+}
+
+struct profi_notice *profi_mailbox_notice(const struct profi_mailbox *box)
+{
+	int fd = open_box(box, O_RDWR);
+	void *head;
+
+	if (fd < 0)
+		return NULL;
+	head = mmap(NULL, sizeof(struct profi_notice), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	close(fd);
+	return head == MAP_FAILED ? NULL : head;
 }
 
 static bool read_id(struct profi_mailbox *box)
@@ -95,7 +110,8 @@ bool profi_mailbox_find(struct profi_mailbox *box, int32_t pid)
 	if (!folder)
 		return false;
 	while (!is_found && (entry = readdir(folder))) {
-		*box = (struct profi_mailbox){pid, (int32_t)strtol(entry->d_name, NULL, 10), {0}};
+		*box = (struct profi_mailbox){.pid = pid,
+					      .fd = (int32_t)strtol(entry->d_name, NULL, 10)};
 		is_found = read_id(box);
 	}
 	closedir(folder);
@@ -143,7 +159,8 @@ static int map_file(const struct profi_mailbox *box, struct profi_mail *mail)
 /* Counts the letters, and lists them if there is a list. */
 static size_t split(const struct profi_mailbox *box, const struct profi_mail *mail)
 {
-	const char *at = mail->file, *end = at + mail->size;
+	const char *at = (const char *)mail->file + sizeof(struct profi_notice);
+	const char *end = (const char *)mail->file + mail->size;
 	size_t count = 0;
 
 	for (const char *next; at < end; at = next) {

@@ -14,6 +14,14 @@
 struct profi_mailbox {
 	int32_t pid, fd;
 	uint32_t id[3];
+	uint32_t version; /* of the notice, when the worker was started */
+};
+
+/* The head of the file, which its maker writes. */
+struct profi_notice {
+	uint32_t version; /* odd while the stage is being written */
+	bool is_paused;
+	char stage[4088];
 };
 
 enum profi_letter_kind {
@@ -40,6 +48,9 @@ struct profi_mail {
 /* Each int is 0 or a negative errno value. */
 int profi_mailbox_create(struct profi_mailbox *box);
 int profi_mailbox_send(const struct profi_mailbox *box, const struct profi_letter *letter);
+
+/* Maps it for good. NULL if it is out of reach. */
+struct profi_notice *profi_mailbox_notice(const struct profi_mailbox *box);
 
 /* Finds the one that a process has made. */
 bool profi_mailbox_find(struct profi_mailbox *box, int32_t pid);

@@ -4,6 +4,8 @@
 
 #include "core/outputs/outputs.h"
 #include "core/process/calls.h"
+#include "core/record/log.h"
+#include "python/extension/following.h"
 #include "python/extension/spans.h"
 #include "python/extension/workers.h"
 
@@ -19,16 +21,25 @@ static void log_in_spans(double flops, int64_t bytes)
 {
 	struct prof_impl_log *log = profi_self();
 	struct prof_impl_stage before;
+	struct prof_impl_node *top;
+	uint64_t open_flops, open_bytes;
 
 	if (!log)
 		return;
 	/* The thread first catches up with any new stage or reset. */
 	prof_impl_bytes(0, NULL, 0);
 	before = *log->stage;
+	top = log->top;
+	open_flops = top->open_flops;
+	open_bytes = top->open_bytes;
 	prof_impl_flops(flops, NULL, 0);
 	prof_impl_bytes(bytes, NULL, 0);
-	if (memcmp(&before, log->stage, sizeof before) != 0)
-		profi_py_spans_credit(flops, (uint64_t)bytes);
+	if (memcmp(&before, log->stage, sizeof before) == 0 ||
+	    !profi_py_spans_credit(flops, (uint64_t)bytes) || profi_node_of(top)->parent)
+		return;
+	/* What a span gets was not logged outside events. */
+	PROF_IMPL_STORE(top->open_flops, open_flops);
+	PROF_IMPL_STORE(top->open_bytes, open_bytes);
 }
 
 FUNCTION(log_flops, amount)
@@ -72,17 +83,20 @@ FUNCTION(push_stage, encoded)
 	if (!name)
 		return NULL;
 	prof_stage_push(name);
+	profi_following_post_stage();
 	Py_RETURN_NONE;
 }
 
 FUNCTION(pop_stage, unused)
 {
 	prof_stage_pop();
+	profi_following_post_stage();
 	Py_RETURN_NONE;
 }
 
 FUNCTION(pause_recording, unused)
 {
+	profi_following_post_pause(1);
 	return profi_py_result(prof_pause());
 }
 
@@ -90,6 +104,7 @@ FUNCTION(resume_recording, unused)
 {
 	if (prof_resume())
 		return PyErr_Format(PyExc_RuntimeError, "prof.resume() has no pause to end");
+	profi_following_post_pause(-1);
 	Py_RETURN_NONE;
 }
 
@@ -150,6 +165,22 @@ FUNCTION(join, arguments)
 	return PyBool_FromLong(profi_workers_join(&box, stage));
 }
 
+FUNCTION(catch_up, unused)
+{
+	profi_following_catch_up();
+	Py_RETURN_NONE;
+}
+
+FUNCTION(uncounted, arguments)
+{
+	const char *name, *why;
+
+	if (!PyArg_ParseTuple(arguments, "ss", &name, &why))
+		return NULL;
+	profi_uncounted(name, why);
+	Py_RETURN_NONE;
+}
+
 static PyMethodDef functions[] = {
 	{"flops", log_flops, METH_O,
 	 "flops(n, /)\n--\n\nAdds floating-point operations to this thread's open events."},
@@ -168,6 +199,8 @@ static PyMethodDef functions[] = {
 	{"has_started", has_started, METH_NOARGS, NULL},
 	{"mailbox", mailbox, METH_NOARGS, NULL},
 	{"join", join, METH_VARARGS, NULL},
+	{"catch_up", catch_up, METH_NOARGS, NULL},
+	{"uncounted", uncounted, METH_VARARGS, NULL},
 	{0},
 };
 
@@ -177,6 +210,8 @@ PyMODINIT_FUNC PyInit__prof(void)
 					 .m_size = -1, .m_methods = functions};
 	PyObject *module = PyModule_Create(&definition);
 
+	/* Or a parent that leaves the recording to its workers would have no time of its own. */
+	profi_core()->begin_by_now();
 	if (module && (PyModule_AddStringConstant(module, "version", PROF_VERSION) ||
 		       profi_py_add_events(module) || profi_py_add_functions(module) ||
 		       profi_py_add_queries(module)))

@@ -129,9 +129,9 @@ static bool add_to_running(const struct profi_py_spans *spans, const struct prof
 	return is_found;
 }
 
-void profi_py_spans_credit(double flops, uint64_t bytes)
+bool profi_py_spans_credit(double flops, uint64_t bytes)
 {
-	add_to_running(NULL, &(struct profi_span_work){.flops = flops, .bytes = bytes});
+	return add_to_running(NULL, &(struct profi_span_work){.flops = flops, .bytes = bytes});
 }
 
 /* Gives the frame in which the block can be suspended, None, or NULL with an exception. */

@@ -25,8 +25,8 @@ int profi_py_span_enter(struct profi_py_spans *spans, prof_event_t event, PyObje
 /* False if the caller is to stop the event. */
 bool profi_py_span_exit(struct profi_py_spans *spans, PyObject *frame);
 
-/* Adds work to the spans of the frames that are running on this thread. */
-void profi_py_spans_credit(double flops, uint64_t bytes);
+/* Adds work to the spans of the frames that are running on this thread. False if none is. */
+bool profi_py_spans_credit(double flops, uint64_t bytes);
 
 /* Takes find_runner() of _suspension.py. */
 void profi_py_spans_prepare(PyObject *function);

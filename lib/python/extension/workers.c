@@ -14,13 +14,11 @@
 #include "core/state/observer.h"
 #include "profile/pack.h"
 #include "profile/same_rank.h"
+#include "python/extension/following.h"
 
 static struct profi_mailbox mailbox;
 static bool is_worker;
 static uint32_t sender[3];
-
-/* While the figures hold a push of it, which the parent has counted already. Or NULL. */
-static const char *inherited_stage;
 
 /* What the mailbox held at the last prof_reset. */
 static size_t forgotten_size;
@@ -53,15 +51,6 @@ static void excuse_signal(struct profi_profile *profile)
 		profi_table_keep(&profile->problems, sizeof *problems, kept);
 }
 
-static void uncount_push(struct profi_profile *profile)
-{
-	PROFI_EACH_ITEM (struct profi_row, row, profile->rows)
-		if (inherited_stage && row->kind == PROFI_ROW_STAGE &&
-		    row->values[PROFI_CALLS].count &&
-		    strcmp(profi_text(profile, row->stage), inherited_stage) == 0)
-			row->values[PROFI_CALLS].count--;
-}
-
 /* If this fails, the leader lists the worker as missing. */
 static void hand_in(struct profi_profile *profile)
 {
@@ -69,7 +58,7 @@ static void hand_in(struct profi_profile *profile)
 	size_t size;
 
 	excuse_signal(profile);
-	uncount_push(profile);
+	profi_following_uncount(profile);
 	if (profi_profile_is_idle(profile) && !profile->hot_spots.count) {
 		send(&mailbox, PROFI_LETTER_IDLE, NULL, 0);
 	} else if (profi_profile_pack(profile, &data, &size) == 0) {
@@ -179,7 +168,7 @@ static void after_reset(void)
 {
 	struct profi_mail mail = {0};
 
-	inherited_stage = NULL;
+	profi_following_forget_pushes();
 	if (is_leader() && profi_mailbox_read(&mailbox, &mail) == 0)
 		forgotten_size = mail.size;
 	profi_mail_free(&mail);
@@ -189,7 +178,7 @@ static void after_reset(void)
 static void after_fork(void)
 {
 	profi_random_id(sender);
-	inherited_stage = NULL;
+	profi_following_forget_pushes();
 	forgotten_size = 0;
 }
 
@@ -205,6 +194,8 @@ const struct profi_mailbox *profi_workers_mailbox(void)
 		if (profi_mailbox_create(&mailbox) == 0)
 			profi_core()->observe(&observer);
 	}
+	if (is_leader())
+		profi_following_lead(&mailbox);
 	return &mailbox;
 }
 
@@ -221,9 +212,7 @@ bool profi_workers_join(const struct profi_mailbox *box, const char *stage)
 	mailbox = *box;
 	is_worker = true;
 	prof_init(&argc, &argv);
-	if (stage) {
-		inherited_stage = profi_strdup(stage);
-		prof_stage_push(stage);
-	}
+	profi_core()->leave_ranks();
+	profi_following_join(box, stage);
 	return true;
 }

@@ -26,8 +26,8 @@ def _plain_event(name: str, function: Function) -> Function:
     start, stop = _prof.start, _prof.stop
 
     def timed(*args: Any, **kwargs: Any) -> Any:
-        start(name)
         try:
+            start(name)  # A signal's handler may raise as soon as this returns.
             return function(*args, **kwargs)
         finally:
             stop(name)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """python -m prof --functions: an event for each function in the script's folder."""
 
+import atexit
 import functools
 import os
 import sys
@@ -62,3 +63,9 @@ def _install(root: Path) -> None:
     function = _prof.profile_function(name_of)
     threading.setprofile(function)
     sys.setprofile(function)
+
+    @atexit.register
+    def list_loss() -> None:
+        if sys.getprofile() is not function:
+            why = "a RecursionError or another profiler removed the hook; later calls are missing"
+            _prof.uncounted("--functions", why)

@@ -3,12 +3,14 @@
 
 import atexit
 import multiprocessing
+import multiprocessing.reduction
 import multiprocessing.util
 import os
+import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from . import _prof, _stages
 
@@ -33,12 +35,21 @@ def _end_by(finish: Callable[[], None]) -> None:
     os._exit = _exit
 
 
+def _receive(*arguments: Any, **keywords: Any) -> Any:
+    """Every task, and all else that comes by a queue or a pipe, is unpickled here."""
+    _prof.catch_up()
+    return pickle.loads(*arguments, **keywords)
+
+
 def _become_worker(has_joined: bool) -> None:
     """One that has nobody to report to writes a report of its own."""
     _end_by(_hand_in if has_joined else _report_alone)
     if has_joined:
         atexit.unregister(_hand_in)
         atexit.register(_hand_in)
+        pickler: Any = multiprocessing.reduction.ForkingPickler
+        if pickler.loads is pickle.loads:
+            pickler.loads = staticmethod(_receive)
 
 
 def _report_alone() -> None:
@@ -93,5 +104,9 @@ def install() -> None:
     if multiprocessing.parent_process() is not None:
         # The parent had not imported prof when it started this worker.
         _end_by(_report_alone)
+    elif "--multiprocessing-fork" in sys.orig_argv:
+        # A pool may end it while it still imports the script, before the invitation is read.
+        if _prof.join():
+            _become_worker(True)
     elif any("from multiprocessing.forkserver import main" in word for word in sys.orig_argv):
         _follow_fork_server()

@@ -20,7 +20,8 @@ static const struct {
 	{PROFI_MARK_NO_PATH, '+',
 	 "not in the call tree: its callers are unknown, and one above may hold its time"},
 	{PROFI_PATH_WORKERS, '&',
-	 "workers: holds other threads' time, which its callers' time leaves out"},
+	 "workers: holds the time of other threads or of spans, which its callers' time leaves "
+	 "out"},
 };
 
 #define MARK_COUNT (sizeof marks / sizeof *marks)

@@ -12,7 +12,7 @@ export const FLAG_MEANINGS = {
 	torn: "read in mid-update, so its figures may disagree by a call",
 	bounded: "its wall time is a lower bound, so its rates may be less",
 	partial: "lacks the work of parallel regions that prof could not see",
-	workers: "holds other threads' time, which its callers' time leaves out",
+	workers: "holds the time of other threads or of spans, which its callers' time leaves out",
 	"re-entered": "only the outermost calls are counted and timed",
 };
 
