@@ -19,8 +19,8 @@ static void assert_one_quiet_report(const struct run *run)
 {
 	const struct run *model = assert_success(run_scenario(no_init_or_finalize));
 
-	assert_contains(model->err, "work");
-	assert_occurs(assert_success(run)->err, "work", occurrences(model->err, "work"));
+	assert_contains(model->err, "\n  work ");
+	assert_occurs(assert_success(run)->err, "\n  work ", occurrences(model->err, "\n  work "));
 	assert_warnings(run, 0);
 	assert_string_equal(run->out, "");
 }

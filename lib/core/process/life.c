@@ -248,7 +248,8 @@ static void reset(void)
 {
 	profi_retired_forget();
 	profi_peaks_restart();
-	profi_registry.begin_ticks = profi_registry.pause_ticks = profi_now();
+	profi_registry.pause_ticks = profi_now();
+	PROF_IMPL_STORE(profi_registry.begin_ticks, profi_registry.pause_ticks);
 	profi_registry.paused_ticks = 0;
 	PROF_IMPL_STORE(profi_registry.resets, profi_registry.resets + 1);
 	PROFI_TELL(reset, ());
