@@ -13,6 +13,7 @@
 enum {
 	MAX_IN_FAMILY = 100,
 	MAX_LABELS = 10000,
+	MAX_WITH_FAMILIES = 2 * MAX_LABELS, /* past the first limit, only families get labels */
 };
 
 /* Texts that differ only in their numbers. Its own text has a # for each number. */
@@ -145,14 +146,7 @@ static struct profi_label *place(struct profi_labels *labels, const struct profi
 
 	if (label)
 		return label;
-	if (family && family->count >= MAX_IN_FAMILY) {
-		if (!family->rest)
-			family->rest = shared(labels, domain, masked,
-					      "over 100 names differ only in their numbers; "
-					      "the later ones share this name");
-		return family->rest;
-	}
-	if (labels->count >= MAX_LABELS) {
+	if (!family && labels->count >= (has_number ? MAX_WITH_FAMILIES : MAX_LABELS)) {
 		label = find(labels, NULL, labels->others);
 		return label ? label
 			     : shared(labels, NULL, labels->others,
@@ -165,9 +159,21 @@ static struct profi_label *place(struct profi_labels *labels, const struct profi
 			return profi_labels_lack_memory(labels);
 		profi_site_link(&family->site);
 	}
-	if (family)
+	if (!family)
+		return find_or_add(labels, domain, text);
+	if (family->count < MAX_IN_FAMILY && labels->count < MAX_LABELS) {
 		family->count++;
-	return find_or_add(labels, domain, text);
+		return find_or_add(labels, domain, text);
+	}
+	if (!family->rest)
+		family->rest =
+			shared(labels, domain, masked,
+			       family->count < MAX_IN_FAMILY
+				       ? "there are over 10,000 names; later ones that differ "
+					 "only in their numbers share this name"
+				       : "over 100 names differ only in their numbers; "
+					 "the later ones share this name");
+	return family->rest;
 }
 
 __attribute__((noinline)) static struct profi_label *
@@ -175,15 +181,25 @@ resolve(struct profi_labels *labels, const struct profi_label *domain, const cha
 {
 	PROFI_KEEP_ERRNO();
 	char buffer[128];
-	size_t size = strlen(text) + 1;
+	size_t cut = labels->name_length ? labels->name_length(text) : 0;
+	size_t size = cut ? 2 * (cut + 1) : strlen(text) + 1;
 	char *masked = size <= sizeof buffer ? buffer : malloc(size);
-	struct profi_label *label;
+	struct profi_label *label = NULL;
 
 	if (!masked)
 		return profi_labels_lack_memory(labels);
-	lock();
-	label = place(labels, domain, text, masked);
-	unlock();
+	if (cut) {
+		char *name = memcpy(masked + cut + 1, text, cut);
+
+		name[cut] = '\0';
+		text = name;
+		label = find(labels, domain, text);
+	}
+	if (!label) {
+		lock();
+		label = place(labels, domain, text, masked);
+		unlock();
+	}
 	if (masked != buffer)
 		free(masked);
 	return label;

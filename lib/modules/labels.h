@@ -24,6 +24,9 @@ struct profi_labels {
 	const char *others;     /* the text that stands for all that are past the limit */
 	bool interleaves;       /* see PROFI_INTERLEAVES */
 
+	/* May be NULL. How much of a text is its name, if the rest differs in every call; or 0. */
+	size_t (*name_length)(const char *text);
+
 	const struct profi_label *newest; /* an acquiring load may walk the list with no lock */
 	uint32_t count;
 };

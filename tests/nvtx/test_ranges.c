@@ -245,6 +245,53 @@ TEST(names_without_end_take_bounded_memory_and_lose_no_call)
 	assert_problems(profile, "name_limit:(other NVTX names)=1 name_limit:copy # to #=1");
 }
 
+static void push_kinds(const char *pattern)
+{
+	char name[128];
+
+	for (int id = 0; id < 120 * 150; id++) {
+		(void)snprintf(name, sizeof name, pattern, 'a' + id % 120 / 26, 'a' + id % 120 % 26,
+			       id);
+		nvtxRangePushA(name);
+		if (id % 2) {
+			nvtxRangePop();
+			nvtxRangePop();
+		}
+	}
+}
+
+SCENARIO(numbered_kinds)
+{
+	push_kinds("%c%c %d");
+	nvtxMarkA("late 1");
+	nvtxMarkA("late 2");
+}
+
+TEST(kinds_stay_apart_past_the_limit_on_names)
+{
+	json_t *profile = profile_at_exit(numbered_kinds);
+
+	assert_int_equal(count_of(tree_node(profile, "main", "aa #/ab #"), "calls"), 150 - 84);
+	assert_int_equal(calls_in(profile, "main", "late #"), 2);
+	assert_null(find_event_row(profile, "main", "(other NVTX names)"));
+}
+
+SCENARIO(pytorch)
+{
+	push_kinds("aten::%c%c2d, op_id = %d");
+	push_kinds("aten::%c%c2d, seq = 7, op_id = %d, sizes = [[2, 2]]");
+}
+
+TEST(each_of_pytorchs_operators_has_one_row)
+{
+	json_t *profile = profile_at_exit(pytorch);
+
+	assert_int_equal(length_of(profile, "events"), 120);
+	assert_int_equal(count_of(tree_node(profile, "main", "aten::aa2d/aten::ab2d"), "calls"),
+			 300);
+	assert_problems(profile, "");
+}
+
 SCENARIO(unmatched)
 {
 	nvtxRangeId_t id = nvtxRangeStartA("ended twice");

@@ -1,11 +1,28 @@
 /* SPDX-License-Identifier: MIT */
 /* The names of messages and domains. Wide ones become UTF-8, whatever the program's locale. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "modules/nvtx/module.h"
 
+/* PyTorch numbers every call, as in "aten::mm, seq = 3, op_id = 17, sizes = [[2, 2], [2, 2]]". */
+static size_t operator_length(const char *text)
+{
+	const char *id = strstr(text, ", op_id = "),
+		   *sequence = id ? strstr(text, ", seq = ") : NULL;
+
+	if (!id)
+		return 0;
+	return (size_t)((sequence && sequence < id ? sequence : id) - text);
+}
+
 struct profi_labels profi_nvtx_messages = {
-	.tool = "NVTX", .class_name = "nvtx", .others = "(other NVTX names)", .interleaves = true};
+	.tool = "NVTX",
+	.class_name = "nvtx",
+	.others = "(other NVTX names)",
+	.interleaves = true,
+	.name_length = operator_length,
+};
 struct profi_labels profi_nvtx_domains = {.tool = "NVTX", .others = "(other NVTX domains)"};
 
 enum {
