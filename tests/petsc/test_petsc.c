@@ -78,6 +78,11 @@ static const char *cases(const struct petsc *petsc)
 	return build(petsc, "mpicc", PROGRAMS "cases.c", "cases");
 }
 
+static const char *mixed(const struct petsc *petsc)
+{
+	return build(petsc, "mpicc", PROGRAMS "mixed.c -lprof -pthread", "mixed");
+}
+
 static const struct run *launch(const struct petsc *petsc, int ranks, const char *command)
 {
 	remove("run.json");
@@ -103,6 +108,16 @@ struct figures {
 	double calls, flops;
 };
 
+static void copy_trimmed(char *name, size_t size, const char *text)
+{
+	int length;
+
+	text += strspn(text, " ");
+	for (length = (int)strlen(text); length && text[length - 1] == ' ';)
+		length--;
+	(void)snprintf(name, size, "%.*s", length, text);
+}
+
 /* The rows of log.csv, summed over ranks, less those that never ran. */
 static size_t read_log_view(struct figures *rows, size_t most)
 {
@@ -121,7 +136,7 @@ static size_t read_log_view(struct figures *rows, size_t most)
 			continue;
 		(void)snprintf(row.stage, sizeof row.stage, "%s",
 			       strcmp(fields[0], "Main Stage") == 0 ? "main" : fields[0]);
-		(void)snprintf(row.name, sizeof row.name, "%s", fields[1]);
+		copy_trimmed(row.name, sizeof row.name, fields[1]);
 		while (at < count && (strcmp(rows[at].stage, row.stage) != 0 ||
 				      strcmp(rows[at].name, row.name) != 0))
 			at++;
@@ -309,6 +324,33 @@ PETSC_TEST(a_program_may_start_and_view_its_own_logging)
 	assert_real_equal(flops_of(event_row(profile, "main", "read")), 7);
 }
 
+TEST(calls_that_need_a_logger_fail_as_they_do_without_prof)
+{
+	const struct run *run = launch(&debian, 1, format(RUN "%s no_logger", cases(&debian)));
+
+	assert_string_equal(run->out, "56 56 56\n");
+	assert_problems(load_profile("run.json"), "");
+	assert_int_equal(calls_in(load_profile("run.json"), "main", "asked"), 2);
+}
+
+TEST(names_lose_their_indentation_and_stay_apart)
+{
+	json_t *profile = profile_of(&debian, 1, format(RUN "%s indented", cases(&debian)));
+
+	assert_int_equal(count_of(tree_node(profile, "setup", "level/level (2)"), "calls"), 1);
+}
+
+TEST(open_events_and_stages_get_nothing_of_petscs_pause)
+{
+	json_t *profile = profile_of(&conda, 1, format(RUN "%s paused", cases(&conda)));
+
+	assert_real_equal(flops_of(event_row(profile, "main", "outer")), 1 + 2 + 4 + 8);
+	assert_real_equal(flops_of(event_row(profile, "coarse", "inner")), 2 + 4);
+	assert_real_equal(flops_of(stage_row(profile, "coarse")), 2 + 4);
+	assert_real_equal(flops_of(tree_node(profile, "main", "aside")), 100 + 200);
+	assert_real_equal(flops_of(outside_events(profile, "main")), 400);
+}
+
 TEST(a_tool_may_wrap_the_logger_and_put_it_back)
 {
 	const struct run *run = launch(&debian, 1, format(RUN "%s tools" LOG_VIEW, cases(&debian)));
@@ -368,21 +410,38 @@ TEST(the_example_has_one_tree_with_the_command_or_the_module_or_both)
 
 PETSC_TEST(flops_that_the_program_logs_go_to_its_own_events_and_stages)
 {
-	json_t *profile;
+	json_t *profile = profile_of(petsc, 1, format(RUN "%s edges", mixed(petsc)));
 
-	write_file("own.c",
-		   "#include <petscsys.h>\n#include <prof.h>\n"
-		   "static void work(double n) { PROF_SCOPE(\"own\"); if (n) PetscLogFlops(n); }\n"
-		   "int main(int argc, char **argv) { work(0); work(0); work(0);\n"
-		   "PetscInitialize(&argc, &argv, 0, 0);\n"
-		   "for (int i = 0; i < 5; i++) { PetscLogFlops(1); work(100); }\n"
-		   "PetscLogFlops(1); PROF_STAGE_PUSH(\"s\"); PetscLogFlops(7); PROF_STAGE_POP();\n"
-		   "return PetscFinalize(); }\n");
-	profile = profile_of(petsc, 1,
-			     format(RUN "%s", build(petsc, "mpicc", "own.c -lprof", "own")));
+	/* Less those before a reset and in a pause. */
+	assert_real_equal(flops_of(event_row(profile, "main", "run")), 1 + 10);
 	assert_real_equal(flops_of(event_row(profile, "main", "own")), 500);
 	assert_real_equal(flops_of(outside_events(profile, "main")), 6);
 	assert_real_equal(flops_of(stage_row(profile, "s")), 7);
+}
+
+TEST(flops_in_a_workers_event_are_not_taken_by_another_thread)
+{
+	json_t *profile;
+
+	assert_warnings(launch(&debian, 1, format(RUN "%s worker", mixed(&debian))), 1);
+	profile = load_profile("run.json");
+	assert_real_equal(flops_of(event_row(profile, "main", "assemble")), 1000);
+	assert_real_equal(flops_of(event_row(profile, "main", "poll")), 0);
+	assert_real_equal(flops_of(event_row(profile, "main", "own")), 20 + 3);
+	/* Either thread might have logged the 20. */
+	assert_problems(profile, "uncounted:PETSc flops=1");
+}
+
+/* PETSc's own sum loses some of the flops. */
+PETSC_TEST(threads_may_be_in_events_at_once_and_no_flop_counts_twice)
+{
+	json_t *profile;
+
+	assert_warnings(launch(petsc, 1, format(RUN "%s race", mixed(petsc))), 1);
+	profile = load_profile("run.json");
+	assert_int_equal(calls_in(profile, "main", "assemble"), 400000);
+	assert_in_range(flops_of(totals(profile)), 1, 400000);
+	assert_problems(profile, "uncounted:PETSc flops=1");
 }
 
 static const char *stderr_of(const char *command)

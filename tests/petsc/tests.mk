@@ -8,4 +8,5 @@ CONDA_petsc := 'petsc=*=real*' openmpi
 $(BUILD)/tests/petsc/test_petsc: | $(ARCHIVES) $(LOADABLE) $(COMMAND) $(OPENMPI_IF_OTHER) \
 	$(call conda_environment,petsc)
 
-$(BUILD)/lint/tests/petsc/programs/cases.c.ok: LINT_FLAGS += $(PETSC_INCLUDES)
+$(BUILD)/lint/tests/petsc/programs/cases.c.ok $(BUILD)/lint/tests/petsc/programs/mixed.c.ok: \
+	LINT_FLAGS += $(PETSC_INCLUDES)

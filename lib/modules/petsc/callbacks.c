@@ -34,7 +34,6 @@ struct logger {
 static struct handler *handler;
 
 static logger_call *begin_variable, *end_variable;
-static int (*push_current_event)(int id);
 
 /* The program's logger, and the one that it had before, which the first may call by way of ours. */
 static struct logger theirs, earlier;
@@ -98,9 +97,8 @@ static int logger_end(int id, int thread, OBJECTS)
 {
 	if (theirs.end)
 		return end_with_theirs(id, thread, a, b, c, d);
-	/* PETSc is about to pop a stack that it keeps only for loggers, and fails if that is empty.
-	 */
-	return profi_petsc_end(id) || !push_current_event ? 0 : push_current_event(id);
+	profi_petsc_end(id);
+	return 0;
 }
 
 static size_t size_of_variable(const void *variable)
@@ -126,9 +124,13 @@ bool profi_petsc_find_callbacks(void)
 	}
 	begin_variable = profi_petsc_symbol("PetscLogPLB");
 	end_variable = profi_petsc_symbol("PetscLogPLE");
-	push_current_event =
-		(int (*)(int))(uintptr_t)profi_petsc_symbol("PetscLogPushCurrentEvent_Internal");
 	return !handlers && begin_variable && end_variable;
+}
+
+bool profi_petsc_is_only_logger(void)
+{
+	return !handler && *begin_variable == logger_begin && *end_variable == logger_end &&
+	       !theirs.begin && !theirs.end;
 }
 
 static void report_rival(void)

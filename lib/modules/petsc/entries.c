@@ -22,6 +22,13 @@
 	X(PetscLogEventDeactivatePop, (int id), (id)) \
 	X(PetscLogSet, (profi_any_function begin, profi_any_function end), (begin, end)) \
 	X(PetscLogIsActive, (void *is_active), (is_active)) \
+	X(PetscLogView, (void *viewer), (viewer)) \
+	X(PetscLogEventGetPerfInfo, (int stage, int id, void *info), (stage, id, info)) \
+	X(PetscLogEventGetFlops, (int id, double *flops), (id, flops)) \
+	X(PetscLogPushCurrentEvent_Internal, (int id), (id)) \
+	X(PetscLogPopCurrentEvent_Internal, (void), ()) \
+	X(PetscLogEventsPause, (void), ()) \
+	X(PetscLogEventsResume, (void), ()) \
 	X(PetscRegisterFinalizeAll, (void), ())
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are parts of declarations */
@@ -93,20 +100,52 @@ static int hear_PetscLogEventDeactivatePop(int id)
 	return NEXT(PetscLogEventDeactivatePop)(id);
 }
 
+static int hear_PetscLogEventsPause(void)
+{
+	profi_petsc_pause();
+	return NEXT(PetscLogEventsPause)();
+}
+
+static int hear_PetscLogEventsResume(void)
+{
+	int error = NEXT(PetscLogEventsResume)();
+
+	profi_petsc_resume();
+	return error;
+}
+
+/* PETSc keeps this stack only if there is a logger, and with no lock, so threads would break it. */
+static int hear_PetscLogPushCurrentEvent_Internal(int id)
+{
+	return profi_petsc_is_only_logger() ? 0 : NEXT(PetscLogPushCurrentEvent_Internal)(id);
+}
+
+static int hear_PetscLogPopCurrentEvent_Internal(void)
+{
+	return profi_petsc_is_only_logger() ? 0 : NEXT(PetscLogPopCurrentEvent_Internal)();
+}
+
 /* These find the callbacks as they would be without prof. */
-#define HEAR_UNSEEN(name, parameters, arguments)                \
-	static int hear_##name parameters                       \
-	{                                                       \
-		bool had_taken = profi_petsc_leave_callbacks(); \
-		int error = NEXT(name) arguments;               \
-                                                                \
-		if (had_taken)                                  \
-			profi_petsc_take_callbacks();           \
-		return error;                                   \
+#define HEAR_UNSEEN(name, when, parameters, arguments)                    \
+	static int hear_##name parameters                                 \
+	{                                                                 \
+		bool had_taken = (when) && profi_petsc_leave_callbacks(); \
+		int error = NEXT(name) arguments;                         \
+                                                                          \
+		if (had_taken)                                            \
+			profi_petsc_take_callbacks();                     \
+		return error;                                             \
 	}
 
-HEAR_UNSEEN(PetscLogSet, (profi_any_function begin, profi_any_function end), (begin, end))
-HEAR_UNSEEN(PetscLogIsActive, (void *is_active), (is_active))
+HEAR_UNSEEN(PetscLogSet, true, (profi_any_function begin, profi_any_function end), (begin, end))
+HEAR_UNSEEN(PetscLogIsActive, true, (void *is_active), (is_active))
+
+/* All that these ask is whether there is a logger. */
+HEAR_UNSEEN(PetscLogView, profi_petsc_is_only_logger(), (void *viewer), (viewer))
+HEAR_UNSEEN(PetscLogEventGetPerfInfo, profi_petsc_is_only_logger(), (int stage, int id, void *info),
+	    (stage, id, info))
+HEAR_UNSEEN(PetscLogEventGetFlops, profi_petsc_is_only_logger(), (int id, double *flops),
+	    (id, flops))
 
 /* The last thing that PetscFinalize does while its log and MPI are still there. */
 static int hear_PetscRegisterFinalizeAll(void)

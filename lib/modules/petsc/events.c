@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Events and flops, by the rules of -log_view: in each stage only the outermost call of an event
+ * Events, by the rules of -log_view: in each stage only the outermost call of an event
  * counts, and none between PetscLogEventDeactivatePush and Pop.
  */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "modules/petsc/flops.h"
 #include "modules/petsc/module.h"
 
 enum {
@@ -17,17 +18,12 @@ enum {
 /* An event that is open or hidden in one stage. */
 struct call {
 	int id, stage;
-	prof_event_t event; /* 0 while its calls are not recorded */
+	prof_event_t event;     /* 0 while its calls are not recorded */
+	prof_event_t suspended; /* what that was before a pause */
 	uint32_t depth, hidden;
 };
 
-struct flops {
-	const double *total; /* PETSc's */
-	double passed;       /* the part of it that prof has */
-};
-
 struct thread {
-	struct flops *flops, own_flops;
 	size_t count, dropped;
 	uint16_t in_bucket[BUCKETS]; /* the calls by their ids, so that few need a search */
 	struct call calls[MAX_OPEN];
@@ -37,19 +33,21 @@ static __thread struct thread *own;
 static pthread_key_t key;
 static bool has_key;
 
-/* A PETSc that is built for threads has a total for each of them. */
-static struct flops shared_flops;
-static bool counts_by_thread;
-
 static void free_thread(void *thread)
 {
 	own = NULL;
 	free(thread);
 }
 
+static void make_key(void)
+{
+	has_key = pthread_key_create(&key, free_thread) == 0;
+}
+
 __attribute__((noinline)) static struct thread *new_thread(void)
 {
 	PROFI_KEEP_ERRNO();
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 	own = calloc(1, sizeof *own);
 	if (!own) {
@@ -57,8 +55,7 @@ __attribute__((noinline)) static struct thread *new_thread(void)
 					     "a call is dropped, for want of memory");
 		return NULL;
 	}
-	own->own_flops.total = counts_by_thread ? profi_petsc_symbol("petsc_TotalFlops_th") : NULL;
-	own->flops = own->own_flops.total ? &own->own_flops : &shared_flops;
+	pthread_once(&once, make_key);
 	if (has_key)
 		pthread_setspecific(key, own);
 	return own;
@@ -67,39 +64,6 @@ __attribute__((noinline)) static struct thread *new_thread(void)
 static inline struct thread *this_thread(void)
 {
 	return own ? own : new_thread();
-}
-
-void profi_petsc_find_flops(void)
-{
-	has_key = has_key || pthread_key_create(&key, free_thread) == 0;
-	counts_by_thread = profi_petsc_symbol("PetscAddLogDouble") != NULL;
-	shared_flops = (struct flops){profi_petsc_symbol("petsc_TotalFlops"), 0};
-	this_thread();
-}
-
-/* Bits are compared, as a NaN would trap under -fp_trap. prof refuses it, and a negative gain. */
-static inline void pass_flops(struct flops *flops)
-{
-	double total = *flops->total, passed = flops->passed;
-
-	if (prof_impl_bits(total) == prof_impl_bits(passed))
-		return;
-	flops->passed = total;
-	prof_impl_flops(total - passed, NULL, 0);
-}
-
-void profi_petsc_pass_flops(void)
-{
-	struct thread *thread = this_thread();
-
-	if (thread)
-		pass_flops(thread->flops);
-}
-
-void profi_petsc_pass_own_flops(void)
-{
-	if (own)
-		pass_flops(own->flops);
 }
 
 static inline uint16_t *bucket_of(struct thread *thread, int id)
@@ -135,7 +99,7 @@ static void remove_if_done(struct thread *thread, struct call *call)
 static struct call *call_here(struct thread *thread, int id, bool *is_open_elsewhere)
 {
 	for (struct call *call = thread->calls; call < thread->calls + thread->count; call++) {
-		if (call->id != id)
+		if (call->id != id || call->suspended)
 			continue;
 		if (call->stage == profi_petsc_stage)
 			return call;
@@ -152,7 +116,7 @@ __attribute__((noinline)) static void begin_in_general(int id)
 
 	if (!thread)
 		return;
-	pass_flops(thread->flops);
+	profi_petsc_flops_at_event(true);
 	call = call_here(thread, id, &is_open_elsewhere);
 	if (!call) {
 		thread->dropped++;
@@ -179,33 +143,31 @@ void profi_petsc_begin(int id)
 	}
 	*bucket_of(thread, id) = 1;
 	thread->calls[thread->count++] = (struct call){id, profi_petsc_stage, event, .depth = 1};
-	pass_flops(thread->flops);
+	profi_petsc_flops_at_event(true);
 	prof_impl_event_start(event, NULL, 0);
 }
 
-static bool end_unknown(struct thread *thread, int id)
+static void end_unknown(struct thread *thread, int id)
 {
 	prof_event_t event;
 
 	if (thread->dropped) {
 		thread->dropped--;
-		return true;
+		return;
 	}
 	event = profi_petsc_event(id);
 	if (event)
 		profi_core()->module_problem(PROFI_STRAY_STOP, prof_event_name(event),
 					     "PetscLogEventEnd came with no PetscLogEventBegin on "
 					     "this thread; it is ignored");
-	return false;
 }
 
-__attribute__((noinline)) static bool end_in_general(int id)
+__attribute__((noinline)) static void end_in_general(int id)
 {
 	struct thread *thread = this_thread();
 
 	if (!thread)
-		return false;
-	pass_flops(thread->flops);
+		return;
 	for (size_t i = thread->count; i--;) {
 		struct call *call = &thread->calls[i];
 		prof_event_t event = call->event;
@@ -214,26 +176,28 @@ __attribute__((noinline)) static bool end_in_general(int id)
 			continue;
 		call->depth--;
 		remove_if_done(thread, call);
+		profi_petsc_flops_at_event(thread->count != 0);
 		if (event)
 			prof_impl_event_stop(event, NULL, 0);
-		return true;
+		return;
 	}
-	return end_unknown(thread, id);
+	end_unknown(thread, id);
 }
 
-bool profi_petsc_end(int id)
+void profi_petsc_end(int id)
 {
 	struct thread *thread = own;
 	const struct call *top = thread && thread->count ? &thread->calls[thread->count - 1] : NULL;
 
 	if (PROF_IMPL_UNLIKELY(!top || top->id != id || top->depth != 1 || top->hidden ||
-			       !top->event))
-		return end_in_general(id);
+			       !top->event)) {
+		end_in_general(id);
+		return;
+	}
 	--*bucket_of(thread, id);
 	thread->count--;
-	pass_flops(thread->flops);
+	profi_petsc_flops_at_event(thread->count != 0);
 	prof_impl_event_stop(top->event, NULL, 0);
-	return true;
 }
 
 void profi_petsc_hide(int id)
@@ -254,9 +218,49 @@ void profi_petsc_unhide(int id)
 		if (call->id == id && call->hidden) {
 			call->hidden--;
 			remove_if_done(own, call);
+			profi_petsc_flops_at_event(own->count != 0);
 			return;
 		}
 	}
+}
+
+/* prof cannot hold the clock of an open call, so the call ends here and another begins later. */
+void profi_petsc_suspend_calls(void)
+{
+	for (size_t i = own ? own->count : 0; i--;) {
+		struct call *call = &own->calls[i];
+
+		if (!call->event || !call->depth)
+			continue;
+		/* The program's own events may be open inside it. */
+		profi_core()->give_trait(call->event, PROFI_INTERLEAVES);
+		for (uint32_t left = call->depth; left; left--)
+			prof_impl_event_stop(call->event, NULL, 0);
+		call->suspended = call->event;
+		call->event = 0;
+	}
+}
+
+/* A call counts in the stage that it began in. */
+static void restart(struct call *call)
+{
+	bool is_elsewhere = call->stage != profi_petsc_stage;
+
+	call->event = call->suspended;
+	call->suspended = 0;
+	if (is_elsewhere)
+		prof_impl_stage_push(profi_petsc_stage_name(call->stage), NULL, 0);
+	for (uint32_t left = call->depth; left; left--)
+		prof_impl_event_start(call->event, NULL, 0);
+	if (is_elsewhere)
+		prof_impl_stage_pop(NULL, 0);
+}
+
+void profi_petsc_restart_calls(void)
+{
+	for (size_t i = 0; own && i < own->count; i++)
+		if (own->calls[i].suspended)
+			restart(&own->calls[i]);
 }
 
 /* No end can follow PetscFinalize. */
@@ -277,5 +281,4 @@ void profi_petsc_close_calls(void)
 			prof_impl_event_stop(call->event, NULL, 0);
 	}
 	own->dropped = 0;
-	own->own_flops.passed = 0;
 }

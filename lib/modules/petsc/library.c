@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "base/elf/objects.h"
+#include "modules/petsc/flops.h"
 #include "modules/petsc/module.h"
 
 typedef int (*version_call)(char *text, size_t size);
@@ -107,7 +108,7 @@ void profi_petsc_begin_run(void)
 	is_running = true;
 	PROF_IMPL_STORE(has_run, true);
 	profi_petsc_find_flops();
-	profi_core()->read_edges(profi_petsc_pass_own_flops);
+	profi_core()->read_edges(profi_petsc_flops_at_edge);
 }
 
 void profi_petsc_end_run(void)
@@ -120,6 +121,7 @@ void profi_petsc_end_run(void)
 	is_running = false;
 	profi_petsc_pop_all();
 	profi_core()->read_edges(NULL);
+	profi_petsc_forget_flops();
 	profi_petsc_close_calls();
 	profi_petsc_forget_names();
 	if (((version_call)(uintptr_t)landmark)(version, sizeof version) == 0)

@@ -32,6 +32,9 @@ bool profi_petsc_find_callbacks(void);
 void profi_petsc_take_callbacks(void);
 bool profi_petsc_leave_callbacks(void); /* true if they had been taken */
 
+/* Up to 3.19: whether PETSc would have no logger without prof. */
+bool profi_petsc_is_only_logger(void);
+
 /* names.c. PETSc numbers its events and stages from 0, anew in each run. */
 bool profi_petsc_prepare_names(void);
 void profi_petsc_name_class(int class_id, const char *name);
@@ -64,12 +67,11 @@ static inline prof_event_t profi_petsc_known_event(int id)
 
 /* events.c */
 void profi_petsc_begin(int id);
-bool profi_petsc_end(int id); /* false if it had not begun */
+void profi_petsc_end(int id);
 void profi_petsc_hide(int id);
 void profi_petsc_unhide(int id);
-void profi_petsc_find_flops(void);
-void profi_petsc_pass_flops(void);
-void profi_petsc_pass_own_flops(void); /* nothing on a thread that has not used PETSc */
+void profi_petsc_suspend_calls(void);
+void profi_petsc_restart_calls(void);
 void profi_petsc_close_calls(void);
 
 /* stages.c */
@@ -78,5 +80,9 @@ extern int profi_petsc_stage PROF_IMPL_HIDDEN; /* the innermost */
 void profi_petsc_push(int stage);
 void profi_petsc_pop(void);
 void profi_petsc_pop_all(void);
+
+/* In between, the open events and stages stand still, and new events are in the main stage. */
+void profi_petsc_pause(void);
+void profi_petsc_resume(void);
 
 #endif

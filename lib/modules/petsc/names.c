@@ -25,6 +25,17 @@ bool profi_petsc_prepare_names(void)
 	return true;
 }
 
+/* PETSc indents some names for its flat table. In a tree, that would show a false depth. */
+static char *copy_trimmed(const char *text)
+{
+	size_t length;
+
+	text += strspn(text, " \t");
+	for (length = strlen(text); length && strchr(" \t", text[length - 1]);)
+		length--;
+	return length ? strndup(text, length) : NULL;
+}
+
 /* PETSc gives a name that it knows its old number. Without memory, the number has to do. */
 static void add(struct profi_petsc_name *names, int *count, int id, const char *text, int class_id)
 {
@@ -33,7 +44,7 @@ static void add(struct profi_petsc_name *names, int *count, int id, const char *
 	if ((unsigned)id >= PROFI_PETSC_MAX_NAMES || names[id].text || !text)
 		return;
 	names[id].class_id = class_id;
-	PROF_IMPL_STORE(names[id].text, strdup(text));
+	PROF_IMPL_STORE(names[id].text, copy_trimmed(text));
 	if (id >= PROFI_LOAD(*count))
 		PROF_IMPL_STORE(*count, id + 1);
 }
@@ -85,6 +96,19 @@ static const char *class_name(int class_id)
 	return "PETSc";
 }
 
+/* Events whose names differed only in their blanks stay apart, as "name" and "name (2)". */
+static struct profi_phrase suffix_of(int id)
+{
+	int namesakes = 0;
+
+	for (int earlier = 0; earlier < id; earlier++) {
+		const char *text = PROFI_LOAD(profi_petsc_events[earlier].text);
+
+		namesakes += text && strcmp(text, profi_petsc_events[id].text) == 0;
+	}
+	return namesakes ? profi_phrase_of(" (%d)", namesakes + 1) : (struct profi_phrase){""};
+}
+
 /* The stage is NULL for the event's plain name. */
 static prof_event_t register_event(int id, const char *stage)
 {
@@ -103,7 +127,8 @@ static prof_event_t register_event(int id, const char *stage)
 	}
 	profi_petsc_name_event(id, profi_phrase_of("PETSc event %d", id).text, 0);
 	name = &profi_petsc_events[id];
-	if (!name->text || asprintf(&text, stage ? "%s (in %s)" : "%s", name->text, stage) < 0) {
+	if (!name->text || asprintf(&text, stage ? "%s%s (in %s)" : "%s%s", name->text,
+				    suffix_of(id).text, stage) < 0) {
 		profi_core()->module_problem(PROFI_OUT_OF_MEMORY, "PETSc",
 					     "a call is dropped, for want of memory for its name");
 		return 0;

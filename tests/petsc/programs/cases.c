@@ -103,6 +103,63 @@ static void own_logging(void)
 	printf("active %d, calls %d, flops %g\n", (int)is_active, info.count, info.flops);
 }
 
+/* Up to 3.19 these fail if there is no logger. */
+static void no_logger(void)
+{
+#if PETSC_VERSION_LT(3, 20, 0)
+	PetscLogEvent event = new_event("asked");
+	PetscEventPerfInfo info;
+	PetscLogDouble flops;
+
+	work(event, 1);
+	CHECK(PetscPushErrorHandler(PetscReturnErrorHandler, NULL));
+	printf("%d", PetscLogEventGetPerfInfo(0, event, &info));
+	printf(" %d", PetscLogEventGetFlops(event, &flops));
+	printf(" %d\n", PetscLogView(PETSC_VIEWER_STDOUT_WORLD));
+	CHECK(PetscPopErrorHandler());
+	work(event, 1);
+#endif
+}
+
+static void indented(void)
+{
+	PetscLogEvent outer = new_event("  level "), inner = new_event("    level");
+
+	push(" setup");
+	BEGIN(outer);
+	work(inner, 1);
+	END(outer);
+	CHECK(PetscLogStagePop());
+}
+
+static void paused(void)
+{
+#if PETSC_VERSION_GE(3, 20, 0)
+	PetscLogEvent outer = new_event("outer"), inner = new_event("inner");
+	PetscLogEvent aside = new_event("aside");
+
+	BEGIN(outer);
+	CHECK(PetscLogFlops(1));
+	push("coarse");
+	BEGIN(inner);
+	CHECK(PetscLogFlops(2));
+	CHECK(PetscLogEventsPause());
+	CHECK(PetscLogEventsPause());
+	work(aside, 100);
+	CHECK(PetscLogEventsResume());
+	push("unseen");
+	work(aside, 200);
+	CHECK(PetscLogStagePop());
+	CHECK(PetscLogFlops(400));
+	CHECK(PetscLogEventsResume());
+	CHECK(PetscLogFlops(4));
+	END(inner);
+	CHECK(PetscLogStagePop());
+	CHECK(PetscLogFlops(8));
+	END(outer);
+#endif
+}
+
 typedef PetscErrorCode (*logger)(PetscLogEvent, int, PetscObject, PetscObject, PetscObject,
 				 PetscObject);
 
@@ -144,8 +201,8 @@ int main(int argc, char **argv)
 	const struct {
 		const char *name;
 		void (*run)(void);
-	} cases[] = {CASE(nesting) CASE(other) CASE(stray_end) CASE(no_end) CASE(stray_pop)
-			     CASE(own_logging) CASE(tools)};
+	} cases[] = {CASE(nesting) CASE(other) CASE(stray_end) CASE(no_end) CASE(stray_pop) CASE(
+		own_logging) CASE(tools) CASE(no_logger) CASE(indented) CASE(paused)};
 
 	MPI_Init(&argc, &argv);
 	for (int at = 1; at < argc && argv[at][0] != '-'; at++) {
