@@ -33,13 +33,13 @@ PROF_IMPL_END_HOST_DEVICE
 
 /* clang-format off */
 #define PROF_IMPL_CHECK(call)                                                       \
-	__extension__({                                                             \
+	(                                                                           \
 		_Pragma("nv_diagnostic push")                                       \
 		_Pragma("nv_diag_suppress 20094") /* a host variable is read */     \
 		_Pragma("nv_diag_suppress 20013") /* a host function is called */   \
-		(void)(0 && (call));                                                \
+		(void)(0 && (call))                                                 \
 		_Pragma("nv_diagnostic pop")                                        \
-	})
+	)
 /* clang-format on */
 #define PROF_IMPL_CHECK_HANDLE PROF_IMPL_CHECK
 
@@ -56,8 +56,7 @@ PROF_IMPL_END_HOST_DEVICE
 		(void)0;                                               \
 	})
 /* clang-format off */
-#define PROF_IMPL_CHECK_HANDLE(call) \
-	__extension__({ (void)[&](prof_impl_lambda *) { (void)(call); }; })
+#define PROF_IMPL_CHECK_HANDLE(call) ((void)[&](prof_impl_lambda *) { (void)(call); })
 /* clang-format on */
 
 #else

@@ -33,16 +33,36 @@ template <class Tag> prof_event_t prof_impl_site<Tag>::event;
 
 PROF_IMPL_BEGIN_HOST_DEVICE
 extern "C++" {
-template <bool fixed, class Tag> PROF_IMPL_CXX_INLINE prof_event_t *prof_impl_site_of(Tag)
+template <size_t size, class Tag>
+PROF_IMPL_CXX_INLINE prof_event_t *prof_impl_site_of(char (*)[size], Tag)
 {
-	return fixed ? &prof_impl_site<Tag>::event : nullptr;
+	return size > 1 ? &prof_impl_site<Tag>::event : nullptr;
 }
 }
 PROF_IMPL_END_HOST_DEVICE
 
-/* The type is a lambda's, as a statement expression in a constexpr constructor may crash gcc 12. */
-#define PROF_IMPL_WITH_SITE(call, fixed, name) \
-	call(prof_impl_site_of<bool(fixed)>([](prof_impl_lambda *) {}), name, __FILE__, __LINE__)
+/* nvcc takes a bound for a variable one, unless a template has made a constant of it. */
+#if defined(__NVCC__) || defined(__EDG__)
+extern "C++" {
+template <bool fixed> struct prof_impl_bound {
+	enum {
+		value = fixed ? 2 : 1
+	};
+};
+}
+#define PROF_IMPL_BOUND(fixed) prof_impl_bound<bool(fixed)>::value
+#else
+#define PROF_IMPL_BOUND(fixed) (fixed) ? 2 : 1
+#endif
+
+/*
+ * The tag is a lambda, as a statement expression in a constexpr constructor may crash gcc 12. The
+ * constant is an array's bound, as a template's argument may not hold one that is in the name.
+ */
+#define PROF_IMPL_WITH_SITE(call, fixed, name)                                        \
+	call(prof_impl_site_of(static_cast<char(*)[PROF_IMPL_BOUND(fixed)]>(nullptr), \
+			       [](prof_impl_lambda *) {}),                            \
+	     name, __FILE__, __LINE__)
 
 #else
 

@@ -36,6 +36,8 @@ static void assert_only_run_time_records(const char *compiler)
 	profile = assert_three_uses_are_counted();
 	assert_int_equal(calls_in(profile, "main", "handle"), 3);
 	assert_int_equal(calls_in(profile, "main", "twice"), 2);
+	assert_int_equal(calls_in(profile, "main", "even"), 1);
+	assert_int_equal(calls_in(profile, "main", "odd"), 1);
 	assert_null(find_event_row(profile, "main", "never"));
 	assert_builds("%s -DPROF_DISABLE -fsyntax-only" WARN HERE "constant/sums.cpp", compiler);
 }
@@ -74,7 +76,7 @@ static void assert_host_records(void)
 {
 	json_t *profile = assert_three_uses_are_counted();
 
-	assert_int_equal(calls_in(profile, "main", "handle"), 4);
+	assert_int_equal(calls_in(profile, "main", "handle"), 5);
 	assert_int_equal(calls_in(profile, "main", "on_both"), 1);
 }
 

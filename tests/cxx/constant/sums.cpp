@@ -36,6 +36,13 @@ int main()
 	handle = prof_event("handle");
 	for (PROF_SCOPE("loop"); sum < 5; sum++)
 		PROF_FLOPS(1);
+	/* Macros such as strdupa give a statement expression. */
+	for (const char *name : {"even", "odd"}) {
+		PROF_SCOPE(__extension__({
+			const char *copy = name;
+			copy;
+		}));
+	}
 	/* Constant arguments must not let the optimiser take these for constants. */
 	sum += twice("first", 1) + twice("second", 2);
 	[[maybe_unused]] counter<int> third(4);

@@ -69,6 +69,17 @@ __host__ __device__ constexpr int in_constexpr(int n)
 static_assert(in_constexpr(1) == 1);
 #endif
 
+struct initialised {
+	int first, second = (PROF_EVENT_STOP(handle), 2);
+
+	explicit initialised(int n) : first((PROF_EVENT_START(handle), PROF_FLOPS(n), n))
+	{
+	}
+#ifdef __NVCC__
+	int third = (PROF_BYTES(0), 3);
+#endif
+};
+
 struct shape {
 	int rows, columns;
 };
@@ -78,6 +89,7 @@ int main()
 	auto [rows, columns] = shape{1, 2};
 
 	handle = prof_event("handle");
-	PROF_FLOPS(rows * columns);
+	PROF_FLOPS(rows * columns - 1);
+	(void)initialised(1);
 	return on_both("first", 1) + in_template("second", 2) + in_lambdas("third", 4, handle) != 4;
 }
