@@ -78,4 +78,32 @@ TEST(add_subdirectory_works_with_ninja_mpi_and_fortran)
 	profile = mpi_profile(&openmpi, 2, "'out put'/ranks");
 	assert_int_equal(calls_in(profile, "main", "meet"), 2);
 	assert_int_equal(calls_in(profile, "main", "MPI_Barrier"), 2);
+
+	assert_quiet(run_shell("echo '! changed' >>" COPY "/lib/fortran/prof.f90"));
+	assert_success(run_shell("ninja -C 'out put' build.ninja"));
+	assert_contains(assert_success(run_shell("ninja -C 'out put' -n -d explain"))->err,
+			"command line changed for CMakeFiles/ranks.dir/ranks.f90");
+}
+
+TEST(a_cxx_project_passes_on_its_target_and_the_mpi_that_it_found)
+{
+	const char *settings;
+
+	require_program("cmake");
+	require_program("clang");
+	assert_quiet(run_shell("mkdir system found && touch system/mpi.h found/mpi.h"));
+	write_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.19)\n"
+				     "project(user CXX)\n"
+				     "add_subdirectory(\"" SOURCE_DIR "/lib/package/cmake\" prof)\n"
+				     "if(WITH_C)\nenable_language(C)\nendif()\n");
+	assert_success(run_shell("CPATH=\"$PWD/system\" cmake -B out -DCMAKE_SYSTEM_NAME=Linux"
+				 " -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"
+				 " -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++"
+				 " -DCMAKE_C_COMPILER_TARGET=aarch64-linux-gnu"));
+	settings = read_file("out/prof/make/settings.mk");
+	assert_contains(settings, "--target='aarch64-linux-gnu'");
+	assert_contains(settings, "/system'");
+
+	assert_success(run_shell("cmake out -DWITH_C=1 -DMPI_CXX_HEADER_DIR=\"$PWD/found\""));
+	assert_contains(read_file("out/prof/make/settings.mk"), "/found'");
 }

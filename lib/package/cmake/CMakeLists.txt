@@ -43,19 +43,34 @@ add_custom_target(prof-archives
 file(STRINGS "${source}/Makefile" system_libs REGEX "^SYSTEM_LIBS :=")
 string(REGEX MATCHALL "-l[^ ]+" system_libs "${system_libs}")
 
+# Ninja does not see that prof.mod has changed, so its sources' hash is part of Fortran's commands.
+set(module_id)
+foreach(name prof.f90 add-kinds)
+	file(SHA1 "${source}/lib/fortran/${name}" hash)
+	string(SHA1 module_id "${module_id}${hash}")
+	set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}/lib/fortran/${name}")
+endforeach()
+
 function(_prof_import_built target archive)
 	add_library(${target} STATIC IMPORTED GLOBAL)
 	add_dependencies(${target} prof-archives)
 	set_target_properties(${target} PROPERTIES
 		IMPORTED_LOCATION "${work}/build/${archive}"
 		INTERFACE_INCLUDE_DIRECTORIES "${source}/include;${work}/build/lib/fortran"
+		INTERFACE_COMPILE_DEFINITIONS "$<$<COMPILE_LANGUAGE:Fortran>:PROF_IMPL_MODULE=${module_id}>"
 		INTERFACE_LINK_LIBRARIES "${system_libs}")
 endfunction()
 
 _prof_import_built(prof::prof libprof.a)
 _prof_import_built(prof::core libprof-core.a)
 
-# Last of all, as the project may find MPI or enable Fortran after it has added prof.
 include("${CMAKE_CURRENT_LIST_DIR}/settings.cmake")
 set_property(GLOBAL PROPERTY PROF_IMPL_WORK "${work}")
+
+# Here, as the folders above know little of C unless the project enables it too.
+_prof_compiler(c C)
+set_property(GLOBAL PROPERTY PROF_IMPL_CC "${c}")
+set_property(GLOBAL PROPERTY PROF_IMPL_C_FOLDERS "${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES}")
+
+# Last of all, as the project may find MPI or enable Fortran after it has added prof.
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _prof_write_settings)

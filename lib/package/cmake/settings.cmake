@@ -23,20 +23,26 @@ function(_prof_compiler result language)
 	set(${result} "${command}" PARENT_SCOPE)
 endfunction()
 
-# The folder of the MPI that FindMPI has found for any language, or that a compiler wraps.
+# The folder of the MPI that FindMPI has found for any language, or else that a compiler wraps.
+# A compiler's own folders come last, as they may hold the system's MPI and not the project's.
 function(_prof_mpi_flags result)
-	set(flags)
+	set(found)
+	get_property(plain GLOBAL PROPERTY PROF_IMPL_C_FOLDERS)
+	set(implicit)
 	foreach(language C CXX Fortran)
-		set(folders ${MPI_${language}_HEADER_DIR} ${MPI_${language}_F77_HEADER_DIR}
-			${MPI_${language}_COMPILER_INCLUDE_DIRS} ${MPI_${language}_ADDITIONAL_INCLUDE_DIRS}
-			${CMAKE_${language}_IMPLICIT_INCLUDE_DIRECTORIES})
-		foreach(folder IN LISTS folders)
-			if(NOT flags AND EXISTS "${folder}/mpi.h")
-				set(flags "-I'${folder}'")
-			endif()
-		endforeach()
+		list(APPEND found ${MPI_${language}_HEADER_DIR} ${MPI_${language}_F77_HEADER_DIR}
+			${MPI_${language}_COMPILER_INCLUDE_DIRS} ${MPI_${language}_ADDITIONAL_INCLUDE_DIRS})
+		list(APPEND implicit ${CMAKE_${language}_IMPLICIT_INCLUDE_DIRECTORIES})
 	endforeach()
-	set(${result} "${flags}" PARENT_SCOPE)
+	# A wrapper for another language adds its MPI to the folders that C searches as well.
+	list(REMOVE_ITEM implicit "" ${plain})
+	set(${result} "" PARENT_SCOPE)
+	foreach(folder IN LISTS found implicit plain)
+		if(EXISTS "${folder}/mpi.h")
+			set(${result} "-I'${folder}'" PARENT_SCOPE)
+			return()
+		endif()
+	endforeach()
 endfunction()
 
 function(_prof_write_settings)
@@ -46,7 +52,7 @@ function(_prof_write_settings)
 	if("Fortran" IN_LIST languages)
 		_prof_compiler(fortran Fortran)
 	endif()
-	_prof_compiler(c C)
+	get_property(c GLOBAL PROPERTY PROF_IMPL_CC)
 	_prof_mpi_flags(mpi)
 
 	string(CONCAT settings
