@@ -11,6 +11,7 @@ program too_wide
   call prof_bytes(2_long**64 + 5)
   call prof_bytes(nan)
   call prof_flops(nan)
+  call prof_flops(real(nan, selected_real_kind(18)))
   call prof_flops(huge(nan))
   call prof_flops(tiny(nan))
   call prof_stop('work')
