@@ -3,7 +3,7 @@
  * The recording calls for Fortran that has no "use prof". A name gets an underscore, arguments come
  * by address, and the length of each string follows them all.
  */
-#include <prof.h>
+#include "core/record/work.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -33,12 +33,12 @@ static const char *without_blanks(struct c_string *copy, const char *text, size_
 }
 
 /*
- * Nothing tells whether an amount is an INTEGER*8 or a REAL*8, but its bits do: those of an integer
- * below 2^61 would be a real below 10^-153. Either type's negative values are refused as reals.
+ * Nothing tells an amount's type. An integer, or 4 bytes with whatever follows them, most often
+ * reads as a REAL*8 that is far too small or large. Tests the bits, as NaN may trap.
  */
-static bool is_integer(uint64_t bits)
+static bool is_plausible(uint64_t bits)
 {
-	return bits < UINT64_C(1) << 61;
+	return bits << 1 == 0 || (bits >= prof_impl_bits(0x1p-32) && bits < prof_impl_bits(0x1p80));
 }
 
 /* A COMMON block need not align its members. */
@@ -114,14 +114,18 @@ void prof_flops_(const void *amount)
 {
 	uint64_t bits = bits_at(amount);
 
-	prof_impl_flops(is_integer(bits) ? (double)(int64_t)bits : prof_impl_real(bits), NULL, 0);
+	if (is_plausible(bits))
+		prof_impl_flops(prof_impl_real(bits), NULL, 0);
+	else
+		prof_impl_flops(-1, NULL, PROFI_LINE_NOT_REAL8);
 }
 
 void prof_bytes_(const void *amount)
 {
 	uint64_t bits = bits_at(amount);
 
-	prof_impl_bytes(is_integer(bits) ? (int64_t)bits
-					 : prof_impl_whole_bytes(prof_impl_real(bits)),
-			NULL, 0);
+	if (is_plausible(bits))
+		prof_impl_bytes(prof_impl_whole_bytes(prof_impl_real(bits)), NULL, 0);
+	else
+		prof_impl_bytes(-1, NULL, PROFI_LINE_NOT_REAL8);
 }

@@ -39,6 +39,32 @@ TEST(pure_calls_are_never_optimised_away)
 	}
 }
 
+TEST(the_advised_wrappers_record_though_their_result_is_unused)
+{
+	write_file("main.f90", "use timers\ni = timer_on('solve')\ncall timer_off('solve')\nend\n");
+	build("-O2", SOURCES "timers.f90 main.f90");
+	assert_int_equal(calls_in(profile_of("./app"), "main", "solve"), 1);
+}
+
+TEST(a_library_that_is_linked_first_keeps_its_own_routine)
+{
+	require_program(FC);
+	write_file("own.f90", "subroutine prof_start(n)\nprint '(i0)', n\nend\n");
+	write_file("main.f90",
+		   "use prof, only: prof_init\ncall prof_init\ncall prof_start(7)\nend\n");
+	assert_builds(FC " -c own.f90 && ar rc libown.a own.o");
+	build("", "main.f90 libown.a");
+	profile_of("./app >out");
+	assert_string_equal(read_file("out"), "7\n");
+}
+
+TEST(the_module_builds_with_warnings_as_errors)
+{
+	require_program(FC);
+	assert_builds(FC " -std=f2008 -Wall -Wextra -Werror -c '" BUILD_DIR
+			 "/lib/fortran/prof.f90'");
+}
+
 TEST(every_kind_is_taken_whatever_the_defaults_are)
 {
 	static const char *const flags[] = {
@@ -75,7 +101,7 @@ TEST(what_does_not_fit_is_a_problem_and_no_trap)
 	profile = load_profile("run.json");
 	assert_int_equal(problem_count(profile, "bad_handle", NULL), 1);
 	assert_int_equal(problem_count(profile, "bad_bytes", NULL), 2);
-	assert_int_equal(problem_count(profile, "bad_flops", NULL), 2);
+	assert_int_equal(problem_count(profile, "bad_flops", NULL), 3);
 	assert_real_equal(real_of(totals(profile), "flops"), 0);
 }
 
@@ -93,9 +119,12 @@ TEST(fortran_77_needs_no_module)
 
 	for (size_t i = 0; i < LENGTH(flags); i++) {
 		json_t *profile, *reals, *counts;
+		const struct run *run;
 
 		build(flags[i], SOURCES "no_module.f");
-		assert_warnings(assert_success(run_shell("PROF_OUTPUT=run.json ./app")), 2);
+		run = assert_success(run_shell("PROF_OUTPUT=run.json ./app"));
+		assert_warnings(run, 3);
+		assert_occurs(run->err, "not a REAL*8", 3);
 		profile = load_profile("run.json");
 		reals = event_row(profile, "main", " two words");
 		counts = event_row(profile, "main", repeated('x', 299));
@@ -105,8 +134,9 @@ TEST(fortran_77_needs_no_module)
 		assert_int_equal(count_of(counts, "bytes"), UINT64_C(1) << 40);
 		assert_int_equal(calls_in(profile, "stage", "key=a value"), 1);
 		assert_int_equal(calls_in(profile, "main", ""), 1);
-		assert_int_equal(problem_count(profile, "bad_flops", NULL), 1);
-		assert_int_equal(problem_count(profile, "bad_bytes", NULL), 1);
+		assert_int_equal(problem_count(profile, "bad_flops", " two words"), 1);
+		assert_int_equal(problem_count(profile, "bad_flops", repeated('x', 299)), 2);
+		assert_int_equal(problem_count(profile, "bad_bytes", NULL), 2);
 	}
 }
 

@@ -33,6 +33,13 @@ static void add_flops(struct profi_log *log, double flops)
 	prof_impl_add_flops(&log->head, flops);
 }
 
+static void refuse_untyped(struct profi_log *log, const char *kind)
+{
+	profi_problem(kind, innermost_name(log), NULL, 0,
+		      "the amount is out of range or not a REAL*8, which it must be without "
+		      "\"use prof\", and is ignored");
+}
+
 void profi_log_flops(struct prof_impl_log *self, double flops, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
@@ -45,6 +52,8 @@ void profi_log_flops(struct prof_impl_log *self, double flops, const char *file,
 	begun = profi_stretch_begin(log);
 	if (bits < PROF_IMPL_FLOPS_END)
 		add_flops(log, flops);
+	else if (line == PROFI_LINE_NOT_REAL8)
+		refuse_untyped(log, PROFI_BAD_FLOPS);
 	else
 		profi_problem(PROFI_BAD_FLOPS, innermost_name(log), file, line,
 			      "%g is not a number of flops, and is ignored", flops);
@@ -63,6 +72,8 @@ void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file
 		profi_orphans_note_work(log, 0, (uint64_t)bytes);
 	if (bytes >= 0)
 		prof_impl_add_bytes(self, (uint64_t)bytes);
+	else if (line == PROFI_LINE_NOT_REAL8)
+		refuse_untyped(log, PROFI_BAD_BYTES);
 	else if (bytes == INT64_MIN)
 		profi_problem(PROFI_BAD_BYTES, innermost_name(log), file, line,
 			      "the number of bytes is NaN or out of range, and is ignored");

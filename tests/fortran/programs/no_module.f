@@ -29,10 +29,19 @@ C     Each call that needs no module, with padded, empty and long names.
       CALL PROF_FLOPS(-AMOUNT)
       END
 
+C     Amounts of 4 bytes, each followed by something else, are refused.
       SUBROUTINE COUNTS
-      INTEGER*8 AMOUNT
+      INTEGER*4 SHORT(3)
+      REAL*4 SINGLE(2)
+      INTEGER*8 WIDE
+      REAL*8 AMOUNT
+      DATA SHORT /2000, 8, 0/, SINGLE /1.0, 1E9/, WIDE /2000/
       AMOUNT = 2
       CALL PROF_FLOPS(AMOUNT**40)
       CALL PROF_BYTES(AMOUNT**40)
-      CALL PROF_BYTES(-AMOUNT)
+      CALL PROF_FLOPS(AMOUNT - 2)
+      CALL PROF_FLOPS(SHORT(1))
+      CALL PROF_BYTES(SHORT(2))
+      CALL PROF_FLOPS(SINGLE(1))
+      CALL PROF_BYTES(WIDE)
       END
