@@ -125,6 +125,9 @@ PROF_IMPL_INLINE void prof_impl_scope_end(const struct prof_impl_scope *scope)
 		prof_impl_event_stop(scope->event, scope->file, scope->line);
 }
 
+/* As the line of a negative amount: it stands for one from Fortran 77 that made no sense. */
+#define PROF_IMPL_NOT_REAL8 (-1)
+
 /* Tests the bits: a comparison would trap on NaN in some programs, and vanish in others. */
 PROF_IMPL_INLINE void prof_impl_flops(double flops, const char *file, int line)
 {

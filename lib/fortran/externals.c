@@ -3,7 +3,7 @@
  * The recording calls for Fortran that has no "use prof". A name gets an underscore, arguments come
  * by address, and the length of each string follows them all.
  */
-#include "core/record/work.h"
+#include <prof.h>
 
 #include <stdbool.h>
 #include <string.h>
@@ -117,7 +117,7 @@ void prof_flops_(const void *amount)
 	if (is_plausible(bits))
 		prof_impl_flops(prof_impl_real(bits), NULL, 0);
 	else
-		prof_impl_flops(-1, NULL, PROFI_LINE_NOT_REAL8);
+		prof_impl_flops(-1, NULL, PROF_IMPL_NOT_REAL8);
 }
 
 void prof_bytes_(const void *amount)
@@ -127,5 +127,5 @@ void prof_bytes_(const void *amount)
 	if (is_plausible(bits))
 		prof_impl_bytes(prof_impl_whole_bytes(prof_impl_real(bits)), NULL, 0);
 	else
-		prof_impl_bytes(-1, NULL, PROFI_LINE_NOT_REAL8);
+		prof_impl_bytes(-1, NULL, PROF_IMPL_NOT_REAL8);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "core/record/work.h"
+#include <prof.h>
 
 #include <inttypes.h>
 
@@ -52,7 +52,7 @@ void profi_log_flops(struct prof_impl_log *self, double flops, const char *file,
 	begun = profi_stretch_begin(log);
 	if (bits < PROF_IMPL_FLOPS_END)
 		add_flops(log, flops);
-	else if (line == PROFI_LINE_NOT_REAL8)
+	else if (line == PROF_IMPL_NOT_REAL8)
 		refuse_untyped(log, PROFI_BAD_FLOPS);
 	else
 		profi_problem(PROFI_BAD_FLOPS, innermost_name(log), file, line,
@@ -72,7 +72,7 @@ void profi_log_bytes(struct prof_impl_log *self, int64_t bytes, const char *file
 		profi_orphans_note_work(log, 0, (uint64_t)bytes);
 	if (bytes >= 0)
 		prof_impl_add_bytes(self, (uint64_t)bytes);
-	else if (line == PROFI_LINE_NOT_REAL8)
+	else if (line == PROF_IMPL_NOT_REAL8)
 		refuse_untyped(log, PROFI_BAD_BYTES);
 	else if (bytes == INT64_MIN)
 		profi_problem(PROFI_BAD_BYTES, innermost_name(log), file, line,
