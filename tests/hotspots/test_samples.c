@@ -4,7 +4,12 @@
 
 #include "hotspots/spots.h"
 
-static void assert_shares(const json_t *profile, const char *light, const char *heavy)
+/*
+ * Timers count the kernel's ticks. A thread that has to share its processor meets a random part of
+ * those, 200 or so here, and is allowed four standard deviations.
+ */
+static void assert_shares(const char *source, const json_t *profile, const char *light,
+			  const char *heavy)
 {
 	static const char *const events[] = {"first", "second"};
 
@@ -12,11 +17,12 @@ static void assert_shares(const json_t *profile, const char *light, const char *
 		const json_t *idle = find_spot(profile, events[i], PROFI_NOT_RUNNING);
 		double all_s = sum_in(profile, events[i], "time_s");
 		double running_s = all_s - (idle ? real_of(idle, "time_s") : 0);
+		double slack = strstr(source, "no_perf") && running_s < 0.95 * all_s ? 0.12 : 0.03;
 
 		assert_near(real_of(spot(profile, events[i], light), "time_s") / running_s, 0.25,
-			    0.03 / 0.25);
+			    slack / 0.25);
 		assert_near(real_of(spot(profile, events[i], heavy), "time_s") / running_s, 0.75,
-			    0.03 / 0.75);
+			    slack / 0.75);
 		assert_near(all_s, real_of(event_row(profile, "main", events[i]), "self_s"), 1e-6);
 		assert_int_equal(count_of(spot(profile, events[i], heavy), "threads"), 2);
 		assert_near(real_of(spot(profile, events[i], heavy), "max_thread_s"),
@@ -30,7 +36,7 @@ BOTH_SOURCES(functions_have_their_shares_in_c)
 
 	assert_builds("cc" FLAGS SOURCES "shares.c -lprof-core");
 	profile = sampled(source, "./a.out");
-	assert_shares(profile, "light", "heavy");
+	assert_shares(source, profile, "light", "heavy");
 	heavy = spot(profile, "first", "heavy");
 	assert_string_equal(text_of(heavy, "library"), "a.out");
 	assert_string_equal(text_of(heavy, "file"), "shares.c");
@@ -41,7 +47,7 @@ BOTH_SOURCES(functions_have_their_shares_in_cxx)
 {
 	require_program("clang++");
 	assert_builds("clang++" FLAGS "-x c++ " SOURCES "shares.c -lprof-core");
-	assert_shares(sampled(source, "./a.out"), "light(double)", "heavy(double)");
+	assert_shares(source, sampled(source, "./a.out"), "light(double)", "heavy(double)");
 }
 
 BOTH_SOURCES(functions_have_their_shares_in_fortran)
@@ -54,7 +60,7 @@ BOTH_SOURCES(functions_have_their_shares_in_fortran)
 		      "-fno-inline -fopenmp '" SOURCE_DIR "/lib/fortran/prof.f90' " SOURCES
 		      "shares.f90 used.o -lprof-core");
 	profile = sampled(source, "./a.out");
-	assert_shares(profile, "work::light", "work::heavy");
+	assert_shares(source, profile, "work::light", "work::heavy");
 	assert_in_range(count_of(spot(profile, "first", "work::heavy"), "line"),
 			line_with("shares.f90", "do step = 1, 100001"),
 			line_with("shares.f90", "do step = 1, 100001") + 1);

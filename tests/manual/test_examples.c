@@ -48,7 +48,7 @@ EXAMPLE(a_plain_program_gets_the_hot_spots_that_are_shown, "README-1 README-2 pr
 	const struct run *run;
 
 	write_file("app.c",
-		   "#include \"burn.h\"\nBURNER(smooth)\nint main(void) { smooth(100); }\n");
+		   "#include \"burn.h\"\nBURNER(smooth)\nint main(void) { smooth(150); }\n");
 	write_file("start.c", "#include <prof.h>\n__attribute__((constructor))\n"
 			      "static void start(void) { prof_init(0, 0); }\n");
 	as_user("cp " TESTS "hotspots/programs/burn.h .; cc -g app.c start.c -lprof -o app");

@@ -263,7 +263,7 @@ static void fork_beside_lookups(void)
 static void prints(void)
 {
 	printf("once");
-	alpha(100);
+	alpha(200);
 }
 
 static void interrupted(void)
