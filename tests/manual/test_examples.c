@@ -316,25 +316,52 @@ EXAMPLE(the_cxx_program_runs, "prof-cxx.7-*")
 	assert_tree(profile_of("./a.out"), "main", "pressure(level 0 level 1 level 2)");
 }
 
-EXAMPLE(the_fortran_program_runs, "prof-fortran.7-[167]")
+EXAMPLE(the_fortran_program_runs, "prof-fortran.7-[178]")
 {
-	write_file("app.f90", display("prof-fortran.7-7"));
+	write_file("app.f90", display("prof-fortran.7-8"));
 	run_example("prof-fortran.7-1");
 	assert_real_equal(real_of(event_row(profile_of("./a.out"), "main", "norm"), "flops"), 2000);
-	as_user(format("FC=gfortran; rm a.out\n%s", display("prof-fortran.7-6")));
+	as_user(format("FC=gfortran; rm a.out\n%s", display("prof-fortran.7-7")));
 	assert_int_equal(calls_in(profile_of("./a.out"), "main", "norm"), 1);
 }
 
+EXAMPLE(the_fortran_wrapper_is_not_skipped, "prof-fortran.7-3")
+{
+	write_file("timers.f90", format("module timers\nuse prof\ncontains\n%send module\n",
+					display("prof-fortran.7-3")));
+	write_file("app.f90",
+		   "use prof\nuse timers\ni = timer_on('a')\ncall prof_stop('a')\nend\n");
+	as_user("gfortran -O2 -Iprefix/include timers.f90 app.f90 -lprof");
+	assert_int_equal(calls_in(profile_of("./a.out"), "main", "a"), 1);
+}
+
 /* A gauge's value has another type than the other values of its list. */
-EXAMPLE(the_fortran_calls_run_as_listed, "prof-fortran.7-[2-5]")
+EXAMPLE(the_fortran_calls_run_as_listed, "prof-fortran.7-[2456]")
 {
 	write_file("recording.inc", display("prof-fortran.7-2"));
-	write_file("control.inc", display("prof-fortran.7-3"));
-	write_file("queries.inc", display("prof-fortran.7-4"));
-	write_file("visit.inc", format("%svisit = 7\nend function\n", display("prof-fortran.7-5")));
+	write_file("control.inc", display("prof-fortran.7-4"));
+	write_file("queries.inc", display("prof-fortran.7-5"));
+	write_file("visit.inc", format("%svisit = 7\nend function\n", display("prof-fortran.7-6")));
 	as_user("sed -i '1a use prof' visit.inc; sed -i '/gauge/s/value/level/' control.inc\n"
 		"gfortran -I. -Iprefix/include " OWN "calls.f90 -lprof");
 	assert_int_equal(calls_in(profile_of("./a.out"), "main", "solver=cg"), 1);
+}
+
+/* CMake refuses a target that is not there. The link suite builds such projects. */
+EXAMPLE(each_way_gives_cmake_the_targets, "prof-cmake.7-*")
+{
+	require_program("cmake");
+	write_file("CMakeLists.txt", display("prof-cmake.7-2"));
+	write_file("ways", display("prof-cmake.7-1"));
+	as_user("tar -czf prof.tar.gz -C '" SOURCE_DIR "' Makefile include lib; touch app.c\n"
+		"cmake -B out; cp CMakeLists.txt whole\n"
+		"sed -i 's|source/|out/_deps/prof-src/|; s|where|URL "
+		"${CMAKE_SOURCE_DIR}/prof.tar.gz|\n"
+		"/^Fetch/s/$/; FetchContent_MakeAvailable(prof)/' ways\n"
+		"while read -r way; do\n"
+		"{ sed '/^FetchContent_D/,$d' whole; echo \"$way\" | tr ';' '\\n'\n"
+		"sed -n '/^find_package/,$p' whole; } >CMakeLists.txt\n"
+		"cmake out -DCMAKE_PREFIX_PATH=\"$PWD/prefix\"; done <ways");
 }
 
 /* The one display that is neither an example nor a sample is a diagram. */

@@ -129,7 +129,7 @@ static void assert_warns_with_the_fix(const struct mpi *mpi)
 	const struct run *run = assert_success(mpi_run(mpi, 2, "PROF_OUTPUT=run.json ./host"));
 
 	assert_warnings(run, 1);
-	assert_contains(run->err, "link with " FIX " before the MPI library, or preload");
+	assert_contains(run->err, "link with " FIX " before the MPI library, or start");
 	assert_false(file_exists("run.json"));
 	for (int rank = 0; rank < 2; rank++) {
 		json_t *profile = load_profile(format("run.%d.json", rank));
