@@ -189,7 +189,10 @@ def test_a_disabled_prof_leaves_the_script_working() -> None:
 
 
 def test_an_exception_from_a_signal_ends_a_decorated_call() -> None:
-    leaf = prof.event("leaf")(lambda: None)
+    @prof.event("leaf")
+    def leaf() -> None:
+        pass
+
     earlier = signal.signal(signal.SIGALRM, signal.default_int_handler)
     for _ in range(100):
         with contextlib.suppress(KeyboardInterrupt):

@@ -157,7 +157,7 @@ def test_a_pool_follows_its_parents_stages_and_pauses(method: str) -> None:
     assert (flops, problems(profile)) == ({"solve": 8, "check": 40, "last": 400}, {})
     stages = {stage.name: stage for stage in profile.stages}
     assert [stages[name].calls for name in ("solve", "check", "last")] == [2, 1, 1]
-    assert stages["last"].wall_s < own_seconds + 0.1
+    assert stages["last"].wall_s == pytest.approx(own_seconds, abs=0.1)
 
 
 def test_a_worker_that_is_ended_while_it_imports_takes_no_path() -> None:

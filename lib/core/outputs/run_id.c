@@ -100,7 +100,7 @@ void profi_run_begin(void)
 	struct profi_registry *registry = &profi_registry;
 	uint64_t now_ns = date_ns();
 
-	registry->pid = getpid();
+	PROF_IMPL_STORE(registry->pid, getpid());
 	registry->start_date = (time_t)(now_ns / 1000000000);
 	if (registry->started)
 		return;

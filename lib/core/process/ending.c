@@ -178,7 +178,7 @@ static struct {
 
 void profi_exit_begins(int status)
 {
-	if (profi_thread_id() == profi_registry.pid) {
+	if (profi_thread_id() == PROFI_LOAD(profi_registry.pid)) {
 		main_exit.status = status;
 		main_exit.is_known = true;
 	}
