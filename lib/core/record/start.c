@@ -183,16 +183,28 @@ struct profi_name *profi_event_named(struct profi_log *log, const char *name, co
 	return event;
 }
 
+bool profi_is_named_at_length(struct profi_log *log, const struct profi_name *event,
+			      const char *name)
+{
+	uint64_t begun = profi_stretch_begin(log);
+	bool is_same = strcmp(event->text, name) == 0;
+
+	profi_stretch_end(log, begun);
+	return is_same;
+}
+
 /* Looks the name up, and remembers that it came after the one before. */
 __attribute__((noinline)) static const struct profi_name *
 learn_name(struct profi_log *log, const char *name, const char *file, int line)
 {
+	uint64_t begun = profi_stretch_begin(log);
 	const struct profi_name *event = profi_event_named(log, name, file, line);
 	struct profi_slot *last = &log->slots[log->last_named];
 
 	/* A wrong guess costs more than none, so it takes twice in a row. */
 	last->guess = event && last->follower == event->id ? event : NULL;
 	last->follower = event ? event->id : 0;
+	profi_stretch_end(log, begun);
 	return event;
 }
 
@@ -202,12 +214,10 @@ prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, cons
 {
 	struct profi_log *log = profi_log_of(self);
 	const struct profi_name *event = log->slots[log->last_named].guess;
-	uint64_t begun = profi_stretch_begin(log);
 	prof_event_t id;
 
-	if (!event || !name || strcmp(event->text, name) != 0)
+	if (!profi_is_named(log, event, name))
 		event = learn_name(log, name, file, line);
-	profi_stretch_end(log, begun);
 	if (!event)
 		return 0;
 	id = event->id;

@@ -12,6 +12,7 @@
 #include "core/record/misuse.h"
 #include "core/record/orphans.h"
 #include "core/record/samples.h"
+#include "core/record/start.h"
 #include "core/record/sync.h"
 #include "core/state/lookup.h"
 
@@ -181,17 +182,25 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 	profi_pop_call(self, &node->head, &timing);
 }
 
+__attribute__((noinline)) static const struct profi_name *
+look_up(struct profi_log *log, const char *name, const char *file, int line)
+{
+	uint64_t begun = profi_stretch_begin(log);
+	const struct profi_name *event = profi_register(&profi_registry.events, name, file, line);
+
+	profi_stretch_end(log, begun);
+	return event;
+}
+
 prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
 			     int line)
 {
 	const struct profi_name *event = profi_node_of(self->top)->event;
-	uint64_t begun = profi_stretch_begin(profi_log_of(self));
 	prof_event_t id;
 
 	/* It is nearly always the innermost event. */
-	if (!event || !name || strcmp(event->text, name) != 0)
-		event = profi_register(&profi_registry.events, name, file, line);
-	profi_stretch_end(profi_log_of(self), begun);
+	if (!profi_is_named(profi_log_of(self), event, name))
+		event = look_up(profi_log_of(self), name, file, line);
 	if (!event)
 		return 0;
 	id = event->id;
