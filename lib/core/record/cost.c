@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/cost.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 
 enum {
@@ -50,6 +52,15 @@ void profi_cost_stop_timing(struct prof_impl_log *self, uint64_t start)
 		cost->to_pass = cost->gap = 0;
 	}
 	prof_impl_add(&cost->ticks, ticks);
+}
+
+int profi_timed_strcmp(struct profi_log *log, const char *left, const char *right)
+{
+	uint64_t begun = profi_stretch_begin(log);
+	int order = strcmp(left, right);
+
+	profi_stretch_end(log, begun);
+	return order;
 }
 
 uint64_t profi_rare_begin(const struct profi_log *log)

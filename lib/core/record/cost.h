@@ -31,6 +31,9 @@ static inline void profi_stretch_end(struct profi_log *log, uint64_t begun)
 		profi_cost_stop_timing(&log->head, begun);
 }
 
+/* As a stretch of its own. */
+int profi_timed_strcmp(struct profi_log *log, const char *left, const char *right);
+
 uint64_t profi_rare_begin(const struct profi_log *log);
 void profi_rare_end(struct profi_log *log, uint64_t begun);
 

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/start.h"
 
-#include <string.h>
-
 #include "core/record/budget.h"
 #include "core/record/cost.h"
 #include "core/record/dispatch.h"
 #include "core/record/edges.h"
+#include "core/record/same_name.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
@@ -181,16 +180,6 @@ struct profi_name *profi_event_named(struct profi_log *log, const char *name, co
 	event = profi_register(&profi_registry.events, name, file, line);
 	profi_rare_end(log, begun);
 	return event;
-}
-
-bool profi_is_named_at_length(struct profi_log *log, const struct profi_name *event,
-			      const char *name)
-{
-	uint64_t begun = profi_stretch_begin(log);
-	bool is_same = strcmp(event->text, name) == 0;
-
-	profi_stretch_end(log, begun);
-	return is_same;
 }
 
 /* Looks the name up, and remembers that it came after the one before. */

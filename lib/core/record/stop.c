@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/stop.h"
 
-#include <string.h>
-
 #include "core/record/budget.h"
 #include "core/record/cost.h"
 #include "core/record/counts.h"
@@ -11,8 +9,8 @@
 #include "core/record/end_call.h"
 #include "core/record/misuse.h"
 #include "core/record/orphans.h"
+#include "core/record/same_name.h"
 #include "core/record/samples.h"
-#include "core/record/start.h"
 #include "core/record/sync.h"
 #include "core/state/lookup.h"
 
