@@ -121,6 +121,8 @@ SCENARIO(trap_everything)
 
 CLOCK_TEST(no_sum_traps)
 {
+	skip_if(feenableexcept(FE_DIVBYZERO) < 0, "this processor has no traps");
+	fedisableexcept(FE_DIVBYZERO);
 	run_in_every_mode(trap_everything);
 }
 #endif

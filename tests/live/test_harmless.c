@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "live.h"
+#include "support/platform.h"
 
 static void fork_and_wait(void)
 {
@@ -130,6 +131,7 @@ SCENARIO(forks_with_the_heap_locked)
 
 TEST(a_fork_does_not_wait_for_a_thread_that_waits_for_the_heap)
 {
+	skip_if(emulator(), "qemu cannot fork safely beside threads");
 	assert_quiet(run_scenario(forks_with_the_heap_locked, .env = {LIVE}, .timeout_s = 30));
 	assert_int_equal(calls_in(live_profile(), "main", "work"), 60);
 }

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "live.h"
+#include "support/platform.h"
 
 enum {
 	MANY_NAMES = 2000,
@@ -167,6 +168,7 @@ SCENARIO(forking_job)
 
 TEST(a_child_has_a_file_of_its_own_once_it_records)
 {
+	skip_if(emulator(), "qemu cannot fork safely beside threads");
 	json_t *parent = run_profiled(forking_job, .env = {LIVE}).profile, *all = live_profile();
 
 	assert_work(parent, 2);
@@ -223,6 +225,7 @@ SCENARIO(job_that_forks_beside_threads)
 
 TEST(forks_beside_busy_threads_lose_and_repeat_nothing)
 {
+	skip_if(emulator(), "qemu cannot fork safely beside threads");
 	struct profiled result = run_profiled(job_that_forks_beside_threads, .env = {LIVE});
 	int rounds = (int)strtol(result.run->out, NULL, 10);
 	const int working_children = SANITIZED ? 0 : FORKS / 2;

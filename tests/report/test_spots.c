@@ -134,7 +134,8 @@ TEST(any_name_survives_packing_and_json_and_stays_text)
 	assert_int_equal(profi_profile_pack(p, &data, &size), 0);
 	assert_int_equal(profi_profile_unpack(copy, keep(data, profi_free), size), 0);
 	assert_string_equal(report_as(copy, "copy.json"), json);
-	assert_quiet(run_shell("'" BUILD_DIR "/bin/prof' report r.json -o again.json"));
+	assert_quiet(
+		run_shell("$TEST_EMULATOR '" BUILD_DIR "/bin/prof' report r.json -o again.json"));
 	assert_string_equal(read_file("again.json"), json);
 }
 
@@ -151,7 +152,8 @@ TEST(a_filter_keeps_the_spots_of_the_events_that_it_keeps)
 
 TEST(a_diff_names_the_function_that_changed_beyond_chance_and_never_fails_by_one)
 {
-	const char *diff = "'" BUILD_DIR "/bin/prof' diff %s new.json --fail-above 10%% | grep %s";
+	const char *diff = "$TEST_EMULATOR '" BUILD_DIR
+			   "/bin/prof' diff %s new.json --fail-above 10%% | grep %s";
 	struct profi_profile *p = sampled_profile();
 
 	report_as(p, "old.json");
