@@ -79,7 +79,9 @@ static void assert_same_figures(json_t *live, json_t *written, const char *where
 		bool is_time = length > 2 && strcmp(key + length - 2, "_s") == 0;
 		double expected = json_number_value(value);
 
-		if (strcmp(key, "histogram") == 0 || json_equal(member(live, key), value))
+		/* A folder has no history, which a row gets if one of its calls is held up. */
+		if (strcmp(key, "histogram") == 0 || strcmp(key, "history") == 0 ||
+		    json_equal(member(live, key), value))
 			continue;
 		if (!is_time || fabs(real_of(live, key) - expected) >
 					2e-9 + expected * (key[0] == 'p' ? 0.07 : 0.002))
