@@ -47,13 +47,13 @@ lint-javascript: $(BUILD)/lint/browser/passed
 $(BUILD)/lint/browser/installed: $(BROWSER_PACKAGES)
 	@$(NPM_INSTALL) >/dev/null && touch installed
 
-# The report's page has a tsconfig.json of its own, since it runs in a browser and not in Node.
-PAGE_FILES := $(PAGE_SCRIPTS) $(PAGE_STYLES) lib/report/html/page/tsconfig.json
+# The pages have a tsconfig.json of their own, since they run in a browser and not in Node.
+PAGE_FILES := $(PAGE_SCRIPTS) $(PAGE_STYLES) $(PAGE_FOLDER)/tsconfig.json
 
 $(BUILD)/lint/browser/passed: $(BROWSER_SCRIPTS) tests/browser/tsconfig.json $(PAGE_FILES) \
 		$(BUILD)/lint/browser/installed
-	@rm -rf $(@D)/*.js $(@D)/page && mkdir $(@D)/page
-	@cp $(filter tests/%,$^) $(@D) && cp $(PAGE_FILES) $(@D)/page
+	@rm -rf $(@D)/*.js $(@D)/page
+	@cp $(filter tests/%,$^) $(@D) && cp -r $(PAGE_FOLDER) $(@D)/page
 	@cd $(@D) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc && \
 		node_modules/.bin/tsc -p page
 	@touch $@

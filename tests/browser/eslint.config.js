@@ -16,7 +16,7 @@ export default [
 		},
 	},
 	{
-		files: ["page/*.js"],
+		files: ["page/**/*.js"],
 		rules: {
 			// tsc knows the browser's names, and finds any that is undefined.
 			"no-undef": "off",
@@ -24,7 +24,7 @@ export default [
 		},
 	},
 	{
-		files: ["page/*.css"],
+		files: ["page/**/*.css"],
 		plugins: { css },
 		language: "css/css",
 		rules: {

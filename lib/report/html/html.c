@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One file that needs no other: the profile as JSON, and the script and style that show it. */
+/* The report as a page, which holds the whole profile. */
 #include <errno.h>
 
 #include "analysis/own_time.h"
@@ -7,59 +7,7 @@
 #include "report/html/page.h"
 #include "report/writer.h"
 
-#define STYLE ((const char *)profi_page_style)
-#define SCRIPT ((const char *)profi_page_script)
-
-static void put_head(struct profi_sink *sink)
-{
-	profi_put(sink,
-		  "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-		  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-		  "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; "
-		  "style-src ");
-	profi_put(sink, profi_page_style_hash);
-	profi_put(sink, "; script-src ");
-	profi_put(sink, profi_page_script_hash);
-	profi_put(sink,
-		  "\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-		  "<title>Profile</title>\n<style>");
-	profi_put(sink, STYLE);
-	profi_put(sink, "</style>\n<body>\n<p id=\"unread\">This report is still loading, or "
-			"JavaScript is off, or the file is not whole.</p>\n");
-}
-
-/* Only a "<" can end a script element. JSON has it only in strings, where an escape will do. */
-static void put_inert(struct profi_sink *sink, const char *json, size_t length)
-{
-	const char *end = json + length, *bracket;
-
-	while ((bracket = memchr(json, '<', (size_t)(end - json)))) {
-		profi_put_bytes(sink, json, (size_t)(bracket - json));
-		profi_put(sink, "\\u003c");
-		json = bracket + 1;
-	}
-	profi_put_bytes(sink, json, (size_t)(end - json));
-}
-
-static int put_data(struct profi_sink *sink, const struct profi_order *order, const char *id,
-		    int (*write_json)(struct profi_sink *, const struct profi_order *))
-{
-	struct profi_sink json;
-	int error = profi_sink_open(&json, -1);
-
-	if (error)
-		return error;
-	error = write_json(&json, order);
-	if (!json.error)
-		json.error = error;
-	profi_put(sink, "<script type=\"application/json\" id=\"");
-	profi_put(sink, id);
-	profi_put(sink, "\">\n");
-	if (!json.error)
-		put_inert(sink, json.data, json.length);
-	profi_put(sink, "</script>\n");
-	return profi_sink_close(&json);
-}
+extern const struct profi_page profi_report_page;
 
 static void put_number(struct profi_sink *sink, const char *before, double number)
 {
@@ -118,8 +66,9 @@ static void put_rows(struct profi_sink *sink, const struct profi_order *order,
 }
 
 /* What follows from the profile, so that the page agrees with the other formats. See profile.js. */
-static int write_analysis(struct profi_sink *sink, const struct profi_order *order)
+static int write_analysis(struct profi_sink *sink, const void *data)
 {
+	const struct profi_order *order = data;
 	uint64_t *flame_ns = profi_flame_own_ns(order);
 
 	if (!flame_ns)
@@ -133,18 +82,20 @@ static int write_analysis(struct profi_sink *sink, const struct profi_order *ord
 	return 0;
 }
 
+static int write_profile(struct profi_sink *sink, const void *order)
+{
+	return profi_write_json(sink, order);
+}
+
 int profi_write_html(struct profi_sink *sink, const struct profi_order *order)
 {
 	int error;
 
-	put_head(sink);
-	error = put_data(sink, order, "profile-data", profi_write_json);
+	profi_page_begin(sink, &profi_report_page, "Profile");
+	error = profi_page_put_data(sink, "profile-data", write_profile, order);
 	if (!error)
-		error = put_data(sink, order, "analysis-data", write_analysis);
-	if (error)
-		return error;
-	profi_put(sink, "<script type=\"module\">");
-	profi_put(sink, SCRIPT);
-	profi_put(sink, "</script>\n</html>\n");
-	return 0;
+		error = profi_page_put_data(sink, "analysis-data", write_analysis, order);
+	if (!error)
+		profi_page_end(sink, &profi_report_page);
+	return error;
 }
