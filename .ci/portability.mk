@@ -39,4 +39,4 @@ $(PORTS:%=check-%): check-%: $(PORT_FOLDER)/%/libraries/built
 		CC='$($*_CC)' CFLAGS='$(PORTABLE_CFLAGS)' CPPFLAGS=-I$(<D)/include \
 		LDFLAGS='-L$(<D)/lib $($*_LDFLAGS)' MPICC= OPENCL_LIBS= FC= $($*_SETTINGS) \
 		TEST_DEPENDENCY_FLAGS= TEST_DEPENDENCY_LIBS='-lcmocka-static -ljansson' \
-		TESTS_LEFT_OUT='live/test_mpi trace/test_ranks trace/test_queues $($*_LEFT_OUT)'
+		TESTS_LEFT_OUT='live/test_mpi trace/test_ranks trace/test_messages trace/test_queues $($*_LEFT_OUT)'

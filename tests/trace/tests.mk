@@ -4,7 +4,7 @@ TEST_SUITES += trace
 LIGHT_SUITES += trace
 SANITIZED_SUITES += trace
 
-$(BUILD)/tests/trace/test_ranks: | $(ARCHIVES) $(MPI_OTHER_BUILDS)
+$(BUILD)/tests/trace/test_ranks $(BUILD)/tests/trace/test_messages: | $(ARCHIVES) $(MPI_OTHER_BUILDS)
 
 $(BUILD)/tests/trace/test_queues.o: private TEST_FLAGS += $(OPENCL_CFLAGS)
 $(BUILD)/tests/trace/test_queues: private TEST_LIBS += $(OPENCL_LIBS)
@@ -16,5 +16,5 @@ endif
 
 # MPI and PoCL were built without the sanitizers.
 ifneq ($(findstring -fsanitize,$(CFLAGS)),)
-TESTS_LEFT_OUT += trace/test_ranks trace/test_queues
+TESTS_LEFT_OUT += trace/test_ranks trace/test_messages trace/test_queues
 endif

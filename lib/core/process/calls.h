@@ -9,6 +9,7 @@
 #include "core/process/handover.h"
 #include "core/record/cost.h"
 #include "core/record/device.h"
+#include "core/record/messages.h"
 #include "core/state/feature.h"
 #include "core/state/job.h"
 #include "core/state/problems.h"
@@ -90,6 +91,8 @@
 	X(void, note_level, (const char *name, uint64_t bytes)) \
 	X(int, observe, (const struct profi_observer *observer)) \
 	X(void, tally_message, (struct prof_impl_log *self, uint32_t peer, uint64_t bytes)) \
+	X(void, trace_message, (struct prof_impl_log *self, prof_event_t event, \
+				const struct profi_message *message)) \
 	X(void, stop_counted, (struct prof_impl_log *self, prof_event_t event, \
 			       struct profi_charges *charges, enum profi_count time)) \
 	X(struct profi_caller *, new_caller, (struct prof_impl_log *self, uintptr_t return_address)) \

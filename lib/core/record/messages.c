@@ -86,6 +86,16 @@ void profi_tally_message(struct prof_impl_log *self, uint32_t peer, uint64_t byt
 	add_to_tally(log, profi_histogram_low(bytes & ~PEER_KEY) + 1, bytes);
 }
 
+void profi_trace_message(struct prof_impl_log *self, prof_event_t event,
+			 const struct profi_message *message)
+{
+	struct profi_log *log = profi_log_of(self);
+	const struct profi_node *node = profi_open_node(log, event);
+
+	if (node)
+		PROFI_TELL(message, (log, node, message));
+}
+
 int profi_tallies_collect(const struct profi_log *log, uint32_t rank, struct profi_profile *profile)
 {
 	int error = 0;

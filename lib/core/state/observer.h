@@ -15,6 +15,7 @@ struct profi_chunk;
 struct profi_device_work;
 struct profi_link;
 struct profi_log;
+struct profi_message;
 struct profi_node;
 struct profi_profile;
 struct profi_ticket;
@@ -92,6 +93,9 @@ struct profi_observer {
 	/* After the call has left the stack. One that is aside took no time from those below. */
 	void (*end)(struct profi_log *log, struct profi_node *node, uint64_t start, uint64_t ticks,
 		    bool is_aside);
+	/* What an open call has moved. */
+	void (*message)(struct profi_log *log, const struct profi_node *node,
+			const struct profi_message *message);
 	/* After a visit to a stage. The start is 0 if the thread only followed the main one. */
 	void (*stage)(struct profi_log *log, prof_stage_t left, uint64_t start, uint64_t ticks);
 	/* A short way for prof_impl_try_stop() and end together, if no other observer has an end.

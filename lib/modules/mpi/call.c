@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The start and the end of an MPI call, where the inline code cannot make them. */
+/* The steps of an MPI call that the inline code leaves out. */
 #include "modules/mpi/call.h"
 
 __thread struct profi_mpi_thread profi_mpi_thread;
@@ -50,4 +50,22 @@ void profi_mpi_cut_short(void)
 	profi_mpi_thread = (struct profi_mpi_thread){0};
 	if (log)
 		profi_mpi_stop(log, was.event, &nothing);
+}
+
+void profi_mpi_trace(const struct profi_mpi_call *call, struct profi_mpi_transfer transfer,
+		     MPI_Comm comm, int rank, int tag, uint64_t posted)
+{
+	bool is_sent = transfer.kind == PROFI_MPI_SEND;
+	struct profi_message message = {.peer = is_sent ? transfer.peer : PROFI_NONE,
+					.bytes = transfer.bytes};
+
+	if ((is_sent || transfer.kind == PROFI_MPI_RECEIVE) && comm != MPI_COMM_NULL) {
+		message.kind = is_sent ? PROFI_SENT : PROFI_RECEIVED;
+		message.tag = (uint32_t)tag;
+		/* A call that makes no request comes after all the requests so far. */
+		message.posted = posted ? 2 * posted : 2 * profi_mpi_requests_now() + 1;
+		profi_mpi_channels_count(&message, comm, rank);
+	}
+	if (message.kind != PROFI_ONLY_BYTES || message.bytes)
+		profi_core()->trace_message(call->log, profi_mpi_thread.event, &message);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/process/calls.h"
+#include "modules/mpi/channels.h"
 #include "modules/mpi/requests.h"
 
 enum {
@@ -156,14 +157,51 @@ PROFI_MPI_INLINE void profi_mpi_charge(struct profi_mpi_call *call,
 	profi_charge(&call->charges, counts[transfer.kind].bytes, transfer.bytes);
 }
 
-PROFI_MPI_INLINE void profi_mpi_arrived(struct profi_mpi_call *call,
-					struct profi_mpi_transfer transfer,
-					const MPI_Status *status)
+static inline bool profi_mpi_is_traced(const struct profi_mpi_call *call)
 {
-	if (profi_mpi_needs_status(transfer)) {
-		transfer.bytes = profi_mpi_status_bytes(status);
-		profi_mpi_charge(call, transfer);
-	}
+	return PROF_IMPL_UNLIKELY(profi_log_of(call->log)->timeline);
+}
+
+/* call.c. The rank and the tag are those of a message. Only a request has a moment of posting. */
+void profi_mpi_trace(const struct profi_mpi_call *call, struct profi_mpi_transfer transfer,
+		     MPI_Comm comm, int rank, int tag, uint64_t posted);
+
+PROFI_MPI_INLINE void profi_mpi_moved(struct profi_mpi_call *call,
+				      struct profi_mpi_transfer transfer,
+				      struct profi_mpi_envelope envelope)
+{
+	profi_mpi_charge(call, transfer);
+	if (profi_mpi_is_traced(call))
+		profi_mpi_trace(call, transfer, envelope.comm, envelope.dest, envelope.send_tag, 0);
+}
+
+PROFI_MPI_INLINE void profi_mpi_arrived(struct profi_mpi_call *call,
+					struct profi_mpi_transfer transfer, MPI_Comm comm,
+					const MPI_Status *status, uint64_t posted)
+{
+	if (!profi_mpi_needs_status(transfer))
+		return;
+	transfer.bytes = profi_mpi_status_bytes(status);
+	profi_mpi_charge(call, transfer);
+	if (profi_mpi_is_traced(call))
+		profi_mpi_trace(call, transfer, comm, status->MPI_SOURCE, status->MPI_TAG, posted);
+}
+
+/* A probe has taken a message, which a later call receives and counts. */
+static inline void profi_mpi_matched(const struct profi_mpi_call *call, MPI_Comm comm,
+				     const MPI_Status *status)
+{
+	if (profi_mpi_is_traced(call) && status->MPI_SOURCE != MPI_PROC_NULL)
+		profi_mpi_trace(
+			call, profi_mpi_transfer(PROFI_MPI_RECEIVE, profi_mpi_status_bytes(status)),
+			comm, status->MPI_SOURCE, status->MPI_TAG, 0);
+}
+
+/* The communicator is being freed, or the timeline has lost count of its messages. */
+static inline void profi_mpi_stop_tracing(const struct profi_mpi_call *call, MPI_Comm comm)
+{
+	if (profi_mpi_is_traced(call))
+		profi_mpi_channels_close(comm);
 }
 
 /* completion.c. A request was made: an ordinary one, or a persistent one, or those were started. */
@@ -174,7 +212,8 @@ void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer,
 void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles);
 
 /* The receiving half of MPI_Isendrecv. */
-struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive);
+struct profi_mpi_transfer profi_mpi_exchange(const struct profi_mpi_call *call,
+					     struct profi_mpi_transfer receive, MPI_Comm comm);
 
 /* Before a wait or test. Gives the statuses to pass: prof's own, if it needs ignored ones. */
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,

@@ -24,7 +24,7 @@ void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
 		      struct profi_mpi_transfer transfer, struct profi_mpi_envelope envelope)
 {
 	if (!profi_mpi_needs_status(transfer))
-		profi_mpi_charge(call, transfer);
+		profi_mpi_moved(call, transfer, envelope);
 	call->charges.role = 0;
 	follow(handle, &(struct profi_mpi_request){transfer, envelope, .is_pending = true});
 }
@@ -38,29 +38,33 @@ void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer,
 void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles)
 {
 	for (int i = 0; i < count; i++) {
-		struct profi_mpi_transfer transfer;
+		struct profi_mpi_request request;
 
-		if (!profi_mpi_requests_start(handles[i], &transfer))
+		if (!profi_mpi_requests_start(handles[i], &request))
 			profi_uncounted(
 				"MPI_Start",
 				"a persistent request was made by a call that prof does "
 				"not see, such as an MPIX_ one, so what it moves is not known");
-		else if (!profi_mpi_needs_status(transfer))
-			profi_mpi_charge(call, transfer);
+		else if (!profi_mpi_needs_status(request.transfer))
+			profi_mpi_moved(call, request.transfer, request.envelope);
 	}
 	call->charges.role = 0;
 }
 
-struct profi_mpi_transfer profi_mpi_exchange(struct profi_mpi_transfer receive)
+struct profi_mpi_transfer profi_mpi_exchange(const struct profi_mpi_call *call,
+					     struct profi_mpi_transfer receive, MPI_Comm comm)
 {
 #if defined(MPICH) || defined(MPI_ABI_VERSION)
 	/* In MPICH 4.0 to 5.0, which may be behind the standard ABI, its status holds garbage. */
-	if (receive.kind != PROFI_MPI_NOTHING)
+	if (receive.kind != PROFI_MPI_NOTHING) {
+		profi_mpi_stop_tracing(call, comm);
 		profi_uncounted("MPI_Isendrecv",
 				"this MPI may not say what the call received, so only what "
 				"it sent is counted");
+	}
 	return profi_mpi_transfer(PROFI_MPI_NOTHING, 0);
 #else
+	(void)call, (void)comm;
 	return receive;
 #endif
 }
@@ -132,19 +136,26 @@ static int class_of(int error)
 	return error_class;
 }
 
-static void count_status(struct profi_mpi_call *call, struct profi_mpi_transfer transfer,
+static void count_status(struct profi_mpi_call *call, const struct profi_mpi_request *request,
 			 const MPI_Status *status)
 {
 	int is_cancelled = 0;
 
-	if (transfer.kind == PROFI_MPI_RECEIVE) {
+	if (request->transfer.kind == PROFI_MPI_RECEIVE) {
 		/* The empty status of a persistent request that an error has left inactive. */
 		if (status->MPI_SOURCE == MPI_ANY_SOURCE)
 			return;
 		PMPI_Test_cancelled(status, &is_cancelled);
 	}
 	if (!is_cancelled)
-		profi_mpi_arrived(call, transfer, status);
+		profi_mpi_arrived(call, request->transfer, request->envelope.comm, status,
+				  request->posted);
+}
+
+static void miss_status(const struct profi_mpi_call *call, struct profi_mpi_request request)
+{
+	if (request.transfer.kind == PROFI_MPI_RECEIVE)
+		profi_mpi_stop_tracing(call, request.envelope.comm);
 }
 
 static bool was_active(const struct profi_mpi_call *call, int index)
@@ -158,7 +169,7 @@ void profi_mpi_completed(struct profi_mpi_call *call, const MPI_Status *statuses
 	/* MPI_UNDEFINED, as a count or as an index, says that no request was active. */
 	for (int i = 0; call->watched_count && count != MPI_UNDEFINED && i < count; i++) {
 		int index = indices ? indices[i] : i;
-		struct profi_mpi_transfer transfer;
+		struct profi_mpi_request request;
 		int error;
 
 		if (index == MPI_UNDEFINED || !was_active(call, index))
@@ -167,11 +178,13 @@ void profi_mpi_completed(struct profi_mpi_call *call, const MPI_Status *statuses
 		error = call->result == MPI_SUCCESS ? MPI_SUCCESS : statuses[i].MPI_ERROR;
 		if (error != MPI_SUCCESS && class_of(error) == MPI_ERR_PENDING)
 			continue;
-		transfer = profi_mpi_requests_finish(call->watched[index], call->moment);
-		if (error == MPI_SUCCESS && profi_mpi_needs_status(transfer))
-			count_status(call, transfer, &statuses[i]);
-		else if (error == MPI_SUCCESS)
-			profi_mpi_depends_on(call, transfer);
+		request = profi_mpi_requests_finish(call->watched[index], call->moment);
+		if (error != MPI_SUCCESS)
+			miss_status(call, request);
+		else if (profi_mpi_needs_status(request.transfer))
+			count_status(call, &request, &statuses[i]);
+		else
+			profi_mpi_depends_on(call, request.transfer);
 	}
 }
 
@@ -181,7 +194,8 @@ bool profi_mpi_partly_failed(struct profi_mpi_call *call)
 		return true;
 	for (int i = 0; i < call->watched_count; i++)
 		if (was_active(call, i) && call->handles[i] == MPI_REQUEST_NULL)
-			profi_mpi_requests_finish(call->watched[i], call->moment);
+			miss_status(call,
+				    profi_mpi_requests_finish(call->watched[i], call->moment));
 	return false;
 }
 
@@ -195,12 +209,14 @@ void profi_mpi_freeing(struct profi_mpi_call *call, const MPI_Request *handle)
 		return;
 	if (profi_mpi_requests_find(1, handle, &request) &&
 	    profi_mpi_needs_status(request.transfer)) {
-		if (PMPI_Request_get_status(*handle, &is_done, &status) == MPI_SUCCESS && is_done)
-			count_status(call, request.transfer, &status);
-		else
+		if (PMPI_Request_get_status(*handle, &is_done, &status) == MPI_SUCCESS && is_done) {
+			count_status(call, &request, &status);
+		} else {
+			miss_status(call, request);
 			profi_uncounted("MPI_Request_free",
 					"a request was freed before it completed, so what it "
 					"received is not known");
+		}
 	}
 	call->charges.role = 0;
 	profi_mpi_requests_drop(*handle);

@@ -111,3 +111,25 @@ uint32_t profi_mpi_world_rank(MPI_Comm comm, int rank)
 	}
 	return (uint32_t)entry;
 }
+
+bool profi_mpi_knows_world(void)
+{
+	return __atomic_load_n(&is_ready, __ATOMIC_ACQUIRE);
+}
+
+/* To translate a whole group may take time by the square of its size. */
+bool profi_mpi_world_ranks(MPI_Group group, int size, uint32_t *ranks)
+{
+	int *own = calloc(2 * (size_t)size, sizeof *own);
+	bool are_known = own != NULL;
+
+	for (int i = 0; are_known && i < size; i++)
+		own[i] = own[size + i] = i;
+	if (are_known && group != world_group)
+		are_known = PMPI_Group_translate_ranks(group, size, own, world_group, own + size) ==
+			    MPI_SUCCESS;
+	for (int i = 0; are_known && i < size; i++)
+		ranks[i] = own[size + i] == MPI_UNDEFINED ? PROFI_NONE : (uint32_t)own[size + i];
+	free(own);
+	return are_known;
+}

@@ -79,7 +79,7 @@ bool profi_mpi_requests_add(MPI_Request handle, const struct profi_mpi_request *
 	record = add_record(handle);
 	if (record) {
 		record->request = *request;
-		record->added = next_moment();
+		record->added = record->request.posted = next_moment();
 	}
 	pthread_mutex_unlock(&mutex);
 	return record != NULL;
@@ -130,7 +130,7 @@ bool profi_mpi_requests_take_any_tag(MPI_Comm comm)
 	return is_found;
 }
 
-bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *transfer)
+bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_request *started)
 {
 	struct record *record;
 	bool is_known;
@@ -139,8 +139,9 @@ bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *tra
 	record = profi_handles_find(&records, key_of(handle));
 	is_known = record && record->request.is_persistent;
 	if (is_known) {
-		*transfer = record->request.transfer;
 		record->request.is_pending = true;
+		record->request.posted = next_moment();
+		*started = record->request;
 	} else {
 		replace(handle);
 	}
@@ -148,11 +149,16 @@ bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *tra
 	return is_known;
 }
 
+uint64_t profi_mpi_requests_now(void)
+{
+	return __atomic_load_n(&last_moment, __ATOMIC_RELAXED);
+}
+
 /* Relaxed: MPI orders this before whatever another thread does with a handle that it has freed. */
 uint64_t profi_mpi_requests_hold(void)
 {
 	__atomic_add_fetch(&holders, 1, __ATOMIC_RELAXED);
-	return __atomic_load_n(&last_moment, __ATOMIC_RELAXED);
+	return profi_mpi_requests_now();
 }
 
 void profi_mpi_requests_release(void)
@@ -186,9 +192,9 @@ static void take_replaced(struct record *record)
 	spare(&record->link);
 }
 
-struct profi_mpi_transfer profi_mpi_requests_finish(MPI_Request handle, uint64_t moment)
+struct profi_mpi_request profi_mpi_requests_finish(MPI_Request handle, uint64_t moment)
 {
-	struct profi_mpi_transfer transfer = {0};
+	struct profi_mpi_request finished = {0};
 	struct record *record;
 	bool is_replaced;
 
@@ -198,7 +204,7 @@ struct profi_mpi_transfer profi_mpi_requests_finish(MPI_Request handle, uint64_t
 	if (is_replaced)
 		record = find_replaced(handle, moment);
 	if (record && record->request.is_pending) {
-		transfer = record->request.transfer;
+		finished = record->request;
 		record->request.is_pending = false;
 		if (is_replaced)
 			take_replaced(record);
@@ -206,5 +212,5 @@ struct profi_mpi_transfer profi_mpi_requests_finish(MPI_Request handle, uint64_t
 			spare(profi_handles_take(&records, key_of(handle)));
 	}
 	pthread_mutex_unlock(&mutex);
-	return transfer;
+	return finished;
 }

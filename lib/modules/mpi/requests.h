@@ -9,6 +9,7 @@
 struct profi_mpi_request {
 	struct profi_mpi_transfer transfer;
 	struct profi_mpi_envelope envelope;
+	uint64_t posted; /* the moment at which it last began */
 	bool is_persistent;
 	bool is_pending; /* it has begun, and has not been seen to complete */
 };
@@ -28,8 +29,11 @@ bool profi_mpi_requests_find(int count, const MPI_Request *handles,
 /* True if a pending receive on the communicator would match a message of any tag. */
 bool profi_mpi_requests_take_any_tag(MPI_Comm comm);
 
-/* Gives the transfer of a persistent request, which is pending now. False if there is none. */
-bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *transfer);
+/* Copies a persistent request, which is pending now. False if there is none. */
+bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_request *started);
+
+/* The latest moment. They count up from 1. */
+uint64_t profi_mpi_requests_now(void);
 
 /*
  * Around a wait or test. MPI may give a handle to another thread as soon as it has completed the
@@ -38,7 +42,7 @@ bool profi_mpi_requests_start(MPI_Request handle, struct profi_mpi_transfer *tra
 uint64_t profi_mpi_requests_hold(void);
 void profi_mpi_requests_release(void);
 
-/* Gives the transfer of a request that was pending. Unless it is persistent, it is forgotten. */
-struct profi_mpi_transfer profi_mpi_requests_finish(MPI_Request handle, uint64_t moment);
+/* Gives a request that was pending, or one that moves nothing. Only a persistent one is kept. */
+struct profi_mpi_request profi_mpi_requests_finish(MPI_Request handle, uint64_t moment);
 
 #endif

@@ -96,5 +96,7 @@ uint64_t profi_mpi_to_neighbours(MPI_Comm comm, struct profi_mpi_counts counts, 
 void profi_mpi_peers_start(void);
 void profi_mpi_peers_end(void);
 uint32_t profi_mpi_world_rank(MPI_Comm comm, int rank);
+bool profi_mpi_knows_world(void);
+bool profi_mpi_world_ranks(MPI_Group group, int size, uint32_t *ranks); /* once it does */
 
 #endif

@@ -74,20 +74,26 @@
 #define AWAIT(whom) profi_mpi_await(&call, whom, 0)
 
 /* Communicators. To free one runs the callbacks of its attributes. */
-#define MAKES(name, names, whom) CALL(name, names, AWAIT(whom), MADE(name); ROLE(COLLECTIVE))
-#define MAKES_LATER(name, names) AFTER(name, names, MADE(name); POST(NO_TRANSFER, ON_COMM))
-#define MADE(name) profi_mpi_comm_made(*new_comm, "MPI_" #name)
+#define MAKES(name, names, whom) \
+	CALL(name, names, AWAIT(whom), MADE(name, whom, false); ROLE(COLLECTIVE))
+#define MAKES_LATER(name, names) \
+	AFTER(name, names, MADE(name, ON_COMM, true); POST(NO_TRANSFER, ON_COMM))
+#define MADE(name, whom, is_later) \
+	profi_mpi_comm_made(*new_comm, "MPI_" #name); \
+	if (profi_mpi_is_traced(&call)) \
+		profi_mpi_channels_open(*new_comm, whom.comm, is_later)
 #define FREES(name) \
 	CALL(name, (old_comm), \
 	     MPI_Comm comm = old_comm ? *old_comm : MPI_COMM_NULL; \
 	     AWAIT(ON_COMM); \
 	     profi_mpi_comm_freed(comm); \
+	     profi_mpi_stop_tracing(&call, comm); \
 	     profi_mpi_thread.state = PROFI_MPI_CALLING_BACK, \
 	     (void)0)
 
 /* When a transfer counts: at once, as its request is made, or each time that is started. */
 #define NOW(name, names, whom, transfer) \
-	CALL(name, names, AWAIT(whom), COSTED(profi_mpi_charge(&call, transfer)))
+	CALL(name, names, AWAIT(whom), COSTED(profi_mpi_moved(&call, transfer, whom)))
 #define POSTED(name, names, whom, transfer) AFTER(name, names, POST(transfer, whom))
 #define PERSISTENT(name, names, whom, transfer) \
 	AFTER(name, names, profi_mpi_prepared(*request, transfer, whom))
@@ -95,18 +101,25 @@
 
 /* Or by what the status says, which the program may have asked MPI not to write. */
 #define BY_STATUS(name, names, whom, transfer) \
-	CALL(name, names, AWAIT(whom); KEEP_STATUS, COSTED(ARRIVED(transfer)))
+	CALL(name, names, AWAIT(whom); KEEP_STATUS, COSTED(ARRIVED(transfer, whom)))
 #define ALL_BY_STATUS(name, names, transfer) \
-	CALL(name, names, AWAIT(NOBODY); KEEP_STATUS, COSTED(ARRIVED(transfer)); ROLE(COLLECTIVE))
+	CALL(name, names, AWAIT(NOBODY); KEEP_STATUS, \
+	     COSTED(ARRIVED(transfer, NOBODY)); ROLE(COLLECTIVE))
 #define KEEP_STATUS status = status == MPI_STATUS_IGNORE ? call.few_statuses : status
-#define ARRIVED(transfer) profi_mpi_arrived(&call, transfer, status)
+#define ARRIVED(transfer, whom) profi_mpi_arrived(&call, transfer, whom.comm, status, 0)
 
 #define EXCHANGE(name, names, send) \
 	CALL(name, names, AWAIT(TO_AND_FROM); KEEP_STATUS, \
-	     COSTED(profi_mpi_charge(&call, send); ARRIVED(RECEIVE_FROM(source))))
+	     COSTED(profi_mpi_moved(&call, send, TO_DEST); ARRIVED(RECEIVE_FROM(source), ON_COMM)))
 #define POSTED_EXCHANGE(name, names, send) \
 	AFTER(name, names, \
-	      profi_mpi_charge(&call, send); POST(profi_mpi_exchange(RECEIVE_FROM(source)), TO_AND_FROM))
+	      profi_mpi_moved(&call, send, TO_DEST); \
+	      POST(profi_mpi_exchange(&call, RECEIVE_FROM(source), comm), TO_AND_FROM))
+
+/* A probe that takes the message which it finds. */
+#define TAKES(name, names, before, is_found, role) \
+	CALL(name, names, before; KEEP_STATUS, \
+	     ROLE(role); if (is_found) profi_mpi_matched(&call, comm, status))
 
 /* The call clears the message, so ask first. */
 #define MATCHED(name, names, before, after) \

@@ -80,30 +80,80 @@ static void put_id(struct profi_sink *sink, uint64_t id)
 	profi_put(sink, quote);
 }
 
-static void put_objects(struct profi_sink *sink, const uint64_t *objects)
+/* Opens the arguments before the first of them. */
+static void put_key(struct profi_sink *sink, bool *has_any, const char *key)
 {
-	static const char *const keys[] = {"\"begin_objects\":", "\"end_objects\":"};
-	bool has_any = false;
+	profi_put(sink, *has_any ? ",\"" : ",\"args\":{\"");
+	profi_put(sink, key);
+	profi_put(sink, "\":");
+	*has_any = true;
+}
 
+static void put_objects(struct profi_sink *sink, bool *has_any, const uint64_t *objects)
+{
 	for (size_t side = 0; side < 2; side++, objects += PROFI_OBJECTS) {
 		if (!objects[0] && !objects[1] && !objects[2])
 			continue;
-		profi_put(sink, has_any ? "," : ",\"args\":{");
-		profi_put(sink, keys[side]);
+		put_key(sink, has_any, side ? "end_objects" : "begin_objects");
 		for (int i = 0; i < PROFI_OBJECTS; i++) {
 			profi_put_char(sink, i ? ',' : '[');
 			put_id(sink, objects[i]);
 		}
 		profi_put_char(sink, ']');
-		has_any = true;
 	}
-	if (has_any)
+}
+
+static void put_envelope(struct profi_sink *sink, const struct profi_message *message)
+{
+	profi_put(sink, ",\"peer\":");
+	if (message->peer == PROFI_NONE)
+		profi_put(sink, "null");
+	else
+		profi_put_count(sink, message->peer);
+	profi_put(sink, ",\"tag\":");
+	profi_put_count(sink, message->tag);
+}
+
+static void put_list(struct profi_sink *sink, const struct profi_slice_message *item,
+		     enum profi_message_kind kind, const char *opening)
+{
+	const char *before = opening;
+
+	for (; item; item = item->next) {
+		if (item->message.kind != kind)
+			continue;
+		profi_put(sink, before);
+		profi_put(sink, "{\"bytes\":");
+		profi_put_count(sink, item->message.bytes);
+		put_envelope(sink, &item->message);
 		profi_put_char(sink, '}');
+		before = ",";
+	}
+	if (before != opening)
+		profi_put_char(sink, ']');
+}
+
+static void put_messages(struct profi_sink *sink, bool *has_any,
+			 const struct profi_slice_message *first)
+{
+	uint64_t bytes = first->message.bytes;
+
+	for (const struct profi_slice_message *item = first->next; item; item = item->next)
+		bytes += item->message.bytes;
+	put_key(sink, has_any, "bytes");
+	profi_put_count(sink, bytes);
+	if (first->next) {
+		put_list(sink, first, PROFI_SENT, ",\"sent\":[");
+		put_list(sink, first, PROFI_RECEIVED, ",\"received\":[");
+	} else if (first->message.kind != PROFI_ONLY_BYTES) {
+		put_envelope(sink, &first->message);
+	}
 }
 
 static void put_slice(struct profi_part *part, uint64_t track, const struct profi_slice *slice)
 {
 	struct profi_sink *sink = &part->sink;
+	bool has_arguments = false;
 
 	open_event(part, ",\n{\"ph\":\"X\"", track);
 	profi_put(sink, ",\"ts\":");
@@ -118,7 +168,22 @@ static void put_slice(struct profi_part *part, uint64_t track, const struct prof
 	profi_put(sink, ",\"name\":\"");
 	put_text(sink, slice->name);
 	profi_put_char(sink, '"');
-	put_objects(sink, slice->objects);
+	put_objects(sink, &has_arguments, slice->objects);
+	if (slice->messages)
+		put_messages(sink, &has_arguments, slice->messages);
+	profi_put(sink, has_arguments ? "}}" : "}");
+}
+
+/* An id is kept below 2^53, from where JavaScript would round it. */
+static void put_flow(struct profi_part *part, uint64_t track, int64_t ns, uint64_t id, bool is_end)
+{
+	struct profi_sink *sink = &part->sink;
+
+	open_event(part, is_end ? ",\n{\"ph\":\"f\",\"bp\":\"e\"" : ",\n{\"ph\":\"s\"", track);
+	profi_put(sink, ",\"ts\":");
+	put_microseconds(sink, ns);
+	profi_put(sink, ",\"cat\":\"mpi\",\"name\":\"message\",\"id\":");
+	profi_put_count(sink, id >> 11);
 	profi_put_char(sink, '}');
 }
 
@@ -141,12 +206,25 @@ static void put_counter(struct profi_part *part, const char *name, const char *d
 	profi_put(sink, "}}");
 }
 
+/* Without it a viewer goes by name, and puts rank 10 before rank 2. */
+static void put_sort_index(struct profi_part *part, uint64_t track, const char *name,
+			   uint64_t index)
+{
+	open_event(part, ",\n{\"ph\":\"M\"", track);
+	profi_put(&part->sink, ",\"name\":\"");
+	profi_put(&part->sink, name);
+	profi_put(&part->sink, "\",\"args\":{\"sort_index\":");
+	profi_put_count(&part->sink, index);
+	profi_put(&part->sink, "}}");
+}
+
 static void put_track(struct profi_part *part, uint64_t track, const char *name)
 {
 	open_event(part, ",\n{\"ph\":\"M\"", track);
 	profi_put(&part->sink, ",\"name\":\"thread_name\",\"args\":{\"name\":\"");
 	put_text(&part->sink, name);
 	profi_put(&part->sink, "\"}}");
+	put_sort_index(part, track, "thread_sort_index", track);
 }
 
 /* The file's first event has no comma before it. */
@@ -162,6 +240,7 @@ static void put_rank(struct profi_part *part, int64_t offset_ns, int64_t error_n
 	profi_put(sink, ",\"clock_error_ns\":");
 	profi_put_count(sink, (uint64_t)error_ns);
 	profi_put(sink, "}}");
+	put_sort_index(part, 1, "process_sort_index", part->rank);
 }
 
 static void put_drops(struct profi_part *part, int64_t ns, uint64_t count)
@@ -183,9 +262,11 @@ const struct profi_exporter profi_json_exporter = {
 		  .command = 96,
 		  .flush = 128,
 		  .object = 64,
+		  .amount = 32,
+		  .message = 168,
 		  .value = 112,
-		  .track = 192,
-		  .rank = 384,
+		  .track = 352,
+		  .rank = 480,
 		  .frame = 1024},
 	.name_bytes = text_size,
 	.opening = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n",
@@ -193,6 +274,7 @@ const struct profi_exporter profi_json_exporter = {
 	.put_rank = put_rank,
 	.put_track = put_track,
 	.put_slice = put_slice,
+	.put_flow = put_flow,
 	.put_value = put_counter,
 	.put_drops = put_drops,
 };

@@ -7,6 +7,7 @@
 #define PROFI_TRACE_EXPORTER_H
 
 #include "base/process/resident.h"
+#include "core/record/messages.h"
 #include "core/state/job.h"
 #include "profile/metrics.h"
 #include "services/trace/timeline.h"
@@ -34,6 +35,10 @@ struct profi_slice {
 	const char *name;
 	const char *category; /* NULL for a call */
 	uint64_t objects[2 * PROFI_OBJECTS];
+	struct profi_slice_message {
+		struct profi_slice_message *next;
+		struct profi_message message;
+	} * messages;
 };
 
 struct profi_exporter {
@@ -45,7 +50,7 @@ struct profi_exporter {
 	/* Or at the end. What each thing costs of PROF_TRACE_MAX, besides its name, if it has one.
 	 */
 	struct {
-		uint32_t call, stage, command, flush, object, value, track;
+		uint32_t call, stage, command, flush, object, amount, message, value, track;
 		uint32_t rank;  /* the most that put_rank and put_drops write */
 		uint32_t frame; /* held back from a rank's records: that, the opening and the
 				   closing */
@@ -57,6 +62,8 @@ struct profi_exporter {
 	void (*put_rank)(struct profi_part *part, int64_t offset_ns, int64_t error_ns);
 	void (*put_track)(struct profi_part *part, uint64_t track, const char *name);
 	void (*put_slice)(struct profi_part *part, uint64_t track, const struct profi_slice *slice);
+	void (*put_flow)(struct profi_part *part, uint64_t track, int64_t ns, uint64_t id,
+			 bool is_end);
 	void (*put_value)(struct profi_part *part, const char *name, const char *detail, int64_t ns,
 			  double value);
 	void (*put_drops)(struct profi_part *part, int64_t ns, uint64_t count);

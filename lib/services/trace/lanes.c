@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/heap.h"
+#include "services/trace/flows.h"
 
 enum {
 	MAX_LANES = 1024
@@ -25,7 +26,7 @@ static bool has_lane(struct profi_lanes *lanes, uint32_t number)
 }
 
 static void put(struct profi_part *part, struct profi_lanes *lanes, uint32_t number,
-		const struct profi_slice *slice)
+		struct profi_slice *slice)
 {
 	struct profi_lane *lane = &lanes->lanes[number];
 	char name[sizeof lanes->name + 32];
@@ -38,7 +39,12 @@ static void put(struct profi_part *part, struct profi_lanes *lanes, uint32_t num
 		profi_part_keep(part);
 	}
 	profi_trace.exporter->put_slice(part, lane->track, slice);
-	part->dropped += !profi_part_keep(part);
+	if (profi_part_keep(part))
+		profi_flows_add(part, lane->track, slice);
+	else
+		part->dropped++;
+	for (struct profi_slice_message *item; (item = slice->messages); profi_free(item))
+		slice->messages = item->next;
 }
 
 static void pass_edge(struct profi_lane *lane, int64_t *edge)
@@ -101,6 +107,15 @@ void profi_lanes_add(struct profi_part *part, struct profi_lanes *lanes, struct 
 		}
 	}
 	part->dropped++;
+}
+
+struct profi_slice *profi_lanes_open_at(struct profi_lanes *lanes, int64_t ns)
+{
+	size_t depth = lanes->depth;
+
+	while (depth && (lanes->stack[depth - 1].start > ns || lanes->stack[depth - 1].category))
+		depth--;
+	return depth ? &lanes->stack[depth - 1] : NULL;
 }
 
 void profi_lanes_close(struct profi_part *part, struct profi_lanes *lanes)

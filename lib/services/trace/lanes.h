@@ -35,6 +35,9 @@ enum profi_placing {
 void profi_lanes_add(struct profi_part *part, struct profi_lanes *lanes, struct profi_slice *slice,
 		     enum profi_placing placing);
 
+/* The innermost nested call that had begun by then and is not yet written, or NULL. */
+struct profi_slice *profi_lanes_open_at(struct profi_lanes *lanes, int64_t ns);
+
 /* Writes what is left, and frees the lanes. */
 void profi_lanes_close(struct profi_part *part, struct profi_lanes *lanes);
 

@@ -7,6 +7,7 @@
 #include "core/record/cost.h"
 #include "core/record/floats.h"
 #include "services/trace/exporter.h"
+#include "services/trace/messages.h"
 #include "services/trace/queues.h"
 
 static bool has_objects(const struct profi_buffer *buffer)
@@ -242,6 +243,17 @@ static void end(struct profi_log *log, struct profi_node *node, uint64_t start, 
 	flush(buffer, log);
 }
 
+static void message(struct profi_log *log, const struct profi_node *node,
+		    const struct profi_message *moved)
+{
+	struct profi_buffer *buffer = profi_buffer_of(log);
+
+	if (!profi_trace.keeps_records)
+		return;
+	profi_message_record(buffer, node, moved);
+	flush(buffer, log);
+}
+
 static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint64_t ticks)
 {
 	const struct profi_record visit = {start, ticks, (uint32_t)left, PROFI_RECORD_STAGE, 0};
@@ -269,6 +281,7 @@ const struct profi_observer profi_trace_observer = {
 	.thread_ends = thread_ends,
 	.begin = begin,
 	.end = end,
+	.message = message,
 	.stage = stage,
 	.try_stop = profi_try_stop_traced,
 };

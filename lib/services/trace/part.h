@@ -13,10 +13,12 @@ struct profi_part {
 	struct profi_link *to_rank_0; /* NULL for the first part, whose rank has the file */
 	struct profi_descriptor file;
 	uint32_t rank;
-	uint64_t next_track; /* for those that are not a thread's own */
-	size_t kept;         /* where in the sink the latest entry begins */
-	uint64_t room;       /* in bytes */
-	uint64_t dropped;    /* slices */
+	uint64_t next_track;            /* for those that are not a thread's own */
+	size_t kept;                    /* where in the sink the latest entry begins */
+	uint64_t room;                  /* in bytes */
+	uint64_t dropped;               /* slices */
+	struct profi_arrival *arrivals; /* flows.c keeps them */
+	size_t arrival_count;
 };
 
 /* Keeps the entry that the exporter has just put, or takes it back if there is no room for it. */

@@ -17,7 +17,10 @@ enum profi_record_kind {
 	PROFI_RECORD_ASIDE, /* a call that took no time from those around it */
 	PROFI_RECORD_FLUSH,
 	PROFI_RECORD_STAGE,
-	PROFI_RECORD_OBJECT, /* of the call before it; the detail says which of the six */
+	PROFI_RECORD_OBJECT,  /* of the call before it; the detail says which of the six */
+	PROFI_RECORD_MESSAGE, /* messages.c explains these three */
+	PROFI_RECORD_CHANNEL,
+	PROFI_RECORD_POSTED,
 	PROFI_RECORD_FLOPS,
 	PROFI_RECORD_RESIDENT,
 	PROFI_RECORD_PEAK,

@@ -9,7 +9,8 @@
 #include "base/heap.h"
 #include "base/sort.h"
 #include "profile/series.h"
-#include "services/trace/lanes.h"
+#include "services/trace/flows.h"
+#include "services/trace/messages.h"
 
 struct thread_reader {
 	struct profi_part *part;
@@ -18,6 +19,7 @@ struct thread_reader {
 	struct profi_lanes stages;
 	char thread[32];
 	struct profi_slice slice; /* the next, whose objects come before it */
+	struct profi_message message;
 };
 
 struct device_reader {
@@ -84,6 +86,15 @@ static void add_slice(struct thread_reader *reader, const struct profi_record *r
 	*slice = (struct profi_slice){0};
 }
 
+static void add_message(struct thread_reader *reader, const struct profi_record *record)
+{
+	if (!profi_message_read(&reader->message, record))
+		return;
+	profi_message_attach(reader->part, &reader->calls, name_of(&profi_registry.events, record),
+			     time_of(reader->trace, record->start), &reader->message);
+	reader->message = (struct profi_message){0};
+}
+
 static void put_value(struct profi_part *part, const char *name, const char *detail, int64_t ns,
 		      double value)
 {
@@ -115,6 +126,8 @@ static void read_thread_records(struct thread_reader *reader, struct profi_recor
 			add_slice(reader, record);
 		else if (record->kind == PROFI_RECORD_OBJECT)
 			reader->slice.objects[record->detail % (2 * PROFI_OBJECTS)] = record->value;
+		else if (record->kind <= PROFI_RECORD_POSTED)
+			add_message(reader, record);
 		else
 			add_value(reader, record);
 	}
@@ -139,18 +152,13 @@ static void put_thread(struct profi_part *part, const struct profi_trace_snapsho
 	profi_lanes_close(part, &reader.stages);
 }
 
-static int compare(uint64_t a, uint64_t b)
-{
-	return (a > b) - (a < b);
-}
-
 static int by_end(const void *first, const void *second)
 {
 	const struct profi_record *a = first, *b = second;
-	int order = compare(a->start + a->value, b->start + b->value);
+	int order = profi_compare(a->start + a->value, b->start + b->value);
 
-	order = order ? order : compare(a->start, b->start);
-	return order ? order : compare(a->kind, b->kind);
+	order = order ? order : profi_compare(a->start, b->start);
+	return order ? order : profi_compare(a->kind, b->kind);
 }
 
 static void keep_refund(struct device_reader *reader, const struct profi_record *refund)
@@ -307,6 +315,7 @@ void profi_trace_put_tracks(struct profi_part *part, const struct profi_trace_sn
 		put_thread(part, trace, trace->tails[i]);
 	while (load_batch(part, trace, ended.batch.earlier_thread, &ended))
 		put_thread(part, trace, ended);
+	profi_flows_finish(part);
 	put_queues(part, trace);
 	put_series(part, trace);
 }
