@@ -6,7 +6,6 @@ import {
 	button,
 	enable,
 	fill,
-	flagsOf,
 	html,
 	nameOf,
 	note,
@@ -17,11 +16,20 @@ import {
 	spanning,
 	visibleName,
 } from "./dom.js";
-import { asCount, asNumber, asShare, asTime, counted } from "./figures.js";
-import { bundled, layOutFrames, markMatches } from "./frames.js";
-import { hasShare, whereOf } from "./spots.js";
+import { asShare, counted } from "./figures.js";
+import { bundled, markMatches } from "./frames.js";
 
 /** @typedef {import("./frames.js").Frame} Frame */
+
+/**
+ * What a page makes of its frames. The hooks also get those that have no row.
+ * @typedef {object} FlameLook
+ * @property {number} total the seconds of which a search's share is taken
+ * @property {(frame: Frame) => string} colourOf as CSS, on which --ink must be easy to read
+ * @property {(frame: Frame) => string} shareOf the short figure that follows its name
+ * @property {(frame: Frame) => string} figuresOf its description
+ * @property {(frame: Frame) => string[]} [flagsOf]
+ */
 
 const LEVEL_PX = 24;
 const NARROW_PX = 5;
@@ -33,12 +41,10 @@ const LEVELS_BELOW = 32;
 class FlameGraph {
 	/**
 	 * @param {Frame[]} frames
-	 * @param {number} total the seconds of which shares are taken
-	 * @param {boolean} goesByWall
+	 * @param {FlameLook} look
 	 */
-	constructor(frames, total, goesByWall) {
-		this.total = total;
-		this.goesByWall = goesByWall;
+	constructor(frames, look) {
+		this.look = look;
 		this.frames = frames;
 		this.root = this.view = this.cursor = frames[0];
 		/** @type {Frame[]} */
@@ -120,7 +126,7 @@ class FlameGraph {
 	/** @param {((name: string) => boolean) | null} matches */
 	search(matches) {
 		const { found, seconds } = markMatches(this.frames, matches);
-		const tally = `${counted(found.length, "frame")}, ${asShare(seconds / this.total)} of all`;
+		const tally = `${counted(found.length, "frame")}, ${asShare(seconds / this.look.total)} of all`;
 
 		this.found = found;
 		this.tally.textContent = !matches ? "" : found.length ? tally : "No match";
@@ -134,44 +140,12 @@ class FlameGraph {
 		this.graph.focus();
 	}
 
-	/**
-	 * A frame that overlaps its siblings is narrower than its time.
-	 * @param {Frame} frame
-	 */
-	timeOf({ row, width }) {
-		return this.goesByWall && row ? Math.max(row.derived.wallSum_s, width) : width;
-	}
-
-	/** @param {Frame} frame */
-	shareOf(frame) {
-		const share = asShare(this.timeOf(frame) / this.total);
-
-		if (!frame.spot) return share;
-		return hasShare(frame.spot) ? `~${share}` : "";
-	}
-
-	/** @param {Frame} frame */
-	figuresOf(frame) {
-		const { row, spot } = frame;
-		const share = this.shareOf(frame);
-		const figures = [asTime(this.timeOf(frame)), share && `${share} of all`];
-		const self = this.goesByWall ? "self sum" : "self";
-
-		if (row?.home) figures.push(`${self} ${asTime(row.self_s)}`, counted(row.calls, "call"));
-		else if (row) figures.push(`stage, with ${asTime(row.self_s)} outside events`);
-		if (row && row.threads > 1)
-			figures.push(`${asCount(row.threads)} threads, longest ${asTime(row.max_thread_s)}`);
-		if (row?.derived.imbalance) figures.push(`imbalance ${asNumber(row.derived.imbalance)}`);
-		if (spot) figures.push(`estimated from ${counted(spot.samples, "sample")}`, whereOf(spot));
-		return figures.filter(Boolean).join(" · ");
-	}
-
 	/** @param {Frame} frame */
 	describe(frame) {
 		fill(this.readout, [
 			nameOf(frame.name),
-			html("span", {}, this.figuresOf(frame)),
-			...(frame.row ? flagsOf(frame.row) : []).map(badge),
+			html("span", {}, this.look.figuresOf(frame)),
+			...(this.look.flagsOf?.(frame) ?? []).map(badge),
 		]);
 	}
 
@@ -183,9 +157,9 @@ class FlameGraph {
 	elementOf(frame, level, isCut) {
 		const { view } = this;
 		const isAbove = frame.depth < view.depth;
-		const flags = frame.row ? flagsOf(frame.row) : [];
+		const flags = this.look.flagsOf?.(frame) ?? [];
 		const isMatch = frame.isMatch || (isCut && frame.holdsMatch);
-		const label = `${visibleName(frame.name)}: ${[this.figuresOf(frame), ...flags].join(" · ")}`;
+		const label = `${visibleName(frame.name)}: ${[this.look.figuresOf(frame), ...flags].join(" · ")}`;
 		const element = html("div", {
 			class: `frame ${frame.style}`,
 			role: "treeitem",
@@ -198,7 +172,7 @@ class FlameGraph {
 		if (isAbove || frame.width >= LABEL_PX * this.pixel())
 			element.append(
 				html("bdi", {}, visibleName(frame.name)),
-				html("span", {}, this.shareOf(frame)),
+				html("span", {}, this.look.shareOf(frame)),
 			);
 		for (const [name, isOn] of Object.entries({
 			above: isAbove,
@@ -212,6 +186,7 @@ class FlameGraph {
 			(frame.style === "bundle" && frame.children.includes(this.cursor))
 		)
 			assign(element, { id: "cursor", "aria-selected": "true" });
+		element.style.setProperty("--own", this.look.colourOf(frame));
 		element.style.top = `${level * LEVEL_PX}px`;
 		element.addEventListener("click", () => this.zoom(frame));
 		element.addEventListener("pointermove", () => this.describe(frame));
@@ -268,24 +243,19 @@ class FlameGraph {
 	}
 }
 
-/** @param {import("./profile.js").Profile} profile */
-export function flameSection(profile) {
-	const frames = layOutFrames(profile);
-
-	if (!frames.some((frame) => frame.depth > 1)) return false;
-
-	const isFiltered = profile.stages.some((stage) => stage.filtered_s);
-	const { goesByWall, times } = profile;
-	const total = isFiltered || goesByWall ? times.whole_s : frames[0].width;
-	const flame = new FlameGraph(frames, total, goesByWall);
+/**
+ * A page has at most one.
+ * @param {Frame[]} frames from layOutFrames, at least one
+ * @param {FlameLook} look
+ * @param {import("./dom.js").Child[]} meaning sentences that say what widths and colours are
+ */
+export function flameSection(frames, look, ...meaning) {
+	const flame = new FlameGraph(frames, look);
 	const key = (/** @type {string} */ name) => html("kbd", {}, name);
-	const help = note(
-		goesByWall ? "Widths are wall time" : "Widths are host time, summed over threads",
-		goesByWall && profile.ranks > 1 && ", summed over ranks",
-		isFiltered && ", less that of the events filtered out",
-		goesByWall && ". Frames that ran side by side are narrowed to fit their caller",
-		Boolean(profile.hotspots) && ". Names in italics are sampled functions",
-		". Click or ",
+	const keys = html(
+		"span",
+		{ class: "on-screen" },
+		" Click or ",
 		key("Enter"),
 		" zooms, arrows move, ",
 		key("Backspace"),
@@ -304,6 +274,6 @@ export function flameSection(profile) {
 		[flame.tally, flame.reset, flame.box],
 		flame.graph,
 		flame.readout,
-		help,
+		note(...meaning, keys),
 	);
 }

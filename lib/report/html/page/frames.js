@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: MIT
 // The call tree, laid out for the flame graph in seconds from its left edge.
 import { counted } from "./figures.js";
-import { nameOfSpot } from "./spots.js";
 
 /**
- * The whole run, a stage, a path or a hot spot; or a bundle, of siblings too narrow to draw.
+ * A stage, or a path of a call tree. A path has `home`, the record of its stage, and below
+ * another path it has `parent`, the index of that path, which comes before it.
+ * @typedef {{name: string} & Record<string, any>} FrameRow
+ */
+
+/**
+ * The whole run, a stage, a path or a part of one; or a bundle, of siblings too narrow to draw.
  * @typedef {object} Frame
  * @property {string} name
- * @property {string} style
- * @property {import("./profile.js").Row | null} row
- * @property {import("./profile.js").Spot} [spot]
+ * @property {"stage" | "path" | "sampled" | "bundle"} style
+ * @property {FrameRow | null} row null for the whole run and for a bundle
  * @property {Frame | null} parent
  * @property {Frame[]} children widest first
  * @property {number} depth
@@ -19,24 +23,15 @@ import { nameOfSpot } from "./spots.js";
  * @property {boolean} holdsMatch itself or below it
  */
 
-const HUES = 6;
-
-/** @param {string} name */
-function hueOf(name) {
-	let hash = 0;
-
-	for (let i = 0; i < name.length; i++) hash = (hash * 31 + name.charCodeAt(i)) % 65521;
-	return name.startsWith("MPI_") ? "mpi" : `hue${hash % HUES}`;
-}
-
 /**
  * @param {string} name
- * @param {string} style
+ * @param {Frame["style"]} style
  * @param {Frame["row"]} row
  * @param {Frame | null} parent
+ * @param {number} width
  * @returns {Frame}
  */
-function newFrame(name, style, row, parent) {
+function newFrame(name, style, row, parent, width) {
 	const depth = parent ? parent.depth + 1 : 0;
 
 	return {
@@ -47,56 +42,43 @@ function newFrame(name, style, row, parent) {
 		children: [],
 		depth,
 		start: 0,
-		width: row?.derived.flame_s ?? 0,
+		width,
 		isMatch: false,
 		holdsMatch: false,
 	};
 }
 
 /**
- * Divides a frame's own time among the hot spots of its event. Those of an estimated frame may be
- * of calls that have frames of their own.
- * @param {Frame} frame
- * @returns {Frame[]}
- */
-function spotFrames(frame) {
-	/** @type {import("./profile.js").SpotGroup | undefined} */
-	const group = frame.row?.hotSpots;
-	const own = frame.width;
-
-	if (!group?.time_s || frame.row?.flags.includes("estimated")) return [];
-	frame.width = 0;
-	return group.spots.map((spot) => ({
-		...newFrame(nameOfSpot(spot), "sampled", null, frame),
-		spot,
-		width: (own * spot.time_s) / group.time_s,
-	}));
-}
-
-/**
  * All frames that took time, each after its parent. No recursion, as a tree may be very deep.
- * @param {import("./profile.js").Profile} profile
+ * @param {FrameRow[]} stages
+ * @param {FrameRow[]} tree
+ * @param {(row: FrameRow) => number} ownOf its seconds, less those of the paths below it
+ * @param {(row: FrameRow) => [FrameRow, number][]} partsOf what its own time is divided among,
+ *   each with its share
  */
-export function layOutFrames(profile) {
-	const root = newFrame("all", "stage", null, null);
-	const stages = new Map(
-		profile.stages.map((row) => [row, newFrame(row.name, "stage", row, root)]),
+export function layOutFrames(stages, tree, ownOf, partsOf = () => []) {
+	const root = newFrame("all", "stage", null, null, 0);
+	const homes = new Map(
+		stages.map((row) => [row, newFrame(row.name, "stage", row, root, ownOf(row))]),
 	);
 	/** @type {Frame[]} */
 	const paths = [];
 
-	for (const row of profile.tree)
-		paths.push(
-			newFrame(
-				row.name,
-				hueOf(row.name),
-				row,
-				paths[row.parent ?? -1] ?? stages.get(row.home),
-			),
-		);
+	for (const row of tree) {
+		const parent = paths[row.parent ?? -1] ?? homes.get(row.home);
 
-	const timed = [root, ...stages.values()].concat(paths);
-	const frames = timed.concat(timed.flatMap(spotFrames));
+		paths.push(newFrame(row.name, "path", row, parent, ownOf(row)));
+	}
+
+	const timed = [...homes.values()].concat(paths);
+	const parts = timed.flatMap((frame) => {
+		const own = frame.width;
+		const shares = frame.row ? partsOf(frame.row) : [];
+
+		if (shares.length) frame.width = 0;
+		return shares.map(([row, share]) => newFrame(row.name, "sampled", row, frame, own * share));
+	});
+	const frames = [root].concat(timed, parts);
 
 	for (const frame of frames.slice().reverse()) {
 		if (!frame.parent || !frame.width) continue;
@@ -124,7 +106,7 @@ export function markMatches(frames, matches) {
 	let seconds = 0;
 
 	for (const frame of frames) {
-		frame.isMatch = frame.holdsMatch = Boolean((frame.row ?? frame.spot) && matches?.(frame.name));
+		frame.isMatch = frame.holdsMatch = Boolean(frame.row && matches?.(frame.name));
 		if (frame.isMatch && !covered.has(frame.parent)) seconds += frame.width;
 		if (frame.isMatch || covered.has(frame.parent)) covered.add(frame);
 	}
@@ -151,7 +133,6 @@ function bundleOf(siblings) {
 		name: counted(siblings.length, "frame"),
 		style: "bundle",
 		row: null,
-		spot: undefined,
 		children: siblings,
 		width,
 		isMatch,

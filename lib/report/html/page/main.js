@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 // Puts the page together. A section that has no data gives false.
+import { callTreeSection } from "./calltree.js";
 import { html } from "./dom.js";
 import { eventsSection, ranksSection } from "./events.js";
-import { flameSection } from "./flame.js";
 import { matrixSection } from "./matrix.js";
 import { readProfile } from "./profile.js";
 import { rooflineSection } from "./roofline.js";
@@ -21,7 +21,7 @@ function showReport() {
 	const sections = [
 		findingsSection,
 		problemsSection,
-		flameSection,
+		callTreeSection,
 		stagesSection,
 		eventsSection,
 		hotSpotsSection,
