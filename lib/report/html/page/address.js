@@ -3,12 +3,28 @@
 
 /** @typedef {Record<string, string | number | null>} Changes null takes a key out */
 
+/** Marks an entry of the history, so that a return to it leaves the scrolling to the browser. */
+const VISITED = "visited";
+
 /** @type {(() => void)[]} */
 const addressWatchers = [];
 
+/** A plain anchor, such as #events, stands for #at=events. */
+function addressState() {
+	return new URLSearchParams(location.hash.slice(1).replace(/^[\w-]+$/, "at=$&"));
+}
+
 /** @param {string} key */
 export function kept(key) {
-	return new URLSearchParams(location.hash.slice(1)).get(key);
+	return addressState().get(key);
+}
+
+/**
+ * The key for what has a label, such as a table.
+ * @param {string} label
+ */
+export function keyOfLabel(label) {
+	return label.toLowerCase().replaceAll(" ", "-");
 }
 
 /**
@@ -16,7 +32,7 @@ export function kept(key) {
  * @param {Changes} changes
  */
 export function addressWith(changes) {
-	const state = new URLSearchParams(location.hash.slice(1));
+	const state = addressState();
 
 	for (const [key, value] of Object.entries(changes))
 		if (value === null) state.delete(key);
@@ -36,7 +52,7 @@ export function keep(changes, isStep = true) {
 	const address = addressWith(changes);
 
 	if (address === addressWith({})) return;
-	history[isStep ? "pushState" : "replaceState"](null, "", address);
+	history[isStep ? "pushState" : "replaceState"](VISITED, "", address);
 	tellWatchers();
 }
 
@@ -59,4 +75,19 @@ export function follow(keys, show) {
 	look();
 }
 
-addEventListener("popstate", tellWatchers);
+/** Scrolls to the section that "at" names, or to the row in it that the address picks. */
+function reveal() {
+	const place = document.getElementById(kept("at") ?? "");
+
+	(place?.querySelector(".picked") ?? place)?.scrollIntoView();
+}
+
+function arrive() {
+	tellWatchers();
+	if (history.state === VISITED) return;
+	history.replaceState(VISITED, "");
+	reveal();
+}
+
+addEventListener("popstate", arrive);
+addEventListener("load", arrive);

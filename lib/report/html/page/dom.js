@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 // Making elements. Strings become text nodes, and nothing here parses markup.
+import { addressWith, follow, keep, kept, keyOfLabel } from "./address.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number>} Attributes */
@@ -95,22 +96,67 @@ export function enable(element, isEnabled) {
 }
 
 /**
+ * A link within the page, which leaves the rest of its state as that is at the time.
+ * @param {import("./address.js").Changes} changes
+ * @param {Child[]} children
+ */
+export function linkWith(changes, ...children) {
+	const anchor = html("a", { href: addressWith(changes) }, ...children);
+
+	for (const type of ["pointerdown", "focus", "click"])
+		anchor.addEventListener(type, () => assign(anchor, { href: addressWith(changes) }));
+	return anchor;
+}
+
+/**
+ * Keeps what a control changed along with its section, where whoever gets the address will begin.
+ * @param {Element} control
+ * @param {import("./address.js").Changes} changes
+ */
+export function keepFrom(control, changes, isStep = true) {
+	keep({ at: control.closest("section")?.id ?? null, ...changes }, isStep);
+}
+
+/**
+ * The changes that take the tables beside a filter back to their first rows.
+ * @param {Element} control
+ */
+function rewound(control) {
+	const tables = control.closest("section")?.querySelectorAll("[data-place]") ?? [];
+	const keys = Array.from(tables, (table) => table.getAttribute("data-place")?.split(" ") ?? []);
+
+	return Object.fromEntries(keys.flat().map((key) => [key, null]));
+}
+
+/**
+ * Its text is kept in the address. The first search comes once the caller has returned.
  * @param {string} label
  * @param {(matches: ((name: string) => boolean) | null) => void} search gets null for no text
  */
 export function searchBox(label, search) {
+	const key = keyOfLabel(label);
 	const box = html("input", {
 		type: "search",
 		placeholder: label,
 		"aria-label": label,
 		spellcheck: "false",
 	});
+	let searched = "";
 
-	box.addEventListener("input", () => {
-		const wanted = box.value.toLowerCase();
+	function show() {
+		const text = kept(key) ?? "";
+		const wanted = text.trim().toLowerCase();
 
+		if (box.value !== text) box.value = text;
+		if (wanted === searched) return;
+		searched = wanted;
 		search(wanted ? (name) => name.toLowerCase().includes(wanted) : null);
-	});
+	}
+
+	box.addEventListener("input", () =>
+		keepFrom(box, { ...rewound(box), [key]: box.value || null }, !kept(key) || !box.value),
+	);
+	queueMicrotask(() => follow([key], show));
 	return box;
 }
 
@@ -130,6 +176,26 @@ export function menu(label, options, choose) {
 }
 
 /**
+ * A menu whose choice is kept in the address, unless it is the first. It chooses once at the start.
+ * @param {string} key
+ * @param {string} label
+ * @param {string[]} options
+ * @param {(index: number) => void} choose
+ * @param {boolean} isFilter whether it chooses the rows of the tables beside it
+ */
+export function keptMenu(key, label, options, choose, isFilter = false) {
+	const list = menu(label, options, (i) =>
+		keepFrom(list, { ...(isFilter && rewound(list)), [key]: i ? options[i] : null }),
+	);
+
+	follow([key], () => {
+		list.selectedIndex = Math.max(0, options.findIndex((option, i) => i && option === kept(key)));
+		choose(list.selectedIndex);
+	});
+	return list;
+}
+
+/**
  * @param {HTMLElement} element
  * @param {Record<string, () => void>} actions by the key's name
  */
@@ -142,6 +208,9 @@ export function onKeys(element, actions) {
 	});
 }
 
+/** @type {WeakMap<Element, () => void>} */
+const chartDrawers = new WeakMap();
+
 /**
  * Draws once the element is in the page, and again whenever its width changes.
  * @param {HTMLElement} element
@@ -149,13 +218,22 @@ export function onKeys(element, actions) {
  */
 export function onWidth(element, draw) {
 	let width = 0;
-
-	new ResizeObserver(() => {
-		if (element.clientWidth === width) return;
+	const fit = () => {
+		if (!element.clientWidth || element.clientWidth === width) return;
 		width = element.clientWidth;
-		requestAnimationFrame(draw);
-	}).observe(element);
+		draw();
+	};
+
+	chartDrawers.set(assign(element, { "data-chart": "" }), fit);
+	new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
 }
+
+/** Does at once what onWidth would do a little later: too late for scrolling, and for printing. */
+export function fitCharts() {
+	for (const chart of document.querySelectorAll("[data-chart]")) chartDrawers.get(chart)?.();
+}
+
+addEventListener("DOMContentLoaded", fitCharts);
 
 /** @param {string} name */
 export function visibleName(name) {

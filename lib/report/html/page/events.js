@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
-// The table of events, and their spread over ranks.
-import { histogram } from "./chart.js";
-import { facts, html, menu, nameOf, note, searchBox, section, spanning } from "./dom.js";
-import { amountOf, asCount, asNumber, asShare, asTime, figure, formatOfKey } from "./figures.js";
-import { historyChart, rankChart } from "./parallel.js";
-import { mostOf, over, printable, wallOf } from "./profile.js";
+// The table of events.
+import { follow, keep, kept } from "./address.js";
+import { counterText, eventDetail, metricKeys } from "./detail.js";
+import { html, keptMenu, nameOf, note, searchBox, section } from "./dom.js";
+import { amountOf, asCount, asNumber, asShare, asTime, figure } from "./figures.js";
+import { paceColumn } from "./pace.js";
+import { over, printable, wallOf } from "./profile.js";
 import {
 	Table,
 	flagLegend,
@@ -14,6 +15,7 @@ import {
 	stageColumns,
 	wallColumn,
 } from "./table.js";
+import { transferColumns } from "./transfer.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */
 /** @typedef {import("./profile.js").Row} Row */
@@ -29,13 +31,6 @@ const METRIC_GROUPS = {
 	Memory: /^memory_/,
 	Other: /^(?!calls$|time_s$|wall_s$|self_s$|imbalance$|.*rank)/,
 };
-
-/** @param {Row} row */
-function metricKeys(row) {
-	return Object.keys(row).filter(
-		(key) => key !== "class" && (typeof row[key] === "number" || row[key] === null),
-	);
-}
 
 /**
  * @param {Row} row
@@ -77,18 +72,6 @@ function hostColumn(column) {
 }
 
 /**
- * @param {Row} row
- * @param {string} name
- */
-function counterText(row, name) {
-	const calls =
-		row.counter_calls && Object.hasOwn(row.counter_calls, name) && row.counter_calls[name];
-
-	if (row.counters[name] === null) return "unavailable";
-	return asCount(row.counters[name]) + (calls ? ` in ${asCount(calls)} of the calls` : "");
-}
-
-/**
  * @param {Profile} profile
  * @returns {RowColumn[]}
  */
@@ -113,8 +96,9 @@ function counterColumns({ counters, events }) {
 /**
  * The sets of columns that have something to show, by their names.
  * @param {Profile} profile
+ * @param {RowColumn[]} transfers
  */
-function columnSets(profile) {
+function columnSets(profile, transfers) {
 	const { events } = profile;
 	const hasData = (/** @type {RowColumn} */ column) => events.some(column.value);
 	const keys = new Set(events.flatMap(metricKeys));
@@ -132,6 +116,7 @@ function columnSets(profile) {
 			value: (row) => over(row.time_s, row.calls),
 			format: asTime,
 		},
+		paceColumn(),
 		rateColumn("Flop rate", "flops", "flop/s"),
 		rateColumn("Bandwidth", "bytes", "B/s"),
 		metricColumn("Device time", "device_time_s"),
@@ -142,7 +127,7 @@ function columnSets(profile) {
 			format: amountOf("flop/s"),
 		},
 	];
-	const sets = new Map([["Overview", overview.filter(hasData)]]);
+	const sets = new Map([["Overview", overview.concat(transfers).filter(hasData)]]);
 
 	for (const [title, pattern] of Object.entries(METRIC_GROUPS)) {
 		const taken = [...keys].filter((key) => pattern.test(key) && keys.delete(key));
@@ -154,28 +139,6 @@ function columnSets(profile) {
 	}
 	if (profile.counters.length) sets.set("Counters", counterColumns(profile));
 	return sets;
-}
-
-/** @param {Row} row */
-function eventDetail(row) {
-	/** @type {[string, string][]} */
-	const pairs = metricKeys(row)
-		.filter((key) => row[key] !== 0 || key.endsWith("_rank"))
-		.map((key) => [key, figure(row[key], formatOfKey(key))]);
-
-	for (const name of Object.keys(row.counters))
-		pairs.push([printable(name), counterText(row, name)]);
-	if (row.class !== null) pairs.unshift(["class", row.class]);
-	return html(
-		"div",
-		{},
-		html("h3", {}, nameOf(row.name)),
-		facts(pairs),
-		row.histogram.length > 0 &&
-			histogram("Time per call", row.histogram, (ns) => asTime(ns / 1e9), "call"),
-		row.history && historyChart(row.history),
-		row.by_rank && rankChart(row.by_rank),
-	);
 }
 
 /**
@@ -205,9 +168,7 @@ function timeColumns({ events, goesByWall }) {
 /** @param {Profile} profile */
 function commonColumns(profile) {
 	return [
-		nameColumn("Event", (row) =>
-			html("button", { type: "button", "aria-expanded": "false" }, nameOf(row.name)),
-		),
+		nameColumn("Event", (row) => html("button", { type: "button" }, nameOf(row.name))),
 		...stageColumns(profile),
 		hostColumn(metricColumn("Calls", "calls", "Outermost calls")),
 		...timeColumns(profile).map(hostColumn),
@@ -217,138 +178,68 @@ function commonColumns(profile) {
 	];
 }
 
+/**
+ * The controls that choose the table's rows. They give way to a link to an event that they hide.
+ * @param {Profile} profile
+ * @param {Table<Row>} table
+ */
+function eventFilters({ events, stages }, table) {
+	/** @type {{home?: Row, matches?: ((name: string) => boolean) | null}} */
+	const filter = {};
+	const passes = (/** @type {Row} */ row) =>
+		(!filter.home || row.home === filter.home) && (!filter.matches || filter.matches(row.name));
+	const narrow = (/** @type {typeof filter} */ change) => {
+		Object.assign(filter, change);
+		table.setRows(events.filter(passes));
+	};
+	const names = ["All stages", ...stages.map((row) => row.name)];
+	const controls = [
+		stages.length > 1 &&
+			keptMenu("events-stage", "Stage", names, (i) => narrow({ home: stages[i - 1] }), true),
+		searchBox("Filter events", (matches) => narrow({ matches })),
+	];
+
+	function giveWay() {
+		const [stage, name] = ["stage", "event"].map(kept);
+
+		if (events.some((row) => row.name === name && row.stage === stage && !passes(row)))
+			keep({ "events-stage": null, "filter-events": null }, false);
+	}
+
+	// After the search box, which also waits.
+	queueMicrotask(() => follow(["stage", "event"], giveWay));
+	return controls;
+}
+
 /** @param {Profile} profile */
 export function eventsSection(profile) {
-	const { events, stages } = profile;
+	const { events } = profile;
 
 	if (!events.length) return false;
 
-	const sets = columnSets(profile);
+	const transfers = transferColumns(profile);
+	const sets = columnSets(profile, transfers);
 	const common = commonColumns(profile);
 	const choices = [...sets.values()].map((set) => common.concat(set));
 	const table = new Table("Events", choices[0], events, {
 		sortBy: profile.goesByWall ? "Own wall" : "Self",
 		pageRows: 20,
-		detail: eventDetail,
+		address: (row) => ({ stage: row.stage, event: row.name }),
+		detail: (row) => eventDetail(profile, row, transfers),
 	});
-	/** @type {{stage?: Row, matches?: ((name: string) => boolean) | null}} */
-	const filter = {};
-	const narrow = (/** @type {typeof filter} */ change) => {
-		const { stage, matches } = Object.assign(filter, change);
-
-		table.setRows(
-			events.filter(
-				(row) => (!stage || row.home === stage) && (!matches || matches(row.name)),
-			),
-		);
-	};
 	const tools = [
-		menu("Columns", [...sets.keys()], (i) => table.setColumns(choices[i])),
-		stages.length > 1 &&
-			menu("Stage", ["All stages", ...stages.map((row) => row.name)], (i) =>
-				narrow({ stage: stages[i - 1] }),
-			),
-		searchBox("Filter events", (matches) => narrow({ matches })),
+		keptMenu("events-columns", "Columns", [...sets.keys()], (i) => table.setColumns(choices[i])),
+		...eventFilters(profile, table),
 	];
 	const help = note(
 		profile.goesByWall
 			? "Wall is the time with at least one thread in the event, on the longest rank; rates are over it. " +
 					"Own wall leaves out nested events, and adds ranks. "
 			: "Times add all threads and ranks; rates are over the longest thread. ",
-		"A name opens all of its figures.",
+		events.some((row) => row.mpi_wait_s !== undefined) &&
+			"Waiting, an estimate, and transfer make up the time in MPI, summed over ranks. ",
+		html("span", { class: "on-screen" }, "A name opens all of its figures."),
 	);
 
 	return section("events", "Events", tools, table.element, help, flagLegend(events));
-}
-
-/**
- * @param {Row[]} rows
- * @returns {RowColumn}
- */
-function spreadColumn(rows) {
-	const most = mostOf(rows, (row) => row.max_rank_s);
-
-	/** @param {Row} row */
-	function cell(row) {
-		const [min, mean, max] = [row.min_rank_s, row.mean_rank_s, row.max_rank_s].map(
-			(time) => time / most,
-		);
-		const parts = [
-			spanning(html("i"), 0, min),
-			spanning(html("b"), min, max),
-			spanning(html("u"), mean, mean),
-		];
-
-		return html(
-			"span",
-			{
-				class: "spread",
-				role: "img",
-				"aria-label": `max less mean: ${asTime(row.max_rank_s - row.mean_rank_s)}`,
-			},
-			...parts,
-		);
-	}
-	return {
-		title: "Spread",
-		help: "Sorts by max less mean",
-		value: (row) => row.max_rank_s - row.mean_rank_s,
-		format: asTime,
-		cell,
-		style: "drawn",
-	};
-}
-
-/**
- * Null where it was in MPI, but the share is unknown.
- * @param {Row} row
- */
-function mpiShareOf(row) {
-	return row.derived.mpiShare || (row.mpi_time_s ? null : 0);
-}
-
-/** @param {Profile} profile */
-export function ranksSection(profile) {
-	/** @type {Row[]} */
-	const wholes = profile.stages.map((stage) => ({
-		...stage,
-		stage: stage.name,
-		name: "(whole stage)",
-	}));
-	const rows = wholes.concat(profile.events).filter((row) => row.max_rank_s > 0);
-
-	if (profile.ranks <= 1 || !rows.length) return false;
-
-	/** @type {RowColumn[]} */
-	const columns = [
-		nameColumn("Event"),
-		...stageColumns(profile),
-		metricColumn("Ranks", "ranks", "How many took part"),
-		metricColumn("Min", "min_rank_s"),
-		metricColumn("Mean", "mean_rank_s"),
-		metricColumn("Max", "max_rank_s"),
-		spreadColumn(rows),
-		metricColumn("Imbalance", "imbalance", "Max over mean"),
-		{ ...metricColumn("Slowest", "slowest_rank", "The rank with most time outside MPI, if one stands out"), style: "rank" },
-		{ title: "In MPI", value: mpiShareOf, format: asShare },
-		{
-			title: "Waiting",
-			help: "An estimate of the share of its time in which it waited for another rank",
-			value: (row) => over((mpiShareOf(row) ?? NaN) * row.mpi_wait_s || null, row.mpi_time_s),
-			format: asShare,
-		},
-	];
-	const help = note(
-		"The solid part of a bar runs from the fastest rank to the slowest, with a tick at the mean. ",
-		"Ranks that wait for each other take equally long, so look for the cause in events with no time in MPI.",
-	);
-
-	return section(
-		"ranks",
-		"Ranks",
-		[],
-		profile.by_rank && rankChart(profile.by_rank),
-		new Table("Ranks", columns, rows, { sortBy: "Max", pageRows: 12 }).element,
-		help,
-	);
 }

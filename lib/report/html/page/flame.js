@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 // The flame graph. Only frames wide enough to see are in the page.
+import { follow, kept } from "./address.js";
 import {
 	assign,
 	badge,
@@ -7,6 +8,7 @@ import {
 	enable,
 	fill,
 	html,
+	keepFrom,
 	nameOf,
 	note,
 	onKeys,
@@ -17,7 +19,7 @@ import {
 	visibleName,
 } from "./dom.js";
 import { asShare, counted } from "./figures.js";
-import { bundled, markMatches } from "./frames.js";
+import { bundled, frameNumbered, markMatches, numberOfFrame } from "./frames.js";
 
 /** @typedef {import("./frames.js").Frame} Frame */
 
@@ -35,8 +37,26 @@ const LEVEL_PX = 24;
 const NARROW_PX = 5;
 const BUNDLE_PX = 96;
 const LABEL_PX = 28;
+const LETTER_PX = 8;
 const LEVELS_ABOVE = 8;
 const LEVELS_BELOW = 32;
+
+/**
+ * A name that loses its middle where there is no room, as names that are alike differ at an end.
+ * @param {string} name
+ * @param {number} pixels
+ */
+function frameLabel(name, pixels) {
+	const letters = [...visibleName(name)];
+	const cut = letters.length - Math.floor(Math.min(letters.length, pixels / LETTER_PX - 1) / 2);
+
+	return html(
+		"bdi",
+		{},
+		html("i", {}, letters.slice(0, cut).join("")),
+		html("i", {}, letters.slice(cut).join("")),
+	);
+}
 
 class FlameGraph {
 	/**
@@ -61,7 +81,10 @@ class FlameGraph {
 		this.reset = button("Reset zoom", () => this.zoom(this.root));
 		this.box = searchBox("Search frames", (matches) => this.search(matches));
 		this.graph.addEventListener("pointerleave", () => this.describe(this.cursor));
+		this.caption = html("p", { class: "note on-paper" });
+		this.pixels = 0;
 		onWidth(this.graph, () => this.draw());
+		follow(["zoom"], () => this.followZoom());
 		onKeys(this.box, { Enter: () => this.nextMatch() });
 		onKeys(this.graph, {
 			ArrowUp: () => this.moveTo(this.cursor.parent),
@@ -83,11 +106,30 @@ class FlameGraph {
 		return siblings[siblings.indexOf(this.cursor) + step];
 	}
 
+	followZoom() {
+		const number = kept("zoom");
+
+		if (number !== numberOfFrame(this.frames, this.view))
+			this.setView(frameNumbered(this.frames, number));
+	}
+
 	/** @param {Frame} frame */
-	zoom(frame) {
+	setView(frame) {
 		this.view = frame;
 		this.cursor = frame.style === "bundle" ? frame.children[0] : frame;
 		this.draw();
+	}
+
+	keepView() {
+		const zoom = numberOfFrame(this.frames, this.view);
+
+		if (zoom !== kept("zoom")) keepFrom(this.graph, { zoom });
+	}
+
+	/** @param {Frame} frame */
+	zoom(frame) {
+		this.setView(frame);
+		this.keepView();
 	}
 
 	/**
@@ -102,6 +144,7 @@ class FlameGraph {
 			if (this.isInView(frame) && frame.width >= NARROW_PX * this.pixel()) break;
 		}
 		this.draw();
+		this.keepView();
 	}
 
 	/** @param {Frame} frame */
@@ -120,7 +163,7 @@ class FlameGraph {
 
 	/** The seconds that one pixel stands for. */
 	pixel() {
-		return this.view.width / this.graph.clientWidth;
+		return this.view.width / this.pixels;
 	}
 
 	/** @param {((name: string) => boolean) | null} matches */
@@ -168,12 +211,10 @@ class FlameGraph {
 			"aria-label": label,
 		});
 		const from = (frame.start - view.start) / view.width;
+		const pixels = isAbove ? this.pixels : frame.width / this.pixel();
 
-		if (isAbove || frame.width >= LABEL_PX * this.pixel())
-			element.append(
-				html("bdi", {}, visibleName(frame.name)),
-				html("span", {}, this.look.shareOf(frame)),
-			);
+		if (pixels >= LABEL_PX)
+			element.append(frameLabel(frame.name, pixels), html("span", {}, this.look.shareOf(frame)));
 		for (const [name, isOn] of Object.entries({
 			above: isAbove,
 			match: isMatch,
@@ -214,6 +255,9 @@ class FlameGraph {
 	}
 
 	draw() {
+		this.pixels = this.graph.clientWidth;
+		if (!this.pixels) return;
+
 		const levels = this.levelsInView();
 		const shown = new Set(levels.flat().map((frame) => frame.parent));
 
@@ -240,6 +284,10 @@ class FlameGraph {
 		this.graph.style.height = `${levels.length * LEVEL_PX}px`;
 		enable(this.reset, this.view !== this.root);
 		this.describe(this.cursor);
+		fill(this.caption, [
+			this.view !== this.root && `Zoomed to ${visibleName(this.view.name)}: ${this.look.figuresOf(this.view)}. `,
+			this.tally.textContent && `Found by the search: ${this.tally.textContent}.`,
+		]);
 	}
 }
 
@@ -272,6 +320,7 @@ export function flameSection(frames, look, ...meaning) {
 		"flame",
 		"Flame graph",
 		[flame.tally, flame.reset, flame.box],
+		flame.caption,
 		flame.graph,
 		flame.readout,
 		note(...meaning, keys),

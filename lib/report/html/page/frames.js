@@ -140,6 +140,31 @@ function bundleOf(siblings) {
 }
 
 /**
+ * A frame's place in the list, or those of a bundle's ends as "12-40". The whole run has none.
+ * @param {Frame[]} frames
+ * @param {Frame} frame
+ */
+export function numberOfFrame(frames, frame) {
+	const { children } = frame;
+	const ends = frame.style === "bundle" ? [children[0], children[children.length - 1]] : [frame];
+
+	return frame.parent && ends.map((end) => frames.indexOf(end)).join("-");
+}
+
+/**
+ * The reverse of numberOfFrame. What names no frame stands for the whole run.
+ * @param {Frame[]} frames
+ * @param {string | null} number
+ */
+export function frameNumbered(frames, number) {
+	const [first = frames[0], last = first] = (number ?? "").split("-").map((i) => frames[Number(i)]);
+	const siblings = first.parent?.children ?? [];
+	const span = siblings.slice(siblings.indexOf(first), siblings.indexOf(last) + 1);
+
+	return span.length > 1 ? bundleOf(span) : first;
+}
+
+/**
  * Joins the siblings that are narrower than `narrow` into bundles of about the given width.
  * @param {Frame[]} siblings
  * @param {number} narrow

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 // Puts the page together. A section that has no data gives false.
 import { callTreeSection } from "./calltree.js";
-import { html } from "./dom.js";
-import { eventsSection, ranksSection } from "./events.js";
+import { html, linkWith } from "./dom.js";
+import { eventsSection } from "./events.js";
 import { matrixSection } from "./matrix.js";
 import { readProfile } from "./profile.js";
+import { ranksSection } from "./ranks.js";
 import { rooflineSection } from "./roofline.js";
 import { callersSection, hotSpotsSection } from "./spots.js";
 import {
@@ -33,9 +34,9 @@ function showReport() {
 		runSection,
 	].flatMap((build) => build(profile) || []);
 	const links = sections.map((part) =>
-		html("a", { href: `#${part.id}` }, part.querySelector("h2")?.textContent),
+		linkWith({ at: part.id }, part.querySelector("h2")?.textContent),
 	);
-	const brand = html("a", { class: "brand", href: "#summary" }, "prof");
+	const brand = linkWith({ at: "summary" }, "prof");
 
 	document
 		.getElementById("unread")

@@ -30,22 +30,26 @@ export function hasShare({ samples, library, time_s }) {
 	return samples === undefined || samples >= LEAST_SAMPLES || (!library && time_s >= LEAST_IDLE_S);
 }
 
+/** @param {Spot} spot */
+export function shareOfSpot(spot) {
+	return hasShare(spot) ? over(spot.time_s, spot.group.time_s) : null;
+}
+
 /**
  * @param {Profile} profile
+ * @param {string} at the id of its section
  * @param {string} label
  * @param {Spot[]} spots
  * @param {import("./table.js").Column<Spot>[]} own
  */
-function tableOf(profile, label, spots, own) {
+function tableOf(profile, at, label, spots, own) {
 	/** @type {(import("./table.js").Column<Spot> | false)[]} */
 	const columns = [
 		{ title: "Function", value: nameOfSpot, cell: (spot) => nameOf(nameOfSpot(spot)) },
 		profile.stages.length > 1 && { title: "Stage", value: (spot) => spot.stage, style: "aside" },
 		{ title: "Event", value: (spot) => spot.event ?? "outside events", style: "aside" },
 		{ title: "Time", value: (spot) => spot.time_s, format: asTime },
-		shareColumn("Of its event", "Its part of the event's own time", (spot) =>
-			hasShare(spot) ? over(spot.time_s, spot.group.time_s) : null,
-		),
+		shareColumn("Of its event", "Its part of the event's own time", shareOfSpot),
 		...own,
 		profile.ranks > 1 && metricColumn("Longest rank", "max_rank_s"),
 		spots.some((spot) => spot.threads > spot.ranks) &&
@@ -57,7 +61,7 @@ function tableOf(profile, label, spots, own) {
 		label,
 		columns.flatMap((column) => column || []),
 		spots,
-		{ sortBy: "Time" },
+		{ sortBy: "Time", address: ({ stage, event }) => ({ at, stage, event }) },
 	).element;
 }
 
@@ -70,7 +74,7 @@ export function hotSpotsSection(profile) {
 		"hotspots",
 		"Hot spots",
 		[],
-		tableOf(profile, "Hot spots", hotspots, [
+		tableOf(profile, "hotspots", "Hot spots", hotspots, [
 			{ title: "Samples", value: (spot) => spot.samples, format: asCount },
 		]),
 		note("These times are estimated from samples, and summed over threads and ranks."),
@@ -86,7 +90,7 @@ export function callersSection(profile) {
 		"callers",
 		"MPI by caller",
 		[],
-		tableOf(profile, "MPI by caller", callers, [
+		tableOf(profile, "callers", "MPI by caller", callers, [
 			metricColumn("Calls", "calls"),
 			metricColumn("Bytes", "bytes"),
 		]),

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
-// A sortable table. It holds one page of its rows at a time, so their number hardly matters.
+// A sortable table, whose order and page are kept in the address. On a screen it holds one page of
+// its rows at a time, so their number hardly matters.
+import { follow, kept, keyOfLabel } from "./address.js";
 import {
 	FLAG_MEANINGS,
 	badge,
@@ -8,13 +10,18 @@ import {
 	fill,
 	flagsOf,
 	html,
+	keepFrom,
 	nameOf,
 	spanning,
 } from "./dom.js";
 import { UNAVAILABLE, asCount, asShare, asTime, figure, formatOfKey } from "./figures.js";
+import { isOnPaper, onPaper } from "./paper.js";
 import { wallOf } from "./profile.js";
 
 /** @typedef {import("./profile.js").Row} Row */
+
+const LONGEST_NAME = 120;
+const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
 /**
  * @template T
@@ -97,23 +104,53 @@ export function flagLegend(rows) {
 	return flags.length > 0 && html("ul", { class: "legend" }, ...items);
 }
 
+/**
+ * Leaves out the middle, as names that are alike tend to differ at one end.
+ * @param {string} name
+ */
+function abridged(name) {
+	const letters = [...name];
+	const half = LONGEST_NAME / 2;
+
+	if (letters.length <= LONGEST_NAME) return name;
+	return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
+}
+
+/**
+ * @template T
+ * @typedef {object} TableOptions
+ * @property {string} [sortBy] the title of the column by which it falls until another is chosen
+ * @property {number} [pageRows]
+ * @property {(row: T) => Record<string, string | null>} [address] the keys and values that pick a
+ *   row. The table then turns to that row's page, and marks it.
+ * @property {(row: T) => Node | null} [detail] what stands below the picked row. The first
+ *   button in a row picks it.
+ */
+
 /** @template T */
 export class Table {
 	/**
-	 * @param {string} label
+	 * @param {string} label which no other table of the page has
 	 * @param {Column<T>[]} columns
 	 * @param {T[]} rows
-	 * @param {{sortBy?: string, pageRows?: number, detail?: (row: T) => Node | null}} options
+	 * @param {TableOptions<T>} options
 	 */
-	constructor(label, columns, rows, { sortBy, pageRows = 10, detail } = {}) {
+	constructor(label, columns, rows, { sortBy, pageRows = 10, address, detail } = {}) {
+		const pickKeys = address && rows.length ? Object.keys(address(rows[0])) : [];
+
 		this.columns = columns;
 		this.rows = rows;
 		this.sorted = rows;
+		this.allRows = rows.length;
 		this.pageRows = pageRows;
+		this.usualOrder = sortBy;
+		this.address = address;
 		this.detail = detail;
-		this.first = 0;
-		this.order = columns.find((column) => column.title === sortBy);
-		this.isDescending = true;
+		this.sortKey = `${keyOfLabel(label)}-sort`;
+		this.pageKey = `${keyOfLabel(label)}-page`;
+		this.pickKeys = pickKeys;
+		this.placeKeys = [this.pageKey, ...pickKeys.filter((key) => key !== "at")];
+		this.page = 0;
 		this.head = html("tr");
 		this.body = html("tbody");
 		this.place = html("span", { role: "status" });
@@ -130,19 +167,27 @@ export class Table {
 
 		this.element = html(
 			"div",
-			{ class: "table" },
+			{ class: "table", "data-place": this.placeKeys.join(" ") },
 			html("div", { class: "scroll" }, table),
 			this.pager,
 		);
-		this.setColumns(columns);
+		this.drawHead();
+		follow([this.sortKey], () => this.setRows(this.rows));
+		follow([this.pageKey, ...pickKeys], () => this.draw());
+		onPaper(() => this.element.isConnected && this.draw());
 	}
 
 	/** @param {Column<T>[]} columns */
 	setColumns(columns) {
 		this.columns = columns;
+		this.drawHead();
+		this.setRows(this.rows);
+	}
+
+	drawHead() {
 		fill(
 			this.head,
-			columns.map((column) => {
+			this.columns.map((column) => {
 				const sorter = button(column.title, () => this.sortBy(column), {
 					title: column.help ?? column.title,
 				});
@@ -150,7 +195,6 @@ export class Table {
 				return html("th", { scope: "col", class: this.classOf(column) }, sorter);
 			}),
 		);
-		this.setRows(this.rows);
 	}
 
 	/** @param {Column<T>} column */
@@ -158,11 +202,37 @@ export class Table {
 		return `${column.format ? "number" : "text"} ${column.style ?? ""}`;
 	}
 
+	/** The address has a title, after a minus if it falls. One that is not shown does not count. */
+	order() {
+		const titled = (/** @type {string | undefined} */ title) =>
+			this.columns.find((column) => column.title === title);
+		const wanted = kept(this.sortKey);
+		const column = titled(wanted?.replace(/^-/, ""));
+
+		return column
+			? { column, isDescending: Boolean(wanted?.startsWith("-")) }
+			: { column: titled(this.usualOrder), isDescending: true };
+	}
+
+	/**
+	 * Leaves the picked row for a page, counted from 0.
+	 * @param {number} page
+	 * @param {import("./address.js").Changes} changes
+	 */
+	goTo(page, changes = {}) {
+		keepFrom(this.element, {
+			...Object.fromEntries(this.placeKeys.map((key) => [key, null])),
+			[this.pageKey]: page ? page + 1 : null,
+			...changes,
+		});
+	}
+
 	/** @param {Column<T>} column */
 	sortBy(column) {
-		this.isDescending = column === this.order ? !this.isDescending : Boolean(column.format);
-		this.order = column;
-		this.setRows(this.rows);
+		const order = this.order();
+		const isDescending = column === order.column ? !order.isDescending : Boolean(column.format);
+
+		this.goTo(0, { [this.sortKey]: (isDescending ? "-" : "") + column.title });
 	}
 
 	/**
@@ -170,30 +240,42 @@ export class Table {
 	 * @param {T[]} rows
 	 */
 	setRows(rows) {
-		const sign = this.isDescending ? -1 : 1;
-		const keyed = rows.map((row) => ({ row, key: this.order?.value(row) ?? null }));
+		const order = this.order();
+		const sign = order.isDescending ? -1 : 1;
+		const keyed = rows.map((row) => ({ row, key: order.column?.value(row) ?? null }));
 
 		keyed.sort(({ key: a }, { key: b }) => {
 			if (a === null || b === null) return Number(a === null) - Number(b === null);
-			return a < b ? -sign : a > b ? sign : 0;
+			if (typeof a === "string") return sign * NATURAL_ORDER.compare(a, String(b));
+			return sign * (a - Number(b));
 		});
 		this.columns.forEach((column, i) => {
 			this.head.cells[i].ariaSort =
-				column !== this.order ? null : sign < 0 ? "descending" : "ascending";
+				column !== order.column ? null : sign < 0 ? "descending" : "ascending";
 		});
 		this.rows = rows;
 		this.sorted = keyed.map(({ row }) => row);
-		this.first = 0;
 		this.draw();
 	}
 
 	/** @param {number} pages */
 	turn(pages) {
-		const first = this.first + pages * this.pageRows;
+		const page = this.page + pages;
 
-		if (first < 0 || first >= this.rows.length) return;
-		this.first = first;
-		this.draw();
+		if (page >= 0 && page * this.pageRows < this.rows.length) this.goTo(page);
+	}
+
+	/** The rows that the address picks, in their order. */
+	picked() {
+		const { address, pickKeys } = this;
+		const wanted = pickKeys.map(kept);
+
+		if (!address || wanted.every((value) => value === null)) return [];
+		return this.sorted.filter((row) => {
+			const own = address(row);
+
+			return pickKeys.every((key, i) => own[key] === wanted[i]);
+		});
 	}
 
 	/**
@@ -206,48 +288,83 @@ export class Table {
 			column.cell?.(row) ||
 			(typeof value === "string" ? nameOf(value) : figure(value, column.format ?? asCount));
 		const isFaint = content === UNAVAILABLE || (value === 0 && !column.style);
+		const cell = html("td", { class: this.classOf(column) + (isFaint ? " faint" : "") }, content);
+		const name = !column.format && column.style !== "prose" && cell.querySelector(".name");
 
-		return html("td", { class: this.classOf(column) + (isFaint ? " faint" : "") }, content);
+		if (name && !isOnPaper()) name.textContent = abridged(name.textContent ?? "");
+		return cell;
 	}
 
-	/** @param {T} row */
-	lineOf(row) {
+	/**
+	 * A row, and below it its details if they are open.
+	 * @param {T} row
+	 * @param {boolean} isPicked
+	 */
+	linesOf(row, isPicked) {
 		const line = fill(
-			html("tr"),
+			html("tr", isPicked ? { class: "picked" } : {}),
 			this.columns.map((column) => this.cellOf(column, row)),
 		);
-		const opener = line.querySelector("button");
+		const opener = this.detail && line.querySelector("button");
 
-		opener?.addEventListener("click", () => {
-			const isOpen = opener.ariaExpanded === "true";
+		if (!opener) return [line];
+		opener.ariaExpanded = String(isPicked);
+		opener.addEventListener("click", () => this.toggle(row, line, isPicked));
+		if (!isPicked) return [line];
 
-			opener.ariaExpanded = String(!isOpen);
-			if (isOpen) line.nextElementSibling?.remove();
-			else
-				line.after(
-					html(
-						"tr",
-						{ class: "detail" },
-						html("td", { colspan: this.columns.length }, this.detail?.(row)),
-					),
-				);
-		});
-		return line;
+		const detail = html("td", { colspan: this.columns.length }, this.detail?.(row));
+
+		return [line, html("tr", { class: "detail" }, detail)];
+	}
+
+	/**
+	 * The row keeps the focus, and its place in the window though details above it may close.
+	 * @param {T} row
+	 * @param {HTMLElement} line
+	 * @param {boolean} isOpen
+	 */
+	toggle(row, line, isOpen) {
+		const { top } = line.getBoundingClientRect();
+
+		this.goTo(this.page, isOpen ? {} : this.address?.(row));
+
+		const lines = this.body.querySelectorAll(":scope > :not(.detail)");
+		const redrawn = lines[this.sorted.indexOf(row) % this.pageRows];
+
+		scrollBy(0, redrawn.getBoundingClientRect().top - top);
+		redrawn.querySelector("button")?.focus({ preventScroll: true });
+	}
+
+	/**
+	 * The page, counted from 0, of a picked row, or else the nearest to that in the address.
+	 * @param {T[]} picked
+	 */
+	pageToShow(picked) {
+		const wanted = (parseInt(kept(this.pageKey) ?? "") || 1) - 1;
+		const last = Math.ceil(this.rows.length / this.pageRows) - 1;
+
+		if (picked.length) return Math.floor(this.sorted.indexOf(picked[0]) / this.pageRows);
+		return Math.max(0, Math.min(wanted, last));
 	}
 
 	draw() {
 		const count = this.rows.length;
-		const end = Math.min(this.first + this.pageRows, count);
+		const picked = this.picked();
+
+		this.page = this.pageToShow(picked);
+
+		const first = isOnPaper() ? 0 : this.page * this.pageRows;
+		const end = isOnPaper() ? count : Math.min(first + this.pageRows, count);
+		const range = `${asCount(first + 1)}–${asCount(end)} of ${asCount(count)}`;
+		const rest = `Filtered: ${asCount(count)} of ${asCount(this.allRows)} rows`;
 
 		fill(
 			this.body,
-			this.sorted.slice(this.first, end).map((row) => this.lineOf(row)),
+			this.sorted.slice(first, end).flatMap((row) => this.linesOf(row, picked.includes(row))),
 		);
-		this.place.textContent = count
-			? `${asCount(this.first + 1)}–${asCount(end)} of ${asCount(count)}`
-			: "No match";
-		this.pager.hidden = count > 0 && count <= this.pageRows;
-		enable(this.back, this.first > 0);
+		this.place.textContent = !count ? "No match" : isOnPaper() ? rest : range;
+		this.pager.hidden = count > 0 && (isOnPaper() ? count >= this.allRows : count <= this.pageRows);
+		enable(this.back, first > 0);
 		enable(this.next, end < count);
 	}
 }
