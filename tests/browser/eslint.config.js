@@ -24,6 +24,11 @@ export default [
 		},
 	},
 	{
+		// These hold functions that run in the browser.
+		files: ["report_*.js"],
+		rules: { "no-undef": "off" },
+	},
+	{
 		files: ["page/**/*.css"],
 		plugins: { css },
 		language: "css/css",

@@ -5,76 +5,23 @@
 import assert from "node:assert/strict";
 import { performance } from "node:perf_hooks";
 import process from "node:process";
-import { pathToFileURL } from "node:url";
 import { withPage } from "./harness.js";
-
-/** @typedef {import("./harness.js").Page} Page */
+import { cursorName, eventNames, frameNames, open, press, settle, text, texts } from "./report_actions.js";
+import { ADDRESS_CHECKS } from "./report_address.js";
+import { EVENT_CHECKS } from "./report_events.js";
+import { FLAME_CHECKS } from "./report_flame.js";
+import { PAPER_CHECKS } from "./report_paper.js";
 
 /** @type {{failures: string[], load_ms?: number}} */
 const result = { failures: [] };
 
-/**
- * @param {Page} page
- * @param {string} selector
- */
-const texts = (page, selector) => page.locator(selector).allTextContents();
-
-/**
- * @param {Page} page
- * @param {string} selector
- */
-const text = async (page, selector) => (await texts(page, selector)).join("\n");
-
-/** @param {Page} page */
-const eventNames = (page) => texts(page, "#events td:first-child .name");
-
-/** @param {Page} page */
-const cursorName = (page) => text(page, "#cursor bdi");
-
-/** @param {Page} page */
-const frameNames = (page) => texts(page, ".frame:not(.above) bdi");
-
-/**
- * @param {Page} page
- * @param {string[]} keys
- */
-async function press(page, ...keys) {
-	for (const key of keys) await page.keyboard.press(key);
-}
-
-/**
- * Charts measure themselves in one frame and draw in the next.
- * @param {Page} page
- */
-async function settle(page) {
-	await page.evaluate(
-		"new Promise((f) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(f))))",
-	);
-}
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-async function open(page, name) {
-	await page.goto(pathToFileURL(`${name}.html`).href);
-	await settle(page);
-}
-
-/**
- * A frame's part of the graph's width, in percent.
- * @param {Page} page
- * @param {string} name
- */
-async function widthOf(page, name) {
-	const frame = await page.locator(`.frame[title^="${name}:"]`).boundingBox();
-	const graph = await page.locator(".flame").boundingBox();
-
-	return Math.round((100 * Number(frame?.width)) / Number(graph?.width));
-}
-
-/** @type {Record<string, (page: Page) => Promise<void>>} */
+/** @type {import("./report_actions.js").Checks} */
 const CHECKS = {
+	...FLAME_CHECKS,
+	...EVENT_CHECKS,
+	...ADDRESS_CHECKS,
+	...PAPER_CHECKS,
+
 	async "the summary states the run"(page) {
 		await open(page, "solver");
 		assert.match(
@@ -88,63 +35,6 @@ const CHECKS = {
 			"Roofline",
 			"Run",
 		]);
-	},
-
-	async "a click zooms the flame graph"(page) {
-		await open(page, "solver");
-		assert.equal(await widthOf(page, "spmv"), 50);
-		await page.locator('.frame[title^="cg:"]').click();
-		assert.deepEqual(await frameNames(page), ["cg", "spmv", "dot"]);
-		assert.equal(await widthOf(page, "spmv"), 67);
-		await page.getByRole("button", { name: "Reset zoom" }).click();
-		assert.equal(await widthOf(page, "spmv"), 50);
-	},
-
-	async "the keyboard alone moves, zooms, searches and sorts"(page) {
-		await open(page, "solver");
-		await press(page, ...Array((await page.locator("nav a").count()) + 3).fill("Tab"));
-		await press(page, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "Enter");
-		assert.deepEqual(await frameNames(page), ["dot"]);
-		assert.match(
-			await text(page, "#flame .readout"),
-			/^dot200 ms · 10\.0% of all .* 2,000 calls/,
-		);
-		await press(page, "Backspace");
-		assert.equal(await cursorName(page), "cg");
-		await press(page, "Escape", "/", "S", "P", "Enter");
-		assert.equal(await cursorName(page), "spmv");
-		assert.deepEqual(await texts(page, ".match bdi"), ["spmv"]);
-		assert.equal(await text(page, ".tally"), "1 frame, 50.0% of all");
-		await page
-			.locator("#events")
-			.getByRole("button", { name: "Calls", exact: true })
-			.press("Enter");
-		assert.deepEqual((await eventNames(page)).slice(0, 2), ["dot", "spmv"]);
-		await press(page, "Space");
-		assert.deepEqual((await eventNames(page)).slice(-2), ["spmv", "dot"]);
-	},
-
-	async "events are filtered, and open to show all their figures"(page) {
-		await open(page, "solver");
-		await page.getByLabel("Stage", { exact: true }).selectOption("solve");
-		assert.deepEqual(await eventNames(page), ["spmv", "cg", "dot"]);
-		await page.getByLabel("Filter events").fill("spmv");
-		assert.deepEqual(await texts(page, "#events td"), [
-			"spmv",
-			"solve",
-			"1,000",
-			"1.00 s",
-			"1.00 s",
-			"50.0%",
-			"1.00 ms",
-			"3.00 Gflop/s",
-			"24.0 GB/s",
-		]);
-		await page.getByRole("button", { name: "spmv" }).click();
-		assert.match(
-			await text(page, ".detail"),
-			/bytes24\.0 GB.*1,000 calls of 524 µs to 1\.05 ms/,
-		);
 	},
 
 	async "the roofline has the roofs that are given"(page) {
@@ -164,30 +54,12 @@ const CHECKS = {
 		);
 	},
 
-	async "a parallel kernel ranks below a serial part that takes longer"(page) {
-		await open(page, "team");
-		assert.equal(await widthOf(page, "serial_io"), 56);
-		assert.equal(await widthOf(page, "solve"), 44);
-		assert.equal(await widthOf(page, "kernel"), 44);
-		assert.deepEqual(await eventNames(page), ["serial_io", "kernel", "solve"]);
-		assert.equal(
-			(await texts(page, "#events tbody tr:nth-child(2) td:not(:first-child)")).join("|"),
-			"40|700 ms|400 ms|400 ms|44.4%|2.29|17.5 ms|10.0 Gflop/s",
-		);
-	},
-
 	async "rates go by wall time, or by the longest thread where none was stored"(page) {
 		await open(page, "steps");
 		assert.equal(await text(page, "#roofline td:last-child"), "<2.00 Gflop/s");
 		assert.match(await text(page, "#events .legend"), /bounded.*lower bound/);
 		await open(page, "stored");
 		assert.equal(await text(page, "#roofline td:last-child"), "20.0 Gflop/s");
-	},
-
-	async "shares count the time of events that were filtered out"(page) {
-		await open(page, "filtered");
-		assert.equal((await texts(page, "#events .share"))[0], "25.0%");
-		assert.equal(await text(page, '.frame[title^="spmv:"] span'), "25.0%");
 	},
 
 	async "the page follows dark mode and fits a narrow window"(page) {
@@ -203,21 +75,6 @@ const CHECKS = {
 		await page.setViewportSize({ width: 360, height: 700 });
 		await settle(page);
 		assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
-		await page.setViewportSize({ width: 1280, height: 900 });
-	},
-
-	async "doubts are shown, and what is unavailable is not 0"(page) {
-		await open(page, "ranks");
-		assert.match(await text(page, ".warning"), /^Unfinished.*1 problem/);
-		assert.match(await text(page, "#problems"), /unfinished.*still running/);
-		assert.deepEqual(await texts(page, "#events td .badge"), [
-			"estimated",
-			"open",
-			"misused",
-			"torn",
-		]);
-		await page.getByLabel("Columns").selectOption("Counters");
-		assert.equal(await text(page, "#events td:last-child"), "unavailable");
 	},
 
 	async "thousands of ranks have a spread and a matrix that zooms"(page) {
@@ -287,24 +144,6 @@ const CHECKS = {
 			assert.ok(names.includes(name), `${name} is not among ${names}`);
 	},
 
-	async "hot spots are frames and rows, with a share only from enough samples"(page) {
-		await open(page, "spots");
-		assert.deepEqual(await texts(page, ".frame.sampled bdi"), [
-			"grid::smooth(int)",
-			"(not running, or in the kernel)",
-			"libblas.so",
-			"dot",
-		]);
-		await page.getByLabel("Search frames").fill("smooth");
-		await press(page, "Enter");
-		assert.match(await text(page, "#flame .readout"), /~37\.5% of all.*300 samples.*grid\.cpp:12/);
-
-		const rows = await texts(page, "#hotspots tbody tr");
-
-		assert.match(rows[0], /grid::smooth.*outside events.*50\.0%.*grid\.cpp:12/);
-		assert.doesNotMatch(rows[4], /%/);
-	},
-
 	async "an empty profile has no sections"(page) {
 		await open(page, "empty");
 		assert.deepEqual(await texts(page, "h2"), []);
@@ -333,7 +172,10 @@ const CHECKS = {
 
 await withPage("empty.html", async (page) => {
 	page.setDefaultTimeout(20000);
-	for (const [name, check] of Object.entries(CHECKS))
+	for (const [name, check] of Object.entries(CHECKS)) {
+		await page.setViewportSize({ width: 1280, height: 900 });
+		await page.emulateMedia({ colorScheme: "light" });
 		await check(page).catch((error) => result.failures.push(`${name}: ${error.message}`));
+	}
 });
 process.stdout.write(`${JSON.stringify(result)}\n`);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The HTML report. What a user does with it is in report.js, since one browser serves for all. */
+/* The HTML report. What a user does with it is in report*.js, as one browser serves for all. */
 #include <unistd.h>
 
 #include "browser.h"
@@ -11,6 +11,7 @@ enum {
 	RANKS = 4096,
 	EVENTS = 10000,
 	NESTED_EVENTS = 2000,
+	LEVELS = 45,
 };
 
 static struct profi_profile *solver_with_peaks(void)
@@ -106,6 +107,71 @@ static struct profi_profile *many_events(void)
 	return p;
 }
 
+static void add_traffic(struct profi_profile *p, const char *name, uint64_t mpi_ns,
+			uint64_t wait_ns, uint64_t sent, uint64_t received)
+{
+	union profi_value *values = values_of(p, PROFI_ROW_EVENT, "main", name);
+
+	values[PROFI_MPI_TIME].count = mpi_ns;
+	values[PROFI_MPI_WAIT].count = wait_ns;
+	values[PROFI_BYTES_SENT].count = sent;
+	values[PROFI_BYTES_RECEIVED].count = received;
+}
+
+/* A blocking exchange, whose later calls take three times as long, and a non-blocking one. */
+static void add_exchanges(struct profi_profile *p)
+{
+	const uint64_t gb = 1000000000, half_ns = UINT64_C(1) << 31;
+	const uint32_t halo = add_calls(p, "main", ROOT, "halo", .ns = 3 * SECOND,
+					.self_ns = SECOND, .count = 150, .flops = 1e9, .bytes = gb);
+	const uint32_t overlap =
+		add_calls(p, "main", ROOT, "overlap", .ns = SECOND, .self_ns = 700 * MS);
+	struct profi_course course = {0};
+
+	add_calls(p, "main", halo, "MPI_Sendrecv", .ns = 2 * SECOND);
+	add_calls(p, "main", overlap, "MPI_Isend", .ns = 100 * MS);
+	add_calls(p, "main", overlap, "MPI_Wait", .ns = 200 * MS);
+	add_traffic(p, "halo", 2 * SECOND, 1500 * MS, gb, gb);
+	add_traffic(p, "MPI_Sendrecv", 2 * SECOND, 1500 * MS, gb, gb);
+	add_traffic(p, "overlap", 300 * MS, 100 * MS, gb, gb);
+	add_traffic(p, "MPI_Isend", 100 * MS, 0, gb, 0);
+	add_traffic(p, "MPI_Wait", 200 * MS, 100 * MS, 0, gb);
+	add_spot(p, "halo", "pack", "app", 150);
+	add_spot(p, "halo", "unpack", "app", 50);
+	for (uint64_t i = 0; i < 2; i++)
+		profi_course_add(&course, i * half_ns, (i + 1) * half_ns - 1,
+				 (struct profi_course_bin){UINT64_C(75) * PROFI_CALL_PARTS,
+							   (2 * i + 1) * 750 * MS});
+	assert_int_equal(
+		profi_course_merge(&profi_profile_row(p, PROFI_ROW_EVENT, "main", "halo")->course,
+				   &course),
+		0);
+}
+
+/* Two ranks, with more events than a page of the table holds, and more columns than paper. */
+static struct profi_profile *exchange_profile(void)
+{
+	struct profi_profile *p = new_profile(8 * SECOND, 2);
+	union profi_value *upload;
+
+	((struct profi_run *)p->runs.items)->ranks = 2;
+	add_stage(p, "main", 0, .ns = 7 * SECOND, .self_ns = 1);
+	add_stage(p, "setup", 1, .ns = SECOND, .self_ns = 1);
+	add_exchanges(p);
+	for (unsigned i = 1; i <= LEVELS; i++)
+		add_calls(p, "main", ROOT, format("Level_%u", i), .ns = 2 * MS + i * US);
+	add_calls(p, "setup", ROOT, "Level_10", .ns = MS);
+	add_calls(p, "setup", ROOT, "read", .ns = 999 * MS);
+	add_calls(p, "main", ROOT, format("assemble_%0140d_upper", 0), .ns = 1500 * MS);
+	add_calls(p, "main", ROOT, format("assemble_%0140d_lower", 0), .ns = 1400 * MS);
+	upload = values_of(p, PROFI_ROW_EVENT, "main", "upload");
+	upload[PROFI_DEVICE_CALLS].count = 1;
+	upload[PROFI_DEVICE_TIME].count = SECOND;
+	upload[PROFI_DEVICE_TRANSFER].count = 250 * MS;
+	upload[PROFI_DEVICE_BYTES].count = 3000000000;
+	return p;
+}
+
 SCENARIO(waits)
 {
 	PROF_START("wait");
@@ -118,6 +184,9 @@ TEST(reports_work_in_a_browser)
 	json_t *result;
 
 	require_browser();
+	if (run_shell("command -v pdftotext")->status != 0)
+		skip_for_lack_of("poppler-utils");
+	report_as(exchange_profile(), "exchange.html");
 	report_as(solver_with_peaks(), "solver.html");
 	report_as(filtered_solver(), "filtered.html");
 	report_as(team_profile(), "team.html");

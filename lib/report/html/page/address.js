@@ -82,12 +82,13 @@ function reveal() {
 	(place?.querySelector(".picked") ?? place)?.scrollIntoView();
 }
 
-function arrive() {
+/** @param {unknown} mark of the entry of the history */
+function arrive(mark) {
 	tellWatchers();
-	if (history.state === VISITED) return;
+	if (mark === VISITED) return;
 	history.replaceState(VISITED, "");
 	reveal();
 }
 
-addEventListener("popstate", arrive);
-addEventListener("load", arrive);
+addEventListener("popstate", (event) => arrive(event.state));
+addEventListener("load", () => arrive(history.state));

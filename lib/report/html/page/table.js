@@ -59,9 +59,13 @@ export function wallColumn(title) {
  * @returns {Column<Row>}
  */
 export function nameColumn(title, label = (row) => nameOf(row.name)) {
-	const cell = (/** @type {Row} */ row) =>
-		html("div", { class: "flagged" }, label(row), ...flagsOf(row).map(badge));
+	/** @param {Row} row */
+	function cell(row) {
+		const name = isOnPaper() ? nameOf(row.name) : label(row);
+		const badges = flagsOf(row).map(badge);
 
+		return badges.length ? html("div", { class: "flagged" }, name, ...badges) : name;
+	}
 	return { title, value: (row) => row.name, cell };
 }
 
@@ -85,6 +89,9 @@ export function stageColumns(profile) {
 export function shareColumn(title, help, value) {
 	/** @param {T} row */
 	function cell(row) {
+		// Thousands of bars would take long to print.
+		if (isOnPaper()) return null;
+
 		const bar = html(
 			"span",
 			{ class: "bar" },
@@ -174,7 +181,7 @@ export class Table {
 		this.drawHead();
 		follow([this.sortKey], () => this.setRows(this.rows));
 		follow([this.pageKey, ...pickKeys], () => this.draw());
-		onPaper(() => this.element.isConnected && this.draw());
+		onPaper(() => this.element.isConnected && this.setColumns(this.columns));
 	}
 
 	/** @param {Column<T>[]} columns */
@@ -184,13 +191,14 @@ export class Table {
 		this.setRows(this.rows);
 	}
 
+	/** Chromium repeats the head on each sheet of paper only if it holds no buttons. */
 	drawHead() {
 		fill(
 			this.head,
 			this.columns.map((column) => {
-				const sorter = button(column.title, () => this.sortBy(column), {
-					title: column.help ?? column.title,
-				});
+				const sorter = isOnPaper()
+					? html("span", {}, column.title)
+					: button(column.title, () => this.sortBy(column), { title: column.help ?? column.title });
 
 				return html("th", { scope: "col", class: this.classOf(column) }, sorter);
 			}),
@@ -307,12 +315,13 @@ export class Table {
 		);
 		const opener = this.detail && line.querySelector("button");
 
-		if (!opener) return [line];
-		opener.ariaExpanded = String(isPicked);
-		opener.addEventListener("click", () => this.toggle(row, line, isPicked));
-		if (!isPicked) return [line];
+		if (opener) {
+			opener.ariaExpanded = String(isPicked);
+			opener.addEventListener("click", () => this.toggle(row, line, isPicked));
+		}
+		if (!isPicked || !this.detail) return [line];
 
-		const detail = html("td", { colspan: this.columns.length }, this.detail?.(row));
+		const detail = html("td", { colspan: this.columns.length }, this.detail(row));
 
 		return [line, html("tr", { class: "detail" }, detail)];
 	}

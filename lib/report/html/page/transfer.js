@@ -14,8 +14,12 @@ const HALF_TRANSFERS = [
 	/^MPI_(Wait|Test(?!_)|Request_get_status|Win_(fence|flush|unlock|complete)|File_.*_end)/,
 ];
 
+/** How far the bytes sent and received may differ, where both halves are of the same transfers. */
+const MOST_UNMATCHED = 0.1;
+
 /**
- * The events that begin transfers and end none, or the reverse. Their data moves at other times.
+ * The events that begin transfers which they do not end, or the reverse. Their data moves at
+ * other times.
  * @param {Row[]} tree
  * @returns {(row: Row) => boolean}
  */
@@ -33,7 +37,13 @@ function halfTransfers(tree) {
 		if (path.parent !== null) held[path.parent] |= held[i];
 		halves.set(keyOf(path), (halves.get(keyOf(path)) ?? 0) | held[i]);
 	}
-	return (row) => [1, 2].includes(halves.get(keyOf(row)) ?? 0);
+	return (row) => {
+		const { bytes_sent: sent, bytes_received: received } = row;
+		const bits = halves.get(keyOf(row));
+
+		if (bits !== 0b11) return Boolean(bits);
+		return Math.abs(sent - received) > MOST_UNMATCHED * Math.max(sent, received);
+	};
 }
 
 /**
