@@ -70,7 +70,8 @@ export const ADDRESS_CHECKS = {
 		assert.equal(await stateOf(page), states.at(-1));
 		await open(page, "exchange", await page.evaluate("location.hash"));
 		assert.equal(await stateOf(page), states.at(-1));
-		assert.ok(await isNearTop(page, "#hotspots"));
+		assert.equal(await text(page, ".detail h3"), "Level_25");
+		assert.ok(await isNearTop(page, ".picked"));
 	},
 
 	async "a zoom into a bundle of frames survives a reload"(page) {

@@ -113,6 +113,7 @@ export const EVENT_CHECKS = {
 		assert.equal(await figures("overlap"), "100 ms|200 ms|10.0 GB/s|–");
 		assert.equal(await figures("MPI_Isend"), "0|100 ms|–|–");
 		assert.equal(await figures("MPI_Wait"), "100 ms|100 ms|–|–");
+		assert.equal(await figures("post"), "0|30.0 ms|–|–");
 		assert.equal(await figures("upload"), "–|–|–|12.0 GB/s");
 	},
 

@@ -48,7 +48,7 @@ export const PAPER_CHECKS = {
 		const paper = await printed(page, "A4");
 
 		assert.match(paper, /Search frames: “send”.*Zoomed to halo.*search: 2 frames/s);
-		assert.match(paper, /Stage: “main” · Filter events: “level_4”.*Filtered: 7 of 55 rows/s);
+		assert.match(paper, /Stage: “main” · Filter events: “level_4”.*Filtered to 7 rows/s);
 	},
 
 	async "the timeline is printed to its end"(page) {

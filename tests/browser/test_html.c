@@ -118,7 +118,7 @@ static void add_traffic(struct profi_profile *p, const char *name, uint64_t mpi_
 	values[PROFI_BYTES_RECEIVED].count = received;
 }
 
-/* A blocking exchange, whose later calls take three times as long, and a non-blocking one. */
+/* A blocking exchange, whose later calls take three times as long, and non-blocking ones. */
 static void add_exchanges(struct profi_profile *p)
 {
 	const uint64_t gb = 1000000000, half_ns = UINT64_C(1) << 31;
@@ -126,11 +126,15 @@ static void add_exchanges(struct profi_profile *p)
 					.self_ns = SECOND, .count = 150, .flops = 1e9, .bytes = gb);
 	const uint32_t overlap =
 		add_calls(p, "main", ROOT, "overlap", .ns = SECOND, .self_ns = 700 * MS);
+	const uint32_t post = add_calls(p, "main", ROOT, "post", .ns = 80 * MS, .self_ns = 50 * MS);
 	struct profi_course course = {0};
 
 	add_calls(p, "main", halo, "MPI_Sendrecv", .ns = 2 * SECOND);
 	add_calls(p, "main", overlap, "MPI_Isend", .ns = 100 * MS);
 	add_calls(p, "main", overlap, "MPI_Wait", .ns = 200 * MS);
+	add_calls(p, "main", post, "MPI_Start", .ns = 20 * MS);
+	add_calls(p, "main", post, "MPI_Test", .ns = 10 * MS);
+	add_traffic(p, "post", 30 * MS, 0, gb, 8);
 	add_traffic(p, "halo", 2 * SECOND, 1500 * MS, gb, gb);
 	add_traffic(p, "MPI_Sendrecv", 2 * SECOND, 1500 * MS, gb, gb);
 	add_traffic(p, "overlap", 300 * MS, 100 * MS, gb, gb);

@@ -14,7 +14,7 @@ import {
 	nameOf,
 	spanning,
 } from "./dom.js";
-import { UNAVAILABLE, asCount, asShare, asTime, figure, formatOfKey } from "./figures.js";
+import { UNAVAILABLE, asCount, asShare, asTime, counted, figure, formatOfKey } from "./figures.js";
 import { isOnPaper, onPaper } from "./paper.js";
 import { wallOf } from "./profile.js";
 
@@ -228,8 +228,12 @@ export class Table {
 	 * @param {import("./address.js").Changes} changes
 	 */
 	goTo(page, changes = {}) {
+		// What is picked elsewhere stays so. With this section's "at" it would be picked here too.
+		const staysAway = this.pickKeys.includes("at") && kept("event") !== null && !this.picked().length;
+		const left = Object.fromEntries(this.placeKeys.map((key) => [key, null]));
+
 		keepFrom(this.element, {
-			...Object.fromEntries(this.placeKeys.map((key) => [key, null])),
+			...(staysAway ? { at: kept("at") } : left),
 			[this.pageKey]: page ? page + 1 : null,
 			...changes,
 		});
@@ -365,7 +369,7 @@ export class Table {
 		const first = isOnPaper() ? 0 : this.page * this.pageRows;
 		const end = isOnPaper() ? count : Math.min(first + this.pageRows, count);
 		const range = `${asCount(first + 1)}–${asCount(end)} of ${asCount(count)}`;
-		const rest = `Filtered: ${asCount(count)} of ${asCount(this.allRows)} rows`;
+		const rest = `Filtered to ${counted(count, "row")}`;
 
 		fill(
 			this.body,
