@@ -2,6 +2,7 @@
 /* The report as a page, which holds the whole profile. */
 #include <errno.h>
 
+#include "analysis/efficiency.h"
 #include "analysis/own_time.h"
 #include "base/heap.h"
 #include "report/html/page.h"
@@ -16,10 +17,12 @@ static void put_number(struct profi_sink *sink, const char *before, double numbe
 		profi_put(sink, "null");
 }
 
-static void put_times(struct profi_sink *sink, const struct profi_times *times)
+static void put_times(struct profi_sink *sink, const struct profi_times *times,
+		      struct profi_efficiency efficiency)
 {
 	put_number(sink, "{\"whole_s\": ", times->whole_ns / 1e9);
 	put_number(sink, ", \"mpi_s\": ", times->mpi_ns / 1e9);
+	put_number(sink, ", \"offered_s\": ", efficiency.ranks * efficiency.time_ns / 1e9);
 	profi_put(sink, times->mpi_may_be_less ? ", \"mpiMayBeLess\": true}" : "}");
 }
 
@@ -57,7 +60,8 @@ static void put_rows(struct profi_sink *sink, const struct profi_order *order,
 	profi_put(sink, "],\n\"stages\": [");
 	for (uint32_t i = 0; i < order->stage_count; i++) {
 		profi_put(sink, i ? ",\n[" : "[");
-		put_times(sink, &order->stages[i].times);
+		put_times(sink, &order->stages[i].times,
+			  profi_stage_efficiency(order, &order->stages[i]));
 		profi_put_char(sink, ',');
 		profi_put_seconds(sink, flame_ns[order->profile->paths.count + i]);
 		profi_put_char(sink, ']');
@@ -75,7 +79,7 @@ static int write_analysis(struct profi_sink *sink, const void *data)
 		return -ENOMEM;
 	profi_put(sink, order->goes_by_wall ? "{\"goesByWall\": true, " : "{");
 	profi_put(sink, "\"times\": ");
-	put_times(sink, &order->times);
+	put_times(sink, &order->times, profi_run_efficiency(order));
 	put_rows(sink, order, flame_ns);
 	profi_put(sink, "}\n");
 	profi_free(flame_ns);

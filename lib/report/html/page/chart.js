@@ -10,6 +10,19 @@ const FEWEST_BARS = 12;
 const MOST_SPACED_BARS = 64;
 
 /**
+ * A picture that scales to whatever width it is given in the end.
+ * @param {string} label
+ * @param {number} width
+ * @param {number} height
+ * @param {import("./dom.js").Child[]} children
+ */
+export function scalingPicture(label, width, height, ...children) {
+	const viewBox = `0 0 ${width} ${height}`;
+
+	return svg("svg", { viewBox, role: "img", "aria-label": label }, ...children);
+}
+
+/**
  * The least of 1, 2, 5, 10, 20 and so on, or their tenths, that is at least x.
  * @param {number} x
  */

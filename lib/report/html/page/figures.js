@@ -56,6 +56,11 @@ export function asBytes(bytes) {
 	return amountOf("B")(bytes);
 }
 
+/** @type {Format} */
+export function asByteRate(rate) {
+	return amountOf("B/s")(rate);
+}
+
 /**
  * For the marks of an axis, which need no zeros to show their precision.
  * @param {Format} format

@@ -2,7 +2,9 @@
 // Puts the page together. A section that has no data gives false.
 import { callTreeSection } from "./calltree.js";
 import { html, linkWith } from "./dom.js";
+import { efficiencySection } from "./efficiency.js";
 import { eventsSection } from "./events.js";
+import { heatMapSection } from "./heatmap.js";
 import { matrixSection } from "./matrix.js";
 import { readProfile } from "./profile.js";
 import { ranksSection } from "./ranks.js";
@@ -21,12 +23,14 @@ function showReport() {
 	const profile = readProfile();
 	const sections = [
 		findingsSection,
+		efficiencySection,
 		problemsSection,
 		callTreeSection,
 		stagesSection,
 		eventsSection,
 		hotSpotsSection,
 		callersSection,
+		heatMapSection,
 		ranksSection,
 		matrixSection,
 		timelineSection,

@@ -7,14 +7,17 @@
  * @typedef {{kind: string, name: string | null, mean: number | null, peak: number, bins: (number | null)[][]}} Track
  * @typedef {{samples: number, bin_s: number, first_s: number, last_s: number, tracks: Track[]}} Series
  * @typedef {{from: number, to: number, messages: number, bytes: number}} Peer
- * @typedef {{whole_s: number, mpi_s: number, mpiMayBeLess?: boolean}} Times
- * @typedef {{bins: ({rank: number, host?: string | null} & Record<string, any>)[]}} ByRank
+ * @typedef {{whole_s: number, mpi_s: number, offered_s: number, mpiMayBeLess?: boolean}} Times
+ * offered_s is what the efficiency is a share of: the longest rank's time, once for each rank.
+ * @typedef {{rank: number, host?: string | null} & Record<string, any>} RankBin
+ * @typedef {{bin_ranks: number, bins: RankBin[]}} ByRank
+ * @typedef {{kind: string, stage: string | null, event: string | null, rank: number | null, text: string}} Finding
  * @typedef {{stage: string, time_s: number, group: SpotGroup} & Record<string, any>} Spot
  * @typedef {{spots: Spot[], time_s: number}} SpotGroup
  * @typedef {object} Profile
  * @property {boolean} goesByWall shares do, since sums over threads would differ
  * @property {Times} times
- * @property {{kind: string, text: string}[]} findings
+ * @property {Finding[]} findings
  * @property {Record<string, number>} [efficiency]
  * @property {ByRank} [by_rank]
  * @property {boolean} [unfinished]
@@ -86,6 +89,7 @@ function addAnalysis(profile) {
 	profile.stages.forEach((row, i) => {
 		const [{ whole_s, mpi_s }, flame_s] = stages[i];
 
+		row.times = stages[i][0];
 		row.derived = { wallSum_s: whole_s, flame_s, mpiShare: over(mpi_s, whole_s) };
 	});
 	profile.events.forEach((row, i) => {
@@ -164,6 +168,7 @@ export function readProfile() {
 		profile.programs ?? [],
 		profile.peaks,
 		profile.problems,
+		profile.findings,
 	])
 		records.forEach(makePrintable);
 	return profile;

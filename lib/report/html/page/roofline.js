@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: MIT
 // Flop rate against flops per byte, under the roofs of the machine if the user gave its peaks.
-import { axes, logScale } from "./chart.js";
+import { axes, logScale, scalingPicture } from "./chart.js";
 import { fill, html, note, onWidth, section, svg, visibleName } from "./dom.js";
 import { rateColumn, rateText } from "./events.js";
-import { amountOf, asNumber, asShare, asTime } from "./figures.js";
-import { metadataOf, mostOf, wallOf } from "./profile.js";
+import { UNAVAILABLE, amountOf, asNumber, asShare, asTime, counted, trimmed } from "./figures.js";
+import { peakFields } from "./peaks.js";
+import { mostOf, wallOf } from "./profile.js";
 import { Table, nameColumn, stageColumns, wallColumn } from "./table.js";
 
 /** @typedef {import("./profile.js").Row} Row */
 /** @typedef {import("./chart.js").Scale} Scale */
-/** @typedef {{flops: number, bandwidth: number}} Peaks each Infinity if not given */
+/** @typedef {import("./peaks.js").Peaks} Peaks */
 
 const MOST_POINTS = 300;
 const MOST_LABELS = 12;
@@ -34,29 +35,67 @@ function roofAt(peaks, intensity) {
 	return Math.min(peaks.flops, peaks.bandwidth * intensity);
 }
 
-/** @param {string | undefined} text */
-function peakOf(text) {
-	return Number(text) >= 1 && Number(text) < 1e30 ? Number(text) : Infinity;
+/**
+ * Which roof is the lower one over an event. It takes both to tell.
+ * @param {Peaks} peaks
+ * @param {Row} row
+ */
+function limitOf({ flops, bandwidth }, row) {
+	if (Math.max(flops, bandwidth) === Infinity) return null;
+	return bandwidth * intensityOf(row) < flops ? "memory" : "compute";
 }
 
 /**
  * @param {Peaks} peaks
+ * @param {Row} row
+ */
+function shareOfRoof(peaks, row) {
+	return rateOf(row) / roofAt(peaks, intensityOf(row));
+}
+
+/**
+ * A line between two points of the plot, with its label above it, at its start or its end.
+ * @param {number[]} ends
+ * @param {string} label
+ * @param {boolean} isAtEnd
+ */
+function roofLine([x1, y1, x2, y2], label, isAtEnd) {
+	const [x, y] = isAtEnd ? [x2, y2] : [x1, y1];
+	const degrees = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+	const place = {
+		transform: `translate(${x},${y}) rotate(${degrees})`,
+		x: isAtEnd ? -4 : 16,
+		y: -7,
+		"text-anchor": isAtEnd ? "end" : "start",
+	};
+
+	return [
+		svg("line", { class: "roof", x1, y1, x2, y2 }),
+		svg("text", { class: "label roof-label", ...place }, label),
+	];
+}
+
+/**
+ * Both axes are logarithmic, so either roof is a straight line. The plot's edges cut them.
+ * @param {Peaks} peaks
  * @param {Scale} x
  * @param {Scale} y
  */
-function roofOf(peaks, x, y) {
-	const corners = [];
+function roofsOf({ flops, bandwidth }, x, y) {
+	const valueAt = (/** @type {Scale} */ scale, /** @type {number} */ pixel) =>
+		10 ** ((pixel - scale.at(1)) / (scale.at(10) - scale.at(1)));
+	const [left, right] = [valueAt(x, x.from), valueAt(x, x.to)];
+	const [bottom, top] = [valueAt(y, y.from), valueAt(y, y.to)];
+	const slope = [
+		Math.max(left, bottom / bandwidth),
+		Math.min(right, Math.min(top, flops) / bandwidth),
+	].flatMap((intensity) => [x.at(intensity), y.at(bandwidth * intensity)]);
+	const flat = [x.at(Math.max(left, flops / bandwidth)), y.at(flops), x.to, y.at(flops)];
 
-	// Both axes are logarithmic, so either roof is a straight line.
-	const yOf = (/** @type {number} */ pixel) => {
-		const intensity = 10 ** ((pixel - x.at(1)) / (x.at(10) - x.at(1)));
-
-		return y.at(roofAt(peaks, intensity));
-	};
-
-	for (let pixel = x.from; pixel <= x.to; pixel++)
-		if (yOf(pixel) <= y.from && yOf(pixel) >= y.to) corners.push(`${pixel},${yOf(pixel)}`);
-	return svg("polyline", { class: "roof", points: corners.join(" ") });
+	return [
+		bandwidth < Infinity && roofLine(slope, `memory ${trimmed(amountOf("B/s"))(bandwidth)}`, false),
+		flops < Infinity && roofLine(flat, `compute ${trimmed(amountOf("flop/s"))(flops)}`, true),
+	].flat();
 }
 
 /**
@@ -119,7 +158,7 @@ function rooflineOf(rows, peaks, width) {
 	const intensities = rows.map(intensityOf).concat(ridge);
 	const roofs = intensities.map((intensity) => roofAt(peaks, intensity)).filter(Number.isFinite);
 	const x = logScale(intensities, 92, width - 20);
-	const y = logScale(rows.map(rateOf).concat(roofs), PLOT_PX - 40, 10);
+	const y = logScale(rows.map(rateOf).concat(roofs), PLOT_PX - 40, 16);
 	const longest = mostOf(rows, wallOf);
 	const dots = rows.map((row) =>
 		svg(
@@ -145,28 +184,68 @@ function rooflineOf(rows, peaks, width) {
 			"flops per byte",
 		),
 	);
-	return svg(
-		"svg",
-		{ width: "100%", height: PLOT_PX, role: "img", "aria-label": "Roofline plot" },
+	return scalingPicture(
+		"Roofline plot",
+		width,
+		PLOT_PX,
 		grid,
-		roofs.length > 0 && roofOf(peaks, x, y),
 		...dots,
+		...roofsOf(peaks, x, y),
 		...labelsOf(rows, x, y),
 	);
 }
 
 /**
- * @param {import("./profile.js").Profile} profile
- * @param {string} key
- * @param {string} unit
+ * The columns that compare events with the roofs, if there are any.
+ * @param {Peaks} peaks
+ * @returns {import("./table.js").Column<Row>[]}
  */
-function roofNote(profile, key, unit) {
-	const text = metadataOf(profile, key);
+function roofColumns(peaks) {
+	const roofs = Object.values(peaks).filter(Number.isFinite).length;
 
-	if (text === undefined) return `Metadata ${key} (${unit}) adds a roof. `;
-	if (peakOf(text) === Infinity)
-		return `${key} is "${text}", not a number of ${unit} such as 2.5e12, so it has no roof. `;
-	return `Roof from ${key}: ${amountOf(unit)(peakOf(text))}. `;
+	/** @param {Row} row */
+	function cell(row) {
+		const share = shareOfRoof(peaks, row);
+		const isBounded = row.flags.includes("bounded");
+
+		if (share > 1) return isBounded ? UNAVAILABLE : html("span", { class: "badge" }, "above it");
+		return isBounded ? `<${asShare(share).replace("<", "")}` : asShare(share);
+	}
+	return [
+		{
+			title: "Of roof",
+			help: "Its flop rate over the lowest roof above it",
+			value: (/** @type {Row} */ row) => shareOfRoof(peaks, row),
+			format: asShare,
+			cell,
+		},
+		{
+			title: "Roof",
+			help: "The lower roof at its flops per byte",
+			value: (/** @type {Row} */ row) => limitOf(peaks, row),
+		},
+	].slice(0, roofs);
+}
+
+/**
+ * A bounded event may be slower than it seems, so it proves nothing.
+ * @param {Row[]} rows
+ * @param {Peaks} peaks
+ */
+function aboveRoofWarning(rows, peaks) {
+	const above = rows.filter((row) => shareOfRoof(peaks, row) > 1 && !row.flags.includes("bounded"));
+
+	return (
+		above.length > 0 &&
+		html(
+			"p",
+			{ class: "warning" },
+			`${counted(above.length, "event")} ran faster than these peaks allow. `,
+			"Give the peaks of all the cores and nodes that the run used.",
+			above.every((row) => rateOf(row) <= peaks.flops) &&
+				" If they are right, the data came from a cache and not from memory.",
+		)
+	);
 }
 
 /** @param {import("./profile.js").Profile} profile */
@@ -178,11 +257,8 @@ export function rooflineSection(profile) {
 	if (!rows.length) return false;
 	rows.sort((a, b) => wallOf(b) - wallOf(a));
 
-	const peaks = {
-		flops: peakOf(metadataOf(profile, "peak_flops")),
-		bandwidth: peakOf(metadataOf(profile, "peak_bandwidth")),
-	};
 	const plot = html("div", { class: "roofline" });
+	const caution = html("div", { role: "status" });
 	/** @type {import("./table.js").Column<Row>[]} */
 	const columns = [
 		nameColumn("Event"),
@@ -191,33 +267,31 @@ export function rooflineSection(profile) {
 		{ title: "Flop/B", value: intensityOf, format: asNumber },
 		rateColumn("Flop rate", "flops", "flop/s"),
 	];
+	const table = new Table("Roofline", columns, rows, { sortBy: "Time" });
+	const view = { peaks: { flops: Infinity, bandwidth: Infinity }, width: 0 };
+	const draw = (/** @type {Partial<typeof view>} */ change) => {
+		const { peaks, width } = Object.assign(view, change);
 
-	if (roofAt(peaks, 1) < Infinity)
-		columns.push({
-			title: "Of roof",
-			value: (row) => rateOf(row) / roofAt(peaks, intensityOf(row)),
-			format: asShare,
-		});
-	onWidth(plot, () =>
-		fill(plot, [
-			rooflineOf(rows.slice(0, MOST_POINTS), peaks, Math.max(plot.clientWidth, 200)),
-		]),
-	);
+		if (width) fill(plot, [rooflineOf(rows.slice(0, MOST_POINTS), peaks, Math.max(width, 200))]);
+	};
+	const fields = peakFields(profile, rows, (peaks) => {
+		table.setColumns(columns.concat(roofColumns(peaks)));
+		fill(caution, [aboveRoofWarning(rows, peaks)]);
+		draw({ peaks });
+	});
+
+	onWidth(plot, () => draw({ width: plot.clientWidth }));
 	return section(
 		"roofline",
 		"Roofline",
 		[],
-		html(
-			"div",
-			{ class: "beside" },
-			plot,
-			new Table("Roofline", columns, rows, { sortBy: "Time" }).element,
-		),
+		fields,
+		caution,
+		html("div", { class: "beside" }, plot, table.element),
 		note(
 			"Host work of all threads and ranks, with nested events; larger points took longer. ",
 			rows.length > MOST_POINTS && `The ${MOST_POINTS} longest events are drawn. `,
-			roofNote(profile, "peak_flops", "flop/s"),
-			roofNote(profile, "peak_bandwidth", "B/s"),
+			"Under the memory roof, an event can only get past it by moving fewer bytes for each flop.",
 		),
 	);
 }

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 // The run as a whole: its figures, findings, problems, stages and metadata.
-import { facts, html, nameOf, note, section } from "./dom.js";
+import { facts, html, linkWith, nameOf, note, section } from "./dom.js";
+import { evidenceFor } from "./evidence.js";
 import {
 	amountOf,
+	asByteRate,
 	asBytes,
 	asCount,
 	asShare,
@@ -44,7 +46,8 @@ function tiles(profile) {
 	const { totals, elapsed_s: elapsed, ranks, threads, runs } = profile;
 	const { mpi_s, whole_s, mpiMayBeLess } = profile.times;
 	const mpiShare = (mpiMayBeLess ? "up to " : "") + figure(over(mpi_s, whole_s), asShare);
-	const waitShare = over(totals.mpi_wait_s, totals.mpi_time_s);
+	// The bar of the efficiency has the waiting, as a share of all time.
+	const waitShare = profile.efficiency ? null : over(totals.mpi_wait_s, totals.mpi_time_s);
 	const waiting = waitShare === null ? "" : `, about ${asShare(waitShare)} of that waiting`;
 	const rateTile = (
 		/** @type {string} */ title,
@@ -75,9 +78,20 @@ function tiles(profile) {
 			tile("Efficiency", asShare(profile.efficiency.parallel), factorsOf(profile.efficiency)),
 		totals.mpi_time_s > 0 && tile("In MPI", mpiShare, `of the time${waiting}`),
 		totals.messages_sent > 0 &&
-			tile("Sent", asBytes(totals.bytes_sent), counted(totals.messages_sent, "message")),
+			tile(
+				"Sent",
+				asBytes(totals.bytes_sent),
+				`${counted(totals.messages_sent, "message")}, ` +
+					`${figure(over(totals.bytes_sent, elapsed), asByteRate)} over the run`,
+			),
 		totals.device_calls > 0 &&
 			tile("Device time", asTime(totals.device_time_s), counted(totals.device_calls, "call")),
+		totals.device_bytes > 0 &&
+			tile(
+				"Device transfers",
+				figure(over(totals.device_bytes, totals.device_transfer_s), asByteRate),
+				`${asBytes(totals.device_bytes)} in ${figure(totals.device_transfer_s, asTime)}`,
+			),
 		tile(
 			"prof's overhead",
 			figure(over(profile.overhead_s, elapsed), asShare),
@@ -90,7 +104,7 @@ function tiles(profile) {
 function warning(profile) {
 	const link =
 		profile.problems.length > 0 &&
-		html("a", { href: "#problems" }, counted(profile.problems.length, "problem"));
+		linkWith({ at: "problems" }, counted(profile.problems.length, "problem"));
 	const unfinished =
 		profile.unfinished &&
 		html("strong", {}, "Unfinished: some of this was read from a process before its end. ");
@@ -151,8 +165,10 @@ export function summarySection(profile) {
 }
 
 /** @param {Profile} profile */
-export function findingsSection({ findings }) {
-	const items = findings.map(({ text }) => html("li", {}, printable(text)));
+export function findingsSection(profile) {
+	const items = profile.findings.map((finding) =>
+		html("li", {}, printable(finding.text), evidenceFor(finding, profile)),
+	);
 
 	return items.length > 0 && section("findings", "Findings", [], html("ul", {}, ...items));
 }
@@ -181,15 +197,6 @@ export function problemsSection({ problems }) {
 export function stagesSection(profile) {
 	/** @type {import("./table.js").Column<import("./profile.js").Row>[]} */
 	const work = [
-		...Object.entries({
-			parallel: "Efficiency",
-			load_balance: "Load balance",
-			communication: "Communication",
-		}).map(([key, title]) => ({
-			title,
-			value: (/** @type {import("./profile.js").Row} */ stage) => stage.efficiency?.[key] ?? null,
-			format: asShare,
-		})),
 		metricColumn("Flops", "flops"),
 		{
 			title: "Flops outside events",
@@ -205,7 +212,19 @@ export function stagesSection(profile) {
 			help: "Summed over threads",
 		},
 		metricColumn("Sent", "bytes_sent"),
+		{
+			title: "Send rate",
+			help: "The bytes that all ranks sent, over the stage's time",
+			value: (stage) => over(stage.bytes_sent, wallOf(stage)),
+			format: asByteRate,
+		},
 		metricColumn("Device time", "device_time_s"),
+		{
+			title: "Device transfers",
+			help: "Their bytes over the time of the transfers alone",
+			value: (stage) => over(stage.device_bytes, stage.device_transfer_s),
+			format: asByteRate,
+		},
 	];
 	const { stages } = profile;
 	const columns = [
@@ -242,7 +261,10 @@ export function runSection(profile) {
 	const groups = [
 		["Metadata", profile.metadata.map(({ key, value }) => [key, value])],
 		["Totals", totals.map(([key, value]) => [key, figure(value, formatOfKey(key))])],
-		["High-water marks", profile.peaks.map(({ name, bytes }) => [name, asBytes(bytes)])],
+		[
+			"High-water marks, in any one process",
+			profile.peaks.map(({ name, bytes }) => [name, asBytes(bytes)]),
+		],
 	];
 	const lists = groups
 		.filter(([, pairs]) => pairs.length)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // The sampler's series: threads by innermost event, and below them memory, power and gauges.
-import { axes, linearScale, roundStep } from "./chart.js";
-import { assign, fill, html, menu, nameOf, note, onKeys, onWidth, section, svg } from "./dom.js";
+import { axes, linearScale, roundStep, scalingPicture } from "./chart.js";
+import { assign, fill, html, keptMenu, nameOf, note, onKeys, onWidth, section, svg } from "./dom.js";
 import { amountOf, asBytes, asNumber, asTime, counted, figure } from "./figures.js";
 import { mostOf, over, sumOf } from "./profile.js";
 
@@ -9,7 +9,7 @@ import { mostOf, over, sumOf } from "./profile.js";
 /** @typedef {import("./profile.js").Track} Track */
 /** @typedef {import("./chart.js").Scale} Scale */
 /** @typedef {{name: string, style: string, mean: number | null, values: (number | null)[]}} Layer */
-/** @typedef {{title: string, height: number, format: import("./figures.js").Format, areas: Layer[], lines: Layer[]}} Panel */
+/** @typedef {{title: string, scope: string, height: number, format: import("./figures.js").Format, areas: Layer[], lines: Layer[]}} Panel */
 
 const MOST_LAYERS = 7;
 const MOST_GAUGES = 16;
@@ -78,9 +78,10 @@ function layerOf(name, style, tracks) {
 
 /**
  * @param {Track[]} tracks
+ * @param {number} ranks
  * @returns {Panel}
  */
-function threadsPanel(tracks) {
+function threadsPanel(tracks, ranks) {
 	const events = tracks
 		.filter((track) => track.kind === "event")
 		.sort((a, b) => (b.mean ?? 0) - (a.mean ?? 0));
@@ -95,6 +96,7 @@ function threadsPanel(tracks) {
 	if (others.length) areas.push(layerOf("other events", "others", others));
 	return {
 		title: "Threads, by innermost event",
+		scope: `summed over ${counted(ranks, "rank")}`,
 		height: 210,
 		format: asNumber,
 		areas,
@@ -104,24 +106,32 @@ function threadsPanel(tracks) {
 
 /**
  * @param {Track} track
+ * @param {number} ranks
  * @returns {Panel}
  */
-function levelPanel(track) {
+function levelPanel(track, ranks) {
 	const title =
 		track.name ??
-		{ memory_bytes: "Resident memory", power_w: "Power" }[track.kind] ??
+		{ memory_bytes: "Resident memory", power_w: "Power", thread_cap: "Thread cap" }[track.kind] ??
 		track.kind;
+	const scope =
+		{
+			memory_bytes: `summed over ${counted(ranks, "rank")}`,
+			power_w: "of one node, as a mean over ranks",
+		}[track.kind] ?? "of one rank, as a mean over ranks";
 	const format = { memory_bytes: asBytes, power_w: amountOf("W") }[track.kind] ?? asNumber;
 
-	return { title, height: 96, format, areas: [], lines: [layerOf("", "level", [track])] };
+	return { title, scope, height: 96, format, areas: [], lines: [layerOf("", "level", [track])] };
 }
 
 class Timeline {
 	/**
 	 * @param {Series} series
 	 * @param {Panel[]} panels
+	 * @param {boolean} hasRanks
 	 */
-	constructor(series, panels) {
+	constructor(series, panels, hasRanks) {
+		this.hasRanks = hasRanks;
 		this.series = series;
 		this.panels = panels;
 		this.firstBin = Math.floor(series.first_s / series.bin_s);
@@ -176,7 +186,7 @@ class Timeline {
 
 		this.bin = bin;
 		this.readout.textContent = `Means over ${span}`;
-		this.panels.forEach(({ title, areas, lines, format }, i) => {
+		this.panels.forEach(({ title, scope, areas, lines, format }, i) => {
 			const items = areas
 				.concat(lines)
 				.map(({ name, style, mean, values }) =>
@@ -189,7 +199,10 @@ class Timeline {
 					),
 				);
 
-			fill(this.legends[i], [html("li", { class: "title" }, nameOf(title)), ...items]);
+			fill(this.legends[i], [
+				html("li", { class: "title" }, nameOf(title), this.hasRanks && html("span", {}, scope)),
+				...items,
+			]);
 			assign(this.bands[i], {
 				x: this.x.at(from),
 				width: bin === null ? 0 : Math.max(2, this.x.at(to) - this.x.at(from)),
@@ -217,8 +230,9 @@ class Timeline {
 	/**
 	 * @param {Panel} panel
 	 * @param {SVGElement} band
+	 * @param {number} width
 	 */
-	pictureOf({ title, height, format, areas, lines }, band) {
+	pictureOf({ title, height, format, areas, lines }, band, width) {
 		const tops = areas.map((layer, i) =>
 			layer.values.map((_, bin) =>
 				sumOf(areas.slice(0, i + 1), (below) => below.values[bin]),
@@ -244,9 +258,10 @@ class Timeline {
 			}),
 		);
 
-		return svg(
-			"svg",
-			{ width: "100%", height, role: "img", "aria-label": title },
+		return scalingPicture(
+			title,
+			width,
+			height,
 			axes(this.x, asTime, y, format),
 			...fills.reverse(),
 			...lines.map((layer) =>
@@ -265,26 +280,33 @@ class Timeline {
 			this.element,
 			this.panels.flatMap((panel, i) => [
 				this.legends[i],
-				this.pictureOf(panel, this.bands[i]),
+				this.pictureOf(panel, this.bands[i], width),
 			]),
 		);
 		this.select(this.bin);
 	}
 }
 
-/** @param {Series} series */
-function seriesParts(series) {
-	const levels = series.tracks.filter(
-		(track) => !["concurrency", "threads", "event", "thread_cap"].includes(track.kind),
-	);
-	const panels = levels.filter((track) => track.mean !== null).map(levelPanel);
+/**
+ * The thread cap is one rank's, so it is no limit to the threads of several, and is drawn apart.
+ * @param {Series} series
+ * @param {number} ranks
+ */
+function seriesParts(series, ranks) {
+	const isOfThreads = (/** @type {Track} */ { kind }) =>
+		["concurrency", "threads", "event"].includes(kind) || (kind === "thread_cap" && ranks === 1);
+	const levels = series.tracks.filter((track) => !isOfThreads(track));
+	const panels = levels
+		.filter((track) => track.mean !== null)
+		.map((track) => levelPanel(track, ranks));
 	const missing = levels
 		.filter((track) => track.mean === null)
-		.map((track) => levelPanel(track).title);
-	const timeline = new Timeline(series, [
-		threadsPanel(series.tracks),
-		...panels.slice(0, MOST_GAUGES),
-	]);
+		.map((track) => levelPanel(track, ranks).title);
+	const timeline = new Timeline(
+		series,
+		[threadsPanel(series.tracks.filter(isOfThreads), ranks), ...panels.slice(0, MOST_GAUGES)],
+		ranks > 1,
+	);
 	const busy = series.tracks.find((track) => track.kind === "concurrency");
 
 	return [
@@ -292,36 +314,32 @@ function seriesParts(series) {
 		timeline.readout,
 		note(
 			busy &&
-				`Threads in events: mean ${figure(busy.mean, asNumber)}, peak ${busy.peak} in one process. `,
+				`Threads in events: mean ${figure(busy.mean, asNumber)}${ranks > 1 ? " over all ranks" : ""}, peak ${busy.peak} in one process. `,
 			missing.length > 0 && `Unavailable: ${missing.join(", ")}. `,
 			panels.length > MOST_GAUGES &&
 				`Not drawn: ${counted(panels.length - MOST_GAUGES, "more gauge")}. `,
-			"Point at a time, or move with the arrows, for its values.",
+			html("span", { class: "on-screen" }, "Point at a time, or move with the arrows, for its values."),
 		),
 	];
 }
 
 /** @param {import("./profile.js").Profile} profile */
 export function timelineSection(profile) {
-	const sampled = profile.runs.flatMap(({ id, series }) =>
-		series?.samples && series.last_s > series.first_s ? [{ id, series }] : [],
+	const sampled = profile.runs.flatMap(({ id, ranks, series }) =>
+		series?.samples && series.last_s > series.first_s ? [{ id, ranks, series }] : [],
 	);
-	const body = html("div");
-	const show = (/** @type {number} */ i) => fill(body, seriesParts(coarsened(sampled[i].series)));
 
 	if (!sampled.length) return false;
-	show(0);
-	return section(
-		"concurrency",
-		"Concurrency",
-		[
-			sampled.length > 1 &&
-				menu(
-					"Run",
-					sampled.map(({ id }) => `Run ${id.slice(0, 8)}`),
-					show,
-				),
-		],
-		body,
+
+	const body = html("div");
+	const names = sampled.map(({ id }) => `Run ${id.slice(0, 8)}`);
+	const runs = keptMenu("concurrency-run", "Run", names, (i) =>
+		fill(body, [
+			profile.runs.length > 1 &&
+				html("h3", {}, `${names[i]}, one of ${counted(profile.runs.length, "run")}`),
+			...seriesParts(coarsened(sampled[i].series), sampled[i].ranks),
+		]),
 	);
+
+	return section("concurrency", "Concurrency", [sampled.length > 1 && runs], body);
 }
