@@ -84,11 +84,13 @@ export function timeUses(profile) {
 }
 
 /**
- * The keys that any of them has a share of, in the order of the bar.
+ * Computing, and the losses that any of them has, in the order of the bar.
  * @param {(TimeUse | null)[]} uses
  */
 export function usesIn(uses) {
-	return Object.keys(USES_OF_TIME).filter((key) => uses.some((use) => use?.[key]));
+	return Object.keys(USES_OF_TIME).filter((key) =>
+		uses.some((use) => use && (use[key] || key === "computing")),
+	);
 }
 
 /** @param {TimeUse} use */

@@ -2,6 +2,7 @@
 // Ranks by event. A cell of several ranks shows their extremes, so that one slow rank stays in sight.
 import { follow, kept } from "./address.js";
 import {
+	badge,
 	button,
 	enable,
 	fill,
@@ -189,7 +190,7 @@ class HeatMap {
 	 * @param {HeatRow} row
 	 * @param {HeatCell} cell
 	 */
-	describe({ key, mean }, { least, most, bin }) {
+	describe({ key, mean }, { least, most, ranks, bin }) {
 		const what = key === "time_s" ? "" : " outside MPI";
 		const { host, rank } = this.runBins.get(Math.floor(bin.rank / this.binRanks)) ?? {};
 		const where = host && rank === bin.rank ? ` (on ${printable(host)})` : "";
@@ -201,10 +202,11 @@ class HeatMap {
 
 		// A bin of several ranks names only the one with the most work.
 		const isNamed = !bin.ranks || key !== "time_s";
+		const isSparse = ranks < this.columns.block;
 
 		return (
-			`${asTime(least)} to ${asTime(most)}${what}, ${against}` +
-			(isNamed && most > least ? `; longest on rank ${bin.rank}${where}` : "")
+			`${asTime(least)} to ${asTime(most)}${what}${isSparse ? ` on ${counted(ranks, "rank")}` : ""}, ${against}` +
+			(isNamed && (most > least || isSparse) ? `; longest on rank ${bin.rank}${where}` : "")
 		);
 	}
 
@@ -222,6 +224,7 @@ class HeatMap {
 		this.strips[row].children[column].classList.add("chosen");
 		fill(this.readout, [
 			...this.nameParts(own),
+			...own.flags.map(badge),
 			html(
 				"span",
 				{},
@@ -298,7 +301,7 @@ class HeatMap {
 			html("li", {}, ends[0], ramp, ends[1]),
 			block > 1 &&
 				html("li", {}, `A cell is ${asCount(block)} ranks: the longest above, the shortest below`),
-			this.cells.flat().includes(null) && swatch("heat-missing", "No figure"),
+			this.cells.flat().includes(null) && swatch("heat-missing", "Took no part, or too short to keep"),
 			...usesIn(this.rows.map((row) => row.use)).map((key) =>
 				swatch(`use-${key}`, USES_OF_TIME[key][0]),
 			),

@@ -3,7 +3,6 @@
 import { timeUseOfEvent, timeUses } from "./efficiency.js";
 import { sumOf } from "./profile.js";
 
-/** @typedef {import("./profile.js").ByRank} ByRank */
 /** @typedef {import("./profile.js").RankBin} RankBin */
 
 /**
@@ -14,13 +13,14 @@ import { sumOf } from "./profile.js";
  * @property {string | null} event
  * @property {"time_s" | "outside_mpi_s"} key of the bins' figure that it shows
  * @property {RankBin[]} bins
- * @property {number} mean over the ranks that have a figure
+ * @property {number} mean over all ranks that might have taken part, or those that were kept
+ * @property {string[]} flags
  * @property {import("./efficiency.js").TimeUse | null} use
  */
 
 /**
- * The extremes of some neighbouring ranks, and the bin that has the longest.
- * @typedef {{least: number, most: number, bin: RankBin}} HeatCell
+ * The extremes of some neighbouring ranks, how many have a figure, and the bin of the longest.
+ * @typedef {{least: number, most: number, ranks: number, bin: RankBin}} HeatCell
  */
 
 export const HEAT_TIMES = ["Time outside MPI", "Time with MPI"];
@@ -36,40 +36,39 @@ export function heatRows(profile, isWithMpi) {
 	const stages = profile.stages.length > 1 ? profile.stages.filter((row) => row.by_rank) : [];
 	const events = profile.events.filter((row) => row.by_rank);
 	const own = HEAT_TIMES[Number(isWithMpi)];
+	const hasPrograms = Number(profile.programs?.length) > 1;
 
 	/**
+	 * A rank that took no part counts as 0, so that work which one rank does alone stands out.
 	 * @param {string} group
-	 * @param {{by_rank?: ByRank}} source
+	 * @param {Record<string, any>} source the run, a stage or an event
 	 * @param {Pick<HeatRow, "title" | "stage" | "event" | "use">} rest
 	 * @returns {HeatRow}
 	 */
-	function rowOf(group, { by_rank }, rest) {
-		const bins = by_rank?.bins ?? [];
+	function rowOf(group, source, rest) {
+		/** @type {RankBin[]} */
+		const bins = source.by_rank.bins;
 		const key = isWithMpi || group !== own ? "time_s" : "outside_mpi_s";
-		const mean = sumOf(bins, (bin) => bin[key]) / sumOf(bins, (bin) => bin.ranks ?? 1);
+		const known = sumOf(bins, (bin) => bin.ranks ?? 1);
+		const { ranks } = hasPrograms ? (source.home ?? source) : profile;
+		const mean = sumOf(bins, (bin) => bin[key]) / (known < source.ranks ? known : ranks);
 
-		return { group, key, bins, mean, ...rest };
+		return { group, key, bins, mean, flags: source.flags ?? [], ...rest };
 	}
 
 	const eventRows = (/** @type {string} */ group, /** @type {boolean} */ isMpi) =>
 		events
 			.filter((row) => (row.class === "MPI") === isMpi)
-			.map((row) =>
-				rowOf(
-					group,
-					{ by_rank: row.by_rank },
-					{ title: row.name, stage: row.stage, event: row.name, use: timeUseOfEvent(row) },
-				),
-			);
+			.map((row) => {
+				const { stage, name } = row;
+
+				return rowOf(group, row, { title: name, stage, event: name, use: timeUseOfEvent(row) });
+			});
 
 	return [
 		rowOf(own, profile, { title: "(whole run)", stage: null, event: null, use: useOf() }),
 		...stages.map((row) =>
-			rowOf(
-				own,
-				{ by_rank: row.by_rank },
-				{ title: "(whole stage)", stage: row.name, event: null, use: useOf(row) },
-			),
+			rowOf(own, row, { title: "(whole stage)", stage: row.name, event: null, use: useOf(row) }),
 		),
 		...eventRows(own, false),
 		...eventRows("Time in MPI calls", true),
@@ -92,8 +91,9 @@ export function heatCells({ bins, key }, { first, block, count }) {
 		if (i < 0 || i >= count) continue;
 
 		const [least, most] = [bin[leastKey] ?? bin[key], bin[mostKey] ?? bin[key]];
-		const cell = (cells[i] ??= { least, most, bin });
+		const cell = (cells[i] ??= { least, most, ranks: 0, bin });
 
+		cell.ranks += bin.ranks ?? 1;
 		cell.least = Math.min(cell.least, least);
 		if (most > cell.most) Object.assign(cell, { most, bin });
 	}

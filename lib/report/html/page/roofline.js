@@ -15,6 +15,7 @@ import { Table, nameColumn, stageColumns, wallColumn } from "./table.js";
 const MOST_POINTS = 300;
 const MOST_LABELS = 12;
 const LABEL_LETTERS = 24;
+const ROOF_LABEL_PX = 150;
 const PLOT_PX = 360;
 
 /** @param {Row} row */
@@ -103,13 +104,15 @@ function roofsOf({ flops, bandwidth }, x, y) {
  * @param {Row[]} rows
  * @param {Scale} x
  * @param {Scale} y
+ * @param {number} roofTop the height of the flat roof, whose label they avoid
  */
-function labelsOf(rows, x, y) {
+function labelsOf(rows, x, y, roofTop) {
 	const points = rows
 		.slice(0, MOST_LABELS)
 		.map((row) => ({ row, px: x.at(intensityOf(row)), py: y.at(rateOf(row)) }));
 	const taken = points.map(({ px, py }) => ({ left: px - 5, right: px + 5, middle: py }));
 
+	taken.push({ left: x.to - ROOF_LABEL_PX, right: x.to, middle: roofTop - 11 });
 	return points.flatMap(({ row, px, py }) => {
 		const letters = [...visibleName(row.name)];
 		const text =
@@ -190,8 +193,8 @@ function rooflineOf(rows, peaks, width) {
 		PLOT_PX,
 		grid,
 		...dots,
+		...labelsOf(rows, x, y, y.at(peaks.flops)),
 		...roofsOf(peaks, x, y),
-		...labelsOf(rows, x, y),
 	);
 }
 
@@ -220,7 +223,7 @@ function roofColumns(peaks) {
 			cell,
 		},
 		{
-			title: "Roof",
+			title: "Limit",
 			help: "The lower roof at its flops per byte",
 			value: (/** @type {Row} */ row) => limitOf(peaks, row),
 		},
@@ -291,7 +294,7 @@ export function rooflineSection(profile) {
 		note(
 			"Host work of all threads and ranks, with nested events; larger points took longer. ",
 			rows.length > MOST_POINTS && `The ${MOST_POINTS} longest events are drawn. `,
-			"Under the memory roof, an event can only get past it by moving fewer bytes for each flop.",
+			"An event near the memory roof gains only by moving fewer bytes for each flop.",
 		),
 	);
 }
