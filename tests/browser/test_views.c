@@ -3,7 +3,7 @@
 #include "browser.h"
 #include "mpi/launch.h"
 #include "profile/by_rank.h"
-#include "report/profiles.h"
+#include "report/sampled.h"
 
 #define KERNEL "<b>kernel</b> & co\n"
 
@@ -119,6 +119,7 @@ TEST(the_charts_show_known_figures)
 	report_as(with_waiting(job_with_slow_rank(1024, 777)), "thousand.html");
 	report_as(with_waiting(job_with_slow_rank(2050, 2047)), "binned.html");
 	report_as(half_serial_team(), "team.html");
+	report_as(sampled_profile(), "spots.html");
 	report_as(kernels_under("1e11", "20 GB/s"), "roofs.html");
 	report_as(kernels_under("100", "20"), "impossible.html");
 	assert_checks_pass("known");

@@ -154,6 +154,14 @@ const KNOWN = {
 		assert.equal(await page.getByLabel("Colour by").inputValue(), "Messages");
 	},
 
+	async "other findings lead to what the page has of their evidence"(page) {
+		await open(page, "team");
+		assert.equal((await texts(page, ".evidence"))[0], "Evidence:Efficiency");
+		await open(page, "spots");
+		await page.locator("#findings").getByRole("link", { name: "Hot spots" }).click();
+		assert.match((await texts(page, "#hotspots .picked"))[0], /grid::smooth.*outside events/);
+	},
+
 	async "the matrix has totals and rates by rank"(page) {
 		await open(page, "four");
 		assert.deepEqual(await texts(page, '[aria-label="Totals by rank"] tbody tr'), [
@@ -203,7 +211,7 @@ const KNOWN = {
 		}
 		await page.reload();
 		assert.equal(await roofCells(page), "40.0%|memory|5.0%|memory");
-		assert.match(await onPaper(page), /Peak flop rate: 2\.5 Tflop\/s.*compute 2\.5 Tflop\/s/);
+		assert.match(await onPaper(page), /Peak flop rate: 2\.50 Tflop\/s.*compute 2\.5 Tflop\/s/);
 		for (const typed of ["2,5", "-1", "0", "20 GB/s", "1e999", "<b>"]) {
 			await page.getByLabel("Peak flop rate").fill(typed);
 			assert.ok((await text(page, ".verdicts strong")).includes(`"${typed}", not a number`));

@@ -69,9 +69,7 @@ const EVIDENCE_BY_KIND = {
 	unequal_threads: ["efficiency", "threads", "spots"],
 	serial_part: ["efficiency", "threads", "spots"],
 	small_messages: ["messages", "callers"],
-	device_transfers: [],
 	drift: ["spots"],
-	too_short: [],
 	outside_events: ["spots", "flame"],
 };
 
@@ -80,7 +78,8 @@ const EVIDENCE_BY_KIND = {
  * @param {Profile} profile
  */
 export function evidenceFor(finding, profile) {
-	const links = [EVIDENCE.event, ...EVIDENCE_BY_KIND[finding.kind].map((key) => EVIDENCE[key])]
+	const keys = EVIDENCE_BY_KIND[finding.kind] ?? [];
+	const links = [EVIDENCE.event, ...keys.map((key) => EVIDENCE[key])]
 		.map((link) => link(finding, profile))
 		.filter(Boolean);
 

@@ -348,7 +348,17 @@ function notKeptByRank({ events }, binRanks) {
 
 /** @param {Profile} profile */
 export function heatMapSection(profile) {
-	if (!profile.by_rank) return false;
+	if (!profile.by_rank)
+		return (
+			profile.ranks > 1 &&
+			profile.runs.length > 1 &&
+			section(
+				"heatmap",
+				"Heat map",
+				[],
+				note("A merge of several runs does not keep each rank's time. Report one run alone for it."),
+			)
+		);
 
 	const map = new HeatMap(profile, profile.by_rank);
 	const tools = [
@@ -367,7 +377,7 @@ export function heatMapSection(profile) {
 		map.readout,
 		note(
 			"A rank with more time outside MPI than the others holds them up, and they wait for it in MPI calls. ",
-			"Times include nested events. ",
+			"Times include nested events, and a rank that took no part counts as 0 in the mean. ",
 			...notKeptByRank(profile, map.binRanks),
 			html(
 				"span",

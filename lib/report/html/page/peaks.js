@@ -58,7 +58,7 @@ function parsePeak(text, { spelt }, isTyped) {
  */
 function judgePeak(kind, text, isTyped, reached) {
 	const peak = parsePeak(text, kind, isTyped);
-	const format = trimmed(amountOf(kind.unit));
+	const format = amountOf(kind.unit);
 	const name = isTyped ? kind.label : kind.key;
 	const refusal = (/** @type {string} */ why) => ({ peak: Infinity, isWrong: true, says: why });
 

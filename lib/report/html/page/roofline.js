@@ -115,8 +115,12 @@ function labelsOf(rows, x, y, roofTop) {
 	taken.push({ left: x.to - ROOF_LABEL_PX, right: x.to, middle: roofTop - 11 });
 	return points.flatMap(({ row, px, py }) => {
 		const letters = [...visibleName(row.name)];
-		const text =
-			letters.slice(0, LABEL_LETTERS).join("") + (letters.length > LABEL_LETTERS ? "…" : "");
+
+		// Names that are alike tend to differ at one end.
+		if (letters.length > LABEL_LETTERS)
+			letters.splice(LABEL_LETTERS / 2, letters.length - LABEL_LETTERS, "…");
+
+		const text = letters.join("");
 		const width = 7 * text.length;
 		const places = [0, -13, 13].flatMap((dy) =>
 			[px + 12, px - 12 - width].map((left) => ({
