@@ -20,7 +20,8 @@ const ACTIONS = {
 	"zoom the matrix in or out": (page, turn) =>
 		page.locator(".matrix").press(turn % 2 ? "Escape" : "Enter"),
 	"type a peak": (page, turn) => page.getByLabel("Peak flop rate").fill(`${turn + 1} P`),
-	"filter the events": (page, turn) => page.getByLabel("Filter events").fill(`kernel ${turn + 1}`),
+	"filter the events": (page, turn) =>
+		page.getByLabel("Filter events").fill(`kernel ${turn + 1}`),
 };
 
 await withPage(process.argv[2], async (page) => {
@@ -46,6 +47,8 @@ await withPage(process.argv[2], async (page) => {
 			times.push((await busy_ms()) - start);
 		}
 		times.sort((a, b) => a - b);
-		process.stdout.write(`  ${name.padEnd(28)} ${times[REPEATS >> 1].toFixed(0).padStart(5)} ms\n`);
+		process.stdout.write(
+			`  ${name.padEnd(28)} ${times[REPEATS >> 1].toFixed(0).padStart(5)} ms\n`,
+		);
 	}
 });

@@ -43,7 +43,9 @@ async function heats(page, name) {
 async function onPaper(page) {
 	const input = await page.pdf({ format: "A4" });
 
-	return execFileSync("pdftotext", ["-layout", "-", "-"], { input }).toString().replace(/\s+/g, " ");
+	return execFileSync("pdftotext", ["-layout", "-", "-"], { input })
+		.toString()
+		.replace(/\s+/g, " ");
 }
 
 /** @param {Page} page */
@@ -74,7 +76,10 @@ const KNOWN = {
 
 	async "waiting that is not known is not shown as none"(page) {
 		await open(page, "unsplit");
-		assert.deepEqual(await texts(page, ".uses dt"), ["Computing 64.4%", "Waiting or transfer 35.6%"]);
+		assert.deepEqual(await texts(page, ".uses dt"), [
+			"Computing 64.4%",
+			"Waiting or transfer 35.6%",
+		]);
 		assert.equal(await page.locator("#heatmap .use-waiting").count(), 0);
 	},
 
@@ -90,7 +95,8 @@ const KNOWN = {
 	},
 
 	async "the heat map has each rank's time, and none for a rank that took no part"(page) {
-		const cells = (/** @type {string} */ name) => texts(page, `${heatRow(name)} .heat-cells span`);
+		const cells = (/** @type {string} */ name) =>
+			texts(page, `${heatRow(name)} .heat-cells span`);
 
 		await open(page, "four");
 		assert.deepEqual(await cells("<b>"), ["1.00 s", "1.00 s", "1.80 s", "1.00 s"]);
@@ -98,10 +104,19 @@ const KNOWN = {
 		assert.deepEqual(await heats(page, "MPI_Allreduce"), [33, 33, -100, 33]);
 		assert.deepEqual(await cells("write"), ["250 ms", "", "", ""]);
 		assert.equal((await heats(page, "write"))[0], 31);
-		assert.match(await text(page, "#heatmap .legend"), /600 ms less.*Took no part.*WaitingTransfer/);
+		assert.match(
+			await text(page, "#heatmap .legend"),
+			/600 ms less.*Took no part.*WaitingTransfer/,
+		);
 		assert.equal(await page.locator("#heatmap .name *").count(), 0);
-		await page.locator(`${heatRow("MPI_Allreduce")} .heat-cells span`).first().hover();
-		assert.match(await heatReadout(page), /rank 0: 1\.00 s \(on sound\).*waiting 75\.0%, transfer 25\.0%/);
+		await page
+			.locator(`${heatRow("MPI_Allreduce")} .heat-cells span`)
+			.first()
+			.hover();
+		assert.match(
+			await heatReadout(page),
+			/rank 0: 1\.00 s \(on sound\).*waiting 75\.0%, transfer 25\.0%/,
+		);
 	},
 
 	async "the heat map's choices survive a reload and Back"(page) {
@@ -123,7 +138,10 @@ const KNOWN = {
 		);
 		await page.locator(".heat").press("ArrowDown");
 		await press(page, "ArrowDown");
-		assert.match(await heatReadout(page), /solveranks 768–783: 1\.00 s to 1\.80 s.*rank 777 \(on lame\)/);
+		assert.match(
+			await heatReadout(page),
+			/solveranks 768–783: 1\.00 s to 1\.80 s.*rank 777 \(on lame\)/,
+		);
 		await press(page, "Enter", ...Array(7).fill("ArrowRight"));
 		await page.reload();
 		assert.match(await heatReadout(page), /solverank 784: 1\.00 s outside MPI/);
@@ -170,8 +188,14 @@ const KNOWN = {
 			"21.00 MB1400 kB/s5.00 MB101",
 			"31.00 MB1400 kB/s1.00 MB1",
 		]);
-		assert.match(await text(page, "#communication"), /rank 0 sent 5\.00 MB.*rank 2 received 5\.00 MB/);
-		assert.match(await text(page, '[aria-label="Pairs of ranks"] tbody tr:first-child'), /1\.60 MB\/s$/);
+		assert.match(
+			await text(page, "#communication"),
+			/rank 0 sent 5\.00 MB.*rank 2 received 5\.00 MB/,
+		);
+		assert.match(
+			await text(page, '[aria-label="Pairs of ranks"] tbody tr:first-child'),
+			/1\.60 MB\/s$/,
+		);
 		await open(page, "four", "#matrix-sender=3");
 		assert.match(await text(page, "#communication .readout"), /^From rank 3 to rank 0/);
 	},
@@ -187,11 +211,18 @@ const KNOWN = {
 		assert.match(paper, /Messages, zoomed: from ranks 0–31 to ranks 0–31/);
 		assert.doesNotMatch(paper, /Evidence|Arrows move in/);
 		await click(page, "#communication", "Reset zoom");
-		assert.match(await text(page, "#communication h3"), /^Messages from rank to rank, in blocks of 32/);
+		assert.match(
+			await text(page, "#communication h3"),
+			/^Messages from rank to rank, in blocks of 32/,
+		);
 	},
 
 	async "nonsense in the address shows the whole"(page) {
-		await open(page, "thousand", "#heatmap-zoom=-1&heatmap-rank=x&heatmap-event=y&matrix-zoom=0-0-3");
+		await open(
+			page,
+			"thousand",
+			"#heatmap-zoom=-1&heatmap-rank=x&heatmap-event=y&matrix-zoom=0-0-3",
+		);
 		assert.match(await heatReadout(page), /^\(whole run\)ranks 768–783/);
 		assert.match(await text(page, "#communication h3"), /^Bytes from rank to rank/);
 	},
@@ -199,13 +230,23 @@ const KNOWN = {
 	async "the roofs are labelled, and each event has the one that limits it"(page) {
 		await open(page, "roofs");
 		assert.equal(await page.getByLabel("Peak flop rate").inputValue(), "100 Gflop/s");
-		assert.deepEqual(await texts(page, ".roof-label"), ["memory 20 GB/s", "compute 100 Gflop/s"]);
+		assert.deepEqual(await texts(page, ".roof-label"), [
+			"memory 20 GB/s",
+			"compute 100 Gflop/s",
+		]);
 		assert.equal(await roofCells(page), "40.0%|memory|50.0%|compute");
 	},
 
 	async "peaks are read as people type them, and kept"(page) {
 		await open(page, "roofs");
-		for (const typed of ["2500", "2.5e12", "2500000000000", " 2.5 T", "2.5tflops", "2.5 Tflop/s"]) {
+		for (const typed of [
+			"2500",
+			"2.5e12",
+			"2500000000000",
+			" 2.5 T",
+			"2.5tflops",
+			"2.5 Tflop/s",
+		]) {
 			await page.getByLabel("Peak flop rate").fill(typed);
 			assert.equal((await texts(page, ".roof-label"))[1], "compute 2.5 Tflop/s", typed);
 		}
@@ -221,7 +262,10 @@ const KNOWN = {
 
 	async "an impossible peak is called so, and gives no share"(page) {
 		await open(page, "impossible");
-		assert.match(await text(page, ".verdicts"), /100 flop\/s, which is impossible.*type 100 G.*20 B\/s, which/);
+		assert.match(
+			await text(page, ".verdicts"),
+			/100 flop\/s, which is impossible.*type 100 G.*20 B\/s, which/,
+		);
 		assert.doesNotMatch(await text(page, "#roofline"), /%/);
 		await page.getByLabel("Peak flop rate").fill("10");
 		await page.getByLabel("Peak memory bandwidth").fill("20");

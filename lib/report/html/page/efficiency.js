@@ -117,7 +117,9 @@ export function timeUseBar(use) {
  * @param {boolean} hasRanks
  */
 function stageUsesTable(uses, hasRanks) {
-	const factors = hasRanks ? { load_balance: "Load balance", communication: "Communication" } : {};
+	const factors = hasRanks
+		? { load_balance: "Load balance", communication: "Communication" }
+		: {};
 	/** @type {import("./table.js").Column<Row>[]} */
 	const columns = [
 		nameColumn("Stage"),
@@ -125,7 +127,8 @@ function stageUsesTable(uses, hasRanks) {
 		{
 			title: "Use of time",
 			help: "Sorts by the time that is lost",
-			value: (stage) => stage.efficiency && (1 - stage.efficiency.parallel) * stage.times.offered_s,
+			value: (stage) =>
+				stage.efficiency && (1 - stage.efficiency.parallel) * stage.times.offered_s,
 			format: () => "",
 			cell(stage) {
 				const use = uses.get(stage);

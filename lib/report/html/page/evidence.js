@@ -15,7 +15,9 @@ import { html, linkWith, nameOf } from "./dom.js";
 function spotsLink({ stage, event }, spots, at, title) {
 	const hasOwn = spots?.some((spot) => spot.stage === stage && spot.event === event);
 
-	return !!spots && linkWith(hasOwn ? { at, stage, event } : { at, stage: null, event: null }, title);
+	return (
+		!!spots && linkWith(hasOwn ? { at, stage, event } : { at, stage: null, event: null }, title)
+	);
 }
 
 /**
@@ -48,12 +50,14 @@ const EVIDENCE = {
 			{ at: "communication", "matrix-sender": rank, "matrix-zoom": null },
 			rank === null ? "Messages and their sizes" : `Messages from rank ${rank}`,
 		),
-	callers: (finding, { mpi_callers }) => spotsLink(finding, mpi_callers, "callers", "MPI by caller"),
+	callers: (finding, { mpi_callers }) =>
+		spotsLink(finding, mpi_callers, "callers", "MPI by caller"),
 	spots: (finding, { hotspots }) => spotsLink(finding, hotspots, "hotspots", "Hot spots"),
 	threads: (_, { runs }) =>
 		runs.some(({ series }) => series?.samples && series.last_s > series.first_s) &&
 		linkWith({ at: "concurrency" }, "Threads over time"),
-	efficiency: (_, profile) => !!profile.efficiency && linkWith({ at: "efficiency" }, "Efficiency"),
+	efficiency: (_, profile) =>
+		!!profile.efficiency && linkWith({ at: "efficiency" }, "Efficiency"),
 	flame: () => linkWith({ at: "flame" }, "Flame graph"),
 };
 

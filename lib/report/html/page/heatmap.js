@@ -87,7 +87,8 @@ class HeatMap {
 		const span = ZOOMED_COLUMNS * binRanks;
 
 		if (zoom === null) {
-			const block = binRanks * 2 ** Math.max(0, Math.ceil(Math.log2(bins / MOST_HEAT_COLUMNS)));
+			const block =
+				binRanks * 2 ** Math.max(0, Math.ceil(Math.log2(bins / MOST_HEAT_COLUMNS)));
 
 			return { first: begin, block, count: Math.ceil((end - begin) / block) };
 		}
@@ -155,7 +156,10 @@ class HeatMap {
 	choose() {
 		const { first, block } = this.columns;
 
-		this.keepCell(this.cells[this.row][this.column]?.bin.rank ?? first + this.column * block, true);
+		this.keepCell(
+			this.cells[this.row][this.column]?.bin.rank ?? first + this.column * block,
+			true,
+		);
 	}
 
 	/** @param {number} rows */
@@ -262,10 +266,15 @@ class HeatMap {
 		if (!cell) return html("span", { class: "heat-missing" });
 
 		const { count, block } = this.columns;
-		const element = html("span", {}, count <= ZOOMED_COLUMNS && block === 1 && asTime(cell.most));
+		const element = html(
+			"span",
+			{},
+			count <= ZOOMED_COLUMNS && block === 1 && asTime(cell.most),
+		);
 		const [top, bottom] = [cell.most, cell.least].map((time) => this.colourOf(row, time));
 
-		element.style.background = top === bottom ? top : `linear-gradient(${top} 50%, ${bottom} 50%)`;
+		element.style.background =
+			top === bottom ? top : `linear-gradient(${top} 50%, ${bottom} 50%)`;
 		return element;
 	}
 
@@ -297,11 +306,17 @@ class HeatMap {
 		const { block, count } = this.columns;
 
 		fill(this.legend, [
-			this.isZoomed && html("li", {}, html("strong", {}, `Zoomed to ${this.ranksAt(0, count)}`)),
+			this.isZoomed &&
+				html("li", {}, html("strong", {}, `Zoomed to ${this.ranksAt(0, count)}`)),
 			html("li", {}, ends[0], ramp, ends[1]),
 			block > 1 &&
-				html("li", {}, `A cell is ${asCount(block)} ranks: the longest above, the shortest below`),
-			this.cells.flat().includes(null) && swatch("heat-missing", "Took no part, or too short to keep"),
+				html(
+					"li",
+					{},
+					`A cell is ${asCount(block)} ranks: the longest above, the shortest below`,
+				),
+			this.cells.flat().includes(null) &&
+				swatch("heat-missing", "Took no part, or too short to keep"),
 			...usesIn(this.rows.map((row) => row.use)).map((key) =>
 				swatch(`use-${key}`, USES_OF_TIME[key][0]),
 			),
@@ -310,7 +325,11 @@ class HeatMap {
 
 	draw() {
 		this.strips = this.rows.map((row, i) =>
-			html("div", { class: "heat-cells" }, ...this.cells[i].map((cell) => this.drawCell(row, cell))),
+			html(
+				"div",
+				{ class: "heat-cells" },
+				...this.cells[i].map((cell) => this.drawCell(row, cell)),
+			),
 		);
 		this.element.style.setProperty("--columns", String(this.columns.count));
 		fill(
@@ -341,7 +360,8 @@ function notKeptByRank({ events }, binRanks) {
 	return [
 		shown < events.length &&
 			`The profile keeps each rank's time for ${asCount(shown)} of its ${counted(events.length, "event")}, the longest. `,
-		binRanks > 1 && `It keeps only the sum and extremes of every ${asCount(binRanks)} neighbours. `,
+		binRanks > 1 &&
+			`It keeps only the sum and extremes of every ${asCount(binRanks)} neighbours. `,
 		"Waiting and transfer are estimated for a whole row, and not for each rank. ",
 	];
 }
@@ -356,7 +376,9 @@ export function heatMapSection(profile) {
 				"heatmap",
 				"Heat map",
 				[],
-				note("A merge of several runs does not keep each rank's time. Report one run alone for it."),
+				note(
+					"A merge of several runs does not keep each rank's time. Report one run alone for it.",
+				),
 			)
 		);
 

@@ -62,13 +62,23 @@ export function heatRows(profile, isWithMpi) {
 			.map((row) => {
 				const { stage, name } = row;
 
-				return rowOf(group, row, { title: name, stage, event: name, use: timeUseOfEvent(row) });
+				return rowOf(group, row, {
+					title: name,
+					stage,
+					event: name,
+					use: timeUseOfEvent(row),
+				});
 			});
 
 	return [
 		rowOf(own, profile, { title: "(whole run)", stage: null, event: null, use: useOf() }),
 		...stages.map((row) =>
-			rowOf(own, row, { title: "(whole stage)", stage: row.name, event: null, use: useOf(row) }),
+			rowOf(own, row, {
+				title: "(whole stage)",
+				stage: row.name,
+				event: null,
+				use: useOf(row),
+			}),
 		),
 		...eventRows(own, false),
 		...eventRows("Time in MPI calls", true),

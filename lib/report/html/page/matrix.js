@@ -227,7 +227,9 @@ class Matrix {
 		}
 
 		const cells = [...this.cells.values()].sort((a, b) => b[this.measure] - a[this.measure]);
-		const row = Math.floor((parseInt(kept("matrix-sender") ?? "") - square.from) / square.block);
+		const row = Math.floor(
+			(parseInt(kept("matrix-sender") ?? "") - square.from) / square.block,
+		);
 		const busiest = cells.find((cell) => cell.from === row) ?? cells[0];
 
 		enable(this.reset, square !== this.whole);
@@ -274,8 +276,12 @@ class Matrix {
 			{ class: "axes totals" },
 			svg("text", { x: start, y: -7 }, "sent"),
 			svg("text", { x: -4, y: start + 12, "text-anchor": "end" }, "received"),
-			...from.map((sum, i) => svg("rect", { ...this.boxOf(i, 0), x: start, width: length(sum) })),
-			...to.map((sum, i) => svg("rect", { ...this.boxOf(0, i), y: start, height: length(sum) })),
+			...from.map((sum, i) =>
+				svg("rect", { ...this.boxOf(i, 0), x: start, width: length(sum) }),
+			),
+			...to.map((sum, i) =>
+				svg("rect", { ...this.boxOf(0, i), y: start, height: length(sum) }),
+			),
 		);
 	}
 
@@ -299,7 +305,9 @@ class Matrix {
 		]);
 		this.caption.textContent =
 			(this.measure === "bytes" ? "Bytes" : "Messages") +
-			(this.square === this.whole ? " from rank to rank" : `, zoomed: from ${senders} to ${receivers}`) +
+			(this.square === this.whole
+				? " from rank to rank"
+				: `, zoomed: from ${senders} to ${receivers}`) +
 			(block > 1 ? `, in blocks of ${asCount(block)}` : "");
 		fill(this.scale, [
 			"0",

@@ -63,7 +63,10 @@ function judgePeak(kind, text, isTyped, reached) {
 	const refusal = (/** @type {string} */ why) => ({ peak: Infinity, isWrong: true, says: why });
 
 	if (!text.trim())
-		return { peak: Infinity, says: `${kind.label}: none given. A plain 100 is 100 G${kind.unit}.` };
+		return {
+			peak: Infinity,
+			says: `${kind.label}: none given. A plain 100 is 100 G${kind.unit}.`,
+		};
 	if (!(peak > 0 && peak < FASTEST_PEAK))
 		return refusal(
 			`${name} is "${printable(text)}", not a number of ${kind.unit} such as 100 G or 2.5e12, so it has no roof.`,
@@ -71,7 +74,9 @@ function judgePeak(kind, text, isTyped, reached) {
 	if (peak * MOST_TIMES_PEAK < reached)
 		return refusal(
 			`${name} is ${format(peak)}, which is impossible: the events ran at ${format(reached)}. ` +
-				(peak < 1000 && !isTyped ? `For ${format(peak * 1e9)}, type ${peak} G.` : "It has no roof."),
+				(peak < 1000 && !isTyped
+					? `For ${format(peak * 1e9)}, type ${peak} G.`
+					: "It has no roof."),
 		);
 	return { peak, says: `${kind.label}: ${format(peak)}${isTyped ? "" : `, from ${kind.key}`}.` };
 }
@@ -89,10 +94,15 @@ export function peakFields(profile, rows, show) {
 		const reached = sumOf(rows, (row) => row[kind.work]) / sumOf(rows, wallOf);
 		const peak = parsePeak(stored, kind, false);
 		// With its unit, so that it means the same when it is edited.
-		const filled = peak > 0 && peak < FASTEST_PEAK ? trimmed(amountOf(kind.unit))(peak) : stored;
+		const filled =
+			peak > 0 && peak < FASTEST_PEAK ? trimmed(amountOf(kind.unit))(peak) : stored;
 
 		box.addEventListener("input", () =>
-			keepFrom(box, { [kind.key]: box.value === filled ? null : box.value }, kept(kind.key) === null),
+			keepFrom(
+				box,
+				{ [kind.key]: box.value === filled ? null : box.value },
+				kept(kind.key) === null,
+			),
 		);
 		return { kind, stored, box, reached, filled };
 	});
@@ -102,7 +112,10 @@ export function peakFields(profile, rows, show) {
 		() => {
 			const judged = fields.map(({ kind, stored, box, reached, filled }) => {
 				const typed = kept(kind.key);
-				const verdict = { isWrong: false, ...judgePeak(kind, typed ?? stored, typed !== null, reached) };
+				const verdict = {
+					isWrong: false,
+					...judgePeak(kind, typed ?? stored, typed !== null, reached),
+				};
 
 				box.value = typed ?? filled;
 				box.ariaInvalid = String(verdict.isWrong);
@@ -111,7 +124,9 @@ export function peakFields(profile, rows, show) {
 
 			fill(
 				verdicts,
-				judged.map(({ isWrong, says }) => html(isWrong ? "strong" : "span", {}, `${says} `)),
+				judged.map(({ isWrong, says }) =>
+					html(isWrong ? "strong" : "span", {}, `${says} `),
+				),
 			);
 			show({ flops: judged[0].peak, bandwidth: judged[1].peak });
 		},

@@ -94,7 +94,8 @@ function roofsOf({ flops, bandwidth }, x, y) {
 	const flat = [x.at(Math.max(left, flops / bandwidth)), y.at(flops), x.to, y.at(flops)];
 
 	return [
-		bandwidth < Infinity && roofLine(slope, `memory ${trimmed(amountOf("B/s"))(bandwidth)}`, false),
+		bandwidth < Infinity &&
+			roofLine(slope, `memory ${trimmed(amountOf("B/s"))(bandwidth)}`, false),
 		flops < Infinity && roofLine(flat, `compute ${trimmed(amountOf("flop/s"))(flops)}`, true),
 	].flat();
 }
@@ -215,7 +216,8 @@ function roofColumns(peaks) {
 		const share = shareOfRoof(peaks, row);
 		const isBounded = row.flags.includes("bounded");
 
-		if (share > 1) return isBounded ? UNAVAILABLE : html("span", { class: "badge" }, "above it");
+		if (share > 1)
+			return isBounded ? UNAVAILABLE : html("span", { class: "badge" }, "above it");
 		return isBounded ? `<${asShare(share).replace("<", "")}` : asShare(share);
 	}
 	return [
@@ -240,7 +242,9 @@ function roofColumns(peaks) {
  * @param {Peaks} peaks
  */
 function aboveRoofWarning(rows, peaks) {
-	const above = rows.filter((row) => shareOfRoof(peaks, row) > 1 && !row.flags.includes("bounded"));
+	const above = rows.filter(
+		(row) => shareOfRoof(peaks, row) > 1 && !row.flags.includes("bounded"),
+	);
 
 	return (
 		above.length > 0 &&
@@ -279,7 +283,8 @@ export function rooflineSection(profile) {
 	const draw = (/** @type {Partial<typeof view>} */ change) => {
 		const { peaks, width } = Object.assign(view, change);
 
-		if (width) fill(plot, [rooflineOf(rows.slice(0, MOST_POINTS), peaks, Math.max(width, 200))]);
+		if (width)
+			fill(plot, [rooflineOf(rows.slice(0, MOST_POINTS), peaks, Math.max(width, 200))]);
 	};
 	const fields = peakFields(profile, rows, (peaks) => {
 		table.setColumns(columns.concat(roofColumns(peaks)));

@@ -248,7 +248,9 @@ export function stagesSection(profile) {
 			[],
 			new Table("Stages", columns, stages).element,
 			profile.threads > 1 &&
-				note("Time is wall time, less nested stages; the other figures add all threads and ranks."),
+				note(
+					"Time is wall time, less nested stages; the other figures add all threads and ranks.",
+				),
 			flagLegend(stages),
 		)
 	);

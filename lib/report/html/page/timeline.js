@@ -1,7 +1,18 @@
 // SPDX-License-Identifier: MIT
 // The sampler's series: threads by innermost event, and below them memory, power and gauges.
 import { axes, linearScale, roundStep, scalingPicture } from "./chart.js";
-import { assign, fill, html, keptMenu, nameOf, note, onKeys, onWidth, section, svg } from "./dom.js";
+import {
+	assign,
+	fill,
+	html,
+	keptMenu,
+	nameOf,
+	note,
+	onKeys,
+	onWidth,
+	section,
+	svg,
+} from "./dom.js";
 import { amountOf, asBytes, asNumber, asTime, counted, figure } from "./figures.js";
 import { mostOf, over, sumOf } from "./profile.js";
 
@@ -112,7 +123,9 @@ function threadsPanel(tracks, ranks) {
 function levelPanel(track, ranks) {
 	const title =
 		track.name ??
-		{ memory_bytes: "Resident memory", power_w: "Power", thread_cap: "Thread cap" }[track.kind] ??
+		{ memory_bytes: "Resident memory", power_w: "Power", thread_cap: "Thread cap" }[
+			track.kind
+		] ??
 		track.kind;
 	const scope =
 		{
@@ -200,7 +213,12 @@ class Timeline {
 				);
 
 			fill(this.legends[i], [
-				html("li", { class: "title" }, nameOf(title), this.hasRanks && html("span", {}, scope)),
+				html(
+					"li",
+					{ class: "title" },
+					nameOf(title),
+					this.hasRanks && html("span", {}, scope),
+				),
 				...items,
 			]);
 			assign(this.bands[i], {
@@ -294,7 +312,8 @@ class Timeline {
  */
 function seriesParts(series, ranks) {
 	const isOfThreads = (/** @type {Track} */ { kind }) =>
-		["concurrency", "threads", "event"].includes(kind) || (kind === "thread_cap" && ranks === 1);
+		["concurrency", "threads", "event"].includes(kind) ||
+		(kind === "thread_cap" && ranks === 1);
 	const levels = series.tracks.filter((track) => !isOfThreads(track));
 	const panels = levels
 		.filter((track) => track.mean !== null)
@@ -318,7 +337,11 @@ function seriesParts(series, ranks) {
 			missing.length > 0 && `Unavailable: ${missing.join(", ")}. `,
 			panels.length > MOST_GAUGES &&
 				`Not drawn: ${counted(panels.length - MOST_GAUGES, "more gauge")}. `,
-			html("span", { class: "on-screen" }, "Point at a time, or move with the arrows, for its values."),
+			html(
+				"span",
+				{ class: "on-screen" },
+				"Point at a time, or move with the arrows, for its values.",
+			),
 		),
 	];
 }
