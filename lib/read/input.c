@@ -12,10 +12,13 @@
 #include "profile/by_rank.h"
 #include "read/json/read.h"
 #include "read/live_folder.h"
+#include "read/page.h"
 
 #define MOST_BYTES ((size_t)PROFI_INPUT_MOST_MIB << 20)
+#define OTHER_FORMAT "\"format\": \"prof-"
 
 enum {
+	HEAD_BYTES = 64, /* in which JSON that prof wrote names its format */
 	LEAST_ROOM = 1 << 16,
 	LONG_FILE_BYTES = 16 << 20,
 };
@@ -62,6 +65,21 @@ static int load(const char *path, size_t expected_size, struct contents *content
 	return error;
 }
 
+static bool parse(struct profi_profile *profile, struct contents contents, struct profi_phrase *why)
+{
+	enum profi_page_kind kind = profi_page_unwrap(contents.bytes, &contents.size);
+
+	if (kind == PROFI_PAGE_TRUNCATED)
+		*why = (struct profi_phrase){
+			"it is truncated: the page ends before its profile does"};
+	else if (kind == PROFI_PAGE_OTHER)
+		*why = (struct profi_phrase){"it is a page that holds no profile, as those of prof "
+					     "diff and prof scale are; give the runs' own reports"};
+	else
+		return profi_read_json(profile, contents.bytes, contents.size, why);
+	return false;
+}
+
 static bool read_file(struct profi_profile *profile, const struct profi_source *source,
 		      size_t expected_size)
 {
@@ -72,7 +90,7 @@ static bool read_file(struct profi_profile *profile, const struct profi_source *
 
 	if (is_long)
 		source->options->show_progress("reading a large profile");
-	is_read = !error && profi_read_json(profile, contents.bytes, contents.size, &why);
+	is_read = !error && parse(profile, contents, &why);
 	if (is_long)
 		source->options->show_progress(NULL);
 	free(contents.bytes);
@@ -117,16 +135,34 @@ bool profi_input_read(struct profi_profile *profile, const char *path,
 	return read_file(profile, &source, (size_t)status.st_size);
 }
 
+static bool load_regular(const char *path, size_t most_bytes, struct contents *contents)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	       (size_t)status.st_size <= most_bytes &&
+	       load(path, (size_t)status.st_size, contents) == 0;
+}
+
 bool profi_input_try(struct profi_profile *profile, const char *path)
 {
 	struct contents contents = {0};
 	struct profi_phrase why;
-	struct stat status;
-	bool is_read = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-		       status.st_size <= LONG_FILE_BYTES &&
-		       load(path, (size_t)status.st_size, &contents) == 0 &&
-		       profi_read_json(profile, contents.bytes, contents.size, &why);
+	bool is_read =
+		load_regular(path, LONG_FILE_BYTES, &contents) && parse(profile, contents, &why);
 
 	free(contents.bytes);
 	return is_read;
+}
+
+bool profi_input_is_other_output(const char *path)
+{
+	struct contents contents = {0};
+	bool is_other = load_regular(path, MOST_BYTES, &contents) &&
+			(memmem(contents.bytes, profi_min(contents.size, HEAD_BYTES), OTHER_FORMAT,
+				strlen(OTHER_FORMAT)) ||
+			 profi_page_unwrap(contents.bytes, &contents.size) == PROFI_PAGE_OTHER);
+
+	free(contents.bytes);
+	return is_other;
 }

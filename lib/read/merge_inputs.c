@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "read/folder.h"
 #include "read/input.h"
 #include "read/join_run.h"
 
@@ -18,7 +19,7 @@ enum {
 /* Parsing is nearly all of the work, so threads share it. */
 struct reading {
 	const struct profi_read_options *options;
-	char *const *paths;
+	const struct profi_listed_input *inputs;
 	size_t count;
 	atomic_size_t next;
 	atomic_size_t done;
@@ -32,7 +33,7 @@ static void keep_input(struct reading *reading, size_t i, struct profi_profile *
 {
 	pthread_mutex_lock(&reading->lock);
 	if (!reading->error)
-		reading->error = profi_pieces_add(&reading->all, profile, reading->paths[i]);
+		reading->error = profi_pieces_add(&reading->all, profile, &reading->inputs[i]);
 	pthread_mutex_unlock(&reading->lock);
 	reading->is_read[i] = true;
 	reading->done++;
@@ -53,7 +54,7 @@ static bool try_next(struct reading *reading)
 	struct profi_profile profile = {0};
 	size_t i = reading->next++;
 
-	if (i < reading->count && profi_input_try(&profile, reading->paths[i]) &&
+	if (i < reading->count && profi_input_try(&profile, reading->inputs[i].path) &&
 	    profile.runs.count)
 		keep_input(reading, i, &profile);
 	profi_profile_free(&profile);
@@ -95,14 +96,14 @@ static bool read_the_rest(struct reading *reading)
 		if (reading->is_read[i])
 			continue;
 		show_progress(reading);
-		if (!profi_input_read(&profile, reading->paths[i], reading->options))
+		if (!profi_input_read(&profile, reading->inputs[i].path, reading->options))
 			return false;
 		is_fine = profile.runs.count > 0;
 		if (is_fine)
 			keep_input(reading, i, &profile);
 		else
 			reading->options->complain("%s: it holds no run",
-						   profi_show(reading->paths[i]).text);
+						   profi_show(reading->inputs[i].path).text);
 		profi_profile_free(&profile);
 	}
 	return is_fine;
@@ -140,6 +141,7 @@ static bool read_all(struct reading *reading)
 		return false;
 	}
 	show_progress(reading);
+	profi_pieces_drop_copies(&reading->all);
 	return profi_pieces_sort(&reading->all, reading->options);
 }
 
@@ -161,24 +163,45 @@ static bool read_alone(const char *path, const struct profi_read_options *option
 	return !error;
 }
 
-bool profi_inputs_each_run(char *const *paths, size_t count,
-			   const struct profi_read_options *options, profi_run_taker take,
-			   void *taker)
+static bool read_listed(const struct profi_input_list *list,
+			const struct profi_read_options *options, profi_run_taker take, void *taker)
 {
 	struct reading reading = {.options = options,
-				  .paths = paths,
-				  .count = count,
+				  .inputs = list->items,
+				  .count = list->count,
 				  .lock = PTHREAD_MUTEX_INITIALIZER};
 	bool is_done;
 
-	if (count == 1)
-		return read_alone(paths[0], options, take, taker);
-	reading.is_read = calloc(count, sizeof *reading.is_read);
+	if (list->count <= 1)
+		return list->count && read_alone(list->items->path, options, take, taker);
+	reading.is_read = calloc(list->count, sizeof *reading.is_read);
 	is_done = read_all(&reading) && join_runs(&reading, take, taker);
 	options->show_progress(NULL);
 	profi_pieces_free(&reading.all);
 	free(reading.is_read);
 	return is_done;
+}
+
+static bool read_paths(char *const *paths, size_t count, bool prefers_live,
+		       const struct profi_read_options *options, profi_run_taker take, void *taker)
+{
+	struct profi_input_list list = {0};
+	bool is_done = true;
+
+	for (size_t i = 0; is_done && i < count; i++)
+		is_done = profi_input_list_add(&list, paths[i], prefers_live);
+	if (!is_done)
+		options->complain("there is not enough memory to list the inputs");
+	is_done = is_done && read_listed(&list, options, take, taker);
+	profi_input_list_free(&list);
+	return is_done;
+}
+
+bool profi_inputs_each_run(char *const *paths, size_t count,
+			   const struct profi_read_options *options, profi_run_taker take,
+			   void *taker)
+{
+	return read_paths(paths, count, false, options, take, taker);
 }
 
 static int append_run(void *taker, struct profi_profile *run)
@@ -195,7 +218,7 @@ static int append_run(void *taker, struct profi_profile *run)
 bool profi_inputs_merge(struct profi_profile *profile, char *const *paths, size_t count,
 			const struct profi_read_options *options)
 {
-	if (profi_inputs_each_run(paths, count, options, append_run, profile))
+	if (read_paths(paths, count, true, options, append_run, profile))
 		return true;
 	profi_profile_free(profile);
 	*profile = (struct profi_profile){0};

@@ -40,7 +40,7 @@ static uint64_t program_of(const struct profi_profile *profile)
 
 /* Packed, a thousand inputs take little memory. */
 int profi_pieces_add(struct profi_pieces *all, const struct profi_profile *profile,
-		     const char *path)
+		     const struct profi_listed_input *input)
 {
 	const struct profi_run *runs = profile->runs.items, least = profi_profile_summary(profile);
 	struct profi_piece *items =
@@ -53,11 +53,14 @@ int profi_pieces_add(struct profi_pieces *all, const struct profi_profile *profi
 	for (uint32_t i = 0; i < profile->runs.count && !error; i++) {
 		struct profi_piece *piece = &items[all->count++];
 
-		*piece = (struct profi_piece){.run = runs[i],
-					      .last_rank = UINT64_MAX,
-					      .lists_ranks = profile->programs.count,
-					      .program = program_of(profile),
-					      .path = path};
+		*piece = (struct profi_piece){
+			.run = runs[i],
+			.last_rank = UINT64_MAX,
+			.lists_ranks = profile->programs.count,
+			.program = program_of(profile),
+			.path = input->path,
+			.may_be_copy = input->may_be_copy,
+			.is_filtered = profi_profile_has_problem(profile, "filtered")};
 		if (profile->runs.count == 1)
 			find_ranks(piece, profile);
 		else
@@ -70,12 +73,16 @@ int profi_pieces_add(struct profi_pieces *all, const struct profi_profile *profi
 	return error;
 }
 
+static void free_piece(struct profi_piece *piece)
+{
+	free(piece->packed);
+	free(piece->held.ranges);
+}
+
 void profi_pieces_free(struct profi_pieces *all)
 {
-	for (size_t i = 0; i < all->count; i++) {
-		free(all->items[i].packed);
-		free(all->items[i].held.ranges);
-	}
+	for (size_t i = 0; i < all->count; i++)
+		free_piece(&all->items[i]);
 	free(all->items);
 }
 
@@ -186,6 +193,55 @@ static bool may_share_a_process(const struct profi_piece *a, const struct profi_
 		return true;
 	return !have_same_ranks(a, b) && !a->run.is_forked && !b->run.is_forked &&
 	       !programs_differ(a, b);
+}
+
+/* Runs that came merged have lost their own figures. */
+static uint64_t ranks_kept_apart(const struct profi_piece *piece)
+{
+	return piece->last_rank == UINT64_MAX ? 0 : piece->run.ranks;
+}
+
+/* The inputs that tell least come first, and the pieces of each stay together. */
+static int by_worth(const void *left, const void *right)
+{
+	const struct profi_piece *a = left, *b = right;
+	int order = b->is_filtered - a->is_filtered;
+
+	if (!order)
+		order = profi_compare(ranks_kept_apart(a), ranks_kept_apart(b));
+	return order ? order : strcmp(a->path, b->path);
+}
+
+static bool is_held_elsewhere(const struct profi_pieces *all, const struct profi_piece *piece)
+{
+	for (const struct profi_piece *other = all->items; other < all->items + all->count; other++)
+		if (!other->is_dropped && !compare_runs(piece, other) &&
+		    strcmp(piece->path, other->path) != 0 && may_share_a_process(piece, other))
+			return true;
+	return false;
+}
+
+void profi_pieces_drop_copies(struct profi_pieces *all)
+{
+	struct profi_piece *items = all->items;
+	size_t kept = 0;
+
+	qsort(items, all->count, sizeof *items, by_worth);
+	for (size_t first = 0, end; first < all->count; first = end) {
+		bool is_copy = items[first].may_be_copy;
+
+		for (end = first; end < all->count && items[end].path == items[first].path; end++)
+			is_copy = is_copy && is_held_elsewhere(all, &items[end]);
+		for (size_t i = first; i < end; i++)
+			items[i].is_dropped = is_copy;
+	}
+	for (size_t i = 0; i < all->count; i++) {
+		if (items[i].is_dropped)
+			free_piece(&items[i]);
+		else
+			items[kept++] = items[i];
+	}
+	all->count = kept;
 }
 
 static void refuse(const struct profi_piece *a, const struct profi_piece *b,

@@ -4,6 +4,7 @@
 #define PROFI_PIECES_H
 
 #include "profile/profile.h"
+#include "read/folder.h"
 #include "read/source.h"
 
 /* What one input holds of one run. */
@@ -15,6 +16,7 @@ struct profi_piece {
 	uint64_t program;               /* a hash of its one program, or 0 */
 	uint32_t turn;                  /* how many runs with its id came before its own */
 	const char *path;
+	bool may_be_copy, is_filtered, is_dropped; /* alike in all pieces of an input */
 	void *packed; /* the whole input, kept by the piece of its least run only */
 	size_t size;
 };
@@ -25,8 +27,11 @@ struct profi_pieces {
 };
 
 int profi_pieces_add(struct profi_pieces *all, const struct profi_profile *profile,
-		     const char *path);
+		     const struct profi_listed_input *input);
 void profi_pieces_free(struct profi_pieces *all);
+
+/* Leaves out each input that may be a copy, if others hold all of its runs. */
+void profi_pieces_drop_copies(struct profi_pieces *all);
 
 /* By run, turn and rank. False, with a complaint, if two hold the same figures. */
 bool profi_pieces_sort(struct profi_pieces *all, const struct profi_read_options *options);

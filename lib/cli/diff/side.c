@@ -1,93 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/diff/side.h"
 
-#include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "cli/cli.h"
 #include "read/input.h"
 
-struct files {
-	char **paths;
-	size_t count;
-};
-
-static bool lacks_memory(void)
-{
-	cli_complain("there is no memory for the runs");
-	return false;
-}
-
-static bool add_file(struct files *files, const char *folder, const char *name)
-{
-	char **paths = realloc(files->paths, (files->count + 1) * sizeof *paths);
-	const char *slash = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
-
-	if (!paths)
-		return lacks_memory();
-	files->paths = paths;
-	if (asprintf(&paths[files->count], "%s%s%s", folder, slash, name) < 0)
-		return lacks_memory();
-	files->count++;
-	return true;
-}
-
-static int is_json(const struct dirent *entry)
-{
-	const char *dot = strrchr(entry->d_name, '.');
-
-	return entry->d_name[0] != '.' && dot && strcasecmp(dot, ".json") == 0;
-}
-
-/* A folder stands for its .json files. Anything else is for the reader to take or to refuse. */
-static bool add_input(struct files *files, const char *path)
-{
-	struct dirent **entries = NULL;
-	int count = scandir(path, &entries, is_json, alphasort);
-	bool added = count > 0 || add_file(files, "", path);
-
-	for (int i = 0; i < count; i++) {
-		added = added && add_file(files, path, entries[i]->d_name);
-		free(entries[i]);
-	}
-	free(entries);
-	return added;
-}
-
 static int keep_run(void *taker, struct profi_profile *run)
 {
 	struct profi_diff_side *side = taker;
+	struct profi_profile *runs = reallocarray(side->runs, side->count + 1, sizeof *runs);
 
-	side->runs[side->count++] = *run;
+	if (!runs)
+		return -ENOMEM;
+	side->runs = runs;
+	runs[side->count++] = *run;
 	*run = (struct profi_profile){0};
 	return 0;
 }
 
-static bool read_files(struct profi_diff_side *side, const struct files *files)
-{
-	side->runs = calloc(files->count + 1, sizeof *side->runs);
-	if (!side->runs)
-		return lacks_memory();
-	return profi_inputs_each_run(files->paths, files->count, &cli_read_defaults, keep_run,
-				     side);
-}
-
 bool cli_diff_side_read(struct profi_diff_side *side, char *const *paths, size_t count)
 {
-	struct files files = {0};
-	bool done = true;
-
-	for (size_t i = 0; done && i < count; i++)
-		done = add_input(&files, paths[i]);
-	done = done && read_files(side, &files);
-	for (size_t i = 0; i < files.count; i++)
-		free(files.paths[i]);
-	free(files.paths);
-	return done;
+	return profi_inputs_each_run(paths, count, &cli_read_defaults, keep_run, side);
 }
 
 void cli_diff_side_free(struct profi_diff_side *side)

@@ -246,7 +246,8 @@ const struct cli_command cli_report = {
 	.name = "report",
 	.synopsis = "INPUT... [-o OUTPUT]... [OPTION]...",
 	.summary = "merge profiles or live folders into a report of any format",
-	.help = "Merges JSON profiles and live folders into one report.\n\n"
+	.help = "Merges JSON profiles, HTML reports, folders of them and live folders into one\n"
+		"report.\n\n"
 		"  -o, --output OUTPUT  stdout, stderr, or a path whose extension picks the\n"
 		"                       format, as in PROF_OUTPUT [stdout]\n"
 		"  --sort KEY           name, or a figure such as self, calls or flops [wall]\n"

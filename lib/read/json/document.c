@@ -153,19 +153,29 @@ static json_t *scan_and_parse(const char *bytes, size_t size, struct profi_phras
 	return root;
 }
 
-json_t *profi_json_parse(const char *bytes, size_t size, struct profi_phrase *why)
+static size_t length_of_bom(const char *bytes, size_t size)
 {
-	size_t start = size >= strlen(BOM) && !memcmp(bytes, BOM, strlen(BOM)) ? strlen(BOM) : 0;
-	size_t first = start;
+	return size >= strlen(BOM) && !memcmp(bytes, BOM, strlen(BOM)) ? strlen(BOM) : 0;
+}
+
+size_t profi_json_leading_space(const char *bytes, size_t size)
+{
+	size_t first = length_of_bom(bytes, size);
 
 	while (first < size && bytes[first] && strchr(" \t\r\n", bytes[first]))
 		first++;
+	return first;
+}
+
+json_t *profi_json_parse(const char *bytes, size_t size, struct profi_phrase *why)
+{
+	size_t start = length_of_bom(bytes, size), first = profi_json_leading_space(bytes, size);
+
 	if (first == size)
 		return refuse(why, "it is empty");
 	if (bytes[first] != '{')
-		return refuse(
-			why,
-			"it is not a JSON profile in UTF-8, as PROF_OUTPUT=run.json writes one");
+		return refuse(why, "it is not a JSON profile in UTF-8, as PROF_OUTPUT=run.json "
+				   "writes one, nor an HTML report");
 	return scan_and_parse(bytes + start, size - start, why);
 }
 

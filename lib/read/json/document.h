@@ -13,6 +13,9 @@ enum {
 	PROFI_JSON_MOST_NESTING = 64,
 };
 
+/* The bytes of white space, and of a byte order mark, that a text begins with. */
+size_t profi_json_leading_space(const char *bytes, size_t size);
+
 /* Gives an object, for json_decref(). NULL, and why, on failure. */
 json_t *profi_json_parse(const char *bytes, size_t size, struct profi_phrase *why);
 

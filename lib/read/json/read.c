@@ -371,6 +371,11 @@ static bool read_header(struct profi_json_reader *in)
 	const char *format = profi_json_as_text(profi_member(in->root, "format"));
 	uint64_t version;
 
+	if (format && strncmp(format, "prof-", strlen("prof-")) == 0) {
+		in->why = profi_phrase_of("it is not a profile, but what prof %.20s wrote",
+					  format + strlen("prof-"));
+		return false;
+	}
 	if (!format || strcmp(format, "prof") != 0) {
 		in->why =
 			(struct profi_phrase){"it is not a profile: it lacks \"format\": \"prof\""};
