@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: MIT
 // The flame graph. Only frames wide enough to see are in the page.
+import { follow, kept } from "./address.js";
 import {
 	assign,
 	badge,
 	button,
 	enable,
 	fill,
-	flagsOf,
 	html,
+	keepFrom,
 	nameOf,
 	note,
 	onKeys,
@@ -17,28 +18,53 @@ import {
 	spanning,
 	visibleName,
 } from "./dom.js";
-import { asCount, asNumber, asShare, asTime, counted } from "./figures.js";
-import { bundled, layOutFrames, markMatches } from "./frames.js";
-import { hasShare, whereOf } from "./spots.js";
+import { asShare, counted } from "./figures.js";
+import { bundled, frameNumbered, markMatches, numberOfFrame } from "./frames.js";
 
 /** @typedef {import("./frames.js").Frame} Frame */
+
+/**
+ * What a page makes of its frames. The hooks also get those that have no row.
+ * @typedef {object} FlameLook
+ * @property {number} total the seconds of which a search's share is taken
+ * @property {(frame: Frame) => string} colourOf as CSS, on which --ink must be easy to read
+ * @property {(frame: Frame) => string} shareOf the short figure that follows its name
+ * @property {(frame: Frame) => string} figuresOf its description
+ * @property {(frame: Frame) => string[]} [flagsOf]
+ */
 
 const LEVEL_PX = 24;
 const NARROW_PX = 5;
 const BUNDLE_PX = 96;
 const LABEL_PX = 28;
+const LETTER_PX = 8;
 const LEVELS_ABOVE = 8;
 const LEVELS_BELOW = 32;
+
+/**
+ * A name that loses its middle where there is no room, as names that are alike differ at an end.
+ * @param {string} name
+ * @param {number} pixels
+ */
+function frameLabel(name, pixels) {
+	const letters = [...visibleName(name)];
+	const cut = letters.length - Math.floor(Math.min(letters.length, pixels / LETTER_PX - 1) / 2);
+
+	return html(
+		"bdi",
+		{},
+		html("i", {}, letters.slice(0, cut).join("")),
+		html("i", {}, letters.slice(cut).join("")),
+	);
+}
 
 class FlameGraph {
 	/**
 	 * @param {Frame[]} frames
-	 * @param {number} total the seconds of which shares are taken
-	 * @param {boolean} goesByWall
+	 * @param {FlameLook} look
 	 */
-	constructor(frames, total, goesByWall) {
-		this.total = total;
-		this.goesByWall = goesByWall;
+	constructor(frames, look) {
+		this.look = look;
 		this.frames = frames;
 		this.root = this.view = this.cursor = frames[0];
 		/** @type {Frame[]} */
@@ -55,7 +81,10 @@ class FlameGraph {
 		this.reset = button("Reset zoom", () => this.zoom(this.root));
 		this.box = searchBox("Search frames", (matches) => this.search(matches));
 		this.graph.addEventListener("pointerleave", () => this.describe(this.cursor));
+		this.caption = html("p", { class: "note on-paper" });
+		this.pixels = 0;
 		onWidth(this.graph, () => this.draw());
+		follow(["zoom"], () => this.followZoom());
 		onKeys(this.box, { Enter: () => this.nextMatch() });
 		onKeys(this.graph, {
 			ArrowUp: () => this.moveTo(this.cursor.parent),
@@ -77,11 +106,30 @@ class FlameGraph {
 		return siblings[siblings.indexOf(this.cursor) + step];
 	}
 
+	followZoom() {
+		const number = kept("zoom");
+
+		if (number !== numberOfFrame(this.frames, this.view))
+			this.setView(frameNumbered(this.frames, number));
+	}
+
 	/** @param {Frame} frame */
-	zoom(frame) {
+	setView(frame) {
 		this.view = frame;
 		this.cursor = frame.style === "bundle" ? frame.children[0] : frame;
 		this.draw();
+	}
+
+	keepView() {
+		const zoom = numberOfFrame(this.frames, this.view);
+
+		if (zoom !== kept("zoom")) keepFrom(this.graph, { zoom });
+	}
+
+	/** @param {Frame} frame */
+	zoom(frame) {
+		this.setView(frame);
+		this.keepView();
 	}
 
 	/**
@@ -96,6 +144,7 @@ class FlameGraph {
 			if (this.isInView(frame) && frame.width >= NARROW_PX * this.pixel()) break;
 		}
 		this.draw();
+		this.keepView();
 	}
 
 	/** @param {Frame} frame */
@@ -114,13 +163,13 @@ class FlameGraph {
 
 	/** The seconds that one pixel stands for. */
 	pixel() {
-		return this.view.width / this.graph.clientWidth;
+		return this.view.width / this.pixels;
 	}
 
 	/** @param {((name: string) => boolean) | null} matches */
 	search(matches) {
 		const { found, seconds } = markMatches(this.frames, matches);
-		const tally = `${counted(found.length, "frame")}, ${asShare(seconds / this.total)} of all`;
+		const tally = `${counted(found.length, "frame")}, ${asShare(seconds / this.look.total)} of all`;
 
 		this.found = found;
 		this.tally.textContent = !matches ? "" : found.length ? tally : "No match";
@@ -134,44 +183,12 @@ class FlameGraph {
 		this.graph.focus();
 	}
 
-	/**
-	 * A frame that overlaps its siblings is narrower than its time.
-	 * @param {Frame} frame
-	 */
-	timeOf({ row, width }) {
-		return this.goesByWall && row ? Math.max(row.derived.wallSum_s, width) : width;
-	}
-
-	/** @param {Frame} frame */
-	shareOf(frame) {
-		const share = asShare(this.timeOf(frame) / this.total);
-
-		if (!frame.spot) return share;
-		return hasShare(frame.spot) ? `~${share}` : "";
-	}
-
-	/** @param {Frame} frame */
-	figuresOf(frame) {
-		const { row, spot } = frame;
-		const share = this.shareOf(frame);
-		const figures = [asTime(this.timeOf(frame)), share && `${share} of all`];
-		const self = this.goesByWall ? "self sum" : "self";
-
-		if (row?.home) figures.push(`${self} ${asTime(row.self_s)}`, counted(row.calls, "call"));
-		else if (row) figures.push(`stage, with ${asTime(row.self_s)} outside events`);
-		if (row && row.threads > 1)
-			figures.push(`${asCount(row.threads)} threads, longest ${asTime(row.max_thread_s)}`);
-		if (row?.derived.imbalance) figures.push(`imbalance ${asNumber(row.derived.imbalance)}`);
-		if (spot) figures.push(`estimated from ${counted(spot.samples, "sample")}`, whereOf(spot));
-		return figures.filter(Boolean).join(" · ");
-	}
-
 	/** @param {Frame} frame */
 	describe(frame) {
 		fill(this.readout, [
 			nameOf(frame.name),
-			html("span", {}, this.figuresOf(frame)),
-			...(frame.row ? flagsOf(frame.row) : []).map(badge),
+			html("span", {}, this.look.figuresOf(frame)),
+			...(this.look.flagsOf?.(frame) ?? []).map(badge),
 		]);
 	}
 
@@ -183,9 +200,9 @@ class FlameGraph {
 	elementOf(frame, level, isCut) {
 		const { view } = this;
 		const isAbove = frame.depth < view.depth;
-		const flags = frame.row ? flagsOf(frame.row) : [];
+		const flags = this.look.flagsOf?.(frame) ?? [];
 		const isMatch = frame.isMatch || (isCut && frame.holdsMatch);
-		const label = `${visibleName(frame.name)}: ${[this.figuresOf(frame), ...flags].join(" · ")}`;
+		const label = `${visibleName(frame.name)}: ${[this.look.figuresOf(frame), ...flags].join(" · ")}`;
 		const element = html("div", {
 			class: `frame ${frame.style}`,
 			role: "treeitem",
@@ -194,12 +211,10 @@ class FlameGraph {
 			"aria-label": label,
 		});
 		const from = (frame.start - view.start) / view.width;
+		const pixels = isAbove ? this.pixels : frame.width / this.pixel();
 
-		if (isAbove || frame.width >= LABEL_PX * this.pixel())
-			element.append(
-				html("bdi", {}, visibleName(frame.name)),
-				html("span", {}, this.shareOf(frame)),
-			);
+		if (pixels >= LABEL_PX)
+			element.append(frameLabel(frame.name, pixels), html("span", {}, this.look.shareOf(frame)));
 		for (const [name, isOn] of Object.entries({
 			above: isAbove,
 			match: isMatch,
@@ -212,6 +227,7 @@ class FlameGraph {
 			(frame.style === "bundle" && frame.children.includes(this.cursor))
 		)
 			assign(element, { id: "cursor", "aria-selected": "true" });
+		element.style.setProperty("--own", this.look.colourOf(frame));
 		element.style.top = `${level * LEVEL_PX}px`;
 		element.addEventListener("click", () => this.zoom(frame));
 		element.addEventListener("pointermove", () => this.describe(frame));
@@ -239,6 +255,9 @@ class FlameGraph {
 	}
 
 	draw() {
+		this.pixels = this.graph.clientWidth;
+		if (!this.pixels) return;
+
 		const levels = this.levelsInView();
 		const shown = new Set(levels.flat().map((frame) => frame.parent));
 
@@ -265,27 +284,26 @@ class FlameGraph {
 		this.graph.style.height = `${levels.length * LEVEL_PX}px`;
 		enable(this.reset, this.view !== this.root);
 		this.describe(this.cursor);
+		fill(this.caption, [
+			this.view !== this.root && `Zoomed to ${visibleName(this.view.name)}: ${this.look.figuresOf(this.view)}. `,
+			this.tally.textContent && `Found by the search: ${this.tally.textContent}.`,
+		]);
 	}
 }
 
-/** @param {import("./profile.js").Profile} profile */
-export function flameSection(profile) {
-	const frames = layOutFrames(profile);
-
-	if (!frames.some((frame) => frame.depth > 1)) return false;
-
-	const isFiltered = profile.stages.some((stage) => stage.filtered_s);
-	const { goesByWall, times } = profile;
-	const total = isFiltered || goesByWall ? times.whole_s : frames[0].width;
-	const flame = new FlameGraph(frames, total, goesByWall);
+/**
+ * A page has at most one.
+ * @param {Frame[]} frames from layOutFrames, at least one
+ * @param {FlameLook} look
+ * @param {import("./dom.js").Child[]} meaning sentences that say what widths and colours are
+ */
+export function flameSection(frames, look, ...meaning) {
+	const flame = new FlameGraph(frames, look);
 	const key = (/** @type {string} */ name) => html("kbd", {}, name);
-	const help = note(
-		goesByWall ? "Widths are wall time" : "Widths are host time, summed over threads",
-		goesByWall && profile.ranks > 1 && ", summed over ranks",
-		isFiltered && ", less that of the events filtered out",
-		goesByWall && ". Frames that ran side by side are narrowed to fit their caller",
-		Boolean(profile.hotspots) && ". Names in italics are sampled functions",
-		". Click or ",
+	const keys = html(
+		"span",
+		{ class: "on-screen" },
+		" Click or ",
 		key("Enter"),
 		" zooms, arrows move, ",
 		key("Backspace"),
@@ -302,8 +320,9 @@ export function flameSection(profile) {
 		"flame",
 		"Flame graph",
 		[flame.tally, flame.reset, flame.box],
+		flame.caption,
 		flame.graph,
 		flame.readout,
-		help,
+		note(...meaning, keys),
 	);
 }
