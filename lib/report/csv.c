@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* One RFC 4180 table, with a row for each stage and event. */
+#include "report/csv.h"
+
 #include "base/escape.h"
 #include "report/writer.h"
 
@@ -40,7 +42,7 @@ static void put_prefixed(struct profi_sink *sink, const char *prefix, const char
 		profi_put_char(sink, '"');
 }
 
-static void put_field(struct profi_sink *sink, const char *text)
+void profi_csv_put_field(struct profi_sink *sink, const char *text)
 {
 	put_prefixed(sink, "", text);
 }
@@ -91,12 +93,12 @@ static void put_row(struct profi_sink *sink, const struct profi_order *order,
 {
 	const struct profi_profile *profile = order->profile;
 
-	put_field(sink, profi_text(profile, row->stage));
+	profi_csv_put_field(sink, profi_text(profile, row->stage));
 	profi_put_char(sink, ',');
-	put_field(sink, profi_text(profile, row->name));
+	profi_csv_put_field(sink, profi_text(profile, row->name));
 	profi_put_char(sink, ',');
 	if (row->class_name != PROFI_NONE)
-		put_field(sink, profi_text(profile, row->class_name));
+		profi_csv_put_field(sink, profi_text(profile, row->class_name));
 	profi_put_char(sink, ',');
 	profi_put_flags(sink, row->flags, "", " ");
 	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {

@@ -5,10 +5,15 @@
 
 #include "analysis/diff/statistics.h"
 
+struct profi_diff_range {
+	uint64_t least, most;
+};
+
 struct profi_diff_side {
 	const char *title;
 	struct profi_profile *runs;
 	size_t count;
+	struct profi_diff_range ranks, threads; /* over its runs; threads are those of all ranks */
 };
 
 enum profi_diff_kind {
@@ -17,6 +22,7 @@ enum profi_diff_kind {
 	PROFI_DIFF_EVENT,
 	PROFI_DIFF_DEVICE,   /* an event's time on a device */
 	PROFI_DIFF_HOT_SPOT, /* a function's sampled time in a stage */
+	PROFI_DIFF_KINDS,
 };
 
 enum profi_diff_verdict {
@@ -55,8 +61,17 @@ struct profi_diff_row {
 	enum profi_diff_verdict verdict;
 	bool fails;
 	struct profi_diff_pair quick_evidence; /* 0 unless it fails by its quickest calls alone */
-	bool work_changed;
+	struct profi_diff_pair calls;
+	bool work_changed; /* never where the sizes differ, which is cause enough */
 	struct profi_diff_pair work[PROFI_STORED_METRICS]; /* both 0 where it did not change */
+};
+
+/* The run, a stage, a path of the call tree, or a hot spot in one. Its row has only the times. */
+struct profi_diff_frame {
+	struct profi_diff_row row;
+	uint32_t parent; /* an earlier position, or PROFI_NONE */
+	struct profi_diff_pair
+		own_ns; /* what its children leave uncovered, as the mean over ranks */
 };
 
 /* Parts of 1. */
@@ -76,12 +91,30 @@ struct profi_diff {
 	size_t judged; /* the rows that are large enough for the gate */
 	size_t failures;
 	double margin; /* the noise, in deviations */
-	bool many_stages;
+	double usual_deviation;
+	bool many_stages, is_sampled, sizes_differ;
 };
 
 /* Both fail only for want of memory. */
 bool profi_diff_measure(struct profi_diff *diff);
 bool profi_diff_judge(struct profi_diff *diff);
+
+/* Once it is judged: the call trees of all runs as one. The caller frees it. NULL: no memory. */
+struct profi_diff_frame *profi_diff_frames(struct profi_diff *diff, size_t *count);
+
+/* The parts of those. */
+void profi_diff_measure_sizes(struct profi_diff *diff);
+void profi_diff_judge_frame(const struct profi_diff *diff, struct profi_diff_row *row);
+
+/* The values are one figure of each run, in the order of profi_diff_run(). */
+void profi_diff_sort_sides(const struct profi_diff *diff, double *values,
+			   struct profi_diff_figures *old, struct profi_diff_figures *new);
+
+/* The old runs, then the new. */
+static inline const struct profi_profile *profi_diff_run(const struct profi_diff *diff, size_t i)
+{
+	return i < diff->old.count ? &diff->old.runs[i] : &diff->new.runs[i - diff->old.count];
+}
 
 static inline bool profi_diff_knows_noise(const struct profi_diff *diff)
 {
@@ -91,6 +124,33 @@ static inline bool profi_diff_knows_noise(const struct profi_diff *diff)
 static inline bool profi_diff_row_changed(const struct profi_diff_row *row)
 {
 	return row->verdict != PROFI_DIFF_SAME || row->work_changed;
+}
+
+/* As a part of the old figure. */
+static inline double profi_diff_growth(struct profi_diff_pair pair)
+{
+	return pair.old > 0 ? (pair.new - pair.old) / pair.old : 0;
+}
+
+static inline bool profi_diff_has_change(const struct profi_diff_row *row)
+{
+	return row->in_old && row->in_new && row->ns.old > 0;
+}
+
+static inline bool profi_diff_has_noise(const struct profi_diff *diff,
+					const struct profi_diff_row *row)
+{
+	return row->in_old && row->in_new && profi_diff_knows_noise(diff);
+}
+
+static inline bool profi_diff_has_calls(const struct profi_diff_row *row)
+{
+	return row->kind == PROFI_DIFF_EVENT || row->kind == PROFI_DIFF_DEVICE;
+}
+
+static inline enum profi_metric_id profi_diff_calls_metric(const struct profi_diff_row *row)
+{
+	return row->kind == PROFI_DIFF_DEVICE ? PROFI_DEVICE_CALLS : PROFI_CALLS;
 }
 
 #endif

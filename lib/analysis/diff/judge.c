@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/diff/diff.h"
+#include "analysis/spots.h"
 
 /* A smaller change is not called one, however steady the runs are. */
 #define LEAST_CHANGE 0.02
@@ -36,10 +37,18 @@ static bool is_judged(const struct profi_diff *diff, const struct profi_diff_row
 }
 
 /* Among many rows, some have runs that agree by luck. So none counts as steadier than most are. */
+static double noise_of(const struct profi_diff *diff, const struct profi_diff_row *row)
+{
+	double usual = diff->usual_deviation;
+	double of_runs = diff->margin * (row->deviation > usual ? row->deviation : usual);
+	double of_samples = row->samples > 0 ? SAMPLING_NOISE / profi_sqrt(row->samples) : 0;
+
+	return of_samples > of_runs ? of_samples : of_runs;
+}
+
 static bool find_noise(struct profi_diff *diff)
 {
 	double *deviations = calloc(diff->count, sizeof *deviations);
-	double usual;
 
 	if (!deviations)
 		return false;
@@ -48,16 +57,9 @@ static bool find_noise(struct profi_diff *diff)
 			deviations[diff->judged++] = diff->rows[i].deviation;
 	}
 	profi_diff_sort(deviations, diff->judged);
-	usual = deviations[(diff->judged - 1) / 2];
+	diff->usual_deviation = deviations[(diff->judged - 1) / 2];
 	free(deviations);
 	diff->margin = profi_diff_margin(diff->old.count, diff->new.count, diff->judged);
-	for (struct profi_diff_row *row = diff->rows; row < diff->rows + diff->count; row++) {
-		double of_samples =
-			row->samples > 0 ? SAMPLING_NOISE / profi_sqrt(row->samples) : 0;
-
-		row->noise = diff->margin * (row->deviation > usual ? row->deviation : usual);
-		row->noise = of_samples > row->noise ? of_samples : row->noise;
-	}
 	return true;
 }
 
@@ -78,6 +80,15 @@ static enum profi_diff_verdict verdict_of(const struct profi_diff *diff,
 	    change < LEAST_PART_OF_RUN * longer_of(diff->rows->ns) || change == 0)
 		return PROFI_DIFF_SAME;
 	return row->ns.new > row->ns.old ? PROFI_DIFF_SLOWER : PROFI_DIFF_FASTER;
+}
+
+/* A side can miss a function of few samples by chance. */
+void profi_diff_judge_frame(const struct profi_diff *diff, struct profi_diff_row *row)
+{
+	bool is_rare = row->kind == PROFI_DIFF_HOT_SPOT && row->samples < PROFI_LEAST_SAMPLES;
+
+	row->noise = noise_of(diff, row);
+	row->verdict = is_rare ? PROFI_DIFF_SAME : verdict_of(diff, row);
 }
 
 /* An event that was only renamed, or put around old code, leaves the run as long as it was. */
@@ -175,6 +186,7 @@ bool profi_diff_judge(struct profi_diff *diff)
 	if (!find_noise(diff))
 		return false;
 	for (struct profi_diff_row *row = diff->rows; row < diff->rows + diff->count; row++) {
+		row->noise = noise_of(diff, row);
 		row->verdict = verdict_of(diff, row);
 		if (diff->gate.is_on && is_judged(diff, row))
 			apply_gate(diff, row);

@@ -23,11 +23,6 @@ struct column {
 	double *scratch;
 };
 
-static const struct profi_profile *run_at(const struct profi_diff *diff, size_t i)
-{
-	return i < diff->old.count ? &diff->old.runs[i] : &diff->new.runs[i - diff->old.count];
-}
-
 static bool add_row(struct profi_diff *diff, enum profi_diff_kind kind, const char *stage,
 		    const char *name)
 {
@@ -97,7 +92,7 @@ static bool add_hot_spots_of(struct profi_diff *diff, const struct profi_profile
 static bool are_all_sampled(const struct column *column)
 {
 	for (size_t i = 0; i < column->count; i++)
-		if (!run_at(column->diff, i)->hot_spots.count)
+		if (!profi_diff_run(column->diff, i)->hot_spots.count)
 			return false;
 	return true;
 }
@@ -121,10 +116,10 @@ static const struct profi_row *find_row(const struct column *column,
 
 	if (row->kind == PROFI_DIFF_RUN)
 		return &column->totals[run];
-	found = profi_profile_find_row(row->kind == PROFI_DIFF_HOT_SPOT ? &column->functions[run]
-									: run_at(column->diff, run),
-				       row->name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, row->stage,
-				       row->name);
+	found = profi_profile_find_row(
+		row->kind == PROFI_DIFF_HOT_SPOT ? &column->functions[run]
+						 : profi_diff_run(column->diff, run),
+		row->name ? PROFI_ROW_EVENT : PROFI_ROW_STAGE, row->stage, row->name);
 	if (found && row->kind == PROFI_DIFF_DEVICE && !found->values[PROFI_DEVICE_CALLS].count)
 		return NULL;
 	return found;
@@ -156,11 +151,11 @@ static double time_of(const struct profi_profile *run, const struct profi_row *r
 		.count;
 }
 
-static void sort_sides(const struct column *column, struct profi_diff_figures *old,
-		       struct profi_diff_figures *new)
+void profi_diff_sort_sides(const struct profi_diff *diff, double *values,
+			   struct profi_diff_figures *old, struct profi_diff_figures *new)
 {
-	*old = (struct profi_diff_figures){column->values, column->diff->old.count};
-	*new = (struct profi_diff_figures){column->values + old->count, column->diff->new.count};
+	*old = (struct profi_diff_figures){values, diff->old.count};
+	*new = (struct profi_diff_figures){values + old->count, diff->new.count};
 	profi_diff_sort(old->values, old->count);
 	profi_diff_sort(new->values, new->count);
 }
@@ -176,11 +171,11 @@ static void measure_time(const struct column *column, struct profi_diff_row *row
 
 	for (size_t i = 0; i < column->count; i++) {
 		const struct profi_row *found = column->rows[i];
-		const struct profi_profile *run = run_at(column->diff, i);
+		const struct profi_profile *run = profi_diff_run(column->diff, i);
 
 		column->values[i] = found ? time_of(run, found, row) / runs_in(run) : 0;
 	}
-	sort_sides(column, &old, &new);
+	profi_diff_sort_sides(column->diff, column->values, &old, &new);
 	row->ns = profi_diff_typical(old, new, column->scratch);
 	row->least_ns = (struct profi_diff_pair){old.values[0], new.values[0]};
 	row->most_ns = (struct profi_diff_pair){slowest_of(old), slowest_of(new)};
@@ -206,7 +201,7 @@ static bool fill_at_pace(const struct column *column, double (*call_ns)(const st
 		if (!found || found->values[PROFI_CALLS].count < LEAST_CALLS)
 			return false;
 		column->values[i] = call_ns(found) * (double)found->values[PROFI_CALLS].count /
-				    runs_in(run_at(column->diff, i));
+				    runs_in(profi_diff_run(column->diff, i));
 	}
 	return true;
 }
@@ -217,12 +212,12 @@ static void measure_paced(const struct column *column, struct profi_diff_paced *
 
 	if (!fill_at_pace(column, quickest_call))
 		return;
-	sort_sides(column, &old, &new);
+	profi_diff_sort_sides(column->diff, column->values, &old, &new);
 	paced->typical = profi_diff_typical(old, new, column->scratch);
 	paced->least = (struct profi_diff_pair){old.values[0], new.values[0]};
 	paced->deviation = profi_diff_deviation(old, new, column->scratch);
 	fill_at_pace(column, middle_call);
-	sort_sides(column, &old, &new);
+	profi_diff_sort_sides(column->diff, column->values, &old, &new);
 	paced->most = (struct profi_diff_pair){slowest_of(old), slowest_of(new)};
 }
 
@@ -256,13 +251,15 @@ static void measure_work(const struct column *column, struct profi_diff_row *row
 		const struct profi_row *found = column->rows[i];
 
 		column->values[i] = found ? profi_value_real(id, found->values[id]) : 0;
-		column->values[i] /= runs_in(run_at(column->diff, i));
+		column->values[i] /= runs_in(profi_diff_run(column->diff, i));
 	}
-	sort_sides(column, &old, &new);
+	profi_diff_sort_sides(column->diff, column->values, &old, &new);
+	if (id == profi_diff_calls_metric(row))
+		row->calls = profi_diff_typical(old, new, column->scratch);
 	if (!lies_below(old, new) && !lies_below(new, old))
 		return;
 	row->work[id] = profi_diff_typical(old, new, column->scratch);
-	row->work_changed = true;
+	row->work_changed = !column->diff->sizes_differ;
 }
 
 static void measure_row(const struct column *column, struct profi_diff_row *row)
@@ -292,14 +289,16 @@ static void measure_row(const struct column *column, struct profi_diff_row *row)
 
 static bool measure_rows(struct profi_diff *diff, const struct column *column)
 {
-	bool added = add_row(diff, PROFI_DIFF_RUN, "", NULL), is_sampled = are_all_sampled(column);
+	bool added = add_row(diff, PROFI_DIFF_RUN, "", NULL);
 
+	diff->is_sampled = are_all_sampled(column);
+	profi_diff_measure_sizes(diff);
 	for (size_t i = 0; i < column->count; i++)
-		sum_stages(diff, run_at(diff, i), &column->totals[i]);
+		sum_stages(diff, profi_diff_run(diff, i), &column->totals[i]);
 	for (size_t i = 0; added && i < column->count; i++)
-		added = add_rows_of(diff, run_at(diff, i));
-	for (size_t i = 0; added && is_sampled && i < column->count; i++)
-		added = add_hot_spots_of(diff, run_at(diff, i), &column->functions[i]);
+		added = add_rows_of(diff, profi_diff_run(diff, i));
+	for (size_t i = 0; added && diff->is_sampled && i < column->count; i++)
+		added = add_hot_spots_of(diff, profi_diff_run(diff, i), &column->functions[i]);
 	if (!added)
 		return false;
 	diff->rows = diff->table.items;

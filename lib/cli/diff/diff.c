@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "cli/diff/show.h"
+#include "cli/diff/output.h"
 #include "cli/diff/side.h"
 
 #define DEFAULT_LEAST_SHARE 0.02
@@ -17,6 +17,8 @@ enum {
 struct request {
 	char **inputs;
 	size_t count;
+	const char **outputs;
+	size_t output_count;
 	size_t old_count; /* those before --vs */
 	bool has_vs;
 	bool all;
@@ -41,6 +43,12 @@ static void take_option(struct request *request, int letter)
 {
 	if (letter == OPERAND) {
 		request->inputs[request->count++] = optarg;
+	} else if (letter == 'o') {
+		if (!cli_diff_is_output(optarg))
+			cli_misused(&cli_diff,
+				    "\"%s\" is not stdout, stderr or a path that ends in %s",
+				    profi_show(optarg).text, CLI_DIFF_FORMAT_LIST);
+		request->outputs[request->output_count++] = optarg;
 	} else if (letter == 'v') {
 		if (request->has_vs)
 			cli_misused(&cli_diff, "--vs is given twice");
@@ -71,33 +79,50 @@ static void parse(struct request *request, int argc, char **argv)
 		request->old_count = request->count != 0;
 	if (!request->old_count || request->old_count == request->count)
 		cli_misused(&cli_diff, "no %s run is given", request->old_count ? "new" : "old");
+	if (!request->output_count)
+		request->outputs[request->output_count++] = "stdout";
+}
+
+/* An output that fails does not cost the others. */
+static int write_outputs(struct profi_diff *diff, const struct request *request)
+{
+	struct cli_diff_report report = {.diff = diff, .all = request->all};
+	int status = diff->failures ? REGRESSION : CLI_OK;
+
+	cli_diff_find_warnings(&report.warnings, diff);
+	for (size_t i = 0; i < report.warnings.count; i++)
+		cli_complain("warning: %s", report.warnings.lines[i].text);
+	for (size_t i = 0; i < request->output_count; i++) {
+		int error = cli_diff_write(report, request->outputs[i]);
+
+		if (error) {
+			cli_complain("cannot write \"%s\": %s",
+				     profi_show(request->outputs[i]).text, strerror(-error));
+			status = CLI_FAILED;
+		}
+	}
+	return status;
 }
 
 static int compare(struct profi_diff *diff, const struct request *request)
 {
-	int error;
-
 	if (!cli_diff_side_read(&diff->old, request->inputs, request->old_count) ||
 	    !cli_diff_side_read(&diff->new, request->inputs + request->old_count,
 				request->count - request->old_count))
 		return CLI_FAILED;
-	cli_diff_sides_warn(&diff->old, &diff->new);
 	if (!profi_diff_measure(diff) || !profi_diff_judge(diff)) {
 		cli_complain("there is no memory for the comparison");
 		return CLI_FAILED;
 	}
-	error = cli_diff_show(diff, request->all);
-	if (error) {
-		cli_complain("cannot write to stdout: %s", strerror(-error));
-		return CLI_FAILED;
-	}
-	return diff->failures ? REGRESSION : CLI_OK;
+	return write_outputs(diff, request);
 }
 
 static int run(int argc, char **argv)
 {
 	char *inputs[argc];
-	struct request request = {.inputs = inputs, .gate.least_share = DEFAULT_LEAST_SHARE};
+	const char *outputs[argc];
+	struct request request = {
+		.inputs = inputs, .outputs = outputs, .gate.least_share = DEFAULT_LEAST_SHARE};
 	struct profi_diff diff = {.old.title = "old", .new.title = "new"};
 	int status;
 
@@ -112,6 +137,7 @@ static int run(int argc, char **argv)
 }
 
 static const struct option options[] = {
+	{"output", required_argument, NULL, 'o'},
 	{"vs", no_argument, NULL, 'v'},
 	{"fail-above", required_argument, NULL, 'f'},
 	{"min-share", required_argument, NULL, 's'},
@@ -124,14 +150,17 @@ const struct cli_command cli_diff = {
 	.name = "diff",
 	.synopsis = "OLD NEW [OPTION]...\n   or: prof diff OLD... --vs NEW... [OPTION]...",
 	.summary = "compare two runs, or two sets of runs",
-	.help = "Shows what changed, by stage and event. An input is a JSON profile, a folder\n"
-		"of them, or a live folder. Repeated runs let it measure the noise.\n\n"
+	.help = "Shows what changed, by stage and event. An input is a JSON profile, an HTML\n"
+		"report, a folder of them, or a live folder. Repeated runs let it measure the\n"
+		"noise.\n\n"
+		"  -o, --output OUTPUT  stdout, stderr, or a path whose extension picks the\n"
+		"                       format: " CLI_DIFF_FORMAT_LIST " [stdout]\n"
 		"  --vs                 the inputs before it are old, and those after it new\n"
 		"  --fail-above N%      exit with 1 if the run, a stage or an event is slower\n"
 		"                       by more than N% and by more than the noise\n"
 		"  --min-share N%       what takes less of the run cannot fail [2%]\n"
-		"  --all                show every row, and not only the largest changes\n",
-	.short_options = "-:h",
+		"  --all                in text, every row and every changed count\n",
+	.short_options = "-:ho:",
 	.options = options,
 	.run = run,
 };

@@ -9,7 +9,4 @@
 bool cli_diff_side_read(struct profi_diff_side *side, char *const *paths, size_t count);
 void cli_diff_side_free(struct profi_diff_side *side);
 
-/* Says on stderr what makes the comparison unfair. */
-void cli_diff_sides_warn(const struct profi_diff_side *old, const struct profi_diff_side *new);
-
 #endif

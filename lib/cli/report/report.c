@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/filter.h"
 #include "cli/cli.h"
+#include "cli/destination.h"
 #include "read/input.h"
 #include "report/report.h"
 
@@ -20,17 +20,9 @@ struct request {
 	bool is_flat;
 };
 
-/* Or -1 for a path. */
-static int stream_of(const char *output)
-{
-	if (strcmp(output, "stdout") == 0 || strcmp(output, "-") == 0)
-		return STDOUT_FILENO;
-	return strcmp(output, "stderr") == 0 ? STDERR_FILENO : -1;
-}
-
 static const char *checked_output(const char *output)
 {
-	if (stream_of(output) < 0 && !profi_format_of(output))
+	if (cli_stream_of(output) < 0 && !profi_format_of(output))
 		cli_misused(&cli_report, "\"%s\" is not stdout, stderr or a path that ends in %s",
 			    profi_show(output).text, PROFI_FORMAT_LIST);
 	return output;
@@ -141,13 +133,13 @@ static bool prepare(struct profi_profile *profile, const struct request *request
 
 static bool has_format(const char *output, const char *extension)
 {
-	return profi_format_of(stream_of(output) < 0 ? output : ".txt") ==
+	return profi_format_of(cli_stream_of(output) < 0 ? output : ".txt") ==
 	       profi_format_of(extension);
 }
 
 static int write_to(const struct profi_profile *profile, const char *output)
 {
-	int stream = stream_of(output);
+	int stream = cli_stream_of(output);
 
 	return stream < 0 ? profi_report_to_path(profile, output)
 			  : profi_report_to_fd(profile, profi_format_of(".txt"), stream);

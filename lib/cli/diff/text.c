@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-#include "cli/diff/show.h"
-
-#include <stdio.h>
+/* A comparison as text: the table of changes, their count, and the gate's answer. */
 #include <unistd.h>
 
 #include "base/escape.h"
 #include "base/units.h"
 #include "cli/cli.h"
+#include "cli/diff/output.h"
+#include "cli/diff/words.h"
 #include "report/text/text.h"
 
 enum {
@@ -23,23 +23,16 @@ enum {
 #define YELLOW "\033[33m"
 #define BOLD_RED "\033[1;31m"
 
-static const struct {
-	const char *word;
-	const char *colour;
-} verdicts[PROFI_DIFF_VERDICTS] = {
-	[PROFI_DIFF_SAME] = {"", ""},
-	[PROFI_DIFF_SLOWER] = {"slower", RED},
-	[PROFI_DIFF_FASTER] = {"faster", GREEN},
-	[PROFI_DIFF_NEW] = {"new", YELLOW},
-	[PROFI_DIFF_GONE] = {"gone", YELLOW},
-	[PROFI_DIFF_UNCLEAR] = {"unclear", YELLOW},
+static const char *const colours[PROFI_DIFF_VERDICTS] = {
+	[PROFI_DIFF_SAME] = "",    [PROFI_DIFF_SLOWER] = RED,  [PROFI_DIFF_FASTER] = GREEN,
+	[PROFI_DIFF_NEW] = YELLOW, [PROFI_DIFF_GONE] = YELLOW, [PROFI_DIFF_UNCLEAR] = YELLOW,
 };
 
 struct page {
 	const struct profi_diff *diff;
 	struct profi_sink *sink;
 	struct profi_paragraph text;
-	bool has_colour;
+	bool has_colour, shows_work;
 	size_t shown;
 	size_t name_width, stage_width;
 };
@@ -47,11 +40,6 @@ struct page {
 struct label {
 	char text[PROFI_PAGE_BYTES];
 };
-
-static const char *plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}
 
 static struct label clipped(const char *name, size_t width)
 {
@@ -84,18 +72,6 @@ static struct label stage_of(const struct profi_diff_row *row)
 	return row->kind == PROFI_DIFF_RUN ? (struct label){""} : clipped(row->stage, STAGE_WIDTH);
 }
 
-static struct profi_figure change_of(struct profi_diff_pair pair)
-{
-	struct profi_figure figure = {""};
-
-	if (pair.old > 0 && pair.new >= 11 * pair.old)
-		(void)snprintf(figure.text, sizeof figure.text, "x%.3g", pair.new / pair.old);
-	else if (pair.old > 0)
-		(void)snprintf(figure.text, sizeof figure.text, "%+.1f%%",
-			       100 * (pair.new - pair.old) / pair.old);
-	return figure;
-}
-
 static void put_coloured(struct page *page, const char *colour, const char *text)
 {
 	bool coloured = page->has_colour && *colour;
@@ -122,18 +98,12 @@ static struct profi_cursor put_cells(struct page *page, const char *const cells[
 	return cursor;
 }
 
-static struct profi_figure amount_of(double amount)
-{
-	return amount >= 0 && amount < 1e7 ? profi_figure_count((uint64_t)(amount + 0.5))
-					   : profi_figure_amount(amount, "");
-}
-
 static void put_work(struct page *page, const struct profi_diff_row *row)
 {
 	page->text.indent = WORK_INDENT;
 	for (enum profi_metric_id id = 0; id < PROFI_STORED_METRICS; id++) {
 		struct profi_diff_pair pair = row->work[id];
-		struct profi_figure change = change_of(pair);
+		struct profi_figure change = cli_diff_change(pair);
 		int indent = page->text.column ? 0 : WORK_INDENT;
 
 		if (pair.old == pair.new)
@@ -141,12 +111,13 @@ static void put_work(struct page *page, const struct profi_diff_row *row)
 		if (!row->in_old || !row->in_new)
 			profi_paragraph_add(&page->text, ",", "%*s%s %s", indent, "",
 					    profi_metrics[id].key,
-					    amount_of(pair.old + pair.new).text);
+					    cli_diff_amount(pair.old + pair.new).text);
 		else
 			profi_paragraph_add(&page->text, ",", "%*s%s %s -> %s%s%s%s", indent, "",
-					    profi_metrics[id].key, amount_of(pair.old).text,
-					    amount_of(pair.new).text, *change.text ? " (" : "",
-					    change.text, *change.text ? ")" : "");
+					    profi_metrics[id].key, cli_diff_amount(pair.old).text,
+					    cli_diff_amount(pair.new).text,
+					    *change.text ? " (" : "", change.text,
+					    *change.text ? ")" : "");
 	}
 	if (page->text.column)
 		profi_paragraph_end(&page->text);
@@ -158,7 +129,8 @@ static void put_row(struct page *page, const struct profi_diff_row *row)
 	struct label name = name_of(row, page->name_width), stage = stage_of(row);
 	struct profi_figure old = profi_figure_time(row->ns.old);
 	struct profi_figure new = profi_figure_time(row->ns.new);
-	struct profi_figure change = change_of(row->ns), noise = profi_figure_share(row->noise, 1);
+	struct profi_figure change = cli_diff_change(row->ns),
+			    noise = profi_figure_share(row->noise, 1);
 	const char *const cells[] = {
 		name.text,
 		stage.text,
@@ -172,14 +144,15 @@ static void put_row(struct page *page, const struct profi_diff_row *row)
 
 	if (row->verdict != PROFI_DIFF_SAME) {
 		profi_put_spaces(page->sink, cursor.spaces + 2);
-		put_coloured(page, row->fails ? BOLD_RED : verdicts[row->verdict].colour,
-			     row->fails ? "FAILS" : verdicts[row->verdict].word);
+		put_coloured(page, row->fails ? BOLD_RED : colours[row->verdict],
+			     row->fails ? "FAILS" : cli_diff_verdicts[row->verdict]);
 		cursor.spaces = 0;
 	}
 	cursor.spaces++;
 	profi_cursor_put(&cursor, profi_marks_symbols(symbols, row->flags), 0, true);
 	profi_put_char(page->sink, '\n');
-	put_work(page, row);
+	if (page->shows_work)
+		put_work(page, row);
 }
 
 /* Rows that did not change are shown only if all fit. */
@@ -210,10 +183,9 @@ static void put_table(struct page *page)
 	const struct profi_diff *diff = page->diff;
 	uint32_t flags = 0;
 
-	profi_paragraph_add(&page->text, "", "%zu old run%s against %zu new run%s", diff->old.count,
-			    plural(diff->old.count), diff->new.count, plural(diff->new.count));
+	profi_paragraph_add_words(&page->text, "", cli_diff_runs(diff).text);
 	if (!profi_diff_knows_noise(diff))
-		profi_paragraph_add(&page->text, ";", "the noise is unknown with one run a side");
+		profi_paragraph_add(&page->text, ";", CLI_DIFF_NO_NOISE);
 	profi_paragraph_end(&page->text);
 	profi_put_char(page->sink, '\n');
 	put_cells(page, titles);
@@ -229,28 +201,18 @@ static void put_table(struct page *page)
 static void put_counts(struct page *page)
 {
 	const struct profi_diff *diff = page->diff;
-	size_t counts[PROFI_DIFF_VERDICTS] = {0};
 
-	for (size_t i = 0; i < diff->count; i++)
-		counts[diff->rows[i].verdict]++;
 	page->text.indent = 0;
-	for (enum profi_diff_verdict verdict = PROFI_DIFF_SLOWER; verdict < PROFI_DIFF_VERDICTS;
-	     verdict++) {
-		if (counts[verdict])
-			profi_paragraph_add(&page->text, ",", "%s %s",
-					    profi_figure_count(counts[verdict]).text,
-					    verdicts[verdict].word);
-	}
-	profi_paragraph_add(&page->text, ",", "%s about as long as before",
-			    profi_figure_count(counts[PROFI_DIFF_SAME]).text);
+	profi_paragraph_add_words(&page->text, "", cli_diff_tally(diff).text);
 	if (page->shown < diff->count)
-		profi_paragraph_add(&page->text, ";", "--all shows the other %s row%s",
-				    profi_figure_count(diff->count - page->shown).text,
-				    plural(diff->count - page->shown));
+		profi_paragraph_add(&page->text, ";", "--all shows the other %s",
+				    cli_diff_counted(diff->count - page->shown, "row").text);
 	profi_paragraph_end(&page->text);
-	if (counts[PROFI_DIFF_UNCLEAR])
-		profi_put(page->sink, "unclear: above the limit, but noise could explain it; more "
-				      "runs would tell\n");
+	if (cli_diff_rows_with(diff, PROFI_DIFF_UNCLEAR))
+		profi_put(page->sink, CLI_DIFF_UNCLEAR "\n");
+	if (!page->shows_work)
+		profi_put(page->sink, "counts differ with the size, and only --all shows them; "
+				      "prof scale compares sizes\n");
 }
 
 static void put_failure(struct page *page, const struct profi_diff_row *row)
@@ -271,15 +233,16 @@ static void put_failure(struct page *page, const struct profi_diff_row *row)
 				    clipped(row->stage, NAME_WIDTH).text);
 	if (row->verdict == PROFI_DIFF_NEW)
 		profi_paragraph_add(text, ":", "new, in a run that changed by %s",
-				    change_of(run->ns).text);
+				    cli_diff_change(run->ns).text);
 	else
 		profi_paragraph_add(text, ":", "%s -> %s %s", profi_figure_time(row->ns.old).text,
-				    profi_figure_time(row->ns.new).text, change_of(row->ns).text);
+				    profi_figure_time(row->ns.new).text,
+				    cli_diff_change(row->ns).text);
 	if (row->verdict != PROFI_DIFF_NEW && profi_diff_knows_noise(page->diff))
 		profi_paragraph_add(text, ",", "noise %s", profi_figure_share(row->noise, 1).text);
 	if (row->quick_evidence.old > 0)
 		profi_paragraph_add(text, ",", "but %s even at the pace of its quickest call",
-				    change_of(row->quick_evidence).text);
+				    cli_diff_change(row->quick_evidence).text);
 	if (row->kind != PROFI_DIFF_RUN)
 		profi_paragraph_add(text, ",", "%s of the run",
 				    profi_figure_share(row->ns.new, run->ns.new).text);
@@ -292,12 +255,8 @@ static void put_gate(struct page *page)
 	size_t listed = 0;
 
 	put_coloured(page, diff->failures ? BOLD_RED : GREEN, diff->failures ? "FAIL: " : "PASS: ");
-	profi_paragraph_add(&page->text, "", "%zu of %zu row%s grew by more than %g%%%s",
-			    diff->failures, diff->judged, plural(diff->judged),
-			    100 * diff->gate.limit,
-			    profi_diff_knows_noise(diff) ? " and the noise" : "");
-	profi_paragraph_add(&page->text, ";", "rows under %g%% of the run do not count",
-			    100 * diff->gate.least_share);
+	profi_paragraph_add(&page->text, "", "%s", cli_diff_gate(diff).text);
+	profi_paragraph_add(&page->text, ";", "%s", cli_diff_least_share(diff).text);
 	profi_paragraph_end(&page->text);
 	for (size_t i = 0; i < diff->count && listed < MOST_FAILURES; i++) {
 		if (diff->rows[i].fails) {
@@ -311,21 +270,32 @@ static void put_gate(struct page *page)
 	profi_paragraph_end(&page->text);
 }
 
-int cli_diff_show(const struct profi_diff *diff, bool all)
+static void put_warnings(struct page *page, const struct cli_diff_warnings *warnings)
 {
-	struct profi_sink sink;
-	struct page page = {.diff = diff,
-			    .sink = &sink,
-			    .text.sink = &sink,
-			    .has_colour = cli_stdout_has_colour()};
-	int error = profi_sink_open(&sink, STDOUT_FILENO);
+	for (size_t i = 0; i < warnings->count; i++) {
+		profi_paragraph_add(&page->text, "", "warning:");
+		profi_paragraph_add_words(&page->text, "", warnings->lines[i].text);
+		profi_paragraph_end(&page->text);
+	}
+}
 
-	if (error)
-		return error;
-	choose_rows(&page, all);
+int cli_diff_write_text(struct profi_sink *sink, const struct cli_diff_report *report)
+{
+	struct page page = {
+		.diff = report->diff,
+		.sink = sink,
+		.text.sink = sink,
+		.has_colour = report->stream == STDOUT_FILENO && cli_stdout_has_colour(),
+		.shows_work = report->all || !report->diff->sizes_differ,
+	};
+
+	/* Whoever reads a stream has had them on stderr. */
+	if (report->stream < 0)
+		put_warnings(&page, &report->warnings);
+	choose_rows(&page, report->all);
 	put_table(&page);
 	put_counts(&page);
-	if (diff->gate.is_on)
+	if (report->diff->gate.is_on)
 		put_gate(&page);
-	return profi_sink_close(&sink);
+	return 0;
 }

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+#include "cli/diff/warnings.h"
+
+#include "cli/diff/words.h"
+
+static void add(struct cli_diff_warnings *warnings, struct profi_phrase line)
+{
+	if (warnings->count < CLI_DIFF_MOST_WARNINGS)
+		warnings->lines[warnings->count++] = line;
+}
+
+static void warn_of_side(struct cli_diff_warnings *warnings, const struct profi_diff_side *side)
+{
+	bool is_unfinished = false, lacks_ranks = false, is_merged = false, is_filtered = false;
+
+	for (size_t i = 0; i < side->count; i++) {
+		is_unfinished |= profi_profile_has_problem(&side->runs[i], PROFI_UNFINISHED);
+		lacks_ranks |= profi_profile_has_problem(&side->runs[i], PROFI_RANK_MISSING);
+		is_filtered |= profi_profile_has_problem(&side->runs[i], "filtered");
+		is_merged |= side->runs[i].runs.count > 1;
+	}
+	if (is_unfinished)
+		add(warnings,
+		    profi_phrase_of("the %s side has an unfinished run, whose figures fall short",
+				    side->title));
+	if (lacks_ranks)
+		add(warnings,
+		    profi_phrase_of("the %s side has a run that lacks ranks", side->title));
+	if (is_filtered)
+		add(warnings,
+		    profi_phrase_of(
+			    "the %s side has a filtered profile, which lacks events that ran",
+			    side->title));
+	if (is_merged)
+		add(warnings,
+		    profi_phrase_of(
+			    "the %s side has runs merged into one profile, which count "
+			    "as one mean run; give their own files to have the noise measured",
+			    side->title));
+	if (side->ranks.least != side->ranks.most)
+		add(warnings,
+		    profi_phrase_of("the runs of the %s side differ in their number of ranks",
+				    side->title));
+}
+
+void cli_diff_find_warnings(struct cli_diff_warnings *warnings, const struct profi_diff *diff)
+{
+	if (diff->sizes_differ)
+		add(warnings,
+		    profi_phrase_of("the sides differ in size: the old has %s, the new %s; "
+				    "prof scale gives speed-ups and says what limits them",
+				    cli_diff_size(&diff->old).text,
+				    cli_diff_size(&diff->new).text));
+	warn_of_side(warnings, &diff->old);
+	warn_of_side(warnings, &diff->new);
+}
