@@ -94,7 +94,10 @@ static void put_row(const struct table *table, const struct profi_diff_row *row)
 						   cli_diff_amount(row->calls.new).text)
 					   .text
 				 : "");
-	put_cell(sink, row->fails ? "**FAILS**" : cli_diff_verdicts[row->verdict]);
+	if (row->verdict == PROFI_DIFF_SAME)
+		put_cell(sink, "no clear change");
+	else
+		put_cell(sink, row->fails ? "**FAILS**" : cli_diff_verdicts[row->verdict]);
 	if (row->quick_evidence.old > 0)
 		profi_put(sink, profi_phrase_of(", %s at the pace of its quickest call",
 						cli_diff_change(row->quick_evidence).text)

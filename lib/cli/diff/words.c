@@ -120,12 +120,11 @@ struct profi_phrase cli_diff_headline(const struct profi_diff *diff)
 	if (diff->gate.is_on)
 		return profi_phrase_of("%s: %s", diff->failures ? "FAIL" : "PASS",
 				       cli_diff_gate(diff).text);
-	if (run->verdict == PROFI_DIFF_SAME)
-		return (struct profi_phrase){"The run takes about as long as before"};
-	return profi_phrase_of(
-		"The run is %s: from %s to %s %s", cli_diff_verdicts[run->verdict],
-		profi_figure_time(run->ns.old).text, profi_figure_time(run->ns.new).text,
-		run->ns.old > 0 ? profi_phrase_of("(%s)", cli_diff_change(run->ns).text).text : "");
+	return profi_phrase_of("The run %s: %s to %s%s",
+			       run->verdict == PROFI_DIFF_SAME ? "shows no clear change" :
+			       run->verdict == PROFI_DIFF_SLOWER ? "is slower" : "is faster",
+			       profi_figure_time(run->ns.old).text, profi_figure_time(run->ns.new).text,
+			       run->ns.old > 0 ? profi_phrase_of(" (%s)", cli_diff_change(run->ns).text).text : "");
 }
 
 struct profi_phrase cli_diff_basis(const struct profi_diff *diff)

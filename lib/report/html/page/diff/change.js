@@ -62,6 +62,11 @@ export function secondsGained({ old_s: old, new_s: now }) {
 	return (now ?? 0) - (old ?? 0);
 }
 
+/** @param {Change} row */
+export function verdictOf({ verdict }) {
+	return verdict === "same" ? "no clear change" : verdict;
+}
+
 /** @type {import("../figures.js").Format} */
 export function asChange(change) {
 	if (change >= 10) return `×${asNumber(change + 1)}`;

@@ -4,7 +4,14 @@ import { html } from "../dom.js";
 import { asShare, asTime, figure } from "../figures.js";
 import { flameSection } from "../flame.js";
 import { layOutFrames } from "../frames.js";
-import { SHADE_RATIOS, asChange, asTimeChange, secondsGained, shadeOf } from "./change.js";
+import {
+	SHADE_RATIOS,
+	asChange,
+	asTimeChange,
+	secondsGained,
+	shadeOf,
+	verdictOf,
+} from "./change.js";
 
 /** @typedef {import("../frames.js").Frame} Frame */
 /** @typedef {import("./change.js").ChangedFrame} ChangedFrame */
@@ -36,6 +43,16 @@ function changesIn(bundle) {
 		.sort((a, b) => Math.abs(secondsGained(b)) - Math.abs(secondsGained(a)));
 }
 
+/**
+ * Always the palest, as most of its frames may not have changed.
+ * @param {Frame} bundle
+ */
+function shadeOfBundle(bundle) {
+	const [largest] = changesIn(bundle);
+
+	return largest ? `${secondsGained(largest) > 0 ? "slower" : "faster"}0` : "same";
+}
+
 /** @param {Frame} bundle */
 function describeBundle(bundle) {
 	const changes = changesIn(bundle);
@@ -57,7 +74,7 @@ function describeChange(row) {
 	return [
 		`${figure(old, asTime)} → ${figure(now, asTime)}`,
 		change !== null && `${asTimeChange(secondsGained(row))} (${asChange(change)})`,
-		verdict === "same" ? "no clear change" : verdict,
+		verdictOf(row),
 		noise !== null && `noise ${asShare(noise)}`,
 	]
 		.filter(Boolean)
@@ -101,11 +118,8 @@ export function changeGraphSection({ frames: changes }) {
 		frames,
 		{
 			total: frames[0].width,
-			colourOf(frame) {
-				const change = frame.style === "bundle" ? changesIn(frame)[0] : changeOf(frame);
-
-				return `var(--${change ? shadeOf(change) : "same"})`;
-			},
+			colourOf: (frame) =>
+				`var(--${frame.style === "bundle" ? shadeOfBundle(frame) : shadeOf(changeOf(frame))})`,
 			shareOf(frame) {
 				const { verdict, change } = changeOf(frame);
 
@@ -119,7 +133,7 @@ export function changeGraphSection({ frames: changes }) {
 		"Each frame's own time is as wide as on the side where it is longer, so what is gone stays in view. ",
 		"Widths are means over ranks; figures and colours are wall times on the longest rank. ",
 		isSampled && "Names in italics are sampled functions, whose figures are estimated means. ",
-		"Stripes join narrow frames, in the colour of their largest change.",
+		"Stripes join narrow frames, tinted by their largest change.",
 	);
 
 	graph.querySelector("header")?.after(changeLegend());

@@ -3,7 +3,7 @@
 import { badge, html, keptMenu, nameOf, note, searchBox, section } from "../dom.js";
 import { asCount, asShare, asTime, figure, formatOfKey } from "../figures.js";
 import { Table } from "../table.js";
-import { asChange, asTimeChange, secondsGained, shadeOf } from "./change.js";
+import { asChange, asTimeChange, secondsGained, shadeOf, verdictOf } from "./change.js";
 
 /** @typedef {import("./change.js").ChangedRow} ChangedRow */
 /** @typedef {import("../table.js").Column<ChangedRow>} ChangeColumn */
@@ -18,7 +18,7 @@ function titleOfChange({ kind, name }) {
 
 /** @param {ChangedRow} row */
 function verdictCell(row) {
-	const { verdict, fails, pace_change: pace } = row;
+	const { fails, pace_change: pace } = row;
 	const mark = html("span", { class: "shade" });
 
 	mark.style.setProperty("--own", `var(--${shadeOf(row)})`);
@@ -26,7 +26,7 @@ function verdictCell(row) {
 		"span",
 		{ class: "verdict" },
 		mark,
-		fails ? html("strong", {}, "FAILS") : verdict,
+		fails ? html("strong", {}, "FAILS") : verdictOf(row),
 		pace !== null && `${asChange(pace)} at the pace of its quickest call`,
 	);
 }
