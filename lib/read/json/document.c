@@ -119,10 +119,12 @@ __attribute__((format(printf, 2, 3))) static json_t *refuse(struct profi_phrase 
 	return NULL;
 }
 
-static json_t *parse(const char *bytes, size_t size, bool is_open, struct profi_phrase *why)
+static json_t *parse(struct profi_json_pool *pool, const char *bytes, size_t size, bool is_open,
+		     struct profi_phrase *why)
 {
 	json_error_t error;
-	json_t *root = json_loadb(bytes, size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
+	json_t *root = profi_json_pool_load(pool, bytes, size,
+					    JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
 
 	if (root)
 		return root;
@@ -133,7 +135,8 @@ static json_t *parse(const char *bytes, size_t size, bool is_open, struct profi_
 	return refuse(why, "it is not valid JSON: line %d: %s", error.line, error.text);
 }
 
-static json_t *scan_and_parse(const char *bytes, size_t size, struct profi_phrase *why)
+static json_t *scan_and_parse(struct profi_json_pool *pool, const char *bytes, size_t size,
+			      struct profi_phrase *why)
 {
 	struct scan scan = scan_text(bytes, size, NULL);
 	json_t *root;
@@ -143,12 +146,12 @@ static json_t *scan_and_parse(const char *bytes, size_t size, struct profi_phras
 		return refuse(why, "its nesting is deeper than the limit of %d",
 			      PROFI_JSON_MOST_NESTING);
 	if (!scan.long_numbers)
-		return parse(bytes, size, scan.depth > 0, why);
+		return parse(pool, bytes, size, scan.depth > 0, why);
 	copy = malloc(size + scan.long_numbers * strlen(OPENING "\"") + 1);
 	if (!copy)
 		return refuse(why, "there is not enough memory to read it");
 	scan = scan_text(bytes, size, copy);
-	root = parse(copy, (size_t)(scan.copy - copy), scan.depth > 0, why);
+	root = parse(pool, copy, (size_t)(scan.copy - copy), scan.depth > 0, why);
 	free(copy);
 	return root;
 }
@@ -167,7 +170,8 @@ size_t profi_json_leading_space(const char *bytes, size_t size)
 	return first;
 }
 
-json_t *profi_json_parse(const char *bytes, size_t size, struct profi_phrase *why)
+json_t *profi_json_parse(struct profi_json_pool *pool, const char *bytes, size_t size,
+			 struct profi_phrase *why)
 {
 	size_t start = length_of_bom(bytes, size), first = profi_json_leading_space(bytes, size);
 
@@ -176,7 +180,7 @@ json_t *profi_json_parse(const char *bytes, size_t size, struct profi_phrase *wh
 	if (bytes[first] != '{')
 		return refuse(why, "it is not a JSON profile in UTF-8, as PROF_OUTPUT=run.json "
 				   "writes one, nor an HTML report");
-	return scan_and_parse(bytes + start, size - start, why);
+	return scan_and_parse(pool, bytes + start, size - start, why);
 }
 
 static const char *long_number(const json_t *value)

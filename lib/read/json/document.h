@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/phrase.h"
+#include "read/json/pool.h"
 
 enum {
 	PROFI_JSON_MOST_NESTING = 64,
@@ -16,8 +17,9 @@ enum {
 /* The bytes of white space, and of a byte order mark, that a text begins with. */
 size_t profi_json_leading_space(const char *bytes, size_t size);
 
-/* Gives an object, for json_decref(). NULL, and why, on failure. */
-json_t *profi_json_parse(const char *bytes, size_t size, struct profi_phrase *why);
+/* Gives an object, which lies in the pool. NULL, and why, on failure. */
+json_t *profi_json_parse(struct profi_json_pool *pool, const char *bytes, size_t size,
+			 struct profi_phrase *why);
 
 /* Each is false or NULL for a value of another type, or out of range. */
 bool profi_json_as_count(const json_t *value, uint64_t *count);

@@ -423,14 +423,13 @@ static bool read_profile(struct profi_json_reader *in, const char *bytes, size_t
 bool profi_read_json(struct profi_profile *profile, const char *bytes, size_t size,
 		     struct profi_phrase *why)
 {
-	json_t *root = profi_json_parse(bytes, size, why);
-	struct profi_json_reader in = {.profile = profile, .root = root};
+	struct profi_json_pool pool = {0};
+	struct profi_json_reader in = {.profile = profile};
 	bool is_read;
 
-	if (!root)
-		return false;
-	is_read = read_profile(&in, bytes, size);
-	json_decref(root);
+	in.root = profi_json_parse(&pool, bytes, size, &in.why);
+	is_read = in.root && read_profile(&in, bytes, size);
+	profi_json_pool_free(&pool);
 	if (!is_read) {
 		*why = in.why;
 		profi_profile_free(profile);
