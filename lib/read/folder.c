@@ -49,21 +49,29 @@ static bool add_entry(struct profi_input_list *list, const char *folder, const s
 	return true;
 }
 
-bool profi_input_list_add(struct profi_input_list *list, const char *path, bool prefers_live)
+bool profi_input_list_add(struct profi_input_list *list, const struct profi_source *source,
+			  bool prefers_live)
 {
 	struct dirent **entries = NULL;
-	int count = scandir(path, &entries, NULL, alphasort);
+	int count = scandir(source->path, &entries, NULL, alphasort);
 	size_t before = list->count;
 	bool is_live = false, added = true;
 
 	for (int i = 0; i < count; i++)
-		is_live |= prefers_live && has_name(entries[i], "*.live");
+		is_live |= fnmatch("*.live", entries[i]->d_name, 0) == 0;
 	for (int i = 0; i < count; i++) {
-		added = added && (is_live || add_entry(list, path, entries[i]));
+		if (added && !(is_live && prefers_live))
+			added = add_entry(list, source->path, entries[i]);
 		free(entries[i]);
 	}
 	free(entries);
-	return added && (list->count > before || add(list, strdup(path), false));
+	if (added && list->count == before && (count < 0 || is_live))
+		added = add(list, strdup(source->path), false);
+	if (!added)
+		profi_remark(source, "there is not enough memory to list it");
+	else if (list->count == before)
+		profi_remark(source, "it holds no live profile, JSON profile or HTML report");
+	return added && list->count > before;
 }
 
 void profi_input_list_free(struct profi_input_list *list)

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "read/source.h"
+
 struct profi_listed_input {
 	char *path;
 	bool may_be_copy; /* a report that was found in a folder, perhaps beside its run's JSON */
@@ -18,9 +20,10 @@ struct profi_input_list {
 
 /*
  * Adds a folder's profiles and reports, or else the path itself, for the reader to take or to
- * refuse. False for want of memory.
+ * refuse. Complains if it fails.
  */
-bool profi_input_list_add(struct profi_input_list *list, const char *path, bool prefers_live);
+bool profi_input_list_add(struct profi_input_list *list, const struct profi_source *source,
+			  bool prefers_live);
 void profi_input_list_free(struct profi_input_list *list);
 
 #endif

@@ -189,9 +189,8 @@ static bool read_paths(char *const *paths, size_t count, bool prefers_live,
 	bool is_done = true;
 
 	for (size_t i = 0; is_done && i < count; i++)
-		is_done = profi_input_list_add(&list, paths[i], prefers_live);
-	if (!is_done)
-		options->complain("there is not enough memory to list the inputs");
+		is_done = profi_input_list_add(&list, &(struct profi_source){paths[i], options},
+					       prefers_live);
 	is_done = is_done && read_listed(&list, options, take, taker);
 	profi_input_list_free(&list);
 	return is_done;

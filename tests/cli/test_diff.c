@@ -1,72 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* prof diff, on profiles with known figures. */
-#include <sys/stat.h>
+#include <unistd.h>
 
-#include "live/live.h"
-#include "report/profiles.h"
-#include "report/terminal.h"
-
-#define GATE " --fail-above 10%"
-#define STEADY 1000, 1010, 990, 1005, 995
-
-/* A run with an id of its own, and the stage main alone. */
-static struct profi_profile *new_run(uint64_t elapsed_ms)
-{
-	static uint32_t id;
-	struct profi_profile *p = keep(calloc(1, sizeof *p), release_profile);
-	struct profi_run *run = profi_profile_run(p, (uint32_t[]){++id, 0, 0});
-
-	assert_non_null(run);
-	run->ranks = run->threads = 1;
-	run->elapsed_ns = elapsed_ms * MS;
-	add_stage(p, "main", 0, .ns = elapsed_ms * MS);
-	return p;
-}
-
-static void save(const struct profi_profile *p, const char *path)
-{
-	assert_int_equal(profi_report_to_path(p, path), 0);
-}
-
-/* The rest of the run is in no event. */
-static struct profi_profile *run_with_event(const char *name, uint64_t ms, uint64_t rest_ms)
-{
-	struct profi_profile *p = new_run(ms + rest_ms);
-
-	add_calls(p, "main", ROOT, name, .ns = ms * MS);
-	return p;
-}
-
-/* Five runs in a folder, in which "solve" takes these times. */
-static void save_runs(const char *folder, uint64_t rest_ms, const uint64_t ms[5])
-{
-	mkdir(folder, 0700);
-	for (int i = 0; i < 5; i++)
-		save(run_with_event("solve", ms[i], rest_ms), format("%s/%d.json", folder, i));
-}
-#define SAVE_RUNS(folder, rest_ms, ...) save_runs(folder, rest_ms, (uint64_t[]){__VA_ARGS__})
-
-static const struct run *diff(const char *arguments, int status)
-{
-	return assert_status(run_shell(PROF " diff %s", arguments), status);
-}
-
-/* Checks that the text is printable and within the page, and gives it with single spaces. */
-static const char *shown(const char *arguments, int status)
-{
-	char *text = format("%s", diff(arguments, status)->out);
-	char *words = repeated('\0', strlen(text));
-	char *out = words;
-
-	for (char *line; (line = next_line(&text)); *out++ = '\n') {
-		assert_in_range(terminal_columns(line, ""), 0, 100);
-		for (line += strspn(line, " "); *line; line++) {
-			if (line[0] != ' ' || line[1] != ' ')
-				*out++ = *line;
-		}
-	}
-	return words;
-}
+#include "cli/sides.h"
 
 TEST(two_runs_are_compared_by_stage_and_event_with_the_largest_change_first)
 {
@@ -301,11 +237,13 @@ TEST(the_files_of_ranks_are_one_run_and_unlike_ranks_are_warned_of)
 		save(p, format("new.%u.json", rank));
 	}
 	save(run_with_event("solve", 800, 200), "old.json");
-	assert_contains(shown("old.json --vs new.*.json", 0), "1 old run against 1 new run");
 	assert_contains(shown("old.json --vs new.*.json", 0),
-			"solve 800 ms 800 ms +0.0%\ncalls 1 -> 2");
-	assert_string_equal(diff("old.json --vs new.*.json", 0)->err,
-			    "prof: warning: the number of ranks differs: 1 old, 2 new\n");
+			"1 old run of 1 rank with 1 thread against 1 new run of 2 ranks");
+	assert_contains(shown("old.json --vs new.*.json", 0), "solve 800 ms 800 ms +0.0%\n\n");
+	assert_contains(shown("old.json --vs new.*.json --all", 0), "+0.0%\ncalls 1 -> 2");
+	assert_contains(diff("old.json --vs new.*.json", 0)->err,
+			"prof: warning: the sides differ in size: the old has 1 rank with 1 "
+			"thread, the new 2 ranks; prof scale ");
 }
 
 TEST(merged_runs_count_as_their_mean)
@@ -393,6 +331,7 @@ TEST(bad_usage_and_input_get_one_line_and_status_2)
 		{"a.json bad", "bad/cut.json"},
 		{"a.json empty", "empty"},
 		{"a.json a.json --vs a.json", "a.json"},
+		{"a.json a.json -o a.folded", "ends in .txt, .csv, .json, .md or .html"},
 		{"a.json a.json >/dev/full", "cannot write"},
 	};
 

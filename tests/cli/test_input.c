@@ -1,47 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading JSON profiles, and what prof report makes of several. */
+/* Reading JSON profiles, good and bad. */
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "cli/inputs.h"
 #include "mpi/launch.h"
 #include "profile/pack.h"
 #include "read/input.h"
 #include "read/json/document.h"
 #include "read/json/read.h"
-#include "report/profiles.h"
-#include "support/process.h"
 #include "support/record.h"
 
-#define PROF "'" BUILD_DIR "/bin/prof'"
 #define HOSTILE "=<b>\"a,b;\\x41\n\033[31m\xff\xc3\xa9 12345678.5 [{"
 #define EVERY_FORMAT "PROF_OUTPUT=run.json,run.txt,run.csv,run.folded,run.html"
-
-static void assert_same_file(const char *a, const char *b)
-{
-	assert_quiet(run_shell("diff %s %s", a, b));
-}
-
-static void assert_round_trip(void)
-{
-	assert_quiet(run_shell(PROF " report run.json -o b.json -o b.txt -o b.csv -o b.folded "
-				    "-o b.html && for x in json txt csv folded html; do "
-				    "diff run.$x b.$x || exit; done"));
-}
-
-static json_t *reported(const char *arguments)
-{
-	assert_quiet(run_shell(PROF " report -o out.json %s", arguments));
-	return load_profile("out.json");
-}
-
-static void assert_refused(const char *arguments, const char *message)
-{
-	const struct run *run = assert_status(run_shell(PROF " report %s", arguments), 2);
-
-	assert_string_equal(run->out, "");
-	assert_occurs(run->err, "\n", 1);
-	assert_contains(warnings(run), message);
-}
 
 static void work(void)
 {
@@ -72,6 +43,8 @@ TEST(a_rich_run_gives_the_same_bytes_in_every_format)
 	member(json_array_get(member(profile, "runs"), 0), "series");
 	member(event_row(profile, "main", "again"), "memory_peak_bytes");
 	assert_round_trip();
+	reported("run.html");
+	assert_same_file("run.json", "out.json");
 }
 
 /* Its launcher and the programs that it starts are not built for the sanitizers. */
@@ -105,11 +78,6 @@ TEST(device_work_gives_the_same_bytes_in_every_format)
 	assert_round_trip();
 }
 #endif
-
-static void save(const struct profi_profile *profile, const char *path)
-{
-	assert_int_equal(profi_report_to_path(profile, path), 0);
-}
 
 static struct profi_profile *parsed(const char *text)
 {
@@ -372,200 +340,4 @@ TEST(damaged_text_is_refused_or_gives_a_profile_that_can_be_written)
 	}
 	close(null);
 	assert_in_range(read_count, 1, 599);
-}
-
-/* Writes RUN-RANK.json, in which "solve" spans the rank's time at 1 Gflop/s. */
-static void save_rank(uint32_t run, uint32_t rank, uint64_t seconds)
-{
-	struct profi_profile *profile = new_profile(seconds * SECOND, 1);
-
-	add_calls(profile, "main", ROOT, "solve", .ns = seconds * SECOND,
-		  .flops = (double)seconds * 1e9);
-	profi_row_seal_rank(profi_profile_row(profile, PROFI_ROW_EVENT, "main", "solve"), rank);
-	assert_int_equal(profi_profile_join_runs(profile, (uint32_t[3]){run}), 0);
-	assert_int_equal(profi_profile_add_metadata(profile, "host", "node", rank), 0);
-	save(profile, format("%u-%u.json", run, rank));
-}
-
-TEST(runs_follow_one_another_however_their_files_are_grouped)
-{
-	json_t *profile, *row;
-
-	for (uint32_t run = 1; run <= 5; run++) {
-		save_rank(run, 0, 1);
-		save_rank(run, 1, 3);
-	}
-	profile = reported("?-1.json ?-0.json -o all.json -o all.txt");
-	row = event_row(profile, "main", "solve");
-	assert_real_equal(real_of(profile, "elapsed_s"), 15);
-	assert_real_equal(real_of(row, "max_thread_s"), 15);
-	assert_real_equal(real_of(tree_node(profile, "main", "solve"), "max_thread_s"), 15);
-	assert_real_equal(real_of(row, "min_rank_s"), 5);
-	assert_real_equal(real_of(row, "imbalance"), 1.5);
-	assert_int_equal(count_of(row, "ranks"), 2);
-	assert_int_equal(count_of(row, "threads"), 2);
-	assert_int_equal(count_of(row, "slowest_rank"), 1);
-	assert_contains(read_file("all.txt"), " 100.0% ");
-	reported("[14]-?.json -o a.json");
-	reported("[35]-?.json -o b.json");
-	row = event_row(reported("2-1.json b.json a.json 2-0.json"), "main", "solve");
-	/* A deviation merges to rounding. */
-	assert_near(real_of(row, "stddev_s"), 1, 1e-12);
-	assert_quiet(run_shell("sed -i -E 's/\"(flops_)?stddev[^,]*,//g' all.json out.json"));
-	assert_same_file("all.json", "out.json");
-}
-
-TEST(runs_of_different_sizes_keep_their_balance)
-{
-	json_t *row;
-
-	save_rank(1, 2, 2);
-	save_rank(2, 0, 1);
-	save_rank(2, 1, 1);
-	assert_quiet(run_shell(PROF " report ?-?.json -o run.json -o run.txt -o run.csv "
-				    "-o run.folded -o run.html"));
-	row = event_row(load_profile("run.json"), "main", "solve");
-	assert_real_equal(real_of(row, "mean_rank_s"), 3);
-	assert_real_equal(real_of(row, "imbalance"), 1);
-	assert_true(json_is_null(member(row, "slowest_rank")));
-	assert_round_trip();
-}
-
-TEST(ranks_below_the_last_are_missed)
-{
-	for (uint32_t rank = 0; rank < 5; rank++)
-		save_rank(1, rank, 1);
-	assert_contains(assert_success(run_shell(PROF " report 1-[034].json -o a.json"))->err,
-			"no input holds ranks 1-2 of the run of 1-0.json");
-	assert_problems(load_profile("a.json"), "rank_missing:=2");
-	assert_contains(assert_success(run_shell(PROF " report 1-[234].json -o a.json"))->err,
-			"no input holds ranks 0-1 ");
-	assert_problems(reported("a.json 1-[01].json"), "");
-}
-
-TEST(nothing_is_counted_twice)
-{
-	save_rank(1, 0, 1);
-	save_rank(1, 1, 2);
-	save_rank(2, 0, 1);
-	assert_refused("1-0.json 2-0.json 1-0.json", "1-0.json: it is given twice");
-	assert_refused("1-1.json ./1-1.json", "ranks overlap");
-	reported("1-0.json 1-1.json");
-	assert_refused("out.json 1-1.json", "1-1.json: it holds the same run as out.json");
-	reported("1-0.json 2-0.json");
-	assert_refused("out.json 1-1.json", "merged with other runs");
-}
-
-TEST(progress_shows_on_a_terminal_only)
-{
-	const char *shown;
-
-	require_command("script");
-	for (uint32_t run = 0; run < 60; run++)
-		save_rank(run, 0, 1);
-	assert_int_equal(calls_in(reported("*-0.json"), "main", "solve"), 60);
-	shown = assert_success(run_shell("TERM=xterm script -qec \"" PROF
-					 " report *-0.json -o a.json\" /dev/null </dev/null"))
-			->out;
-	assert_contains(shown, "read 60 of 60 inputs\r\033[K");
-}
-
-static void save_solver(void)
-{
-	struct profi_profile *profile = new_profile(10 * SECOND, 1);
-	uint32_t cg = add_calls(profile, "solve", ROOT, "cg", .ns = 8 * SECOND, .self_ns = SECOND);
-
-	add_calls(profile, "solve", cg, "spmv", .ns = 6 * SECOND, .count = 10);
-	add_calls(profile, "solve", cg, "dot[i]", .ns = SECOND, .count = 20);
-	add_calls(profile, "setup", ROOT, "mesh", .ns = 2 * SECOND);
-	values_of(profile, PROFI_ROW_STAGE, "setup", NULL)[PROFI_FLOPS].real = 5;
-	save(profile, "a.json");
-}
-
-static const char *csv_names(const char *options)
-{
-	return assert_success(run_shell(PROF " report a.json -o a.csv %s && "
-					     "sed 1d a.csv | cut -d, -f2 | xargs",
-					options))
-		->out;
-}
-
-TEST(sorting_and_filters_choose_the_rows)
-{
-	save_solver();
-	assert_string_equal(csv_names(""), "mesh cg spmv dot[i]\n");
-	assert_string_equal(csv_names("--sort name"), "mesh cg dot[i] spmv\n");
-	assert_string_equal(csv_names("--sort calls"), "mesh dot[i] spmv cg\n");
-	assert_string_equal(csv_names("--sort self --stage 'so*'"), "spmv cg dot[i]\n");
-	assert_string_equal(csv_names("--name 'dot[i]' --name 'm*'"), "mesh dot[i]\n");
-	assert_string_equal(csv_names("--min-share 20%"), "mesh cg spmv\n");
-	assert_refused("a.json --name none", "no event passes");
-	assert_refused("a.json --min-share 0.5", "--min-share takes");
-	assert_refused("a.json --sort colour", "--sort takes");
-	assert_refused("a.json --set key", "--set takes");
-}
-
-TEST(a_filtered_report_says_so_and_keeps_the_totals)
-{
-	const struct run *run;
-	json_t *profile;
-
-	save_solver();
-	run = assert_success(run_shell(PROF " report a.json --name spmv -o run.json -o run.txt "
-					    "-o run.folded"));
-	profile = load_profile("run.json");
-	assert_contains(run->err, "run.folded is filtered: only 1 of 4 events");
-	assert_string_equal(read_file("run.folded"),
-			    "solve;cg 1000000000\nsolve;cg;spmv 6000000000\n");
-	assert_problems(profile, "filtered:=1");
-	assert_real_equal(real_of(totals(profile), "flops"), 5);
-	assert_contains(read_file("run.txt"), "Filtered profile: 10.0 s elapsed");
-	assert_contains(read_file("run.txt"), "only 1 of 4 events");
-	assert_contains(strstr(read_file("run.txt"), "Top events"), " 60.0% ");
-	assert_string_equal(run_shell(PROF " report run.json")->out, read_file("run.txt"));
-}
-
-TEST(the_flat_view_is_for_text_and_metadata_can_be_set)
-{
-	json_t *profile;
-
-	save_solver();
-	assert_contains(run_shell(PROF " report a.json")->out, "\n    spmv ");
-	profile = reported("a.json --flat -o a.txt --set peak_flops=1 --set peak_flops=a=b");
-	assert_lacks(read_file("a.txt"), "\n    spmv ");
-	assert_contains(read_file("a.txt"), "\n  spmv ");
-	assert_tree(profile, "solve", "cg(dot[i] spmv)");
-	assert_string_equal(metadata_of(profile, "peak_flops"), "a=b");
-}
-
-TEST(a_large_report_shows_the_rows_that_lead_its_sorting)
-{
-	struct profi_profile *profile = new_profile(200 * SECOND, 1);
-
-	for (int i = 0; i < 100; i++)
-		add_calls(profile, format("s%d", i % 20), ROOT, format("e%d", i), .ns = SECOND);
-	add_calls(profile, "brief",
-		  add_calls(profile, "brief", ROOT, "loop", .ns = 2 * MS, .self_ns = MS), "busy",
-		  .ns = MS, .count = 1000);
-	save(profile, "a.json");
-	assert_lacks(run_shell(PROF " report a.json")->out, "busy");
-	assert_lacks(run_shell(PROF " report a.json --sort name")->out, "busy");
-	assert_contains(run_shell(PROF " report a.json --sort calls")->out, "\n    busy ");
-	assert_contains(run_shell(PROF " report a.json --sort calls --flat")->out, "\n  busy ");
-}
-
-TEST(rows_folded_in_the_flat_view_add_only_their_self_times)
-{
-	struct profi_profile *profile = new_profile(100 * SECOND, 1);
-	uint32_t parent = ROOT;
-	const char *fold;
-
-	for (uint64_t left = 100; left; left--)
-		parent = add_calls(profile, "main", parent, format("e%d", (int)left),
-				   .ns = left * SECOND, .self_ns = SECOND);
-	save(profile, "a.json");
-	fold = assert_success(run_shell(PROF " report a.json --flat | grep '(40 more)'"))->out;
-	assert_contains(fold, " 40.0 s");
-	assert_occurs(fold, " s", 1);
-	assert_lacks(fold, "%");
 }

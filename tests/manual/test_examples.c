@@ -200,6 +200,7 @@ EXAMPLE(runs_are_compared, "prof-diff.1-2 prof.1-2")
 		"profile.json >\"$PROF_OUTPUT\"\n");
 	as_user("install before solver-before; install before solver");
 	assert_occurs(run_example("prof-diff.1-2")->out, " old runs against 5 new runs", 2);
+	assert_contains(read_file("comment.md"), "### PASS: ");
 	as_user("cp app solver");
 	assert_contains(run_example("prof.1-2")->out, "multiply");
 	assert_contains(read_file("new.html"), "multiply");

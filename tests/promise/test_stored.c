@@ -143,6 +143,12 @@ TEST(the_stored_profile_is_read_whole)
 	assert_contains(read_file("a.txt"), "Means of gauges: block 64");
 }
 
+TEST(the_stored_page_is_read_whole)
+{
+	assert_problems(read_whole("profile.html", "profile.json"),
+			"over_budget:tiny=1 stray_stop:never started=2");
+}
+
 TEST(what_was_stored_without_wall_times_gains_none)
 {
 	read_whole("profile.json", "profile.json");

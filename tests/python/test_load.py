@@ -71,11 +71,16 @@ def test_a_file_that_another_tool_saved_is_the_same(encoding: str) -> None:
     assert prof.load("saved.json") == prof.load(FIRST)
 
 
+def test_a_report_gives_the_profile_that_it_holds() -> None:
+    assert prof.load(FIRST.with_suffix(".html")) == prof.load(FIRST)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
         (None, " ", "it is empty"),
         (None, "stage,name", "it is not JSON"),
+        (None, "<title>Scaling</title>", "a page that holds no profile"),
         (None, "[1]", "not a profile"),
         (None, "[" * 100_000, "nested too deeply"),
         ("\n ]\n}", "", "cut short"),

@@ -107,8 +107,20 @@ def _refuse_constant(word: str) -> NoReturn:
     raise ValueError(f"{word} is not a number that JSON allows")
 
 
+def _json_in(data: bytes) -> bytes:
+    """An HTML report holds its profile in an element that no name can imitate or end."""
+    import re
+
+    if not re.match(rb"(\xef\xbb\xbf)?\s*<", data):
+        return data
+    found = re.search(rb'<script[^>]* id="profile-data"[^>]*>([^<]*)</script', data)
+    if not found:
+        raise ValueError("it is a page that holds no profile, or is cut short")
+    return found[1]
+
+
 def load(path: str | os.PathLike[str]) -> Profile:
-    """Reads a JSON profile. One that is damaged or foreign gives a ValueError with the cause."""
+    """Reads a JSON profile or an HTML report. A bad one gives a ValueError with the cause."""
     import json
 
     with open(os.fspath(path), "rb") as file:
@@ -117,7 +129,7 @@ def load(path: str | os.PathLike[str]) -> Profile:
         if not data.strip():
             raise ValueError("it is empty")
         return _profile(
-            json.loads(data, object_pairs_hook=_object, parse_constant=_refuse_constant)
+            json.loads(_json_in(data), object_pairs_hook=_object, parse_constant=_refuse_constant)
         )
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         cause = f"it is not JSON, or is cut short ({error}); PROF_OUTPUT=run.json writes one"
