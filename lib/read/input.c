@@ -158,7 +158,7 @@ bool profi_input_try(struct profi_profile *profile, const char *path)
 bool profi_input_is_other_output(const char *path)
 {
 	struct contents contents = {0};
-	bool is_other = load_regular(path, MOST_BYTES, &contents) &&
+	bool is_other = load_regular(path, MOST_BYTES, &contents) && contents.size &&
 			(memmem(contents.bytes, profi_min(contents.size, HEAD_BYTES), OTHER_FORMAT,
 				strlen(OTHER_FORMAT)) ||
 			 profi_page_unwrap(contents.bytes, &contents.size) == PROFI_PAGE_OTHER);

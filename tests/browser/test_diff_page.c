@@ -26,6 +26,7 @@ static void save_solver(const char *path, bool is_new, uint64_t jitter_ms)
 	add_calls(p, "main", solve, "dot", .ns = dot_ms * MS);
 	add_calls(p, "main", check, "dot", .ns = check_ms * MS);
 	add_calls(p, "main", ROOT, is_new ? MARKUP : "write", .ns = 200 * MS);
+	values_of(p, PROFI_ROW_EVENT, "main", "dot")[PROFI_WALL].count = 250 * MS;
 	add_metadata(p, "command", is_new ? MARKUP : "./cg");
 	save(p, path);
 }

@@ -9,6 +9,7 @@
 #include "read/input.h"
 #include "read/json/document.h"
 #include "read/json/read.h"
+#include "support/process.h"
 #include "support/record.h"
 
 #define HOSTILE "=<b>\"a,b;\\x41\n\033[31m\xff\xc3\xa9 12345678.5 [{"

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/diff/output.h"
 
+#include <errno.h>
 #include <strings.h>
 
 #include "base/file.h"
@@ -55,6 +56,8 @@ int cli_diff_write(struct cli_diff_report report, const char *output)
 {
 	const struct job job = {&report, writer_of(output)};
 
+	if (!job.write)
+		return -EINVAL;
 	report.stream = cli_stream_of(output);
 	return report.stream < 0 ? profi_file_write(output, fill, &job) : fill(report.stream, &job);
 }

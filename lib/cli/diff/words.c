@@ -120,11 +120,14 @@ struct profi_phrase cli_diff_headline(const struct profi_diff *diff)
 	if (diff->gate.is_on)
 		return profi_phrase_of("%s: %s", diff->failures ? "FAIL" : "PASS",
 				       cli_diff_gate(diff).text);
-	return profi_phrase_of("The run %s: %s to %s%s",
-			       run->verdict == PROFI_DIFF_SAME ? "shows no clear change" :
-			       run->verdict == PROFI_DIFF_SLOWER ? "is slower" : "is faster",
-			       profi_figure_time(run->ns.old).text, profi_figure_time(run->ns.new).text,
-			       run->ns.old > 0 ? profi_phrase_of(" (%s)", cli_diff_change(run->ns).text).text : "");
+	return profi_phrase_of(
+		"The run %s: %s to %s%s",
+		run->verdict == PROFI_DIFF_SAME     ? "shows no clear change"
+		: run->verdict == PROFI_DIFF_SLOWER ? "is slower"
+						    : "is faster",
+		profi_figure_time(run->ns.old).text, profi_figure_time(run->ns.new).text,
+		run->ns.old > 0 ? profi_phrase_of(" (%s)", cli_diff_change(run->ns).text).text
+				: "");
 }
 
 struct profi_phrase cli_diff_basis(const struct profi_diff *diff)
