@@ -104,7 +104,8 @@ struct profi_diff_frame *profi_diff_frames(struct profi_diff *diff, size_t *coun
 
 /* The parts of those. */
 void profi_diff_measure_sizes(struct profi_diff *diff);
-void profi_diff_judge_frame(const struct profi_diff *diff, struct profi_diff_row *row);
+void profi_diff_judge_frame(const struct profi_diff *diff, struct profi_diff_row *row,
+			    const struct profi_diff_row *parent);
 
 /* The values are one figure of each run, in the order of profi_diff_run(). */
 void profi_diff_sort_sides(const struct profi_diff *diff, double *values,

@@ -30,7 +30,7 @@ struct tree {
 	/* Of the run that is being added. */
 	size_t run;
 	struct profi_order order;
-	double merged_runs;
+	double merged_runs, samples_per_ns;
 };
 
 static size_t tally_size(const struct tree *tree)
@@ -72,10 +72,9 @@ static bool add_hot_spots(struct tree *tree, uint32_t frame, const struct profi_
 
 	for (uint32_t i = group->first; i < group->end; i++) {
 		double ns = own_ns * (double)spots[i].figures.ns / (double)group->ns;
-		double part = own_ns < (double)group->ns ? own_ns / (double)group->ns : 1;
 		struct reading reading = {.ns = ns / ranks,
 					  .own_ns = ns / ranks,
-					  .samples = part * (double)spots[i].figures.count};
+					  .samples = ns * tree->samples_per_ns};
 
 		if (add(tree, frame, PROFI_DIFF_HOT_SPOT,
 			profi_spot_name(tree->order.profile, &spots[i]), reading) == PROFI_NONE)
@@ -149,6 +148,18 @@ static bool add_ordered_run(struct tree *tree)
 	return added;
 }
 
+/* The time in which no code ran has no samples, but is known only as well as if it had. */
+static double samples_per_ns(const struct profi_profile *run)
+{
+	double samples = 0, ns = 0;
+
+	PROFI_EACH_ITEM (const struct profi_spot, spot, run->hot_spots) {
+		samples += (double)spot->figures.count;
+		ns += spot->figures.count ? (double)spot->figures.ns : 0;
+	}
+	return ns > 0 ? samples / ns : 0;
+}
+
 static bool add_run(struct tree *tree, const struct profi_profile *run)
 {
 	bool added;
@@ -156,6 +167,7 @@ static bool add_run(struct tree *tree, const struct profi_profile *run)
 	if (profi_order_build(&tree->order, run))
 		return false;
 	tree->merged_runs = (double)profi_max(run->runs.count, 1);
+	tree->samples_per_ns = samples_per_ns(run);
 	added = !profi_shares_find(&tree->order) && add_ordered_run(tree);
 	profi_order_free(&tree->order);
 	return added;
@@ -189,7 +201,6 @@ static struct profi_diff_frame frame_of(const struct tree *tree, const struct ta
 		values[i] = tally->readings[i].own_ns;
 	profi_diff_sort_sides(diff, values, &old, &new);
 	frame.own_ns = profi_diff_typical(old, new, scratch);
-	profi_diff_judge_frame(diff, &frame.row);
 	return frame;
 }
 
@@ -216,8 +227,10 @@ struct profi_diff_frame *profi_diff_frames(struct profi_diff *diff, size_t *coun
 		added = add_run(&tree, profi_diff_run(diff, tree.run));
 	*count = tree.tallies.count;
 	frames = added ? calloc(*count + 1, sizeof *frames) : NULL;
-	for (uint32_t i = 0; frames && i < *count; i++)
+	for (uint32_t i = 0; frames && i < *count; i++) {
 		frames[i] = frame_of(&tree, tally_at(&tree, i), values);
+		profi_diff_judge_frame(diff, &frames[i].row, &frames[i ? frames[i].parent : 0].row);
+	}
 	profi_table_free(&tree.tallies);
 	free(values);
 	return frames;

@@ -82,10 +82,12 @@ static enum profi_diff_verdict verdict_of(const struct profi_diff *diff,
 	return row->ns.new > row->ns.old ? PROFI_DIFF_SLOWER : PROFI_DIFF_FASTER;
 }
 
-/* A side can miss a function of few samples by chance. */
-void profi_diff_judge_frame(const struct profi_diff *diff, struct profi_diff_row *row)
+/* A side can miss a function of few samples by chance, unless it lacks the caller too. */
+void profi_diff_judge_frame(const struct profi_diff *diff, struct profi_diff_row *row,
+			    const struct profi_diff_row *parent)
 {
-	bool is_rare = row->kind == PROFI_DIFF_HOT_SPOT && row->samples < PROFI_LEAST_SAMPLES;
+	bool is_rare = row->kind == PROFI_DIFF_HOT_SPOT && row->samples < PROFI_LEAST_SAMPLES &&
+		       parent->in_old && parent->in_new;
 
 	row->noise = noise_of(diff, row);
 	row->verdict = is_rare ? PROFI_DIFF_SAME : verdict_of(diff, row);
