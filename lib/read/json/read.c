@@ -371,6 +371,11 @@ static bool read_header(struct profi_json_reader *in)
 	const char *format = profi_json_as_text(profi_member(in->root, "format"));
 	uint64_t version;
 
+	if (format && strncmp(format, "prof-", strlen("prof-")) == 0) {
+		in->why = profi_phrase_of("it is not a profile, but what prof %.20s wrote",
+					  format + strlen("prof-"));
+		return false;
+	}
 	if (!format || strcmp(format, "prof") != 0) {
 		in->why =
 			(struct profi_phrase){"it is not a profile: it lacks \"format\": \"prof\""};
@@ -418,14 +423,13 @@ static bool read_profile(struct profi_json_reader *in, const char *bytes, size_t
 bool profi_read_json(struct profi_profile *profile, const char *bytes, size_t size,
 		     struct profi_phrase *why)
 {
-	json_t *root = profi_json_parse(bytes, size, why);
-	struct profi_json_reader in = {.profile = profile, .root = root};
+	struct profi_json_pool pool = {0};
+	struct profi_json_reader in = {.profile = profile};
 	bool is_read;
 
-	if (!root)
-		return false;
-	is_read = read_profile(&in, bytes, size);
-	json_decref(root);
+	in.root = profi_json_parse(&pool, bytes, size, &in.why);
+	is_read = in.root && read_profile(&in, bytes, size);
+	profi_json_pool_free(&pool);
 	if (!is_read) {
 		*why = in.why;
 		profi_profile_free(profile);
