@@ -25,7 +25,7 @@ struct cli_command {
 	int (*run)(int argc, char **argv); /* argv[0] is the name */
 };
 
-extern const struct cli_command cli_run, cli_report, cli_diff, cli_top;
+extern const struct cli_command cli_run, cli_report, cli_diff, cli_scale, cli_top;
 
 /* The next option's letter, or -1 after the last. Exits on --help and on a mistake. */
 int cli_next_option(const struct cli_command *command, int argc, char **argv);

@@ -6,8 +6,8 @@
 #include "cli/cli.h"
 #include "prof.h"
 
-static const struct cli_command *const commands[] = {&cli_run, &cli_report, &cli_diff, &cli_top,
-						     NULL};
+static const struct cli_command *const commands[] = {&cli_run,   &cli_report, &cli_diff,
+						     &cli_scale, &cli_top,    NULL};
 
 static int print_help(void)
 {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The prof command, with the readers and the comparison of runs, which no archive holds.
+# The prof command, with the readers and the analyses of several runs, which no archive holds.
 
 JANSSON_LIBS ?= -ljansson
 
@@ -18,7 +18,8 @@ endif
 
 JSON_READER_OBJECTS := $(call objects_in,lib/read/json)
 LIVE_READER_OBJECTS := $(call objects_in,lib/read/live)
-COMMAND_OBJECTS := $(call objects_in,lib/cli lib/cli/* lib/read lib/read/* lib/analysis/diff)
+COMMAND_OBJECTS := $(call objects_in,lib/cli lib/cli/* lib/read lib/read/* lib/analysis/diff \
+	lib/analysis/scale) $(BUILD)/lib/report/html/scale_page.o
 
 all: $(COMMAND)
 

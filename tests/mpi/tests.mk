@@ -13,5 +13,5 @@ MPI_TEST_PROGRAMS := $(call programs_of,mpi)
 
 $(MPI_TEST_PROGRAMS:=.o): $(if $(MPI_KIND),$(BUILD)/mpi-kind)
 $(MPI_TEST_PROGRAMS): | $(ARCHIVES) $(MPI_MODULE) $(MPI_OTHER_BUILDS)
-$(BUILD)/tests/mpi/test_by_rank: | $(COMMAND)
+$(BUILD)/tests/mpi/test_by_rank $(BUILD)/tests/mpi/test_scale: | $(COMMAND)
 $(BUILD)/lint/tests/mpi/programs/hybrid.%: LINT_FLAGS += -fopenmp

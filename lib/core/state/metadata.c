@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -15,7 +17,8 @@
 #include "profile/programs.h"
 
 enum {
-	VALUE_SIZE = 4096
+	VALUE_SIZE = 4096,
+	MOST_CPUS = 16384,
 };
 
 static bool store(struct profi_metadata_entry *entry, const char *value, size_t size)
@@ -169,6 +172,21 @@ static const char *threads_at_once(char *buffer)
 	return PROFI_LOAD(profi_registry.other_threads.ever) > most + most / 2 + 1 ? buffer : NULL;
 }
 
+/* An OpenMP runtime that binds threads narrows the main thread to its own place. */
+static const char *thread_cap(char *buffer)
+{
+	const char *binding = secure_getenv("OMP_PROC_BIND");
+	cpu_set_t cpus[MOST_CPUS / CPU_SETSIZE];
+
+	if ((binding ? strcasecmp(binding, "false") != 0
+		     : secure_getenv("OMP_PLACES") || secure_getenv("GOMP_CPU_AFFINITY") ||
+			       secure_getenv("KMP_AFFINITY")) ||
+	    sched_getaffinity(profi_registry.pid, sizeof cpus, cpus))
+		return NULL;
+	(void)snprintf(buffer, VALUE_SIZE, "%d", CPU_COUNT_S(sizeof cpus, cpus));
+	return buffer;
+}
+
 static const struct {
 	const char *key;
 	const char *(*gather)(char *buffer);
@@ -182,7 +200,39 @@ static const struct {
 	{"prof_version", version},
 	{"flops_source", flops_source},
 	{"threads_at_once", threads_at_once},
+	{"thread_cap", thread_cap},
 };
+
+/* Never the whole environment, which holds secrets. prof-profile(5) has the same list. */
+/* clang-format off */
+static const char *const variables[] = {
+	"OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OMP_DYNAMIC", "OMP_SCHEDULE", "OMP_WAIT_POLICY",
+	"OMP_MAX_ACTIVE_LEVELS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS",
+
+	"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY", "I_MPI_PIN_DOMAIN",
+	"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_rmaps_base_mapping_policy",
+	"SLURM_CPU_BIND_TYPE", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+
+	"SLURM_JOB_ID", "SLURM_JOB_PARTITION", "SLURM_JOB_NUM_NODES", "SLURM_NTASKS",
+	"SLURM_NTASKS_PER_NODE", "SLURM_CPUS_PER_TASK", "PBS_JOBID", "PBS_QUEUE", "PBS_NUM_NODES",
+	"LSB_JOBID", "LSB_QUEUE", "FLUX_JOB_ID",
+};
+/* clang-format on */
+
+static int collect_variables(struct profi_profile *profile, uint32_t rank, char *buffer)
+{
+	int error = 0;
+
+	for (size_t i = 0; i < sizeof variables / sizeof *variables && !error; i++) {
+		const char *value = secure_getenv(variables[i]);
+
+		if (!value || profi_profile_find_metadata(profile, variables[i]))
+			continue;
+		(void)snprintf(buffer, VALUE_SIZE, "%s", value);
+		error = profi_profile_add_metadata(profile, variables[i], buffer, rank);
+	}
+	return error;
+}
 
 /* Of the start or the last reset, on CLOCK_MONOTONIC. */
 static uint64_t begin_ns(const struct profi_registry *registry)
@@ -232,5 +282,5 @@ int profi_metadata_collect(struct profi_profile *profile)
 		if (value)
 			error = profi_profile_add_metadata(profile, gathered[i].key, value, rank);
 	}
-	return error;
+	return error ? error : collect_variables(profile, rank, buffer);
 }

@@ -1,0 +1,343 @@
+/* SPDX-License-Identifier: MIT */
+/* Which runs are repeats of one size, and which size is another's baseline. */
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/scale/scale.h"
+#include "base/sort.h"
+
+enum {
+	VALUE_COLUMNS = 32,
+};
+
+int profi_scale_take_run(void *study, struct profi_profile *run)
+{
+	struct profi_scale *scale = study;
+	struct profi_scale_run *runs = realloc(scale->runs, (scale->run_count + 1) * sizeof *runs);
+
+	if (!runs)
+		return -ENOMEM;
+	scale->runs = runs;
+	runs[scale->run_count++] = (struct profi_scale_run){.profile = *run};
+	*run = (struct profi_profile){0};
+	return 0;
+}
+
+static void warn(struct profi_scale *scale, struct profi_phrase warning)
+{
+	if (scale->warning_count < PROFI_SCALE_MOST_WARNINGS)
+		scale->warnings[scale->warning_count++] = warning;
+}
+
+static const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static uint64_t rounded(uint64_t part, uint64_t whole)
+{
+	return whole ? (part + whole / 2) / whole : 0;
+}
+
+/* The threads of a rank that share a row's work. Of those that took turns, all count only once. */
+static uint64_t width_of(const struct profi_row *row, uint64_t at_once)
+{
+	const union profi_value *values = row->values;
+	uint64_t threads = rounded(values[PROFI_THREADS].count, values[PROFI_RANKS].count);
+
+	if (at_once > 1 && threads > at_once)
+		threads = at_once - (rounded(values[PROFI_TIME].count,
+					     values[PROFI_RANK_TIME].count) < at_once);
+	return profi_max(threads,
+			 rounded(values[PROFI_TEAM_THREADS].count, values[PROFI_TEAM_TIME].count));
+}
+
+/* By the widest event, since a main thread that only waits for its workers is no processor. */
+static uint64_t threads_of(const struct profi_profile *run)
+{
+	const struct profi_run summary = profi_profile_summary(run);
+	const char *text = profi_profile_find_metadata(run, "threads_at_once");
+	uint64_t at_once = text ? strtoull(text, NULL, 10) : 0, widest = 1;
+	uint64_t all = at_once ? at_once : rounded(summary.threads, summary.ranks);
+
+	PROFI_EACH_ITEM (const struct profi_row, row, run->rows) {
+		if (row->kind == PROFI_ROW_EVENT || row->values[PROFI_TEAM_TIME].count)
+			widest = profi_max(widest, width_of(row, at_once));
+	}
+	return widest == 1 && all > 2 ? all : widest;
+}
+
+static double number_of(const char *value)
+{
+	char *end;
+	double number = value ? strtod(value, &end) : (double)NAN;
+
+	return value && end != value && !*end && isfinite(number) ? number : (double)NAN;
+}
+
+static bool is_unfinished(const struct profi_scale_run *run)
+{
+	return profi_profile_has_problem(&run->profile, PROFI_UNFINISHED);
+}
+
+static bool lacks_ranks(const struct profi_scale_run *run)
+{
+	return profi_profile_has_problem(&run->profile, PROFI_RANK_MISSING);
+}
+
+static bool lacks_value(const struct profi_scale_run *run)
+{
+	return !run->place.value;
+}
+
+/* The reader does not tell which file a run came from, but its id can be searched for. */
+static struct profi_phrase title_of(const struct profi_scale_run *run)
+{
+	return profi_phrase_of("id %08" PRIx32 "..., %" PRIu64 " rank%s",
+			       profi_profile_summary(&run->profile).id[0], run->place.ranks,
+			       plural(run->place.ranks));
+}
+
+static void leave_out(struct profi_scale *scale, bool (*is_unfit)(const struct profi_scale_run *),
+		      const char *reason)
+{
+	struct profi_phrase first = {""};
+	size_t kept = 0, count = scale->run_count;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!is_unfit(&scale->runs[i])) {
+			scale->runs[kept++] = scale->runs[i];
+			continue;
+		}
+		if (kept == i)
+			first = title_of(&scale->runs[i]);
+		profi_profile_free(&scale->runs[i].profile);
+	}
+	scale->run_count = kept;
+	if (kept < count)
+		warn(scale, profi_phrase_of("left out %zu run%s %s (%s%s)", count - kept,
+					    plural(count - kept), reason, first.text,
+					    count - kept > 1 ? ", and more" : ""));
+}
+
+static int compare_values(const struct profi_scale_place *a, const struct profi_scale_place *b)
+{
+	if (!isnan(a->number))
+		return (a->number > b->number) - (a->number < b->number);
+	return a->value && b->value ? strverscmp(a->value, b->value) : 0;
+}
+
+/* Of two layouts of as many processors, the one with fewer threads comes first. */
+static int compare_layouts(const struct profi_scale_place *a, const struct profi_scale_place *b)
+{
+	int order = profi_compare(profi_scale_processors(a), profi_scale_processors(b));
+
+	return order ? order : profi_compare(a->threads, b->threads);
+}
+
+static int by_value(const void *left, const void *right)
+{
+	const struct profi_scale_place *a = &((const struct profi_scale_run *)left)->place;
+	const struct profi_scale_place *b = &((const struct profi_scale_run *)right)->place;
+	int order = compare_values(a, b);
+
+	return order ? order : compare_layouts(a, b);
+}
+
+static int by_layout(const void *left, const void *right)
+{
+	const struct profi_scale_place *a = left, *b = right; /* with which a size begins */
+	int order = compare_layouts(a, b);
+
+	return order ? order : compare_values(a, b);
+}
+
+static void group_runs(struct profi_scale *scale)
+{
+	bool are_numbers = true;
+
+	for (size_t i = 0; i < scale->run_count; i++)
+		are_numbers &= !isnan(scale->runs[i].place.number);
+	for (size_t i = 0; !are_numbers && i < scale->run_count; i++)
+		scale->runs[i].place.number = (double)NAN;
+	qsort(scale->runs, scale->run_count, sizeof *scale->runs, by_value);
+	for (size_t i = 0; i < scale->run_count; i++) {
+		const struct profi_scale_run *run = &scale->runs[i];
+
+		if (!i || by_value(run - 1, run))
+			scale->sizes[scale->size_count++] =
+				(struct profi_scale_size){.place = run->place, .runs = run};
+		scale->sizes[scale->size_count - 1].run_count++;
+	}
+}
+
+/* In strong scaling, each value that was run at several sizes is a problem of its own. */
+static void choose_baselines(struct profi_scale *scale)
+{
+	struct profi_scale_size *sizes = scale->sizes;
+	bool has_series = false;
+
+	scale->has_ideal = scale->is_weak;
+	for (size_t i = 1; i < scale->size_count; i++) {
+		scale->has_ideal |= compare_layouts(&sizes[i].place, &sizes[0].place) != 0;
+		has_series |=
+			!scale->is_weak && !compare_values(&sizes[i].place, &sizes[i - 1].place);
+	}
+	if (!has_series)
+		qsort(sizes, scale->size_count, sizeof *sizes, by_layout);
+	for (size_t i = 1; has_series && i < scale->size_count; i++)
+		sizes[i].baseline = compare_values(&sizes[i].place, &sizes[i - 1].place)
+					    ? i
+					    : sizes[i - 1].baseline;
+}
+
+/* Whether it is expected to differ between repeats. */
+static bool is_incidental(const char *key)
+{
+	static const char *const prefixes[] = {"date",   "pid",  "host", "threads_at_once",
+					       "SLURM_", "PBS_", "LSB_", "FLUX_"};
+
+	for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+		if (strncmp(key, prefixes[i], strlen(prefixes[i])) == 0)
+			return true;
+	return false;
+}
+
+/* A metadata key that tells a size's runs apart, or NULL. */
+static const char *difference_in(const struct profi_scale_size *size)
+{
+	const struct profi_profile *first = &size->runs[0].profile;
+	const char *found = NULL;
+
+	PROFI_EACH_ITEM (const struct profi_metadata, entry, first->metadata) {
+		const char *key = profi_text(first, entry->key);
+
+		for (size_t i = 1; i < size->run_count && !is_incidental(key); i++) {
+			const char *value =
+				profi_profile_find_metadata(&size->runs[i].profile, key);
+
+			if (value && strcmp(value, profi_text(first, entry->value)) != 0 &&
+			    (!found || strcmp(found, "command") == 0))
+				found = key;
+		}
+	}
+	return found;
+}
+
+static void warn_of_repeats(struct profi_scale *scale)
+{
+	for (size_t i = 0; i < scale->size_count; i++) {
+		const char *key = difference_in(&scale->sizes[i]);
+
+		if (key && !(scale->key && strcmp(key, scale->key) == 0)) {
+			warn(scale,
+			     profi_phrase_of("the runs at %s count as repeats, but differ in "
+					     "\"%.64s\"; --by tells them apart",
+					     profi_scale_size_title(scale, i).text,
+					     profi_show(key).text));
+			return;
+		}
+	}
+}
+
+static struct profi_phrase why_too_few(const struct profi_scale *scale)
+{
+	const char *key = scale->size_count && !scale->key ? difference_in(scale->sizes) : NULL;
+	struct profi_phrase why = {"no run is left"};
+
+	if (scale->size_count)
+		why = profi_phrase_of("there is only one size, %s, and scaling needs two",
+				      profi_scale_size_title(scale, 0).text);
+	for (size_t i = 0; i < scale->warning_count; i++)
+		why = profi_phrase_of("%s; %s", why.text, scale->warnings[i].text);
+	return key ? profi_phrase_of(
+			     "%s; the runs differ in \"%.64s\", which --by can place them by",
+			     why.text, profi_show(key).text)
+		   : why;
+}
+
+static bool place_run(struct profi_scale *scale, struct profi_scale_run *run,
+		      struct profi_phrase *why)
+{
+	const struct profi_run most = profi_profile_summary(&run->profile);
+	const struct profi_run fewest = profi_profile_smallest(&run->profile);
+
+	run->place.ranks = profi_max(most.ranks, 1);
+	run->place.threads = threads_of(&run->profile);
+	run->place.value =
+		scale->key ? profi_profile_find_metadata(&run->profile, scale->key) : NULL;
+	run->place.number = number_of(run->place.value);
+	if (fewest.ranks == most.ranks && fewest.threads == most.threads)
+		return true;
+	*why = profi_phrase_of(
+		"a profile blends runs of different sizes (%s); give their own files",
+		title_of(run).text);
+	return false;
+}
+
+bool profi_scale_place_runs(struct profi_scale *scale, struct profi_phrase *why)
+{
+	bool is_filtered = false, is_merged = false;
+
+	for (size_t i = 0; i < scale->run_count; i++) {
+		if (!place_run(scale, &scale->runs[i], why))
+			return false;
+		is_filtered |= profi_profile_has_problem(&scale->runs[i].profile, "filtered");
+		is_merged |= scale->runs[i].profile.runs.count > 1;
+	}
+	leave_out(scale, is_unfinished, "that did not finish");
+	leave_out(scale, lacks_ranks, "with ranks missing");
+	if (scale->key)
+		leave_out(scale, lacks_value,
+			  profi_phrase_of("without the metadata \"%.64s\"",
+					  profi_show(scale->key).text)
+				  .text);
+	scale->sizes = calloc(scale->run_count + 1, sizeof *scale->sizes);
+	if (!scale->sizes) {
+		*why = profi_phrase_of("%s", strerror(ENOMEM));
+		return false;
+	}
+	group_runs(scale);
+	if (scale->size_count < 2) {
+		*why = why_too_few(scale);
+		return false;
+	}
+	choose_baselines(scale);
+	warn_of_repeats(scale);
+	if (is_filtered)
+		warn(scale,
+		     profi_phrase_of("the events that a filter took out of a profile count as "
+				     "time outside events"));
+	if (is_merged)
+		warn(scale,
+		     profi_phrase_of("runs that were merged into one profile count as one mean "
+				     "run; give their own files to have their spread"));
+	return true;
+}
+
+struct profi_phrase profi_scale_size_title(const struct profi_scale *scale, size_t size)
+{
+	const struct profi_scale_place *place = &scale->sizes[size].place;
+	struct profi_phrase layout, key, value;
+	bool has_ranks = false, has_threads = false, varies = scale->size_count == 1;
+
+	for (size_t i = 0; i < scale->size_count; i++) {
+		has_ranks |= scale->sizes[i].place.ranks > 1;
+		has_threads |= scale->sizes[i].place.threads > 1;
+		varies |= compare_layouts(&scale->sizes[i].place, place) != 0;
+	}
+	layout = profi_phrase_of("%" PRIu64 " rank%s", place->ranks, plural(place->ranks));
+	if (has_threads)
+		layout = profi_phrase_of("%s%s%" PRIu64 " thread%s", has_ranks ? layout.text : "",
+					 has_ranks ? " x " : "", place->threads,
+					 plural(place->threads));
+	if (!scale->key)
+		return layout;
+	return profi_phrase_of(
+		"%s=%s%s%s", profi_clip(key.text, sizeof key.text, scale->key, VALUE_COLUMNS),
+		profi_clip(value.text, sizeof value.text, place->value, VALUE_COLUMNS),
+		varies ? ", " : "", varies ? layout.text : "");
+}

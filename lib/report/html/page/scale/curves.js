@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: MIT
+// Time and speed-up against size, on logarithmic axes, beside the ideal.
+import { follow } from "../address.js";
+import { axes } from "../chart.js";
+import { fill, html, nameOf, note, onWidth, section, svg } from "../dom.js";
+import { asCount, asNumber, asTime } from "../figures.js";
+import {
+	PICK_KEYS,
+	curvesLink,
+	fullTitleOf,
+	idealOf,
+	isPart,
+	pickedRow,
+	processorsOf,
+} from "./study.js";
+import { sizesTable } from "./tables.js";
+
+/** @typedef {import("./study.js").Study} Study */
+/** @typedef {import("./study.js").StudyRow} StudyRow */
+/** @typedef {{title: string, places: number[], label: (place: number) => string}} Across */
+
+/**
+ * @typedef {object} Measure
+ * @property {string} title
+ * @property {string} key
+ * @property {import("../figures.js").Format} format
+ * @property {(row: StudyRow, size: number) => number | null} ideal
+ */
+
+const CURVES_HEIGHT = 280;
+const MOST_CURVES = 5;
+const LEAST_CURVE_SHARE = 0.02;
+const LETTER_PIXELS = 6.5;
+
+/**
+ * Where the sizes stand: by processors, or else by their values, or else evenly.
+ * @param {Study} study
+ * @returns {Across}
+ */
+function acrossOf({ sizes, by }) {
+	const processors = sizes.map(processorsOf);
+	const values = sizes.map((size) => Number(size.value));
+	const steps = sizes.map((_, i) => 2 ** i);
+
+	if (new Set(processors).size > 1)
+		return { title: "processors (ranks × threads)", places: processors, label: asCount };
+	if (values.every((value) => value > 0) && new Set(values).size === sizes.length)
+		return { title: by ?? "", places: values, label: asCount };
+	return { title: "", places: steps, label: (step) => sizes[steps.indexOf(step)].title };
+}
+
+/**
+ * A logarithmic scale that is only a little wider than its values.
+ * @param {number[]} values
+ * @param {number} from
+ * @param {number} to
+ */
+function tightScale(values, from, to) {
+	const [least, most] = [Math.log(Math.min(...values)), Math.log(Math.max(...values))];
+	const margin = Math.max(0.08 * (most - least), 0.5 - (most - least) / 2);
+	const [low, high] = [least - margin, most + margin];
+	const at = (/** @type {number} */ value) =>
+		from + ((to - from) * (Math.log(value) - low)) / (high - low);
+	const first = Math.floor(low / Math.LN10);
+	const decades = Math.ceil(high / Math.LN10) - first;
+	const factors = decades > 4 ? [1] : high - low > 2 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+	const marks = Array.from({ length: decades }, (_, i) => 10 ** (first + i))
+		.flatMap((power) => factors.map((factor) => factor * power))
+		.filter((mark) => Math.log(mark) >= low && Math.log(mark) <= high);
+
+	return { at, marks, from, to };
+}
+
+/**
+ * The places whose labels do not run into each other.
+ * @param {Across} across
+ * @param {(place: number) => number} at
+ */
+function spacedMarks({ places, label }, at) {
+	let end = -Infinity;
+
+	return [...places]
+		.sort((a, b) => a - b)
+		.filter((place) => {
+			const half = (LETTER_PIXELS * label(place).length) / 2 + 3;
+
+			if (at(place) - half < end) return false;
+			end = at(place) + half;
+			return true;
+		});
+}
+
+/**
+ * Joins the sizes of each baseline. Of several at one place, a line takes only the first.
+ * @param {Study} study
+ * @param {(string | null)[]} points by size, as "x,y"
+ * @param {number[]} places
+ */
+function pathThrough({ sizes }, points, places) {
+	const moves = points.map((point, i) => {
+		const isJoined = sizes[i].baseline !== i;
+		const before = points[places.indexOf(places[i - 1], sizes[i].baseline)];
+
+		if (!point || (isJoined && places[i] === places[i - 1])) return "";
+		return (isJoined && before ? "L" : "M") + point;
+	});
+
+	return moves.join("");
+}
+
+/**
+ * @param {Study} study
+ * @param {StudyRow[]} rows
+ * @param {Measure} measure
+ * @param {number} width
+ */
+function curvesChart(study, rows, { title, key, format, ideal }, width) {
+	const { sizes } = study;
+	const across = acrossOf(study);
+	const { places } = across;
+	const ideals = rows.map((row) => sizes.map((_, i) => ideal(row, i)));
+	const values = rows
+		.flatMap((row) => row.sizes)
+		.flatMap((cell) => ["", "min_", "max_"].map((end) => cell?.[end + key]))
+		.concat(ideals.flat())
+		.flatMap((value) => value || []);
+
+	if (!values.length) return note("The baseline lacks it, so it has no speed-up.");
+
+	const x = tightScale(places, 64, width - 12);
+	const y = tightScale(values, CURVES_HEIGHT - 40, 8);
+	/** @param {(number | null | undefined)[]} heights */
+	const path = (heights) =>
+		pathThrough(
+			study,
+			heights.map((height, i) => (height ? `${x.at(places[i])},${y.at(height)}` : null)),
+			places,
+		);
+
+	/**
+	 * @param {StudyRow} row
+	 * @param {number} i
+	 */
+	function point(row, i) {
+		const [value, least, most] = ["", "min_", "max_"].map((end) => row.sizes[i]?.[end + key]);
+		const isAmbiguous = places.indexOf(places[i]) !== places.lastIndexOf(places[i]);
+		const cx = x.at(places[i]);
+		const side = cx > width / 2 ? { dx: -7, "text-anchor": "end" } : { dx: 7 };
+
+		if (!value) return [];
+		return [
+			least && most ? svg("path", { class: "line", d: `M${cx},${y.at(least)}V${y.at(most)}` }) : null,
+			svg(
+				"circle",
+				{ cx, cy: y.at(value), r: 3.5 },
+				svg("title", {}, `${fullTitleOf(study, row)}, ${sizes[i].title}: ${format(value)}`),
+			),
+			isAmbiguous &&
+				row === rows[0] &&
+				svg("text", { class: "label", x: cx, y: y.at(value) + 4, ...side }, sizes[i].title),
+		];
+	}
+
+	const curves = rows.map((row, r) =>
+		svg(
+			"g",
+			{ class: `curve ${r ? `series${r - 1}` : "first"}` },
+			(!r || key === "wall_s") && svg("path", { class: "line ideal", d: path(ideals[r]) }),
+			svg("path", { class: "line", d: path(row.sizes.map((cell) => cell?.[key])) }),
+			...sizes.flatMap((_, i) => point(row, i)),
+		),
+	);
+	const caption = { x: (x.from + x.to) / 2, y: CURVES_HEIGHT - 6, "text-anchor": "middle" };
+
+	return svg(
+		"svg",
+		{ width, height: CURVES_HEIGHT, role: "img", "aria-label": title },
+		axes({ ...x, marks: spacedMarks(across, x.at) }, across.label, y, format),
+		svg("g", { class: "axes" }, svg("text", caption, across.title)),
+		...curves.reverse(),
+	);
+}
+
+/**
+ * @param {Study} study
+ * @returns {Measure[]}
+ */
+function measuresOf(study) {
+	const { sizes, scaling } = study;
+	const { places, title } = acrossOf(study);
+	const growth = (/** @type {number} */ i) =>
+		processorsOf(sizes[i]) / processorsOf(sizes[sizes[i].baseline]);
+	const pace = (/** @type {number} */ i) =>
+		scaling ? idealOf(study, sizes[i]) : title ? places[i] / places[0] : 0;
+
+	return [
+		{
+			title: "Time",
+			key: "wall_s",
+			format: asTime,
+			ideal: (row, i) => (row.sizes[sizes[i].baseline]?.wall_s ?? 0) * pace(i),
+		},
+		{
+			title: scaling === "weak" ? "Scaled speed-up" : "Speed-up",
+			key: "speedup",
+			format: asNumber,
+			ideal: (row, i) => (scaling && row.sizes[sizes[i].baseline] ? growth(i) : null),
+		},
+	];
+}
+
+/**
+ * The picked row. The whole run comes with those that cause the most time at some size.
+ * @param {Study} study
+ */
+function rowsToDraw(study) {
+	const picked = pickedRow(study);
+	const shareOf = (/** @type {StudyRow} */ row) =>
+		Math.max(...row.sizes.map((cell, i) => (cell?.caused_s ?? 0) / (picked.sizes[i]?.wall_s || 1)));
+
+	if (picked.kind !== "run") return [picked];
+
+	const parts = study.rows.filter(isPart).map((row) => ({ row, share: shareOf(row) }));
+	const largest = parts
+		.filter(({ share }) => share >= LEAST_CURVE_SHARE)
+		.sort((a, b) => b.share - a.share)
+		.slice(0, MOST_CURVES);
+
+	return [picked, ...largest.map(({ row }) => row)];
+}
+
+/** @param {Study} study */
+export function curvesSection(study) {
+	const legend = html("ul", { class: "legend" });
+	const table = sizesTable(study);
+	const reset = html("span", { class: "on-screen" });
+	const reference = study.scaling ? "ideal" : acrossOf(study).title && "in proportion";
+	/** @type {StudyRow[]} */
+	let rows = [];
+	const charts = measuresOf(study).map((measure) => {
+		const frame = html("div");
+		const draw = () =>
+			frame.clientWidth && fill(frame, [curvesChart(study, rows, measure, frame.clientWidth)]);
+
+		onWidth(frame, draw);
+		return { draw, element: html("figure", {}, html("h3", {}, measure.title), frame) };
+	});
+
+	follow(PICK_KEYS, () => {
+		rows = rowsToDraw(study);
+		fill(legend, [
+			...rows.map((row, r) =>
+				html(
+					"li",
+					{},
+					html("i", { class: r ? `series${r - 1}` : "first" }),
+					curvesLink(row, nameOf(fullTitleOf(study, row))),
+				),
+			),
+			reference && html("li", {}, html("i", { class: "ideal" }), reference),
+		]);
+		fill(reset, [rows[0].kind !== "run" && curvesLink(study.rows[0], "Back to the whole run")]);
+		table.show(rows[0]);
+		for (const chart of charts) chart.draw();
+	});
+	return section(
+		"curves",
+		"Curves",
+		[reset],
+		html("div", { class: "beside" }, ...charts.map((chart) => chart.element)),
+		legend,
+		note("Both axes are logarithmic. A point is the median of its runs, and a bar their range."),
+		table.element,
+	);
+}
