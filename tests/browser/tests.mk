@@ -21,3 +21,4 @@ $(BUILD)/tests/browser/%.js: tests/browser/%.js
 $(BROWSER_TEST_PROGRAMS): | $(BUILD)/tests/browser/installed $(BROWSER_SCRIPTS:%=$(BUILD)/%)
 $(BUILD)/tests/browser/test_speedscope: | $(ARCHIVES) $(OPENMPI_IF_OTHER) \
 	$(if $(OPENCL_LIBS),$(BUILD)/examples/opencl_fem)
+$(BUILD)/tests/browser/test_scale_page: | $(COMMAND)

@@ -205,6 +205,14 @@ EXAMPLE(runs_are_compared, "prof-diff.1-2 prof.1-2")
 	assert_contains(read_file("new.html"), "multiply");
 }
 
+EXAMPLE(runs_at_several_sizes_make_a_study, "prof-scale.1-*")
+{
+	assert_contains(display("prof.1-1"), display("prof-scale.1-1"));
+	as_user("mpicc " TESTS "mpi/programs/scaling.c -lprof -o solver");
+	assert_contains(run_example("prof-scale.1-2")->out, "3 runs at 3 sizes, against 1 rank");
+	assert_contains(read_file("scaling.html"), "\"name\": \"alone\"");
+}
+
 EXAMPLE(a_hang_is_found, "prof.1-3")
 {
 	const char *job = commands("prof.1-3");

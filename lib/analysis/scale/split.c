@@ -202,6 +202,16 @@ static bool communicates(const struct profi_profile *run, const struct profi_row
 	return profi_is_mpi_call(run, row) && !is_named(run, row, "MPI_Init");
 }
 
+/* How much longer the ranks are in a call than the quickest, as when that one is always behind. */
+static double beyond_quickest_ns(const struct profi_row *row, double ranks)
+{
+	double least = profi_figure_of(row, PROFI_RANKS) < ranks
+			       ? 0
+			       : profi_figure_of(row, PROFI_MIN_RANK);
+
+	return profi_figure_of(row, PROFI_RANK_TIME) - least * ranks;
+}
+
 /* Gives each row the time that shows in it. */
 static void split_as_seen(const struct ledger *ledger)
 {
@@ -217,7 +227,7 @@ static void split_as_seen(const struct ledger *ledger)
 			bool lacks_wait = row->flags & PROFI_LACKS_WAIT && order->summary.ranks > 1;
 
 			ns[PROFI_SCALE_WAITING] =
-				lacks_wait ? own
+				lacks_wait ? clamped(beyond_quickest_ns(row, account->ranks), own)
 					   : own * part_of(profi_figure_of(row, PROFI_MPI_WAIT),
 							   profi_figure_of(row, PROFI_TIME));
 			ns[PROFI_SCALE_TRANSFER] = own - ns[PROFI_SCALE_WAITING];
@@ -235,16 +245,9 @@ static double waiting_in(const struct ledger *ledger, uint32_t i)
 	return ledger->split->rows[i].ns[PROFI_SCALE_WAITING];
 }
 
-/* What some ranks wait for longer than others, as they do for one that is always behind. */
 static double uneven_waiting_in(const struct ledger *ledger, uint32_t i)
 {
-	const struct profi_row *row = &ledger->rows[i];
-	double ranks = ledger->accounts[i].ranks;
-	double least = profi_figure_of(row, PROFI_RANKS) < ranks
-			       ? 0
-			       : profi_figure_of(row, PROFI_MIN_RANK);
-
-	return clamped(profi_figure_of(row, PROFI_RANK_TIME) - least * ranks,
+	return clamped(beyond_quickest_ns(&ledger->rows[i], ledger->accounts[i].ranks),
 		       waiting_in(ledger, i));
 }
 

@@ -2,6 +2,7 @@
 // Where the time goes at each size: one bar for a size, divided by event and by cause.
 import { html, nameOf, note, section } from "../dom.js";
 import { asShare, asTime } from "../figures.js";
+import { sumOf } from "../profile.js";
 import { CAUSES, curvesLink, fullTitleOf, idealOf, isPart } from "./study.js";
 
 /** @typedef {import("./study.js").Study} Study */
@@ -10,11 +11,6 @@ import { CAUSES, curvesLink, fullTitleOf, idealOf, isPart } from "./study.js";
 const MOST_LAYERS = 7;
 const LEAST_LAYER_SHARE = 0.005;
 const LEAST_LABELLED_SHARE = 0.12;
-
-/** @param {number[]} numbers */
-function sumOf(numbers) {
-	return numbers.reduce((sum, number) => sum + number, 0);
-}
 
 /**
  * A layer with what the others leave of each size's time.
@@ -25,7 +21,7 @@ function sumOf(numbers) {
  * @returns {Layer}
  */
 function restLayer(title, colour, totals, others) {
-	const seconds = totals.map((total, i) => total - sumOf(others.map((it) => it.seconds[i])));
+	const seconds = totals.map((total, i) => total - sumOf(others, (it) => it.seconds[i]));
 
 	return { title, colour, seconds: seconds.map((rest) => Math.max(0, rest)) };
 }
