@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "cli/study.h"
+#include "report/sampled.h"
 #include "report/studies.h"
 #include "support/json_details.h"
 
@@ -245,6 +246,42 @@ TEST(uneven_threads_are_imbalance_and_a_main_thread_that_waits_is_no_processor)
 	assert_string_equal(titles(result), "1 thread;4 threads;");
 	assert_string_equal(culprits(result), "work:imbalance");
 	assert_figure(result, "work", 1, "imbalance_s", 0.1);
+}
+
+TEST(events_that_run_side_by_side_keep_their_own_losses)
+{
+	json_t *result;
+
+	for (uint64_t workers = 1; workers <= 4; workers += 3) {
+		const uint64_t ns = 800 * MS / workers;
+		struct profi_profile *p = new_profile(ns + 200 * MS, 6 * workers + 1);
+
+		add_metadata(p, "threads_at_once", workers == 1 ? "2" : "5");
+		add_stage(p, "main", 0, .ns = ns + 200 * MS, .self_ns = 1);
+		add_calls(p, "main", ROOT, "read", .ns = 200 * MS);
+		add_calls(p, "main", ROOT, "join", .ns = ns);
+		add_calls(p, "main", ROOT, "work", .ns = 800 * MS, .threads = 6 * workers,
+			  .wall_ns = ns);
+		save_run(p);
+	}
+	result = study("runs");
+	assert_string_equal(titles(result), "1 thread;4 threads;");
+	assert_string_equal(culprits(result), "read:serial");
+	assert_figure(result, "read", 1, "lost_s", 0.15);
+	assert_figure(result, "run", 1, "serial_s", 0.15);
+}
+
+TEST(hot_spots_name_the_function_that_does_not_scale)
+{
+	for (uint64_t threads = 1; threads <= 4; threads += 3) {
+		struct profi_profile *p = process(200 + 800 / threads, threads, NULL);
+
+		add_spot(p, "work", "shared", "app", 160 / threads);
+		add_spot(p, "work", "replicated", "app", 40);
+		save_run(p);
+	}
+	study("runs");
+	assert_contains(read_file("study.json"), "that is mostly in replicated.");
 }
 
 TEST(two_layouts_of_as_many_processors_stay_apart)

@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "analysis/scale/scale.h"
+#include "analysis/spots.h"
+#include "base/sort.h"
 #include "base/units.h"
 
 #define LEAST_SHARE 0.02 /* of the run's time */
@@ -79,6 +81,63 @@ static struct profi_phrase title_of(const struct profi_scale *scale,
 		      : title;
 }
 
+static bool is_spot_of(const struct profi_profile *run, const struct profi_spot *spot,
+		       const struct profi_scale_row *row)
+{
+	return !profi_compare_texts(profi_text(run, spot->stage), row->stage) &&
+	       !profi_compare_texts(profi_text(run, spot->event), row->name);
+}
+
+/* A function's mean time in a row, over a size's runs, on the thread where that is longest. */
+static double sampled_ns(const struct profi_scale_size *size, const struct profi_scale_row *row,
+			 const char *function)
+{
+	double ns = 0;
+
+	for (const struct profi_scale_run *it = size->runs; it < size->runs + size->run_count;
+	     it++) {
+		const struct profi_profile *run = &it->profile;
+
+		if (!run->hot_spots.count)
+			return (double)NAN;
+		PROFI_EACH_ITEM (const struct profi_spot, spot, run->hot_spots)
+			if (!strcmp(profi_spot_name(run, spot), function) &&
+			    is_spot_of(run, spot, row))
+				ns += (double)spot->figures.max_thread_ns /
+				      (double)profi_max(run->runs.count, 1);
+	}
+	return ns / (double)size->run_count;
+}
+
+/* A sentence on the function that has most of a row's loss, if the runs have hot spots. */
+static struct profi_phrase hot_spot_of(const struct profi_scale *scale,
+				       const struct profi_scale_row *row)
+{
+	const struct profi_scale_size *last = &scale->sizes[scale->size_count - 1];
+	const struct profi_profile *run = &last->runs->profile;
+	const double ideal = profi_scale_ideal(scale, scale->size_count - 1);
+	struct profi_phrase sentence = {""}, title;
+	double most_ns = row->weight_ns / 2;
+
+	PROFI_EACH_ITEM (const struct profi_spot, spot, run->hot_spots) {
+		const char *name = profi_spot_name(run, spot);
+		double ns;
+
+		if (spot->figures.count < PROFI_LEAST_SAMPLES || !is_spot_of(run, spot, row))
+			continue;
+		ns = sampled_ns(last, row, name) -
+		     ideal * sampled_ns(&scale->sizes[last->baseline], row, name);
+		if (ns > most_ns) {
+			most_ns = ns;
+			sentence =
+				profi_phrase_of(" By the samples, that is mostly in %s.",
+						profi_spot_title(run, spot, title.text,
+								 sizeof title.text, NAME_COLUMNS));
+		}
+	}
+	return sentence;
+}
+
 static void describe(const struct profi_scale *scale, struct profi_scale_finding *finding)
 {
 	const struct profi_scale_row *row = finding->row;
@@ -100,10 +159,10 @@ static void describe(const struct profi_scale *scale, struct profi_scale_finding
 		how = profi_phrase_of("to %s", explanations[cause]);
 	else
 		finding->cause = NULL;
-	(void)snprintf(finding->text, sizeof finding->text, "%s %s %s at %s (%s of the run), %s.",
+	(void)snprintf(finding->text, sizeof finding->text, "%s %s %s at %s (%s of the run), %s.%s",
 		       title_of(scale, row).text, scale->has_ideal ? "loses" : "adds",
 		       profi_figure_time(it.lost_ns).text, profi_scale_size_title(scale, last).text,
-		       share.text, how.text);
+		       share.text, how.text, hot_spot_of(scale, row).text);
 }
 
 void profi_scale_find(struct profi_scale *scale)

@@ -112,10 +112,11 @@ static bool add_run(const struct repeats *repeats, const struct profi_profile *r
 			break;
 		add_wall(repeats, name ? own : around, wall_ns);
 		if (!name)
-			add_wall(repeats, own, per_run(run, profi_scale_sum(split.rows[i])));
-		add_parts(&own->cells[repeats->size], split.rows[i], weight);
-		add_parts(&around->cells[repeats->size], split.rows[i], weight);
-		add_parts(whole, split.rows[i], weight);
+			add_wall(repeats, own, per_run(run, profi_scale_sum(split.rows[i].parts)));
+		add_parts(&own->cells[repeats->size], split.rows[i].parts, weight);
+		split.rows[i].parts.ns[PROFI_SCALE_SERIAL] -= split.rows[i].overlap_ns;
+		add_parts(&around->cells[repeats->size], split.rows[i].parts, weight);
+		add_parts(whole, split.rows[i].parts, weight);
 	}
 	add_wall(repeats, scale->rows, elapsed_ns(run));
 	whole->parts.ns[PROFI_SCALE_WAITING] += weight * split.ended_ns;

@@ -67,7 +67,7 @@ struct profi_scale_figures {
 struct profi_scale_finding {
 	const struct profi_scale_row *row;
 	const char *cause;                          /* its largest, or NULL if that is not known */
-	char text[4 * sizeof(struct profi_phrase)]; /* printable */
+	char text[5 * sizeof(struct profi_phrase)]; /* printable */
 };
 
 struct profi_scale {

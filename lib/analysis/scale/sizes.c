@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/scale/accounts.h"
 #include "analysis/scale/scale.h"
-#include "base/sort.h"
 
 enum {
 	VALUE_COLUMNS = 32,
@@ -37,35 +37,21 @@ static const char *plural(uint64_t count)
 	return count == 1 ? "" : "s";
 }
 
-static uint64_t rounded(uint64_t part, uint64_t whole)
-{
-	return whole ? (part + whole / 2) / whole : 0;
-}
-
-/* The threads of a rank that share a row's work. Of those that took turns, all count only once. */
-static uint64_t width_of(const struct profi_row *row, uint64_t at_once)
-{
-	const union profi_value *values = row->values;
-	uint64_t threads = rounded(values[PROFI_THREADS].count, values[PROFI_RANKS].count);
-
-	if (at_once > 1 && threads > at_once)
-		threads = at_once - (rounded(values[PROFI_TIME].count,
-					     values[PROFI_RANK_TIME].count) < at_once);
-	return profi_max(threads,
-			 rounded(values[PROFI_TEAM_THREADS].count, values[PROFI_TEAM_TIME].count));
-}
-
-/* By the widest event, since a main thread that only waits for its workers is no processor. */
+/* By the widest event or team, since a main thread that only waits for workers is no processor. */
 static uint64_t threads_of(const struct profi_profile *run)
 {
 	const struct profi_run summary = profi_profile_summary(run);
-	const char *text = profi_profile_find_metadata(run, "threads_at_once");
-	uint64_t at_once = text ? strtoull(text, NULL, 10) : 0, widest = 1;
-	uint64_t all = at_once ? at_once : rounded(summary.threads, summary.ranks);
+	const char *at_once = profi_profile_find_metadata(run, "threads_at_once");
+	uint64_t all = at_once ? strtoull(at_once, NULL, 10)
+			       : profi_rounded_ratio(summary.threads, summary.ranks);
+	uint64_t widest = 1;
 
 	PROFI_EACH_ITEM (const struct profi_row, row, run->rows) {
-		if (row->kind == PROFI_ROW_EVENT || row->values[PROFI_TEAM_TIME].count)
-			widest = profi_max(widest, width_of(row, at_once));
+		widest =
+			profi_max(widest, profi_rounded_ratio(row->values[PROFI_TEAM_THREADS].count,
+							      row->values[PROFI_TEAM_TIME].count));
+		if (row->kind == PROFI_ROW_EVENT)
+			widest = profi_max(widest, profi_scale_width(run, row));
 	}
 	return widest == 1 && all > 2 ? all : widest;
 }

@@ -18,13 +18,20 @@ struct profi_scale_parts {
 	double ns[PROFI_SCALE_CAUSES];
 };
 
-struct profi_scale_split {
-	struct profi_scale_parts *rows; /* by position; a stage's is its time outside events */
-	double ended_ns;                /* unexplained waiting of ranks that had ended already */
-	bool lacks_wait;                /* so waiting and transfer are known only as a sum */
+struct profi_scale_charge {
+	struct profi_scale_parts parts; /* a stage's are its time outside events */
+	double overlap_ns; /* the work that a stage's events count twice, as they ran side by side
+			    */
 };
 
-/* All parts add up to the elapsed time. The caller frees the rows. False for want of memory. */
+struct profi_scale_split {
+	struct profi_scale_charge *rows; /* by position */
+	double ended_ns;                 /* unexplained waiting of ranks that had ended already */
+	bool lacks_wait;                 /* so waiting and transfer are known only as a sum */
+};
+
+/* Less overlaps, it adds up to the elapsed time. The caller frees the rows. False without memory.
+ */
 bool profi_scale_split(struct profi_scale_split *split, const struct profi_profile *run);
 
 static inline double profi_scale_sum(struct profi_scale_parts parts)

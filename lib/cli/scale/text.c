@@ -265,6 +265,8 @@ static void put_legend(struct profi_paragraph *text, const struct profi_scale *s
 	put_words(text, "time:",
 		  "the median wall time, with nested events. spread: the slowest run less the "
 		  "fastest.");
+	if (scale->is_weak)
+		put_words(text, "speed-up:", "the efficiency times the growth in processors.");
 	put_words(text, scale->has_ideal ? "lost:" : "added:",
 		  scale->has_ideal
 			  ? "beyond the ideal time, without nested events, and with the "

@@ -169,7 +169,7 @@ static const char *threads_at_once(char *buffer)
 	uint64_t most = PROFI_LOAD(profi_registry.other_threads.most_alive);
 
 	(void)snprintf(buffer, VALUE_SIZE, "%" PRIu64, most + 1);
-	return PROFI_LOAD(profi_registry.other_threads.ever) > most + most / 2 + 1 ? buffer : NULL;
+	return PROFI_LOAD(profi_registry.other_threads.ever) > most + most / 2 ? buffer : NULL;
 }
 
 /* An OpenMP runtime that binds threads narrows the main thread to its own place. */

@@ -5,11 +5,12 @@ import { axes } from "../chart.js";
 import { fill, html, nameOf, note, onWidth, section, svg } from "../dom.js";
 import { asCount, asNumber, asTime } from "../figures.js";
 import {
+	LEAST_DRAWN_SHARE,
 	PICK_KEYS,
 	curvesLink,
 	fullTitleOf,
 	idealOf,
-	isPart,
+	largestParts,
 	pickedRow,
 	processorsOf,
 } from "./study.js";
@@ -29,7 +30,6 @@ import { sizesTable } from "./tables.js";
 
 const CURVES_HEIGHT = 280;
 const MOST_CURVES = 5;
-const LEAST_CURVE_SHARE = 0.02;
 const LETTER_PIXELS = 6.5;
 
 /**
@@ -63,7 +63,7 @@ function tightScale(values, from, to) {
 		from + ((to - from) * (Math.log(value) - low)) / (high - low);
 	const first = Math.floor(low / Math.LN10);
 	const decades = Math.ceil(high / Math.LN10) - first;
-	const factors = decades > 4 ? [1] : high - low > 2 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+	const factors = decades > 4 ? [1] : high - low > 2 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 6, 8];
 	const marks = Array.from({ length: decades }, (_, i) => 10 ** (first + i))
 		.flatMap((power) => factors.map((factor) => factor * power))
 		.filter((mark) => Math.log(mark) >= low && Math.log(mark) <= high);
@@ -210,23 +210,26 @@ function measuresOf(study) {
 }
 
 /**
- * The picked row. The whole run comes with those that cause the most time at some size.
+ * The picked row. The whole run comes with its largest parts, less the points at which they are so
+ * short that the axes would leave no room for the rest.
  * @param {Study} study
+ * @returns {StudyRow[]}
  */
 function rowsToDraw(study) {
 	const picked = pickedRow(study);
-	const shareOf = (/** @type {StudyRow} */ row) =>
-		Math.max(...row.sizes.map((cell, i) => (cell?.caused_s ?? 0) / (picked.sizes[i]?.wall_s || 1)));
+	/** @param {StudyRow} row */
+	function visiblePart(row) {
+		const cells = row.sizes.map((cell, i) =>
+			Number(cell?.wall_s) >= LEAST_DRAWN_SHARE * Number(picked.sizes[i]?.wall_s) ? cell : null,
+		);
+		const timeOnly = { speedup: null, min_speedup: null, max_speedup: null };
+		const sizes = cells.map((cell, i) =>
+			cell && !cells[study.sizes[i].baseline] ? { ...cell, ...timeOnly } : cell,
+		);
 
-	if (picked.kind !== "run") return [picked];
-
-	const parts = study.rows.filter(isPart).map((row) => ({ row, share: shareOf(row) }));
-	const largest = parts
-		.filter(({ share }) => share >= LEAST_CURVE_SHARE)
-		.sort((a, b) => b.share - a.share)
-		.slice(0, MOST_CURVES);
-
-	return [picked, ...largest.map(({ row }) => row)];
+		return { ...row, sizes };
+	}
+	return [picked, ...largestParts(study, picked.kind === "run" ? MOST_CURVES : 0).map(visiblePart)];
 }
 
 /** @param {Study} study */

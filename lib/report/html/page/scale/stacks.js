@@ -3,13 +3,12 @@
 import { html, nameOf, note, section } from "../dom.js";
 import { asShare, asTime } from "../figures.js";
 import { sumOf } from "../profile.js";
-import { CAUSES, curvesLink, fullTitleOf, idealOf, isPart } from "./study.js";
+import { CAUSES, curvesLink, fullTitleOf, idealOf, largestParts } from "./study.js";
 
 /** @typedef {import("./study.js").Study} Study */
 /** @typedef {{title: string, colour: string, seconds: number[], label?: Node}} Layer */
 
 const MOST_LAYERS = 7;
-const LEAST_LAYER_SHARE = 0.005;
 const LEAST_LABELLED_SHARE = 0.12;
 
 /**
@@ -31,20 +30,12 @@ function restLayer(title, colour, totals, others) {
  * @param {number[]} totals
  */
 function eventLayers(study, totals) {
-	const parts = study.rows.filter(isPart).map((row) => {
-		const seconds = row.sizes.map((cell) => cell?.caused_s ?? 0);
-
-		return { row, seconds, share: Math.max(...seconds.map((part, i) => part / (totals[i] || 1))) };
-	});
-	const layers = parts
-		.filter(({ share }) => share >= LEAST_LAYER_SHARE)
-		.sort((a, b) => b.share - a.share)
-		.slice(0, MOST_LAYERS)
-		.map(({ row, seconds }, i) => {
-			const title = fullTitleOf(study, row);
-
-			return { title, seconds, colour: `series${i}`, label: curvesLink(row, nameOf(title)) };
-		});
+	const layers = largestParts(study, MOST_LAYERS).map((row, i) => ({
+		title: fullTitleOf(study, row),
+		seconds: row.sizes.map((cell) => cell?.caused_s ?? 0),
+		colour: `series${i}`,
+		label: curvesLink(row, nameOf(fullTitleOf(study, row))),
+	}));
 
 	return [...layers, restLayer("(the rest)", "others", totals, layers)];
 }
@@ -82,9 +73,11 @@ function stackedChart(study, title, layers, totals) {
 	const longest = Math.max(...lengths) || 1;
 	const shown = layers.filter((layer) => layer.seconds.some((part, i) => part > totals[i] / 1e3));
 	const lines = study.sizes.flatMap((size, i) => {
+		// Events that ran side by side add up to more than the run, and are narrowed to fit.
+		const covered = sumOf(layers, (layer) => layer.seconds[i]) || 1;
 		const pieces = shown.map(({ title: name, colour, seconds }) => {
 			const share = seconds[i] / (totals[i] || 1);
-			const width = (share * lengths[i]) / longest;
+			const width = ((seconds[i] / covered) * lengths[i]) / longest;
 			const piece = html(
 				"i",
 				{ class: colour, role: "img", title: `${name}: ${asTime(seconds[i])}, ${asShare(share)}` },

@@ -31,6 +31,7 @@ import { asTime } from "../figures.js";
  */
 
 export const CAUSES = ["serial", "imbalance", "waiting", "transfer"];
+export const LEAST_DRAWN_SHARE = 0.01;
 export const PICK_KEYS = ["kind", "stage", "event"];
 
 /** @returns {Study} */
@@ -62,6 +63,24 @@ export function idealOf(study, size) {
  */
 export function isPart(row) {
 	return row.kind === "event" || row.kind === "outside";
+}
+
+/**
+ * The parts that cause the largest shares of the run's time at some size, in that order.
+ * @param {Study} study
+ * @param {number} count
+ */
+export function largestParts({ rows }, count) {
+	const shareOf = (/** @type {StudyRow} */ row) =>
+		Math.max(...row.sizes.map((cell, i) => (cell?.caused_s ?? 0) / (rows[0].sizes[i]?.wall_s || 1)));
+
+	return rows
+		.filter(isPart)
+		.map((row) => ({ row, share: shareOf(row) }))
+		.filter(({ share }) => share >= LEAST_DRAWN_SHARE)
+		.sort((a, b) => b.share - a.share)
+		.slice(0, count)
+		.map(({ row }) => row);
 }
 
 /** @param {Identity} row */

@@ -90,7 +90,7 @@ function figureColumns(study) {
  * @returns {EntryColumn}
  */
 function sizeColumn({ sizes }) {
-	return { title: "Size", value: (it) => it.size, cell: (it) => nameOf(sizes[it.size].title) };
+	return { title: "Size", value: (it) => it.size + 1, cell: (it) => nameOf(sizes[it.size].title) };
 }
 
 /** @param {Study} study */
