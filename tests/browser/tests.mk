@@ -22,3 +22,4 @@ $(BROWSER_TEST_PROGRAMS): | $(BUILD)/tests/browser/installed $(BROWSER_SCRIPTS:%
 $(BUILD)/tests/browser/test_speedscope: | $(ARCHIVES) $(OPENMPI_IF_OTHER) \
 	$(if $(OPENCL_LIBS),$(BUILD)/examples/opencl_fem)
 $(BUILD)/tests/browser/test_scale_page: | $(COMMAND)
+$(BUILD)/tests/browser/test_diff_page: | $(COMMAND)
