@@ -14,7 +14,7 @@ import {
 	nameOf,
 	spanning,
 } from "./dom.js";
-import { UNAVAILABLE, asCount, asShare, asTime, figure, formatOfKey } from "./figures.js";
+import { UNAVAILABLE, asCount, asShare, asTime, counted, figure, formatOfKey } from "./figures.js";
 import { isOnPaper, onPaper } from "./paper.js";
 import { wallOf } from "./profile.js";
 
@@ -59,9 +59,13 @@ export function wallColumn(title) {
  * @returns {Column<Row>}
  */
 export function nameColumn(title, label = (row) => nameOf(row.name)) {
-	const cell = (/** @type {Row} */ row) =>
-		html("div", { class: "flagged" }, label(row), ...flagsOf(row).map(badge));
+	/** @param {Row} row */
+	function cell(row) {
+		const name = isOnPaper() ? nameOf(row.name) : label(row);
+		const badges = flagsOf(row).map(badge);
 
+		return badges.length ? html("div", { class: "flagged" }, name, ...badges) : name;
+	}
 	return { title, value: (row) => row.name, cell };
 }
 
@@ -85,6 +89,9 @@ export function stageColumns(profile) {
 export function shareColumn(title, help, value) {
 	/** @param {T} row */
 	function cell(row) {
+		// Thousands of bars would take long to print.
+		if (isOnPaper()) return null;
+
 		const bar = html(
 			"span",
 			{ class: "bar" },
@@ -174,7 +181,7 @@ export class Table {
 		this.drawHead();
 		follow([this.sortKey], () => this.setRows(this.rows));
 		follow([this.pageKey, ...pickKeys], () => this.draw());
-		onPaper(() => this.element.isConnected && this.draw());
+		onPaper(() => this.element.isConnected && this.setColumns(this.columns));
 	}
 
 	/** @param {Column<T>[]} columns */
@@ -184,13 +191,14 @@ export class Table {
 		this.setRows(this.rows);
 	}
 
+	/** Chromium repeats the head on each sheet of paper only if it holds no buttons. */
 	drawHead() {
 		fill(
 			this.head,
 			this.columns.map((column) => {
-				const sorter = button(column.title, () => this.sortBy(column), {
-					title: column.help ?? column.title,
-				});
+				const sorter = isOnPaper()
+					? html("span", {}, column.title)
+					: button(column.title, () => this.sortBy(column), { title: column.help ?? column.title });
 
 				return html("th", { scope: "col", class: this.classOf(column) }, sorter);
 			}),
@@ -220,8 +228,12 @@ export class Table {
 	 * @param {import("./address.js").Changes} changes
 	 */
 	goTo(page, changes = {}) {
+		// What is picked elsewhere stays so. With this section's "at" it would be picked here too.
+		const staysAway = this.pickKeys.includes("at") && kept("event") !== null && !this.picked().length;
+		const left = Object.fromEntries(this.placeKeys.map((key) => [key, null]));
+
 		keepFrom(this.element, {
-			...Object.fromEntries(this.placeKeys.map((key) => [key, null])),
+			...(staysAway ? { at: kept("at") } : left),
 			[this.pageKey]: page ? page + 1 : null,
 			...changes,
 		});
@@ -307,12 +319,13 @@ export class Table {
 		);
 		const opener = this.detail && line.querySelector("button");
 
-		if (!opener) return [line];
-		opener.ariaExpanded = String(isPicked);
-		opener.addEventListener("click", () => this.toggle(row, line, isPicked));
-		if (!isPicked) return [line];
+		if (opener) {
+			opener.ariaExpanded = String(isPicked);
+			opener.addEventListener("click", () => this.toggle(row, line, isPicked));
+		}
+		if (!isPicked || !this.detail) return [line];
 
-		const detail = html("td", { colspan: this.columns.length }, this.detail?.(row));
+		const detail = html("td", { colspan: this.columns.length }, this.detail(row));
 
 		return [line, html("tr", { class: "detail" }, detail)];
 	}
@@ -356,7 +369,7 @@ export class Table {
 		const first = isOnPaper() ? 0 : this.page * this.pageRows;
 		const end = isOnPaper() ? count : Math.min(first + this.pageRows, count);
 		const range = `${asCount(first + 1)}–${asCount(end)} of ${asCount(count)}`;
-		const rest = `Filtered: ${asCount(count)} of ${asCount(this.allRows)} rows`;
+		const rest = `Filtered to ${counted(count, "row")}`;
 
 		fill(
 			this.body,
