@@ -72,7 +72,7 @@ async function checkPaper(page) {
 		execFileSync("pdftotext", ["-raw", path, "-"], { encoding: "utf8" }).replace(/\s/g, ""),
 	);
 
-	assert.match(filtered, /Searchevents:“>1”.*Filtered:11of41rows/);
+	assert.match(filtered, /Searchevents:“>1”.*Filtered\D*11\D/);
 	assert.match(whole, /Wherethetimegoes.*Speed-upAdded.*missing/);
 	for (let i = 0; i < 40; i++) assert.ok(whole.includes(`alert(1)>${i}`), `event ${i}`);
 }

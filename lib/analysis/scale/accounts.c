@@ -90,7 +90,7 @@ static double idle_in(const struct profi_order *order, const struct profi_row *r
 
 	if (team.offered_ns > 0)
 		return team.time_ns * (1 - profi_part_of(team.work_ns, team.offered_ns));
-	if (!name || !profi_thread_imbalance(order, name, row->values, row->flags))
+	if (!name || profi_thread_imbalance(order, name, row->values, row->flags) == 0)
 		return 0;
 	return profi_figure_of(row, PROFI_RANK_TIME) - per_thread(order, row, PROFI_TIME);
 }

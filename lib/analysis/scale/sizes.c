@@ -145,6 +145,7 @@ static void group_runs(struct profi_scale *scale)
 {
 	bool are_numbers = true;
 
+	scale->size_count = 0;
 	for (size_t i = 0; i < scale->run_count; i++)
 		are_numbers &= !isnan(scale->runs[i].place.number);
 	for (size_t i = 0; !are_numbers && i < scale->run_count; i++)

@@ -91,17 +91,28 @@ function spacedMarks({ places, label }, at) {
 }
 
 /**
+ * Whether a size stands where the one before it in its series does.
+ * @param {Study} study
+ * @param {number[]} places
+ * @param {number} i
+ */
+function isFurtherLayout({ sizes }, places, i) {
+	return sizes[i].baseline !== i && places[i] === places[i - 1];
+}
+
+/**
  * Joins the sizes of each baseline. Of several at one place, a line takes only the first.
  * @param {Study} study
  * @param {(string | null)[]} points by size, as "x,y"
  * @param {number[]} places
  */
-function pathThrough({ sizes }, points, places) {
+function pathThrough(study, points, places) {
+	const { sizes } = study;
 	const moves = points.map((point, i) => {
 		const isJoined = sizes[i].baseline !== i;
 		const before = points[places.indexOf(places[i - 1], sizes[i].baseline)];
 
-		if (!point || (isJoined && places[i] === places[i - 1])) return "";
+		if (!point || isFurtherLayout(study, places, i)) return "";
 		return (isJoined && before ? "L" : "M") + point;
 	});
 
@@ -143,21 +154,28 @@ function curvesChart(study, rows, { title, key, format, ideal }, width) {
 	 */
 	function point(row, i) {
 		const [value, least, most] = ["", "min_", "max_"].map((end) => row.sizes[i]?.[end + key]);
-		const isAmbiguous = places.indexOf(places[i]) !== places.lastIndexOf(places[i]);
+		const isFurther = isFurtherLayout(study, places, i);
+		const beginsSeries = sizes[i].baseline === i && sizes.some((size) => size.baseline);
 		const cx = x.at(places[i]);
-		const side = cx > width / 2 ? { dx: -7, "text-anchor": "end" } : { dx: 7 };
 
 		if (!value) return [];
 		return [
-			least && most ? svg("path", { class: "line", d: `M${cx},${y.at(least)}V${y.at(most)}` }) : null,
+			least && most
+				? svg("path", { class: "line", d: `M${cx},${y.at(least)}V${y.at(most)}` })
+				: null,
 			svg(
 				"circle",
-				{ cx, cy: y.at(value), r: 3.5 },
+				{ cx, cy: y.at(value), r: 3.5, class: isFurther ? "hollow" : "" },
 				svg("title", {}, `${fullTitleOf(study, row)}, ${sizes[i].title}: ${format(value)}`),
 			),
-			isAmbiguous &&
+			beginsSeries &&
 				row === rows[0] &&
-				svg("text", { class: "label", x: cx, y: y.at(value) + 4, ...side }, sizes[i].title),
+				key === "wall_s" &&
+				svg(
+					"text",
+					{ class: "label", x: cx + 7, y: y.at(value) - 5 },
+					`${study.by}=${sizes[i].value}`,
+				),
 		];
 	}
 
@@ -220,7 +238,9 @@ function rowsToDraw(study) {
 	/** @param {StudyRow} row */
 	function visiblePart(row) {
 		const cells = row.sizes.map((cell, i) =>
-			Number(cell?.wall_s) >= LEAST_DRAWN_SHARE * Number(picked.sizes[i]?.wall_s) ? cell : null,
+			Number(cell?.wall_s) >= LEAST_DRAWN_SHARE * Number(picked.sizes[i]?.wall_s)
+				? cell
+				: null,
 		);
 		const timeOnly = { speedup: null, min_speedup: null, max_speedup: null };
 		const sizes = cells.map((cell, i) =>
@@ -229,7 +249,10 @@ function rowsToDraw(study) {
 
 		return { ...row, sizes };
 	}
-	return [picked, ...largestParts(study, picked.kind === "run" ? MOST_CURVES : 0).map(visiblePart)];
+	return [
+		picked,
+		...largestParts(study, picked.kind === "run" ? MOST_CURVES : 0).map(visiblePart),
+	];
 }
 
 /** @param {Study} study */
@@ -237,13 +260,16 @@ export function curvesSection(study) {
 	const legend = html("ul", { class: "legend" });
 	const table = sizesTable(study);
 	const reset = html("span", { class: "on-screen" });
-	const reference = study.scaling ? "ideal" : acrossOf(study).title && "in proportion";
+	const { title, places } = acrossOf(study);
+	const hasLayouts = places.some((_, i) => isFurtherLayout(study, places, i));
+	const reference = study.scaling ? "ideal" : title && "in proportion";
 	/** @type {StudyRow[]} */
 	let rows = [];
 	const charts = measuresOf(study).map((measure) => {
 		const frame = html("div");
 		const draw = () =>
-			frame.clientWidth && fill(frame, [curvesChart(study, rows, measure, frame.clientWidth)]);
+			frame.clientWidth &&
+			fill(frame, [curvesChart(study, rows, measure, frame.clientWidth)]);
 
 		onWidth(frame, draw);
 		return { draw, element: html("figure", {}, html("h3", {}, measure.title), frame) };
@@ -272,7 +298,12 @@ export function curvesSection(study) {
 		[reset],
 		html("div", { class: "beside" }, ...charts.map((chart) => chart.element)),
 		legend,
-		note("Both axes are logarithmic. A point is the median of its runs, and a bar their range."),
+		note(
+			"Both axes are logarithmic. A point is the median of its runs, and a bar their range.",
+			" Beside the whole run, an event has none where it takes under 1% of that.",
+			hasLayouts &&
+				" A hollow point is another size with as many processors, as the table shows.",
+		),
 		table.element,
 	);
 }

@@ -43,7 +43,9 @@ function lossesSection({ scaling, findings }) {
 		"findings",
 		scaling ? "What stops it scaling" : "What grows",
 		[],
-		items.length ? html("ul", {}, ...items) : note("No event loses 2% of the run at the last size."),
+		items.length
+			? html("ul", {}, ...items)
+			: note("No event loses 2% of the run at the last size."),
 	);
 }
 
@@ -57,7 +59,9 @@ function showStudy() {
 		eventRowsSection,
 	].flatMap((build) => build(study) || []);
 
-	document.getElementById("unread")?.replaceWith(html("main", {}, studySummary(study), ...sections));
+	document
+		.getElementById("unread")
+		?.replaceWith(html("main", {}, studySummary(study), ...sections));
 }
 
 showStudy();

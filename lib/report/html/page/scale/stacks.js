@@ -57,7 +57,10 @@ function causeLayers(study, totals) {
 			? Math.max(0, Number(cell.lost_s) - Number(cell.serial_s) - Number(cell.imbalance_s))
 			: 0,
 	);
-	const losses = [...known, { title: "waiting or transfer", colour: "series6", seconds: unknown }];
+	const losses = [
+		...known,
+		{ title: "waiting or transfer", colour: "series6", seconds: unknown },
+	];
 
 	return [restLayer("ideal time", "others", totals, losses), ...losses];
 }
@@ -80,7 +83,11 @@ function stackedChart(study, title, layers, totals) {
 			const width = ((seconds[i] / covered) * lengths[i]) / longest;
 			const piece = html(
 				"i",
-				{ class: colour, role: "img", title: `${name}: ${asTime(seconds[i])}, ${asShare(share)}` },
+				{
+					class: colour,
+					role: "img",
+					title: `${name}: ${asTime(seconds[i])}, ${asShare(share)}`,
+				},
 				width >= LEAST_LABELLED_SHARE && html("b", {}, `${Math.round(100 * share)}%`),
 			);
 
@@ -88,7 +95,11 @@ function stackedChart(study, title, layers, totals) {
 			return piece;
 		});
 
-		return [nameOf(size.title), html("div", {}, ...pieces), html("span", {}, asTime(totals[i]))];
+		return [
+			nameOf(size.title),
+			html("div", {}, ...pieces),
+			html("span", {}, asTime(totals[i])),
+		];
 	});
 	const keys = shown.map((layer) =>
 		html("li", {}, html("i", { class: layer.colour }), layer.label ?? layer.title),

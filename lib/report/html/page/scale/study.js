@@ -72,7 +72,9 @@ export function isPart(row) {
  */
 export function largestParts({ rows }, count) {
 	const shareOf = (/** @type {StudyRow} */ row) =>
-		Math.max(...row.sizes.map((cell, i) => (cell?.caused_s ?? 0) / (rows[0].sizes[i]?.wall_s || 1)));
+		Math.max(
+			...row.sizes.map((cell, i) => (cell?.caused_s ?? 0) / (rows[0].sizes[i]?.wall_s || 1)),
+		);
 
 	return rows
 		.filter(isPart)

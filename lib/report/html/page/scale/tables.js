@@ -39,7 +39,11 @@ function lossColumn(study, title, key, help) {
 		const loss = value(entry);
 		const least = LEAST_LOSS_SHARE * Number(study.rows[0].sizes[entry.size]?.wall_s);
 
-		return loss !== null && Math.abs(loss) < least && html("span", { class: "slight" }, asLoss(loss));
+		return (
+			loss !== null &&
+			Math.abs(loss) < least &&
+			html("span", { class: "slight" }, asLoss(loss))
+		);
 	}
 	return { title, help, value, format: asLoss, cell };
 }
@@ -56,7 +60,8 @@ function figureColumns(study) {
 		{
 			title: "Spread",
 			help: "The slowest run less the fastest, over the median",
-			value: (it) => (most(it) ? (Number(most(it)) - Number(least(it))) / Number(wall(it)) : null),
+			value: (it) =>
+				most(it) ? (Number(most(it)) - Number(least(it))) / Number(wall(it)) : null,
 			format: asShare,
 		},
 		{ title: "Runs", value: (it) => figureOf("runs")(it) ?? 0, format: asCount },
@@ -65,7 +70,12 @@ function figureColumns(study) {
 		shareColumn("Efficiency", "The ideal time over the time", figureOf("efficiency")),
 		lossColumn(study, "Lost", "lost_s", "Beyond the ideal time, without nested events"),
 		...CAUSES.map((cause) =>
-			lossColumn(study, cause[0].toUpperCase() + cause.slice(1), `${cause}_s`, CAUSE_MEANINGS[cause]),
+			lossColumn(
+				study,
+				cause[0].toUpperCase() + cause.slice(1),
+				`${cause}_s`,
+				CAUSE_MEANINGS[cause],
+			),
 		),
 	];
 
@@ -81,7 +91,14 @@ function figureColumns(study) {
 		{ title: "Speed-up", value: figureOf("speedup"), format: asNumber },
 		...(study.scaling
 			? againstIdeal
-			: [lossColumn(study, "Added", "lost_s", "Beyond the first size, without nested events")]),
+			: [
+					lossColumn(
+						study,
+						"Added",
+						"lost_s",
+						"Beyond the first size, without nested events",
+					),
+				]),
 	];
 }
 
@@ -90,13 +107,18 @@ function figureColumns(study) {
  * @returns {EntryColumn}
  */
 function sizeColumn({ sizes }) {
-	return { title: "Size", value: (it) => it.size + 1, cell: (it) => nameOf(sizes[it.size].title) };
+	return {
+		title: "Size",
+		value: (it) => it.size + 1,
+		cell: (it) => nameOf(sizes[it.size].title),
+	};
 }
 
 /** @param {Study} study */
 export function sizesTable(study) {
 	const columns = [sizeColumn(study), ...figureColumns(study)];
-	const entriesOf = (/** @type {StudyRow} */ row) => study.sizes.map((_, size) => ({ row, size }));
+	const entriesOf = (/** @type {StudyRow} */ row) =>
+		study.sizes.map((_, size) => ({ row, size }));
 	const table = new Table("Sizes", columns, entriesOf(study.rows[0]), { pageRows: 25 });
 	const title = html("h3");
 
@@ -137,7 +159,8 @@ function rowsSection(study, title, rows) {
 	const choices = [...everySize.map((size) => [size]).reverse(), everySize];
 	const options = [...study.sizes.map((size) => size.title).reverse(), "All sizes"];
 	let [matching, chosen] = [rows, choices[0]];
-	const show = () => table.setRows(matching.flatMap((row) => chosen.map((size) => ({ row, size }))));
+	const show = () =>
+		table.setRows(matching.flatMap((row) => chosen.map((size) => ({ row, size }))));
 	const search = searchBox(`Search ${id}`, (matches) => {
 		matching = matches ? rows.filter((row) => matches(plainTitleOf(row))) : rows;
 		show();
