@@ -104,8 +104,11 @@ EXAMPLE(the_readme_uses_the_command, "README-8")
 	const struct run *run;
 
 	as_user("mpicc -DPROF_DISABLE " OWN "ranks.c -o app; mkdir old new\n"
-		"cp " STORED "profile.json old; cp " STORED "profile.json new");
+		"cp " STORED "profile.json old; cp " STORED "profile.json new\n"
+		"mkdir runs; for n in 1 2; do mpirun -n $n prof run --prof-output=runs/$n.json "
+		"./app; done");
 	run = run_example("README-8");
+	assert_contains(read_file("scaling.html"), "MPI_Barrier");
 	assert_int_equal(calls_in(load_profile("run.json"), "main", "MPI_Barrier"), 2);
 	assert_contains(run->out, "ranks 0-1");
 	assert_contains(read_file("run.html"), "MPI_Barrier");

@@ -1,22 +1,10 @@
 // SPDX-License-Identifier: MIT
-// Charts of each rank's time, and of an event's pace over the run.
+// A chart of each rank's time.
 import { barChart } from "./chart.js";
-import { asNumber, asTime } from "./figures.js";
-import { over, printable } from "./profile.js";
+import { asTime } from "./figures.js";
+import { printable } from "./profile.js";
 
 /** @typedef {import("./profile.js").ByRank} ByRank */
-
-/** @param {{bin_s: number, calls: number[], time_s: number[]}} history */
-export function historyChart({ bin_s, calls, time_s }) {
-	const paces = calls.map((count, i) => over(time_s[i], count) ?? 0);
-
-	return barChart(
-		"Time per call over the run",
-		paces,
-		(i) => `${asTime(paces[i])} in ${asNumber(calls[i])} calls, at ${asTime(i * bin_s)}`,
-		[asTime(0), asTime(calls.length * bin_s)],
-	);
-}
 
 /**
  * A bin of several ranks is drawn by its busiest. An MPI call has only its time to show.
