@@ -229,6 +229,31 @@ TEST(repeats_give_their_median_and_range)
 	assert_string_equal(run_shell(SCALE "runs")->out, run_shell(SCALE "$(ls -r runs/*)")->out);
 }
 
+/* One process, whose threads share two events. */
+static void save_pair(uint64_t threads, const char *first, uint64_t first_ms, uint64_t solve_ms)
+{
+	struct profi_profile *p = new_profile((first_ms + solve_ms) * MS, threads);
+
+	add_stage(p, "main", 0, .ns = (first_ms + solve_ms) * MS, .self_ns = 1);
+	add_calls(p, "main", ROOT, first, .ns = threads * first_ms * MS, .threads = threads);
+	add_calls(p, "main", ROOT, "solve", .ns = threads * solve_ms * MS, .threads = threads);
+	save_run(p);
+}
+
+TEST(an_event_is_not_blamed_for_a_mishap_in_one_repeat)
+{
+	json_t *result;
+
+	save_pair(1, "read", 400, 400);
+	save_pair(4, "read", 100, 100);
+	save_pair(4, "read", 200, 100);
+	save_pair(4, "read", 100, 300);
+	result = study("runs");
+	assert_string_equal(culprits(result), "");
+	assert_figure(result, "read", 1, "lost_s", 0);
+	assert_figure(result, "run", 1, "lost_s", 0.1);
+}
+
 TEST(uneven_threads_are_imbalance_and_a_main_thread_that_waits_is_no_processor)
 {
 	json_t *result;

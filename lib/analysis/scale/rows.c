@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/diff/statistics.h"
 #include "analysis/scale/scale.h"
 #include "base/sort.h"
 
@@ -12,11 +11,11 @@
 const char *const profi_scale_cause_keys[PROFI_SCALE_CAUSES] = {"serial", "imbalance", "waiting",
 								"transfer"};
 
-/* The rows' wall times in the runs of one size. */
-struct repeats {
-	struct profi_scale *scale;
-	size_t size;
-	double *walls_ns; /* room for all runs, row after row */
+/* One row in one run. */
+struct sample {
+	bool is_present;
+	double wall_ns;
+	struct profi_scale_parts parts;
 };
 
 /* Finds or adds it. NULL for want of memory. */
@@ -64,102 +63,110 @@ static double per_run(const struct profi_profile *run, double ns)
 	return ns / (double)profi_max(run->runs.count, 1);
 }
 
-static double elapsed_ns(const struct profi_profile *run)
-{
-	return per_run(run, (double)profi_profile_summary(run).elapsed_ns);
-}
-
-static double median_of(const double *ascending, size_t count)
-{
-	return (ascending[(count - 1) / 2] + ascending[count / 2]) / 2;
-}
-
-static void add_wall(const struct repeats *repeats, const struct profi_scale_row *row, double ns)
-{
-	size_t room = repeats->scale->sizes[repeats->size].run_count;
-
-	repeats->walls_ns[(size_t)(row - repeats->scale->rows) * room +
-			  row->cells[repeats->size].runs++] = ns;
-}
-
-static void add_parts(struct profi_scale_cell *cell, struct profi_scale_parts parts, double weight)
+static void add_parts(struct profi_scale_parts *sum, struct profi_scale_parts parts, double weight)
 {
 	for (int cause = 0; cause < PROFI_SCALE_CAUSES; cause++)
-		cell->parts.ns[cause] += weight * parts.ns[cause];
+		sum->ns[cause] += weight * parts.ns[cause];
 }
 
-static bool add_run(const struct repeats *repeats, const struct profi_profile *run, double weight)
+static void set_wall(struct sample *sample, double ns)
 {
-	struct profi_scale *scale = repeats->scale;
-	struct profi_scale_cell *whole = &scale->rows[0].cells[repeats->size];
+	sample->is_present = true;
+	sample->wall_ns = ns;
+}
+
+/* Between one row's sample and the next's lie those of the size's other runs. */
+static bool sample_run(struct profi_scale *scale, struct profi_scale_size *size,
+		       const struct profi_profile *run, struct sample *samples)
+{
 	const struct profi_row *rows = run->rows.items;
+	const double weight = per_run(run, 1);
 	struct profi_scale_split split;
 	bool is_split = profi_scale_split(&split, run);
 
-	weight = per_run(run, weight);
 	for (uint32_t i = 0; is_split && i < run->rows.count; i++) {
 		const char *stage = profi_text(run, rows[i].stage);
 		const char *name = profi_text(run, rows[i].name);
-		double wall_ns = per_run(run, (double)rows[i].values[PROFI_WALL].count);
-		const struct profi_scale_row *own, *around;
+		const struct profi_scale_row *own_row, *stage_row;
+		struct sample *own, *around;
 
 		if (!is_timed(&rows[i]))
 			continue;
-		own = row_for(scale, name ? PROFI_SCALE_EVENT : PROFI_SCALE_OUTSIDE, stage, name);
-		around = row_for(scale, PROFI_SCALE_STAGE, stage, NULL);
-		is_split = own && around;
+		own_row =
+			row_for(scale, name ? PROFI_SCALE_EVENT : PROFI_SCALE_OUTSIDE, stage, name);
+		stage_row = row_for(scale, PROFI_SCALE_STAGE, stage, NULL);
+		is_split = own_row && stage_row;
 		if (!is_split)
 			break;
-		add_wall(repeats, name ? own : around, wall_ns);
+		own = &samples[(size_t)(own_row - scale->rows) * size->run_count];
+		around = &samples[(size_t)(stage_row - scale->rows) * size->run_count];
+		add_parts(&own->parts, split.rows[i].parts, weight);
+		set_wall(name ? own : around, weight * (double)rows[i].values[PROFI_WALL].count);
 		if (!name)
-			add_wall(repeats, own, per_run(run, profi_scale_sum(split.rows[i].parts)));
-		add_parts(&own->cells[repeats->size], split.rows[i].parts, weight);
+			set_wall(own, profi_scale_sum(own->parts));
 		split.rows[i].parts.ns[PROFI_SCALE_SERIAL] -= split.rows[i].overlap_ns;
-		add_parts(&around->cells[repeats->size], split.rows[i].parts, weight);
-		add_parts(whole, split.rows[i].parts, weight);
+		add_parts(&around->parts, split.rows[i].parts, weight);
+		add_parts(&samples->parts, split.rows[i].parts, weight);
 	}
-	add_wall(repeats, scale->rows, elapsed_ns(run));
-	whole->parts.ns[PROFI_SCALE_WAITING] += weight * split.ended_ns;
-	scale->sizes[repeats->size].lacks_wait |= split.lacks_wait;
+	set_wall(samples, weight * (double)profi_profile_summary(run).elapsed_ns);
+	samples->parts.ns[PROFI_SCALE_WAITING] += weight * split.ended_ns;
+	size->lacks_wait |= split.lacks_wait;
 	free(split.rows);
 	return is_split;
 }
 
-/* Medians would not add up, so parts are those of the run with the median time, or the two. */
-static double weight_of(const struct profi_scale_size *size, size_t run)
+static int compare_times(double a, double b)
 {
-	double own_ns = elapsed_ns(&size->runs[run].profile);
-	size_t faster = 0;
+	return (a > b) - (a < b);
+}
 
-	for (size_t i = 0; i < size->run_count; i++) {
-		double ns = elapsed_ns(&size->runs[i].profile);
+static int by_wall(const void *left, const void *right)
+{
+	const struct sample *a = left, *b = right;
 
-		faster += ns < own_ns || (ns == own_ns && i < run);
-	}
-	return 0.5 * (faster == (size->run_count - 1) / 2) + 0.5 * (faster == size->run_count / 2);
+	return compare_times(a->wall_ns, b->wall_ns);
+}
+
+static int by_caused(const void *left, const void *right)
+{
+	const struct sample *a = left, *b = right;
+
+	return compare_times(profi_scale_sum(a->parts), profi_scale_sum(b->parts));
+}
+
+/* Each row has its own median run, or one run's mishap would pass for the loss of an event. */
+static void take_medians(struct profi_scale_cell *cell, struct sample *samples, size_t count)
+{
+	const struct sample *lower, *upper;
+
+	for (size_t i = 0; i < count; i++)
+		if (samples[i].is_present)
+			samples[cell->runs++] = samples[i];
+	if (!cell->runs)
+		return;
+	lower = &samples[(cell->runs - 1) / 2];
+	upper = &samples[cell->runs / 2];
+	qsort(samples, cell->runs, sizeof *samples, by_wall);
+	cell->wall_ns = (lower->wall_ns + upper->wall_ns) / 2;
+	cell->least_ns = samples[0].wall_ns;
+	cell->most_ns = samples[cell->runs - 1].wall_ns;
+	qsort(samples, cell->runs, sizeof *samples, by_caused);
+	add_parts(&cell->parts, lower->parts, 0.5);
+	add_parts(&cell->parts, upper->parts, 0.5);
 }
 
 static bool measure_size(struct profi_scale *scale, size_t position)
 {
-	const struct profi_scale_size *size = &scale->sizes[position];
-	const struct repeats repeats = {scale, position,
-					calloc(scale->row_count * size->run_count, sizeof(double))};
-	bool is_done = repeats.walls_ns;
+	struct profi_scale_size *size = &scale->sizes[position];
+	struct sample *samples = calloc(scale->row_count * size->run_count, sizeof *samples);
+	bool is_done = samples;
 
 	for (size_t i = 0; is_done && i < size->run_count; i++)
-		is_done = add_run(&repeats, &size->runs[i].profile, weight_of(size, i));
-	for (size_t i = 0; is_done && i < scale->row_count; i++) {
-		struct profi_scale_cell *cell = &scale->rows[i].cells[position];
-		double *walls_ns = &repeats.walls_ns[i * size->run_count];
-
-		if (!cell->runs)
-			continue;
-		profi_diff_sort(walls_ns, cell->runs);
-		cell->wall_ns = median_of(walls_ns, cell->runs);
-		cell->least_ns = walls_ns[0];
-		cell->most_ns = walls_ns[cell->runs - 1];
-	}
-	free(repeats.walls_ns);
+		is_done = sample_run(scale, size, &size->runs[i].profile, &samples[i]);
+	for (size_t i = 0; is_done && i < scale->row_count; i++)
+		take_medians(&scale->rows[i].cells[position], &samples[i * size->run_count],
+			     size->run_count);
+	free(samples);
 	return is_done;
 }
 
@@ -170,7 +177,7 @@ static int by_loss(const void *left, const void *right)
 				  profi_min(b->kind, PROFI_SCALE_OUTSIDE));
 
 	if (!order)
-		order = (a->weight_ns < b->weight_ns) - (a->weight_ns > b->weight_ns);
+		order = compare_times(b->weight_ns, a->weight_ns);
 	if (!order)
 		order = profi_compare_texts(a->stage, b->stage);
 	return order ? order : profi_compare_texts(a->name, b->name);
