@@ -273,6 +273,23 @@ TEST(uneven_threads_are_imbalance_and_a_main_thread_that_waits_is_no_processor)
 	assert_figure(result, "work", 1, "imbalance_s", 0.1);
 }
 
+TEST(threads_that_record_nothing_are_known_by_their_setting)
+{
+	json_t *result;
+
+	for (uint64_t threads = 1; threads <= 4; threads += 3) {
+		struct profi_profile *p = process(200 + 800 / threads, 1, NULL);
+
+		add_metadata(p, "MKL_NUM_THREADS", "1");
+		add_metadata(p, "OMP_NUM_THREADS", threads == 1 ? "1" : "4,2");
+		save_run(p);
+	}
+	result = study("runs");
+	assert_string_equal(titles(result), "1 thread;4 threads;");
+	assert_figure(result, "work", 1, "efficiency", 0.625);
+	assert_contains(read_file("study.json"), "the threads are those of OMP_NUM_THREADS");
+}
+
 TEST(events_that_run_side_by_side_keep_their_own_losses)
 {
 	json_t *result;

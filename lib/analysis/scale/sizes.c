@@ -56,6 +56,46 @@ static uint64_t threads_of(const struct profi_profile *run)
 	return widest == 1 && all > 2 ? all : widest;
 }
 
+/* 0 if it is not set. */
+static uint64_t setting_of(const struct profi_scale_run *run, const char *key)
+{
+	const char *value = profi_profile_find_metadata(&run->profile, key);
+
+	return value ? strtoul(value, NULL, 10) % UINT32_MAX : 0;
+}
+
+static bool tells_threads(const struct profi_scale *scale, const char *key)
+{
+	bool varies = false;
+
+	for (size_t i = 0; i < scale->run_count; i++) {
+		if (scale->runs[i].place.threads > 1 || !setting_of(&scale->runs[i], key))
+			return false;
+		varies |= setting_of(&scale->runs[i], key) != setting_of(scale->runs, key);
+	}
+	return varies;
+}
+
+/* Threads that record nothing, as those of a BLAS library, show only in the settings. */
+static void take_threads_from_settings(struct profi_scale *scale)
+{
+	/* A library goes by its own before OpenMP's. */
+	static const char *const keys[] = {"MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS",
+					   "OMP_NUM_THREADS"};
+
+	for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+		if (!tells_threads(scale, keys[i]))
+			continue;
+		for (size_t j = 0; j < scale->run_count; j++)
+			scale->runs[j].place.threads = setting_of(&scale->runs[j], keys[i]);
+		warn(scale,
+		     profi_phrase_of("prof saw one thread to a rank, so the threads are those "
+				     "of %s",
+				     keys[i]));
+		return;
+	}
+}
+
 static double number_of(const char *value)
 {
 	char *end;
@@ -282,6 +322,7 @@ bool profi_scale_place_runs(struct profi_scale *scale, struct profi_phrase *why)
 			  profi_phrase_of("without the metadata \"%.64s\"",
 					  profi_show(scale->key).text)
 				  .text);
+	take_threads_from_settings(scale);
 	scale->sizes = calloc(scale->run_count + 1, sizeof *scale->sizes);
 	if (!scale->sizes) {
 		*why = profi_phrase_of("%s", strerror(ENOMEM));
