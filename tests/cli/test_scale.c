@@ -287,6 +287,7 @@ TEST(threads_that_record_nothing_are_known_by_their_setting)
 	result = study("runs");
 	assert_string_equal(titles(result), "1 thread;4 threads;");
 	assert_figure(result, "work", 1, "efficiency", 0.625);
+	assert_int_equal(length_of(result, "warnings"), 1);
 	assert_contains(read_file("study.json"), "the threads are those of OMP_NUM_THREADS");
 }
 
@@ -354,6 +355,9 @@ TEST(in_weak_scaling_the_ideal_time_stays_the_same)
 		assert_figure(result, "work", 1, "lost_s", 0.1);
 	}
 	assert_string_equal(titles(result), "n=100, 2 threads;n=400, 8 threads;");
+	assert_int_equal(length_of(result, "warnings"), 0);
+	assert_contains(run_shell(SCALE "runs")->out, "differ in \"n\"; give --weak");
+	assert_contains(run_shell(SCALE "runs --by n")->out, "differ in \"n\"; give --weak");
 }
 
 TEST(a_key_places_runs_by_number_or_by_name_and_has_no_ideal_of_its_own)
@@ -387,6 +391,9 @@ TEST(each_value_that_was_run_at_several_sizes_has_its_own_baseline)
 	result = study("runs --by n");
 	assert_figure(result, "run", 1, "speedup", 2);
 	assert_figure(result, "run", 3, "speedup", 1.5);
+	assert_int_equal(length_of(result, "warnings"), 0);
+	save_run(process(2000, 2, "500"));
+	assert_string_equal(culprits(study("runs --by n")), "work:serial");
 	assert_contains(run_shell(SCALE "runs")->out, "count as repeats, but differ in \"n\"");
 }
 

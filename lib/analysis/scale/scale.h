@@ -77,7 +77,7 @@ struct profi_scale {
 	bool many_stages;
 	struct profi_scale_run *runs;
 	size_t run_count;
-	struct profi_scale_size *sizes; /* ascending */
+	struct profi_scale_size *sizes;
 	size_t size_count;
 	struct profi_strings strings;
 	struct profi_table table;

@@ -204,7 +204,7 @@ static void group_runs(struct profi_scale *scale)
 /* In strong scaling, each value that was run at several sizes is a problem of its own. */
 static void choose_baselines(struct profi_scale *scale)
 {
-	struct profi_scale_size *sizes = scale->sizes;
+	struct profi_scale_size *sizes = scale->sizes, *last = &sizes[scale->size_count - 1];
 	bool has_series = false;
 
 	scale->has_ideal = scale->is_weak;
@@ -215,6 +215,13 @@ static void choose_baselines(struct profi_scale *scale)
 	}
 	if (!has_series)
 		qsort(sizes, scale->size_count, sizeof *sizes, by_layout);
+	/* The findings are about the last size, which so must have another to be compared with. */
+	while (has_series && compare_values(&last->place, &last[-1].place)) {
+		const struct profi_scale_size lone = *last;
+
+		memmove(sizes + 1, sizes, (scale->size_count - 1) * sizeof *sizes);
+		*sizes = lone;
+	}
 	for (size_t i = 1; has_series && i < scale->size_count; i++)
 		sizes[i].baseline = compare_values(&sizes[i].place, &sizes[i - 1].place)
 					    ? i
@@ -233,16 +240,30 @@ static bool is_incidental(const char *key)
 	return false;
 }
 
-/* A metadata key that tells a size's runs apart, or NULL. */
-static const char *difference_in(const struct profi_scale_size *size)
+/* Or between sizes, as the settings of threads, binding and devices are. */
+static bool goes_with_size(const char *key)
 {
-	const struct profi_profile *first = &size->runs[0].profile;
+	static const char *const parts[] = {"OMP",      "_NUM_THREADS", "thread_cap",
+					    "AFFINITY", "I_MPI_",       "_VISIBLE_DEVICES"};
+
+	for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+		if (strstr(key, parts[i]))
+			return true;
+	return is_incidental(key);
+}
+
+/* A metadata key that tells one of some runs from the first, or NULL. The command says least. */
+static const char *difference_from(const struct profi_scale_run *first_run,
+				   const struct profi_scale_size *size,
+				   bool (*is_expected)(const char *key))
+{
+	const struct profi_profile *first = &first_run->profile;
 	const char *found = NULL;
 
 	PROFI_EACH_ITEM (const struct profi_metadata, entry, first->metadata) {
 		const char *key = profi_text(first, entry->key);
 
-		for (size_t i = 1; i < size->run_count && !is_incidental(key); i++) {
+		for (size_t i = 0; i < size->run_count && !is_expected(key); i++) {
 			const char *value =
 				profi_profile_find_metadata(&size->runs[i].profile, key);
 
@@ -252,6 +273,30 @@ static const char *difference_in(const struct profi_scale_size *size)
 		}
 	}
 	return found;
+}
+
+static const char *difference_in(const struct profi_scale_size *size)
+{
+	return difference_from(size->runs, size, is_incidental);
+}
+
+/* A problem that grows would look like a serial part. */
+static void warn_of_problems(struct profi_scale *scale)
+{
+	for (size_t i = 0; scale->has_ideal && !scale->is_weak && i < scale->size_count; i++) {
+		const struct profi_scale_size *size = &scale->sizes[i];
+		const char *key = size->baseline == i
+					  ? NULL
+					  : difference_from(scale->sizes[size->baseline].runs, size,
+							    goes_with_size);
+
+		if (key) {
+			warn(scale, profi_phrase_of("the sizes count as one problem, but differ in "
+						    "\"%.64s\"; give --weak if it grows with them",
+						    profi_show(key).text));
+			return;
+		}
+	}
 }
 
 static void warn_of_repeats(struct profi_scale *scale)
@@ -335,6 +380,7 @@ bool profi_scale_place_runs(struct profi_scale *scale, struct profi_phrase *why)
 	}
 	choose_baselines(scale);
 	warn_of_repeats(scale);
+	warn_of_problems(scale);
 	if (is_filtered)
 		warn(scale,
 		     profi_phrase_of("the events that a filter took out of a profile count as "
