@@ -254,6 +254,27 @@ TEST(an_event_is_not_blamed_for_a_mishap_in_one_repeat)
 	assert_figure(result, "run", 1, "lost_s", 0.1);
 }
 
+TEST(an_event_that_the_baseline_lacks_is_not_said_to_be_done_by_one_or_by_all)
+{
+	save_pair(1, "direct", 400, 400);
+	save_pair(4, "iterative", 100, 100);
+	study("runs");
+	assert_contains(read_file("study.json"), "to work that is missing at 1 thread, unless it "
+						 "replaces the 400 ms of \\\"direct");
+}
+
+static void in_region(uint32_t rank, int step)
+{
+	(void)rank, (void)step;
+	CALL("omp parallel main+0x2d", 10, .parent = "assemble");
+}
+
+TEST(a_parallel_region_is_named_with_the_event_around_it)
+{
+	study_to_4_ranks(in_region);
+	assert_contains(read_file("study.json"), "0x2d\\\", mostly in \\\"assemble");
+}
+
 TEST(uneven_threads_are_imbalance_and_a_main_thread_that_waits_is_no_processor)
 {
 	json_t *result;

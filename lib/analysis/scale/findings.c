@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "analysis/scale/accounts.h"
 #include "analysis/scale/scale.h"
 #include "analysis/spots.h"
 #include "base/sort.h"
@@ -21,7 +22,7 @@ static const char *const explanations[PROFI_SCALE_CAUSES + 1] = {
 				  "of its work",
 	[PROFI_SCALE_WAITING] = "waiting that no uneven event explains: ranks work in turn, or a "
 				"different one is late each time",
-	[PROFI_SCALE_TRANSFER] = "transfer: the messages themselves take that long",
+	[PROFI_SCALE_TRANSFER] = "transfer: MPI's own work takes that long, with no rank late",
 	[PROFI_SCALE_CAUSES] = "waiting or transfer, which these profiles do not tell apart",
 };
 
@@ -49,14 +50,14 @@ static struct profi_phrase quoted(const char *name)
 	return profi_phrase_of("\"%s\"", profi_clip(clipped, sizeof clipped, name, NAME_COLUMNS));
 }
 
-/* The event from which an MPI call spends most of its time, or NULL. */
+/* The event from which an MPI call or an OpenMP construct spends most of its time, or NULL. */
 static const char *caller_of(const struct profi_profile *run, const struct profi_scale_row *row)
 {
 	const struct profi_row *call =
 		profi_profile_find_row(run, PROFI_ROW_EVENT, row->stage, row->name);
 	const struct profi_path *paths = run->paths.items;
 
-	if (!call || !profi_is_mpi_call(run, call))
+	if (!call || !(profi_is_mpi_call(run, call) || profi_scale_name_begins(run, call, "omp ")))
 		return NULL;
 	PROFI_EACH_ITEM (const struct profi_path, path, run->paths)
 		if (path->stage == call->stage && path->name == call->name &&
@@ -138,6 +139,41 @@ static struct profi_phrase hot_spot_of(const struct profi_scale *scale,
 	return sentence;
 }
 
+/* The longest event of a stage that the baseline has and the last size lacks, or NULL. */
+static const struct profi_scale_row *gone_from(const struct profi_scale *scale, const char *stage)
+{
+	const size_t last = scale->size_count - 1, baseline = scale->sizes[last].baseline;
+	const struct profi_scale_row *gone = NULL;
+	double most_ns = LEAST_SHARE * scale->rows[0].cells[baseline].wall_ns;
+
+	for (const struct profi_scale_row *it = scale->rows; it < scale->rows + scale->row_count;
+	     it++)
+		if (it->kind == PROFI_SCALE_EVENT && !it->cells[last].runs &&
+		    it->cells[baseline].wall_ns > most_ns && strcmp(it->stage, stage) == 0) {
+			most_ns = it->cells[baseline].wall_ns;
+			gone = it;
+		}
+	return gone;
+}
+
+/* Work that the baseline lacks is all loss, even if it scales well or stands in for other work. */
+static struct profi_phrase explanation_of(const struct profi_scale *scale,
+					  const struct profi_scale_row *row, int cause)
+{
+	const size_t baseline = scale->sizes[scale->size_count - 1].baseline;
+	const struct profi_scale_row *gone = gone_from(scale, row->stage);
+	struct profi_phrase text;
+
+	if (cause != PROFI_SCALE_SERIAL || row->cells[baseline].runs)
+		return profi_phrase_of("%s", explanations[cause]);
+	text = profi_phrase_of("work that is missing at %s",
+			       profi_scale_size_title(scale, baseline).text);
+	return gone ? profi_phrase_of("%s, unless it replaces the %s of %s there", text.text,
+				      profi_figure_time(gone->cells[baseline].wall_ns).text,
+				      quoted(gone->name).text)
+		    : text;
+}
+
 static void describe(const struct profi_scale *scale, struct profi_scale_finding *finding)
 {
 	const struct profi_scale_row *row = finding->row;
@@ -154,9 +190,9 @@ static void describe(const struct profi_scale *scale, struct profi_scale_finding
 	finding->cause = cause < PROFI_SCALE_CAUSES ? profi_scale_cause_keys[cause] : NULL;
 	if (scale->has_ideal && ns < 0.9 * it.lost_ns)
 		how = profi_phrase_of("%s of it to %s", profi_figure_time(ns).text,
-				      explanations[cause]);
+				      explanation_of(scale, row, cause).text);
 	else if (scale->has_ideal)
-		how = profi_phrase_of("to %s", explanations[cause]);
+		how = profi_phrase_of("to %s", explanation_of(scale, row, cause).text);
 	else
 		finding->cause = NULL;
 	(void)snprintf(finding->text, sizeof finding->text, "%s %s %s at %s (%s of the run), %s.%s",
