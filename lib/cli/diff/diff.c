@@ -92,15 +92,9 @@ static int write_outputs(struct profi_diff *diff, const struct request *request)
 	cli_diff_find_warnings(&report.warnings, diff);
 	for (size_t i = 0; i < report.warnings.count; i++)
 		cli_complain("warning: %s", report.warnings.lines[i].text);
-	for (size_t i = 0; i < request->output_count; i++) {
-		int error = cli_diff_write(report, request->outputs[i]);
-
-		if (error) {
-			cli_complain("cannot write \"%s\": %s",
-				     profi_show(request->outputs[i]).text, strerror(-error));
+	for (size_t i = 0; i < request->output_count; i++)
+		if (!cli_diff_write(report, request->outputs[i]))
 			status = CLI_FAILED;
-		}
-	}
 	return status;
 }
 

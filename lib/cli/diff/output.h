@@ -18,10 +18,10 @@ struct cli_diff_report {
 
 bool cli_diff_is_output(const char *output);
 
-/* Each gives 0 or a negative errno value. */
-int cli_diff_write(struct cli_diff_report report, const char *output);
+/* To one of those. Says why if it fails. */
+bool cli_diff_write(struct cli_diff_report report, const char *output);
 
-/* A failure to write stays in the sink. */
+/* Each gives 0 or a negative errno value. A failure to write stays in the sink. */
 int cli_diff_write_text(struct profi_sink *sink, const struct cli_diff_report *report);
 int cli_diff_write_csv(struct profi_sink *sink, const struct cli_diff_report *report);
 int cli_diff_write_json(struct profi_sink *sink, const struct cli_diff_report *report);

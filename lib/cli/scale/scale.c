@@ -1,10 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* prof scale: how runs at several sizes scale, and what stops them. */
-#include <errno.h>
-#include <string.h>
-#include <strings.h>
-
-#include "base/file.h"
 #include "cli/cli.h"
 #include "cli/destination.h"
 #include "cli/scale/writers.h"
@@ -12,7 +7,6 @@
 
 struct output {
 	const char *path;
-	int stream; /* or -1 */
 	int (*write)(struct profi_sink *sink, const struct profi_scale *scale);
 	const struct profi_scale *scale;
 };
@@ -25,30 +19,21 @@ static struct output output_of(const char *path, const struct profi_scale *scale
 		{".json", .write = cli_scale_write_json},
 		{".html", .write = cli_scale_write_html},
 	};
-	const int stream = cli_stream_of(path);
-	const char *extension = stream < 0 ? strrchr(path, '.') : ".txt";
 
-	for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
-		if (strcasecmp(extension, formats[i].path) == 0)
-			return (struct output){path, stream, formats[i].write, scale};
+	for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+		if (cli_picks_format(path, formats[i].path))
+			return (struct output){path, formats[i].write, scale};
 	cli_misused(
 		&cli_scale,
 		"\"%s\" is not stdout, stderr or a path that ends in .txt, .csv, .json or .html",
 		profi_show(path).text);
 }
 
-static int fill(int fd, const void *argument)
+static int write_output(struct profi_sink *sink, const void *subject)
 {
-	const struct output *output = argument;
-	struct profi_sink sink;
-	int error = profi_sink_open(&sink, fd);
+	const struct output *output = subject;
 
-	if (error)
-		return error;
-	error = output->write(&sink, output->scale);
-	if (!sink.error)
-		sink.error = error;
-	return profi_sink_close(&sink);
+	return output->write(sink, output->scale);
 }
 
 static bool study(struct profi_scale *scale, char *const *inputs, size_t count)
@@ -77,15 +62,9 @@ static int write_outputs(const struct output *outputs, size_t count)
 	int status = CLI_OK;
 
 	for (const struct output *it = outputs; it < outputs + count; it++) {
-		int error = it->stream < 0 ? profi_file_write(it->path, fill, it)
-					   : fill(it->stream, it);
-
-		has_warned |= it->stream >= 0;
-		if (error) {
-			cli_complain("cannot write \"%s\": %s", profi_show(it->path).text,
-				     strerror(-error));
+		has_warned |= cli_stream_of(it->path) >= 0;
+		if (!cli_write(it->path, write_output, it))
 			status = CLI_FAILED;
-		}
 	}
 	for (size_t i = 0; !has_warned && i < scale->warning_count; i++)
 		cli_complain("warning: %s", scale->warnings[i].text);
