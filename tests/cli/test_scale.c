@@ -227,6 +227,7 @@ TEST(repeats_give_their_median_and_range)
 	assert_figure(result, "work", 1, "max_efficiency", 0.9);
 	assert_figure(result, "work", 1, "lost_s", 0.075);
 	assert_string_equal(run_shell(SCALE "runs")->out, run_shell(SCALE "$(ls -r runs/*)")->out);
+	assert_contains(run_shell(SCALE "runs")->out, "runs    time  spread");
 }
 
 /* One process, whose threads share two events. */
@@ -361,6 +362,8 @@ TEST(two_layouts_of_as_many_processors_stay_apart)
 	assert_figure(result, "run", 3, "efficiency", 1);
 	assert_true(json_is_null(cell(result, "shared", 3)));
 	assert_contains(run_shell(SCALE "runs")->out, " missing\n");
+	assert_lacks(run_shell(SCALE "runs")->out, "spread");
+	assert_occurs(run_shell(SCALE "runs")->out, " runs ", 1); /* the heading, and no column */
 }
 
 TEST(in_weak_scaling_the_ideal_time_stays_the_same)

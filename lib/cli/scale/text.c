@@ -55,6 +55,11 @@ static struct profi_phrase loss_text(double ns, double run_ns)
 	return profi_phrase_of("%s%s", ns < 0 ? "-" : "", profi_figure_time(size).text);
 }
 
+static bool has_repeats(const struct profi_scale *scale)
+{
+	return scale->run_count > scale->size_count;
+}
+
 static struct profi_phrase cell_of(const struct profi_scale *scale,
 				   const struct profi_scale_row *row, size_t size, int column)
 {
@@ -63,7 +68,7 @@ static struct profi_phrase cell_of(const struct profi_scale *scale,
 	const double run_ns = scale->rows[0].cells[size].wall_ns;
 
 	if (column == RUNS)
-		return profi_phrase_of("%zu", row->cells[size].runs);
+		return has_repeats(scale) ? profi_phrase_of("%zu", row->cells[size].runs) : blank;
 	if (isnan(it.wall_ns))
 		return column == TIME ? (struct profi_phrase){"missing"} : blank;
 	switch (column) {
@@ -262,9 +267,10 @@ static void put_heading(struct profi_paragraph *text, const struct profi_scale *
 static void put_legend(struct profi_paragraph *text, const struct profi_scale *scale)
 {
 	profi_put_char(text->sink, '\n');
-	put_words(text, "time:",
-		  "the median wall time, with nested events. spread: the slowest run less the "
-		  "fastest.");
+	put_words(text, "time:", "the wall time of the slowest rank, with nested events.");
+	if (has_repeats(scale))
+		put_words(text, "spread:",
+			  "the slowest run less the fastest, over the median that is shown.");
 	if (scale->is_weak)
 		put_words(text, "speed-up:", "the efficiency times the growth in processors.");
 	put_words(text, scale->has_ideal ? "lost:" : "added:",
