@@ -92,6 +92,13 @@ TEST(json_has_its_promised_keys_and_null_for_what_is_not_known)
 	assert_true(json_is_null(member(as_json("old.json new.json", 0), "gate")));
 }
 
+TEST(a_large_factor_is_written_out)
+{
+	save(run_with_event("wait", 1, 10000), "old.json");
+	save(run_with_event("wait", 8281, 10000), "new.json");
+	assert_contains(written("old.json new.json", "d.md", 0), "| x8,281 |");
+}
+
 TEST(repeats_give_each_format_the_noise)
 {
 	json_t *solve;

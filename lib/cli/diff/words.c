@@ -17,7 +17,11 @@ struct profi_figure cli_diff_change(struct profi_diff_pair pair)
 {
 	struct profi_figure figure = {""};
 
-	if (pair.old > 0 && pair.new >= 11 * pair.old)
+	if (pair.old > 0 && pair.new >= 100 * pair.old)
+		(void)snprintf(figure.text, sizeof figure.text, "x%.*s",
+			       (int)sizeof figure.text - 2,
+			       cli_diff_amount(pair.new / pair.old).text);
+	else if (pair.old > 0 && pair.new >= 11 * pair.old)
 		(void)snprintf(figure.text, sizeof figure.text, "x%.3g", pair.new / pair.old);
 	else if (pair.old > 0)
 		(void)snprintf(figure.text, sizeof figure.text, "%+.1f%%",
