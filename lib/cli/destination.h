@@ -22,7 +22,7 @@ static inline int cli_stream_of(const char *output)
 /* A stream picks .txt. */
 bool cli_picks_format(const char *output, const char *extension);
 
-/* Says why if it fails. */
+/* For what is no profile, and so never replaces one. Says why if it fails. */
 bool cli_write(const char *output, cli_writer write, const void *subject);
 
 #endif

@@ -53,6 +53,8 @@ TEST(an_output_that_fails_gives_status_2_and_does_not_cost_the_others)
 	assert_contains(diff("old.json new.json -o none/d.md -o d.csv" GATE, 2)->err,
 			"cannot write \"none/d.md\": No such file");
 	assert_string_equal(list_folder("."), "d.csv new.json old.json");
+	assert_contains(diff("old.json new.json -o new.json", 2)->err, "it holds a profile");
+	diff("old.json new.json", 0);
 }
 
 TEST(csv_has_every_row_and_leaves_empty_what_is_not_known)

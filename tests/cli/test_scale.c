@@ -446,6 +446,9 @@ TEST(bad_input_gets_one_line)
 	assert_refused("runs none.json", "none.json: No such file");
 	assert_refused("runs -o a.folded", "ends in .txt, .csv, .json or .html");
 	assert_refused("runs -o none/a.csv", "cannot write \"none/a.csv\"");
+	assert_quiet(
+		run_shell("'" BUILD_DIR "/bin/prof' report $(ls runs/* | head -1) -o kept.html"));
+	assert_refused("runs -o kept.html", "it holds a profile, which would be lost");
 	assert_refused("", "no profile is given");
 	assert_quiet(run_shell("'" BUILD_DIR "/bin/prof' report runs/* -o blend.json"));
 	assert_refused("blend.json", "blends runs of different sizes");
