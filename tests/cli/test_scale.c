@@ -249,6 +249,8 @@ TEST(an_event_is_not_blamed_for_a_mishap_in_one_repeat)
 	save_pair(4, "read", 100, 100);
 	save_pair(4, "read", 200, 100);
 	save_pair(4, "read", 100, 300);
+	save_pair(4, "read", 100, 100);
+	save_pair(4, "retry", 500, 100);
 	result = study("runs");
 	assert_string_equal(culprits(result), "");
 	assert_figure(result, "read", 1, "lost_s", 0);

@@ -134,25 +134,25 @@ static int by_caused(const void *left, const void *right)
 	return compare_times(profi_scale_sum(a->parts), profi_scale_sum(b->parts));
 }
 
-/* Each row has its own median run, or one run's mishap would pass for the loss of an event. */
+/*
+ * Each row has its own median run, or one run's mishap would pass for the loss of an event. It
+ * causes nothing in a run that lacks it.
+ */
 static void take_medians(struct profi_scale_cell *cell, struct sample *samples, size_t count)
 {
-	const struct sample *lower, *upper;
-
+	qsort(samples, count, sizeof *samples, by_caused);
+	add_parts(&cell->parts, samples[(count - 1) / 2].parts, 0.5);
+	add_parts(&cell->parts, samples[count / 2].parts, 0.5);
 	for (size_t i = 0; i < count; i++)
 		if (samples[i].is_present)
 			samples[cell->runs++] = samples[i];
 	if (!cell->runs)
 		return;
-	lower = &samples[(cell->runs - 1) / 2];
-	upper = &samples[cell->runs / 2];
 	qsort(samples, cell->runs, sizeof *samples, by_wall);
-	cell->wall_ns = (lower->wall_ns + upper->wall_ns) / 2;
+	cell->wall_ns =
+		(samples[(cell->runs - 1) / 2].wall_ns + samples[cell->runs / 2].wall_ns) / 2;
 	cell->least_ns = samples[0].wall_ns;
 	cell->most_ns = samples[cell->runs - 1].wall_ns;
-	qsort(samples, cell->runs, sizeof *samples, by_caused);
-	add_parts(&cell->parts, lower->parts, 0.5);
-	add_parts(&cell->parts, upper->parts, 0.5);
 }
 
 static bool measure_size(struct profi_scale *scale, size_t position)
