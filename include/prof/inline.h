@@ -25,20 +25,25 @@ extern __thread struct prof_impl_log *prof_impl_self PROF_IMPL_HIDDEN;
 extern unsigned char prof_impl_off PROF_IMPL_HIDDEN;
 
 /*
- * Stops the event if it is innermost and nothing needs to be said, or else gives 0. One function
+ * Stops the event if it is innermost and nothing needs to be said, or else gives NULL. One function
  * serves all sites: inline, it would triple their size and be no faster.
  */
-int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event) PROF_IMPL_HIDDEN;
+const void *prof_impl_try_stop_key(struct prof_impl_log *self, uint64_t key) PROF_IMPL_HIDDEN;
+
+PROF_IMPL_INLINE int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
+{
+	return !!prof_impl_try_stop_key(self, PROF_IMPL_CAST(uint32_t, event));
+}
+
+/* The usual cases for a run-time name. The first gives the event, or 0. */
+prof_event_t prof_impl_try_start_name(const char *name) PROF_IMPL_HIDDEN;
+const void *prof_impl_try_stop_name(const char *name) PROF_IMPL_HIDDEN;
 
 /* All that the inline code leaves to the library. The site is NULL for a run-time name. */
-prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
-				  const char *file, int line);
-void prof_impl_stop_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
-			 const char *file, int line);
-void prof_impl_start_handle(struct prof_impl_log *self, prof_event_t event, const char *file,
-			    int line);
-void prof_impl_stop_handle(struct prof_impl_log *self, prof_event_t event, const char *file,
-			   int line);
+prof_event_t prof_impl_start_name(prof_event_t *site, const char *name, const char *file, int line);
+void prof_impl_stop_name(prof_event_t *site, const char *name, const char *file, int line);
+void prof_impl_start_handle(prof_event_t event, const char *file, int line);
+void prof_impl_stop_handle(prof_event_t event, const char *file, int line);
 void prof_impl_log_flops(double flops, const char *file, int line);
 void prof_impl_log_bytes(int64_t bytes, const char *file, int line);
 void prof_impl_attr_begin(const char *key, const char *value, const char *file, int line);
@@ -56,61 +61,48 @@ int prof_walk_sized(prof_walk_fn visit, void *arg, size_t size);
 
 PROF_IMPL_INLINE int prof_impl_is_off(void)
 {
-	return PROF_IMPL_UNLIKELY(__atomic_load_n(&prof_impl_off, __ATOMIC_RELAXED)) != 0;
+	int is_on;
+
+	PROF_IMPL_TEST_ZERO(is_on, "b", prof_impl_off);
+	return PROF_IMPL_UNLIKELY(!is_on) != 0;
 }
 
 /* Returns the event, or 0 if there is nothing to stop. */
 PROF_IMPL_INLINE prof_event_t prof_impl_start(prof_event_t *site, const char *name,
 					      const char *file, int line)
 {
-	struct prof_impl_log *self;
+	prof_event_t event;
 
 	if (prof_impl_is_off())
 		return 0;
-	self = prof_impl_self;
-	if (site) {
-		/* A cold site holds 0, which no node matches. */
-		prof_event_t event = __atomic_load_n(site, __ATOMIC_ACQUIRE);
-
-		if (prof_impl_try_start(self, event))
-			return event;
-	}
-	return prof_impl_start_name(self, site, name, file, line);
+	/* A cold site holds 0, which no node matches. */
+	event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : prof_impl_try_start_name(name);
+	if (PROF_IMPL_LIKELY(site ? prof_impl_try_start(prof_impl_self, event) : event))
+		return event;
+	return prof_impl_start_name(site, name, file, line);
 }
 
 PROF_IMPL_INLINE void prof_impl_stop(prof_event_t *site, const char *name, const char *file,
 				     int line)
 {
-	struct prof_impl_log *self;
-
 	if (prof_impl_is_off())
 		return;
-	self = prof_impl_self;
-	if (!site ||
-	    PROF_IMPL_UNLIKELY(!prof_impl_try_stop(self, __atomic_load_n(site, __ATOMIC_ACQUIRE))))
-		prof_impl_stop_name(self, site, name, file, line);
+	if (PROF_IMPL_UNLIKELY(site ? !prof_impl_try_stop(prof_impl_self,
+							  __atomic_load_n(site, __ATOMIC_ACQUIRE))
+				    : !prof_impl_try_stop_name(name)))
+		prof_impl_stop_name(site, name, file, line);
 }
 
 PROF_IMPL_INLINE void prof_impl_event_start(prof_event_t event, const char *file, int line)
 {
-	struct prof_impl_log *self;
-
-	if (prof_impl_is_off())
-		return;
-	self = prof_impl_self;
-	if (!prof_impl_try_start(self, event))
-		prof_impl_start_handle(self, event, file, line);
+	if (!prof_impl_is_off() && !prof_impl_try_start(prof_impl_self, event))
+		prof_impl_start_handle(event, file, line);
 }
 
 PROF_IMPL_INLINE void prof_impl_event_stop(prof_event_t event, const char *file, int line)
 {
-	struct prof_impl_log *self;
-
-	if (prof_impl_is_off())
-		return;
-	self = prof_impl_self;
-	if (PROF_IMPL_UNLIKELY(!prof_impl_try_stop(self, event)))
-		prof_impl_stop_handle(self, event, file, line);
+	if (!prof_impl_is_off() && PROF_IMPL_UNLIKELY(!prof_impl_try_stop(prof_impl_self, event)))
+		prof_impl_stop_handle(event, file, line);
 }
 
 struct prof_impl_scope {
@@ -133,7 +125,8 @@ PROF_IMPL_INLINE void prof_impl_flops(double flops, const char *file, int line)
 {
 	struct prof_impl_log *self = prof_impl_self;
 
-	if (PROF_IMPL_LIKELY(prof_impl_gate(self) && prof_impl_bits(flops) < PROF_IMPL_FLOPS_END &&
+	if (PROF_IMPL_LIKELY(!prof_impl_is_closed(self) &&
+			     prof_impl_bits(flops) < PROF_IMPL_FLOPS_END &&
 			     !prof_impl_rounding_traps()))
 		prof_impl_add_flops(self, flops);
 	else if (!prof_impl_is_off())
@@ -164,7 +157,7 @@ PROF_IMPL_INLINE void prof_impl_bytes(int64_t bytes, const char *file, int line)
 {
 	struct prof_impl_log *self = prof_impl_self;
 
-	if (PROF_IMPL_LIKELY(prof_impl_gate(self) && bytes >= 0))
+	if (PROF_IMPL_LIKELY(!prof_impl_is_closed(self) && bytes >= 0))
 		prof_impl_add_bytes(self, PROF_IMPL_CAST(uint64_t, bytes));
 	else if (!prof_impl_is_off())
 		prof_impl_log_bytes(bytes, file, line);

@@ -11,34 +11,48 @@
 #define PROF_LOG_H
 
 /* Set in a node's key when the open call holds flops or bytes, which STOP passes on. */
-#define PROF_IMPL_KEY_WORK 0x80000000U
+#define PROF_IMPL_KEY_WORK 0x20000000U
+
+/* In a node's key, once for each re-entry that is still to be stopped. */
+#define PROF_IMPL_KEY_REENTRY 0x40000000U
+
+/* In a node's tag while an overhead budget only counts its calls. */
+#define PROF_IMPL_TAG_UNTIMED 0x40000000U
+
+/* The buckets of its histogram that a node holds itself. */
+#define PROF_IMPL_NEAR 16
 
 /* The bits of 2^256. Negative numbers, NaN and sums whose square could overflow lie above. */
 #define PROF_IMPL_FLOPS_END 0x4ff0000000000000U
 
-/* One path of the call tree. A re-entry opens nothing, so a node is also its open call's frame. */
+/*
+ * One path of the call tree. A re-entry opens nothing, so a node is also its open call's frame. A
+ * plain START and STOP touch only its first two cache lines.
+ */
 struct prof_impl_node {
 	struct prof_impl_node *below; /* the frame to return to; while closed, the parent */
-	struct prof_impl_stage *stage;
-	uint32_t key;   /* the event, with high bits set when STOP has more to do than the usual */
-	uint32_t skips; /* under an overhead budget, the calls still to go untimed, with the open
-			   one */
+	uint64_t tag;                 /* the event, and the gate with which it may start inline */
+	uint64_t key; /* the event, with higher bits set when STOP has more to do than the usual */
 	uint64_t start_ticks; /* 0 while closed; in a call that is not timed, only not 0 */
 	uint64_t child_ticks; /* of the open call */
 	uint64_t sequence;    /* twice the finished calls; odd while one is being added */
 	uint64_t total_ticks;
 	uint64_t self_ticks;
+
 	uint64_t min_ticks;
 	uint64_t max_ticks;
 	uint64_t squares[2]; /* the sum over calls of the ticks squared, the low word first */
-	uint64_t latest;     /* a double: ticks + 1 of the one call that is in no bucket yet */
-	uint64_t *window;    /* a word that gives its extent, and then the buckets */
 	uint64_t due_ticks;  /* a call that would take total_ticks past this ends in the library */
-	uint32_t first_bucket;
-	uint32_t quick_buckets; /* the window's length; but 0 if STOP must first look for samples */
-	uint64_t open_flops;    /* a double */
+	uint8_t near_counts[PROF_IMPL_NEAR];
+	uint16_t near_first; /* the bucket of the first of those */
+	uint16_t latest;     /* from there to the bucket of the one call that is in none yet */
+	uint16_t skips; /* under an overhead budget, the calls still to go untimed, with the open
+			   one */
+	uint16_t depth;
+
+	uint64_t open_flops; /* a double */
 	uint64_t open_bytes;
-	struct prof_impl_node *successor; /* the node that the event used after this one, or NULL */
+	uint64_t reentries;
 };
 
 /* What one thread has logged while in one stage. */
@@ -55,12 +69,14 @@ struct prof_impl_samples {
 
 struct prof_impl_log {
 	/*
-	 * Events below the gate may be recorded inline. Any thread closes it, to 0, to make the
-	 * owner notice a pause, a reset, a hook or a new stage, so one test catches them all.
+	 * Its upper half stands for the stage, and for the switches as they are now. Any thread
+	 * closes it, to 0, to make the owner notice a pause, a reset, a hook or a new stage. So one
+	 * comparison with a node's tag catches them all.
 	 */
-	uint32_t gate;
-	struct prof_impl_node **cache; /* by event: its open node, or else the last one used */
-	struct prof_impl_node *top;    /* the innermost open call, or else the stage's root */
+	uint64_t gate;
+	struct prof_impl_node **cache; /* by the event's low bits: its latest node, or any other */
+	uint32_t cache_mask;
+	struct prof_impl_node *top; /* the innermost open call, or else the stage's root */
 	struct prof_impl_stage *stage;
 	uint64_t stop_ticks; /* of the last STOP: how long a process that died is known to have run
 			      */
@@ -69,6 +85,16 @@ struct prof_impl_log {
 
 /* Release, so that a reader who sees one store of an update also sees the odd sequence. */
 #define PROF_IMPL_STORE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
+
+/* An atomic load and a comparison with 0, which gcc would not make one instruction. */
+#if defined(__x86_64__) && defined(__GCC_ASM_FLAG_OUTPUTS__) && !defined(__clang__) && \
+	!defined(__NVCC__) && !defined(__NVCOMPILER)
+#define PROF_IMPL_TEST_ZERO(result, suffix, field) \
+	__asm__ __volatile__("cmp{" suffix " $0, %1| %1, 0}" : "=@ccz"(result) : "m"(field))
+#else
+#define PROF_IMPL_TEST_ZERO(result, suffix, field) \
+	((result) = !__atomic_load_n(&(field), __ATOMIC_RELAXED))
+#endif
 
 /* Adds to a field that only this thread writes: no lock prefix, and still a single store. */
 PROF_IMPL_INLINE void prof_impl_add(uint64_t *field, uint64_t amount)
@@ -170,9 +196,17 @@ PROF_IMPL_INLINE uint64_t prof_impl_ticks(void)
 #endif
 }
 
-PROF_IMPL_INLINE uint32_t prof_impl_gate(const struct prof_impl_log *self)
+PROF_IMPL_INLINE uint64_t prof_impl_gate(const struct prof_impl_log *self)
 {
 	return __atomic_load_n(&self->gate, __ATOMIC_RELAXED);
+}
+
+PROF_IMPL_INLINE int prof_impl_is_closed(const struct prof_impl_log *self)
+{
+	int is_closed;
+
+	PROF_IMPL_TEST_ZERO(is_closed, "q", self->gate);
+	return PROF_IMPL_UNLIKELY(is_closed) != 0;
 }
 
 PROF_IMPL_INLINE void prof_impl_push(struct prof_impl_log *self, struct prof_impl_node *node,
@@ -182,29 +216,38 @@ PROF_IMPL_INLINE void prof_impl_push(struct prof_impl_log *self, struct prof_imp
 	PROF_IMPL_STORE(self->top, node);
 }
 
-PROF_IMPL_INLINE void prof_impl_open(struct prof_impl_log *self, struct prof_impl_node *node)
+PROF_IMPL_INLINE void prof_impl_reenter(struct prof_impl_node *node)
 {
-	uint64_t now = node->skips;
-
-	if (PROF_IMPL_OFTEN(!now))
-		now = prof_impl_ticks();
-	prof_impl_push(self, node, now);
+	node->key += PROF_IMPL_KEY_REENTRY;
+	prof_impl_add(&node->reentries, 1);
 }
 
-/* An open node is never just above the top, so a re-entry fails here with no test of its own. */
+/* An open node is never just above the top, so the usual START needs no test for a re-entry. */
+PROF_IMPL_INLINE int prof_impl_try_node(struct prof_impl_log *self, struct prof_impl_node *node,
+					uint64_t tag)
+{
+	if (PROF_IMPL_UNLIKELY(node->tag != tag)) {
+		/* Loaded again, so that the usual case need not keep it. */
+		if (__atomic_load_n(&node->tag, __ATOMIC_RELAXED) != tag + PROF_IMPL_TAG_UNTIMED ||
+		    node->below != self->top)
+			return 0;
+		prof_impl_push(self, node, 1);
+	} else if (PROF_IMPL_LIKELY(node->below == self->top)) {
+		prof_impl_push(self, node, prof_impl_ticks());
+	} else if (node->start_ticks) {
+		prof_impl_reenter(node);
+	} else {
+		return 0;
+	}
+	return 1;
+}
+
 PROF_IMPL_INLINE int prof_impl_try_start(struct prof_impl_log *self, prof_event_t event)
 {
 	uint32_t id = PROF_IMPL_CAST(uint32_t, event);
-	struct prof_impl_node *node;
+	uint64_t tag = prof_impl_gate(self) | id;
 
-	if (PROF_IMPL_UNLIKELY(id >= prof_impl_gate(self)))
-		return 0;
-	node = self->cache[id];
-	if (PROF_IMPL_UNLIKELY(node->below != self->top) ||
-	    PROF_IMPL_UNLIKELY(node->stage != self->stage))
-		return 0;
-	prof_impl_open(self, node);
-	return 1;
+	return prof_impl_try_node(self, self->cache[id & self->cache_mask], tag);
 }
 
 PROF_IMPL_INLINE void prof_impl_add_flops(struct prof_impl_log *self, double flops)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Hashes for tables in memory. Their values are never stored or sent. */
+/* Hashes for tables in memory. Their values may differ between releases. */
 #ifndef PROFI_HASH_H
 #define PROFI_HASH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -19,22 +20,51 @@ static inline uint64_t profi_hash_word(uint64_t hash, uint64_t word)
 	return hash << 23 | hash >> 41;
 }
 
-static inline uint64_t profi_hash_bytes(const char *bytes, size_t length)
+static inline uint64_t profi_word_at(const char *bytes)
+{
+	uint64_t word;
+
+	memcpy(&word, bytes, sizeof word);
+	return word;
+}
+
+/* Up to the last eight bytes. With the length, it holds all of a shorter text. */
+__attribute__((always_inline)) static inline uint64_t profi_last_word(const char *bytes,
+								      size_t length)
+{
+	const unsigned char *each = (const unsigned char *)bytes;
+	uint32_t first, last;
+
+	if (length >= sizeof(uint64_t))
+		return profi_word_at(bytes + length - sizeof(uint64_t));
+	if (length < sizeof first)
+		return length ? (uint64_t)(each[0] << 16 | each[length / 2] << 8 | each[length - 1])
+			      : 0;
+	memcpy(&first, bytes, sizeof first);
+	memcpy(&last, bytes + length - sizeof last, sizeof last);
+	return (uint64_t)first << 32 | last;
+}
+
+__attribute__((always_inline)) static inline uint64_t profi_hash_bytes(const char *bytes,
+								       size_t length)
 {
 	uint64_t hash = length;
-	uint64_t word = 0;
 
-	if (length < sizeof word) {
-		for (size_t i = 0; i < length; i++)
-			word = word << 8 | (unsigned char)bytes[i];
-	} else {
-		for (size_t i = 0; i + sizeof word < length; i += sizeof word) {
-			memcpy(&word, bytes + i, sizeof word);
-			hash = profi_hash_word(hash, word);
-		}
-		memcpy(&word, bytes + length - sizeof word, sizeof word);
-	}
-	return profi_hash_mix(profi_hash_word(hash, word), 0);
+	for (size_t i = 0; i + sizeof hash < length; i += sizeof hash)
+		hash = profi_hash_word(hash, profi_word_at(bytes + i));
+	return profi_hash_mix(profi_hash_word(hash, profi_last_word(bytes, length)), 0);
+}
+
+/* For names, which are mostly too short to be worth a call of memcmp(). */
+__attribute__((always_inline)) static inline bool profi_same_bytes(const char *a, const char *b,
+								   size_t length)
+{
+	if (profi_last_word(a, length) != profi_last_word(b, length))
+		return false;
+	for (size_t i = 0; i + sizeof(uint64_t) < length; i += sizeof(uint64_t))
+		if (profi_word_at(a + i) != profi_word_at(b + i))
+			return false;
+	return true;
 }
 
 #endif

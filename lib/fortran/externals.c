@@ -8,29 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-struct c_string {
-	char *text; /* NULL if there is no memory */
-	char buffer[256];
-};
-
-static void release(struct c_string *copy)
-{
-	if (copy->text != copy->buffer)
-		prof_impl_text_free(copy->text);
-}
-
-#define C_STRING(variable) struct c_string variable __attribute__((cleanup(release)))
-
-static const char *without_blanks(struct c_string *copy, const char *text, size_t length)
-{
-	/* Names often lie in long variables. */
-	while (length >= 8 && memcmp(text + length - 8, "        ", 8) == 0)
-		length -= 8;
-	while (length && text[length - 1] == ' ')
-		length--;
-	copy->text = prof_impl_text_copy(copy->buffer, sizeof copy->buffer, text, length);
-	return copy->text;
-}
+#include "fortran/names.h"
 
 /*
  * Nothing tells an amount's type. An integer, or 4 bytes with whatever follows them, most often
@@ -53,23 +31,19 @@ static uint64_t bits_at(const void *amount)
 /* 64 bits, so that the result is right for a default integer of either width. */
 int64_t prof_event_(const char *name, size_t length)
 {
-	C_STRING(copy);
+	PROFI_C_STRING(copy);
 
-	return prof_event(without_blanks(&copy, name, length));
+	return prof_event(profi_without_blanks(&copy, name, length));
 }
 
 void prof_start_(const char *name, size_t length)
 {
-	C_STRING(copy);
-
-	prof_impl_start(NULL, without_blanks(&copy, name, length), NULL, 0);
+	prof_impl_fortran_start(name, length);
 }
 
 void prof_stop_(const char *name, size_t length)
 {
-	C_STRING(copy);
-
-	prof_impl_stop(NULL, without_blanks(&copy, name, length), NULL, 0);
+	prof_impl_fortran_stop(name, length);
 }
 
 void prof_event_start_(const prof_event_t *event)
@@ -84,25 +58,25 @@ void prof_event_stop_(const prof_event_t *event)
 
 void prof_attr_begin_(const char *key, const char *value, size_t key_length, size_t value_length)
 {
-	C_STRING(key_copy);
-	C_STRING(value_copy);
+	PROFI_C_STRING(key_copy);
+	PROFI_C_STRING(value_copy);
 
-	prof_impl_attr_begin(without_blanks(&key_copy, key, key_length),
-			     without_blanks(&value_copy, value, value_length), NULL, 0);
+	prof_impl_attr_begin(profi_without_blanks(&key_copy, key, key_length),
+			     profi_without_blanks(&value_copy, value, value_length), NULL, 0);
 }
 
 void prof_attr_end_(const char *key, size_t length)
 {
-	C_STRING(copy);
+	PROFI_C_STRING(copy);
 
-	prof_impl_attr_end(without_blanks(&copy, key, length), NULL, 0);
+	prof_impl_attr_end(profi_without_blanks(&copy, key, length), NULL, 0);
 }
 
 void prof_stage_push_(const char *name, size_t length)
 {
-	C_STRING(copy);
+	PROFI_C_STRING(copy);
 
-	prof_impl_stage_push(without_blanks(&copy, name, length), NULL, 0);
+	prof_impl_stage_push(profi_without_blanks(&copy, name, length), NULL, 0);
 }
 
 void prof_stage_pop_(void)

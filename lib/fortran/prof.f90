@@ -137,13 +137,15 @@ module prof
     pure subroutine prof_stage_pop() bind(c, name='prof_stage_pop')
       import
     end subroutine
-    pure subroutine c_start(name) bind(c, name='prof_start')
+    pure subroutine c_start(name, length) bind(c, name='prof_impl_fortran_start')
       import
-      type(c_ptr), value :: name
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_size_t), value :: length
     end subroutine
-    pure subroutine c_stop(name) bind(c, name='prof_stop')
+    pure subroutine c_stop(name, length) bind(c, name='prof_impl_fortran_stop')
       import
-      type(c_ptr), value :: name
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_size_t), value :: length
     end subroutine
     pure subroutine c_attr_begin(key, text) bind(c, name='prof_attr_begin')
       import
@@ -431,18 +433,14 @@ contains
 
   pure subroutine prof_start(name)
     character(len=*), intent(in) :: name
-    type(c_string), target :: copy
 
-    call copy_text(name, copy)
-    call c_start(copy%address)
+    call c_start(name, len(name, c_size_t))
   end subroutine
 
   pure subroutine prof_stop(name)
     character(len=*), intent(in) :: name
-    type(c_string), target :: copy
 
-    call copy_text(name, copy)
-    call c_stop(copy%address)
+    call c_stop(name, len(name, c_size_t))
   end subroutine
 
   pure subroutine prof_attr_begin(key, value)

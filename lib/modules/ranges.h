@@ -77,13 +77,13 @@ static inline struct profi_label *profi_ranges_label(struct profi_ranges *ranges
 static inline void profi_range_start(struct profi_ranges *ranges, prof_event_t event)
 {
 	if (PROF_IMPL_UNLIKELY(!prof_impl_try_start(ranges->log, event)) && event)
-		prof_impl_start_handle(ranges->log, event, NULL, 0);
+		prof_impl_start_handle(event, NULL, 0);
 }
 
 static inline void profi_range_stop(struct profi_ranges *ranges, prof_event_t event)
 {
 	if (PROF_IMPL_LIKELY(event) && PROF_IMPL_UNLIKELY(!prof_impl_try_stop(ranges->log, event)))
-		prof_impl_stop_handle(ranges->log, event, NULL, 0);
+		prof_impl_stop_handle(event, NULL, 0);
 }
 
 /* Both give the range's level in its domain, from 0, or else -1. */

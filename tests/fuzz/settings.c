@@ -118,12 +118,10 @@ static void set(const char *line)
 
 static void match_patterns(const char *text)
 {
-	struct profi_name *event = profi_names_get(&profi_registry.texts, text);
+	struct profi_name *event = profi_names_get(&profi_registry.events, text);
 
-	REQUIRE(event);
-	event->class_name = event;
-	profi_switches_apply(event);
-	REQUIRE(!event->off || *profi_setting_text(profi_setting_find("events-off")) ||
+	REQUIRE(event && profi_set_class(event->id, text) == 0);
+	REQUIRE(!profi_is_off(event) || *profi_setting_text(profi_setting_find("events-off")) ||
 		*profi_setting_text(profi_setting_find("classes-off")));
 }
 
@@ -137,8 +135,8 @@ static void forget_everything(void)
 		setting->source = PROFI_FROM_PROGRAM;
 	}
 	profi_problems_forget();
-	profi_registry.texts = profi_registry.stages =
-		(struct profi_names){.arena = &profi_registry.arena};
+	profi_registry.texts = profi_registry.stages = profi_registry.events =
+		profi_registry.classes = (struct profi_names){.arena = &profi_registry.arena};
 	profi_arena_free(&profi_registry.arena);
 }
 
@@ -155,6 +153,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	read_environment(lines);
 	read_arguments(lines, count);
 	check_settings_in_force();
+	profi_switches_start();
 	for (int i = 0; i < count; i++) {
 		match_patterns(lines[i]);
 		free(lines[i]);

@@ -61,9 +61,8 @@
 	X(int, attach, (struct prof_impl_log **self)) \
 	X(prof_event_t, start, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
 	X(void, stop, (struct prof_impl_log *self, prof_event_t event, PROFI_AT)) \
-	X(int, try_stop_marked, (struct prof_impl_log *self, prof_event_t event)) \
-	X(prof_event_t, start_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
-	X(prof_event_t, stop_name, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
+	X(const void *, try_stop_marked, (struct prof_impl_log *self, uint64_t key)) \
+	X(prof_event_t, look_up, (struct prof_impl_log *self, const char *name, PROFI_AT)) \
 	X(void, log_flops, (struct prof_impl_log *self, double flops, PROFI_AT)) \
 	X(void, log_bytes, (struct prof_impl_log *self, int64_t bytes, PROFI_AT)) \
 	X(void, attr_begin, (struct prof_impl_log *self, const char *key, const char *value, PROFI_AT)) \

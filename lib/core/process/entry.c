@@ -3,10 +3,13 @@
 #include <errno.h>
 #include <stdbool.h>
 
+#include "core/log/by_name.h"
+#include "core/log/usual_stop.h"
 #include "core/process/calls.h"
 
-/* Its gate is closed, and inline code looks no further than that and the top. */
-static struct prof_impl_log unattached;
+/* Its gate is closed, and inline code looks no further than that, its cache and its top. */
+static struct prof_impl_node *no_nodes[] = {&profi_no_node.head};
+static struct prof_impl_log unattached = {.cache = no_nodes};
 
 __thread struct prof_impl_log *prof_impl_self = &unattached;
 unsigned char prof_impl_off;
@@ -36,89 +39,138 @@ static inline const struct profi_calls *core(void)
 	return __atomic_load_n(&profi_elected, __ATOMIC_RELAXED);
 }
 
-int prof_impl_try_stop(struct prof_impl_log *self, prof_event_t event)
+/* Apart, so that the usual ways need no frame. */
+__attribute__((noinline)) static const void *try_end_far(struct prof_impl_log *self, uint64_t ticks)
+{
+	struct prof_impl_node *node = self->top;
+	const struct profi_timing timing = profi_timing_of(node, ticks);
+
+	if (!profi_try_filing(self, node))
+		return NULL;
+	if (node->key & PROF_IMPL_KEY_WORK) {
+		node->key -= PROF_IMPL_KEY_WORK;
+		profi_end_work(profi_node_of(node));
+	}
+	return profi_pop_call(self, node, &timing);
+}
+
+__attribute__((noinline)) static const void *
+try_stop_with_work(struct prof_impl_log *self, uint64_t key, struct profi_node *node)
+{
+	struct profi_timing timing;
+
+	if (!profi_can_end_work(node) || !profi_read_end(self, &node->head, &timing))
+		return NULL;
+	if (!profi_try_filing_near(&node->head))
+		return try_end_far(self, timing.ticks);
+	/* Stored and not masked, so that the next call need not wait for this one's marks. */
+	node->head.key = key;
+	profi_end_work(node);
+	return profi_pop_call(self, &node->head, &timing);
+}
+
+__attribute__((noinline)) static const void *
+try_stop_reentered(struct prof_impl_log *self, uint64_t key, struct profi_node *node)
+{
+	if (PROF_IMPL_UNLIKELY(!node->extras))
+		return NULL;
+	PROF_IMPL_STORE(node->extras->earlier_reentries, node->head.reentries);
+	node->head.key &= ~(uint64_t)PROFI_KEY_REENTERED;
+	return prof_impl_try_stop_key(self, key);
+}
+
+PROFI_IN_CALLER const void *try_stop_marked(struct prof_impl_log *self, uint64_t key,
+					    struct prof_impl_node *node)
+{
+	/* Loaded again, so that the usual case need not keep it. */
+	uint64_t found = __atomic_load_n(&node->key, __ATOMIC_RELAXED), marks = found - key;
+
+	if (marks == PROF_IMPL_KEY_WORK)
+		return try_stop_with_work(self, key, profi_node_of(node));
+	if ((found & PROFI_KEY_EVENT) == key && (int64_t)found >= PROF_IMPL_KEY_REENTRY) {
+		profi_stop_reentry(node);
+		return node;
+	}
+	if (marks == PROFI_KEY_ESTIMATED && profi_is_only_counted(node)) {
+		profi_pop_untimed(self, node, 2);
+		return node;
+	}
+	if ((marks & ~(uint64_t)PROF_IMPL_KEY_WORK) == PROFI_KEY_REENTERED)
+		return try_stop_reentered(self, key, profi_node_of(node));
+	return core()->try_stop_marked(self, key);
+}
+
+const void *prof_impl_try_stop_key(struct prof_impl_log *self, uint64_t key)
 {
 	struct prof_impl_node *node = self->top;
 	struct profi_timing timing;
 
-	if (PROF_IMPL_UNLIKELY((uint32_t)event >= prof_impl_gate(self)))
-		return 0;
-	if (PROF_IMPL_UNLIKELY(node->key != (uint32_t)event)) {
-		if (PROF_IMPL_UNLIKELY((node->key ^ (uint32_t)event) != PROFI_KEY_ESTIMATED) ||
-		    !profi_is_only_counted(node))
-			return core()->try_stop_marked(self, event);
-		profi_pop_untimed(self, node, 2);
-		return 1;
-	}
-	if (!profi_time_call(self, node, &timing))
-		return 0;
-	prof_impl_add(&node->sequence, 1);
-	profi_pop_call(self, node, &timing);
-	return 1;
+	if (prof_impl_is_closed(self))
+		return NULL;
+	if (PROF_IMPL_UNLIKELY(node->key != key))
+		return try_stop_marked(self, key, node);
+	if (!profi_read_end(self, node, &timing))
+		return NULL;
+	if (!profi_try_filing_near(node))
+		return try_end_far(self, timing.ticks);
+	return profi_pop_call(self, node, &timing);
 }
 
-/* An event that has several parents usually goes round them in the same order. */
-static inline bool try_successor(struct prof_impl_log *self, prof_event_t event)
+prof_event_t prof_impl_try_start_name(const char *name)
 {
-	const struct prof_impl_node *last;
-	struct prof_impl_node *node;
+	size_t length;
 
-	if ((uint32_t)event >= prof_impl_gate(self))
-		return false;
-	last = self->cache[event];
-	node = last->successor;
-	if (!node || last->start_ticks || node->below != self->top || node->stage != self->stage)
-		return false;
-	if (node->key & PROFI_KEY_ESTIMATED && !node->skips)
-		return false;
-	self->cache[event] = node;
-	prof_impl_open(self, node);
-	return true;
+	if (PROF_IMPL_UNLIKELY(!name))
+		return 0;
+	length = strlen(name);
+	return profi_try_start_text(prof_impl_self, name, length);
 }
 
-/* Makes a call by name, and warms the site if there is one. */
-__attribute__((noinline)) static prof_event_t by_name(struct prof_impl_log *self,
-						      prof_event_t *site, const char *name,
+const void *prof_impl_try_stop_name(const char *name)
+{
+	const struct profi_name *event = profi_likely_to_stop(prof_impl_self);
+
+	if (PROF_IMPL_UNLIKELY(!event || !name || strcmp(event->text, name) != 0))
+		return NULL;
+	return prof_impl_try_stop_key(prof_impl_self, (uint32_t)event->id);
+}
+
+/* Looks the name up and makes the call. It warms the site if there is one. */
+__attribute__((noinline)) static prof_event_t by_name(prof_event_t *site, const char *name,
 						      const char *file, int line, bool is_start)
 {
-	prof_event_t event;
+	struct prof_impl_log *self = attached(prof_impl_self);
+	prof_event_t event = self ? core()->look_up(self, name, file, line) : 0;
 
-	self = attached(self);
-	if (!self)
-		return 0;
-	event = (is_start ? core()->start_name : core()->stop_name)(self, name, file, line);
 	if (site)
 		__atomic_store_n(site, event, __ATOMIC_RELEASE);
+	if (event && is_start)
+		prof_impl_event_start(event, file, line);
+	else if (event)
+		prof_impl_event_stop(event, file, line);
 	return event;
 }
 
-/* These two only pass control on, so they need no frame. */
-prof_event_t prof_impl_start_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
-				  const char *file, int line)
+prof_event_t prof_impl_start_name(prof_event_t *site, const char *name, const char *file, int line)
 {
-	prof_event_t event;
+	struct prof_impl_log *self = prof_impl_self;
+	prof_event_t event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
 
-	if (self != &unattached && !site)
-		return core()->start_name(self, name, file, line);
-	event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
-	if (try_successor(self, event))
+	if (profi_try_successor(self, event))
 		return event;
 	if (self != &unattached && event)
 		return core()->start(self, event, file, line);
-	return by_name(self, site, name, file, line, true);
+	return by_name(site, name, file, line, true);
 }
 
-void prof_impl_stop_name(struct prof_impl_log *self, prof_event_t *site, const char *name,
-			 const char *file, int line)
+void prof_impl_stop_name(prof_event_t *site, const char *name, const char *file, int line)
 {
 	prof_event_t event = site ? __atomic_load_n(site, __ATOMIC_ACQUIRE) : 0;
 
-	if (self == &unattached || (site && !event))
-		by_name(self, site, name, file, line, false);
-	else if (site)
-		core()->stop(self, event, file, line);
+	if (event)
+		prof_impl_stop_handle(event, file, line);
 	else
-		core()->stop_name(self, name, file, line);
+		by_name(site, name, file, line, false);
 }
 
 #define ON_LOG(self, call, ...)                             \
@@ -128,17 +180,17 @@ void prof_impl_stop_name(struct prof_impl_log *self, prof_event_t *site, const c
 			core()->call(log, __VA_ARGS__);     \
 	} while (0)
 
-void prof_impl_start_handle(struct prof_impl_log *self, prof_event_t event, const char *file,
-			    int line)
+void prof_impl_start_handle(prof_event_t event, const char *file, int line)
 {
-	if (!try_successor(self, event))
+	struct prof_impl_log *self = prof_impl_self;
+
+	if (!profi_try_successor(self, event))
 		ON_LOG(self, start, event, file, line);
 }
 
-void prof_impl_stop_handle(struct prof_impl_log *self, prof_event_t event, const char *file,
-			   int line)
+void prof_impl_stop_handle(prof_event_t event, const char *file, int line)
 {
-	ON_LOG(self, stop, event, file, line);
+	ON_LOG(prof_impl_self, stop, event, file, line);
 }
 
 void prof_impl_log_flops(double flops, const char *file, int line)

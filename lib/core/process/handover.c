@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include "core/log/changes.h"
 #include "core/process/life.h"
 #include "core/record/cost.h"
 #include "core/record/end_call.h"
@@ -75,7 +76,7 @@ static int begin_span(struct profi_log *log, const char *name, prof_span_t *span
 	if (!event)
 		return -EINVAL;
 	profi_log_sync(log);
-	if (log->paused || PROFI_LOAD(event->off))
+	if (log->paused || profi_is_off(event))
 		return 0;
 	top = profi_top(log);
 	place = top->parent ? profi_place_of(top->event ? top : top->parent) : NULL;
@@ -112,9 +113,7 @@ static void record_span(struct profi_log *log, struct profi_node *node, const pr
 {
 	profi_record_call(log, node, profi_since(profi_now(), span->prof_impl_start),
 			  PROFI_CALL_OVERLAPPING);
-	if (prof_impl_bits(work->flops))
-		profi_add_call_flops(node, work->flops);
-	prof_impl_add(&node->bytes, work->bytes);
+	profi_add_call_work(log, node, work->flops, work->bytes);
 }
 
 int profi_span_end_with(prof_span_t *span, const struct profi_span_work *work)
@@ -136,12 +135,13 @@ int profi_span_end_with(prof_span_t *span, const struct profi_span_work *work)
 	node = profi_place_node(log, place);
 	if (!node)
 		return -ENOMEM;
-	prof_impl_add(&node->reentries, work->reentries);
+	prof_impl_add(&node->head.reentries, work->reentries);
 	/* A call that is open in that very place counts the time, as it would for a re-entry. */
 	if (node->head.start_ticks)
-		prof_impl_add(&node->reentries, 1);
+		prof_impl_add(&node->head.reentries, 1);
 	else
 		record_span(log, node, span, work);
+	profi_touch(log, node);
 	return 0;
 }
 

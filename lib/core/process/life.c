@@ -20,6 +20,7 @@
 #include "core/record/edges.h"
 #include "core/record/switches.h"
 #include "core/snapshot/retired.h"
+#include "core/snapshot/sums.h"
 #include "core/state/configure.h"
 #include "core/state/feature.h"
 #include "core/state/job.h"
@@ -61,8 +62,7 @@ static int start_recording(bool has_observers)
 	if (!profi_registry.main_stage || profi_registry.main_stage->id != PROFI_MAIN_STAGE)
 		return -ENOMEM;
 	profi_run_begin();
-	profi_registry.events.prepare = profi_switches_apply;
-	profi_switches_apply_all();
+	profi_switches_start();
 	profi_outputs_prepare();
 	if (has_observers)
 		PROFI_TELL(configure, ());
@@ -283,6 +283,7 @@ void profi_after_fork(void)
 		profi_registry.arena.left = profi_registry.wall_arena.left = 0;
 	profi_streams_after_fork();
 	profi_retired_abandon();
+	profi_sums_abandon();
 	profi_lock();
 	PROFI_TELL(leave_parent, ());
 	origin_ns = 0;

@@ -3,7 +3,7 @@
 #ifndef PROFI_THREADS_H
 #define PROFI_THREADS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* At the start, with the lock. The main thread gets its log even if it never records. */
 int profi_threads_start(void);

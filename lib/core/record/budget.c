@@ -10,6 +10,8 @@
 #include "core/record/budget.h"
 
 #include "base/values.h"
+#include "core/log/cache.h"
+#include "core/log/usual_stop.h"
 #include "core/state/observer.h"
 
 #define SHARE_OF_FUNCTIONS 0.01
@@ -46,10 +48,7 @@ void profi_budget_start(void)
 
 static struct profi_estimate *estimate_of(struct profi_log *log, struct profi_node *node)
 {
-	if (!node->estimate)
-		PROF_IMPL_STORE(node->estimate,
-				profi_arena_take(&log->arena, sizeof *node->estimate));
-	return node->estimate;
+	return PROFI_NEED(&log->arena, node, estimate);
 }
 
 void profi_budget_follow(struct profi_log *log, const struct profi_node *node)
@@ -57,22 +56,23 @@ void profi_budget_follow(struct profi_log *log, const struct profi_node *node)
 	struct profi_node *below = profi_node_of(node->head.below);
 
 	if (node->head.key & PROFI_KEY_ESTIMATED && estimate_of(log, below))
-		PROF_IMPL_STORE(below->estimate->has_estimated_child, true);
+		PROF_IMPL_STORE(profi_extras(below)->estimate->has_estimated_child, true);
 }
 
 void profi_budget_inherit(struct profi_log *log, struct profi_node *heir,
 			  const struct profi_node *node)
 {
-	if (node->estimate && (node->head.skips || node->estimate->has_estimated_child) &&
+	if (profi_extras(node)->estimate &&
+	    (node->head.skips || profi_extras(node)->estimate->has_estimated_child) &&
 	    estimate_of(log, heir))
-		PROF_IMPL_STORE(heir->estimate->has_estimated_child, true);
+		PROF_IMPL_STORE(profi_extras(heir)->estimate->has_estimated_child, true);
 }
 
 /* Without memory, a node is simply timed in full. So is a folded one, for its markers. */
 void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 {
 	if (!(node->head.key & PROFI_KEYS_OF_BUDGET) && !node->is_folded &&
-	    estimate_of(log, node) && !node->estimate->is_exempt)
+	    estimate_of(log, node) && !profi_extras(node)->estimate->is_exempt)
 		node->head.key |= PROFI_KEY_BUDGETED;
 	profi_budget_follow(log, node);
 }
@@ -80,19 +80,20 @@ void profi_budget_watch(struct profi_log *log, struct profi_node *node)
 /* The calls of a gap that is cut short wait for the next burst. */
 void profi_budget_interrupt(struct profi_node *node)
 {
-	struct profi_estimate *estimate = node->estimate;
+	struct profi_estimate *estimate = profi_extras(node)->estimate;
 
 	PROF_IMPL_STORE(estimate->gap, estimate->gap - node->head.skips);
 	PROF_IMPL_STORE(node->head.skips, 0);
 	estimate->window_ticks = estimate->timed_calls = 0;
-	node->head.key = (node->head.key & ~PROFI_KEY_ESTIMATED) | PROFI_KEY_BUDGETED;
+	node->head.key = (node->head.key & ~(uint64_t)PROFI_KEY_ESTIMATED) | PROFI_KEY_BUDGETED;
+	profi_retag(node);
 }
 
 void profi_budget_release(struct profi_node *node)
 {
 	profi_budget_interrupt(node);
-	node->estimate->is_exempt = true;
-	node->head.key &= ~PROFI_KEY_BUDGETED;
+	profi_extras(node)->estimate->is_exempt = true;
+	node->head.key &= ~(uint64_t)PROFI_KEY_BUDGETED;
 }
 
 static double share(void)
@@ -128,7 +129,7 @@ static uint64_t next_random(struct profi_log *log)
 
 static void begin_gap(struct profi_log *log, struct profi_node *node)
 {
-	struct profi_estimate *estimate = node->estimate;
+	struct profi_estimate *estimate = profi_extras(node)->estimate;
 	double allowed = estimate->mean_ticks * share();
 	double spare = allowed - profi_registry.count_ticks;
 	double cost = BURST_COST * profi_registry.pair_ticks;
@@ -142,7 +143,7 @@ static void begin_gap(struct profi_log *log, struct profi_node *node)
 	mean = profi_max(mean, SHORTEST_GAP);
 	estimate->last_ticks = log->head.stop_ticks;
 	PROF_IMPL_STORE(node->head.skips,
-			1 + (uint32_t)((next_random(log) >> 32) * 2 * mean >> 32));
+			(uint16_t)(1 + ((next_random(log) >> 32) * 2 * mean >> 32)));
 	prof_impl_add(&estimate->gap, node->head.skips);
 }
 
@@ -153,7 +154,7 @@ static bool fits_overall(const struct profi_node *node)
 
 static void end_window(struct profi_log *log, struct profi_node *node, struct profi_node *below)
 {
-	struct profi_estimate *estimate = node->estimate;
+	struct profi_estimate *estimate = profi_extras(node)->estimate;
 	const struct prof_impl_node *head = &node->head;
 	double mean = (double)estimate->window_ticks / WINDOW;
 	double self_share = (double)head->self_ticks / (double)profi_max(head->total_ticks, 1);
@@ -175,10 +176,11 @@ static void end_window(struct profi_log *log, struct profi_node *node, struct pr
 	/* Of a pair's two readings, half of each falls between them. */
 	estimate->mean_ticks = positive(mean - profi_registry.pair_ticks / 2);
 	PROF_IMPL_STORE(estimate->self_mean, prof_impl_bits(estimate->mean_ticks * self_share));
-	PROF_IMPL_STORE(below->estimate->has_estimated_child, true);
+	PROF_IMPL_STORE(profi_extras(below)->estimate->has_estimated_child, true);
 	/* After an overlap that is another frame, on which an inline start may lay the next call.
 	 */
-	PROF_IMPL_STORE(node->parent->estimate->has_estimated_child, true);
+	PROF_IMPL_STORE(profi_extras(node->parent)->estimate->has_estimated_child, true);
+	profi_touch(log, node->parent);
 	node->head.key ^= PROFI_KEYS_OF_BUDGET;
 	begin_gap(log, node);
 }
@@ -188,14 +190,11 @@ static void spread(struct profi_log *log, struct profi_node *node, double ticks,
 {
 	struct prof_impl_node *head = &node->head;
 	uint64_t whole = profi_whole(ticks + 0.5);
-	uint32_t bucket = (uint32_t)(prof_impl_bits((double)whole + 1) >> PROFI_BUCKET_SHIFT);
 
 	if (whole < head->min_ticks)
 		PROF_IMPL_STORE(head->min_ticks, whole);
 	profi_add_product(head->squares, whole, whole * calls);
-	if (bucket - head->first_bucket < profi_bucket_count(head) ||
-	    profi_widen_window(log, node, bucket))
-		prof_impl_add(&profi_buckets(head)[bucket - head->first_bucket], calls);
+	profi_buckets_add(log, node, profi_bucket_of(whole), calls);
 }
 
 /* Takes time for a nested event out of a frame's self time. Gives as much as there was. */
@@ -205,7 +204,7 @@ static uint64_t take_from(struct profi_log *log, struct profi_node *below, uint6
 	uint64_t open = ticks, earlier;
 
 	if (head->key & PROFI_KEY_ESTIMATED && estimate_of(log, below)) {
-		prof_impl_add(&below->estimate->hidden_ticks, ticks);
+		prof_impl_add(&profi_extras(below)->estimate->hidden_ticks, ticks);
 		return ticks;
 	}
 	/* The root of a stage that the thread only follows has no time of its own. */
@@ -270,7 +269,7 @@ static bool estimate_gap(const struct profi_log *log, struct profi_estimate *est
 
 static void end_burst(struct profi_log *log, struct profi_node *node, struct profi_node *below)
 {
-	struct profi_estimate *estimate = node->estimate;
+	struct profi_estimate *estimate = profi_extras(node)->estimate;
 	bool is_slow = estimate_gap(log, estimate);
 	uint64_t calls = estimate->gap, ticks = claim(log, estimate, below);
 
@@ -289,7 +288,7 @@ static void end_burst(struct profi_log *log, struct profi_node *node, struct pro
 bool profi_budget_note(struct profi_log *log, struct profi_node *node, struct profi_node *below,
 		       struct profi_timed_call call)
 {
-	struct profi_estimate *estimate = node->estimate;
+	struct profi_estimate *estimate = profi_extras(node)->estimate;
 	bool is_estimated = node->head.key & PROFI_KEY_ESTIMATED;
 
 	if (is_estimated)

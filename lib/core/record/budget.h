@@ -3,8 +3,8 @@
 #ifndef PROFI_BUDGET_H
 #define PROFI_BUDGET_H
 
+#include "core/log/log.h"
 #include "core/record/cost.h"
-#include "core/record/log.h"
 #include "core/state/problems.h"
 
 #define PROFI_KEYS_OF_BUDGET (PROFI_KEY_BUDGETED | PROFI_KEY_ESTIMATED)

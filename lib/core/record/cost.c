@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/cost.h"
 
-#include <string.h>
-
 #include "base/hash.h"
+#include "core/log/usual_stop.h"
 
 enum {
 	PAIRS_PER_ROUND = 64,
@@ -54,15 +53,6 @@ void profi_cost_stop_timing(struct prof_impl_log *self, uint64_t start)
 	prof_impl_add(&cost->ticks, ticks);
 }
 
-int profi_timed_strcmp(struct profi_log *log, const char *left, const char *right)
-{
-	uint64_t begun = profi_stretch_begin(log);
-	int order = strcmp(left, right);
-
-	profi_stretch_end(log, begun);
-	return order;
-}
-
 uint64_t profi_rare_begin(const struct profi_log *log)
 {
 	return read_own_clock(log);
@@ -76,50 +66,49 @@ void profi_rare_end(struct profi_log *log, uint64_t begun)
 	prof_impl_add(&log->cost.ticks, ticks);
 }
 
-/* On a log that is no thread's. */
-static uint64_t time_pairs(void)
+/* On a log that is no thread's. Under the lock. */
+static uint64_t time_pairs_of(uint64_t tag, uint64_t key, uint16_t skips)
 {
-	/* Wide enough for any call that was not interrupted. Under the lock. */
-	static uint64_t window[1 + WINDOW_BUCKETS];
+	/* Wide enough for any call that was not interrupted, and past being crowded. */
+	static uint64_t words[1 + WINDOW_BUCKETS];
+	struct profi_window *window = (struct profi_window *)words;
+	const uint64_t gate = UINT64_C(1) << 32;
 	struct prof_impl_node root = {0};
-	struct prof_impl_node node = {.below = &root,
-				      .key = 1,
-				      .latest = prof_impl_bits(1),
-				      .window = window,
-				      .first_bucket =
-					      (uint32_t)(prof_impl_bits(1) >> PROFI_BUCKET_SHIFT),
-				      .quick_buckets = WINDOW_BUCKETS,
-				      .due_ticks = UINT64_MAX};
-	struct prof_impl_node *cache[] = {&root, &node};
-	struct prof_impl_log log = {.gate = 2, .cache = cache, .top = &root};
-	uint64_t start = profi_now();
+	struct profi_node node = {.head = {.below = &root,
+					   .tag = gate | tag,
+					   .key = key,
+					   .due_ticks = UINT64_MAX,
+					   .near_first = (uint16_t)profi_bucket_of(0),
+					   .skips = skips},
+				  .window = window};
+	struct prof_impl_node *cache[] = {&node.head};
+	struct prof_impl_log log = {.gate = gate, .cache = cache, .top = &root};
+	uint64_t start;
 
-	for (int i = 0; i < PAIRS_PER_ROUND && profi_registry.clock.is_hardware; i++) {
+	*window = (struct profi_window){profi_bucket_of(0), WINDOW_BUCKETS};
+	for (int i = 0; i < WINDOW_BUCKETS; i++)
+		window->counts[i] = UINT64_C(1) << 32;
+	start = profi_now();
+	for (int i = 0; i < PAIRS_PER_ROUND && (skips || profi_registry.clock.is_hardware); i++) {
 		prof_impl_try_start(&log, 1);
 		prof_impl_try_stop(&log, 1);
 	}
 	/* On another clock all goes through the library, where the rest is timed as it happens. */
-	for (int i = 0; i < PAIRS_PER_ROUND && !profi_registry.clock.is_hardware; i++) {
-		prof_impl_push(&log, &node, profi_now());
-		profi_add_call(&node, profi_since(profi_now(), node.start_ticks), 0);
+	for (int i = 0; i < PAIRS_PER_ROUND && !skips && !profi_registry.clock.is_hardware; i++) {
+		prof_impl_push(&log, &node.head, profi_now());
+		profi_add_call(&node.head, profi_since(profi_now(), node.head.start_ticks), 0);
 	}
 	return profi_since(profi_now(), start);
 }
 
+static uint64_t time_pairs(void)
+{
+	return time_pairs_of(1, 1, 0);
+}
+
 static uint64_t time_untimed_pairs(void)
 {
-	struct prof_impl_node root = {0};
-	struct prof_impl_node node = {
-		.below = &root, .key = 1 | PROFI_KEY_ESTIMATED, .skips = UINT32_MAX};
-	struct prof_impl_node *cache[] = {&root, &node};
-	struct prof_impl_log log = {.gate = 2, .cache = cache, .top = &root};
-	uint64_t start = profi_now();
-
-	for (int i = 0; i < PAIRS_PER_ROUND; i++) {
-		prof_impl_try_start(&log, 1);
-		prof_impl_try_stop(&log, 1);
-	}
-	return profi_since(profi_now(), start);
+	return time_pairs_of(1 | PROF_IMPL_TAG_UNTIMED, 1 | PROFI_KEY_ESTIMATED, UINT16_MAX);
 }
 
 static uint64_t time_bursts(void)
@@ -162,13 +151,13 @@ uint64_t profi_overhead_ticks(const struct profi_registry *registry, const struc
 		return 0;
 	for (const struct profi_node *node = PROFI_LOAD(log->newest_node); node;
 	     node = node->older) {
-		const struct profi_estimate *estimate = PROFI_LOAD(node->estimate);
+		const struct profi_estimate *estimate = PROFI_LOAD(profi_extras(node)->estimate);
 
 		if (node->is_marker)
 			continue;
 		calls += PROFI_LOAD(node->head.sequence) / 2 + !!PROFI_LOAD(node->head.start_ticks);
 		/* A live file of version 1 keeps the figure that its release gave. */
-		reentries += registry->lacks_overlaps ? 0 : PROFI_LOAD(node->reentries);
+		reentries += registry->lacks_overlaps ? 0 : PROFI_LOAD(node->head.reentries);
 		if (estimate)
 			untimed += PROFI_LOAD(estimate->untimed_calls) +
 				   profi_since(PROFI_LOAD(estimate->gap),
@@ -176,9 +165,8 @@ uint64_t profi_overhead_ticks(const struct profi_registry *registry, const struc
 	}
 	if (calls && !registry->knows_overhead)
 		profi_measure_overhead();
-	/* A re-entry reads no clock, but goes through the library, so it costs two untimed calls.
-	 */
+	/* A re-entry reads no clock, so it costs what an untimed call does. */
 	return PROFI_LOAD(log->cost.ticks) +
 	       profi_whole((double)profi_since(calls, untimed) * registry->pair_ticks +
-			   (double)(untimed + 2 * reentries) * registry->count_ticks);
+			   (double)(untimed + reentries) * registry->count_ticks);
 }

@@ -7,7 +7,7 @@
 #ifndef PROFI_COST_H
 #define PROFI_COST_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* Whether the frequent stretch that begins now is one to time. */
 static inline bool profi_cost_is_due(struct prof_impl_log *self)
@@ -30,9 +30,6 @@ static inline void profi_stretch_end(struct profi_log *log, uint64_t begun)
 	if (PROF_IMPL_UNLIKELY(begun))
 		profi_cost_stop_timing(&log->head, begun);
 }
-
-/* As a stretch of its own. */
-int profi_timed_strcmp(struct profi_log *log, const char *left, const char *right);
 
 uint64_t profi_rare_begin(const struct profi_log *log);
 void profi_rare_end(struct profi_log *log, uint64_t begun);

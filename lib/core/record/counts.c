@@ -8,15 +8,14 @@
 __attribute__((noinline)) static struct profi_counts *add_counts(struct profi_log *log,
 								 struct profi_node *node)
 {
-	PROF_IMPL_STORE(node->counts, profi_arena_take(&log->arena, sizeof *node->counts));
-	if (!node->counts)
+	if (!PROFI_NEED(&log->arena, node, counts))
 		profi_problem_no_memory(node->event ? node->event->text : "");
-	return node->counts;
+	return profi_extras(node)->counts;
 }
 
 static inline struct profi_counts *counts_of(struct profi_log *log, struct profi_node *node)
 {
-	return node->counts ? node->counts : add_counts(log, node);
+	return profi_extras(node)->counts ? profi_extras(node)->counts : add_counts(log, node);
 }
 
 static inline void add_open(struct profi_log *log, struct profi_node *node, unsigned id,
@@ -43,7 +42,7 @@ void profi_counts_add(struct profi_log *log, enum profi_count id, uint64_t amoun
 void profi_counts_finish(struct profi_log *log, struct profi_node *node)
 {
 	struct profi_node *below = profi_below(node);
-	struct profi_counts *counts = node->counts;
+	struct profi_counts *counts = profi_extras(node)->counts;
 
 	for (; counts->marked; counts->marked &= counts->marked - 1) {
 		unsigned id = (unsigned)__builtin_ctz(counts->marked);
@@ -59,7 +58,8 @@ void profi_counts_finish_as(struct profi_log *log, struct profi_node *node,
 			    const uint64_t amounts[PROFI_COUNT_KINDS])
 {
 	for (unsigned id = 0; id < PROFI_COUNT_KINDS; id++) {
-		struct profi_counts *counts = amounts[id] ? counts_of(log, node) : node->counts;
+		struct profi_counts *counts =
+			amounts[id] ? counts_of(log, node) : profi_extras(node)->counts;
 
 		if (!counts)
 			continue;
@@ -76,7 +76,7 @@ void profi_counts_share(struct profi_log *log, struct profi_node *node,
 	struct profi_counts *counts = counts_of(log, node);
 
 	for (unsigned id = 0; counts && id < PROFI_COUNT_KINDS; id++)
-		prof_impl_add(&counts->total[id], above->counts->open[id]);
+		prof_impl_add(&counts->total[id], profi_extras(above)->counts->open[id]);
 }
 
 static struct profi_wait_log *sampling_for(struct profi_log *log, struct profi_counts *counts,
@@ -127,14 +127,11 @@ bool profi_node_add(struct profi_log *log, struct profi_node *node, enum profi_n
 	static const enum profi_rule rules[] = {PROFI_NODE_METRICS(RULE_OF)};
 	int64_t *value;
 
-	if (!node->figures)
-		PROF_IMPL_STORE(node->figures,
-				profi_arena_take(&log->arena, sizeof *node->figures));
-	if (!node->figures) {
+	if (!PROFI_NEED(&log->arena, node, figures)) {
 		profi_problem_no_memory(node->event->text);
 		return false;
 	}
-	value = &node->figures->values[id];
+	value = &profi_extras(node)->figures->values[id];
 	if (rules[id] == PROFI_RULE_SUM)
 		PROF_IMPL_STORE(*value, *value + amount);
 	else if (amount > *value)

@@ -3,7 +3,7 @@
 #ifndef PROFI_COUNTS_H
 #define PROFI_COUNTS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* Adds to the innermost frame and to the stage. A time is in ticks. */
 void profi_counts_add(struct profi_log *log, enum profi_count id, uint64_t amount);

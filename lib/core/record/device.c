@@ -5,17 +5,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/log/changes.h"
 #include "core/state/observer.h"
 
 /* No command runs for a month; such a figure comes from a timestamp that was never set. */
 #define LONGEST_NS (UINT64_C(30) * 86400 * 1000000000)
-
-static bool has_sums(struct profi_log *log, struct profi_device_sums **sums)
-{
-	if (!*sums)
-		PROF_IMPL_STORE(*sums, profi_arena_take(&log->arena, sizeof **sums));
-	return *sums != NULL;
-}
 
 /* After an overlap the open calls are not the innermost one's ancestors, so the ticket lists them.
  */
@@ -54,12 +48,17 @@ static struct profi_node *next_node(const struct profi_ticket *ticket,
 
 static bool make_sums(const struct profi_ticket *ticket)
 {
+	struct profi_arena *arena = &ticket->log->arena;
+	struct profi_stage_log *stage = ticket->stage;
+
 	FOR_EACH_NODE (node, ticket) {
-		if (!has_sums(ticket->log, &node->device))
+		profi_touch(ticket->log, node);
+		if (!PROFI_NEED(arena, node, device))
 			return false;
 	}
-	return has_sums(ticket->log, &ticket->stage->device) &&
-	       has_sums(ticket->log, &ticket->stage->root.device);
+	if (!stage->device)
+		PROF_IMPL_STORE(stage->device, profi_arena_take(arena, sizeof *stage->device));
+	return stage->device && PROFI_NEED(arena, &stage->root, device);
 }
 
 int profi_device_open(struct prof_impl_log *self, prof_event_t event, struct profi_ticket *ticket)
@@ -111,11 +110,14 @@ static void apply(const struct profi_ticket *ticket, const struct profi_device_w
 	/* Work from before a reset or a fork is forgotten with all else. */
 	if (ticket->resets == profi_registry.resets) {
 		profi_registry.edits++;
-		FOR_EACH_NODE (node, ticket)
-			add_sums(node->device, &amounts);
+		FOR_EACH_NODE (node, ticket) {
+			add_sums(profi_extras(node)->device, &amounts);
+			profi_count_edit(node);
+		}
+		profi_count_edit(&ticket->stage->root);
 		add_sums(ticket->stage->device, &amounts);
 		if (!ticket->innermost->event)
-			add_sums(ticket->stage->root.device, &amounts);
+			add_sums(profi_extras(&ticket->stage->root)->device, &amounts);
 		PROFI_TELL(device, (ticket, work, is_refund));
 	}
 	profi_unlock();

@@ -7,7 +7,7 @@
 #define PROFI_DISPATCH_H
 
 #include "base/sanitizers.h"
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* By place. The id is stored last, and is 0 where the place is free. */
 extern struct profi_subscriber profi_subscribers[PROFI_MAX_SUBSCRIBERS] PROF_IMPL_HIDDEN;

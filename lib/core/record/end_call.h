@@ -3,19 +3,16 @@
 #ifndef PROFI_END_CALL_H
 #define PROFI_END_CALL_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
-/*
- * The first is prof_impl_try_stop() for a node whose key has marks, once the gate has
- * been passed. The second records an open call, innermost or not, and takes it off the stack.
- */
-int profi_try_stop_marked(struct prof_impl_log *self, prof_event_t event);
+/* The rare cases of prof_impl_try_stop_key(), once the gate has been passed. */
+const void *profi_try_stop_marked(struct prof_impl_log *self, uint64_t key);
+
+/* Records an open call, innermost or not, and takes it off the stack. */
 void profi_end_call(struct profi_log *log, struct profi_node *node, uint64_t now);
 
-/* Gives flops to the call that has just been recorded without any. */
-void profi_add_call_flops(struct profi_node *node, double flops);
-
-/* Records the work of the innermost call, which is ending, and hands it down. */
-void profi_hand_down_work(struct profi_node *node);
+/* Gives work to the call that is being recorded, or has just been without any. */
+void profi_add_call_work(struct profi_log *log, struct profi_node *node, double flops,
+			 uint64_t bytes);
 
 #endif

@@ -3,9 +3,10 @@
 
 #include <errno.h>
 
+#include "core/log/changes.h"
+#include "core/log/floats.h"
 #include "core/record/cost.h"
 #include "core/record/counts.h"
-#include "core/record/floats.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
 #include "core/record/visits.h"
@@ -39,8 +40,7 @@ static struct profi_place *folded_place(const struct profi_log *log)
 
 	for (const struct profi_node *node = next_by_id(log, 0); node;
 	     node = place ? next_by_id(log, node->event->id) : NULL)
-		place = profi_place_folded(place, node->event,
-					   profi_stage_of(node->head.stage)->name);
+		place = profi_place_folded(place, node->event, profi_stage_of(node->stage)->name);
 	return place;
 }
 
@@ -84,29 +84,37 @@ static struct profi_node *add_guest(struct profi_log *log, const struct profi_pl
 		if (!node)
 			return NULL;
 	}
-	return node ? profi_tree_child(log, node, node->head.stage, NULL, node->is_folded) : NULL;
+	return node ? profi_tree_child(log, node, node->stage, NULL, node->is_folded) : NULL;
+}
+
+static bool is_at(const void *guest, const void *place)
+{
+	return ((const struct profi_node *)guest)->place == ((const struct profi_place *)place)->id;
+}
+
+static uint32_t hash_of(const void *guest)
+{
+	return profi_hash_id(((const struct profi_node *)guest)->place);
 }
 
 /* NULL, and a problem, if none. */
 static struct profi_node *guest_at(struct profi_log *log, const struct profi_place *place)
 {
-	const size_t each = sizeof(struct profi_node *);
+	struct profi_node *guest =
+		profi_index_find(&log->guests, profi_hash_id(place->id), is_at, place);
 
-	if ((uint32_t)place->id >= log->guest_count) {
-		uint32_t count = 2 * (uint32_t)place->id + 2;
-		struct profi_node **guests = profi_arena_grow(
-			&log->arena, log->guests, log->guest_count * each, count * each);
-
-		if (!guests) {
-			profi_problem_no_memory(place->event->text);
-			return NULL;
-		}
-		log->guests = guests;
-		log->guest_count = count;
+	if (guest)
+		return guest;
+	if (!profi_index_make_room(&log->guests, &log->arena, hash_of)) {
+		profi_problem_no_memory(place->event->text);
+		return NULL;
 	}
-	if (!log->guests[place->id])
-		log->guests[place->id] = add_guest(log, place);
-	return log->guests[place->id];
+	guest = add_guest(log, place);
+	if (guest) {
+		guest->place = place->id;
+		profi_index_add(&log->guests, hash_of(guest), guest);
+	}
+	return guest;
 }
 
 struct profi_node *profi_place_node(struct profi_log *log, const struct profi_place *place)
@@ -116,36 +124,39 @@ struct profi_node *profi_place_node(struct profi_log *log, const struct profi_pl
 	return place->parent && !guest ? NULL : add_child(log, guest, place);
 }
 
-void profi_place_credit_flops(struct profi_log *log, double flops)
+/* No event is twice on a path, so each gets the work once. */
+void profi_place_credit(struct profi_log *log, double flops, uint64_t bytes)
 {
 	PROFI_HOLD_FLOATS();
 
 	for (struct profi_node *node = log->guest->parent; node->event; node = node->parent) {
-		uint32_t zeroings = PROFI_LOAD(node->zeroings_asked);
+		struct profi_work *work = profi_node_need_work(&log->arena, node);
+		uint32_t zeroings = work ? PROFI_LOAD(work->zeroings_asked) : 0;
 
-		if (node->credit_zeroings != zeroings) {
-			PROF_IMPL_STORE(node->credit_flops, 0);
-			PROF_IMPL_STORE(node->credit_zeroings, zeroings);
+		if (!work)
+			continue;
+		if (work->credit_zeroings != zeroings) {
+			PROF_IMPL_STORE(work->credit_flops, 0);
+			PROF_IMPL_STORE(work->credit_zeroings, zeroings);
 		}
-		prof_impl_add_real(&node->credit_flops, flops);
-		PROF_IMPL_STORE(node->has_credit, true);
+		prof_impl_add_real(&work->credit_flops, flops);
+		prof_impl_add(&work->bytes, bytes);
+		PROF_IMPL_STORE(work->has_credit, true);
+		profi_touch(log, node);
 	}
 }
 
-/* No event is twice on a path, so each gets the work once. */
 static void credit_work(struct profi_log *log, struct profi_node *guest)
 {
-	profi_place_credit_flops(log, prof_impl_real(guest->head.open_flops));
-	for (struct profi_node *node = guest->parent; node->event; node = node->parent) {
-		prof_impl_add(&node->bytes, guest->head.open_bytes);
+	for (struct profi_node *node = guest->parent; node->event; node = node->parent)
 		if (guest->head.key & PROFI_KEY_COUNTS)
 			profi_counts_share(log, node, guest);
-	}
-	guest->head.key = PROFI_KEY_SLOW;
+	profi_place_credit(log, prof_impl_real(guest->head.open_flops), guest->head.open_bytes);
+	guest->head.key = PROFI_KEY_NO_CALL;
 	PROF_IMPL_STORE(guest->head.open_flops, 0);
 	PROF_IMPL_STORE(guest->head.open_bytes, 0);
-	for (unsigned id = 0; guest->counts && id < PROFI_COUNT_KINDS; id++)
-		PROF_IMPL_STORE(guest->counts->open[id], 0);
+	for (unsigned id = 0; profi_extras(guest)->counts && id < PROFI_COUNT_KINDS; id++)
+		PROF_IMPL_STORE(profi_extras(guest)->counts->open[id], 0);
 }
 
 static void tell_of_visit(struct profi_log *log, bool begins)
@@ -159,7 +170,7 @@ static void leave(struct profi_log *log, struct profi_node *guest)
 	struct prof_impl_node *root = &profi_stage_of(log->head.stage)->root.head;
 
 	tell_of_visit(log, false);
-	if (guest->head.key != PROFI_KEY_SLOW)
+	if (guest->head.key != PROFI_KEY_NO_CALL)
 		credit_work(log, guest);
 	prof_impl_add(&root->child_ticks, guest->head.child_ticks);
 	PROF_IMPL_STORE(guest->head.child_ticks, 0);
@@ -189,6 +200,7 @@ static int go(struct profi_log *log, const struct profi_place *place)
 	if (!guest)
 		return -ENOMEM;
 	log->guest = guest;
+	profi_touch(log, guest);
 	PROF_IMPL_STORE(log->head.top, &guest->head);
 	tell_of_visit(log, true);
 	return 0;
@@ -213,6 +225,7 @@ void profi_mark_partial(void)
 	/* Bounded, since the owner may be moving its frames. */
 	for (int steps = 0; node->event && steps < PROFI_MAX_DEPTH; steps++) {
 		PROF_IMPL_STORE(node->is_partial, true);
+		profi_count_edit(node);
 		node = node->is_folded ? profi_below(node) : profi_caller(node);
 	}
 	profi_registry.edits++;

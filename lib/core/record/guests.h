@@ -3,7 +3,7 @@
 #ifndef PROFI_GUESTS_H
 #define PROFI_GUESTS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* Where the thread is, for another to work at. NULL if that is nowhere in particular. */
 struct profi_place *profi_place_now(struct profi_log *log);
@@ -12,7 +12,7 @@ struct profi_place *profi_place_now(struct profi_log *log);
 int profi_place_go(struct profi_log *log, const struct profi_place *place);
 
 /* Adds flops to each event of the present place, as leaving it does with those that were logged. */
-void profi_place_credit_flops(struct profi_log *log, double flops);
+void profi_place_credit(struct profi_log *log, double flops, uint64_t bytes);
 
 /* The node for a call at a place that has an event. NULL, and a problem, if none. */
 struct profi_node *profi_place_node(struct profi_log *log, const struct profi_place *place);

@@ -3,7 +3,7 @@
 #ifndef PROFI_HOOKS_H
 #define PROFI_HOOKS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 int profi_subscribe(const struct prof_hooks *hooks, uint64_t *id);
 int profi_unsubscribe(uint64_t id);

@@ -2,6 +2,7 @@
 #include "core/record/messages.h"
 
 #include "base/hash.h"
+#include "core/log/cache.h"
 #include "core/record/sync.h"
 #include "core/state/problems.h"
 

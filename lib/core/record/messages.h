@@ -3,7 +3,7 @@
 #ifndef PROFI_MESSAGES_H
 #define PROFI_MESSAGES_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 #include "profile/profile.h"
 

@@ -8,9 +8,7 @@
 
 static bool is_open_on(const struct profi_log *log, const struct profi_name *event)
 {
-	if ((uint32_t)event->id >= log->slot_count)
-		return false;
-	for (const struct profi_node *node = PROFI_LOAD(log->slots[event->id].nodes); node;
+	for (const struct profi_node *node = profi_newest_node_of(log, event); node;
 	     node = node->same_event)
 		if (PROFI_LOAD(node->head.start_ticks))
 			return true;
@@ -82,7 +80,7 @@ void profi_report_left_open(const struct profi_log *log, const char *what_ended,
 	for (const struct profi_node *node = profi_top(log); node->event && steps < PROFI_MAX_NODES;
 	     node = profi_below(node), steps++) {
 		const char *file = file_of(node);
-		uint64_t reentries = PROFI_LOAD(node->call_reentries);
+		uint64_t reentries = profi_call_reentries(node);
 
 		if (profi_has_trait(node->event, PROFI_IS_FUNCTION))
 			continue;

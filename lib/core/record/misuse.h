@@ -3,7 +3,7 @@
 #ifndef PROFI_MISUSE_H
 #define PROFI_MISUSE_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* The last needs the lock, unless the log is the caller's own. */
 void profi_report_stray_stop(const struct profi_name *event, const char *file, int line);

@@ -7,10 +7,11 @@
  */
 #include "core/record/orphans.h"
 
+#include "core/log/changes.h"
+#include "core/log/floats.h"
 #include "core/record/budget.h"
 #include "core/record/counts.h"
 #include "core/record/end_call.h"
-#include "core/record/floats.h"
 #include "core/state/problems.h"
 
 struct work {
@@ -186,8 +187,8 @@ static void take_figures(struct figures *figures, const struct profi_node *node,
 	figures->ticks = figures->self_ticks + node->head.child_ticks +
 			 (above ? profi_covered_ticks(above, now) : 0);
 	add_work(&figures->work, open_work(node));
-	for (unsigned id = 0; node->counts && id < PROFI_COUNT_KINDS; id++)
-		figures->counts[id] += node->counts->open[id];
+	for (unsigned id = 0; profi_extras(node)->counts && id < PROFI_COUNT_KINDS; id++)
+		figures->counts[id] += profi_extras(node)->counts->open[id];
 }
 
 /* If an orphan gets its STOP, those that it holds were not left behind until now. */
@@ -261,6 +262,7 @@ static void repay(struct profi_log *log, const struct profi_orphan *orphan, uint
 		if (!debt->creditor->parent)
 			give_work(debt->creditor, debt->outside);
 		profi_budget_inherit(log, debt->creditor, orphan->node);
+		profi_touch(log, debt->creditor);
 	}
 	PROF_IMPL_STORE(below->head.child_ticks,
 			profi_since(below->head.child_ticks,
@@ -274,7 +276,10 @@ static void repay(struct profi_log *log, const struct profi_orphan *orphan, uint
 /* Under the lock, since it changes the tree for readers. */
 static void mark_skipped(struct profi_log *log, struct profi_node *node)
 {
-	log->slots[node->event->id].was_skipped = true;
+	struct profi_exceptions *exceptions = profi_need_exceptions(log, node->event->id);
+
+	if (exceptions)
+		exceptions->was_skipped = true;
 	profi_lock();
 	PROF_IMPL_STORE(node->was_skipped, true);
 	for (struct profi_node *above = profi_top(log); above != node; above = profi_below(above))
@@ -308,7 +313,7 @@ static void record(struct profi_log *log, struct profi_node *node, const struct 
 	PROF_IMPL_STORE(node->head.open_flops, prof_impl_bits(then->work.flops));
 	PROF_IMPL_STORE(node->head.open_bytes, then->work.bytes);
 	PROF_IMPL_STORE(node->head.child_ticks, then->ticks - then->self_ticks);
-	PROF_IMPL_STORE(node->open_reentries, 0);
+	profi_drop_reentries(node);
 	profi_node_move(node, &profi_stage_of(log->head.stage)->root, end);
 	PROF_IMPL_STORE(log->head.top, &node->head);
 	profi_end_call(log, node, end);

@@ -4,7 +4,7 @@
 #ifndef PROFI_ORPHANS_H
 #define PROFI_ORPHANS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* Before a call ends that is not the innermost. */
 void profi_orphans_adopt(struct profi_log *log, struct profi_node *ending, uint64_t now);

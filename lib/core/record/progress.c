@@ -22,13 +22,12 @@ uint64_t profi_progress_step(const struct profi_log *log)
 /* Without memory the event merely has no history. */
 static struct profi_progress *progress_of(struct profi_log *log, struct profi_node *node)
 {
-	if (!node->figures)
-		PROF_IMPL_STORE(node->figures,
-				profi_arena_take(&log->arena, sizeof *node->figures));
-	if (node->figures && !node->figures->progress)
-		PROF_IMPL_STORE(node->figures->progress,
-				profi_arena_take(&log->arena, sizeof(struct profi_progress)));
-	return node->figures ? node->figures->progress : NULL;
+	struct profi_node_figures *figures = PROFI_NEED(&log->arena, node, figures);
+
+	if (figures && !figures->progress)
+		PROF_IMPL_STORE(figures->progress,
+				profi_arena_take(&log->arena, sizeof *figures->progress));
+	return figures ? figures->progress : NULL;
 }
 
 /* The latest call goes where it lay, and those since the last update are spread before it. */
@@ -50,7 +49,8 @@ static void update(struct profi_progress *progress, const struct prof_impl_node 
 
 void profi_node_is_due(struct profi_log *log, struct profi_node *node, uint64_t ticks, uint64_t now)
 {
-	struct profi_progress *progress = node->figures ? node->figures->progress : NULL;
+	struct profi_progress *progress =
+		profi_extras(node)->figures ? profi_extras(node)->figures->progress : NULL;
 	uint64_t step = profi_progress_step(log), total = node->head.total_ticks;
 	uint64_t due = (progress ? progress->total_ticks : 0) + step;
 
@@ -62,8 +62,9 @@ void profi_node_is_due(struct profi_log *log, struct profi_node *node, uint64_t 
 		due = total + step;
 	}
 	/* A thread that shares the node sets what is due last, so one of the two sees the other. */
-	if (!PROFI_LOAD(node->sharing))
+	if (!PROFI_LOAD(profi_extras(node)->sharing))
 		(void)__atomic_exchange_n(&node->head.due_ticks, due, __ATOMIC_SEQ_CST);
-	if (__atomic_load_n(&node->sharing, __ATOMIC_SEQ_CST))
+	if (__atomic_load_n(&node->extras, __ATOMIC_SEQ_CST) &&
+	    __atomic_load_n(&profi_extras(node)->sharing, __ATOMIC_SEQ_CST))
 		profi_wall_tell(log, node, ticks, now);
 }

@@ -3,7 +3,7 @@
 #ifndef PROFI_PROGRESS_H
 #define PROFI_PROGRESS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 enum {
 	PROFI_LEAST_STEP_TICKS = 1 << 19

@@ -3,7 +3,7 @@
 #ifndef PROFI_SAMPLES_H
 #define PROFI_SAMPLES_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* counts.c. For the first call of a kind, one of another kind than the last, and one that is
  * sampled. */

@@ -3,7 +3,7 @@
 #ifndef PROFI_STACKS_H
 #define PROFI_STACKS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* An entry that cannot be kept is counted in dropped, and is a problem. */
 bool profi_stack_push(struct profi_log *log, struct profi_stack *stack,

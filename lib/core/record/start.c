@@ -1,60 +1,57 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/start.h"
 
+#include "core/log/cache.h"
 #include "core/record/budget.h"
 #include "core/record/cost.h"
 #include "core/record/dispatch.h"
 #include "core/record/edges.h"
-#include "core/record/same_name.h"
 #include "core/record/stop.h"
 #include "core/record/sync.h"
 #include "core/record/tree.h"
 #include "core/state/lookup.h"
 #include "core/state/observer.h"
 
-/* As prof_impl_add() does for wider fields. */
-static inline void increment(uint32_t *field)
+static inline void reenter(struct profi_log *log, struct profi_node *node)
 {
-#if defined(__x86_64__) && !defined(__clang__)
-	__asm__ __volatile__("inc{l} %0" : "+m"(*field));
-#else
-	PROF_IMPL_STORE(*field, *field + 1);
-#endif
+	node->head.key += PROF_IMPL_KEY_REENTRY;
+	if (!log->paused && !profi_is_off(node->event))
+		prof_impl_add(&node->head.reentries, 1);
+	profi_touch(log, node);
 }
 
-static inline void reenter(const struct profi_log *log, struct profi_node *node)
+static bool may_start_inline(const struct profi_node *node)
 {
-	node->head.key |= PROFI_KEY_SLOW;
-	prof_impl_add(&node->open_reentries, 1);
-	increment(&node->call_reentries);
-	if (!log->paused && !PROFI_LOAD(node->event->off))
-		prof_impl_add(&node->reentries, 1);
+	return !node->is_folded && !profi_extras(node)->fallback &&
+	       !profi_has_read_edges(node->event);
 }
 
 /* The caller reads the clock last, so that the call is not charged for any of this. */
 static inline struct profi_node *prepare_call(struct profi_log *log, struct profi_name *event,
 					      const char *file, int line)
 {
-	struct profi_node *last = profi_node_of(log->head.cache[event->id]), *node = last;
+	struct profi_node *last = profi_cached(&log->head, event->id), *node = last;
+	bool is_known = last && profi_is_permitted(log, last);
 
-	if (node->head.below != log->head.top || node->head.stage != log->head.stage ||
-	    profi_top(log)->is_orphan)
+	if (!is_known || node->head.below != log->head.top || profi_top(log)->is_orphan)
 		node = profi_tree_node(log, event, file, line);
-	if (node)
-		log->head.cache[event->id] = &node->head;
-	else
-		log->slots[event->id].unrecorded++;
-	if (profi_has_read_edges(event) && node) {
+	if (!node) {
+		profi_excuse_stops(log, event->id, 1);
+		return NULL;
+	}
+	if (profi_has_read_edges(event)) {
 		profi_read_at_edge();
 		node->head.key |= PROFI_KEY_SLOW;
 	}
-	if (node && node != last && last->event && !(node->head.key & PROFI_KEY_SLOW))
-		last->head.successor = &node->head;
-	if (PROF_IMPL_UNLIKELY(profi_has_budget(event)) && node)
+	if (last && node != last)
+		last->successor = node;
+	if (PROF_IMPL_UNLIKELY(profi_has_budget(event)))
 		profi_budget_watch(log, node);
-	if (PROF_IMPL_UNLIKELY(!last->event && profi_registry.forked))
+	profi_permit(log, node, may_start_inline(node));
+	profi_cache_put(log, node);
+	if (PROF_IMPL_UNLIKELY(!is_known && profi_registry.forked))
 		PROFI_TELL(child_starts, ());
-	if (PROF_IMPL_UNLIKELY(log->timeline) && node)
+	if (PROF_IMPL_UNLIKELY(log->timeline))
 		PROFI_TELL(begin, (log, node));
 	return node;
 }
@@ -68,11 +65,11 @@ static inline void open_call(struct profi_log *log, struct profi_node *node)
 static bool keep_hook_frame(struct profi_log *log, struct profi_node *node,
 			    const struct profi_hook_frame *frame)
 {
-	if (!node->hook_frame)
-		node->hook_frame = profi_arena_take(&log->arena, sizeof *frame);
-	if (!node->hook_frame)
+	struct profi_hook_frame *kept = PROFI_NEED(&log->arena, node, hook_frame);
+
+	if (!kept)
 		return false;
-	*node->hook_frame = *frame;
+	*kept = *frame;
 	node->head.key |= PROFI_KEY_SLOW;
 	return true;
 }
@@ -133,11 +130,8 @@ static inline struct profi_node *prepare_start(struct profi_log *log, prof_event
 	name = profi_names_at(&profi_registry.events, event);
 	if (!name) {
 		profi_resolve(&profi_registry.events, event, file, line);
-	} else if ((uint32_t)event >= log->slot_count && !profi_log_add_slots(log, event)) {
-		log->slotless_starts++;
-		profi_problem_no_memory(name->text);
-	} else if (log->paused || PROFI_LOAD(name->off) || is_open_at_place(log, name)) {
-		log->slots[event].unrecorded++;
+	} else if (log->paused || profi_is_off(name) || is_open_at_place(log, name)) {
+		profi_excuse_stops(log, event, 1);
 	} else if (log->hooks.want_events && !log->hooks.running) {
 		return prepare_with_hooks(log, name, file, line);
 	} else {
@@ -146,8 +140,7 @@ static inline struct profi_node *prepare_start(struct profi_log *log, prof_event
 	return NULL;
 }
 
-__attribute__((noinline)) static prof_event_t
-start_in_general(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
+prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
 	uint64_t begun = profi_stretch_begin(log);
@@ -156,15 +149,6 @@ start_in_general(struct prof_impl_log *self, prof_event_t event, const char *fil
 	profi_stretch_end(log, begun);
 	if (node)
 		open_call(log, node);
-	return event;
-}
-
-/* A re-entry takes a short way. An open gate means that the log is up to date. */
-prof_event_t profi_start(struct prof_impl_log *self, prof_event_t event, const char *file, int line)
-{
-	if ((uint32_t)event >= prof_impl_gate(self) || !self->cache[event]->start_ticks)
-		return start_in_general(self, event, file, line);
-	reenter(profi_log_of(self), profi_node_of(self->cache[event]));
 	return event;
 }
 
@@ -181,38 +165,12 @@ struct profi_name *profi_event_named(struct profi_log *log, const char *name, co
 	profi_rare_end(log, begun);
 	return event;
 }
-
-/* Looks the name up, and remembers that it came after the one before. */
-__attribute__((noinline)) static const struct profi_name *
-learn_name(struct profi_log *log, const char *name, const char *file, int line)
-{
-	uint64_t begun = profi_stretch_begin(log);
-	const struct profi_name *event = profi_event_named(log, name, file, line);
-	struct profi_slot *last = &log->slots[log->last_named];
-
-	/* A wrong guess costs more than none, so it takes twice in a row. */
-	last->guess = event && last->follower == event->id ? event : NULL;
-	last->follower = event ? event->id : 0;
-	profi_stretch_end(log, begun);
-	return event;
-}
-
-/* Programs go through their names in the same order again and again, so a guess saves the hash. */
-prof_event_t profi_start_name(struct prof_impl_log *self, const char *name, const char *file,
-			      int line)
+prof_event_t profi_look_up(struct prof_impl_log *self, const char *name, const char *file, int line)
 {
 	struct profi_log *log = profi_log_of(self);
-	const struct profi_name *event = log->slots[log->last_named].guess;
-	prof_event_t id;
+	uint64_t begun = profi_stretch_begin(log);
+	const struct profi_name *event = profi_event_named(log, name, file, line);
 
-	if (!profi_is_named(log, event, name))
-		event = learn_name(log, name, file, line);
-	if (!event)
-		return 0;
-	id = event->id;
-	if ((uint32_t)id < log->slot_count)
-		log->last_named = id;
-	if (!prof_impl_try_start(self, id))
-		profi_start(self, id, file, line);
-	return id;
+	profi_stretch_end(log, begun);
+	return event ? event->id : 0;
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/stop.h"
 
+#include "core/log/cache.h"
+#include "core/log/usual_stop.h"
 #include "core/record/budget.h"
 #include "core/record/cost.h"
 #include "core/record/counts.h"
@@ -9,7 +11,6 @@
 #include "core/record/end_call.h"
 #include "core/record/misuse.h"
 #include "core/record/orphans.h"
-#include "core/record/same_name.h"
 #include "core/record/samples.h"
 #include "core/record/sync.h"
 #include "core/state/lookup.h"
@@ -17,10 +18,11 @@
 PROFI_IN_CALLER void end_hooks(struct profi_log *log, struct profi_node *node)
 {
 	/* A copy, since a callback may start the event again. */
-	struct profi_hook_frame frame = *node->hook_frame;
+	struct profi_hook_frame frame = *profi_extras(node)->hook_frame;
 
-	node->hook_frame->last_id = 0;
+	profi_extras(node)->hook_frame->last_id = 0;
 	profi_hooks_end(log, node->event, node, &frame);
+	profi_touch(log, node);
 }
 
 PROFI_IN_CALLER void end_call(struct profi_log *log, struct profi_node *node, uint64_t now)
@@ -28,7 +30,7 @@ PROFI_IN_CALLER void end_call(struct profi_log *log, struct profi_node *node, ui
 	if (PROF_IMPL_UNLIKELY(node->is_orphan))
 		profi_orphan_release(log, node);
 	profi_end_call(log, node, now);
-	if (node->hook_frame && node->hook_frame->last_id)
+	if (profi_extras(node)->hook_frame && profi_extras(node)->hook_frame->last_id)
 		end_hooks(log, node);
 }
 
@@ -36,13 +38,14 @@ __attribute__((noinline)) static void stop_closed(struct profi_log *log, prof_ev
 						  const char *file, int line)
 {
 	const struct profi_name *name = profi_resolve(&profi_registry.events, event, file, line);
+	struct profi_exceptions *exceptions = profi_find_exceptions(log, event);
 
 	if (!name)
 		return;
-	if ((uint32_t)event < log->slot_count && log->slots[event].unrecorded)
-		log->slots[event].unrecorded--;
-	else if (log->slotless_starts)
-		log->slotless_starts--;
+	if (exceptions && exceptions->unrecorded)
+		exceptions->unrecorded--;
+	else if (log->unrecorded)
+		log->unrecorded--;
 	else
 		profi_report_stray_stop(name, file, line);
 }
@@ -62,8 +65,8 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 		profi_stretch_end(log, begun);
 		return;
 	}
-	if (node->open_reentries) {
-		PROF_IMPL_STORE(node->open_reentries, node->open_reentries - 1);
+	if (profi_open_reentries(node)) {
+		profi_stop_reentry(&node->head);
 		return;
 	}
 	if (profi_has_read_edges(node->event))
@@ -112,7 +115,7 @@ __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *
 		if (charges->marked >> id & 1)
 			profi_counts_add(log, id, charges->amounts[id]);
 	node = profi_open_node(log, event);
-	if (!node || log->head.top != &node->head || node->open_reentries) {
+	if (!node || log->head.top != &node->head || profi_open_reentries(node)) {
 		if (event)
 			profi_stop(&log->head, event, NULL, 0);
 		return;
@@ -123,8 +126,8 @@ __attribute__((noinline)) static void stop_counted_in_general(struct profi_log *
 		profi_budget_exempt(node);
 		profi_counts_add(log, time, profi_since(now, node->head.start_ticks));
 		add_to_caller(charges, profi_since(now, node->head.start_ticks));
-		if (charges->role && node->counts)
-			profi_sample_call(log, node->counts, charges,
+		if (charges->role && profi_extras(node)->counts)
+			profi_sample_call(log, profi_extras(node)->counts, charges,
 					  profi_since(now, node->head.start_ticks));
 	}
 	end_call(log, node, now);
@@ -153,17 +156,17 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 {
 	struct profi_node *node = profi_node_of(self->top),
 			  *below = profi_node_of(node->head.below);
-	struct profi_counts *own = node->counts, *stage = profi_stage_of(self->stage)->root.counts;
+	struct profi_counts *own = profi_extras(node)->counts,
+			    *stage = profi_extras(&profi_stage_of(self->stage)->root)->counts;
 	struct profi_counts *outer = NULL;
 	struct profi_timing timing;
 
-	if ((uint32_t)event < prof_impl_gate(self) && node->head.key == (uint32_t)event)
-		outer = below->counts;
+	if (!prof_impl_is_closed(self) && node->head.key == (uint32_t)event)
+		outer = profi_extras(below)->counts;
 	if (!outer || !own || !stage || !profi_time_call(self, &node->head, &timing)) {
 		stop_counted_in_general(profi_log_of(self), event, charges, time);
 		return;
 	}
-	prof_impl_add(&node->head.sequence, 1);
 	prof_impl_add(&own->total[time], timing.ticks);
 	prof_impl_add(&stage->total[time], timing.ticks);
 	if (outer == stage) {
@@ -180,39 +183,12 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 	profi_pop_call(self, &node->head, &timing);
 }
 
-__attribute__((noinline)) static const struct profi_name *
-look_up(struct profi_log *log, const char *name, const char *file, int line)
-{
-	uint64_t begun = profi_stretch_begin(log);
-	const struct profi_name *event = profi_register(&profi_registry.events, name, file, line);
-
-	profi_stretch_end(log, begun);
-	return event;
-}
-
-prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
-			     int line)
-{
-	const struct profi_name *event = profi_node_of(self->top)->event;
-	prof_event_t id;
-
-	/* It is nearly always the innermost event. */
-	if (!profi_is_named(profi_log_of(self), event, name))
-		event = look_up(profi_log_of(self), name, file, line);
-	if (!event)
-		return 0;
-	id = event->id;
-	if (!prof_impl_try_stop(self, id))
-		profi_stop(self, id, file, line);
-	return id;
-}
-
 void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan)
 {
 	uint64_t group = profi_orphan_group(log, orphan);
 
 	for (struct profi_node *node; (node = profi_orphans_end_one(log, group));) {
-		if (node->hook_frame && node->hook_frame->last_id)
+		if (profi_extras(node)->hook_frame && profi_extras(node)->hook_frame->last_id)
 			end_hooks(log, node);
 		profi_report_skipped_stop(node);
 	}
@@ -226,7 +202,7 @@ void profi_stop_orphans(struct profi_log *log)
 	/* A destructor that runs later may yet come with the STOPs. */
 	for (node = profi_top(log); node->event; node = profi_below(node))
 		if (node->is_orphan)
-			log->slots[node->event->id].unrecorded += node->open_reentries + 1;
+			profi_excuse_stops(log, node->event->id, profi_open_reentries(node) + 1);
 	while (log->orphans) {
 		for (node = profi_top(log); !node->is_orphan;)
 			node = profi_below(node);
@@ -238,8 +214,7 @@ void profi_stop_all(struct profi_log *log)
 {
 	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
 		/* A destructor that runs later may yet come with the STOPs. */
-		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
-		PROF_IMPL_STORE(node->open_reentries, 0);
+		profi_excuse_stops(log, node->event->id, profi_drop_reentries(node));
 		end_call(log, node, profi_now());
 	}
 }

@@ -3,13 +3,11 @@
 #ifndef PROFI_STOP_H
 #define PROFI_STOP_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file, int line);
 
 /* Gives the event, or 0 for a name that is refused. */
-prof_event_t profi_stop_name(struct prof_impl_log *self, const char *name, const char *file,
-			     int line);
 
 /*
  * For modules: a STOP that first adds the charges, and the call's own time to one more count. The

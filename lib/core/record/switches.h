@@ -12,9 +12,8 @@ int profi_set_class(prof_event_t event, const char *class_name);
 int profi_switch_class(const char *pattern, int on);
 int profi_switch_events(const char *pattern, int on);
 
-/* Decide whether one event is on, or each. Both need the lock. */
-void profi_switches_apply(struct profi_name *event);
-void profi_switches_apply_all(void);
+/* With the lock, as prof starts. */
+void profi_switches_start(void);
 
 /* Sets the reader of edges.h, or with NULL ends that. */
 void profi_read_edges(void (*read)(void));

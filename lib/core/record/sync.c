@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/guard.h"
+#include "core/log/buckets.h"
+#include "core/log/cache.h"
 #include "core/record/edges.h"
 #include "core/record/hooks.h"
 #include "core/record/orphans.h"
@@ -20,6 +22,39 @@ static void restart_counts(struct profi_counts *counts)
 		profi_wait_log_restart(each);
 }
 
+static void restart_extras(struct profi_extras *extras)
+{
+	extras->earlier_reentries = 0;
+	if (extras->sharing) {
+		memset(extras->sharing->overlaps, 0, sizeof extras->sharing->overlaps);
+		extras->sharing->refused_ticks = 0;
+		extras->sharing->told_ticks = extras->sharing->since_ticks = 0;
+	}
+	if (extras->counts)
+		restart_counts(extras->counts);
+	if (extras->device)
+		*extras->device = (struct profi_device_sums){0};
+	if (extras->estimate)
+		*extras->estimate =
+			(struct profi_estimate){.is_exempt = extras->estimate->is_exempt};
+	if (extras->figures)
+		memset(extras->figures->values, 0, sizeof extras->figures->values);
+	if (extras->figures && extras->figures->progress)
+		*extras->figures->progress = (struct profi_progress){0};
+	if (extras->counters)
+		memset(extras->counters, 0,
+		       profi_registry.counter_count * sizeof *extras->counters);
+}
+
+static void restart_stage(struct profi_stage_log *stage)
+{
+	stage->head = (struct prof_impl_stage){0};
+	stage->pushes = stage->covered_ticks = 0;
+	if (stage->device)
+		*stage->device = (struct profi_device_sums){0};
+	stage->first_ticks = stage->root.head.start_ticks;
+}
+
 static void restart(struct profi_node *node, uint64_t restart_ticks)
 {
 	struct prof_impl_node *head = &node->head;
@@ -28,50 +63,29 @@ static void restart(struct profi_node *node, uint64_t restart_ticks)
 		head->start_ticks = restart_ticks;
 	head->child_ticks = head->total_ticks = head->self_ticks = head->max_ticks = 0;
 	head->min_ticks = UINT64_MAX;
-	head->sequence = head->squares[0] = head->squares[1] = head->latest = 0;
-	head->open_flops = head->open_bytes = 0;
-	node->reentries = node->moved_ticks = node->bytes = 0;
-	node->flops = (struct profi_flops){0};
-	node->credit_flops = 0;
-	node->has_credit = node->is_partial = false;
-	if (node->event)
+	head->sequence = head->squares[0] = head->squares[1] = 0;
+	head->open_flops = head->open_bytes = head->reentries = node->moved_ticks = 0;
+	node->is_partial = false;
+	if (profi_extras(node)->sharing)
+		head->due_ticks = 0;
+	else if (node->event)
 		head->due_ticks = PROFI_LEAST_STEP_TICKS;
-	if (node->sharing) {
-		memset(node->sharing->overlaps, 0, sizeof node->sharing->overlaps);
-		node->sharing->refused_ticks = 0;
-		node->sharing->told_ticks = node->sharing->since_ticks = head->due_ticks = 0;
-	}
-	if (node->counts)
-		restart_counts(node->counts);
-	if (node->device)
-		*node->device = (struct profi_device_sums){0};
-	if (node->estimate)
-		*node->estimate = (struct profi_estimate){.is_exempt = node->estimate->is_exempt};
 	if (head->key & PROFI_KEY_ESTIMATED)
 		head->key ^= PROFI_KEY_ESTIMATED | PROFI_KEY_BUDGETED;
 	head->skips = 0;
-	if (node->figures)
-		memset(node->figures->values, 0, sizeof node->figures->values);
-	if (node->figures && node->figures->progress)
-		*node->figures->progress = (struct profi_progress){0};
-	if (node->counters)
-		memset(node->counters, 0, profi_registry.counter_count * sizeof *node->counters);
-	for (uint32_t i = 0; i < profi_bucket_count(head); i++)
-		profi_buckets(head)[i] = 0;
+	profi_buckets_empty(node);
+	if (node->work)
+		*node->work = (struct profi_work){.zeroings_done = UINT32_MAX};
+	if (node->extras)
+		restart_extras(node->extras);
+	if (!node->parent)
+		restart_stage(profi_stage_of(node->stage));
 }
 
 void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 {
-	for (struct profi_node *node = log->newest_node; node; node = node->older)
-		restart(node, restart_ticks);
-	for (struct profi_stage_log *stage = log->newest_stage; stage; stage = stage->older) {
-		restart(&stage->root, restart_ticks);
-		stage->head = (struct prof_impl_stage){0};
-		stage->pushes = stage->covered_ticks = 0;
-		if (stage->device)
-			*stage->device = (struct profi_device_sums){0};
-		stage->first_ticks = stage->root.head.start_ticks;
-	}
+	profi_clear_used(log, restart, restart_ticks);
+	profi_void_permits(log);
 	for (uint32_t i = 0; i < log->tallies.capacity; i++)
 		log->tallies.slots[i] = (struct profi_tally){0};
 	log->tallies.count = log->tallies.peers = 0;
@@ -85,28 +99,26 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 void profi_log_abandon_calls(struct profi_log *log)
 {
 	for (struct profi_node *node = profi_top(log); node->event; node = profi_top(log)) {
-		log->slots[node->event->id].unrecorded += node->open_reentries + 1;
+		profi_excuse_stops(log, node->event->id, profi_drop_reentries(node));
 		log->head.top = node->head.below;
 		node->head.below = &node->parent->head;
 		node->head.key = (uint32_t)node->event->id;
 		node->head.skips = 0;
-		node->head.start_ticks = node->open_reentries = 0;
-		node->call_reentries = 0;
-		if (node->hook_frame)
-			node->hook_frame->last_id = 0;
+		node->head.start_ticks = 0;
+		if (profi_extras(node)->hook_frame)
+			profi_extras(node)->hook_frame->last_id = 0;
 		if (node->is_orphan)
 			profi_orphan_release(log, node);
 	}
-	for (const struct profi_node *node = log->newest_node; node; node = node->older)
-		if (node->event && !node->is_marker)
-			log->head.cache[node->event->id] = &profi_no_node.head;
+	profi_void_permits(log);
 }
 
 /* All this fits in the first chunk of the log's arena. */
 static bool furnish(struct profi_log *log)
 {
+	log->names = &profi_registry.events;
 	log->resets = profi_registry.resets;
-	return profi_log_add_slots(log, 0) &&
+	return profi_cache_create(log) &&
 	       profi_stage_enter(log, profi_names_at(&profi_registry.stages, PROFI_MAIN_STAGE));
 }
 
@@ -136,21 +148,13 @@ void profi_log_renew(struct profi_log *log)
 	furnish(log);
 }
 
-/* Inline code does not ask whether an event is on; it only finds no node for one that is off, or
- * whose edges are read. */
-static void uncache_events(struct profi_log *log)
+/* Inline code does not ask whether an event is on, or whether its edges are read. */
+static void follow_switches(struct profi_log *log)
 {
-	for (uint32_t id = 1; id < log->slot_count; id++) {
-		struct profi_node *node = profi_node_of(log->head.cache[id]);
-
-		if (!node->event ||
-		    !(PROFI_LOAD(node->event->off) || profi_has_read_edges(node->event)))
-			continue;
-		if (node->head.start_ticks)
+	profi_void_permits(log);
+	for (struct profi_node *node = profi_top(log); node->event; node = profi_below(node))
+		if (profi_has_read_edges(node->event))
 			node->head.key |= PROFI_KEY_SLOW;
-		else
-			log->head.cache[id] = &profi_no_node.head;
-	}
 }
 
 /* For a thread that records after it was taken to have exited, from a late destructor. */
@@ -178,7 +182,7 @@ static bool follow_registry(struct profi_log *log)
 	}
 	if (log->switches != switches) {
 		log->switches = switches;
-		uncache_events(log);
+		follow_switches(log);
 	}
 	log->paused = PROFI_LOAD(profi_registry.pause_depth) != 0;
 	if (profi_stage_of(log->head.stage)->name != profi_stage_wanted(log))
@@ -197,7 +201,7 @@ void profi_log_catch_up(struct profi_log *log)
 			profi_log_fall_behind(log);
 			return;
 		}
-		log->open_gate = log->slot_count;
+		log->open_gate = log->stage_gate;
 		if (log->paused || log->is_watched || log->orphans || log->hooks.want_events ||
 		    !profi_registry.clock.is_hardware)
 			log->open_gate = 0;

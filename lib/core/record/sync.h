@@ -3,7 +3,7 @@
 #ifndef PROFI_SYNC_H
 #define PROFI_SYNC_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 struct profi_log *profi_log_create(void);
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "core/log/cache.h"
 #include "core/record/budget.h"
 #include "core/record/end_call.h"
 #include "core/record/sync.h"
@@ -22,7 +23,7 @@ int profi_ticket_open(struct prof_impl_log *self, prof_event_t event, struct pro
 	if (!name || log->paused)
 		return name ? -EAGAIN : -EINVAL;
 	/* An event that is open already counts the time, as it would for a re-entry. */
-	if (!PROFI_LOAD(name->off) && !profi_open_node(log, event))
+	if (!profi_is_off(name) && !profi_open_node(log, event))
 		own = profi_tree_place(log, name);
 	*ticket = (struct profi_ticket){.log = log,
 					.stage = profi_stage_of(self->stage),

@@ -7,7 +7,7 @@
 #ifndef PROFI_TICKETS_H
 #define PROFI_TICKETS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* A module keeps it, and never looks inside. All zero is one that records nothing. */
 struct profi_ticket {

@@ -8,7 +8,8 @@
  */
 #include "core/record/tree.h"
 
-#include "base/hash.h"
+#include "core/log/buckets.h"
+#include "core/log/changes.h"
 #include "core/record/cost.h"
 #include "core/record/orphans.h"
 #include "core/record/progress.h"
@@ -18,7 +19,6 @@
 #include "core/state/problems.h"
 
 enum {
-	FIRST_INDEX_SIZE = 64,
 	MAX_CLOSED_ANCESTORS = 8,
 	PATH_BUDGET = 10000,
 	PATHS_PER_NAME = 4, /* on top of that, so that many names alone fold nothing */
@@ -35,11 +35,14 @@ struct path {
 	struct profi_node *fallback;
 };
 
-static inline bool has_path(const struct profi_node *node, const struct path *path)
+static inline bool has_path(const void *record, const void *key)
 {
+	const struct profi_node *node = record;
+	const struct path *path = key;
+
 	return node->parent == path->parent && node->event == path->event &&
-	       node->head.stage == path->stage && node->is_folded == path->is_folded &&
-	       (node->is_folded || node->fallback == path->fallback);
+	       node->stage == path->stage && node->is_folded == path->is_folded &&
+	       (node->is_folded || profi_extras(node)->fallback == path->fallback);
 }
 
 static inline uint32_t hash_of(const struct profi_node *parent, const struct profi_name *event,
@@ -49,56 +52,39 @@ static inline uint32_t hash_of(const struct profi_node *parent, const struct pro
 					(uint64_t)event->hash << 16);
 }
 
-static inline struct profi_node *find(const struct profi_log *log, const struct path *path)
+static uint32_t hash_by_path(const void *record)
 {
-	struct profi_node *node;
+	const struct profi_node *node = record;
 
-	for (uint32_t at = hash_of(path->parent, path->event, path->stage);
-	     log->index && (node = log->index[at & (log->index_size - 1)]); at++)
-		if (has_path(node, path))
-			return node;
-	node = path->is_marker ? NULL : log->slots[path->event->id].nodes;
-	return node && has_path(node, path) ? node : NULL;
+	return hash_of(node->parent, node->event, node->stage);
 }
 
-static void insert(struct profi_log *log, struct profi_node *node)
+static uint32_t hash_by_event(const void *record)
 {
-	uint32_t at = hash_of(node->parent, node->event, node->head.stage);
-
-	while (log->index[at & (log->index_size - 1)])
-		at++;
-	log->index[at & (log->index_size - 1)] = node;
-	log->index_count++;
+	return ((const struct profi_node *)record)->event->hash;
 }
 
-static bool make_room(struct profi_log *log)
+/* The node is about to be used. */
+static inline struct profi_node *find(struct profi_log *log, const struct path *path)
 {
-	const size_t each = sizeof(struct profi_node *);
-	uint32_t old_size = log->index_size, size = old_size ? 2 * old_size : FIRST_INDEX_SIZE;
-	struct profi_node **old = log->index, **index;
+	struct profi_node *node = path->is_marker ? NULL : profi_newest_node_of(log, path->event);
 
-	if (2 * log->index_count < old_size)
-		return true;
-	index = profi_arena_take(&log->arena, size * each);
-	if (!index)
-		return false;
-	log->index = index;
-	log->index_size = size;
-	log->index_count = 0;
-	for (uint32_t i = 0; i < old_size; i++)
-		if (old[i])
-			insert(log, old[i]);
-	profi_arena_give_back(&log->arena, old, old_size * each);
-	return true;
+	if (!node || !has_path(node, path))
+		node = profi_index_find(&log->paths,
+					hash_of(path->parent, path->event, path->stage), has_path,
+					path);
+	if (node)
+		profi_touch(log, node);
+	return node;
 }
 
 static bool is_too_deep(const struct profi_node *below, const char *text, const char *file,
 			int line)
 {
-	if (below->depth == PROFI_MAX_DEPTH)
+	if (below->head.depth == PROFI_MAX_DEPTH)
 		profi_problem(PROFI_DEPTH_LIMIT, text, file, line,
 			      "%d events are open already; the call is dropped", PROFI_MAX_DEPTH);
-	return below->depth == PROFI_MAX_DEPTH;
+	return below->head.depth == PROFI_MAX_DEPTH;
 }
 
 /* Zeroed. NULL, and a problem, if there is no room for it. */
@@ -114,7 +100,10 @@ static struct profi_node *take_node(struct profi_log *log, const char *text, con
 			      PROFI_MAX_NODES);
 		return NULL;
 	}
-	node = make_room(log) ? profi_arena_take(&log->arena, sizeof *node) : NULL;
+	node = profi_index_make_room(&log->events, &log->arena, hash_by_event) &&
+			       profi_index_make_room(&log->paths, &log->arena, hash_by_path)
+		       ? profi_arena_take(&log->arena, sizeof *node)
+		       : NULL;
 	if (node)
 		node->number = number;
 	else
@@ -122,12 +111,38 @@ static struct profi_node *take_node(struct profi_log *log, const char *text, con
 	return node;
 }
 
+static bool has_extras_if_needed(struct profi_log *log, struct profi_node *node,
+				 const struct path *path)
+{
+	if (!path->fallback && !path->is_folded)
+		return true;
+	if (!profi_node_need_extras(&log->arena, node))
+		return false;
+	node->extras->fallback = path->fallback;
+	return true;
+}
+
+static void link_node(struct profi_log *log, struct profi_node *node)
+{
+	struct profi_node *by_path = node->is_marker ? node : node->same_event;
+
+	PROF_IMPL_STORE(log->newest_node, node);
+	if (by_path)
+		profi_index_add(&log->paths, hash_by_path(by_path), by_path);
+	if (node->same_event)
+		PROF_IMPL_STORE(*profi_index_place(&log->events, node->event->hash,
+						   profi_is_of_event, node->event),
+				node);
+	else if (node->event && !node->is_marker)
+		profi_index_add(&log->events, node->event->hash, node);
+	profi_touch(log, node);
+}
+
 static struct profi_node *make_node(struct profi_log *log, const struct path *path,
 				    const char *file, int line)
 {
 	struct profi_node *parent = path->parent, *node;
-	struct profi_slot *slot =
-		path->event && !path->is_marker ? &log->slots[path->event->id] : NULL;
+	bool is_call = path->event && !path->is_marker;
 	const char *text = (path->event ? path->event : parent->event)->text;
 	const struct profi_name *file_name =
 		file ? profi_names_get(&profi_registry.texts, file) : NULL;
@@ -135,28 +150,29 @@ static struct profi_node *make_node(struct profi_log *log, const struct path *pa
 	node = is_too_deep(parent, text, file, line) ? NULL : take_node(log, text, file, line);
 	if (!node)
 		return NULL;
-	node->head =
-		(struct prof_impl_node){.below = &parent->head,
-					.stage = path->stage,
-					.key = slot ? (uint32_t)path->event->id : PROFI_KEY_SLOW,
-					.min_ticks = UINT64_MAX,
-					.due_ticks = profi_progress_step(log)};
+	node->head = (struct prof_impl_node){.below = &parent->head,
+					     .key = is_call ? (uint32_t)path->event->id
+							    : PROFI_KEY_NO_CALL,
+					     .min_ticks = UINT64_MAX,
+					     .due_ticks = profi_progress_step(log),
+					     .depth = (uint16_t)(parent->head.depth + 1)};
+	profi_buckets_empty(node);
 	node->parent = parent;
 	node->event = path->event;
+	node->stage = path->stage;
 	node->older = log->newest_node;
-	node->same_event = slot ? slot->nodes : NULL;
-	node->fallback = path->fallback;
+	node->same_event = is_call ? profi_newest_node_of(log, path->event) : NULL;
 	node->file = file_name ? file_name->id : 0;
 	node->line = line;
-	node->depth = (uint16_t)(parent->depth + 1);
 	node->is_grafted = parent->parent && !parent->event;
+	node->is_idle = log->used.is_whole;
 	node->is_folded = path->is_folded;
 	node->is_marker = path->is_marker;
-	PROF_IMPL_STORE(log->newest_node, node);
-	if (node->is_marker || node->same_event)
-		insert(log, node->is_marker ? node : node->same_event);
-	if (slot)
-		PROF_IMPL_STORE(slot->nodes, node);
+	if (!has_extras_if_needed(log, node, path) || !profi_group_join(log, node)) {
+		profi_problem_no_memory(text);
+		return NULL;
+	}
+	link_node(log, node);
 	return node;
 }
 
@@ -166,6 +182,9 @@ add(struct profi_log *log, const struct path *path, const char *file, int line)
 	uint64_t begun = profi_rare_begin(log);
 	struct profi_node *node = make_node(log, path, file, line);
 
+	/* A query remembers no sum of nodes that have calls to tell of. */
+	if (node && log->listed && profi_extras(node)->group)
+		profi_wall_settle(log, false);
 	profi_rare_end(log, begun);
 	return node;
 }
@@ -212,9 +231,9 @@ static struct profi_node *marker_for(struct profi_log *log, const struct path *w
 	struct path path = {&profi_stage_of(wanted->stage)->root, PROFI_LOAD(name), wanted->stage,
 			    .is_marker = true};
 
-	if (parent->head.stage == path.stage && parent->is_folded && parent->event)
-		return parent->marker;
-	if (parent->head.stage == path.stage && !parent->is_folded) {
+	if (parent->stage == path.stage && parent->is_folded && parent->event)
+		return profi_extras(parent)->marker;
+	if (parent->stage == path.stage && !parent->is_folded) {
 		path.parent = parent;
 		path.fallback = wanted->fallback;
 	}
@@ -237,8 +256,8 @@ static struct profi_node *fold(struct profi_log *log, const struct path *wanted,
 
 	if (!node)
 		return NULL;
-	node->depth = (uint16_t)(wanted->parent->depth + 1);
-	PROF_IMPL_STORE(node->marker, marker);
+	node->head.depth = (uint16_t)(wanted->parent->head.depth + 1);
+	PROF_IMPL_STORE(node->extras->marker, marker);
 	if (!log->has_folded) {
 		log->has_folded = log->has_overlapped = true;
 		profi_problem(PROFI_TREE_LIMIT, "", NULL, 0,
@@ -268,12 +287,19 @@ static struct profi_node *parent_after_overlap(const struct profi_log *log, stru
 	return top;
 }
 
+static bool has_been_skipped(const struct profi_log *log, const struct profi_name *event)
+{
+	const struct profi_exceptions *exceptions = profi_find_exceptions(log, event->id);
+
+	return exceptions && exceptions->was_skipped;
+}
+
 /* An orphan whose event has had a STOP skipped before is passed over at once. */
 static void follow_overlaps(const struct profi_log *log, struct path *path)
 {
 	struct profi_node *top = path->parent;
 
-	while (top->is_orphan && log->slots[top->event->id].was_skipped)
+	while (top->is_orphan && has_been_skipped(log, top->event))
 		top = profi_orphan_fallback(log, top);
 	path->parent = parent_after_overlap(log, top, path->event);
 	if (path->parent == top && top->is_orphan)
@@ -292,7 +318,7 @@ new_path(struct profi_log *log, struct profi_name *event, const char *file, int 
 	if (!node)
 		node = !top->is_folded && is_within_budget(&path) ? add(log, &path, file, line)
 								  : fold(log, &path, file, line);
-	if (node && (node->parent != top || node->is_folded || node->fallback))
+	if (node && (node->parent != top || node->is_folded || profi_extras(node)->fallback))
 		profi_node_move(node, top, 0);
 	return node;
 }
@@ -317,13 +343,8 @@ struct profi_node *profi_tree_node(struct profi_log *log, struct profi_name *eve
 
 struct profi_node *profi_tree_place(struct profi_log *log, struct profi_name *event)
 {
-	struct profi_node *node;
+	struct profi_node *node = profi_tree_node(log, event, NULL, 0);
 
-	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
-		profi_problem_no_memory(event->text);
-		return NULL;
-	}
-	node = profi_tree_node(log, event, NULL, 0);
 	/* No call is opened, so the node stays where the tree has it. */
 	if (node && !node->head.start_ticks)
 		PROF_IMPL_STORE(node->head.below, &node->parent->head);
@@ -336,11 +357,5 @@ struct profi_node *profi_tree_child(struct profi_log *log, struct profi_node *pa
 {
 	const struct path path = {parent, event, stage, .is_folded = is_folded};
 
-	if (!event)
-		return add(log, &path, NULL, 0);
-	if ((uint32_t)event->id >= log->slot_count && !profi_log_add_slots(log, event->id)) {
-		profi_problem_no_memory(event->text);
-		return NULL;
-	}
-	return find_or_add(log, &path, NULL, 0);
+	return event ? find_or_add(log, &path, NULL, 0) : add(log, &path, NULL, 0);
 }

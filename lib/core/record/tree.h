@@ -3,7 +3,7 @@
 #ifndef PROFI_TREE_H
 #define PROFI_TREE_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* The name of a marker. */
 #define PROFI_OTHER_PATHS "(other paths)"

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/record/visits.h"
 
+#include "core/log/cache.h"
+#include "core/log/floats.h"
 #include "core/record/budget.h"
-#include "core/record/floats.h"
 #include "core/record/orphans.h"
 #include "core/record/wall.h"
 #include "core/state/observer.h"
@@ -25,33 +26,32 @@ const struct profi_name *profi_stage_wanted(const struct profi_log *log)
 	return PROFI_LOAD(profi_registry.main_stage);
 }
 
+static uint32_t hash_of(const void *stage)
+{
+	return ((const struct profi_stage_log *)stage)->name->hash;
+}
+
 struct profi_stage_log *profi_stage_log(struct profi_log *log, const struct profi_name *name)
 {
-	const size_t each = sizeof(struct profi_stage_log *);
-	struct profi_stage_log *stage;
+	struct profi_stage_log *stage = profi_find_stage_log(log, name);
 
-	if ((uint32_t)name->id >= log->stage_count) {
-		uint32_t count = 2 * (uint32_t)name->id + 2;
-		struct profi_stage_log **stages = profi_arena_grow(
-			&log->arena, log->stages, log->stage_count * each, count * each);
-
-		if (!stages)
-			return NULL;
-		log->stages = stages;
-		log->stage_count = count;
-	}
-	if (log->stages[name->id])
-		return log->stages[name->id];
+	if (stage || !profi_index_make_room(&log->stages, &log->arena, hash_of))
+		return stage;
 	stage = profi_arena_take(&log->arena, sizeof *stage);
 	if (!stage)
 		return NULL;
 	stage->name = name;
 	stage->older = log->newest_stage;
-	stage->root.head.key = PROFI_KEY_SLOW;
+	stage->root.head.key = PROFI_KEY_NO_CALL;
 	stage->root.head.due_ticks = UINT64_MAX;
-	stage->root.head.stage = &stage->head;
-	log->stages[name->id] = stage;
+	stage->root.stage = &stage->head;
+	stage->root.same_event = stage->older ? &stage->older->root : NULL;
+	stage->root.is_idle = log->used.is_whole;
+	if (!profi_group_join(log, &stage->root))
+		return NULL;
+	profi_index_add(&log->stages, name->hash, stage);
 	PROF_IMPL_STORE(log->newest_stage, stage);
+	profi_touch(log, &stage->root);
 	return stage;
 }
 
@@ -90,6 +90,7 @@ static void end_visit(struct profi_log *log, struct profi_stage_log *stage,
 	PROF_IMPL_STORE(root->start_ticks, 0);
 	PROF_IMPL_STORE(root->child_ticks, 0);
 	prof_impl_add(&root->sequence, 1);
+	profi_touch(log, &stage->root);
 }
 
 bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
@@ -124,6 +125,8 @@ bool profi_stage_enter(struct profi_log *log, const struct profi_name *name)
 		PROF_IMPL_STORE(stage->root.head.start_ticks, now);
 	}
 	PROF_IMPL_STORE(log->head.stage, &stage->head);
+	profi_touch(log, &stage->root);
+	profi_take_permit(log);
 	if (is_main(log) && profi_registry.main_stage != name) {
 		PROF_IMPL_STORE(profi_registry.main_stage, name);
 		profi_notify();

@@ -3,7 +3,7 @@
 #ifndef PROFI_VISITS_H
 #define PROFI_VISITS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* Each starts a new visit: to the given stage, or to the one that the log should be in.
  */

@@ -13,7 +13,8 @@
 #include <sched.h>
 
 #include "base/guard.h"
-#include "core/record/floats.h"
+#include "core/log/changes.h"
+#include "core/log/floats.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
 
@@ -41,7 +42,7 @@ struct profi_place *profi_place_of(struct profi_node *node)
 			at = profi_caller(at);
 		place = (at->is_folded ? profi_place_folded : profi_place_get)(
 			at->event && profi_caller(at)->event ? known_place(profi_caller(at)) : NULL,
-			at->event, profi_stage_of(at->head.stage)->name);
+			at->event, profi_stage_of(at->stage)->name);
 		if (!place)
 			return NULL;
 		PROF_IMPL_STORE(at->place, place->id);
@@ -53,7 +54,9 @@ struct profi_place *profi_place_of(struct profi_node *node)
 static void share(struct profi_arena *arena, struct profi_node *node, const struct profi_name *name)
 {
 	struct profi_sharing *sharing =
-		node->sharing ? NULL : profi_arena_take(arena, sizeof *sharing);
+		profi_extras(node)->sharing || !profi_node_need_extras(arena, node)
+			? NULL
+			: profi_arena_take(arena, sizeof *sharing);
 	struct profi_place *place = sharing ? profi_place_of(node) : NULL;
 
 	for (enum profi_level_of_wall level = 0; place && level < PROFI_WALL_LEVELS; level++) {
@@ -62,9 +65,10 @@ static void share(struct profi_arena *arena, struct profi_node *node, const stru
 	}
 	if (place) {
 		sharing->told_ticks = PROFI_LOAD(node->head.total_ticks);
-		__atomic_store_n(&node->sharing, sharing, __ATOMIC_SEQ_CST);
+		__atomic_store_n(&node->extras->sharing, sharing, __ATOMIC_SEQ_CST);
+		profi_count_edit(node);
 		PROF_IMPL_STORE(node->head.due_ticks, 0);
-	} else if (!node->sharing) {
+	} else if (!profi_extras(node)->sharing) {
 		profi_problem(PROFI_OUT_OF_MEMORY, name->text, NULL, 0,
 			      "its wall time may count threads twice, for want of memory");
 	}
@@ -80,21 +84,16 @@ static void share_first_log(const struct profi_name *name, bool is_stage)
 		log = log->next;
 	if (!log)
 		return;
-	for (struct profi_stage_log *stage = PROFI_LOAD(log->newest_stage); stage && is_stage;
-	     stage = stage->older)
-		if (stage->name == name)
-			share(&profi_registry.wall_arena, &stage->root, name);
-	if (is_stage || (uint32_t)name->id >= log->slot_count)
-		return;
-	for (struct profi_node *node = PROFI_LOAD(log->slots[name->id].nodes); node;
+	if (is_stage && profi_find_stage_log(log, name))
+		share(&profi_registry.wall_arena, &profi_find_stage_log(log, name)->root, name);
+	for (struct profi_node *node = is_stage ? NULL : profi_newest_node_of(log, name); node;
 	     node = node->same_event)
 		share(&profi_registry.wall_arena, node, name);
 }
 
 static struct profi_name *name_of(const struct profi_node *node)
 {
-	return node->event ? node->event
-			   : (struct profi_name *)profi_stage_of(node->head.stage)->name;
+	return node->event ? node->event : (struct profi_name *)profi_stage_of(node->stage)->name;
 }
 
 static void share_name(struct profi_log *log, struct profi_node *node)
@@ -145,10 +144,10 @@ void profi_wall_watch_overlapping(struct profi_log *log, struct profi_node *node
 {
 	if (!node->is_timed)
 		profi_wall_watch(log, node);
-	if (!PROFI_LOAD(node->sharing))
+	if (!PROFI_LOAD(profi_extras(node)->sharing))
 		share_name(log, node);
-	if (PROFI_LOAD(node->sharing))
-		PROF_IMPL_STORE(node->sharing->may_overlap, true);
+	if (PROFI_LOAD(profi_extras(node)->sharing))
+		PROF_IMPL_STORE(profi_extras(node)->sharing->may_overlap, true);
 }
 
 struct profi_piece profi_wall_untold(const struct profi_sharing *sharing, uint64_t total_ticks,
@@ -194,7 +193,7 @@ static bool has_one_source(struct profi_wall *wall, const struct profi_wall *sou
 /* False if the walls are busy. No thread ever waits for them, so the calls stay untold. */
 static bool tell(struct profi_node *node, struct profi_piece call, unsigned tries)
 {
-	struct profi_sharing *sharing = node->sharing;
+	struct profi_sharing *sharing = profi_extras(node)->sharing;
 	struct profi_piece earlier =
 		profi_wall_untold(sharing, node->head.total_ticks - call.ticks, call.from);
 	struct profi_wall **walls = sharing->walls;
@@ -243,7 +242,7 @@ static bool pay(uint64_t *paid_ticks, uint64_t now)
 
 void profi_wall_tell(struct profi_log *log, struct profi_node *node, uint64_t ticks, uint64_t now)
 {
-	struct profi_sharing *sharing = PROFI_LOAD(node->sharing);
+	struct profi_sharing *sharing = PROFI_LOAD(profi_extras(node)->sharing);
 	uint64_t stretch = profi_registry.stretch_ticks, start = profi_since(now, ticks);
 	bool is_told = tell(node, (struct profi_piece){start, now, ticks},
 			    ticks < stretch / 4 ? 1 : TRIES);
@@ -275,7 +274,7 @@ void profi_wall_settle(struct profi_log *log, bool is_final)
 	for (int rounds = 0; log->listed && (is_final || pay(&log->settling_paid_ticks, end.to));) {
 		struct profi_node *node = log->listed;
 
-		if (node->sharing->told_ticks != node->head.total_ticks &&
+		if (profi_extras(node)->sharing->told_ticks != node->head.total_ticks &&
 		    !tell(node, end, is_final ? TRIES : 1)) {
 			if (!is_final || ++rounds == FINAL_ROUNDS)
 				return;
@@ -284,7 +283,8 @@ void profi_wall_settle(struct profi_log *log, bool is_final)
 		}
 		/* Its next call tells, and so dates the calls that follow. */
 		PROF_IMPL_STORE(node->head.due_ticks, node->head.total_ticks);
-		node->sharing->is_listed = false;
-		log->listed = node->sharing->next_listed;
+		profi_extras(node)->sharing->is_listed = false;
+		log->listed = profi_extras(node)->sharing->next_listed;
+		profi_touch(log, node);
 	}
 }

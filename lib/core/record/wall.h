@@ -3,7 +3,7 @@
 #ifndef PROFI_WALL_H
 #define PROFI_WALL_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* NULL without memory. For the log's own thread, or with the lock. */
 struct profi_place *profi_place_of(struct profi_node *node);

@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
+#include "core/log/floats.h"
 #include "core/record/cost.h"
-#include "core/record/floats.h"
 #include "core/record/orphans.h"
 #include "core/record/sync.h"
 #include "core/state/observer.h"

@@ -10,9 +10,9 @@ static uint64_t add_nodes(uint64_t digest, const struct profi_log *log)
 	     node = node->older) {
 		digest = profi_hash_word(digest, PROFI_LOAD(node->head.sequence));
 		digest = profi_hash_word(digest, PROFI_LOAD(node->head.start_ticks));
-		digest = profi_hash_word(digest, PROFI_LOAD(node->reentries));
-		digest = profi_hash_word(digest,
-					 PROFI_LOAD(node->credit_flops) + PROFI_LOAD(node->bytes));
+		digest = profi_hash_word(digest, PROFI_LOAD(node->head.reentries));
+		digest = profi_hash_word(digest, PROFI_LOAD(profi_work(node)->credit_flops) +
+							 PROFI_LOAD(profi_work(node)->bytes));
 	}
 	return digest;
 }
@@ -22,7 +22,7 @@ static uint64_t add_stages(uint64_t digest, const struct profi_log *log)
 {
 	for (const struct profi_stage_log *stage = PROFI_LOAD(log->newest_stage); stage;
 	     stage = stage->older) {
-		const struct profi_counts *counts = PROFI_LOAD(stage->root.counts);
+		const struct profi_counts *counts = PROFI_LOAD(profi_extras(&stage->root)->counts);
 		uint64_t own = profi_hash_mix(0, PROFI_LOAD(stage->pushes));
 
 		own = profi_hash_mix(own, PROFI_LOAD(stage->head.flops));

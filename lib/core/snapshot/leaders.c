@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/snapshot/leaders.h"
 
+#include "core/log/buckets.h"
+
 #include <errno.h>
 
 #define FOR_EACH_NODE(node, registry)                                                        \

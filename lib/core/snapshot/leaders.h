@@ -4,7 +4,7 @@
 #define PROFI_LEADERS_H
 
 #include "base/table.h"
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* Over all logs. */
 uint64_t profi_count_nodes(const struct profi_registry *registry);

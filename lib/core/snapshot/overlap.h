@@ -4,7 +4,7 @@
 #define PROFI_OVERLAP_H
 
 #include "base/table.h"
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /*
  * Adds two pieces at one level to what the sharing has. They go into copies of the walls, which the

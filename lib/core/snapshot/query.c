@@ -6,18 +6,11 @@
 
 #include "core/record/cost.h"
 #include "core/record/visits.h"
-#include "core/snapshot/read_log.h"
 #include "core/snapshot/retired.h"
+#include "core/snapshot/sums.h"
 #include "core/state/lookup.h"
 #include "core/state/observer.h"
 #include "core/state/problems.h"
-
-struct question {
-	enum profi_subject subject;
-	const struct profi_name *stage; /* NULL for all */
-	const struct profi_name *event; /* NULL for a stage */
-	struct profi_view view;
-};
 
 static const struct profi_name *current_stage(void)
 {
@@ -26,10 +19,10 @@ static const struct profi_name *current_stage(void)
 	return log ? profi_stage_wanted(log) : PROFI_LOAD(profi_registry.main_stage);
 }
 
-static int pose(struct question *question, enum profi_subject subject, prof_stage_t stage,
+static int pose(struct profi_question *question, enum profi_subject subject, prof_stage_t stage,
 		prof_event_t event)
 {
-	*question = (struct question){.subject = subject};
+	*question = (struct profi_question){0};
 	profi_drain(false);
 	if (stage == PROF_STAGE_CURRENT)
 		question->stage = current_stage();
@@ -42,98 +35,58 @@ static int pose(struct question *question, enum profi_subject subject, prof_stag
 	return subject == PROFI_ASK_STAGE || question->event ? 0 : -EINVAL;
 }
 
-/* The first node, from this one on, that the question is about. */
-static struct profi_node *matching(const struct question *question, struct profi_node *node)
+/* With the lock. The table needs freeing. */
+static void look(struct profi_question *question, struct profi_table *walls)
 {
-	while (node && question->stage && profi_stage_of(node->head.stage)->name != question->stage)
-		node = node->same_event;
-	return node;
+	question->view = profi_view_now();
+	question->view.walls = walls;
+	question->view.row_level = question->stage ? PROFI_WALL_OF_ROW : PROFI_WALL_OF_EVENT;
 }
 
-static struct profi_node *first_node(const struct question *question, const struct profi_log *log)
+static int add_thread(const struct profi_question *question, const struct profi_log *log,
+		      struct profi_row *answer, struct profi_counter_sum *counters)
 {
-	if ((uint32_t)question->event->id >= log->slot_count)
-		return NULL;
-	return matching(question, PROFI_LOAD(log->slots[question->event->id].nodes));
-}
+	struct profi_sum thread = {0};
+	int error = profi_sum_log(question, log, &thread);
 
-static bool read_stages(const struct question *question, const struct profi_log *log,
-			struct profi_row *thread)
-{
-	bool used = false;
-
-	for (const struct profi_stage_log *stage = PROFI_LOAD(log->newest_stage); stage;
-	     stage = stage->older) {
-		struct profi_row total = {0}, outside = {0};
-
-		if ((!question->stage || stage->name == question->stage) &&
-		    profi_read_stage(log, stage, &question->view, &total, &outside)) {
-			profi_row_merge(thread, &total);
-			used = true;
-		}
-	}
-	return used;
-}
-
-static int add_thread(const struct question *question, const struct profi_log *log,
-		      struct profi_row *answer)
-{
-	struct profi_row thread = {0};
-	int error = 0;
-
-	if (question->event)
-		for (const struct profi_node *node = first_node(question, log); node && !error;
-		     node = matching(question, node->same_event))
-			error = profi_read_node(log, node, &question->view, NULL, &thread, NULL);
-	if (question->event ? profi_row_is_used(&thread) : read_stages(question, log, &thread))
-		profi_row_seal_thread(&thread);
+	if (question->event ? profi_row_is_used(&thread.row) : thread.nodes)
+		profi_row_seal_thread(&thread.row);
 	if (!error)
-		error = profi_row_merge(answer, &thread);
-	profi_row_free(&thread);
+		error = profi_row_merge(answer, &thread.row);
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
+		profi_counter_add(&counters[counter], thread.counters[counter]);
+	profi_row_free(&thread.row);
 	return error;
 }
 
-static const struct profi_row *retired_row(const struct question *question, bool unstaged)
-{
-	return profi_profile_find_row(profi_retired(unstaged),
-				      question->event ? PROFI_ROW_EVENT : PROFI_ROW_STAGE,
-				      unstaged ? "" : question->stage->text,
-				      question->event ? question->event->text : NULL);
-}
-
 /* The logs that the question is about in turn, and then NULL. */
-static const struct profi_log *next_log(const struct question *question,
+static const struct profi_log *next_log(enum profi_subject subject,
 					const struct profi_log *previous)
 {
-	if (question->subject == PROFI_ASK_EVENT_ON_THIS_THREAD)
+	if (subject == PROFI_ASK_EVENT_ON_THIS_THREAD)
 		return previous ? NULL : profi_own_log();
 	return previous ? previous->next : profi_registry.logs;
 }
 
-static struct profi_counter_sum sum_counter(const struct question *question,
-					    const struct profi_row *retired, unsigned counter)
+static int add_retired(const struct profi_question *question, struct profi_row *answer,
+		       struct profi_counter_sum *counters)
 {
 	const struct profi_profile *past = profi_retired(!question->stage);
-	struct profi_counter_sum sum = {0};
+	const struct profi_row *row =
+		profi_profile_find_row(past, question->event ? PROFI_ROW_EVENT : PROFI_ROW_STAGE,
+				       question->stage ? question->stage->text : "",
+				       question->event ? question->event->text : NULL);
 
-	if (retired)
-		sum = profi_row_counter(
-			past, retired,
+	for (unsigned counter = 0; row && question->event && counter < profi_registry.counter_count;
+	     counter++)
+		counters[counter] = profi_row_counter(
+			past, row,
 			profi_strings_find(&past->strings, profi_registry.counter_names[counter]));
-	for (const struct profi_log *log = NULL; (log = next_log(question, log));) {
-		for (const struct profi_node *node = first_node(question, log); node;
-		     node = matching(question, node->same_event)) {
-			struct profi_counter_sum part =
-				profi_counter_of(&question->view, log, node, counter, false);
-
-			sum.value += part.value;
-			sum.calls += part.calls;
-		}
-	}
-	return sum;
+	return row ? profi_row_merge(answer, row) : 0;
 }
 
-static void seal(const struct question *question, struct profi_row *answer)
+static void seal(enum profi_subject subject, const struct profi_question *question,
+		 struct profi_row *answer)
 {
 	union profi_value *values = answer->values;
 
@@ -146,22 +99,19 @@ static void seal(const struct question *question, struct profi_row *answer)
 	/* For these the longest thread is right: it is the only one, or the main one in any stage.
 	 */
 	if (!(answer->flags & PROFI_MAY_OVERLAP) &&
-	    (question->subject == PROFI_ASK_EVENT_ON_THIS_THREAD ||
-	     (!question->event && !question->stage))) {
+	    (subject == PROFI_ASK_EVENT_ON_THIS_THREAD || (!question->event && !question->stage))) {
 		values[PROFI_OVERLAP_TIME] = values[PROFI_TIME];
 		values[PROFI_OVERLAP_DOUBT].count = 0;
 	}
 	profi_row_seal_rank(answer, PROFI_LOAD(profi_registry.rank));
 }
 
-/* Fills a row, which the caller frees whatever the result, and the counters unless they are NULL.
- */
+/* Fills a row, which the caller frees whatever the result, and the counters, which begin as 0. */
 static int work_out(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
 		    struct profi_row *answer, struct profi_counter_sum *counters)
 {
-	const struct profi_row *retired;
 	struct profi_table walls = {0};
-	struct question question;
+	struct profi_question question;
 	int error = pose(&question, subject, stage, event);
 
 	*answer = (struct profi_row){.kind = subject == PROFI_ASK_STAGE ? PROFI_ROW_STAGE
@@ -169,30 +119,20 @@ static int work_out(enum profi_subject subject, prof_stage_t stage, prof_event_t
 	if (error)
 		return error;
 	profi_lock();
-	question.view = profi_view_now();
-	question.view.walls = &walls;
-	question.view.row_level = question.stage ? PROFI_WALL_OF_ROW : PROFI_WALL_OF_EVENT;
-	retired = subject == PROFI_ASK_EVENT_ON_THIS_THREAD
-			  ? NULL
-			  : retired_row(&question, !question.stage);
-	if (retired)
-		error = profi_row_merge(answer, retired);
-	for (const struct profi_log *log = NULL; !error && (log = next_log(&question, log));)
-		error = add_thread(&question, log, answer);
-	for (unsigned counter = 0; question.event && counter < profi_registry.counter_count;
-	     counter++) {
-		struct profi_counter_sum sum = sum_counter(&question, retired, counter);
-
-		if (sum.calls && sum.calls < answer->values[PROFI_CALLS].count)
+	look(&question, &walls);
+	if (subject != PROFI_ASK_EVENT_ON_THIS_THREAD)
+		error = add_retired(&question, answer, counters);
+	for (const struct profi_log *log = NULL; !error && (log = next_log(subject, log));)
+		error = add_thread(&question, log, answer, counters);
+	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
+		if (counters[counter].calls &&
+		    counters[counter].calls < answer->values[PROFI_CALLS].count)
 			answer->flags |= PROF_INFO_ESTIMATED;
-		if (counters)
-			counters[counter] = sum;
-	}
 	if (question.event && question.event->misused)
 		answer->flags |= PROF_INFO_MISUSED;
 	profi_unlock();
 	profi_table_free(&walls);
-	seal(&question, answer);
+	seal(subject, &question, answer);
 	return error;
 }
 
@@ -211,7 +151,9 @@ static int ask(enum profi_subject subject, prof_stage_t stage, prof_event_t even
 int profi_query(enum profi_subject subject, prof_stage_t stage, prof_event_t event,
 		struct profi_row *answer)
 {
-	return ask(subject, stage, event, answer, NULL);
+	struct profi_counter_sum counters[PROFI_MAX_COUNTERS] = {{0}};
+
+	return ask(subject, stage, event, answer, counters);
 }
 
 static int read_count(const struct profi_row *row, const struct profi_counter_sum *counters,
@@ -249,15 +191,6 @@ int profi_query_count(prof_stage_t stage, prof_event_t event, const char *name, 
 	return error;
 }
 
-static void zero_node(struct profi_node *node)
-{
-	struct profi_device_sums *device = PROFI_LOAD(node->device);
-
-	PROF_IMPL_STORE(node->zeroings_asked, node->zeroings_asked + 1);
-	if (device)
-		device->flops = 0;
-}
-
 const char *profi_query_stage_name(prof_stage_t stage)
 {
 	const struct profi_name *name = stage == PROF_STAGE_CURRENT
@@ -269,18 +202,19 @@ const char *profi_query_stage_name(prof_stage_t stage)
 
 int profi_query_zero_flops(prof_event_t event)
 {
-	struct question question;
+	struct profi_table walls = {0};
+	struct profi_question question;
 	int error = pose(&question, PROFI_ASK_EVENT, PROF_STAGE_CURRENT, event);
 
 	if (error)
 		return error;
 	profi_lock();
+	look(&question, &walls);
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
-		for (struct profi_node *node = first_node(&question, log); node;
-		     node = matching(&question, node->same_event))
-			zero_node(node);
+		profi_zero_flops_in(&question, log);
 	profi_registry.edits++;
 	profi_retired_zero_flops(question.stage->text, question.event->text);
 	profi_unlock();
+	profi_table_free(&walls);
 	return 0;
 }

@@ -26,7 +26,7 @@ static bool copy_course(const struct profi_node *node, const struct profi_progre
 int profi_read_course(const struct profi_log *log, const struct profi_node *node,
 		      const struct profi_view *view, struct profi_course **course)
 {
-	const struct profi_node_figures *figures = PROFI_LOAD(node->figures);
+	const struct profi_node_figures *figures = PROFI_LOAD(profi_extras(node)->figures);
 	const struct profi_progress *progress = figures ? PROFI_LOAD(figures->progress) : NULL;
 	struct profi_course in_ticks, in_ns = {0};
 	uint64_t end;
@@ -65,7 +65,7 @@ int profi_read_samples(const struct profi_log *log, const struct profi_node *nod
 		       const struct profi_view *view, const struct profi_cut *cut,
 		       struct profi_wait_samples **samples)
 {
-	const struct profi_counts *counts = PROFI_LOAD(node->counts);
+	const struct profi_counts *counts = PROFI_LOAD(profi_extras(node)->counts);
 	const struct profi_wait_log *each = counts && !profi_log_is_void(view, log)
 						    ? PROFI_LOAD(counts->newest_sampling)
 						    : NULL;

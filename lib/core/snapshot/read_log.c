@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <string.h>
 
+#include "core/log/buckets.h"
 #include "core/record/device.h"
 #include "core/record/wall.h"
 #include "core/snapshot/overlap.h"
@@ -79,7 +80,7 @@ struct profi_counter_sum profi_counter_of(const struct profi_view *view,
 					  const struct profi_node *node, unsigned counter,
 					  bool is_cut)
 {
-	const struct profi_counter_sum *sums = PROFI_LOAD(node->counters);
+	const struct profi_counter_sum *sums = PROFI_LOAD(profi_extras(node)->counters);
 	struct profi_counter_sum sum = {0};
 	uint64_t amount;
 
@@ -107,6 +108,7 @@ static double open_flops(const struct profi_log *log, const struct profi_node *n
 /* A node's figures at one moment. */
 struct copy {
 	struct profi_node node;
+	struct profi_work work;
 	double estimated_squares;
 	struct profi_counts counts;
 	struct profi_node_figures own;
@@ -143,9 +145,25 @@ static void copy_sharing(const struct profi_sharing *sharing, struct profi_shari
 	copy->may_overlap = PROFI_LOAD(sharing->may_overlap);
 }
 
+static void copy_work(const struct profi_work *work, struct profi_work *copy)
+{
+#define COPY(field) copy->field = PROFI_LOAD(work->field)
+	COPY(flops.total);
+	COPY(flops.calls);
+	COPY(flops.first);
+	COPY(flops.distances);
+	COPY(flops.squares);
+	COPY(bytes);
+	COPY(zeroings_asked);
+	COPY(zeroings_done);
+	COPY(credit_zeroings);
+	COPY(credit_flops);
+#undef COPY
+}
+
 static void copy_fields(const struct profi_node *node, struct copy *copy)
 {
-	const struct profi_node_figures *own = PROFI_LOAD(node->figures);
+	const struct profi_node_figures *own = PROFI_LOAD(profi_extras(node)->figures);
 	const struct profi_counts *counts;
 
 #define COPY(field) copy->node.field = PROFI_LOAD(node->field)
@@ -158,29 +176,25 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(head.max_ticks);
 	COPY(head.squares[0]);
 	COPY(head.squares[1]);
+	COPY(head.near_first);
 	COPY(head.latest);
+	for (int i = 0; i < PROF_IMPL_NEAR; i++)
+		COPY(head.near_counts[i]);
 	COPY(head.open_flops);
 	COPY(head.open_bytes);
 	COPY(head.skips);
-	COPY(reentries);
+	COPY(head.reentries);
 	COPY(moved_ticks);
-	COPY(flops.total);
-	COPY(flops.calls);
-	COPY(flops.first);
-	COPY(flops.distances);
-	COPY(flops.squares);
-	COPY(bytes);
-	COPY(zeroings_done);
-	COPY(credit_zeroings);
-	COPY(credit_flops);
 	COPY(is_partial);
-	COPY(head.window);
+	COPY(window);
+	COPY(extras);
 #undef COPY
-	copy_sharing(PROFI_LOAD(node->sharing), &copy->sharing);
-	copy_estimate(PROFI_LOAD(node->estimate), copy);
+	copy_work(profi_work(node), &copy->work);
+	copy_sharing(PROFI_LOAD(profi_extras(node)->sharing), &copy->sharing);
+	copy_estimate(PROFI_LOAD(profi_extras(node)->estimate), copy);
 	for (int id = 0; id < PROFI_NODE_KINDS; id++)
 		copy->own.values[id] = own ? PROFI_LOAD(own->values[id]) : 0;
-	counts = PROFI_LOAD(node->counts);
+	counts = PROFI_LOAD(profi_extras(node)->counts);
 	for (int id = 0; id < PROFI_COUNT_KINDS; id++) {
 		copy->counts.open[id] = counts ? PROFI_LOAD(counts->open[id]) : 0;
 		copy->counts.total[id] = counts ? PROFI_LOAD(counts->total[id]) : 0;
@@ -192,7 +206,7 @@ static bool copy_node(const struct profi_view *view, const struct profi_log *log
 		      const struct profi_node *node, struct copy *copy)
 {
 	if (profi_log_is_void(view, log)) {
-		const struct profi_sharing *sharing = PROFI_LOAD(node->sharing);
+		const struct profi_sharing *sharing = PROFI_LOAD(profi_extras(node)->sharing);
 
 		*copy = (struct copy){0};
 		if (sharing)
@@ -203,7 +217,7 @@ static bool copy_node(const struct profi_view *view, const struct profi_log *log
 	}
 	for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
 		copy_fields(node, copy);
-		if (node->is_torn)
+		if (profi_extras(node)->is_torn)
 			break;
 		if (copy->node.head.sequence % 2 == 0 &&
 		    copy->node.head.sequence == PROFI_LOAD(node->head.sequence))
@@ -223,23 +237,34 @@ static double bucket_ticks(uint64_t bucket)
 	return next - low <= 1 ? low - 1 : (low + next - 1) / 2 - 1;
 }
 
+static int add_bucket(struct profi_histogram *histogram, const struct profi_view *view,
+		      uint32_t bucket, uint64_t count)
+{
+	return count ? profi_histogram_add(histogram, to_ns(view, bucket_ticks(bucket)), count) : 0;
+}
+
 static int fill_histogram(const struct profi_node *copy, const struct profi_view *view,
 			  struct profi_histogram *histogram)
 {
-	const struct profi_window *window = profi_window_of(copy);
+	const struct prof_impl_node *head = &copy->head;
+	const struct profi_window *window = copy->window;
+	uint32_t latest = profi_latest_bucket(head);
 	int error = 0;
 
-	for (uint32_t i = 0; window && i < window->length && !error; i++) {
-		uint64_t count = PROFI_LOAD(window->counts[i]);
-
-		if (count)
-			error = profi_histogram_add(
-				histogram, to_ns(view, bucket_ticks(window->first + i)), count);
-	}
-	if (error || !copy->head.latest)
+	for (uint32_t i = 0; i < PROF_IMPL_NEAR && !error; i++)
+		error = add_bucket(histogram, view, profi_first_near(head) + i,
+				   head->near_counts[i]);
+	for (uint32_t i = 0; window && i < window->length && !error; i++)
+		error = add_bucket(histogram, view, window->first + i,
+				   PROFI_LOAD(window->counts[i]));
+	if (!error && profi_extras(copy)->latest)
+		return profi_histogram_add(
+			histogram, to_ns(view, prof_impl_real(profi_extras(copy)->latest) - 1), 1);
+	if (error || !latest)
 		return error;
-	return profi_histogram_add(histogram, to_ns(view, prof_impl_real(copy->head.latest) - 1),
-				   1);
+	if (head->sequence / 2 == 1)
+		return profi_histogram_add(histogram, profi_view_ns(view, head->max_ticks), 1);
+	return add_bucket(histogram, view, latest, 1);
 }
 
 static double ticks_stddev(const struct copy *copy, double calls)
@@ -297,19 +322,20 @@ static void add_estimates(struct copy *copy, const struct profi_view *view, stru
 		profi_sqrt(Z_95 * Z_95 * variance + doubt * doubt) * view->ns_per_tick / 1e9;
 }
 
-static int fill_finished(const struct profi_node *node, const struct copy *figures,
-			 const struct profi_view *view, struct profi_row *row)
+static int fill_finished(const struct copy *figures, const struct profi_view *view,
+			 struct profi_row *row)
 {
 	const struct profi_node *copy = &figures->node;
 	const struct prof_impl_node *head = &copy->head;
+	const struct profi_work *work = &figures->work;
 	union profi_value *values = row->values;
 	uint64_t calls = head->sequence / 2;
 
-	values[PROFI_REENTRIES].count = copy->reentries;
-	values[PROFI_BYTES].count = copy->bytes;
+	values[PROFI_REENTRIES].count = head->reentries;
+	values[PROFI_BYTES].count = work->bytes;
 	counts_to_values(figures->counts.total, view, values);
-	if (copy->credit_zeroings == node->zeroings_asked)
-		values[PROFI_FLOPS].real = prof_impl_real(copy->credit_flops);
+	if (work->credit_zeroings == work->zeroings_asked)
+		values[PROFI_FLOPS].real = prof_impl_real(work->credit_flops);
 	if (!calls)
 		return 0;
 	values[PROFI_CALLS].count = calls;
@@ -319,9 +345,9 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 	values[PROFI_MAX].count = profi_view_ns(view, head->max_ticks);
 	values[PROFI_STDDEV].real = ticks_stddev(figures, (double)calls) * view->ns_per_tick / 1e9;
 	node_figures_to_values(&figures->own, view, values);
-	if (copy->flops.calls && copy->zeroings_done == node->zeroings_asked) {
-		values[PROFI_FLOPS].real += prof_impl_real(copy->flops.total);
-		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&copy->flops, (double)calls);
+	if (work->flops.calls && work->zeroings_done == work->zeroings_asked) {
+		values[PROFI_FLOPS].real += prof_impl_real(work->flops.total);
+		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&work->flops, (double)calls);
 	}
 	return fill_histogram(copy, view, &row->durations_ns);
 }
@@ -426,11 +452,11 @@ int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 	if (copy.node.is_partial)
 		row->flags |= PROF_INFO_PARTIAL;
 	if (!profi_log_is_void(view, log))
-		profi_device_to_values(PROFI_LOAD(node->device), row->values);
+		profi_device_to_values(PROFI_LOAD(profi_extras(node)->device), row->values);
 	add_estimates(&copy, view, &finished);
 	copy.node.head.self_ticks =
 		profi_since(copy.node.head.self_ticks, copy.estimate.hidden_ticks);
-	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
+	error = add_part(row, &finished, fill_finished(&copy, view, &finished));
 	/* A call that was being recorded may be in the figures already, and in those below. */
 	start = copy.node.head.start_ticks;
 	is_cut = cut && start && copy.node.head.sequence % 2 == 0;
@@ -481,7 +507,7 @@ static uint64_t open_mpi_ticks_in(const struct profi_log *log, const struct prof
 
 	for (uint32_t steps = 0; node->event && !ticks && steps < PROFI_MAX_DEPTH;
 	     steps++, node = profi_below(node))
-		if (node->head.stage == &stage->head)
+		if (node->stage == &stage->head)
 			ticks = open_mpi_ticks(node, view);
 	return ticks;
 }
@@ -522,7 +548,8 @@ bool profi_read_stage(const struct profi_log *log, const struct profi_stage_log 
 	if (!profi_log_is_void(view, log)) {
 		covered += PROFI_LOAD(stage->covered_ticks);
 		profi_device_to_values(PROFI_LOAD(stage->device), values);
-		profi_device_to_values(PROFI_LOAD(stage->root.device), outside->values);
+		profi_device_to_values(PROFI_LOAD(profi_extras(&stage->root)->device),
+				       outside->values);
 		values[PROFI_CALLS].count = PROFI_LOAD(stage->pushes);
 		values[PROFI_FLOPS].real = prof_impl_real(PROFI_LOAD(stage->head.flops));
 		values[PROFI_BYTES].count = PROFI_LOAD(stage->head.bytes);

@@ -3,7 +3,7 @@
 #ifndef PROFI_READ_LOG_H
 #define PROFI_READ_LOG_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 #include "profile/profile.h"
 
 /* One moment and one rate for everything that is read together. */

@@ -6,7 +6,7 @@
 #ifndef PROFI_RETIRED_H
 #define PROFI_RETIRED_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 #include "profile/profile.h"
 
 /* Copies the log's figures here, after which it must be renewed. False if there was no memory. */

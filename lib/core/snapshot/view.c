@@ -49,7 +49,7 @@ static const struct profi_node *tree_parent(const struct profi_node *node)
 {
 	const struct profi_node *parent = profi_caller(node);
 
-	return parent->event && parent->head.stage == node->head.stage ? parent : NULL;
+	return parent->event && parent->stage == node->stage ? parent : NULL;
 }
 
 static struct node_state *state_of(struct reading *reading, const struct profi_node *node)
@@ -62,7 +62,7 @@ static struct node_state *state_of(struct reading *reading, const struct profi_n
 static struct profi_path *path_of(struct reading *reading, const struct profi_node *node,
 				  const char *name)
 {
-	const char *stage = stage_name(reading, node->head.stage);
+	const char *stage = stage_name(reading, node->stage);
 	const struct profi_node *waiting = NULL;
 	uint32_t parent = PROFI_NONE;
 	struct node_state *state;
@@ -106,7 +106,7 @@ static bool has_listed_ancestors(const struct reading *reading, const struct pro
 static int add_to_row(struct reading *reading, const struct profi_node *node,
 		      const struct profi_row *figures)
 {
-	const char *stage = stage_name(reading, node->head.stage);
+	const char *stage = stage_name(reading, node->stage);
 	struct profi_row *row =
 		profi_profile_row(reading->profile, PROFI_ROW_EVENT, stage, node->event->text);
 
@@ -151,13 +151,14 @@ static int add_to_path(struct reading *reading, const struct profi_node *node, u
 static int cut_folded(struct reading *reading, const struct profi_node *node,
 		      const struct profi_cut *cut)
 {
-	const struct profi_node *marker = PROFI_LOAD(node->marker), *below = profi_below(node);
+	const struct profi_node *marker = PROFI_LOAD(profi_extras(node)->marker),
+				*below = profi_below(node);
 	union profi_value values[PROFI_TREE_METRICS] = {[PROFI_CALLS] = {1}};
 
 	if (!cut || !cut->calls || !marker || marker->number >= reading->node_count)
 		return 0;
 	values[PROFI_TIME].count = values[PROFI_SELF].count = cut->self_ns;
-	if (!below->is_folded || PROFI_LOAD(below->marker) != marker) {
+	if (!below->is_folded || PROFI_LOAD(profi_extras(below)->marker) != marker) {
 		values[PROFI_FLOPS].real = cut->flops;
 		values[PROFI_BYTES].count = cut->bytes;
 	}
@@ -175,7 +176,7 @@ static int add_counters(struct reading *reading, const struct profi_node *node, 
 
 		if (sum.calls || sum.value)
 			error = profi_profile_add_counter(
-				reading->profile, stage_name(reading, node->head.stage),
+				reading->profile, stage_name(reading, node->stage),
 				node->event->text, registry->counter_names[counter], sum);
 	}
 	return error;
@@ -217,8 +218,8 @@ static int add_node(struct reading *reading, const struct profi_node *node, stru
 	of_path[PROFI_OVERLAP_TIME] = overlap[PROFI_OVERLAP_TIME];
 	of_path[PROFI_OVERLAP_DOUBT] = overlap[PROFI_OVERLAP_DOUBT];
 	if (!error &&
-	    (profi_row_is_used(&figures) ||
-	     (PROFI_LOAD(node->has_credit) && !profi_log_is_void(reading->view, reading->log))))
+	    (profi_row_is_used(&figures) || (PROFI_LOAD(profi_work(node)->has_credit) &&
+					     !profi_log_is_void(reading->view, reading->log))))
 		error = add_figures(reading, node, cut, &figures, of_path);
 	profi_row_free(&figures);
 	return error;
@@ -320,7 +321,7 @@ static void flag_open_calls(const struct profi_log *log, enum profi_snapshot_kin
 	for (uint32_t steps = 0; node->event && steps < PROFI_MAX_NODES;
 	     steps++, node = profi_below(node)) {
 		struct profi_row *row = (struct profi_row *)profi_profile_find_row(
-			profile, PROFI_ROW_EVENT, stage_name(&reading, node->head.stage),
+			profile, PROFI_ROW_EVENT, stage_name(&reading, node->stage),
 			node->event->text);
 
 		if (row)

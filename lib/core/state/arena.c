@@ -14,6 +14,13 @@ enum {
 	LAST_DOUBLED_CHUNK = 1 << 20,
 	LARGEST_CHUNK = 16 << 20,
 	LARGEST_SMALL_BLOCK = 64 << 10, /* any larger one has a chunk to itself */
+	SMALLEST_SPARE = 256,
+};
+
+/* At the start of such a block, which is used from its end. */
+struct profi_spare {
+	struct profi_spare *older;
+	size_t size;
 };
 
 static struct profi_chunk *map_chunk(size_t size)
@@ -69,12 +76,27 @@ static void begin_chunk(struct profi_arena *arena, char *room, size_t size)
 	arena->chunk_size = next_chunk_size(size);
 }
 
+/* Only whole cache lines, which leave the rest aligned. */
+static void *take_spare(struct profi_arena *arena, size_t size)
+{
+	struct profi_spare *spare = arena->spare;
+
+	if (!spare || size % CACHE_LINE || size > spare->size)
+		return NULL;
+	spare->size -= size;
+	if (spare->size < SMALLEST_SPARE)
+		arena->spare = spare->older;
+	return memset((char *)spare + spare->size, 0, size);
+}
+
 void *profi_arena_take(struct profi_arena *arena, size_t size)
 {
 	size_t alignment = size % CACHE_LINE ? sizeof(uint64_t) : CACHE_LINE;
 	size_t padding = -(uintptr_t)arena->next & (alignment - 1);
-	char *block;
+	char *block = take_spare(arena, size);
 
+	if (block)
+		return block;
 	if (padding + size > arena->left || size > LARGEST_SMALL_BLOCK) {
 		size_t chunk_size = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK;
 
@@ -109,8 +131,13 @@ void profi_arena_give_back(struct profi_arena *arena, void *block, size_t size)
 	PROFI_KEEP_ERRNO();
 	struct profi_chunk **link = &arena->newest_chunk, *chunk;
 
-	if (size <= LARGEST_SMALL_BLOCK)
+	if (size <= LARGEST_SMALL_BLOCK) {
+		if (size >= SMALLEST_SPARE && size % CACHE_LINE == 0) {
+			*(struct profi_spare *)block = (struct profi_spare){arena->spare, size};
+			arena->spare = block;
+		}
 		return;
+	}
 	chunk = (struct profi_chunk *)((char *)block - CACHE_LINE);
 	profi_lock();
 	if (!arena->is_shared && !chunk->offset) {
@@ -137,6 +164,7 @@ void profi_arena_empty(struct profi_arena *arena, size_t kept)
 	while (arena->newest_chunk->older)
 		drop_newest_chunk(arena);
 	chunk = arena->newest_chunk;
+	arena->spare = NULL;
 	begin_chunk(arena, (char *)chunk + CACHE_LINE + kept, chunk->size);
 	arena->left -= kept;
 	memset(arena->next, 0, arena->left - unused);

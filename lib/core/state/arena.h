@@ -27,7 +27,8 @@ struct profi_arena {
 	size_t left;
 	size_t chunk_size;
 	struct profi_chunk *newest_chunk;
-	bool is_shared; /* an observer puts a file behind new chunks */
+	struct profi_spare *spare; /* blocks that were given back */
+	bool is_shared;            /* an observer puts a file behind new chunks */
 };
 
 /* Zeroed memory, or NULL. A multiple of 64 bytes begins a cache line. */

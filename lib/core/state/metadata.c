@@ -38,12 +38,10 @@ static bool store(struct profi_metadata_entry *entry, const char *value, size_t 
 	return true;
 }
 
-static bool set(const struct profi_name *key, const char *value)
+static bool set(struct profi_name *key, const char *value)
 {
-	struct profi_metadata_entry *entry = profi_registry.metadata;
+	struct profi_metadata_entry *entry = (struct profi_metadata_entry *)key->holder;
 
-	while (entry && entry->key != key)
-		entry = entry->older;
 	if (entry)
 		return store(entry, value, strlen(value) + 1);
 	entry = profi_arena_take(&profi_registry.arena, sizeof *entry);
@@ -52,12 +50,13 @@ static bool set(const struct profi_name *key, const char *value)
 	entry->key = key;
 	entry->older = profi_registry.metadata;
 	PROF_IMPL_STORE(profi_registry.metadata, entry);
+	key->holder = entry;
 	return true;
 }
 
 int profi_set_metadata(const char *key, const char *value)
 {
-	const struct profi_name *name = profi_register(&profi_registry.texts, key, NULL, 0);
+	struct profi_name *name = profi_register(&profi_registry.keys, key, NULL, 0);
 	bool is_set;
 
 	if (!name)

@@ -3,41 +3,9 @@
 
 #include <string.h>
 
-#include "base/hash.h"
-
 enum {
 	FIRST_INDEX_SIZE = 512
 };
-
-struct key {
-	const char *text;
-	uint32_t length;
-	uint32_t hash;
-};
-
-static inline bool make_key(struct key *key, const char *text)
-{
-	size_t length = strnlen(text, PROFI_MAX_NAME_LENGTH + 1);
-
-	if (length > PROFI_MAX_NAME_LENGTH)
-		return false;
-	*key = (struct key){text, (uint32_t)length, (uint32_t)profi_hash_bytes(text, length)};
-	return true;
-}
-
-static inline struct profi_name *find(const struct profi_names *names, const struct key *key)
-{
-	const struct profi_name_index *index = PROFI_LOAD(names->index);
-
-	for (uint32_t at = key->hash; index; at++) {
-		struct profi_name *name = PROFI_LOAD(index->slots[at & index->mask]);
-
-		if (!name || (name->hash == key->hash && name->length == key->length &&
-			      memcmp(name->text, key->text, key->length) == 0))
-			return name;
-	}
-	return NULL;
-}
 
 static void insert(struct profi_name_index *index, struct profi_name *name)
 {
@@ -77,19 +45,22 @@ static bool make_room(struct profi_names *names)
 	return true;
 }
 
-static struct profi_name *add(struct profi_names *names, const struct key *key)
+static struct profi_name *add(struct profi_names *names, const char *text)
 {
-	struct profi_name *name = find(names, key);
+	struct profi_name *name = profi_names_find(names, text);
+	size_t length = strnlen(text, PROFI_MAX_NAME_LENGTH + 1);
 
+	if (length > PROFI_MAX_NAME_LENGTH)
+		return NULL;
 	if (name || names->count == PROFI_MAX_NAMES || !make_room(names))
 		return name;
-	name = profi_arena_take(names->arena, sizeof *name + key->length + 1);
+	name = profi_arena_take(names->arena, sizeof *name + length + 1);
 	if (!name)
 		return NULL;
-	name->hash = key->hash;
-	name->length = key->length;
+	name->hash = (uint32_t)profi_hash_bytes(text, length);
+	name->length = (uint32_t)length;
 	name->id = (int32_t)names->count + 1;
-	memcpy(name->text, key->text, key->length);
+	memcpy(name->text, text, length);
 	if (names->prepare)
 		names->prepare(name);
 	names->by_id[names->count] = name;
@@ -100,22 +71,16 @@ static struct profi_name *add(struct profi_names *names, const struct key *key)
 
 struct profi_name *profi_names_find(const struct profi_names *names, const char *text)
 {
-	struct key key;
-
-	return make_key(&key, text) ? find(names, &key) : NULL;
+	return profi_names_find_sized(names, text, strnlen(text, PROFI_MAX_NAME_LENGTH + 1));
 }
 
 struct profi_name *profi_names_get(struct profi_names *names, const char *text)
 {
-	struct profi_name *name;
-	struct key key;
+	struct profi_name *name = profi_names_find(names, text);
 
-	if (!make_key(&key, text))
-		return NULL;
-	name = find(names, &key);
 	if (!name) {
 		profi_lock();
-		name = add(names, &key);
+		name = add(names, text);
 		profi_unlock();
 	}
 	return name;

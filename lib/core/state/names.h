@@ -6,6 +6,8 @@
 #include <prof.h>
 #include <stdbool.h>
 
+#include "base/hash.h"
+#include "base/numbers.h"
 #include "core/state/arena.h"
 #include "core/state/lock.h"
 
@@ -24,18 +26,29 @@ enum profi_trait {
 	PROFI_NEEDS_NO_READING = 4,
 };
 
+/* A pattern that the program has switched on or off, and that matches a name. */
+struct profi_match {
+	const struct profi_match *older;
+	const uint64_t *last_switch; /* twice its number among all switches, plus 1 if it was off */
+};
+
 struct profi_name {
 	uint32_t hash;
 	uint32_t length;
 	int32_t id; /* from 1 up: the handle of an event or a stage */
-	bool off;   /* of an event */
+	bool off;   /* of an event or a class: by a setting */
 	bool misused;
 	uint8_t traits; /* of an event; they are only ever added */
 	bool is_shared; /* its calls may overlap, since more than the first log has some */
 	const struct profi_name *class_name;
-	struct profi_problem_record *problems; /* of a text that problems go by */
-	const void *holder;                    /* of a text that is a role or a place */
-	struct profi_log *first_log;           /* to time this event or stage */
+	union {
+		struct profi_log *first_log;           /* to time this event or stage */
+		struct profi_problem_record *problems; /* of a text that problems go by */
+	};
+	union {
+		const struct profi_match *matches; /* of an event or a class */
+		const void *holder;                /* of a role, a place, a pattern or a key */
+	};
 	char text[];
 };
 
@@ -52,6 +65,27 @@ struct profi_names {
 	void (*prepare)(struct profi_name *name); /* runs before any thread can find a new name */
 };
 
+__attribute__((always_inline)) static inline bool profi_name_is(const struct profi_name *name,
+								const char *text, size_t length)
+{
+	return name->length == length && profi_same_bytes(name->text, text, length);
+}
+
+/* The text need not end in a NUL. */
+__attribute__((always_inline)) static inline struct profi_name *
+profi_names_find_sized(const struct profi_names *names, const char *text, size_t length)
+{
+	const struct profi_name_index *index = PROFI_LOAD(names->index);
+
+	for (uint32_t at = (uint32_t)profi_hash_bytes(text, length); index; at++) {
+		struct profi_name *name = PROFI_LOAD(index->slots[at & index->mask]);
+
+		if (!name || profi_name_is(name, text, length))
+			return name;
+	}
+	return NULL;
+}
+
 /* Both give NULL for a text that is too long; the second also when it cannot be added. */
 struct profi_name *profi_names_find(const struct profi_names *names, const char *text);
 struct profi_name *profi_names_get(struct profi_names *names, const char *text);
@@ -59,6 +93,24 @@ struct profi_name *profi_names_get(struct profi_names *names, const char *text);
 static inline bool profi_has_trait(const struct profi_name *event, unsigned traits)
 {
 	return PROFI_LOAD(event->traits) & traits;
+}
+
+static inline uint64_t profi_last_switch(const struct profi_name *name, uint64_t last)
+{
+	for (const struct profi_match *match = PROFI_LOAD(name->matches); match;
+	     match = match->older)
+		last = profi_max(last, PROFI_LOAD(*match->last_switch));
+	return last;
+}
+
+/* A setting is the word of whoever runs the program, so no switch in the code overrides it. */
+static inline bool profi_is_off(const struct profi_name *event)
+{
+	const struct profi_name *class_name = PROFI_LOAD(event->class_name);
+
+	if (PROFI_LOAD(event->off) || (class_name && PROFI_LOAD(class_name->off)))
+		return true;
+	return profi_last_switch(event, class_name ? profi_last_switch(class_name, 0) : 0) % 2;
 }
 
 /* NULL for an id that was never given out. */

@@ -98,9 +98,12 @@ struct profi_observer {
 			const struct profi_message *message);
 	/* After a visit to a stage. The start is 0 if the thread only followed the main one. */
 	void (*stage)(struct profi_log *log, prof_stage_t left, uint64_t start, uint64_t ticks);
-	/* A short way for prof_impl_try_stop() and end together, if no other observer has an end.
+	/*
+	 * A short way to stop the innermost call and tell of its end, if no other observer has an
+	 * end. Its only other mark may be for work, which profi_end_work() can record. NULL on
+	 * failure.
 	 */
-	int (*try_stop)(struct prof_impl_log *self, prof_event_t event);
+	const void *(*try_stop)(struct prof_impl_log *self);
 
 	/* The chunks of an arena that is shared, for the one observer that has made it so. */
 	struct profi_chunk *(*take_chunk)(size_t size); /* a zeroed one that was kept, or NULL */
@@ -114,8 +117,8 @@ extern struct profi_observers {
 	const struct profi_observer *all[PROFI_MAX_OBSERVERS + 1]; /* ends with NULL */
 	/* Set at the start. */
 	bool hear_calls;
-	bool follow_threads;                                             /* or earlier */
-	int (*try_stop)(struct prof_impl_log *self, prof_event_t event); /* or NULL */
+	bool follow_threads;                                 /* or earlier */
+	const void *(*try_stop)(struct prof_impl_log *self); /* or NULL */
 } profi_observers PROF_IMPL_HIDDEN;
 
 /* For good, and on any thread. One that hears calls must be added by the start. 0 or -ENOSPC. */

@@ -29,7 +29,9 @@ struct profi_registry {
 	struct profi_arena wall_arena;
 	struct profi_names events;
 	struct profi_names stages;
-	struct profi_names texts; /* all else: files, classes, metadata, messages */
+	struct profi_names classes;
+	struct profi_names keys;  /* of metadata */
+	struct profi_names texts; /* all else: files, annotations' keys, messages */
 	struct profi_names places;
 
 	/* Those that have recorded, apart from the main one. Written under the lock. */

@@ -112,7 +112,7 @@ static inline void leave(struct thread *thread)
 	prof_event_t event = thread->top--->event;
 
 	if (event && PROF_IMPL_UNLIKELY(!prof_impl_try_stop(thread->log, event)))
-		prof_impl_stop_handle(thread->log, event, NULL, 0);
+		prof_impl_stop_handle(event, NULL, 0);
 }
 
 /* Stacks grow down. */
@@ -131,11 +131,11 @@ static inline void enter(struct thread *thread, struct frame frame)
 	while (PROF_IMPL_UNLIKELY(was_skipped(thread->top, &frame)))
 		leave(thread);
 	function = profi_function_at(thread->log, (uintptr_t)frame.function);
-	if (function && !PROFI_LOAD(function->event->off))
+	if (function && !profi_is_off(function->event))
 		frame.event = function->event->id;
 	*++thread->top = frame;
 	if (frame.event && !prof_impl_try_start(thread->log, frame.event))
-		prof_impl_start_handle(thread->log, frame.event, NULL, 0);
+		prof_impl_start_handle(frame.event, NULL, 0);
 }
 
 /* Those above the function's own frame were skipped. Without one, it was entered unseen. */

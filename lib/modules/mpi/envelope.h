@@ -5,7 +5,7 @@
 
 #include <mpi.h>
 
-#include "core/record/partner.h"
+#include "core/log/partner.h"
 
 /* A call's own arguments. A rank that it lacks is MPI_PROC_NULL, and a file's is MPI_COMM_NULL. */
 struct profi_mpi_envelope {

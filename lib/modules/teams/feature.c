@@ -20,14 +20,12 @@ static void leave_to_tool(void)
 static bool is_main_thread_in_event_around(const struct profi_log *worker)
 {
 	const struct profi_node *node = profi_top(profi_registry.main_log);
-	uint32_t id;
 
 	if (!node->event)
 		return false;
 	while (profi_caller(node)->event)
 		node = profi_caller(node);
-	id = (uint32_t)node->event->id;
-	return id >= worker->slot_count || !worker->slots[id].nodes;
+	return !profi_newest_node_of(worker, node->event);
 }
 
 /*

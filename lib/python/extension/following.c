@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/heap.h"
+#include "core/log/log.h"
 #include "core/process/calls.h"
-#include "core/record/log.h"
 
 /* A report may walk the list from a signal handler, so it only grows. */
 static struct pushes {

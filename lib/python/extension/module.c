@@ -2,9 +2,9 @@
 /* The module prof._prof, and those of its functions that only pass a call on. */
 #include "python/extension/convert.h"
 
+#include "core/log/log.h"
 #include "core/outputs/outputs.h"
 #include "core/process/calls.h"
-#include "core/record/log.h"
 #include "python/extension/following.h"
 #include "python/extension/spans.h"
 #include "python/extension/workers.h"

@@ -183,7 +183,7 @@ static void fill_registry(struct profi_gathered *gathered)
 	const struct profi_counter_name *counters = gathered->about.counter_names.items;
 	const struct profi_live_root *root = &gathered->root;
 
-	registry->lacks_overlaps = !gathered->rebuilt.image->fields[PROFI_AT_node_sharing].size;
+	registry->lacks_overlaps = !gathered->rebuilt.image->fields[PROFI_AT_extras_sharing].size;
 	memcpy(registry->run_id, root->run_id, sizeof registry->run_id);
 	registry->rank = root->rank;
 	registry->clock.is_hardware = root->is_hardware;

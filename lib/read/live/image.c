@@ -242,6 +242,8 @@ static void store_number(char *to, uint32_t size, uint64_t number)
 {
 	if (size == sizeof(bool))
 		*(bool *)to = number != 0;
+	else if (size == sizeof(uint16_t))
+		memcpy(to, &(uint16_t){(uint16_t)number}, size);
 	else if (size == sizeof(uint32_t))
 		memcpy(to, &(uint32_t){(uint32_t)number}, size);
 	else if (size == WORD)

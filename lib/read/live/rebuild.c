@@ -179,14 +179,14 @@ static void *decoded_part(struct profi_rebuilt *rebuilt, const struct part *part
 }
 
 static struct profi_device_sums *copy_device(struct profi_rebuilt *rebuilt, uint64_t address,
-					     struct profi_node *node)
+					     struct profi_extras *extras)
 {
 	struct profi_device_sums *sums;
 	struct part part;
 
 	aim(rebuilt, &part, PROFI_RECORD_device, address);
 	if (part.record && !grab(rebuilt->image, PROFI_AT_device_sequence, &part, 1))
-		node->is_torn = true;
+		extras->is_torn = true;
 	sums = decoded_part(rebuilt, &part, sizeof *sums);
 	if (sums)
 		check_flops(rebuilt, &sums->flops);
@@ -288,47 +288,110 @@ static struct profi_sharing *copy_sharing(struct profi_rebuilt *rebuilt, const s
 	return sharing;
 }
 
-static void copy_figures(struct profi_rebuilt *rebuilt, const char *record, struct profi_node *node)
+/* The address of a node's work or extras. In version 1, which has no such link, its own. */
+static uint64_t part_of(const struct profi_rebuilt *rebuilt, const char *record, uint64_t address,
+			enum profi_live_field_id link)
 {
-	struct part parts[4];
-	struct profi_window *window;
-	const char *copy = (const char *)parts[0].words;
+	return rebuilt->image->fields[link].size ? PROFI_IMAGE_GET(rebuilt->image, record, link)
+						 : address;
+}
 
-	parts[0].kind = PROFI_RECORD_node;
-	parts[0].record = record;
+/* 0 if the node has no extras. */
+static uint64_t extra_of(struct profi_rebuilt *rebuilt, uint64_t address,
+			 enum profi_live_field_id link)
+{
+	const char *record = RECORD(node, address);
+	const char *extras =
+		record ? RECORD(extras, part_of(rebuilt, record, address, PROFI_AT_node_extras))
+		       : NULL;
+
+	return extras ? PROFI_IMAGE_GET(rebuilt->image, extras, link) : 0;
+}
+
+#define EXTRA(address, name) extra_of(rebuilt, address, PROFI_AT_extras_##name)
+
+enum {
+	NODE,
+	WORK,
+	COUNTS,
+	SAMPLING,
+	SHARING,
+	PARTS
+};
+
+/* Those that are under the node's sequence. Gives whether they are others than before. */
+static bool aim_at_parts(struct profi_rebuilt *rebuilt, struct part *parts, uint64_t address)
+{
+	const char *before[PARTS];
+	bool is_new = false;
+
+	for (int i = 0; i < PARTS; i++)
+		before[i] = parts[i].record;
+	aim(rebuilt, &parts[NODE], PROFI_RECORD_node, address);
+	aim(rebuilt, &parts[WORK], PROFI_RECORD_work,
+	    part_of(rebuilt, parts[NODE].record, address, PROFI_AT_node_work));
+	aim(rebuilt, &parts[COUNTS], PROFI_RECORD_counts, EXTRA(address, counts));
+	aim(rebuilt, &parts[SAMPLING], PROFI_RECORD_sampling, EXTRA(address, sampling));
+	aim(rebuilt, &parts[SHARING], PROFI_RECORD_sharing, EXTRA(address, sharing));
+	for (int i = 0; i < PARTS; i++)
+		is_new |= before[i] != parts[i].record;
+	return is_new;
+}
+
+static void copy_buckets(struct profi_rebuilt *rebuilt, const char *record, struct profi_node *node)
+{
+	struct prof_impl_node *head = &node->head;
+	uint64_t filed = profi_since(head->sequence / 2, 1);
+
+	memcpy(head->near_counts, record + OFFSET(node_near_counts),
+	       profi_min(rebuilt->image->fields[PROFI_AT_node_near_counts].size, PROF_IMPL_NEAR));
+	for (int i = 0; i < PROF_IMPL_NEAR; i++)
+		filed = profi_since(filed, head->near_counts[i]);
+	node->window = copy_window(rebuilt, GET(record, node_window));
+	if (node->window)
+		fit_window(node->window, filed);
+}
+
+/* The node has its extras already. */
+static void copy_figures(struct profi_rebuilt *rebuilt, uint64_t address, struct profi_node *node)
+{
+	struct profi_extras *extras = node->extras;
+	struct part parts[PARTS];
+	const char *copy = (const char *)parts[NODE].words;
+
+	for (int i = 0; i < PARTS; i++)
+		parts[i].record = NULL;
 	/* Again if a part has come meanwhile, which each does once in a node's life. */
-	for (int round = 0; round < 4; round++) {
-		uint64_t counts = GET(record, node_counts), sampling = GET(record, node_sampling);
-		uint64_t sharing = GET(record, node_sharing);
-
-		aim(rebuilt, &parts[3], PROFI_RECORD_sharing, sharing);
-		aim(rebuilt, &parts[1], PROFI_RECORD_counts, counts);
-		aim(rebuilt, &parts[2], PROFI_RECORD_sampling, sampling);
-		node->is_torn = !grab(rebuilt->image, PROFI_AT_node_sequence, parts, 4);
-		if (GET(copy, node_counts) == counts && GET(copy, node_sampling) == sampling &&
-		    GET(copy, node_sharing) == sharing)
-			break;
-	}
-	window = copy_window(rebuilt, GET(copy, node_window));
-	node->head.window = (uint64_t *)window;
+	for (int round = 0; round < PARTS && aim_at_parts(rebuilt, parts, address); round++)
+		extras->is_torn = !grab(rebuilt->image, PROFI_AT_node_sequence, parts, PARTS);
 	DECODE(node, copy, node);
 	if (!rebuilt->image->fields[PROFI_AT_node_squares_high].size)
 		profi_version_1_convert_squares(&node->head);
-	if (window)
-		fit_window(window, profi_since(node->head.sequence / 2, 1));
-	node->counts = decoded_part(rebuilt, &parts[1], sizeof *node->counts);
-	node->estimate = decoded_part(rebuilt, &parts[2], sizeof *node->estimate);
-	node->sharing = copy_sharing(rebuilt, &parts[3]);
-	node->figures = decoded(rebuilt, PROFI_RECORD_figures,
-				RECORD(figures, GET(copy, node_figures)), sizeof *node->figures);
-	node->counters =
-		copy_array(rebuilt, PROFI_RECORD_counter, GET(copy, node_counters),
-			   rebuilt->registry.counter_count, SIZE(counter), sizeof *node->counters);
-	node->device = copy_device(rebuilt, GET(copy, node_device), node);
+	copy_buckets(rebuilt, copy, node);
+	extras->latest = EXTRA(address, latest);
+	node->work = decoded_part(rebuilt, &parts[WORK], sizeof *node->work);
+	extras->counts = decoded_part(rebuilt, &parts[COUNTS], sizeof *extras->counts);
+	extras->estimate = decoded_part(rebuilt, &parts[SAMPLING], sizeof *extras->estimate);
+	extras->sharing = copy_sharing(rebuilt, &parts[SHARING]);
+	extras->figures =
+		decoded(rebuilt, PROFI_RECORD_figures, RECORD(figures, EXTRA(address, figures)),
+			sizeof *extras->figures);
+	extras->counters = copy_array(rebuilt, PROFI_RECORD_counter, EXTRA(address, counters),
+				      rebuilt->registry.counter_count, SIZE(counter),
+				      sizeof *extras->counters);
+	extras->device = copy_device(rebuilt, EXTRA(address, device), extras);
 	check_flops(rebuilt, &node->head.open_flops);
-	check_flops(rebuilt, &node->flops.total);
-	check_flops(rebuilt, &node->credit_flops);
+	if (node->work) {
+		check_flops(rebuilt, &node->work->flops.total);
+		check_flops(rebuilt, &node->work->credit_flops);
+	}
 	rebuilt->latest_ticks = profi_max(rebuilt->latest_ticks, node->head.start_ticks);
+}
+
+static bool add_extras(struct profi_rebuilt *rebuilt, struct profi_node *node)
+{
+	node->extras = profi_rebuilt_take(rebuilt, sizeof *node->extras);
+	return node->extras != NULL;
 }
 
 static void copy_stages(struct profi_rebuilt *rebuilt, struct profi_log *log, uint64_t address)
@@ -339,18 +402,18 @@ static void copy_stages(struct profi_rebuilt *rebuilt, struct profi_log *log, ui
 	     address = GET(record, stage_older)) {
 		struct profi_stage_log *stage =
 			decoded(rebuilt, PROFI_RECORD_stage, record, sizeof *stage);
-		const char *root = RECORD(node, address + OFFSET(stage_root));
 
-		if (!stage || !root)
+		if (!stage || !RECORD(node, address + OFFSET(stage_root)) ||
+		    !add_extras(rebuilt, &stage->root))
 			return;
 		stage->name = profi_rebuild_name(rebuilt, GET(record, stage_name));
 		if (!stage->name || !remember(rebuilt, PROFI_RECORD_stage, address, log, stage) ||
 		    !remember(rebuilt, PROFI_RECORD_node, address + OFFSET(stage_root), log,
 			      &stage->root))
 			return;
-		copy_figures(rebuilt, root, &stage->root);
-		stage->root.head.stage = &stage->head;
-		stage->device = copy_device(rebuilt, GET(record, stage_device), &stage->root);
+		copy_figures(rebuilt, address + OFFSET(stage_root), &stage->root);
+		stage->root.stage = &stage->head;
+		stage->device = copy_device(rebuilt, GET(record, stage_device), stage->root.extras);
 		check_flops(rebuilt, &stage->head.flops);
 		*link = stage;
 		link = &stage->older;
@@ -379,26 +442,26 @@ static void copy_nodes(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 	for (listed = oldest; listed; listed = listed->newer) {
 		struct profi_node *node = profi_rebuilt_take(rebuilt, sizeof *node);
 		struct profi_node *fallback =
-			recall(rebuilt, PROFI_RECORD_node, GET(listed->record, node_fallback), log);
+			recall(rebuilt, PROFI_RECORD_node, EXTRA(listed->address, fallback), log);
 
-		if (!node)
+		if (!node || !add_extras(rebuilt, node))
 			return;
 		node->parent =
 			recall(rebuilt, PROFI_RECORD_node, GET(listed->record, node_parent), log);
-		node->head.stage =
+		node->stage =
 			recall(rebuilt, PROFI_RECORD_stage, GET(listed->record, node_stage), log);
 		/* A guest has no event, and its parent has one. */
 		if (GET(listed->record, node_event))
 			node->event = profi_rebuild_name(rebuilt, GET(listed->record, node_event));
-		if (!node->parent || !node->head.stage || (!node->event && !node->parent->event) ||
-		    node->parent->depth == PROFI_MAX_DEPTH ||
+		if (!node->parent || !node->stage || (!node->event && !node->parent->event) ||
+		    node->parent->head.depth == PROFI_MAX_DEPTH ||
 		    !remember(rebuilt, PROFI_RECORD_node, listed->address, log, node)) {
 			damaged(rebuilt);
 			continue;
 		}
-		copy_figures(rebuilt, listed->record, node);
-		node->fallback = node->is_folded ? NULL : fallback;
-		node->depth = (uint16_t)(node->parent->depth + 1);
+		copy_figures(rebuilt, listed->address, node);
+		node->extras->fallback = node->is_folded ? NULL : fallback;
+		node->head.depth = (uint16_t)(node->parent->head.depth + 1);
 		node->older = log->newest_node;
 		node->number = node->older ? node->older->number + 1 : 0;
 		log->newest_node = node;
@@ -407,13 +470,12 @@ static void copy_nodes(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 
 /* It may be newer than the folded node, and matters only while that is open. */
 static void link_marker(struct profi_rebuilt *rebuilt, const struct profi_log *log,
-			const char *record, struct profi_node *node)
+			uint64_t address, struct profi_node *node)
 {
-	struct profi_node *marker =
-		recall(rebuilt, PROFI_RECORD_node, GET(record, node_marker), log);
+	struct profi_node *marker = recall(rebuilt, PROFI_RECORD_node, EXTRA(address, marker), log);
 
 	if (node->is_folded && marker && marker->is_marker && marker->event)
-		node->marker = marker;
+		node->extras->marker = marker;
 }
 
 /* The stack is read after the nodes, so calls that are newer than those are passed over. */
@@ -428,7 +490,7 @@ static void copy_stack(struct profi_rebuilt *rebuilt, struct profi_log *log, uin
 		if (!record || (node && (!node->event || node->head.below)))
 			break;
 		if (node) {
-			link_marker(rebuilt, log, record, node);
+			link_marker(rebuilt, log, address, node);
 			*link = &node->head;
 			link = &node->head.below;
 			*link = &node->head; /* marks it as seen */

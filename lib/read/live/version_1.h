@@ -3,7 +3,7 @@
 #ifndef PROFI_READ_LIVE_VERSION_1_H
 #define PROFI_READ_LIVE_VERSION_1_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* It has no list of the kinds of problem, and numbers them so. */
 static const char profi_version_1_problem_keys[][PROFI_PROBLEM_KEY_SIZE] = {
@@ -16,11 +16,24 @@ static const char profi_version_1_problem_keys[][PROFI_PROBLEM_KEY_SIZE] = {
 	"trace_dropped",     "unfinished",      "live_failed",         "unsampled",
 	"over_budget"};
 
-/* Fields that have another name now. */
+/* Fields that have another name now. A node is its own work and extras. */
 static const struct profi_live_renaming {
 	const char *then, *now;
 } profi_version_1_renamings[] = {
-	{"node.memory", "node.figures"},
+	{"node.memory", "extras.figures"},
+	{"node.counts", "extras.counts"},
+	{"node.device", "extras.device"},
+	{"node.counters", "extras.counters"},
+	{"node.sampling", "extras.sampling"},
+	{"node.flops_total", "work.flops_total"},
+	{"node.flops_calls", "work.flops_calls"},
+	{"node.flops_first", "work.flops_first"},
+	{"node.flops_distances", "work.flops_distances"},
+	{"node.flops_squares", "work.flops_squares"},
+	{"node.bytes", "work.bytes"},
+	{"node.zeroings_asked", "work.zeroings_asked"},
+	{"node.zeroings_done", "work.zeroings_done"},
+	{"node.latest", "extras.latest"},
 	{"node.squares", "node.squares_low"},
 	{"memory.growth", "figures.MEMORY_GROWTH"},
 	{"memory.peak", "figures.MEMORY_PEAK"},

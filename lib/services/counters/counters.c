@@ -135,13 +135,11 @@ static void on_begin(const struct prof_hook_info *info, void *unused)
 
 static bool has_sums(struct profi_log *log, struct profi_node *node)
 {
-	if (!node->counters)
-		PROF_IMPL_STORE(node->counters,
-				profi_arena_take(&log->arena, profi_registry.counter_count *
-								      sizeof *node->counters));
-	if (!node->counters)
+	if (!profi_extras(node)->counters &&
+	    !profi_node_add_part(&log->arena, node, offsetof(struct profi_extras, counters),
+				 profi_registry.counter_count * sizeof(struct profi_counter_sum)))
 		profi_problem_no_memory(node->event->text);
-	return node->counters != NULL;
+	return profi_extras(node)->counters != NULL;
 }
 
 static void add_call(struct profi_log *log, struct profi_node *node, const struct reading *start,
@@ -153,10 +151,10 @@ static void add_call(struct profi_log *log, struct profi_node *node, const struc
 		uint64_t amount;
 
 		if (difference(start, end, counter, &amount)) {
-			prof_impl_add(&node->counters[counter].value, amount);
-			prof_impl_add(&node->counters[counter].calls, 1);
+			prof_impl_add(&profi_extras(node)->counters[counter].value, amount);
+			prof_impl_add(&profi_extras(node)->counters[counter].calls, 1);
 			if (counter == flops_counter)
-				profi_add_call_flops(node, (double)amount);
+				profi_add_call_work(log, node, (double)amount, 0);
 		} else if ((start->valid & end->valid) >> counter & 1) {
 			profi_problem(PROFI_COUNTER_BACKWARDS, names[counter], NULL, 0,
 				      "it wrapped or went back during a call, which is left out of "
@@ -191,8 +189,8 @@ static void credit(struct profi_log *log, const struct reading *start, const str
 			continue;
 		for (struct profi_node *node = log->guest->parent; node->event; node = node->parent)
 			if (has_sums(log, node))
-				prof_impl_add(&node->counters[counter].value, amount);
-		profi_place_credit_flops(log, counter == flops_counter ? (double)amount : 0);
+				prof_impl_add(&profi_extras(node)->counters[counter].value, amount);
+		profi_place_credit(log, counter == flops_counter ? (double)amount : 0, 0);
 	}
 }
 
@@ -306,9 +304,10 @@ static bool read_open(const struct profi_log *log, const struct profi_node *node
 	const struct reading *start;
 
 	if (log != profi_own_log() || !thread_of(log) || !node->head.start_ticks ||
-	    !node->hook_frame || !node->hook_frame->last_id)
+	    !profi_extras(node)->hook_frame || !profi_extras(node)->hook_frame->last_id)
 		return false;
-	start = (const struct reading *)(uintptr_t)node->hook_frame->slots[hook_place];
+	start = (const struct reading *)(uintptr_t)profi_extras(node)
+			->hook_frame->slots[hook_place];
 	return start && difference(start, &thread_of(log)->cut, counter, amount);
 }
 

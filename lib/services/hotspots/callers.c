@@ -34,7 +34,7 @@ struct profi_caller *profi_caller_new(struct profi_log *log, uintptr_t return_ad
 	if (record) {
 		*record = (struct record){.older = newest,
 					  .log = log,
-					  .stage = profi_stage_of(call->head.stage)->name,
+					  .stage = profi_stage_of(call->stage)->name,
 					  .event = call->event,
 					  .code = code};
 		PROF_IMPL_STORE(newest, record);

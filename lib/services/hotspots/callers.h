@@ -3,7 +3,7 @@
 #ifndef PROFI_HOTSPOTS_CALLERS_H
 #define PROFI_HOTSPOTS_CALLERS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 #include "profile/profile.h"
 
 /* As profi_observer's member of that name. */

@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "core/record/usual_stop.h"
+#include "core/log/usual_stop.h"
 
 /* It is ignored by default, so one that outlives its handler does nothing. */
 #define PROFI_SAMPLE_SIGNAL SIGURG

@@ -8,7 +8,7 @@
 
 #include "base/hash.h"
 #include "base/pages.h"
-#include "core/record/floats.h"
+#include "core/log/floats.h"
 
 enum {
 	FIRST_CAPACITY = 512
@@ -126,7 +126,7 @@ static void find_place(struct charging *charging, uint64_t moment_ns, struct pro
 		node = node->parent;
 	key->event = node->event;
 	if (key->event || key->is_timed || PROFI_LOAD(log->place))
-		key->stage = profi_stage_of(node->head.stage)->name;
+		key->stage = profi_stage_of(node->stage)->name;
 }
 
 static void charge(const struct profi_code_sample *sample, void *arg)

@@ -4,7 +4,7 @@
 #define PROFI_HOTSPOTS_TALLIES_H
 
 #include "base/elf/code.h"
-#include "core/record/log.h"
+#include "core/log/log.h"
 #include "services/hotspots/source.h"
 
 struct profi_sample_key {

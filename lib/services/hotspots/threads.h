@@ -7,7 +7,7 @@
 #ifndef PROFI_HOTSPOTS_THREADS_H
 #define PROFI_HOTSPOTS_THREADS_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 /* Samples every thread with this period from now on; with 0, none. Earlier samples are dropped. */
 void profi_sampling_begin(uint64_t period_ns);

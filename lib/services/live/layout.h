@@ -6,7 +6,7 @@
 #ifndef PROFI_LIVE_LAYOUT_H
 #define PROFI_LIVE_LAYOUT_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 #include "core/state/metadata.h"
 #include "core/state/peaks.h"
 #include "core/state/problems.h"
@@ -93,6 +93,8 @@ struct profi_live_root {
 	X(log, profi_log) \
 	X(stage, profi_stage_log) \
 	X(node, profi_node) \
+	X(work, profi_work) \
+	X(extras, profi_extras) \
 	X(window, profi_window) \
 	X(counts, profi_counts) \
 	X(device, profi_device_sums) \

@@ -53,10 +53,11 @@ static void on_begin(const struct prof_hook_info *info, void *unused)
 
 static struct profi_memory_start *start_of_open(const struct profi_node *node)
 {
-	if (!node->event || !node->head.start_ticks || !node->hook_frame ||
-	    !node->hook_frame->last_id)
+	if (!node->event || !node->head.start_ticks || !profi_extras(node)->hook_frame ||
+	    !profi_extras(node)->hook_frame->last_id)
 		return NULL;
-	return (struct profi_memory_start *)(uintptr_t)node->hook_frame->slots[hook_place];
+	return (struct profi_memory_start *)(uintptr_t)profi_extras(node)
+		->hook_frame->slots[hook_place];
 }
 
 /* A call that was open at a reset counts from there. */

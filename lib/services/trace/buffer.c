@@ -131,11 +131,8 @@ bool profi_buffer_add(struct profi_buffer *buffer, struct profi_record record, u
 
 struct profi_timeline_frame *profi_frame_of(struct profi_log *log, struct profi_node *node)
 {
-	if (!node->timeline_frame)
-		PROF_IMPL_STORE(node->timeline_frame,
-				profi_arena_take(&log->arena, sizeof *node->timeline_frame));
 	node->head.key |= PROFI_KEY_SLOW;
-	return node->timeline_frame;
+	return PROFI_NEED(&log->arena, node, timeline_frame);
 }
 
 static void show_flush(struct profi_log *log, uint64_t start, uint64_t ticks)

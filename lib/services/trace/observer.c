@@ -4,8 +4,8 @@
 #include <sys/prctl.h>
 
 #include "base/guard.h"
+#include "core/log/floats.h"
 #include "core/record/cost.h"
-#include "core/record/floats.h"
 #include "services/trace/exporter.h"
 #include "services/trace/messages.h"
 #include "services/trace/queues.h"
@@ -83,10 +83,10 @@ static bool take_objects(struct profi_log *log, uint64_t objects[PROFI_OBJECTS])
 }
 
 /* After a change of stage, for profi_flop_total(). */
-static void sum_other_flops(struct profi_log *log, uint32_t left_stage)
+static void sum_other_flops(struct profi_log *log, const struct profi_name *left_stage)
 {
-	double all =
-		log->timeline->other_flops + prof_impl_real(log->stages[left_stage]->head.flops);
+	double all = log->timeline->other_flops +
+		     prof_impl_real(profi_find_stage_log(log, left_stage)->head.flops);
 	double own = prof_impl_real(log->head.stage->flops);
 
 	log->timeline->other_flops = all > own ? all - own : 0;
@@ -164,12 +164,19 @@ static void flush(struct profi_buffer *buffer, struct profi_log *log)
 	profi_rare_end(log, begun);
 }
 
-static void mark_traced(struct profi_node *node)
+/* Gives what a call costs of the cap. Without memory to keep that, its STOP takes the long way. */
+static uint32_t mark_traced(struct profi_log *log, struct profi_node *node)
 {
-	if (!node->timeline_cost)
-		node->timeline_cost = profi_trace.exporter->bytes.call +
-				      (uint32_t)profi_trace.exporter->name_bytes(node->event->text);
-	node->head.key |= PROFI_KEY_OBSERVED;
+	struct profi_extras *extras = profi_node_need_extras(&log->arena, node);
+	uint32_t cost = extras ? extras->timeline_cost : 0;
+
+	if (!cost)
+		cost = profi_trace.exporter->bytes.call +
+		       (uint32_t)profi_trace.exporter->name_bytes(node->event->text);
+	if (extras)
+		extras->timeline_cost = cost;
+	node->head.key |= PROFI_KEY_OBSERVED | (extras ? 0 : PROFI_KEY_SLOW);
+	return cost;
 }
 
 static void clear_frame(struct profi_timeline_frame *frame)
@@ -187,12 +194,12 @@ static void begin(struct profi_log *log, struct profi_node *node)
 		write_step(log, PROFI_STEP_BEGIN, node->event);
 		return;
 	}
-	mark_traced(node);
+	mark_traced(log, node);
 	/* A fork abandons open calls without an end. */
-	if (node->timeline_frame)
-		clear_frame(node->timeline_frame);
+	if (profi_extras(node)->timeline_frame)
+		clear_frame(profi_extras(node)->timeline_frame);
 	if (has_objects(buffer) && profi_frame_of(log, node))
-		take_objects(log, node->timeline_frame->objects);
+		take_objects(log, profi_extras(node)->timeline_frame->objects);
 	if (profi_trace.has_memory) {
 		add_values(log, profi_now());
 		flush(buffer, log);
@@ -217,7 +224,7 @@ static void end(struct profi_log *log, struct profi_node *node, uint64_t start, 
 	struct profi_record call = {start, ticks, (uint32_t)node->event->id,
 				    is_aside ? PROFI_RECORD_ASIDE : PROFI_RECORD_CALL, 0};
 	struct profi_buffer *buffer = profi_buffer_of(log);
-	struct profi_timeline_frame *frame = node->timeline_frame;
+	struct profi_timeline_frame *frame = profi_extras(node)->timeline_frame;
 	uint64_t objects[PROFI_OBJECTS];
 	bool ends_with_objects;
 
@@ -226,12 +233,11 @@ static void end(struct profi_log *log, struct profi_node *node, uint64_t start, 
 		return;
 	}
 	ends_with_objects = take_objects(log, objects);
-	mark_traced(node);
 	if (frame) {
 		call.start -= frame->skipped_ticks;
 		call.value += frame->skipped_ticks;
 	}
-	if (add_slice(buffer, call, node->timeline_cost)) {
+	if (add_slice(buffer, call, mark_traced(log, node))) {
 		if (frame)
 			add_objects(buffer, frame->objects, 0, call.start);
 		if (ends_with_objects)
@@ -262,7 +268,7 @@ static void stage(struct profi_log *log, prof_stage_t left, uint64_t start, uint
 	const struct profi_exporter *exporter = profi_trace.exporter;
 	struct profi_buffer *buffer = profi_buffer_of(log);
 
-	sum_other_flops(log, visit.id);
+	sum_other_flops(log, name);
 	if (!profi_trace.keeps_records) {
 		if (entered->name->id != left && (start || entered->root.head.start_ticks))
 			write_step(log, PROFI_STEP_STAGE, entered->name);

@@ -3,13 +3,17 @@
 
 #include <string.h>
 
-/* From its low end, a short word has the mark, the id, the length and the distance. */
+/*
+ * From its low end, a short word has two marks, the id, the length and the distance. The second
+ * mark says that the next word is the total of flops at the call's end.
+ */
 enum {
 	SHORT_MARK = 1,
-	ID_BITS = 15,
+	FLOPS_MARK = 2,
+	ID_BITS = 14,
 	LENGTH_BITS = 23,
 	DISTANCE_BITS = 25,
-	LENGTH_SHIFT = 1 + ID_BITS,
+	LENGTH_SHIFT = 2 + ID_BITS,
 	DISTANCE_SHIFT = LENGTH_SHIFT + LENGTH_BITS,
 	DISTANCE_BIAS = 1 << (DISTANCE_BITS - 1), /* a call began before those inside it */
 };
@@ -41,9 +45,15 @@ size_t profi_records_pack(struct profi_record *records, size_t count)
 		previous = record.start;
 		if (record.kind == PROFI_RECORD_CALL &&
 		    !(id >> ID_BITS | record.value >> LENGTH_BITS | distance >> DISTANCE_BITS)) {
+			bool has_flops = i + 1 < count &&
+					 records[i + 1].kind == PROFI_RECORD_FLOPS &&
+					 records[i + 1].start == record.start + record.value;
+
 			at = put_word(at, distance << DISTANCE_SHIFT |
-						  record.value << LENGTH_SHIFT | id << 1 |
-						  SHORT_MARK);
+						  record.value << LENGTH_SHIFT | id << 2 |
+						  (has_flops ? FLOPS_MARK : 0) | SHORT_MARK);
+			if (has_flops)
+				at = put_word(at, records[++i].value);
 		} else {
 			at = put_word(at, id << 32 | (uint64_t)record.detail << 16 |
 						  (uint64_t)record.kind << 1);
@@ -57,7 +67,7 @@ static struct profi_record short_record(uint64_t word, uint64_t previous)
 {
 	return (struct profi_record){previous + (word >> DISTANCE_SHIFT) - DISTANCE_BIAS,
 				     word >> LENGTH_SHIFT & ((1U << LENGTH_BITS) - 1),
-				     (uint32_t)(word >> 1) & ((1U << ID_BITS) - 1),
+				     (uint32_t)(word >> 2) & ((1U << ID_BITS) - 1),
 				     PROFI_RECORD_CALL, 0};
 }
 
@@ -83,7 +93,16 @@ bool profi_records_unpack(struct profi_record *records, size_t count, size_t siz
 		} else {
 			return false;
 		}
-		records[i] = record;
+		if ((word & (SHORT_MARK | FLOPS_MARK)) == (SHORT_MARK | FLOPS_MARK)) {
+			if (i + 1 == count || at + sizeof word > end)
+				return false;
+			word = take_word(&at);
+			records[i++] = record;
+			records[i] = (struct profi_record){record.start + record.value, word, 0,
+							   PROFI_RECORD_FLOPS, 0};
+		} else {
+			records[i] = record;
+		}
 	}
 	return at == end;
 }

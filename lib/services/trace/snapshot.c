@@ -76,7 +76,7 @@ static bool copy_log(struct profi_tail *tail, const struct profi_log *log)
 	node = profi_top(log);
 	for (int depth = 0; node->event && depth < PROFI_MAX_DEPTH; depth++) {
 		if (!add_open(tail, PROFI_LOAD(node->head.start_ticks), node->event,
-			      PROFI_RECORD_CALL, PROFI_LOAD(node->timeline_frame)))
+			      PROFI_RECORD_CALL, PROFI_LOAD(profi_extras(node)->timeline_frame)))
 			return false;
 		node = profi_below(node);
 	}

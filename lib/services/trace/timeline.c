@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "services/trace/timeline.h"
 
-#include "core/record/end_call.h"
+#include "core/log/usual_stop.h"
 
 /* Follows the call's record, and is paid for with it. Gives the number of records that it has
  * added. */
@@ -19,12 +19,12 @@ static inline uint64_t add_flop_total(const struct profi_log *log, struct profi_
 }
 
 /* Fails, and records nothing, if the buffer or the credit needs attention. */
-__attribute__((always_inline)) static inline bool try_stop(struct profi_log *log, uint32_t event,
-							   bool has_work)
+PROFI_IN_CALLER const void *try_stop(struct profi_log *log, bool has_work)
 {
 	struct profi_timeline *timeline = log->timeline;
 	struct prof_impl_node *head = log->head.top;
-	uint64_t cost = profi_node_of(head)->timeline_cost + (has_work ? timeline->flops_cost : 0);
+	uint64_t cost =
+		profi_node_of(head)->extras->timeline_cost + (has_work ? timeline->flops_cost : 0);
 	uint64_t count = timeline->count;
 	bool is_kept = cost <= timeline->credit;
 	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
@@ -32,11 +32,12 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 	struct profi_timing timing;
 
 	if (!is_usual || !profi_time_call(&log->head, head, &timing))
-		return false;
+		return NULL;
 	if (is_kept) {
 		struct profi_record *call = &timeline->records[count];
 
-		*call = (struct profi_record){head->start_ticks, timing.ticks, event,
+		*call = (struct profi_record){head->start_ticks, timing.ticks,
+					      (uint32_t)head->key & PROFI_KEY_EVENT,
 					      PROFI_RECORD_CALL, 0};
 		timeline->credit -= cost;
 		timeline->slices++;
@@ -45,22 +46,21 @@ __attribute__((always_inline)) static inline bool try_stop(struct profi_log *log
 	} else {
 		prof_impl_add(&timeline->dropped, 1);
 	}
-	prof_impl_add(&head->sequence, 1);
-	if (has_work)
-		profi_hand_down_work(profi_node_of(head));
-	profi_pop_call(&log->head, head, &timing);
-	return true;
+	if (has_work) {
+		head->key -= PROF_IMPL_KEY_WORK;
+		profi_end_work(profi_node_of(head));
+	}
+	return profi_pop_call(&log->head, head, &timing);
 }
 
-__attribute__((noinline)) static int try_stop_with_work(struct profi_log *log, uint32_t event)
+__attribute__((noinline)) static const void *try_stop_with_work(struct profi_log *log)
 {
-	return log->head.top->key == (event | PROFI_KEY_OBSERVED | PROF_IMPL_KEY_WORK) &&
-	       try_stop(log, event, true);
+	return try_stop(log, true);
 }
 
-int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event)
+const void *profi_try_stop_traced(struct prof_impl_log *self)
 {
-	if (self->top->key != ((uint32_t)event | PROFI_KEY_OBSERVED))
-		return try_stop_with_work(profi_log_of(self), (uint32_t)event);
-	return try_stop(profi_log_of(self), (uint32_t)event, false);
+	if (self->top->key & PROF_IMPL_KEY_WORK)
+		return try_stop_with_work(profi_log_of(self));
+	return try_stop(profi_log_of(self), false);
 }

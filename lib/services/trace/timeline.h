@@ -3,7 +3,7 @@
 #ifndef PROFI_TRACE_TIMELINE_H
 #define PROFI_TRACE_TIMELINE_H
 
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 enum {
 	PROFI_OBJECTS = 3, /* in a begin or an end */
@@ -62,6 +62,6 @@ static inline uint64_t profi_flop_total(const struct profi_log *log)
 }
 
 /* As an observer's try_stop. */
-int profi_try_stop_traced(struct prof_impl_log *self, prof_event_t event);
+const void *profi_try_stop_traced(struct prof_impl_log *self);
 
 #endif

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cases.h"
-#include "core/record/log.h"
+#include "core/log/log.h"
 
 static const struct profi_partner *partner;
 static int rank, step, data;
