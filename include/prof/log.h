@@ -182,10 +182,13 @@ PROF_IMPL_INLINE uint64_t prof_impl_ticks(void)
 #if defined(PROF_IMPL_FAKE_TICKS)
 	return PROF_IMPL_FAKE_TICKS();
 #elif defined(__x86_64__)
-	uint64_t low, high;
+	uint64_t ticks;
 
-	__asm__ __volatile__("rdtsc" : "=a"(low), "=d"(high) : : "memory");
-	return high << 32 | low;
+	__asm__ __volatile__("rdtsc\n\tshl{q $32, %%rdx| rdx, 32}\n\tor{q %%rdx, %%rax| rax, rdx}"
+			     : "=a"(ticks)
+			     :
+			     : "rdx", "cc", "memory");
+	return ticks;
 #elif defined(__aarch64__)
 	uint64_t ticks;
 
@@ -245,7 +248,7 @@ PROF_IMPL_INLINE int prof_impl_try_node(struct prof_impl_log *self, struct prof_
 PROF_IMPL_INLINE int prof_impl_try_start(struct prof_impl_log *self, prof_event_t event)
 {
 	uint32_t id = PROF_IMPL_CAST(uint32_t, event);
-	uint64_t tag = prof_impl_gate(self) | id;
+	uint64_t tag = prof_impl_gate(self) + id;
 
 	return prof_impl_try_node(self, self->cache[id & self->cache_mask], tag);
 }

@@ -40,6 +40,28 @@ ISOLATED_CLOCK_TEST(calls_may_take_no_time_at_all)
 	assert_quantiles(0, 0, 0);
 }
 
+/* A node's own buckets hold few calls, and move to where most of them are. */
+ISOLATED_CLOCK_TEST(no_call_is_lost_as_the_usual_duration_changes)
+{
+	const int64_t phases[][2] = {{300, 100}, {3000, 90000}, {600, 100}, {100, 5}};
+	const json_t *bucket;
+	uint64_t calls = 0;
+	size_t i;
+
+	for (i = 0; i < LENGTH(phases); i++)
+		REPEAT (phases[i][0])
+			call(phases[i][1]);
+	json_array_foreach(member(event_row(profile_now(), "main", "call"), "histogram"), i, bucket)
+	{
+		double least_ns = json_number_value(json_array_get(bucket, 0));
+		uint64_t count = (uint64_t)json_integer_value(json_array_get(bucket, 1));
+
+		assert_int_equal(count, least_ns < 10 ? 100 : least_ns < 1000 ? 900 : 3000);
+		calls += count;
+	}
+	assert_int_equal(calls, 4000);
+}
+
 ISOLATED_CLOCK_TEST(an_even_spread_in_any_order)
 {
 	/* 617 shares no factor with 1000, so each duration comes once. */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* An event is the bytes of its name, however they reach prof. */
+#include "support/platform.h"
+#include "support/process.h"
 #include "support/record.h"
 
 ISOLATED_TEST(a_literal_a_string_and_a_handle_are_one_event)
@@ -165,3 +167,32 @@ ISOLATED_TEST(macros_evaluate_each_argument_once)
 		assert_int_equal(evaluations, 11);
 	}
 }
+
+static void use_the_newest_name(void)
+{
+	IN_STAGE("stage 49999", PAIR("name 49999"));
+	meet();
+}
+
+/* A sanitizer keeps much of its own for a thread. */
+#if !SANITIZED
+ISOLATED_TEST(a_thread_takes_no_memory_for_names_that_it_does_not_use)
+{
+	const int threads = 32;
+	long before_kib;
+
+	skip_if(emulator(), "qemu keeps something of every thread");
+	for (int i = 0; i < 50000; i++) {
+		char name[32];
+
+		(void)snprintf(name, sizeof name, "name %d", i);
+		prof_event(name);
+		(void)snprintf(name, sizeof name, "stage %d", i);
+		prof_stage(name);
+	}
+	before_kib = resident_kib();
+	on_threads(threads, use_the_newest_name);
+	assert_calls("name 49999", threads);
+	assert_in_range(resident_kib() - before_kib, 0, threads * 64);
+}
+#endif

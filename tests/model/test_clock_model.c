@@ -189,6 +189,14 @@ static void start_prof(void)
 		assert_int_equal(prof_reset(), 0);
 }
 
+/* So that they want the same place in a thread's cache, until that has grown. */
+static void set_events_apart(void)
+{
+	for (int id = 0; id < EVENTS * 256; id++)
+		assert_true(prof_event(id % 256 ? format("unused %d", id) : event_names[id / 256]) >
+			    0);
+}
+
 static void copy_script(const char *mode)
 {
 	FILE *file = fopen("script", mode);
@@ -206,6 +214,8 @@ SCENARIO(play)
 	copy_script("re");
 	model_begin();
 	start_prof();
+	if (playing.count % 2)
+		set_events_apart();
 	sem_init(&turn_done, 0, 0);
 	while (position < playing.count) {
 		if (playing.steps[position].thread)

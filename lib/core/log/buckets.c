@@ -7,7 +7,6 @@
 
 enum {
 	FIRST_MARGIN = 2,
-	NEAR_BELOW = 5, /* few calls are much shorter than the first ones, and more are longer */
 };
 
 void profi_buckets_empty(struct profi_node *node)
@@ -61,32 +60,29 @@ static void empty_near(struct profi_log *log, struct profi_node *node, uint32_t 
 	PROF_IMPL_STORE(node->head.near_counts[position], 0);
 }
 
-static void place_near(const struct profi_log *log, struct prof_impl_node *head, uint32_t first)
+static uint64_t far_calls(const struct profi_node *node, uint32_t bucket)
 {
-	uint32_t latest = profi_latest_bucket(head);
-
-	PROF_IMPL_STORE(head->near_first,
-			(uint16_t)(first | (log->head.samples ? PROFI_NEAR_SAMPLED : 0)));
-	profi_set_latest(head, latest);
+	return profi_far_count(node, bucket) ? *profi_far_count(node, bucket) : 0;
 }
 
-/* To where most calls have been. */
+/* To where most calls have been. Of places that are as good, it takes the middle one. */
 static void move_near(struct profi_log *log, struct profi_node *node)
 {
-	const struct profi_window *window;
 	uint64_t calls = 0, most = 0;
-	uint32_t last = 0;
+	uint32_t low = 0, high = 0, end;
 
 	for (uint32_t position = 0; position < PROF_IMPL_NEAR; position++)
 		empty_near(log, node, position);
-	window = node->window;
-	for (uint32_t i = 0; i < window->length; i++) {
-		calls += window->counts[i] -
-			 (i < PROF_IMPL_NEAR ? 0 : window->counts[i - PROF_IMPL_NEAR]);
-		last = calls > most ? i : last;
+	end = node->window->first + node->window->length;
+	for (uint32_t first = node->window->first + 1 - PROF_IMPL_NEAR; first < end; first++) {
+		calls += far_calls(node, first + PROF_IMPL_NEAR - 1) - far_calls(node, first - 1);
+		if (calls > most)
+			low = high = first;
+		else if (calls == most && high == first - 1)
+			high = first;
 		most = profi_max(most, calls);
 	}
-	place_near(log, &node->head, window->first + last + 1 - PROF_IMPL_NEAR);
+	profi_place_near(&log->head, &node->head, (low + high) / 2);
 }
 
 void profi_buckets_file_latest(struct profi_log *log, struct profi_node *node, uint64_t ticks)
@@ -96,11 +92,9 @@ void profi_buckets_file_latest(struct profi_log *log, struct profi_node *node, u
 
 	if (!bucket)
 		return;
-	if (head->near_first == PROFI_NEAR_UNPLACED)
-		place_near(log, head,
-			   (uint32_t)profi_min(bucket, profi_bucket_of(ticks)) - NEAR_BELOW);
-	else if (bucket - profi_first_near(head) >= PROF_IMPL_NEAR &&
-		 profi_far_count(node, bucket) && profi_is_crowded(*profi_far_count(node, bucket)))
+	profi_place_first_near(&log->head, head, ticks);
+	if (bucket - profi_first_near(head) >= PROF_IMPL_NEAR && profi_far_count(node, bucket) &&
+	    profi_is_crowded(*profi_far_count(node, bucket)))
 		move_near(log, node);
 	position = bucket - profi_first_near(head);
 	if (position >= PROF_IMPL_NEAR) {

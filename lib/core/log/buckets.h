@@ -45,6 +45,29 @@ PROFI_IN_CALLER void profi_set_latest(struct prof_impl_node *node, uint32_t buck
 	PROF_IMPL_STORE(node->latest, (uint16_t)(bucket - node->near_first));
 }
 
+PROFI_IN_CALLER void profi_place_near(const struct prof_impl_log *self, struct prof_impl_node *node,
+				      uint32_t first)
+{
+	uint32_t latest = profi_latest_bucket(node);
+
+	PROF_IMPL_STORE(node->near_first,
+			(uint16_t)(first | (self->samples ? PROFI_NEAR_SAMPLED : 0)));
+	profi_set_latest(node, latest);
+}
+
+/* Does so once, as the second call ends. Few later ones are much shorter, and more are longer. */
+PROFI_IN_CALLER void profi_place_first_near(const struct prof_impl_log *self,
+					    struct prof_impl_node *node, uint64_t ticks)
+{
+	const uint32_t below = 5;
+
+	if (node->near_first == PROFI_NEAR_UNPLACED)
+		profi_place_near(
+			self, node,
+			(uint32_t)profi_min(profi_latest_bucket(node), profi_bucket_of(ticks)) -
+				below);
+}
+
 /* NULL if the window lacks the bucket. */
 PROFI_IN_CALLER uint64_t *profi_far_count(const struct profi_node *node, uint32_t bucket)
 {

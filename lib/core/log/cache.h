@@ -78,7 +78,7 @@ static inline bool profi_try_successor(struct prof_impl_log *self, prof_event_t 
 	struct prof_impl_node **entry = &self->cache[(uint32_t)event & self->cache_mask];
 	const struct profi_node *last = profi_node_of(*entry);
 	struct profi_node *node = last->successor;
-	uint64_t tag = prof_impl_gate(self) | (uint32_t)event;
+	uint64_t tag = prof_impl_gate(self) + (uint32_t)event;
 
 	if (!node || last->head.start_ticks || node->head.below != self->top ||
 	    (node->head.tag & ~(uint64_t)PROF_IMPL_TAG_UNTIMED) != tag)

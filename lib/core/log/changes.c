@@ -7,7 +7,7 @@ enum {
 
 /* The group of a level that has room for one more, of which `latest` was the last. */
 static struct profi_group *open_group(struct profi_log *log, struct profi_group *latest,
-				      uint16_t level, struct profi_node *loose)
+				      uint16_t level)
 {
 	struct profi_group *parent = NULL, *group;
 
@@ -15,12 +15,12 @@ static struct profi_group *open_group(struct profi_log *log, struct profi_group 
 		return latest;
 	group = profi_arena_take(&log->arena, sizeof *group);
 	if (group && level + 1 < PROFI_GROUP_LEVELS)
-		parent = open_group(log, latest ? latest->parent : NULL, level + 1, loose);
+		parent = open_group(log, latest ? latest->parent : NULL, level + 1);
 	if (!group || (!parent && level + 1 < PROFI_GROUP_LEVELS))
 		return NULL;
 	*group = (struct profi_group){.parent = parent,
 				      .older = parent ? parent->newest : latest,
-				      .loose = loose,
+
 				      .least_stage = INT32_MAX,
 				      .level = level};
 	if (parent) {
@@ -30,24 +30,16 @@ static struct profi_group *open_group(struct profi_log *log, struct profi_group 
 	return group;
 }
 
-static bool has_few_before(const struct profi_node *node)
-{
-	for (int i = 0; node && i < PROFI_GROUP_SIZE; i++)
-		node = node->same_event;
-	return !node;
-}
-
-bool profi_group_join(struct profi_log *log, struct profi_node *node)
+static bool join(struct profi_log *log, struct profi_node *node)
 {
 	int32_t stage = profi_stage_of(node->stage)->name->id;
-	struct profi_group *group;
+	const struct profi_node *older = node->same_event;
+	struct profi_group *group = NULL;
 
-	if (has_few_before(node))
+	if (profi_extras(node)->group)
 		return true;
-	if (!profi_node_need_extras(&log->arena, node))
-		return false;
-	group = profi_extras(node->same_event)->group;
-	group = open_group(log, group, 0, group ? group->loose : node->same_event);
+	if ((!older || join(log, node->same_event)) && profi_node_need_extras(&log->arena, node))
+		group = open_group(log, older ? older->extras->group : NULL, 0);
 	if (!group)
 		return false;
 	node->extras->group = group;
@@ -60,6 +52,22 @@ bool profi_group_join(struct profi_log *log, struct profi_node *node)
 				stage > group->most_stage ? stage : group->most_stage);
 	}
 	return true;
+}
+
+bool profi_group_join(struct profi_log *log, struct profi_node *node)
+{
+	const struct profi_node *older = node;
+	bool has_joined;
+
+	for (int i = 0; older && i < PROFI_GROUP_SIZE; i++)
+		older = older->same_event;
+	if (!older || profi_extras(node->same_event)->group)
+		return !older || join(log, node);
+	/* Readers know the older nodes already. */
+	profi_lock();
+	has_joined = join(log, node);
+	profi_unlock();
+	return has_joined;
 }
 
 void profi_count_edit(const struct profi_node *node)

@@ -14,7 +14,7 @@
 #include "core/log/log.h"
 
 enum {
-	PROFI_GROUP_SIZE = 8, /* so many of an event's first nodes are in no group, too */
+	PROFI_GROUP_SIZE = 8, /* an event with no more nodes than this has no groups */
 	PROFI_GROUP_LEVELS = 5,
 };
 
@@ -22,7 +22,6 @@ struct profi_group {
 	struct profi_group *parent; /* NULL at the highest level */
 	struct profi_group *older;  /* with the same parent */
 	void *newest;               /* a node at level 0, and a group above it */
-	struct profi_node *loose;   /* the event's newest node that is in no group */
 	uint64_t changes;           /* by the log's thread */
 	uint64_t edits;             /* by any, under the lock */
 	int32_t least_stage, most_stage;

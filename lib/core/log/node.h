@@ -28,8 +28,8 @@
 /* A re-entry of the open call has been stopped. */
 #define PROFI_KEY_REENTERED 0x00800000U
 
-/* The key of a node that is never a call. It equals no handle, however wrong. */
-#define PROFI_KEY_NO_CALL (UINT64_C(1) << 63 | PROFI_KEY_SLOW)
+/* The key of a node that is never a call. Less any handle, it is still negative. */
+#define PROFI_KEY_NO_CALL (UINT64_C(3) << 62 | PROFI_KEY_SLOW)
 
 _Static_assert(PROFI_MAX_NAMES <= PROFI_KEY_EVENT, "an event's id leaves the marks alone");
 

@@ -13,7 +13,7 @@ PROFI_IN_CALLER void profi_add_product(uint64_t sum[2], uint64_t a, uint64_t b)
 	uint64_t high;
 
 	__asm__ __volatile__("mul{q} %4\n\tadd{q %2, %0| %0, %2}\n\tadc{q %3, %1| %1, %3}"
-			     : "+m"(sum[0]), "+m"(sum[1]), "+&a"(a), "=&d"(high)
+			     : "+m"(sum[0]), "+m"(sum[1]), "+a"(a), "=&d"(high)
 			     : "r"(b));
 #else
 	uint64_t middle = (a >> 32) * (uint32_t)b + ((uint64_t)(uint32_t)a * (uint32_t)b >> 32);
@@ -36,9 +36,9 @@ PROFI_IN_CALLER void profi_add_details(struct prof_impl_node *node, uint64_t tic
 	if (PROF_IMPL_UNLIKELY(ticks > node->max_ticks))
 		PROF_IMPL_STORE(node->max_ticks, ticks);
 	profi_set_latest(node, profi_bucket_of(ticks));
-	profi_add_product(node->squares, ticks, ticks);
 	PROF_IMPL_STORE(node->start_ticks, 0);
 	PROF_IMPL_STORE(node->child_ticks, 0);
+	profi_add_product(node->squares, ticks, ticks);
 }
 
 PROFI_IN_CALLER void profi_add_call(struct prof_impl_node *node, uint64_t ticks,
@@ -57,23 +57,32 @@ struct profi_timing {
 
 PROFI_IN_CALLER void profi_count_near(struct prof_impl_node *node, size_t position)
 {
-	prof_impl_add(&node->sequence, 1);
 #if defined(__x86_64__) && !defined(__clang__)
-	__asm__ __volatile__("inc{b} %0" : "+m"(node->near_counts[position]));
+	__asm__ __volatile__("inc{q} %0\n\tinc{b} %1"
+			     : "+m"(node->sequence), "+m"(node->near_counts[position]));
 #else
+	prof_impl_add(&node->sequence, 1);
 	PROF_IMPL_STORE(node->near_counts[position], (uint8_t)(node->near_counts[position] + 1));
 #endif
 }
 
 /* The cases of profi_buckets_file_latest() that need no memory. It makes the sequence odd. */
-PROFI_IN_CALLER bool profi_try_filing(const struct prof_impl_log *self, struct prof_impl_node *node)
+PROFI_IN_CALLER bool profi_try_filing(const struct prof_impl_log *self, struct prof_impl_node *node,
+				      uint64_t ticks)
 {
-	uint32_t bucket = profi_latest_bucket(node), position = bucket - profi_first_near(node);
-	bool is_near = position < PROF_IMPL_NEAR;
+	uint32_t bucket = profi_latest_bucket(node), position;
 	uint64_t *far_count;
+	bool is_near;
 
 	if (profi_has_unread_samples(self->samples))
 		return false;
+	if (!bucket) {
+		prof_impl_add(&node->sequence, 1);
+		return true;
+	}
+	profi_place_first_near(self, node, ticks);
+	position = bucket - profi_first_near(node);
+	is_near = position < PROF_IMPL_NEAR;
 	if (is_near && node->near_counts[position] != UINT8_MAX) {
 		profi_count_near(node, position);
 		return true;
@@ -138,7 +147,7 @@ PROFI_IN_CALLER bool profi_time_call(struct prof_impl_log *self, struct prof_imp
 				     struct profi_timing *timing)
 {
 	return profi_read_end(self, node, timing) &&
-	       (profi_try_filing_near(node) || profi_try_filing(self, node));
+	       (profi_try_filing_near(node) || profi_try_filing(self, node, timing->ticks));
 }
 
 /* Records the call that was timed and pops it, which makes the sequence even. Gives the new top. */
@@ -218,9 +227,10 @@ PROFI_IN_CALLER void profi_end_work(struct profi_node *node)
 	profi_pass_work_down(&node->head);
 }
 
-PROFI_IN_CALLER void profi_stop_reentry(struct prof_impl_node *node)
+/* A node's key once a re-entry has been stopped. */
+PROFI_IN_CALLER uint64_t profi_without_reentry(uint64_t key)
 {
-	node->key = (node->key - PROF_IMPL_KEY_REENTRY) | PROFI_KEY_REENTERED;
+	return (key - PROF_IMPL_KEY_REENTRY) | PROFI_KEY_REENTERED;
 }
 
 /* The call is not its gap's last, and nothing inside it was timed. */

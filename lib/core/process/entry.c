@@ -45,7 +45,7 @@ __attribute__((noinline)) static const void *try_end_far(struct prof_impl_log *s
 	struct prof_impl_node *node = self->top;
 	const struct profi_timing timing = profi_timing_of(node, ticks);
 
-	if (!profi_try_filing(self, node))
+	if (!profi_try_filing(self, node, ticks))
 		return NULL;
 	if (node->key & PROF_IMPL_KEY_WORK) {
 		node->key -= PROF_IMPL_KEY_WORK;
@@ -83,12 +83,13 @@ PROFI_IN_CALLER const void *try_stop_marked(struct prof_impl_log *self, uint64_t
 					    struct prof_impl_node *node)
 {
 	/* Loaded again, so that the usual case need not keep it. */
-	uint64_t found = __atomic_load_n(&node->key, __ATOMIC_RELAXED), marks = found - key;
+	uint64_t marks = __atomic_load_n(&node->key, __ATOMIC_RELAXED) - key;
 
 	if (marks == PROF_IMPL_KEY_WORK)
 		return try_stop_with_work(self, key, profi_node_of(node));
-	if ((found & PROFI_KEY_EVENT) == key && (int64_t)found >= PROF_IMPL_KEY_REENTRY) {
-		profi_stop_reentry(node);
+	if (PROF_IMPL_OFTEN((int64_t)marks >= PROF_IMPL_KEY_REENTRY &&
+			    !(marks & PROFI_KEY_EVENT))) {
+		node->key = profi_without_reentry(marks + key);
 		return node;
 	}
 	if (marks == PROFI_KEY_ESTIMATED && profi_is_only_counted(node)) {

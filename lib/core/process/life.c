@@ -19,8 +19,8 @@
 #include "core/record/budget.h"
 #include "core/record/edges.h"
 #include "core/record/switches.h"
+#include "core/snapshot/memos.h"
 #include "core/snapshot/retired.h"
-#include "core/snapshot/sums.h"
 #include "core/state/configure.h"
 #include "core/state/feature.h"
 #include "core/state/job.h"
@@ -283,7 +283,7 @@ void profi_after_fork(void)
 		profi_registry.arena.left = profi_registry.wall_arena.left = 0;
 	profi_streams_after_fork();
 	profi_retired_abandon();
-	profi_sums_abandon();
+	profi_memos_abandon();
 	profi_lock();
 	PROFI_TELL(leave_parent, ());
 	origin_ns = 0;

@@ -51,7 +51,7 @@ const void *profi_try_stop_marked(struct prof_impl_log *self, uint64_t key)
 	uint64_t marks = self->top->key ^ key;
 
 	if (node && profi_open_reentries(node)) {
-		profi_stop_reentry(&node->head);
+		node->head.key = profi_without_reentry(node->head.key);
 		return node;
 	}
 	node = profi_node_of(self->top);

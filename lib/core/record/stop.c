@@ -66,7 +66,7 @@ void profi_stop(struct prof_impl_log *self, prof_event_t event, const char *file
 		return;
 	}
 	if (profi_open_reentries(node)) {
-		profi_stop_reentry(&node->head);
+		node->head.key = profi_without_reentry(node->head.key);
 		return;
 	}
 	if (profi_has_read_edges(node->event))

@@ -237,8 +237,8 @@ static double bucket_ticks(uint64_t bucket)
 	return next - low <= 1 ? low - 1 : (low + next - 1) / 2 - 1;
 }
 
-static int add_bucket(struct profi_histogram *histogram, const struct profi_view *view,
-		      uint32_t bucket, uint64_t count)
+PROFI_IN_CALLER int add_bucket(struct profi_histogram *histogram, const struct profi_view *view,
+			       uint32_t bucket, uint64_t count)
 {
 	return count ? profi_histogram_add(histogram, to_ns(view, bucket_ticks(bucket)), count) : 0;
 }

@@ -3,65 +3,6 @@
 
 #include "core/log/cache.h"
 
-struct memo {
-	uint32_t key[3]; /* the group's address, and the stage */
-	uint64_t thread_number, version;
-	struct profi_sum sum;
-};
-
-static struct profi_table memos;
-static double memos_ns_per_tick;
-
-void profi_sums_abandon(void)
-{
-	/* Still pointed to, so that a leak checker in the program has nothing to report. */
-	__attribute__((used)) static struct profi_table parents;
-
-	if (memos.items)
-		parents = memos;
-	memos = (struct profi_table){0};
-}
-
-/* The rate is measured again only when the run has doubled in length. */
-static void follow_rate(const struct profi_view *view)
-{
-	if (prof_impl_bits(view->ns_per_tick) == prof_impl_bits(memos_ns_per_tick))
-		return;
-	PROFI_EACH_ITEM (struct memo, memo, memos)
-		profi_row_free(&memo->sum.row);
-	profi_table_free(&memos);
-	memos_ns_per_tick = view->ns_per_tick;
-}
-
-static struct memo *memo_for(const struct profi_question *question, const struct profi_group *group,
-			     bool may_add)
-{
-	const uint64_t address = (uintptr_t)group;
-	const uint32_t key[3] = {(uint32_t)address, (uint32_t)(address >> 32),
-				 question->stage ? (uint32_t)question->stage->id : 0};
-
-	return may_add ? profi_table_get(&memos, sizeof(struct memo), key)
-		       : profi_table_find(&memos, sizeof(struct memo), key);
-}
-
-static uint64_t version_of(const struct profi_group *group)
-{
-	return PROFI_LOAD(group->changes) + group->edits;
-}
-
-/* NULL unless it still holds. A log that has passed to another thread has new groups in old places.
- */
-static const struct profi_sum *recall(const struct profi_question *question,
-				      const struct profi_log *log, const struct profi_group *group)
-{
-	const struct memo *memo = memo_for(question, group, false);
-
-	return memo && memo->thread_number == log->thread_number &&
-			       memo->version == version_of(group)
-		       ? &memo->sum
-		       : NULL;
-}
-
 static bool is_about(const struct profi_question *question, const struct profi_node *node)
 {
 	return !question->stage || profi_stage_of(node->stage)->name == question->stage;
@@ -71,15 +12,6 @@ static bool may_be_about(const struct profi_question *question, const struct pro
 {
 	return !question->stage || (PROFI_LOAD(group->least_stage) <= question->stage->id &&
 				    question->stage->id <= PROFI_LOAD(group->most_stage));
-}
-
-static int add_sum(struct profi_sum *sum, const struct profi_sum *part)
-{
-	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
-		profi_counter_add(&sum->counters[counter], part->counters[counter]);
-	sum->nodes += part->nodes;
-	sum->is_fleeting |= part->is_fleeting;
-	return profi_row_merge(&sum->row, &part->row);
 }
 
 static int add_root(const struct profi_question *question, const struct profi_log *log,
@@ -112,88 +44,172 @@ static int add_node(const struct profi_question *question, const struct profi_lo
 	return profi_read_node(log, node, &question->view, NULL, &sum->row, NULL);
 }
 
-/* From this one on, those that are in the group, or in none. */
-#define EACH_NODE(node, newest, in_group)           \
-	for (struct profi_node * (node) = (newest); \
-	     (node) && profi_extras(node)->group == (in_group); (node) = (node)->same_event)
+/* From this one on, those that are in the group, or all if that is NULL. */
+#define EACH_NODE(node, newest, in_group)                                        \
+	for (struct profi_node * (node) = (newest);                              \
+	     (node) && (!(in_group) || profi_extras(node)->group == (in_group)); \
+	     (node) = (node)->same_event)
 
-static int add_groups(const struct profi_question *question, const struct profi_log *log,
-		      const struct profi_group *newest, struct profi_sum *sum);
-
-static int add_afresh(const struct profi_question *question, const struct profi_log *log,
-		      const struct profi_group *group, struct profi_sum *sum)
+static int add_nodes(const struct profi_question *question, const struct profi_log *log,
+		     struct profi_node *newest, const struct profi_group *group,
+		     struct profi_sum *sum)
 {
-	uint64_t version = version_of(group);
-	struct profi_sum part = {0};
-	struct memo *memo = NULL;
-	int error = group->level ? add_groups(question, log, PROFI_LOAD(group->newest), &part) : 0;
+	int error = 0;
 
-	EACH_NODE(node, group->level ? NULL : PROFI_LOAD(group->newest), group)
-	error = error ? error : add_node(question, log, node, &part);
-	error = error ? error : add_sum(sum, &part);
-	if (!error && part.nodes >= PROFI_GROUP_SIZE && !part.is_fleeting &&
-	    !(part.row.flags & PROF_INFO_TORN))
-		memo = memo_for(question, group, true);
-	profi_row_free(memo ? &memo->sum.row : &part.row);
-	if (memo) {
-		memo->thread_number = log->thread_number;
-		memo->version = version;
-		memo->sum = part;
-	}
+	EACH_NODE(node, newest, group)
+	error = error ? error : add_node(question, log, node, sum);
 	return error;
 }
 
-static int add_groups(const struct profi_question *question, const struct profi_log *log,
-		      const struct profi_group *newest, struct profi_sum *sum)
+static struct profi_memo_key key_of(const struct profi_question *question,
+				    const struct profi_log *log, const struct profi_group *group)
+{
+	return (struct profi_memo_key){group, question->stage, log->thread_number,
+				       PROFI_LOAD(group->changes) + group->edits};
+}
+
+/* Adds a part that has just been worked out, unless that failed, and hands it to the memos. */
+static int add_and_keep(struct profi_sum *sum, const struct profi_memo_key *key,
+			struct profi_sum *part, int error)
+{
+	part->is_fleeting |= error != 0;
+	error = error ? error : profi_sum_add(sum, part);
+	profi_memo_keep(key, part);
+	return error;
+}
+
+static int add_group(const struct profi_question *question, const struct profi_log *log,
+		     const struct profi_group *group, struct profi_sum *sum)
+{
+	const struct profi_memo_key key = key_of(question, log, group);
+	const struct profi_sum *known = profi_memo_find(&key);
+	void *newest = PROFI_LOAD(group->newest);
+	struct profi_sum part;
+	int error = 0;
+
+	if (known)
+		return profi_sum_add(sum, known);
+	part = (struct profi_sum){0};
+	if (!group->level)
+		error = add_nodes(question, log, newest, group, &part);
+	for (const struct profi_group *each = newest; group->level && each && !error;
+	     each = each->older)
+		if (may_be_about(question, each))
+			error = add_group(question, log, each, &part);
+	return add_and_keep(sum, &key, &part, error);
+}
+
+/* A walk over the largest groups that hold neither of two busy ones. It hashes them, or adds them.
+ */
+struct rest {
+	const struct profi_question *question;
+	const struct profi_log *log;
+	const struct profi_group *busy[2];
+	uint64_t hash;
+	struct profi_sum *sum; /* may be NULL */
+};
+
+static bool holds(const struct profi_group *group, const struct profi_group *inner)
+{
+	while (inner && inner->level < group->level)
+		inner = inner->parent;
+	return inner == group;
+}
+
+static int walk_rest(struct rest *rest, const struct profi_group *newest)
 {
 	int error = 0;
 
 	for (const struct profi_group *group = newest; group && !error; group = group->older) {
-		const struct profi_sum *known;
-
-		if (!may_be_about(question, group))
+		if (!may_be_about(rest->question, group))
 			continue;
-		known = recall(question, log, group);
-		error = known ? add_sum(sum, known) : add_afresh(question, log, group, sum);
+		if (holds(group, rest->busy[0]) || holds(group, rest->busy[1]))
+			error = group->level ? walk_rest(rest, PROFI_LOAD(group->newest)) : 0;
+		else if (rest->sum)
+			error = add_group(rest->question, rest->log, group, rest->sum);
+		else
+			rest->hash =
+				profi_hash_mix(profi_hash_mix(rest->hash, (uintptr_t)group),
+					       key_of(rest->question, rest->log, group).version);
 	}
 	return error;
 }
 
-/* What the question is about: groups of the highest level, and the nodes that are in none. */
-struct members {
-	const struct profi_group *groups;
-	struct profi_node *loose;
-};
-
-static struct members members_of(const struct profi_question *question, const struct profi_log *log)
+static int add_rest(struct rest *rest, const struct profi_group *highest, struct profi_sum *sum)
 {
-	struct profi_node *newest = question->event ? profi_newest_node_of(log, question->event)
-						    : &PROFI_LOAD(log->newest_stage)->root;
-	const struct profi_group *group = newest ? profi_extras(newest)->group : NULL;
+	struct profi_memo_key key = {&highest->newest, rest->question->stage,
+				     rest->log->thread_number, 0};
+	const struct profi_sum *known;
+	struct profi_sum part = {0};
+
+	walk_rest(rest, highest);
+	key.version = rest->hash;
+	known = profi_memo_find(&key);
+	if (known)
+		return profi_sum_add(sum, known);
+	rest->sum = &part;
+	return add_and_keep(sum, &key, &part, walk_rest(rest, highest));
+}
+
+static struct profi_node *newest_of(const struct profi_question *question,
+				    const struct profi_log *log)
+{
+	return question->event ? profi_newest_node_of(log, question->event)
+			       : &PROFI_LOAD(log->newest_stage)->root;
+}
+
+/* NULL unless the node and all older ones are in groups. */
+static const struct profi_group *highest_group(const struct profi_node *node)
+{
+	const struct profi_group *group = node ? profi_extras(node)->group : NULL;
 
 	while (group && group->parent)
 		group = group->parent;
-	return (struct members){group, group ? group->loose : newest};
+	return group;
+}
+
+/* All that counts in a log that has yet to follow a reset. Bounded, as its owner may move frames.
+ */
+static int add_open(const struct profi_question *question, const struct profi_log *log,
+		    struct profi_sum *sum)
+{
+	const struct profi_node *node = profi_top(log);
+
+	if (!question->event)
+		return add_node(question, log, &profi_stage_of(PROFI_LOAD(log->head.stage))->root,
+				sum);
+	for (int steps = 0; node->event && steps < PROFI_MAX_DEPTH;
+	     steps++, node = profi_below(node))
+		if (node->event == question->event)
+			return add_node(question, log, node, sum);
+	return 0;
 }
 
 int profi_sum_log(const struct profi_question *question, const struct profi_log *log,
 		  struct profi_sum *sum)
 {
-	const struct profi_node *present =
+	const struct profi_node *in_use =
 		question->event ? profi_cached_for_reader(log, question->event)
 				: &profi_stage_of(PROFI_LOAD(log->head.stage))->root;
-	struct members members = members_of(question, log);
-	int error;
+	struct profi_node *newest = newest_of(question, log);
+	const struct profi_group *highest = highest_group(newest);
+	struct rest rest = {.question = question, .log = log};
+	int error = 0;
 
 	if (profi_log_is_void(&question->view, log))
-		return present ? add_node(question, log, present, sum) : 0;
-	if (present)
-		profi_count_edit(present);
-	follow_rate(&question->view);
-	error = add_groups(question, log, members.groups, sum);
-	EACH_NODE(node, members.loose, NULL)
-	error = error ? error : add_node(question, log, node, sum);
-	return error;
+		return add_open(question, log, sum);
+	if (!highest)
+		return add_nodes(question, log, newest, NULL, sum);
+	profi_memos_follow(&question->view);
+	rest.busy[0] = profi_extras(newest)->group;
+	if (in_use) {
+		profi_count_edit(in_use);
+		rest.busy[1] = profi_extras(in_use)->group;
+	}
+	for (int i = 0; i < 2 && !error; i++)
+		if (rest.busy[i] && (!i || rest.busy[1] != rest.busy[0]))
+			error = add_group(question, log, rest.busy[i], sum);
+	return error ? error : add_rest(&rest, highest, sum);
 }
 
 static void zero_nodes(const struct profi_question *question, struct profi_node *newest,
@@ -223,7 +239,8 @@ static void zero_groups(const struct profi_question *question, const struct prof
 			const struct profi_group *newest)
 {
 	for (const struct profi_group *group = newest; group; group = group->older) {
-		const struct profi_sum *known = recall(question, log, group);
+		const struct profi_memo_key key = key_of(question, log, group);
+		const struct profi_sum *known = profi_memo_find(&key);
 
 		if (!may_be_about(question, group) || (known && !has_flops(known)))
 			continue;
@@ -237,12 +254,15 @@ static void zero_groups(const struct profi_question *question, const struct prof
 /* The sum is only so that groups without flops are known. */
 void profi_zero_flops_in(const struct profi_question *question, const struct profi_log *log)
 {
-	struct members members = members_of(question, log);
+	struct profi_node *newest = newest_of(question, log);
+	const struct profi_group *group = highest_group(newest);
 	struct profi_sum sum = {0};
 
-	if (members.groups)
-		profi_sum_log(question, log, &sum);
+	if (!group) {
+		zero_nodes(question, newest, NULL);
+		return;
+	}
+	profi_sum_log(question, log, &sum);
 	profi_row_free(&sum.row);
-	zero_groups(question, log, members.groups);
-	zero_nodes(question, members.loose, NULL);
+	zero_groups(question, log, group);
 }
