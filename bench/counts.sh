@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: MIT
 # Fails if a pair misses the cache too often, or work grows faster than the steps of a program.
 # Usage: counts.sh MISSES STEPS, which are those two programs
+# shellcheck disable=SC2317 # judge calls the functions by name
 set -eu
 export LC_ALL=C
 misses=$1 steps=$2 few=400 many=4000
@@ -25,7 +26,7 @@ count() {
 
 misses_per_pair() {
 	for rounds in 300 100; do
-		count 'D1  misses' --cache-sim=yes --D1=32768,8,64 "$misses" $rounds
+		count 'D1  misses' --cache-sim=yes --D1=32768,8,64 "$misses" "$rounds"
 	done | awk 'NR == 1 { more = $1 } NR == 2 { print (more - $1) / 200000 }'
 }
 

@@ -66,9 +66,9 @@ void profi_memo_keep(const struct profi_memo_key *key, struct profi_sum *sum)
 void profi_memos_abandon(void)
 {
 	/* Still pointed to, so that a leak checker in the program has nothing to report. */
-	__attribute__((used)) static struct profi_table parents;
+	__attribute__((used)) static struct profi_table parents[1];
 
 	if (memos.items)
-		parents = memos;
+		parents[0] = memos;
 	memos = (struct profi_table){0};
 }
