@@ -1,27 +1,12 @@
 // SPDX-License-Identifier: MIT
 // Usage: node diff.js
 // Uses the pages that test_diff_page.c has left in the working directory, and saves report.html
-// again. Prints as JSON the checks that failed, and how long the largest page took to show.
+// again.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { performance } from "node:perf_hooks";
-import process from "node:process";
-import { pathToFileURL } from "node:url";
-import { withPage } from "./harness.js";
+import { open, runChecks } from "./report_actions.js";
 
 /** @typedef {import("./harness.js").Page} Page */
-
-/** @type {{failures: string[], load_ms?: number}} */
-const result = { failures: [] };
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-async function visit(page, name) {
-	await page.goto(pathToFileURL(`${name}.html`).href);
-	await page.locator(".frame").first().waitFor();
-}
 
 /**
  * @param {Page} page
@@ -45,10 +30,10 @@ function luminance(colour) {
 	return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }
 
-/** @type {Record<string, (page: Page) => Promise<void>>} */
+/** @type {import("./report_actions.js").Checks} */
 const CHECKS = {
 	async "the verdict comes first, and each path has its own change"(page) {
-		await visit(page, "solver");
+		await open(page, "solver");
 		assert.match(await page.locator("h1").innerText(), /^FAIL: 5 of \d rows/);
 		assert.equal(await shade(frame(page, "spmv: 301 ms → 904 ms · +603 ms (+200.3%)")), "slower2");
 		assert.equal(await shade(frame(page, "dot: 150 ms → 100 ms")), "faster1");
@@ -61,7 +46,7 @@ const CHECKS = {
 	},
 
 	async "what is new or gone has its width and an outline, and names stay text"(page) {
-		await visit(page, "solver");
+		await open(page, "solver");
 
 		const [gone, added] = [frame(page, "write: gone"), frame(page, "</script><img src=x")];
 		const [width, spmv] = [await gone.boundingBox(), await frame(page, "spmv:").boundingBox()];
@@ -78,7 +63,7 @@ const CHECKS = {
 	},
 
 	async "the legend has every colour, on which text can be read in light and dark"(page) {
-		await visit(page, "solver");
+		await open(page, "solver");
 		for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
 			await page.emulateMedia({ colorScheme });
 
@@ -97,7 +82,7 @@ const CHECKS = {
 	},
 
 	async "zoom and searches survive a reload and Back, and are printed"(page) {
-		await visit(page, "solver");
+		await open(page, "solver");
 		await page.getByLabel("Search rows").fill("sp");
 		await page.getByLabel("Search frames").fill("dot");
 		await frame(page, "check:").click();
@@ -114,7 +99,7 @@ const CHECKS = {
 	},
 
 	async "sampled functions are frames, and few samples are no change"(page) {
-		await visit(page, "sampled");
+		await open(page, "sampled");
 		assert.equal(await shade(frame(page, "force: 600 ms → 1.59 s")), "slower2");
 		assert.equal(await shade(frame(page, "neighbours: 400 ms → 400 ms")), "same");
 		assert.equal(await shade(frame(page, "rare:")), "same");
@@ -122,16 +107,13 @@ const CHECKS = {
 	},
 
 	async "sides of different sizes are warned of, and their counts left out"(page) {
-		await visit(page, "threads");
+		await open(page, "threads");
 		assert.match(await page.locator(".warning").innerText(), /with 4 threads; prof scale/);
 		assert.doesNotMatch(await page.locator("#changes table").innerText(), /4,000/);
 	},
 
 	async "the one change among 10,000 events is found"(page) {
-		const start = performance.now();
-
-		await visit(page, "many");
-		result.load_ms = Math.round(performance.now() - start);
+		await open(page, "many");
 		assert.deepEqual(await rowNames(page), ["(whole run)", "e4321"]);
 		assert.equal(await shade(page.locator('.bundle[title$=": 1 slower"]')), "slower0");
 		assert.ok((await page.locator(".frame").count()) < 100);
@@ -140,14 +122,9 @@ const CHECKS = {
 	},
 
 	async "a report is saved as the browser holds it"(page) {
-		await visit(page, "report");
+		await open(page, "report");
 		writeFileSync("saved.html", await page.content());
 	},
 };
 
-await withPage("threads.html", async (page) => {
-	page.setDefaultTimeout(20000);
-	for (const [name, check] of Object.entries(CHECKS))
-		await check(page).catch((error) => result.failures.push(`${name}: ${error.message}`));
-});
-process.stdout.write(`${JSON.stringify(result)}\n`);
+await runChecks("threads", CHECKS);

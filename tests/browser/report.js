@@ -1,19 +1,22 @@
 // SPDX-License-Identifier: MIT
 // Usage: node report.js
 // Uses the HTML reports that test_html.c has left in the working directory, all in one browser.
-// Prints as JSON the checks that failed, and how long the largest report took to show.
 import assert from "node:assert/strict";
-import { performance } from "node:perf_hooks";
-import process from "node:process";
-import { withPage } from "./harness.js";
-import { cursorName, eventNames, frameNames, open, press, settle, text, texts } from "./report_actions.js";
+import {
+	cursorName,
+	eventNames,
+	frameNames,
+	open,
+	press,
+	runChecks,
+	settle,
+	text,
+	texts,
+} from "./report_actions.js";
 import { ADDRESS_CHECKS } from "./report_address.js";
 import { EVENT_CHECKS } from "./report_events.js";
 import { FLAME_CHECKS } from "./report_flame.js";
 import { PAPER_CHECKS } from "./report_paper.js";
-
-/** @type {{failures: string[], load_ms?: number}} */
-const result = { failures: [] };
 
 /** @type {import("./report_actions.js").Checks} */
 const CHECKS = {
@@ -151,10 +154,7 @@ const CHECKS = {
 	},
 
 	async "10,000 events can be sorted, searched and reached"(page) {
-		const start = performance.now();
-
 		await open(page, "many");
-		result.load_ms = Math.round(performance.now() - start);
 		assert.equal(await text(page, "#events .pager span"), "1–20 of 10,000");
 		await page.locator("#events").getByRole("button", { name: "Self" }).click();
 		assert.equal((await eventNames(page))[0], "e0");
@@ -170,12 +170,4 @@ const CHECKS = {
 	},
 };
 
-await withPage("empty.html", async (page) => {
-	page.setDefaultTimeout(20000);
-	for (const [name, check] of Object.entries(CHECKS)) {
-		await page.setViewportSize({ width: 1280, height: 900 });
-		await page.emulateMedia({ colorScheme: "light" });
-		await check(page).catch((error) => result.failures.push(`${name}: ${error.message}`));
-	}
-});
-process.stdout.write(`${JSON.stringify(result)}\n`);
+await runChecks("empty", CHECKS);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 // What the checks of the HTML report do to a page, and read from it.
+import process from "node:process";
 import { pathToFileURL } from "node:url";
+import { withPage } from "./harness.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 /** @typedef {Record<string, (page: Page) => Promise<void>>} Checks */
@@ -44,15 +46,35 @@ export async function settle(page) {
 	);
 }
 
+let loads = 0;
+
 /**
- * Loads a report anew, which a change of the fragment alone would not do.
+ * Loads a report anew: a new query does that, as a change of the fragment alone would not.
  * @param {Page} page
  * @param {string} name
  */
 export async function open(page, name, fragment = "") {
-	await page.goto("about:blank");
-	await page.goto(pathToFileURL(`${name}.html`).href + fragment);
+	await page.goto(`${pathToFileURL(`${name}.html`)}?${++loads}${fragment}`);
 	await settle(page);
+}
+
+/**
+ * Runs all checks in one browser, and says on stderr which failed.
+ * @param {string} name of any page that is there
+ * @param {Checks} checks
+ */
+export function runChecks(name, checks) {
+	return withPage(`${name}.html`, async (page) => {
+		page.setDefaultTimeout(20000);
+		for (const [title, check] of Object.entries(checks)) {
+			await page.setViewportSize({ width: 1280, height: 900 });
+			await page.emulateMedia({ colorScheme: "light" });
+			await check(page).catch((error) => {
+				process.stderr.write(`${title}: ${error.message}\n`);
+				process.exitCode = 1;
+			});
+		}
+	});
 }
 
 /**

@@ -2,21 +2,11 @@
 // Uses the pages that test_scale_page.c has written.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import process from "node:process";
-import { pathToFileURL } from "node:url";
-import { withPage } from "./harness.js";
+import { open, runChecks, texts } from "./report_actions.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
 const NAMES = "#events tbody td:first-child";
-
-/**
- * @param {Page} page
- * @param {string} selector
- */
-function textsOf(page, selector) {
-	return page.locator(selector).allTextContents();
-}
 
 /**
  * The heights of the points of a curve, or of its ideal.
@@ -35,7 +25,7 @@ async function checkCharts(page) {
 	const [one, two, four] = await heightsOf(shared.locator("path").nth(1));
 	const pieces = page.locator(".stacks").last().locator("div").last().locator("i");
 
-	assert.match((await textsOf(page, "#findings li")).join(), /^"alone" loses 150 ms .*serial/);
+	assert.match((await texts(page, "#findings li")).join(), /^"alone" loses 150 ms .*serial/);
 	assert.deepEqual([one, two, four], await heightsOf(shared.locator(".ideal")));
 	assert.ok(two > one && Math.abs(four - two - (two - one)) <= 1, "halving is no straight line");
 	assert.equal(new Set(await heightsOf(alone.locator("path").nth(1))).size, 1);
@@ -44,7 +34,7 @@ async function checkCharts(page) {
 
 /** @param {Page} page */
 async function checkAddress(page) {
-	const state = async () => [await textsOf(page, NAMES), await textsOf(page, ".sizes h3")];
+	const state = async () => [await texts(page, NAMES), await texts(page, ".sizes h3")];
 
 	await page.getByLabel("Search events").fill("a");
 	await page.locator("#events select").selectOption("1 rank");
@@ -54,14 +44,14 @@ async function checkAddress(page) {
 	assert.deepEqual(await state(), [["alone", "MPI_Allreduce", "shared"], ["MPI_Allreduce"]]);
 	await page.reload();
 	assert.deepEqual(await state(), [["alone", "MPI_Allreduce", "shared"], ["MPI_Allreduce"]]);
-	assert.match((await textsOf(page, "#events tbody tr"))[1], /1 rankmissing/);
+	assert.match((await texts(page, "#events tbody tr"))[1], /1 rankmissing/);
 	await page.goBack();
 	await page.locator(".sizes h3").getByText("(whole run)").waitFor();
 }
 
 /** @param {Page} page */
 async function checkPaper(page) {
-	await page.goto(`${pathToFileURL("markup.html")}#search-events=%3E1`);
+	await open(page, "markup", "#search-events=%3E1");
 	assert.equal(await page.locator("img").count(), 0);
 	assert.match(await page.title(), /<img src=x/);
 	await page.pdf({ path: "filtered.pdf", format: "A4" });
@@ -78,25 +68,12 @@ async function checkPaper(page) {
 }
 
 /** @param {Page} page */
-async function timeManyEvents(page) {
-	const start = Date.now();
-
-	await page.goto(pathToFileURL("many.html").href);
+async function checkManyEvents(page) {
+	await open(page, "many");
 	await page.locator("#curves svg").first().waitFor();
-
-	const ms = Date.now() - start;
-
 	assert.equal(await page.locator(NAMES).count(), 15);
 	await page.getByLabel("Search events").fill("e4321 ");
-	assert.deepEqual(await textsOf(page, NAMES), ["e4321"]);
-	return ms;
+	assert.deepEqual(await texts(page, NAMES), ["e4321"]);
 }
 
-const result = await withPage("amdahl.html", async (page) => {
-	await checkCharts(page);
-	await checkAddress(page);
-	await checkPaper(page);
-	return { load_ms: await timeManyEvents(page) };
-});
-
-process.stdout.write(JSON.stringify(result));
+await runChecks("amdahl", { checkCharts, checkAddress, checkPaper, checkManyEvents });

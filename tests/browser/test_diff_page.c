@@ -71,8 +71,6 @@ static void compare_many(void)
 
 TEST(comparisons_work_in_a_browser_and_a_report_that_it_saved_is_an_input)
 {
-	json_t *result;
-
 	require_browser();
 	if (run_shell("command -v pdftotext")->status != 0)
 		skip_for_lack_of("poppler-utils");
@@ -87,11 +85,7 @@ TEST(comparisons_work_in_a_browser_and_a_report_that_it_saved_is_an_input)
 	save(solver_profile(4), "new.json");
 	diff("old.json new.json -o threads.html", 0);
 	reported("new0.json -o report.html");
-	result = script_result("diff.js", "");
-	if (length_of(result, "failures"))
-		fail_with("%s", (char *)keep(json_dumps(result, JSON_INDENT(1)), free));
-	print_message("%d events were compared after %.0f ms\n", EVENTS,
-		      real_of(result, "load_ms"));
+	assert_success(run_script("diff.js", ""));
 
 	assert_contains(read_file("saved.html"), "<main>");
 	reported("saved.html");

@@ -185,8 +185,6 @@ SCENARIO(waits)
 
 TEST(reports_work_in_a_browser)
 {
-	json_t *result;
-
 	require_browser();
 	if (run_shell("command -v pdftotext")->status != 0)
 		skip_for_lack_of("poppler-utils");
@@ -203,11 +201,7 @@ TEST(reports_work_in_a_browser)
 	report_as(new_profile(0, 0), "empty.html");
 	assert_quiet(
 		run_scenario(waits, .env = {"PROF_OUTPUT=sampled.html", "PROF_SAMPLE_HZ=1000"}));
-	result = script_result("report.js", "");
-
-	if (json_array_size(member(result, "failures")))
-		fail_with("%s", (char *)keep(json_dumps(result, JSON_INDENT(1)), free));
-	print_message("%d events were shown after %.0f ms\n", EVENTS, real_of(result, "load_ms"));
+	assert_success(run_script("report.js", ""));
 }
 
 TEST(the_page_holds_the_whole_profile_and_no_markup_of_the_user)

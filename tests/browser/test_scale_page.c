@@ -27,8 +27,6 @@ static void save_events(unsigned count, uint64_t threads, const char *prefix, co
 
 TEST(a_study_works_in_a_browser)
 {
-	json_t *result;
-
 	require_browser();
 	save_sizes(amdahl, 1, 4);
 	write_page("-o amdahl.html");
@@ -38,7 +36,5 @@ TEST(a_study_works_in_a_browser)
 	save_events(40, 1, MARKUP, MARKUP "a");
 	save_events(39, 1, MARKUP, MARKUP "b");
 	write_page("--by n -o markup.html");
-	result = script_result("scale.js", "");
-	print_message("10,000 events at 3 sizes were shown after %.0f ms\n",
-		      real_of(result, "load_ms"));
+	assert_success(run_script("scale.js", ""));
 }

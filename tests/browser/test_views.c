@@ -103,14 +103,6 @@ static struct profi_profile *kernels_under(const char *flops, const char *bandwi
 	return p;
 }
 
-static void assert_checks_pass(const char *set)
-{
-	json_t *failures = script_result("views.js", set);
-
-	if (json_array_size(failures))
-		fail_with("%s", (char *)keep(json_dumps(failures, JSON_INDENT(1)), free));
-}
-
 TEST(the_charts_show_known_figures)
 {
 	require_browser();
@@ -122,7 +114,7 @@ TEST(the_charts_show_known_figures)
 	report_as(sampled_profile(), "spots.html");
 	report_as(kernels_under("1e11", "20 GB/s"), "roofs.html");
 	report_as(kernels_under("100", "20"), "impossible.html");
-	assert_checks_pass("known");
+	assert_success(run_script("views.js", "known"));
 }
 
 MPI_TEST_ON(the_charts_show_a_real_job, openmpi)
@@ -130,5 +122,5 @@ MPI_TEST_ON(the_charts_show_a_real_job, openmpi)
 	require_browser();
 	assert_quiet(mpi_compile(mpi, "mpicc", "'" SOURCE_DIR "/examples/mpi_cg.c' -o cg -lprof"));
 	assert_success(mpi_run(mpi, 2, "PROF_OUTPUT=cg.html PROF_SAMPLE_HZ=2000 ./cg 150"));
-	assert_checks_pass("real");
+	assert_success(run_script("views.js", "real"));
 }

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: MIT
 // Usage: node views.js known|real
-// Uses the reports that test_views.c has left in the working directory. Prints the checks that
-// failed as a JSON array.
+// Uses the reports that test_views.c has left in the working directory.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import process from "node:process";
-import { withPage } from "./harness.js";
-import { click, open, press, settle, text, texts } from "./report_actions.js";
+import { click, open, press, runChecks, settle, text, texts } from "./report_actions.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 /** @typedef {import("./report_actions.js").Checks} Checks */
@@ -309,13 +307,4 @@ const REAL = {
 	},
 };
 
-const isReal = process.argv[2] === "real";
-/** @type {string[]} */
-const failures = [];
-
-await withPage(isReal ? "cg.html" : "team.html", async (page) => {
-	page.setDefaultTimeout(20000);
-	for (const [name, check] of Object.entries(isReal ? REAL : KNOWN))
-		await check(page).catch((error) => failures.push(`${name}: ${error.message}`));
-});
-process.stdout.write(`${JSON.stringify(failures)}\n`);
+await (process.argv[2] === "real" ? runChecks("cg", REAL) : runChecks("team", KNOWN));
