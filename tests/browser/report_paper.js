@@ -84,4 +84,16 @@ export const PAPER_CHECKS = {
 		assert.ok(hasRunOf(colour ?? []));
 		assert.ok(pixels.filter((channel) => channel < 128).length < pixels.length / 20);
 	},
+
+	async "a long table is printed whole, with its long names and their figures level"(page) {
+		await open(page, "long");
+
+		const paper = await printed(page, "A4");
+
+		assert.equal(paper.match(/^\W*row\d+_0+/gm)?.length, 300);
+		for (let i = 0; i < 100; i++)
+			assert.match(paper, new RegExp(`row${i}_0+ +${i + 1} .* ms\\n+ *0+_end$`, "m"));
+		await page.evaluate('dispatchEvent(new Event("beforeprint"))');
+		assert.ok((await page.locator("#events tr").count()) < 220);
+	},
 };

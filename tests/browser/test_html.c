@@ -107,6 +107,17 @@ static struct profi_profile *many_events(void)
 	return p;
 }
 
+/* The later a row, the longer it takes and the more calls it has. */
+static struct profi_profile *long_table(void)
+{
+	struct profi_profile *p = new_profile(60 * SECOND, 1);
+
+	for (unsigned i = 0; i < 300; i++)
+		add_calls(p, "main", ROOT, format("row%u_%0*d_end", i, i < 100 ? 50 : 1, 0),
+			  .ns = (i + 1) * MS, .count = i + 1);
+	return p;
+}
+
 static void add_traffic(struct profi_profile *p, const char *name, uint64_t mpi_ns,
 			uint64_t wait_ns, uint64_t sent, uint64_t received)
 {
@@ -198,6 +209,7 @@ TEST(reports_work_in_a_browser)
 	report_as(unfinished_ranks(), "ranks.html");
 	report_as(sampled_profile(), "spots.html");
 	report_as(many_events(), "many.html");
+	report_as(long_table(), "long.html");
 	report_as(new_profile(0, 0), "empty.html");
 	assert_quiet(
 		run_scenario(waits, .env = {"PROF_OUTPUT=sampled.html", "PROF_SAMPLE_HZ=1000"}));

@@ -3,6 +3,9 @@
 // the paper's width beforehand, by the class "paper", and draws itself for that.
 import { fitCharts, html } from "./dom.js";
 
+const ROWS_IN_A_PACK = 20;
+const PACKED_LINE = /.{1,40}/gsu;
+
 /** @type {(() => void)[]} */
 const paperWatchers = [];
 let scrollOnScreen = 0;
@@ -17,6 +20,27 @@ export function isOnPaper() {
  */
 export function onPaper(draw) {
 	paperWatchers.push(draw);
+}
+
+/**
+ * Rows of a table that each hold many rows as lines of text. With a row for each, Chromium takes
+ * minutes and gigabytes to print some ten thousand.
+ * @param {string[][]} rows the text of each cell
+ * @param {string[]} classes of the columns
+ */
+export function packedRows(rows, classes) {
+	return Array.from({ length: Math.ceil(rows.length / ROWS_IN_A_PACK) }, (_, pack) => {
+		const texts = classes.map(() => "");
+
+		for (const row of rows.slice(pack * ROWS_IN_A_PACK, (pack + 1) * ROWS_IN_A_PACK)) {
+			// Lines are broken here, so that the cells of a row stay level.
+			const cells = row.map((text) => text.match(PACKED_LINE) ?? [""]);
+			const height = Math.max(...cells.map((lines) => lines.length));
+
+			cells.forEach((lines, i) => (texts[i] += lines.join("\n") + "\n".repeat(1 + height - lines.length)));
+		}
+		return html("tr", { class: "packed" }, ...texts.map((text, i) => html("td", { class: classes[i] }, text)));
+	});
 }
 
 /**

@@ -15,12 +15,14 @@ import {
 	spanning,
 } from "./dom.js";
 import { UNAVAILABLE, asCount, asShare, asTime, counted, figure, formatOfKey } from "./figures.js";
-import { isOnPaper, onPaper } from "./paper.js";
+import { isOnPaper, onPaper, packedRows } from "./paper.js";
 import { wallOf } from "./profile.js";
 
 /** @typedef {import("./profile.js").Row} Row */
 
 const LONGEST_NAME = 120;
+/** On paper, the rows after so many are plain text. */
+const MOST_DRAWN_ROWS = 200;
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -308,6 +310,20 @@ export class Table {
 	}
 
 	/**
+	 * What cellOf shows, or the figure of what it draws.
+	 * @param {Column<T>} column
+	 * @param {T} row
+	 */
+	textOf(column, row) {
+		const value = column.value(row) ?? null;
+		const content = column.cell?.(row) || "";
+		const parts = content instanceof HTMLElement ? [...content.childNodes] : [content];
+		const text = parts.map((part) => (part instanceof Node ? part.textContent : part)).join(" ");
+
+		return text.trim() || (typeof value === "string" ? value : figure(value, column.format ?? asCount));
+	}
+
+	/**
 	 * A row, and below it its details if they are open.
 	 * @param {T} row
 	 * @param {boolean} isPicked
@@ -370,11 +386,16 @@ export class Table {
 		const end = isOnPaper() ? count : Math.min(first + this.pageRows, count);
 		const range = `${asCount(first + 1)}–${asCount(end)} of ${asCount(count)}`;
 		const rest = `Filtered to ${counted(count, "row")}`;
+		const shown = this.sorted.slice(first, end);
+		const plain = shown.splice(Math.max(MOST_DRAWN_ROWS, shown.indexOf(picked[0]) + 1));
 
-		fill(
-			this.body,
-			this.sorted.slice(first, end).flatMap((row) => this.linesOf(row, picked.includes(row))),
-		);
+		fill(this.body, [
+			...shown.flatMap((row) => this.linesOf(row, picked.includes(row))),
+			...packedRows(
+				plain.map((row) => this.columns.map((column) => this.textOf(column, row))),
+				this.columns.map((column) => this.classOf(column)),
+			),
+		]);
 		this.place.textContent = !count ? "No match" : isOnPaper() ? rest : range;
 		this.pager.hidden = count > 0 && (isOnPaper() ? count >= this.allRows : count <= this.pageRows);
 		enable(this.back, first > 0);
