@@ -128,7 +128,7 @@ export const EVENT_CHECKS = {
 		assert.match(await text(page, ".detail .facts"), /Waiting1\.50 sTransfer500 msMPI rate4\.00 GB/);
 		assert.equal(
 			(await texts(page, ".history .axes text")).join("|"),
-			"0|1 s|2 s|3 s|4 s|0|10 ms|20 ms|30 ms|40 ms",
+			"0|2 s|4 s|6 s|8 s|0|10 ms|20 ms|30 ms|40 ms",
 		);
 		assert.match(await text(page, ".history rect:first-child"), /^10\.0 ms a call/);
 		assert.match(await text(page, ".history rect:last-child"), /^30\.0 ms a call/);
@@ -138,5 +138,16 @@ export const EVENT_CHECKS = {
 		]);
 		await press(page, "Enter");
 		assert.equal(await page.locator(".detail").count(), 0);
+	},
+
+	async "a history lies where it did in the run, and a short event has none"(page) {
+		await open(page, "exchange");
+
+		const [spark, bars] = await Promise.all(
+			["", " path"].map((part) => page.locator(`#events td > .pace${part}`).boundingBox()),
+		);
+
+		assert.equal((Number(bars?.width) / Number(spark?.width)).toFixed(1), "0.5");
+		assert.equal((await eventRow(page, "post")).History, "–");
 	},
 };

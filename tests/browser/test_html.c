@@ -129,6 +129,14 @@ static void add_traffic(struct profi_profile *p, const char *name, uint64_t mpi_
 	values[PROFI_BYTES_RECEIVED].count = received;
 }
 
+static void add_history(struct profi_profile *p, const char *name,
+			const struct profi_course *course)
+{
+	struct profi_row *row = profi_profile_row(p, PROFI_ROW_EVENT, "main", name);
+
+	assert_int_equal(profi_course_merge(&row->course, course), 0);
+}
+
 /* A blocking exchange, whose later calls take three times as long, and non-blocking ones. */
 static void add_exchanges(struct profi_profile *p)
 {
@@ -157,10 +165,8 @@ static void add_exchanges(struct profi_profile *p)
 		profi_course_add(&course, i * half_ns, (i + 1) * half_ns - 1,
 				 (struct profi_course_bin){UINT64_C(75) * PROFI_CALL_PARTS,
 							   (2 * i + 1) * 750 * MS});
-	assert_int_equal(
-		profi_course_merge(&profi_profile_row(p, PROFI_ROW_EVENT, "main", "halo")->course,
-				   &course),
-		0);
+	add_history(p, "halo", &course);
+	add_history(p, "post", &course);
 }
 
 /* Two ranks, with more events than a page of the table holds, and more columns than paper. */

@@ -70,7 +70,7 @@ function ownSpots(title, at, spots, { stage, name }) {
  * @param {Row} row
  * @param {import("./table.js").Column<Row>[]} derived columns whose figures come first
  */
-export function eventDetail({ hotspots = [], mpi_callers: callers = [] }, row, derived) {
+export function eventDetail({ hotspots = [], mpi_callers: callers = [], elapsed_s }, row, derived) {
 	/** @type {[string, string][]} */
 	const pairs = row.class === null ? [] : [["class", row.class]];
 
@@ -88,7 +88,7 @@ export function eventDetail({ hotspots = [], mpi_callers: callers = [] }, row, d
 		html(
 			"div",
 			{ class: "figures" },
-			row.history && paceChart(row.history),
+			row.history && paceChart(row.history, elapsed_s),
 			row.histogram.length > 0 &&
 				histogram("Time per call", row.histogram, (ns) => asTime(ns / 1e9), "call"),
 			row.by_rank && rankChart(row.by_rank),

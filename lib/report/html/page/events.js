@@ -116,7 +116,7 @@ function columnSets(profile, transfers) {
 			value: (row) => over(row.time_s, row.calls),
 			format: asTime,
 		},
-		paceColumn(),
+		paceColumn(profile.elapsed_s),
 		rateColumn("Flop rate", "flops", "flop/s"),
 		rateColumn("Bandwidth", "bytes", "B/s"),
 		metricColumn("Device time", "device_time_s"),

@@ -34,8 +34,20 @@ function slowdownOf({ calls, time_s }) {
 	return (middle > 0 && over(paceIn(middle, Infinity), paceIn(0, middle))) || 1;
 }
 
-/** @param {PaceHistory} history */
-function sparkOf(history) {
+/**
+ * A history stops at its last call, but is drawn to the end of the run, so that all line up.
+ * @param {PaceHistory} history
+ * @param {number} elapsed
+ */
+function endOf({ calls, bin_s }, elapsed) {
+	return Math.max(calls.length * bin_s, elapsed);
+}
+
+/**
+ * @param {PaceHistory} history
+ * @param {number} elapsed
+ */
+function sparkOf(history, elapsed) {
 	const paces = pacesOf(history);
 	const most = mostOf(paces, (pace) => pace) || 1;
 	const bars = paces.map((pace, i) => (pace ? `M${i},1v${-pace / most}h1V1Z` : ""));
@@ -46,7 +58,7 @@ function sparkOf(history) {
 			class: "pace",
 			width: SPARK_WIDTH,
 			height: SPARK_HEIGHT,
-			viewBox: `0 0 ${paces.length} 1`,
+			viewBox: `0 0 ${endOf(history, elapsed) / history.bin_s} 1`,
 			preserveAspectRatio: "none",
 			role: "img",
 			"aria-label": `Later calls took ${asNumber(slowdownOf(history))} times as long as earlier ones`,
@@ -55,27 +67,31 @@ function sparkOf(history) {
 	);
 }
 
-/** @returns {import("./table.js").Column<import("./profile.js").Row>} */
-export function paceColumn() {
+/**
+ * @param {number} elapsed
+ * @returns {import("./table.js").Column<import("./profile.js").Row>}
+ */
+export function paceColumn(elapsed) {
 	return {
 		title: "History",
 		help: "The time per call over the run. Sorts by how much later calls were slower",
 		value: (row) => (row.history ? slowdownOf(row.history) : null),
 		format: asNumber,
-		cell: (row) => row.history && sparkOf(row.history),
+		cell: (row) => row.history && sparkOf(row.history, elapsed),
 	};
 }
 
 /**
  * @param {PaceHistory} history
+ * @param {number} elapsed
  * @param {number} width
  */
-function pacePicture(history, width) {
+function pacePicture(history, elapsed, width) {
 	const { bin_s, calls } = history;
 	const paces = pacesOf(history);
 	const most = mostOf(paces, (pace) => pace) || 1;
 	const step = roundStep(most / 4);
-	const end = calls.length * bin_s;
+	const end = endOf(history, elapsed);
 	const x = linearScale(end, roundStep(end / (width / 110)), 56, width - 20);
 	const y = linearScale(Math.ceil(most / step) * step, step, PACE_HEIGHT - 22, 8);
 	const bars = paces.map((pace, i) => {
@@ -93,12 +109,15 @@ function pacePicture(history, width) {
 	);
 }
 
-/** @param {PaceHistory} history */
-export function paceChart(history) {
+/**
+ * @param {PaceHistory} history
+ * @param {number} elapsed
+ */
+export function paceChart(history, elapsed) {
 	const plot = html("div");
 
 	plot.style.height = `${PACE_HEIGHT}px`;
-	onWidth(plot, () => fill(plot, [pacePicture(history, plot.clientWidth)]));
+	onWidth(plot, () => fill(plot, [pacePicture(history, elapsed, plot.clientWidth)]));
 	return html(
 		"figure",
 		{ class: "history" },

@@ -42,6 +42,7 @@
  * @property {{kind: string, name: string, count: number, message: string}[]} problems
  */
 
+const LEAST_HISTORY_SHARE = 0.05;
 const TEXT_KEYS = "name stage class key value kind message event function file library".split(" ");
 const CONTROLS = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\ufffe\uffff]|\ufe0e|\ufe0f/gu;
 
@@ -105,6 +106,15 @@ function addAnalysis(profile) {
 }
 
 /**
+ * A history is noted each time that its event has gained 1/256 of the run so far, and the calls in
+ * between are spread evenly. So that of a short event has its calls at the wrong times.
+ * @param {Profile} profile
+ */
+function dropCoarseHistories({ events, elapsed_s }) {
+	for (const row of events) if (row.max_thread_s < LEAST_HISTORY_SHARE * elapsed_s) delete row.history;
+}
+
+/**
  * The longest thread's time stands in where no wall time was stored.
  * @param {Row} row
  * @returns {number}
@@ -153,6 +163,7 @@ export function readProfile() {
 	const tracks = profile.runs.flatMap((run) => run.series?.tracks ?? []);
 
 	addAnalysis(profile);
+	dropCoarseHistories(profile);
 	for (const row of rows) row.home = stages.get(identityOf(row, "stage"));
 	for (const row of profile.stages) row.hotSpots = groups.get(`${identityOf(row, "name")} null`);
 	for (const row of groups.size ? profile.tree : [])
