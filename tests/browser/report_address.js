@@ -46,7 +46,7 @@ export const ADDRESS_CHECKS = {
 			() => click(page, "#events", "Event"),
 			() => click(page, "#events", "Next"),
 			() => click(page, "#events", "Level_25"),
-			() => click(page, "#hotspots", "Function"),
+			() => click(page, '[aria-label="Hot spots"]', "Function"),
 		];
 
 		await open(page, "exchange");

@@ -126,4 +126,14 @@ export const FLAME_CHECKS = {
 			assert.ok(Math.min(...contrasts) >= 4.5, `${colorScheme}: ${Math.min(...contrasts)}`);
 		}
 	},
+
+	async "the program's hot spots come before what MPI does while it waits"(page) {
+		await open(page, "exchange");
+		assert.deepEqual(await texts(page, "#hotspots :is(td:first-child, h3)"), [
+			"pack",
+			"unpack",
+			"Inside MPI calls",
+			"poll",
+		]);
+	},
 };

@@ -161,6 +161,9 @@ static void add_exchanges(struct profi_profile *p)
 	add_traffic(p, "MPI_Wait", 200 * MS, 100 * MS, 0, gb);
 	add_spot(p, "halo", "pack", "app", 150);
 	add_spot(p, "halo", "unpack", "app", 50);
+	add_spot(p, "MPI_Sendrecv", "poll", "libmpi.so", 400);
+	profi_profile_row(p, PROFI_ROW_EVENT, "main", "MPI_Sendrecv")->class_name =
+		profi_strings_get(&p->strings, "MPI");
 	for (uint64_t i = 0; i < 2; i++)
 		profi_course_add(&course, i * half_ns, (i + 1) * half_ns - 1,
 				 (struct profi_course_bin){UINT64_C(75) * PROFI_CALL_PARTS,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // The tables of hot spots and of MPI's callers.
-import { nameOf, note, section } from "./dom.js";
-import { asCount, asTime } from "./figures.js";
+import { html, nameOf, note, section } from "./dom.js";
+import { asTime } from "./figures.js";
 import { over } from "./profile.js";
 import { Table, metricColumn, shareColumn } from "./table.js";
 
@@ -70,13 +70,22 @@ export function hotSpotsSection(profile) {
 	const { hotspots } = profile;
 
 	if (!hotspots) return false;
+
+	const calls = new Set(profile.events.flatMap((row) => (row.class === "MPI" ? row.name : [])));
+	// A rank that waits spins in MPI, which would bury the code that its user can change.
+	const [own, inMpi] = [false, true].map((isMpi) =>
+		hotspots.filter((spot) => calls.has(spot.event) === isMpi),
+	);
+	const table = (/** @type {string} */ label, /** @type {Spot[]} */ spots) =>
+		spots.length > 0 && tableOf(profile, "hotspots", label, spots, [metricColumn("Samples", "samples")]);
+
 	return section(
 		"hotspots",
 		"Hot spots",
 		[],
-		tableOf(profile, "hotspots", "Hot spots", hotspots, [
-			{ title: "Samples", value: (spot) => spot.samples, format: asCount },
-		]),
+		table("Hot spots", own),
+		inMpi.length > 0 && html("h3", {}, "Inside MPI calls"),
+		table("Inside MPI calls", inMpi),
 		note("These times are estimated from samples, and summed over threads and ranks."),
 	);
 }
