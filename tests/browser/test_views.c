@@ -113,7 +113,8 @@ TEST(the_charts_show_known_figures)
 	report_as(half_serial_team(), "team.html");
 	report_as(sampled_profile(), "spots.html");
 	report_as(kernels_under("1e11", "20 GB/s"), "roofs.html");
-	report_as(kernels_under("100", "20"), "impossible.html");
+	report_as(kernels_under("100", "20"), "plain.html");
+	report_as(kernels_under("100 flop/s", "2e6"), "impossible.html");
 	assert_success(run_script("views.js", "known"));
 }
 

@@ -243,6 +243,7 @@ const KNOWN = {
 			"2500000000000",
 			" 2.5 T",
 			"2.5tflops",
+			"2.5 TF",
 			"2.5 Tflop/s",
 		]) {
 			await page.getByLabel("Peak flop rate").fill(typed);
@@ -262,13 +263,19 @@ const KNOWN = {
 		await open(page, "impossible");
 		assert.match(
 			await text(page, ".verdicts"),
-			/100 flop\/s, which is impossible.*type 100 G.*20 B\/s, which/,
+			/100 flop\/s, which is impossible.*2\.00 MB\/s, which/,
 		);
 		assert.doesNotMatch(await text(page, "#roofline"), /%/);
 		await page.getByLabel("Peak flop rate").fill("10");
 		await page.getByLabel("Peak memory bandwidth").fill("20");
 		assert.equal(await roofCells(page), "40.0%|memory|above it|compute");
 		assert.match(await text(page, "#roofline .warning"), /^1 event ran faster.*used\.$/);
+	},
+
+	async "peaks stored as 100 and 20 are in Gflop/s and GB/s, as they are in the fields"(page) {
+		await open(page, "plain");
+		assert.match(await text(page, ".verdicts"), /100 Gflop\/s, from .* 20\.0 GB\/s, from/);
+		assert.equal(await roofCells(page), "40.0%|memory|50.0%|compute");
 	},
 };
 

@@ -15,7 +15,7 @@ const PEAK_KINDS = [
 		label: "Peak flop rate",
 		work: "flops",
 		unit: "flop/s",
-		spelt: /^(flops?(\/s)?)?$/,
+		spelt: /^(f(lops?)?(\/s)?)?$/,
 	},
 	{
 		key: "peak_bandwidth",
@@ -38,15 +38,14 @@ const MOST_TIMES_PEAK = 100;
  * NaN if the text is not a rate of that kind.
  * @param {string} text
  * @param {typeof PEAK_KINDS[0]} kind
- * @param {boolean} isTyped and not metadata, whose plain numbers are in flop/s and B/s
  */
-function parsePeak(text, { spelt }, isTyped) {
+function parsePeak(text, { spelt }) {
 	const [, digits, exponent = "", prefix, isBinary, unit] =
 		PEAK_PATTERN.exec(text.trim().toLowerCase()) ?? [];
 	const number = digits && spelt.test(unit) ? Number(digits + exponent) : NaN;
 
 	if (prefix) return number * (isBinary ? 1024 : 1000) ** ("kmgtpe".indexOf(prefix) + 1);
-	return isTyped && !unit && number < SLOWEST_PEAK ? number * 1e9 : number;
+	return !unit && number < SLOWEST_PEAK ? number * 1e9 : number;
 }
 
 /**
@@ -57,7 +56,7 @@ function parsePeak(text, { spelt }, isTyped) {
  * @param {number} reached the mean rate of the events
  */
 function judgePeak(kind, text, isTyped, reached) {
-	const peak = parsePeak(text, kind, isTyped);
+	const peak = parsePeak(text, kind);
 	const format = amountOf(kind.unit);
 	const name = isTyped ? kind.label : kind.key;
 	const refusal = (/** @type {string} */ why) => ({ peak: Infinity, isWrong: true, says: why });
@@ -73,10 +72,7 @@ function judgePeak(kind, text, isTyped, reached) {
 		);
 	if (peak * MOST_TIMES_PEAK < reached)
 		return refusal(
-			`${name} is ${format(peak)}, which is impossible: the events ran at ${format(reached)}. ` +
-				(peak < 1000 && !isTyped
-					? `For ${format(peak * 1e9)}, type ${peak} G.`
-					: "It has no roof."),
+			`${name} is ${format(peak)}, which is impossible: the events ran at ${format(reached)}. It has no roof.`,
 		);
 	return { peak, says: `${kind.label}: ${format(peak)}${isTyped ? "" : `, from ${kind.key}`}.` };
 }
@@ -92,7 +88,7 @@ export function peakFields(profile, rows, show) {
 		const stored = metadataOf(profile, kind.key) ?? "";
 		const box = html("input", { placeholder: `G${kind.unit}`, spellcheck: "false" });
 		const reached = sumOf(rows, (row) => row[kind.work]) / sumOf(rows, wallOf);
-		const peak = parsePeak(stored, kind, false);
+		const peak = parsePeak(stored, kind);
 		// With its unit, so that it means the same when it is edited.
 		const filled =
 			peak > 0 && peak < FASTEST_PEAK ? trimmed(amountOf(kind.unit))(peak) : stored;
