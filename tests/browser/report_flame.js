@@ -102,13 +102,12 @@ export const FLAME_CHECKS = {
 		await open(page, "exchange");
 
 		const frame = page.locator('.frame[title*="_upper:"]');
-		const [head, tail] = await frame.locator("bdi i").all();
-		const [box, end] = [await frame.boundingBox(), await tail.boundingBox()];
+		const label = frame.locator("bdi");
+		const [box, end] = [await frame.boundingBox(), await label.boundingBox()];
 
-		assert.ok(await head.evaluate((part) => part.scrollWidth > part.clientWidth));
-		assert.match(String(await head.textContent()), /^assemble/);
-		assert.match(String(await tail.textContent()), /_upper$/);
-		assert.ok(box && end && end.x + end.width <= box.x + box.width);
+		assert.match(String(await label.textContent()), /^assemble_0+…0*_upper$/);
+		assert.ok(await label.evaluate((part) => part.scrollWidth <= part.clientWidth));
+		assert.ok(Number(end?.width) > Number(box?.width) - 24);
 	},
 
 	async "all text of all frames has a contrast of 4.5, above a zoom too"(page) {

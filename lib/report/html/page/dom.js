@@ -240,6 +240,19 @@ export function visibleName(name) {
 	return name.trim() ? name : `"${name}"`;
 }
 
+/**
+ * Leaves out the middle of a long name, as names that are alike tend to differ at one end.
+ * @param {string} name
+ * @param {number} most letters to keep
+ */
+export function abridged(name, most) {
+	const letters = [...visibleName(name)];
+	const tail = Math.floor(most / 3);
+
+	if (letters.length > most) letters.splice(most - tail, letters.length - most, "…");
+	return letters.join("");
+}
+
 /** @param {string} name */
 export function nameOf(name) {
 	return html("bdi", { class: "name", title: name }, visibleName(name));

@@ -2,6 +2,7 @@
 // The flame graph. Only frames wide enough to see are in the page.
 import { follow, kept } from "./address.js";
 import {
+	abridged,
 	assign,
 	badge,
 	button,
@@ -37,25 +38,27 @@ const LEVEL_PX = 24;
 const NARROW_PX = 5;
 const BUNDLE_PX = 96;
 const LABEL_PX = 28;
-const LETTER_PX = 8;
+const LABEL_MARGINS_PX = 8;
 const LEVELS_ABOVE = 8;
 const LEVELS_BELOW = 32;
 
+const RULER = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
+
 /**
- * A name that loses its middle where there is no room, as names that are alike differ at an end.
- * @param {string} name
+ * As much of a name as there is room for. A function first loses its parameters, and a bundle its noun.
+ * @param {Frame} frame
  * @param {number} pixels
  */
-function frameLabel(name, pixels) {
-	const letters = [...visibleName(name)];
-	const cut = letters.length - Math.floor(Math.min(letters.length, pixels / LETTER_PX - 1) / 2);
+function frameLabel({ name, style }, pixels) {
+	const excess = (/** @type {string} */ text) =>
+		RULER.measureText(text).width / (pixels - LABEL_MARGINS_PX);
+	const spare = { sampled: /(?<=\w)\(.*\)( const)?$/, bundle: / .*/ }[String(style)];
+	const short = spare && excess(name) > 1 ? name.replace(spare, "") : name;
+	let label = visibleName(short);
 
-	return html(
-		"bdi",
-		{},
-		html("i", {}, letters.slice(0, cut).join("")),
-		html("i", {}, letters.slice(cut).join("")),
-	);
+	for (let most = Math.floor(label.length / excess(label)); most > 0 && excess(label) > 1; most--)
+		label = abridged(short, most);
+	return html("bdi", {}, label);
 }
 
 class FlameGraph {
@@ -214,7 +217,7 @@ class FlameGraph {
 		const pixels = isAbove ? this.pixels : frame.width / this.pixel();
 
 		if (pixels >= LABEL_PX)
-			element.append(frameLabel(frame.name, pixels), html("span", {}, this.look.shareOf(frame)));
+			element.append(frameLabel(frame, pixels), html("span", {}, this.look.shareOf(frame)));
 		for (const [name, isOn] of Object.entries({
 			above: isAbove,
 			match: isMatch,
@@ -257,6 +260,8 @@ class FlameGraph {
 	draw() {
 		this.pixels = this.graph.clientWidth;
 		if (!this.pixels) return;
+
+		RULER.font = `12px ${getComputedStyle(this.graph).fontFamily}`;
 
 		const levels = this.levelsInView();
 		const shown = new Set(levels.flat().map((frame) => frame.parent));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Flop rate against flops per byte, under the roofs of the machine if the user gave its peaks.
 import { axes, logScale, scalingPicture } from "./chart.js";
-import { fill, html, note, onWidth, section, svg, visibleName } from "./dom.js";
+import { abridged, fill, html, note, onWidth, section, svg } from "./dom.js";
 import { rateColumn, rateText } from "./events.js";
 import { UNAVAILABLE, amountOf, asNumber, asShare, asTime, counted, trimmed } from "./figures.js";
 import { peakFields } from "./peaks.js";
@@ -115,13 +115,7 @@ function labelsOf(rows, x, y, roofTop) {
 
 	taken.push({ left: x.to - ROOF_LABEL_PX, right: x.to, middle: roofTop - 11 });
 	return points.flatMap(({ row, px, py }) => {
-		const letters = [...visibleName(row.name)];
-
-		// Names that are alike tend to differ at one end.
-		if (letters.length > LABEL_LETTERS)
-			letters.splice(LABEL_LETTERS / 2, letters.length - LABEL_LETTERS, "…");
-
-		const text = letters.join("");
+		const text = abridged(row.name, LABEL_LETTERS);
 		const width = 7 * text.length;
 		const places = [0, -13, 13].flatMap((dy) =>
 			[px + 12, px - 12 - width].map((left) => ({

@@ -4,6 +4,7 @@
 import { follow, kept, keyOfLabel } from "./address.js";
 import {
 	FLAG_MEANINGS,
+	abridged,
 	badge,
 	button,
 	enable,
@@ -111,18 +112,6 @@ export function flagLegend(rows) {
 	const items = flags.map((flag) => html("li", {}, badge(flag), FLAG_MEANINGS[flag]));
 
 	return flags.length > 0 && html("ul", { class: "legend" }, ...items);
-}
-
-/**
- * Leaves out the middle, as names that are alike tend to differ at one end.
- * @param {string} name
- */
-function abridged(name) {
-	const letters = [...name];
-	const half = LONGEST_NAME / 2;
-
-	if (letters.length <= LONGEST_NAME) return name;
-	return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
 }
 
 /**
@@ -305,7 +294,7 @@ export class Table {
 		const cell = html("td", { class: this.classOf(column) + (isFaint ? " faint" : "") }, content);
 		const name = !column.format && column.style !== "prose" && cell.querySelector(".name");
 
-		if (name && !isOnPaper()) name.textContent = abridged(name.textContent ?? "");
+		if (name && !isOnPaper()) name.textContent = abridged(name.textContent ?? "", LONGEST_NAME);
 		return cell;
 	}
 
