@@ -277,6 +277,18 @@ const KNOWN = {
 		assert.match(await text(page, ".verdicts"), /100 Gflop\/s, from .* 20\.0 GB\/s, from/);
 		assert.equal(await roofCells(page), "40.0%|memory|50.0%|compute");
 	},
+
+	async "the summary is one line of tiles, with the factors that the run has"(page) {
+		await open(page, "team");
+		assert.match(await text(page, ".tiles"), /Efficiency50\.0%thread coverage [^,]*, thread balance/);
+		await page.setViewportSize({ width: 1000, height: 900 });
+		assert.ok(Number((await page.locator(".tiles").boundingBox())?.height) < 150);
+	},
+
+	async "a call that did not wait has 0 for it, and not a dash"(page) {
+		await open(page, "four");
+		assert.equal(await text(page, '#ranks tr:has([title="MPI_Init"]) td:last-child'), "0.0%");
+	},
 };
 
 /** @type {Checks} */

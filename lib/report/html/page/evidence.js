@@ -58,7 +58,7 @@ const EVIDENCE = {
 		linkWith({ at: "concurrency" }, "Threads over time"),
 	efficiency: (_, profile) =>
 		!!profile.efficiency && linkWith({ at: "efficiency" }, "Efficiency"),
-	flame: () => linkWith({ at: "flame" }, "Flame graph"),
+	flame: (_, { tree }) => tree.length > 0 && linkWith({ at: "flame" }, "Flame graph"),
 };
 
 /**

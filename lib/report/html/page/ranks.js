@@ -56,6 +56,13 @@ function mpiShareOf(row) {
 	return row.derived.mpiShare || (row.mpi_time_s ? null : 0);
 }
 
+/** @param {Row} row */
+function waitingShareOf(row) {
+	const [inMpi, waiting] = [mpiShareOf(row), over(row.mpi_wait_s, row.mpi_time_s)];
+
+	return inMpi === null || waiting === null ? null : inMpi * waiting;
+}
+
 /** @param {Profile} profile */
 export function ranksSection(profile) {
 	/** @type {Row[]} */
@@ -83,7 +90,7 @@ export function ranksSection(profile) {
 		{
 			title: "Waiting",
 			help: "An estimate of the share of its time in which it waited for another rank",
-			value: (row) => over((mpiShareOf(row) ?? NaN) * row.mpi_wait_s || null, row.mpi_time_s),
+			value: waitingShareOf,
 			format: asShare,
 		},
 	];

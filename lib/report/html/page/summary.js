@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 // The run as a whole: its figures, findings, problems, stages and metadata.
-import { facts, html, linkWith, nameOf, note, section } from "./dom.js";
+import { abridged, facts, html, linkWith, nameOf, note, section } from "./dom.js";
 import { evidenceFor } from "./evidence.js";
 import {
 	amountOf,
@@ -18,6 +18,8 @@ import { Table, flagLegend, metricColumn, nameColumn, shareColumn, wallColumn } 
 
 /** @typedef {import("./profile.js").Profile} Profile */
 
+const LONGEST_COMMAND = 200;
+
 /**
  * @param {string} title
  * @param {string} value
@@ -29,14 +31,17 @@ function tile(title, value, aside) {
 		{},
 		html("dt", {}, title),
 		html("dd", {}, value),
-		html("dd", { class: "aside" }, aside),
+		html("dd", { class: "aside" }, ...aside.split(/(?<=, )/).map((line) => html("span", {}, line))),
 	);
 }
 
-/** @param {Record<string, number>} efficiency */
-function factorsOf(efficiency) {
+/**
+ * @param {Record<string, number>} efficiency
+ * @param {number} ranks of which one alone has only the factors of its threads
+ */
+function factorsOf(efficiency, ranks) {
 	return Object.entries(efficiency)
-		.filter(([key]) => key !== "parallel")
+		.filter(([key]) => key.startsWith("thread") || (ranks > 1 && key !== "parallel"))
 		.map(([key, share]) => `${key.replace("_", " ")} ${asShare(share)}`)
 		.join(", ");
 }
@@ -75,7 +80,7 @@ function tiles(profile) {
 		rateTile("Work", totals.flops, "flop"),
 		rateTile("Memory traffic", totals.bytes, "B"),
 		profile.efficiency &&
-			tile("Efficiency", asShare(profile.efficiency.parallel), factorsOf(profile.efficiency)),
+			tile("Efficiency", asShare(profile.efficiency.parallel), factorsOf(profile.efficiency, ranks)),
 		totals.mpi_time_s > 0 && tile("In MPI", mpiShare, `of the time${waiting}`),
 		totals.messages_sent > 0 &&
 			tile(
@@ -154,7 +159,7 @@ export function summarySection(profile) {
 	return html(
 		"section",
 		{ id: "summary", "aria-label": "Summary" },
-		html("h1", {}, nameOf(command || "Profile")),
+		html("h1", {}, nameOf(abridged(command || "Profile", LONGEST_COMMAND))),
 		note(origin.join(" · ")),
 		programs.length > 1 && programList(programs),
 		blend(profile),
