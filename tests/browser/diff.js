@@ -114,11 +114,14 @@ const CHECKS = {
 
 	async "the one change among 10,000 events is found"(page) {
 		await open(page, "many");
-		assert.deepEqual(await rowNames(page), ["(whole run)", "e4321"]);
+		assert.deepEqual((await rowNames(page)).slice(0, 2), ["(whole run)", "e4321"]);
 		assert.equal(await shade(page.locator('.bundle[title$=": 1 slower"]')), "slower0");
 		assert.ok((await page.locator(".frame").count()) < 100);
-		await page.getByLabel("Rows", { exact: true }).selectOption("All rows");
 		assert.equal(await page.locator("#changes .pager span").innerText(), "1–30 of 10,001");
+		await page.getByLabel("Search rows").fill("e1234");
+		assert.deepEqual(await rowNames(page), ["e1234"]);
+		await open(page, "many", "#changes-rows=Changed+rows");
+		assert.deepEqual(await rowNames(page), ["(whole run)", "e4321"]);
 	},
 
 	async "a report is saved as the browser holds it"(page) {

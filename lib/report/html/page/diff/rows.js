@@ -96,8 +96,6 @@ export function changesSection(comparison) {
 	let wanted = null;
 	const filter = () => table.setRows(chosen.filter((row) => wanted?.(titleOfChange(row)) ?? true));
 
-	if (rows.length > CHANGES_PER_PAGE) choices.reverse();
-
 	const choose = (/** @type {number} */ i) => {
 		chosen = choices[i].rows;
 		filter();
@@ -117,6 +115,8 @@ export function changesSection(comparison) {
 			"A time includes what is nested in it, and is wall time on the longest rank. ",
 			rows.some(({ kind }) => kind === "device" || kind === "sampled") &&
 				"Device times and sampled times are means over ranks. ",
+			rows[0].noise !== null &&
+				"Noise is a part of the shorter time: one of 50% covers a rise of 50%, or a fall of 33%. ",
 			rows.some(({ verdict }) => verdict === "unclear") &&
 				"Unclear is above the limit, but noise could explain it; more runs would tell. ",
 			sizesDiffer && "Counts are left out, as they differ with the size.",
