@@ -30,6 +30,13 @@ async function checkCharts(page) {
 	assert.ok(two > one && Math.abs(four - two - (two - one)) <= 1, "halving is no straight line");
 	assert.equal(new Set(await heightsOf(alone.locator("path").nth(1))).size, 1);
 	assert.match(String(await pieces.nth(1).getAttribute("title")), /^serial: 150 ms, 37\.5%/);
+	assert.ok((await texts(page, '[aria-label="Speed-up"] [text-anchor="end"]')).includes("4"));
+	await page.pdf({ path: "amdahl.pdf", format: "A4" });
+
+	const sheet = execFileSync("pdftotext", ["-layout", "-l", "1", "amdahl.pdf", "-"]).toString();
+
+	assert.match(sheet, /^ *Time +Speed-up$.* ideal$/ms);
+	assert.equal(sheet.match(/Curves/g)?.length, 1);
 }
 
 /** @param {Page} page */

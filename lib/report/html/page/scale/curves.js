@@ -30,6 +30,7 @@ import { sizesTable } from "./tables.js";
 
 const CURVES_HEIGHT = 280;
 const MOST_CURVES = 5;
+const FEWEST_MARKS = 4;
 const LETTER_PIXELS = 6.5;
 
 /**
@@ -63,10 +64,13 @@ function tightScale(values, from, to) {
 		from + ((to - from) * (Math.log(value) - low)) / (high - low);
 	const first = Math.floor(low / Math.LN10);
 	const decades = Math.ceil(high / Math.LN10) - first;
-	const factors = decades > 4 ? [1] : high - low > 2 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 6, 8];
-	const marks = Array.from({ length: decades }, (_, i) => 10 ** (first + i))
-		.flatMap((power) => factors.map((factor) => factor * power))
-		.filter((mark) => Math.log(mark) >= low && Math.log(mark) <= high);
+	const marksAt = (/** @type {number[]} */ factors) =>
+		Array.from({ length: decades }, (_, i) => 10 ** (first + i))
+			.flatMap((power) => factors.map((factor) => factor * power))
+			.filter((mark) => Math.log(mark) >= low && Math.log(mark) <= high);
+	const marks =
+		[[1], [1, 2, 5]].map(marksAt).find(({ length }) => length >= FEWEST_MARKS) ??
+		marksAt([1, 1.5, 2, 3, 4, 6, 8]);
 
 	return { at, marks, from, to };
 }

@@ -37,7 +37,9 @@ function studySummary({ scaling, command, sizes, rows, warnings }) {
 
 /** @param {Study} study */
 function lossesSection({ scaling, findings }) {
-	const items = findings.map((it) => html("li", {}, `${it.text} `, curvesLink(it, "Curves")));
+	const items = findings.map((it) =>
+		html("li", {}, `${it.text} `, html("span", { class: "on-screen" }, curvesLink(it, "Curves"))),
+	);
 
 	return section(
 		"findings",
