@@ -161,21 +161,6 @@ export function searchBox(label, search) {
 }
 
 /**
- * @param {string} label
- * @param {string[]} options
- * @param {(index: number) => void} choose
- */
-export function menu(label, options, choose) {
-	const list = fill(
-		html("select", { "aria-label": label }),
-		options.map((option) => html("option", {}, option)),
-	);
-
-	list.addEventListener("change", () => choose(list.selectedIndex));
-	return list;
-}
-
-/**
  * A menu whose choice is kept in the address, unless it is the first. It chooses once at the start.
  * @param {string} key
  * @param {string} label
@@ -184,10 +169,17 @@ export function menu(label, options, choose) {
  * @param {boolean} isFilter whether it chooses the rows of the tables beside it
  */
 export function keptMenu(key, label, options, choose, isFilter = false) {
-	const list = menu(label, options, (i) =>
-		keepFrom(list, { ...(isFilter && rewound(list)), [key]: i ? options[i] : null }),
+	const list = fill(
+		html("select", { "aria-label": label }),
+		options.map((option) => html("option", {}, option)),
 	);
 
+	list.addEventListener("change", () =>
+		keepFrom(list, {
+			...(isFilter && rewound(list)),
+			[key]: list.selectedIndex ? options[list.selectedIndex] : null,
+		}),
+	);
 	follow([key], () => {
 		list.selectedIndex = Math.max(0, options.findIndex((option, i) => i && option === kept(key)));
 		choose(list.selectedIndex);
@@ -234,6 +226,11 @@ export function fitCharts() {
 }
 
 addEventListener("DOMContentLoaded", fitCharts);
+
+/** @param {string} id of an element that holds JSON */
+export function readData(id) {
+	return JSON.parse(document.getElementById(id)?.textContent ?? "");
+}
 
 /** @param {string} name */
 export function visibleName(name) {

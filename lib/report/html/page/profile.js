@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 // The profile, as prof-profile(5) describes its JSON.
+import { readData } from "./dom.js";
 
 /**
  * A stage, event or path. Its metrics go by their keys, so that a new one needs no change here.
@@ -72,11 +73,6 @@ function makePrintable(record) {
 		if (hex) record[key] = hex.replace(/../g, (digits) => escapeByte(parseInt(digits, 16)));
 		else if (typeof record[key] === "string") record[key] = printable(record[key]);
 	}
-}
-
-/** @param {string} id */
-function readData(id) {
-	return JSON.parse(document.getElementById(id)?.textContent ?? "");
 }
 
 /**

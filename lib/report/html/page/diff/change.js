@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 // What prof diff puts in its page, and a change as text and as a colour.
+import { readData } from "../dom.js";
 import { asNumber, asTime } from "../figures.js";
 
 /**
@@ -50,11 +51,7 @@ export const SHADE_RATIOS = [1.2, 2];
 
 /** @returns {Comparison} */
 export function readComparison() {
-	const [rows, view] = ["diff-data", "view-data"].map((id) =>
-		JSON.parse(document.getElementById(id)?.textContent ?? ""),
-	);
-
-	return { ...rows, ...view };
+	return { ...readData("diff-data"), ...readData("view-data") };
 }
 
 /** @param {Change} row */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // The study as prof-scale(1) describes its JSON, and the row of it that the address picks.
 import { kept } from "../address.js";
-import { linkWith, nameOf } from "../dom.js";
+import { linkWith, nameOf, readData } from "../dom.js";
 import { asTime } from "../figures.js";
 
 /** @typedef {Record<string, number | null>} Cell */
@@ -37,7 +37,7 @@ export const PICK_KEYS = ["kind", "stage", "event"];
 /** @returns {Study} */
 export function readStudy() {
 	/** @type {Study} */
-	const study = JSON.parse(document.getElementById("scale-data")?.textContent ?? "");
+	const study = readData("scale-data");
 
 	return { ...study, hasStages: study.rows.filter((row) => row.kind === "stage").length > 1 };
 }
