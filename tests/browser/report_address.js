@@ -147,4 +147,12 @@ export const ADDRESS_CHECKS = {
 		assert.deepEqual(await texts(page, "#ranks .picked td:first-child"), ["Level_30"]);
 		assert.ok(await isNearTop(page, "#ranks .picked"));
 	},
+
+	async "the keyboard goes on from where a link led"(page) {
+		await open(page, "exchange");
+		await page.locator("nav").getByText("Events").press("Enter");
+		await settle(page);
+		await page.keyboard.press("Tab");
+		assert.equal(await page.locator("#events select:focus").count(), 1);
+	},
 };

@@ -75,11 +75,15 @@ export function follow(keys, show) {
 	look();
 }
 
-/** Scrolls to the section that "at" names, or to the row in it that the address picks. */
+/** Takes the view and the keyboard to the section that "at" names, or to the row in it that the address picks. */
 function reveal() {
 	const place = document.getElementById(kept("at") ?? "");
+	const target = place?.querySelector(".picked") ?? place;
 
-	(place?.querySelector(".picked") ?? place)?.scrollIntoView();
+	if (!(target instanceof HTMLElement)) return;
+	target.tabIndex = -1;
+	target.focus({ preventScroll: true });
+	target.scrollIntoView();
 }
 
 /** @param {unknown} mark of the entry of the history */
