@@ -8,7 +8,23 @@ import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
+/** This list replaces Playwright's, so it has the features that use the network too. */
+const UNWANTED_FEATURES = [
+	"AimEnabled",
+	"MediaRouter",
+	"NetworkTimeServiceQuerying",
+	"OptimizationHints",
+	"PreconnectToSearch",
+	// These take a quarter of the tests' time.
+	"PaintHolding",
+	"RenderDocument",
+	"SpareRendererForSitePerProcess",
+	"WebUIOmniboxAimPopup",
+	"WebUIOmniboxPopup",
+];
+
 const FLAGS = [
+	`--disable-features=${UNWANTED_FEATURES}`,
 	"--disable-gpu",
 	"--disable-quic",
 	"--no-first-run",

@@ -39,8 +39,7 @@ await withPage(process.argv[2], async (page) => {
 		const times = [];
 
 		for (let turn = 0; turn < REPEATS; turn++) {
-			// A new document counts from 0.
-			const start = name === "show the page" ? 0 : await busy_ms();
+			const start = await busy_ms();
 
 			await act(page, turn);
 			await settle(page);
