@@ -289,6 +289,12 @@ const KNOWN = {
 		await open(page, "four");
 		assert.equal(await text(page, '#ranks tr:has([title="MPI_Init"]) td:last-child'), "0.0%");
 	},
+
+	async "the roof that limits an event is in sight without scrolling"(page) {
+		await page.setViewportSize({ width: 900, height: 900 });
+		await open(page, "roofs");
+		assert.ok(await page.locator("#roofline .scroll").evaluate((box) => box.scrollWidth <= box.clientWidth));
+	},
 };
 
 /** @type {Checks} */

@@ -293,7 +293,8 @@ export function rooflineSection(profile) {
 		[],
 		fields,
 		caution,
-		html("div", { class: "beside" }, plot, table.element),
+		plot,
+		table.element,
 		note(
 			"Host work of all threads and ranks, with nested events; larger points took longer. ",
 			rows.length > MOST_POINTS && `The ${MOST_POINTS} longest events are drawn. `,
