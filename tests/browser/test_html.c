@@ -107,6 +107,17 @@ static struct profi_profile *many_events(void)
 	return p;
 }
 
+/* The later a row, the longer it takes and the more calls it has. */
+static struct profi_profile *long_table(void)
+{
+	struct profi_profile *p = new_profile(60 * SECOND, 1);
+
+	for (unsigned i = 0; i < 300; i++)
+		add_calls(p, "main", ROOT, format("row%u_%0*d_end", i, i < 100 ? 50 : 1, 0),
+			  .ns = (i + 1) * MS, .count = i + 1);
+	return p;
+}
+
 static void add_traffic(struct profi_profile *p, const char *name, uint64_t mpi_ns,
 			uint64_t wait_ns, uint64_t sent, uint64_t received)
 {
@@ -116,6 +127,14 @@ static void add_traffic(struct profi_profile *p, const char *name, uint64_t mpi_
 	values[PROFI_MPI_WAIT].count = wait_ns;
 	values[PROFI_BYTES_SENT].count = sent;
 	values[PROFI_BYTES_RECEIVED].count = received;
+}
+
+static void add_history(struct profi_profile *p, const char *name,
+			const struct profi_course *course)
+{
+	struct profi_row *row = profi_profile_row(p, PROFI_ROW_EVENT, "main", name);
+
+	assert_int_equal(profi_course_merge(&row->course, course), 0);
 }
 
 /* A blocking exchange, whose later calls take three times as long, and non-blocking ones. */
@@ -142,14 +161,15 @@ static void add_exchanges(struct profi_profile *p)
 	add_traffic(p, "MPI_Wait", 200 * MS, 100 * MS, 0, gb);
 	add_spot(p, "halo", "pack", "app", 150);
 	add_spot(p, "halo", "unpack", "app", 50);
+	add_spot(p, "MPI_Sendrecv", "poll", "libmpi.so", 400);
+	profi_profile_row(p, PROFI_ROW_EVENT, "main", "MPI_Sendrecv")->class_name =
+		profi_strings_get(&p->strings, "MPI");
 	for (uint64_t i = 0; i < 2; i++)
 		profi_course_add(&course, i * half_ns, (i + 1) * half_ns - 1,
 				 (struct profi_course_bin){UINT64_C(75) * PROFI_CALL_PARTS,
 							   (2 * i + 1) * 750 * MS});
-	assert_int_equal(
-		profi_course_merge(&profi_profile_row(p, PROFI_ROW_EVENT, "main", "halo")->course,
-				   &course),
-		0);
+	add_history(p, "halo", &course);
+	add_history(p, "post", &course);
 }
 
 /* Two ranks, with more events than a page of the table holds, and more columns than paper. */
@@ -185,8 +205,6 @@ SCENARIO(waits)
 
 TEST(reports_work_in_a_browser)
 {
-	json_t *result;
-
 	require_browser();
 	if (run_shell("command -v pdftotext")->status != 0)
 		skip_for_lack_of("poppler-utils");
@@ -200,14 +218,11 @@ TEST(reports_work_in_a_browser)
 	report_as(unfinished_ranks(), "ranks.html");
 	report_as(sampled_profile(), "spots.html");
 	report_as(many_events(), "many.html");
+	report_as(long_table(), "long.html");
 	report_as(new_profile(0, 0), "empty.html");
 	assert_quiet(
 		run_scenario(waits, .env = {"PROF_OUTPUT=sampled.html", "PROF_SAMPLE_HZ=1000"}));
-	result = script_result("report.js", "");
-
-	if (json_array_size(member(result, "failures")))
-		fail_with("%s", (char *)keep(json_dumps(result, JSON_INDENT(1)), free));
-	print_message("%d events were shown after %.0f ms\n", EVENTS, real_of(result, "load_ms"));
+	assert_success(run_script("report.js", ""));
 }
 
 TEST(the_page_holds_the_whole_profile_and_no_markup_of_the_user)

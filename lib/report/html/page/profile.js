@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 // The profile, as prof-profile(5) describes its JSON.
+import { readData } from "./dom.js";
 
 /**
  * A stage, event or path. Its metrics go by their keys, so that a new one needs no change here.
@@ -42,6 +43,7 @@
  * @property {{kind: string, name: string, count: number, message: string}[]} problems
  */
 
+const LEAST_HISTORY_SHARE = 0.05;
 const TEXT_KEYS = "name stage class key value kind message event function file library".split(" ");
 const CONTROLS = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\ufffe\uffff]|\ufe0e|\ufe0f/gu;
 
@@ -73,11 +75,6 @@ function makePrintable(record) {
 	}
 }
 
-/** @param {string} id */
-function readData(id) {
-	return JSON.parse(document.getElementById(id)?.textContent ?? "");
-}
-
 /**
  * Gives each row `derived`, the figures of lib/analysis/shares.h.
  * @param {Profile} profile
@@ -102,6 +99,15 @@ function addAnalysis(profile) {
 
 		row.derived = { wallSum_s, imbalance, flame_s };
 	});
+}
+
+/**
+ * A history is noted each time that its event has gained 1/256 of the run so far, and the calls in
+ * between are spread evenly. So that of a short event has its calls at the wrong times.
+ * @param {Profile} profile
+ */
+function dropCoarseHistories({ events, elapsed_s }) {
+	for (const row of events) if (row.max_thread_s < LEAST_HISTORY_SHARE * elapsed_s) delete row.history;
 }
 
 /**
@@ -153,6 +159,7 @@ export function readProfile() {
 	const tracks = profile.runs.flatMap((run) => run.series?.tracks ?? []);
 
 	addAnalysis(profile);
+	dropCoarseHistories(profile);
 	for (const row of rows) row.home = stages.get(identityOf(row, "stage"));
 	for (const row of profile.stages) row.hotSpots = groups.get(`${identityOf(row, "name")} null`);
 	for (const row of groups.size ? profile.tree : [])

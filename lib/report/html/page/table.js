@@ -4,6 +4,7 @@
 import { follow, kept, keyOfLabel } from "./address.js";
 import {
 	FLAG_MEANINGS,
+	abridged,
 	badge,
 	button,
 	enable,
@@ -15,12 +16,14 @@ import {
 	spanning,
 } from "./dom.js";
 import { UNAVAILABLE, asCount, asShare, asTime, counted, figure, formatOfKey } from "./figures.js";
-import { isOnPaper, onPaper } from "./paper.js";
+import { isOnPaper, onPaper, packedRows } from "./paper.js";
 import { wallOf } from "./profile.js";
 
 /** @typedef {import("./profile.js").Row} Row */
 
 const LONGEST_NAME = 120;
+/** On paper, the rows after so many are plain text. */
+const MOST_DRAWN_ROWS = 200;
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -109,18 +112,6 @@ export function flagLegend(rows) {
 	const items = flags.map((flag) => html("li", {}, badge(flag), FLAG_MEANINGS[flag]));
 
 	return flags.length > 0 && html("ul", { class: "legend" }, ...items);
-}
-
-/**
- * Leaves out the middle, as names that are alike tend to differ at one end.
- * @param {string} name
- */
-function abridged(name) {
-	const letters = [...name];
-	const half = LONGEST_NAME / 2;
-
-	if (letters.length <= LONGEST_NAME) return name;
-	return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
 }
 
 /**
@@ -303,8 +294,22 @@ export class Table {
 		const cell = html("td", { class: this.classOf(column) + (isFaint ? " faint" : "") }, content);
 		const name = !column.format && column.style !== "prose" && cell.querySelector(".name");
 
-		if (name && !isOnPaper()) name.textContent = abridged(name.textContent ?? "");
+		if (name && !isOnPaper()) name.textContent = abridged(name.textContent ?? "", LONGEST_NAME);
 		return cell;
+	}
+
+	/**
+	 * What cellOf shows, or the figure of what it draws.
+	 * @param {Column<T>} column
+	 * @param {T} row
+	 */
+	textOf(column, row) {
+		const value = column.value(row) ?? null;
+		const content = column.cell?.(row) || "";
+		const parts = content instanceof HTMLElement ? [...content.childNodes] : [content];
+		const text = parts.map((part) => (part instanceof Node ? part.textContent : part)).join(" ");
+
+		return text.trim() || (typeof value === "string" ? value : figure(value, column.format ?? asCount));
 	}
 
 	/**
@@ -370,11 +375,16 @@ export class Table {
 		const end = isOnPaper() ? count : Math.min(first + this.pageRows, count);
 		const range = `${asCount(first + 1)}–${asCount(end)} of ${asCount(count)}`;
 		const rest = `Filtered to ${counted(count, "row")}`;
+		const shown = this.sorted.slice(first, end);
+		const plain = shown.splice(Math.max(MOST_DRAWN_ROWS, shown.indexOf(picked[0]) + 1));
 
-		fill(
-			this.body,
-			this.sorted.slice(first, end).flatMap((row) => this.linesOf(row, picked.includes(row))),
-		);
+		fill(this.body, [
+			...shown.flatMap((row) => this.linesOf(row, picked.includes(row))),
+			...packedRows(
+				plain.map((row) => this.columns.map((column) => this.textOf(column, row))),
+				this.columns.map((column) => this.classOf(column)),
+			),
+		]);
 		this.place.textContent = !count ? "No match" : isOnPaper() ? rest : range;
 		this.pager.hidden = count > 0 && (isOnPaper() ? count >= this.allRows : count <= this.pageRows);
 		enable(this.back, first > 0);
