@@ -79,6 +79,23 @@ ISOLATED_CLOCK_TEST(calls_too_short_to_update_the_history_are_in_it_too)
 	assert_adds_up(step_row(), 150, 100 * MS + 500);
 }
 
+ISOLATED_CLOCK_TEST(a_short_event_has_its_calls_all_over_the_run)
+{
+	double early = 0;
+	json_t *row;
+
+	steps(1, MS);
+	REPEAT (2000) {
+		steps(1, 2 * US);
+		spend(MS);
+	}
+	row = step_row();
+	assert_adds_up(row, 2001, 5 * MS);
+	for (size_t i = 0; i < bin_at(row, 1000 * MS); i++)
+		early += bin_of(row, "calls", i);
+	assert_near(early, 1000, 0.1);
+}
+
 static void hundred_steps(void)
 {
 	steps(100, MS);

@@ -71,7 +71,7 @@ static void say_waits(const struct profi_search *search, struct profi_finding *f
 	const struct profi_row *waits = profi_longest_wait(search, cause, finding->saves_ns);
 
 	profi_finding_say(
-		finding, " Ranks wait for %s of the run",
+		finding, " For that, ranks wait for %s of the run",
 		profi_figure_share(finding->saves_ns, (double)search->order->summary.elapsed_ns)
 			.text);
 	if (waits)

@@ -2,14 +2,17 @@
 /*
  * STOP compares a node's total with what is due anyway, so a course costs it nothing more. It is
  * brought up to date whenever the node has gained a small part of the time that the run has lasted.
- * So only events that matter ever have one, and the library is called ever less often for it.
+ * From then on that is at most a small part of the node's own time, or a short event's calls would
+ * all be put at its first update.
+ * Only events that matter ever have one, and the library is called ever less often for it.
  */
 #include "core/record/progress.h"
 
 #include "core/record/wall.h"
 
 enum {
-	STEPS_IN_A_RUN = 256
+	STEPS_IN_A_RUN = 256,
+	STEPS_IN_A_NODE = 32,
 };
 
 uint64_t profi_progress_step(const struct profi_log *log)
@@ -52,14 +55,15 @@ void profi_node_is_due(struct profi_log *log, struct profi_node *node, uint64_t 
 {
 	struct profi_progress *progress = node->figures ? node->figures->progress : NULL;
 	uint64_t step = profi_progress_step(log), total = node->head.total_ticks;
-	uint64_t due = (progress ? progress->total_ticks : 0) + step;
+	uint64_t own_step = profi_min(step, total / STEPS_IN_A_NODE);
+	uint64_t due = progress && progress->calls ? progress->total_ticks + own_step : step;
 
 	if (total > due) {
 		progress = progress_of(log, node);
 		if (progress)
 			update(progress, &node->head, ticks,
 			       profi_since(now, PROFI_LOAD(profi_registry.begin_ticks)));
-		due = total + step;
+		due = total + own_step;
 	}
 	/* A thread that shares the node sets what is due last, so one of the two sees the other. */
 	if (!PROFI_LOAD(node->sharing))

@@ -43,7 +43,7 @@ import { readData } from "./dom.js";
  * @property {{kind: string, name: string, count: number, message: string}[]} problems
  */
 
-const LEAST_HISTORY_SHARE = 0.05;
+const LEAST_HISTORY_SHARE = 0.02;
 const TEXT_KEYS = "name stage class key value kind message event function file library".split(" ");
 const CONTROLS = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\ufffe\uffff]|\ufe0e|\ufe0f/gu;
 
@@ -102,8 +102,8 @@ function addAnalysis(profile) {
 }
 
 /**
- * A history is noted each time that its event has gained 1/256 of the run so far, and the calls in
- * between are spread evenly. So that of a short event has its calls at the wrong times.
+ * A history begins once its event has had 1/256 of the run so far, and the calls until then are
+ * spread evenly. For a short event those are most of them.
  * @param {Profile} profile
  */
 function dropCoarseHistories({ events, elapsed_s }) {
