@@ -46,7 +46,7 @@ export const ADDRESS_CHECKS = {
 			() => click(page, "#events", "Event"),
 			() => click(page, "#events", "Next"),
 			() => click(page, "#events", "Level_25"),
-			() => click(page, "#hotspots", "Function"),
+			() => click(page, '[aria-label="Hot spots"]', "Function"),
 		];
 
 		await open(page, "exchange");
@@ -146,5 +146,13 @@ export const ADDRESS_CHECKS = {
 		await open(page, "exchange", "#at=ranks&stage=main&event=Level_30");
 		assert.deepEqual(await texts(page, "#ranks .picked td:first-child"), ["Level_30"]);
 		assert.ok(await isNearTop(page, "#ranks .picked"));
+	},
+
+	async "the keyboard goes on from where a link led"(page) {
+		await open(page, "exchange");
+		await page.locator("nav").getByText("Events").press("Enter");
+		await settle(page);
+		await page.keyboard.press("Tab");
+		assert.equal(await page.locator("#events select:focus").count(), 1);
 	},
 };

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: MIT
 // Usage: node views.js known|real
-// Uses the reports that test_views.c has left in the working directory. Prints the checks that
-// failed as a JSON array.
+// Uses the reports that test_views.c has left in the working directory.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import process from "node:process";
-import { withPage } from "./harness.js";
-import { click, open, press, settle, text, texts } from "./report_actions.js";
+import { click, open, press, runChecks, settle, text, texts } from "./report_actions.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 /** @typedef {import("./report_actions.js").Checks} Checks */
@@ -245,6 +243,7 @@ const KNOWN = {
 			"2500000000000",
 			" 2.5 T",
 			"2.5tflops",
+			"2.5 TF",
 			"2.5 Tflop/s",
 		]) {
 			await page.getByLabel("Peak flop rate").fill(typed);
@@ -264,13 +263,37 @@ const KNOWN = {
 		await open(page, "impossible");
 		assert.match(
 			await text(page, ".verdicts"),
-			/100 flop\/s, which is impossible.*type 100 G.*20 B\/s, which/,
+			/100 flop\/s, which is impossible.*2\.00 MB\/s, which/,
 		);
 		assert.doesNotMatch(await text(page, "#roofline"), /%/);
 		await page.getByLabel("Peak flop rate").fill("10");
 		await page.getByLabel("Peak memory bandwidth").fill("20");
 		assert.equal(await roofCells(page), "40.0%|memory|above it|compute");
 		assert.match(await text(page, "#roofline .warning"), /^1 event ran faster.*used\.$/);
+	},
+
+	async "peaks stored as 100 and 20 are in Gflop/s and GB/s, as they are in the fields"(page) {
+		await open(page, "plain");
+		assert.match(await text(page, ".verdicts"), /100 Gflop\/s, from .* 20\.0 GB\/s, from/);
+		assert.equal(await roofCells(page), "40.0%|memory|50.0%|compute");
+	},
+
+	async "the summary is one line of tiles, with the factors that the run has"(page) {
+		await open(page, "team");
+		assert.match(await text(page, ".tiles"), /Efficiency50\.0%thread coverage [^,]*, thread balance/);
+		await page.setViewportSize({ width: 1000, height: 900 });
+		assert.ok(Number((await page.locator(".tiles").boundingBox())?.height) < 150);
+	},
+
+	async "a call that did not wait has 0 for it, and not a dash"(page) {
+		await open(page, "four");
+		assert.equal(await text(page, '#ranks tr:has([title="MPI_Init"]) td:last-child'), "0.0%");
+	},
+
+	async "the roof that limits an event is in sight without scrolling"(page) {
+		await page.setViewportSize({ width: 900, height: 900 });
+		await open(page, "roofs");
+		assert.ok(await page.locator("#roofline .scroll").evaluate((box) => box.scrollWidth <= box.clientWidth));
 	},
 };
 
@@ -309,13 +332,4 @@ const REAL = {
 	},
 };
 
-const isReal = process.argv[2] === "real";
-/** @type {string[]} */
-const failures = [];
-
-await withPage(isReal ? "cg.html" : "team.html", async (page) => {
-	page.setDefaultTimeout(20000);
-	for (const [name, check] of Object.entries(isReal ? REAL : KNOWN))
-		await check(page).catch((error) => failures.push(`${name}: ${error.message}`));
-});
-process.stdout.write(`${JSON.stringify(failures)}\n`);
+await (process.argv[2] === "real" ? runChecks("cg", REAL) : runChecks("team", KNOWN));
