@@ -8,7 +8,7 @@
 #   make test-all            the heavy tests too, after installing all the rest
 #   make check               all tests that can run with the packages at hand
 #   make check-sanitizers    the core's tests under ASan, UBSan and TSan
-#   make check-instructions  instructions per START and STOP, against their ceilings
+#   make check-instructions  instructions, cache misses and growth, against their ceilings
 #   make check-portability   the core's tests for AArch64, with musl, and fully static
 #   make fuzz                the parsers under libFuzzer; needs clang and libclang-rt-dev
 #   make lint                formatting, static analysis and compiler warnings
