@@ -85,7 +85,7 @@ static struct result run(void (*body)(void), const char *setting, const char *va
 
 int main(void)
 {
-	double plain[ROUNDS], added[ROUNDS], shares[ROUNDS];
+	double plain[ROUNDS], added[ROUNDS], shares[ROUNDS], pairs[ROUNDS];
 	struct spread spread;
 
 	for (int round = 0; round < ROUNDS; round++) {
@@ -96,6 +96,7 @@ int main(void)
 		plain[round] = runs[0].ns;
 		added[round] = 100 * (runs[1].ns / runs[0].ns - 1);
 		shares[round] = 100 * runs[1].other_threads_ns / runs[1].ns;
+		pairs[round] = run(make_pairs, "memory", "1").ns / MEMORY_PAIRS;
 	}
 	spread = spread_of(added, ROUNDS);
 	printf("Sampler at 100 Hz: medians of %d interleaved rounds of %.0f ms\n", ROUNDS,
@@ -103,7 +104,7 @@ int main(void)
 	printf("  added to the run       %+6.2f%% (quartiles %+.2f to %+.2f; target under 1%%)\n",
 	       spread.median, spread.low, spread.high);
 	printf("  its thread's CPU time  %6.2f%% of the run\n", spread_of(shares, ROUNDS).median);
-	printf("A pair with PROF_MEMORY=1: %.1f us\n",
-	       run(make_pairs, "memory", "1").ns / MEMORY_PAIRS / 1e3);
+	printf("A pair with PROF_MEMORY=1: %.1f us (target 4)\n",
+	       spread_of(pairs, ROUNDS).median / 1e3);
 	return 0;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The sampler's thread and PROF_MEMORY in a running program. Tests wait for samples, not time. */
+/* The sampler's thread in a running program. Tests wait for samples, not time. */
 #include <dirent.h>
 #include <math.h>
 #include <sched.h>
@@ -11,6 +11,7 @@
 
 #include "core/state/registry.h"
 #include "profile/series.h"
+#include "sampler/block.h"
 #include "sampler/series.h"
 #include "services/sampler/thread.h"
 #include "support/platform.h"
@@ -374,54 +375,6 @@ ISOLATED_TEST(threads_come_and_go_and_reset_under_the_sampler, "PROF_SAMPLE_HZ=1
 	assert_in_range((int)peak_of(profile_now(), "gauge", "left"), 1, WARM);
 }
 
-enum {
-	BLOCK = 32 << 20,
-};
-
-/* The kernel fills the pages, so that no sanitizer adds its own. */
-static void *take_block(void)
-{
-	void *block = mmap(NULL, BLOCK, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-
-	assert_true(block != MAP_FAILED);
-	/* qemu ignores MAP_POPULATE. */
-	return emulator() ? memset(block, 1, BLOCK) : block;
-}
-
-/* In blocks. */
-#define assert_growth(name, blocks) \
-	assert_int_equal(lround(info_of(name).memory_growth_bytes / BLOCK), blocks)
-#define assert_peak(name, blocks)                                                              \
-	assert_int_equal(                                                                      \
-		lround((info_of(name).memory_peak_bytes - info_of("idle").memory_peak_bytes) / \
-		       BLOCK),                                                                 \
-		blocks)
-
-ISOLATED_TEST(events_show_their_growth_and_their_peak, "PROF_MEMORY=1")
-{
-	void *block;
-
-	PAIR("idle");
-	AROUND("passing", block = take_block(); munmap(take_block(), BLOCK); munmap(block, BLOCK));
-	AROUND("outer", AROUND("take", block = take_block()); AROUND("give", munmap(block, BLOCK)));
-	PAIR("after");
-	assert_growth("passing", 0);
-	assert_peak("passing", 2);
-	assert_growth("take", 1);
-	assert_growth("give", -1);
-	assert_growth("outer", 0);
-	assert_peak("outer", 1);
-	assert_peak("after", 0);
-	assert_real_equal(real_of(event_row(profile_now(), "main", "give"), "memory_growth_bytes"),
-			  info_of("give").memory_growth_bytes);
-	assert_int_equal(prof_report("r.txt,r.csv"), 0);
-	assert_contains(read_file("r.txt"), "memory growth  memory peak\n");
-	assert_contains(read_file("r.txt"), " -3");
-	assert_contains(read_file("r.csv"), format(",%.0f,%.0f,", info_of("give").memory_peak_bytes,
-						   info_of("give").memory_growth_bytes));
-}
-
 ISOLATED_TEST(samples_follow_resident_memory, SAMPLED)
 {
 	double before;
@@ -432,33 +385,4 @@ ISOLATED_TEST(samples_follow_resident_memory, SAMPLED)
 	await_samples(7);
 	assert_int_equal(lround((peak_of(profile_now(), "memory_bytes", NULL) - before) / BLOCK),
 			 1);
-}
-
-ISOLATED_TEST(a_call_that_is_open_at_a_reset_grows_from_there, "PROF_MEMORY=1")
-{
-	AROUND("open", take_block(); prof_reset(); take_block());
-	assert_growth("open", 1);
-}
-
-SCENARIO(no_descriptor_left)
-{
-	struct rlimit before, none;
-
-	PAIR("read");
-	assert_int_equal(getrlimit(RLIMIT_NOFILE, &before), 0);
-	none = (struct rlimit){0, before.rlim_max};
-	assert_int_equal(setrlimit(RLIMIT_NOFILE, &none), 0);
-	errno = EDOM;
-	PAIR("unread");
-	assert_int_equal(errno, EDOM);
-	assert_int_equal(setrlimit(RLIMIT_NOFILE, &before), 0);
-}
-
-TEST(memory_that_cannot_be_read_is_a_problem_and_not_0)
-{
-	json_t *profile = run_profiled(no_descriptor_left, .env = {"PROF_MEMORY=1"}).profile;
-
-	assert_problems(profile, "unsampled:memory=1");
-	assert_non_null(json_object_get(event_row(profile, "main", "read"), "memory_growth_bytes"));
-	assert_null(json_object_get(event_row(profile, "main", "unread"), "memory_growth_bytes"));
 }

@@ -12,6 +12,12 @@ struct profi_memory {
 };
 
 /* False where it is unavailable. It is as safe, and as slow, as profi_read_kernel_file(). */
+bool profi_memory_read_slowly(struct profi_memory *memory);
+
+/* The same in a tenth of the time. It keeps a descriptor among those of the program. */
 bool profi_memory_read(struct profi_memory *memory);
+
+/* In the child of a fork, where that descriptor tells of the parent. */
+void profi_memory_leave_parent(void);
 
 #endif

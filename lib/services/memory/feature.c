@@ -136,7 +136,11 @@ static void reset(void)
 		profi_memory_read(&at_reset);
 }
 
-static const struct profi_observer observer = {.start = subscribe, .reset = reset};
+static const struct profi_observer observer = {
+	.start = subscribe,
+	.leave_parent = profi_memory_leave_parent,
+	.reset = reset,
+};
 
 const struct profi_feature profi_memory_feature = {
 	.settings = PROFI_SETTINGS(&setting),

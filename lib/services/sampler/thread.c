@@ -79,7 +79,7 @@ static double resident_bytes(void)
 	pages = strchr(text, ' ');
 	if (pages)
 		return (double)strtoull(pages, NULL, 10) * (double)sysconf(_SC_PAGESIZE);
-	return profi_memory_read(&memory) ? (double)memory.resident_bytes : (double)NAN;
+	return profi_memory_read_slowly(&memory) ? (double)memory.resident_bytes : (double)NAN;
 }
 
 static void ask_kernel(uint64_t now_ns)
