@@ -76,6 +76,8 @@ static void check_waits_and_tests(const json_t *profile)
 		assert_traffic(profile, format("%s, many, ignored", calls[i]),
 			       "received 300/180600");
 	}
+	assert_traffic(profile, "Waitany, shuffled", "received 100/20200");
+	assert_traffic(profile, "Testany, shuffled", "received 100/20200");
 	assert_traffic(profile, "posting", "");
 	assert_traffic(profile, "waiting again", "");
 	assert_traffic(profile, "too early", "");
@@ -90,6 +92,7 @@ static void check_errors(const json_t *profile)
 
 	for (size_t i = 0; i < LENGTH(calls); i++)
 		assert_traffic(profile, format("error in %s", calls[i]), "received 2/24");
+	assert_traffic(profile, "errors among many", "received 298/1192");
 	assert_traffic(profile, "bad arguments", "");
 }
 

@@ -8,6 +8,7 @@
 #include "core/process/calls.h"
 #include "modules/mpi/channels.h"
 #include "modules/mpi/requests.h"
+#include "modules/mpi/watched.h"
 
 enum {
 	PROFI_MPI_FEW = 16
@@ -41,14 +42,11 @@ struct profi_mpi_call {
 	int result;
 	struct profi_charges charges;
 
-	/* A wait or test. MPI clears the handles that it completes, so they are copied before it.
-	 */
-	int watched_count, first_watched; /* those before the first are null, and not copied */
-	const MPI_Request *handles;
-	MPI_Request *watched;
+	/* A wait or test. */
+	struct profi_mpi_watched watched;
 	uint64_t moment;
 	void *allocated;
-	MPI_Request few_requests[PROFI_MPI_FEW];
+	profi_mpi_sum_t few_sums[PROFI_MPI_FEW];
 	MPI_Status few_statuses[PROFI_MPI_FEW];
 };
 
@@ -71,7 +69,7 @@ PROFI_MPI_INLINE bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t 
 	call->charges.marked = call->charges.role = 0;
 	call->charges.role_bytes = 0;
 	call->charges.caller = NULL;
-	call->watched_count = 0;
+	call->watched.count = 0;
 	if (PROF_IMPL_UNLIKELY(call->outer_state != PROFI_MPI_OUTSIDE))
 		return profi_mpi_enter_nested(call);
 	if (!prof_impl_try_start(call->log, call->event) && !profi_mpi_start(call, event, name))
@@ -92,7 +90,7 @@ static inline void profi_mpi_leave(struct profi_mpi_call *call)
 {
 	prof_event_t event = 0;
 
-	if (call->watched_count) {
+	if (call->watched.count) {
 		profi_mpi_requests_release();
 		if (call->allocated)
 			free(call->allocated);
@@ -204,18 +202,38 @@ static inline void profi_mpi_stop_tracing(const struct profi_mpi_call *call, MPI
 		profi_mpi_channels_close(comm);
 }
 
-/* completion.c. A request was made: an ordinary one, or a persistent one, or those were started. */
-void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
-		      struct profi_mpi_transfer transfer, struct profi_mpi_envelope envelope);
-void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer,
-			struct profi_mpi_envelope envelope);
+/* completion.c. A request was made. */
+void profi_mpi_follow(MPI_Request handle, const struct profi_mpi_request *request);
+
+PROFI_MPI_INLINE void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
+				       struct profi_mpi_transfer transfer,
+				       struct profi_mpi_envelope envelope)
+{
+	if (!profi_mpi_needs_status(transfer))
+		profi_mpi_moved(call, transfer, envelope);
+	call->charges.role = 0;
+	profi_mpi_follow(handle,
+			 &(struct profi_mpi_request){transfer, envelope, .is_pending = true});
+}
+
+PROFI_MPI_INLINE void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer,
+					 struct profi_mpi_envelope envelope)
+{
+	profi_mpi_follow(handle,
+			 &(struct profi_mpi_request){transfer, envelope, .is_persistent = true});
+}
+
+/* completion.c. Persistent requests were started. */
 void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles);
 
 /* The receiving half of MPI_Isendrecv. */
 struct profi_mpi_transfer profi_mpi_exchange(const struct profi_mpi_call *call,
 					     struct profi_mpi_transfer receive, MPI_Comm comm);
 
-/* Before a wait or test. Gives the statuses to pass: prof's own, if it needs ignored ones. */
+/*
+ * Before a wait or test that may complete so many requests as there is room for statuses. Gives the
+ * statuses to pass: prof's own, if it needs ignored ones.
+ */
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,
 			    MPI_Status *statuses, int room, bool is_wait);
 
@@ -232,7 +250,7 @@ bool profi_mpi_partly_failed(struct profi_mpi_call *call);
 static inline bool profi_mpi_succeeded(struct profi_mpi_call *call, int result)
 {
 	call->result = result;
-	return result == MPI_SUCCESS || (call->watched_count && profi_mpi_partly_failed(call));
+	return result == MPI_SUCCESS || (call->watched.count && profi_mpi_partly_failed(call));
 }
 
 #endif

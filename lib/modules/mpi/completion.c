@@ -1,38 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /* Following requests from the call that makes them to the one that completes them. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "modules/mpi/call.h"
-
-enum {
-	BLOCK = 128
-};
 
 static void lose_track(void)
 {
 	profi_uncounted("MPI", "there was no memory to follow a request");
 }
 
-static void follow(MPI_Request handle, const struct profi_mpi_request *request)
+void profi_mpi_follow(MPI_Request handle, const struct profi_mpi_request *request)
 {
 	if (!profi_mpi_requests_add(handle, request))
 		lose_track();
-}
-
-void profi_mpi_posted(struct profi_mpi_call *call, MPI_Request handle,
-		      struct profi_mpi_transfer transfer, struct profi_mpi_envelope envelope)
-{
-	if (!profi_mpi_needs_status(transfer))
-		profi_mpi_moved(call, transfer, envelope);
-	call->charges.role = 0;
-	follow(handle, &(struct profi_mpi_request){transfer, envelope, .is_pending = true});
-}
-
-void profi_mpi_prepared(MPI_Request handle, struct profi_mpi_transfer transfer,
-			struct profi_mpi_envelope envelope)
-{
-	follow(handle, &(struct profi_mpi_request){transfer, envelope, .is_persistent = true});
 }
 
 void profi_mpi_started(struct profi_mpi_call *call, int count, const MPI_Request *handles)
@@ -69,27 +49,16 @@ struct profi_mpi_transfer profi_mpi_exchange(const struct profi_mpi_call *call,
 #endif
 }
 
-/* A loop on MPI_Waitany leaves many. A block that equals itself moved by one is all the same. */
-static int leading_nulls(int count, const MPI_Request *handles)
-{
-	int nulls = 0;
-
-	while (count - nulls > BLOCK && handles[nulls] == MPI_REQUEST_NULL &&
-	       memcmp(handles + nulls, handles + nulls + 1, BLOCK * sizeof(MPI_Request)) == 0)
-		nulls += BLOCK;
-	while (nulls < count && handles[nulls] == MPI_REQUEST_NULL)
-		nulls++;
-	return nulls;
-}
-
 /* Only a few are looked up, since a program may give a wait many inactive ones, time after time. */
-static void await_first(struct profi_mpi_call *call, int count, int first)
+static void await_first(struct profi_mpi_call *call)
 {
-	int tried = count - first < PROFI_MPI_FEW ? count - first : PROFI_MPI_FEW;
+	const struct profi_mpi_watched *watched = &call->watched;
+	int first = profi_mpi_watched_first(watched), left = watched->count - first;
 	struct profi_mpi_request request;
 
-	if (profi_mpi_requests_find(tried, call->handles + first, &request))
-		profi_mpi_await(call, request.envelope, count);
+	if (profi_mpi_requests_find(left < PROFI_MPI_FEW ? left : PROFI_MPI_FEW,
+				    watched->handles + first, &request))
+		profi_mpi_await(call, request.envelope, watched->count);
 }
 
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,
@@ -97,34 +66,31 @@ MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Re
 {
 	/* NOLINTNEXTLINE(misc-redundant-expression): the standard lets the two differ */
 	bool is_ignored = statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE;
-	size_t handles_size = (size_t)count * sizeof(MPI_Request);
-	size_t statuses_size = is_ignored ? (size_t)room * sizeof *statuses : 0;
+	struct profi_mpi_watched watched = {count, 1, handles, call->few_sums};
 	MPI_Status *own = call->few_statuses;
-	int first;
 
-	if (!handles || profi_mpi_requests_are_empty())
+	if (count <= 0 || !handles || profi_mpi_requests_are_empty())
 		return statuses;
-	first = leading_nulls(count, handles);
-	if (first >= count)
-		return statuses;
-	call->watched = call->few_requests;
 	call->allocated = NULL;
-	if (count > PROFI_MPI_FEW) {
-		own = call->allocated = malloc(statuses_size + handles_size);
+	/* Open MPI clears all that have failed, and a timeline must know of each. */
+	if (room == 1 && !profi_mpi_is_traced(call)) {
+		watched.group_size = (count - 1) / PROFI_MPI_FEW + 1;
+	} else if (count > PROFI_MPI_FEW) {
+		size_t statuses_size = is_ignored ? (size_t)room * sizeof *statuses : 0;
+
+		own = call->allocated =
+			malloc(statuses_size + (size_t)count * sizeof *watched.sums);
 		if (!own) {
 			lose_track();
 			return statuses;
 		}
-		call->watched = (MPI_Request *)((char *)own + statuses_size);
+		watched.sums = (profi_mpi_sum_t *)((char *)own + statuses_size);
 	}
-	memcpy(call->watched + first, handles + first,
-	       (size_t)(count - first) * sizeof(MPI_Request));
-	call->watched_count = count;
-	call->first_watched = first;
-	call->handles = handles;
+	call->watched = watched;
+	profi_mpi_watched_note(&call->watched);
 	call->moment = profi_mpi_requests_hold();
 	if (is_wait)
-		await_first(call, count, first);
+		await_first(call);
 	return is_ignored ? own : statuses;
 }
 
@@ -158,27 +124,26 @@ static void miss_status(const struct profi_mpi_call *call, struct profi_mpi_requ
 		profi_mpi_stop_tracing(call, request.envelope.comm);
 }
 
-static bool was_active(const struct profi_mpi_call *call, int index)
-{
-	return index >= call->first_watched && call->watched[index] != MPI_REQUEST_NULL;
-}
-
 void profi_mpi_completed(struct profi_mpi_call *call, const MPI_Status *statuses, int count,
 			 const int *indices)
 {
 	/* MPI_UNDEFINED, as a count or as an index, says that no request was active. */
-	for (int i = 0; call->watched_count && count != MPI_UNDEFINED && i < count; i++) {
+	for (int i = 0; call->watched.count && count != MPI_UNDEFINED && i < count; i++) {
 		int index = indices ? indices[i] : i;
 		struct profi_mpi_request request;
+		MPI_Request handle;
 		int error;
 
-		if (index == MPI_UNDEFINED || !was_active(call, index))
+		if (index == MPI_UNDEFINED)
+			continue;
+		handle = profi_mpi_watched_handle(&call->watched, index);
+		if (handle == MPI_REQUEST_NULL)
 			continue;
 		/* MPI sets this field only when the call says to look there. */
 		error = call->result == MPI_SUCCESS ? MPI_SUCCESS : statuses[i].MPI_ERROR;
 		if (error != MPI_SUCCESS && class_of(error) == MPI_ERR_PENDING)
 			continue;
-		request = profi_mpi_requests_finish(call->watched[index], call->moment);
+		request = profi_mpi_requests_finish(handle, call->moment);
 		if (error != MPI_SUCCESS)
 			miss_status(call, request);
 		else if (profi_mpi_needs_status(request.transfer))
@@ -192,10 +157,12 @@ bool profi_mpi_partly_failed(struct profi_mpi_call *call)
 {
 	if (class_of(call->result) == MPI_ERR_IN_STATUS)
 		return true;
-	for (int i = 0; i < call->watched_count; i++)
-		if (was_active(call, i) && call->handles[i] == MPI_REQUEST_NULL)
-			miss_status(call,
-				    profi_mpi_requests_finish(call->watched[i], call->moment));
+	for (int group = 0; group < profi_mpi_watched_groups(&call->watched); group++) {
+		MPI_Request handle = profi_mpi_watched_cleared(&call->watched, group);
+
+		if (handle != MPI_REQUEST_NULL)
+			miss_status(call, profi_mpi_requests_finish(handle, call->moment));
+	}
 	return false;
 }
 

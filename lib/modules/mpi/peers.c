@@ -22,11 +22,20 @@ static MPI_Group world_group;
 static int keyval;
 static bool is_ready;
 
+/* To ask MPI for the attribute takes a lock and some 100 instructions. */
+static uint64_t frees; /* so far: after one, its handle may stand for another communicator */
+static __thread struct {
+	MPI_Comm comm;
+	uint64_t frees;
+	struct translations *translations;
+} latest;
+
 static int free_translations(MPI_Comm comm, int key, void *value, void *unused)
 {
 	struct translations *translations = value;
 
 	(void)comm, (void)key, (void)unused;
+	__atomic_add_fetch(&frees, 1, __ATOMIC_RELAXED);
 	/* A library may free the communicators that are left when groups are gone already. */
 	if (__atomic_load_n(&is_ready, __ATOMIC_ACQUIRE))
 		PMPI_Group_free(&translations->group);
@@ -82,6 +91,26 @@ static struct translations *attach(MPI_Comm comm)
 	return translations;
 }
 
+static struct translations *translations_of(MPI_Comm comm)
+{
+	const uint64_t frees_now = __atomic_load_n(&frees, __ATOMIC_RELAXED);
+	struct translations *translations;
+
+	if (latest.translations && latest.comm == comm && latest.frees == frees_now)
+		return latest.translations;
+	translations = find(comm);
+	if (!translations) {
+		/* If two threads set it, the second would free what the first is using. */
+		pthread_mutex_lock(&mutex);
+		translations = attach(comm);
+		pthread_mutex_unlock(&mutex);
+	}
+	latest.comm = comm;
+	latest.frees = frees_now;
+	latest.translations = translations;
+	return translations;
+}
+
 uint32_t profi_mpi_world_rank(MPI_Comm comm, int rank)
 {
 	struct translations *translations;
@@ -92,13 +121,7 @@ uint32_t profi_mpi_world_rank(MPI_Comm comm, int rank)
 		return (uint32_t)rank;
 	if (!__atomic_load_n(&is_ready, __ATOMIC_ACQUIRE))
 		return PROFI_NONE;
-	translations = find(comm);
-	if (!translations) {
-		/* If two threads set it, the second would free what the first is using. */
-		pthread_mutex_lock(&mutex);
-		translations = attach(comm);
-		pthread_mutex_unlock(&mutex);
-	}
+	translations = translations_of(comm);
 	if (!translations)
 		return PROFI_NONE;
 	slot = &translations->cache[(unsigned)rank % CACHE_SIZE];

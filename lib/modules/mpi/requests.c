@@ -53,15 +53,24 @@ static uint64_t next_moment(void)
 	return last_moment;
 }
 
+/* The buckets go too, or each later time would take as long as the longest. */
+static void forget_replaced(void)
+{
+	for (size_t i = 0; replaced.count; i++)
+		while (replaced.buckets[i])
+			spare(profi_handles_take(&replaced, replaced.buckets[i]->key));
+	free(replaced.buckets);
+	replaced = (struct profi_handles){0};
+}
+
 /* Its request was completed, either just now by another thread or out of prof's sight. */
 static void replace(MPI_Request handle)
 {
 	struct record *record = profi_handles_take(&records, key_of(handle));
 	bool is_held = __atomic_load_n(&holders, __ATOMIC_RELAXED) != 0;
 
-	for (size_t i = 0; !is_held && replaced.count; i++)
-		while (replaced.buckets[i])
-			spare(profi_handles_take(&replaced, replaced.buckets[i]->key));
+	if (!is_held && replaced.count)
+		forget_replaced();
 	if (!record)
 		return;
 	record->replaced = next_moment();

@@ -145,7 +145,7 @@
 	     COSTED(profi_mpi_completed(&call, results, UNWRAP which)); \
 	     call.charges.role = is_wait ? call.charges.role : call.charges.role ? 0 : PROFI_ROLE_POLL)
 /* MPI_Testall may complete some and not set its flag, if it reports errors in the statuses. */
-#define ALL_IF(condition) (result != MPI_SUCCESS || (condition) ? call.watched_count : 0, NULL)
+#define ALL_IF(condition) (result != MPI_SUCCESS || (condition) ? call.watched.count : 0, NULL)
 #define SOME(count, indices) (count, indices)
 
 /* Whom a call waits for */

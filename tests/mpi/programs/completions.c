@@ -268,6 +268,87 @@ static void errors(void)
 	});
 }
 
+/*
+ * Receives and sends, ordinary and persistent, among holes. The program moves them between calls,
+ * and the receives are for 1 to MOST / 3 ints.
+ */
+static void shuffled(const char *name, bool is_wait)
+{
+	int index = 0, done = 1, last = MOST - 1;
+
+	for (int i = 0, ints = 1; i < MOST; i += 3, ints++) {
+		(i % 2 ? MPI_Recv_init : MPI_Irecv)(in[i], MOST, MPI_INT, 0, i, MPI_COMM_SELF,
+						    &requests[i]);
+		if (i % 2)
+			MPI_Start(&requests[i]);
+		requests[i + 1] = MPI_REQUEST_NULL;
+		MPI_Issend(out, ints, MPI_INT, 0, i, MPI_COMM_SELF, &requests[i + 2]);
+	}
+	while (!done || index != MPI_UNDEFINED) {
+		MPI_Request moved = requests[last];
+
+		requests[last] = requests[last * 7 % MOST];
+		requests[last * 7 % MOST] = moved;
+		last = (last + 101) % MOST;
+		if (is_wait)
+			CASE(name, MPI_Waitany(MOST, requests, &index, MPI_STATUS_IGNORE));
+		else
+			CASE(name, MPI_Testany(MOST, requests, &index, &done, MPI_STATUS_IGNORE));
+	}
+	for (int i = 0; i < MOST; i++)
+		if (requests[i] != MPI_REQUEST_NULL)
+			CASE(name, MPI_Request_free(&requests[i]));
+}
+
+static int query_nothing(void *state, MPI_Status *status)
+{
+	(void)state;
+	status->MPI_SOURCE = 0;
+	MPI_Status_set_cancelled(status, 0);
+	return MPI_Status_set_elements(status, MPI_BYTE, 1);
+}
+
+static int free_nothing(void *state)
+{
+	(void)state;
+	return MPI_SUCCESS;
+}
+
+static int cancel_nothing(void *state, int is_complete)
+{
+	(void)state, (void)is_complete;
+	return MPI_SUCCESS;
+}
+
+/*
+ * Two neighbours in a long array are too short. Requests that prof does not see made may then get
+ * their handles.
+ */
+static void two_of_many_fail(void)
+{
+	int index = 0, failures = 0;
+
+	if (rank == 0) {
+		for (int i = 0; i < MOST; i++)
+			send_ints(i / 2 == 50 ? 2 : 1, i);
+		return;
+	}
+	for (int i = 0; i < MOST; i++)
+		MPI_Irecv(in[i], 1, MPI_INT, 0, i, world, &requests[i]);
+	await_unseen(requests[MOST - 1]);
+	CASE("errors among many", {
+		while (index != MPI_UNDEFINED)
+			failures += MPI_Waitany(MOST, requests, &index, statuses) != MPI_SUCCESS;
+		for (int i = 0; i < MOST; i++) {
+			MPI_Grequest_start(query_nothing, free_nothing, cancel_nothing, NULL,
+					   &requests[i]);
+			MPI_Grequest_complete(requests[i]);
+		}
+		wait_any(MOST, NULL);
+	});
+	CHECK(failures > 0);
+}
+
 /* Its handle may be that of the receive before it, which prof did not see complete. */
 static void made_unseen(void)
 {
@@ -302,7 +383,12 @@ int main(int argc, char **argv)
 	too_early();
 	cancelled();
 	made_unseen();
+	if (rank == 1) {
+		shuffled("Waitany, shuffled", true);
+		shuffled("Testany, shuffled", false);
+	}
 	errors();
+	two_of_many_fail();
 	freed();
 	meet();
 	return MPI_Finalize();
