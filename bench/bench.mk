@@ -3,7 +3,7 @@
 
 BENCH := $(BUILD)/bench
 BENCH_CC = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Ilib $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-BENCH_TARGETS += bench-footprint bench-merge bench-mpi
+BENCH_TARGETS += bench-footprint bench-merge bench-mpi bench-mpi-requests
 BENCH_HEADERS := $(wildcard include/*.h include/prof/*.h bench/*.h lib/base/*.h lib/profile/*.h)
 
 include $(call include_order,$(filter-out bench/bench.mk,$(wildcard bench/*.mk)))
@@ -44,8 +44,11 @@ MPIRUN_openmpi = OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
 MPIRUN_mpich = UCX_TLS=self,sm $(subst mpicc,mpiexec,$(MPICC)) -launcher fork -hosts 127.0.0.1 -iface lo
 MPIRUN ?= $(or $(MPIRUN_$(MPI_KIND)),mpiexec)
 
-$(BENCH)/mpi_latency: bench/mpi_latency.c $(BENCH)/measure.o $(BUILD)/libprof.a
+$(BENCH)/mpi_latency $(BENCH)/mpi_requests: $(BENCH)/%: bench/%.c $(BENCH)/measure.o $(BUILD)/libprof.a
 	$(MPICC) -std=c11 -Iinclude $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
 bench-mpi: $(if $(MPI_KIND),$(BENCH)/mpi_latency)
 	$(if $(MPI_KIND),$(MPIRUN) -n 2 $<,@echo "MPI latency: left out, as $(MPI_LEFT_OUT)")
+
+bench-mpi-requests: $(if $(MPI_KIND),$(BENCH)/mpi_requests)
+	$(if $(MPI_KIND),$(MPIRUN) -n 1 $<,@echo "MPI requests: left out, as $(MPI_LEFT_OUT)")
