@@ -150,20 +150,24 @@ static inline __attribute__((always_inline)) void add_charges(const struct profi
 	}
 }
 
+static inline bool has_counts(const struct profi_node *node, struct profi_counts **counts)
+{
+	*counts = PROF_IMPL_LIKELY(node->extras) ? node->extras->counts : NULL;
+	return PROF_IMPL_LIKELY(*counts);
+}
+
 /* This lies between a message's arrival and the reply, so the usual case takes a short way. */
 void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 			struct profi_charges *charges, enum profi_count time)
 {
-	struct profi_node *node = profi_node_of(self->top),
-			  *below = profi_node_of(node->head.below);
-	struct profi_counts *own = profi_extras(node)->counts,
-			    *stage = profi_extras(&profi_stage_of(self->stage)->root)->counts;
-	struct profi_counts *outer = NULL;
+	struct profi_node *node = profi_node_of(self->top);
+	struct profi_counts *own, *stage, *outer;
 	struct profi_timing timing;
 
-	if (!prof_impl_is_closed(self) && node->head.key == (uint32_t)event)
-		outer = profi_extras(below)->counts;
-	if (!outer || !own || !stage || !profi_time_call(self, &node->head, &timing)) {
+	if (prof_impl_is_closed(self) || node->head.key != (uint32_t)event ||
+	    !has_counts(node, &own) || !has_counts(&profi_stage_of(self->stage)->root, &stage) ||
+	    !has_counts(profi_node_of(node->head.below), &outer) ||
+	    !profi_time_call(self, &node->head, &timing)) {
 		stop_counted_in_general(profi_log_of(self), event, charges, time);
 		return;
 	}
@@ -172,15 +176,15 @@ void profi_stop_counted(struct prof_impl_log *self, prof_event_t event,
 	if (outer == stage) {
 		add_charges(charges, own, stage, NULL);
 	} else {
-		add_charges(charges, own, stage, outer);
 		prof_impl_add(&outer->open[time], timing.ticks);
 		outer->marked |= charges->marked | 1U << time;
-		below->head.key |= PROFI_KEY_COUNTS;
+		add_charges(charges, own, stage, outer);
+		node->head.below->key |= PROFI_KEY_COUNTS;
 	}
 	add_to_caller(charges, timing.ticks);
+	profi_pop_call(self, &node->head, &timing);
 	if (charges->role)
 		profi_sample_call(profi_log_of(self), own, charges, timing.ticks);
-	profi_pop_call(self, &node->head, &timing);
 }
 
 void profi_stop_skipped(struct profi_log *log, const struct profi_node *orphan)

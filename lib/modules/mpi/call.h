@@ -57,6 +57,13 @@ bool profi_mpi_enter_nested(struct profi_mpi_call *call);
 /* Ends the thread's open call early. If that returns after all, it still counts its traffic. */
 void profi_mpi_cut_short(void);
 
+/* Once more before the first charge, it saves instructions: the compiler then knows the values. */
+PROFI_MPI_INLINE void profi_mpi_clear_charges(struct profi_mpi_call *call)
+{
+	call->charges.marked = call->charges.role = 0;
+	call->charges.role_bytes = 0;
+}
+
 /* Starts the event, whose handle *event keeps. False if the call is not to be counted. */
 PROFI_MPI_INLINE bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t *event,
 				      const char *name)
@@ -66,8 +73,7 @@ PROFI_MPI_INLINE bool profi_mpi_enter(struct profi_mpi_call *call, prof_event_t 
 	call->log = prof_impl_self;
 	call->event = __atomic_load_n(event, __ATOMIC_ACQUIRE);
 	call->outer_state = profi_mpi_thread.state;
-	call->charges.marked = call->charges.role = 0;
-	call->charges.role_bytes = 0;
+	profi_mpi_clear_charges(call);
 	call->charges.caller = NULL;
 	call->watched.count = 0;
 	if (PROF_IMPL_UNLIKELY(call->outer_state != PROFI_MPI_OUTSIDE))

@@ -43,7 +43,10 @@ static inline void profi_mpi_describe(struct profi_partner *partner, prof_event_
 {
 	if (!event || envelope.comm == MPI_COMM_NULL)
 		return;
-	partner->to = profi_mpi_side(envelope.dest, envelope.send_tag);
+	/* A send has no wildcards. */
+	partner->to = (struct profi_partner_side){
+		envelope.dest == MPI_PROC_NULL ? PROFI_PARTNER_NONE : envelope.dest,
+		envelope.send_tag};
 	partner->from = profi_mpi_side(envelope.source, envelope.receive_tag);
 	partner->root = envelope.root < 0 ? PROFI_PARTNER_NONE : envelope.root;
 	partner->requests = (uint32_t)requests;

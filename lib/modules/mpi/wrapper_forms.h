@@ -64,8 +64,9 @@
 		__VA_ARGS__; \
 		profi_cost_end(call.log, begun); \
 	} while (0)
+#define CHARGED(...) COSTED(profi_mpi_clear_charges(&call); __VA_ARGS__)
 
-#define AFTER(name, names, after) CALL(name, names, (void)0, COSTED(after))
+#define AFTER(name, names, after) CALL(name, names, (void)0, CHARGED(after))
 #define TIMED(name, names) CALL(name, names, (void)0, (void)0)
 #define WAITS(name, names, whom) CALL(name, names, AWAIT(whom), ROLE(COLLECTIVE))
 #define PROBES(name, names) CALL(name, names, AWAIT(FROM_SOURCE), ROLE(RECEIVE))
@@ -93,7 +94,7 @@
 
 /* When a transfer counts: at once, as its request is made, or each time that is started. */
 #define NOW(name, names, whom, transfer) \
-	CALL(name, names, AWAIT(whom), COSTED(profi_mpi_moved(&call, transfer, whom)))
+	CALL(name, names, AWAIT(whom), CHARGED(profi_mpi_moved(&call, transfer, whom)))
 #define POSTED(name, names, whom, transfer) AFTER(name, names, POST(transfer, whom))
 #define PERSISTENT(name, names, whom, transfer) \
 	AFTER(name, names, profi_mpi_prepared(*request, transfer, whom))
@@ -101,16 +102,16 @@
 
 /* Or by what the status says, which the program may have asked MPI not to write. */
 #define BY_STATUS(name, names, whom, transfer) \
-	CALL(name, names, AWAIT(whom); KEEP_STATUS, COSTED(ARRIVED(transfer, whom)))
+	CALL(name, names, AWAIT(whom); KEEP_STATUS, CHARGED(ARRIVED(transfer, whom)))
 #define ALL_BY_STATUS(name, names, transfer) \
 	CALL(name, names, AWAIT(NOBODY); KEEP_STATUS, \
-	     COSTED(ARRIVED(transfer, NOBODY)); ROLE(COLLECTIVE))
+	     CHARGED(ARRIVED(transfer, NOBODY)); ROLE(COLLECTIVE))
 #define KEEP_STATUS status = status == MPI_STATUS_IGNORE ? call.few_statuses : status
 #define ARRIVED(transfer, whom) profi_mpi_arrived(&call, transfer, whom.comm, status, 0)
 
 #define EXCHANGE(name, names, send) \
 	CALL(name, names, AWAIT(TO_AND_FROM); KEEP_STATUS, \
-	     COSTED(profi_mpi_moved(&call, send, TO_DEST); ARRIVED(RECEIVE_FROM(source), ON_COMM)))
+	     CHARGED(profi_mpi_moved(&call, send, TO_DEST); ARRIVED(RECEIVE_FROM(source), ON_COMM)))
 #define POSTED_EXCHANGE(name, names, send) \
 	AFTER(name, names, \
 	      profi_mpi_moved(&call, send, TO_DEST); \
