@@ -4,6 +4,10 @@
 
 #include "modules/mpi/call.h"
 
+enum {
+	LINE_BYTES = 64
+};
+
 static void lose_track(void)
 {
 	profi_uncounted("MPI", "there was no memory to follow a request");
@@ -61,6 +65,12 @@ static void await_first(struct profi_mpi_call *call)
 		profi_mpi_await(call, request.envelope, watched->count);
 }
 
+/* On an AMD EPYC, memcpy takes 16 times as long between some addresses that are not. */
+static void *aligned_like(const void *source, char *room)
+{
+	return room + ((uintptr_t)source - (uintptr_t)room) % LINE_BYTES;
+}
+
 MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Request *handles,
 			    MPI_Status *statuses, int room, bool is_wait)
 {
@@ -79,12 +89,12 @@ MPI_Status *profi_mpi_watch(struct profi_mpi_call *call, int count, const MPI_Re
 		size_t statuses_size = is_ignored ? (size_t)room * sizeof *statuses : 0;
 
 		own = call->allocated =
-			malloc(statuses_size + (size_t)count * sizeof *watched.sums);
+			malloc(statuses_size + LINE_BYTES + (size_t)count * sizeof *watched.sums);
 		if (!own) {
 			lose_track();
 			return statuses;
 		}
-		watched.sums = (profi_mpi_sum_t *)((char *)own + statuses_size);
+		watched.sums = aligned_like(handles, (char *)own + statuses_size);
 	}
 	call->watched = watched;
 	profi_mpi_watched_note(&call->watched);
