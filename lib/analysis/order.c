@@ -4,7 +4,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "analysis/keys.h"
 #include "base/heap.h"
+#include "base/pages.h"
 #include "base/sort.h"
 #include "profile/programs.h"
 
@@ -13,18 +15,11 @@ enum {
 	CACHE_LINE = 64,
 };
 
-struct key {
-	uint32_t group;    /* first, ascending */
-	uint32_t position; /* of the item that the key stands for */
-	uint64_t weight;   /* second, descending */
-	const char *name;  /* third; no two keys of a group have the same */
-};
-
 struct sorter {
 	struct profi_order *order;
 	const struct profi_profile *profile;
-	struct key *keys; /* enough for any one table */
-	uint32_t *places; /* by string: its place among the stages, or the kinds of problem */
+	struct profi_key *keys; /* enough for any one table */
+	uint32_t *places;       /* by string: its place among the stages, or the kinds of problem */
 };
 
 static const struct profi_row no_row;
@@ -32,25 +27,11 @@ static const struct profi_row no_row;
 /* Never NULL for want of items. */
 static void *new_array(size_t count, size_t size)
 {
-	return profi_calloc(count ? count : 1, size);
-}
+	void *array = profi_calloc(count ? count : 1, size);
 
-static int compare_keys(const void *left, const void *right)
-{
-	const struct key *a = left;
-	const struct key *b = right;
-
-	if (a->group != b->group)
-		return a->group < b->group ? -1 : 1;
-	if (a->weight != b->weight)
-		return a->weight > b->weight ? -1 : 1;
-	return strcmp(a->name, b->name);
-}
-
-/* There is room for half as many keys again. */
-static void sort_keys(struct sorter *s, uint32_t count)
-{
-	profi_sort(s->keys, count, sizeof *s->keys, compare_keys, s->keys + count);
+	if (array)
+		profi_on_huge_pages(array, count * size);
+	return array;
 }
 
 /* Sorts the keys, and gives the positions of their items in a new array. */
@@ -58,7 +39,7 @@ static uint32_t *sorted_positions(struct sorter *s, uint32_t count)
 {
 	uint32_t *positions = new_array(count, sizeof *positions);
 
-	sort_keys(s, count);
+	profi_keys_sort(s->keys, count);
 	for (uint32_t i = 0; positions && i < count; i++)
 		positions[i] = s->keys[i].position;
 	return positions;
@@ -70,18 +51,18 @@ static void forget_places(struct sorter *s)
 }
 
 /* Gives a string a key the first time that it is seen. */
-static struct key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
+static struct profi_key *key_of_string(struct sorter *s, uint32_t id, uint32_t *count)
 {
 	if (s->places[id] == PROFI_NONE) {
 		s->places[id] = (*count)++;
-		s->keys[s->places[id]] = (struct key){0, id, 0, profi_text(s->profile, id)};
+		s->keys[s->places[id]] = (struct profi_key){0, id, 0, profi_text(s->profile, id)};
 	}
 	return &s->keys[s->places[id]];
 }
 
 static void place_strings(struct sorter *s, uint32_t count)
 {
-	sort_keys(s, count);
+	profi_keys_sort(s->keys, count);
 	for (uint32_t i = 0; i < count; i++)
 		s->places[s->keys[i].position] = i;
 }
@@ -92,7 +73,7 @@ static uint32_t find_stages(struct sorter *s)
 
 	forget_places(s);
 	PROFI_EACH_ITEM (const struct profi_row, row, s->profile->rows) {
-		struct key *key = key_of_string(s, row->stage, &count);
+		struct profi_key *key = key_of_string(s, row->stage, &count);
 		union profi_value first;
 
 		if (row->kind == PROFI_ROW_STAGE && profi_row_value(row, PROFI_FIRST, &first))
@@ -188,9 +169,9 @@ static int order_events(struct sorter *s)
 	for (uint32_t i = 0; i < s->profile->rows.count; i++) {
 		if (rows[i].kind == PROFI_ROW_EVENT)
 			s->keys[count++] =
-				(struct key){s->places[rows[i].stage], i,
-					     weight_of_row(&s->profile->sorting, &rows[i]),
-					     profi_text(s->profile, rows[i].name)};
+				(struct profi_key){s->places[rows[i].stage], i,
+						   weight_of_row(&s->profile->sorting, &rows[i]),
+						   profi_text(s->profile, rows[i].name)};
 	}
 	order->events = sorted_positions(s, count);
 	return order->events ? 0 : -ENOMEM;
@@ -208,7 +189,7 @@ static void place_paths(struct sorter *s, uint32_t *slots)
 	uint32_t next = 0;
 
 	for (uint32_t i = 0; i < s->profile->paths.count; i++) {
-		const struct key *key = &s->keys[i];
+		const struct profi_key *key = &s->keys[i];
 		struct profi_place node = {key->position, PROFI_NONE, 0};
 		bool eldest = key->group != group;
 		uint32_t size = slots[node.path];
@@ -244,16 +225,16 @@ static int order_paths(struct sorter *s)
 	for (uint32_t i = count; i--;) {
 		const struct profi_path *path = &paths[i];
 
-		s->keys[i] =
-			(struct key){s->places[path->stage], i, profi_order_weigh(s->profile, path),
-				     profi_text(s->profile, path->name)};
+		s->keys[i] = (struct profi_key){s->places[path->stage], i,
+						profi_order_weigh(s->profile, path),
+						profi_text(s->profile, path->name)};
 		slots[i]++;
 		if (path->parent != PROFI_NONE) {
 			s->keys[i].group = s->order->stage_count + path->parent;
 			slots[path->parent] += slots[i];
 		}
 	}
-	sort_keys(s, count);
+	profi_keys_sort(s->keys, count);
 	place_paths(s, slots);
 	profi_free(slots);
 	return 0;
@@ -270,8 +251,8 @@ static int order_problems(struct sorter *s)
 		key_of_string(s, problems[i].kind, &kinds);
 	place_strings(s, kinds);
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] = (struct key){s->places[problems[i].kind], i, problems[i].count,
-					  profi_text(s->profile, problems[i].name)};
+		s->keys[i] = (struct profi_key){s->places[problems[i].kind], i, problems[i].count,
+						profi_text(s->profile, problems[i].name)};
 	s->order->problems = sorted_positions(s, count);
 	return s->order->problems ? 0 : -ENOMEM;
 }
@@ -282,7 +263,7 @@ static int order_metadata(struct sorter *s)
 	uint32_t count = s->profile->metadata.count;
 
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] = (struct key){0, i, 0, profi_text(s->profile, metadata[i].key)};
+		s->keys[i] = (struct profi_key){0, i, 0, profi_text(s->profile, metadata[i].key)};
 	s->order->metadata = sorted_positions(s, count);
 	return s->order->metadata ? 0 : -ENOMEM;
 }
@@ -293,8 +274,8 @@ static int order_counters(struct sorter *s)
 	uint32_t count = s->profile->counter_names.count;
 
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] =
-			(struct key){0, names[i].name, 0, profi_text(s->profile, names[i].name)};
+		s->keys[i] = (struct profi_key){0, names[i].name, 0,
+						profi_text(s->profile, names[i].name)};
 	s->order->counters = sorted_positions(s, count);
 	s->order->ratio_count = profi_ratios_find(s->profile, s->order->ratios);
 	return s->order->counters ? 0 : -ENOMEM;
@@ -352,8 +333,8 @@ static int order_peaks(struct sorter *s)
 	uint32_t *positions;
 
 	for (uint32_t i = 0; i < count; i++)
-		s->keys[i] =
-			(struct key){0, i, peaks[i].bytes, profi_text(s->profile, peaks[i].name)};
+		s->keys[i] = (struct profi_key){0, i, peaks[i].bytes,
+						profi_text(s->profile, peaks[i].name)};
 	positions = sorted_positions(s, count);
 	s->order->peaks = positions ? new_array(count, sizeof *peaks) : NULL;
 	for (uint32_t i = 0; s->order->peaks && i < count; i++)
@@ -419,29 +400,40 @@ void profi_order_free(struct profi_order *order)
 	profi_free(order->mpi_overlaps_ns);
 }
 
+/* Inline, or the compiler finds that they have no effect, and drops their calls. */
+__attribute__((always_inline)) static inline void prefetch_item(const void *item, size_t size)
+{
+	for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+		__builtin_prefetch((const char *)item + offset);
+	__builtin_prefetch((const char *)item + size - 1);
+}
+
+/* An item leads to its name's entry, and that to the text, so each is asked for a step earlier. */
+__attribute__((always_inline)) static inline void
+prefetch_names(const struct profi_profile *profile, uint32_t sooner, uint32_t later)
+{
+	__builtin_prefetch(profi_text(profile, sooner));
+	__builtin_prefetch(
+		&((const struct profi_string *)profile->strings.table.items)[later].text);
+}
+
 void profi_order_prefetch_event(const struct profi_order *order, uint32_t i)
 {
 	const struct profi_row *row;
 
-	if (order->event_count - i <= 2 * AHEAD)
+	if (order->event_count - i <= 3 * AHEAD)
 		return;
-	row = profi_order_event(order, i + 2 * AHEAD);
-	for (size_t offset = 0; offset < sizeof *row; offset += CACHE_LINE)
-		__builtin_prefetch((const char *)row + offset);
-	__builtin_prefetch(&row->durations_ns);
 	row = profi_order_event(order, i + AHEAD);
 	__builtin_prefetch(row->durations_ns.buckets);
-	__builtin_prefetch(profi_text(order->profile, row->name));
+	prefetch_names(order->profile, row->name, profi_order_event(order, i + 2 * AHEAD)->name);
+	prefetch_item(profi_order_event(order, i + 3 * AHEAD), sizeof *row);
 }
 
 void profi_order_prefetch_path(const struct profi_order *order, uint32_t i)
 {
-	const struct profi_path *path;
-
-	if (order->profile->paths.count - i <= 2 * AHEAD)
+	if (order->profile->paths.count - i <= 3 * AHEAD)
 		return;
-	path = profi_order_path(order, i + 2 * AHEAD);
-	__builtin_prefetch(path);
-	__builtin_prefetch(&path->values[PROFI_TREE_METRICS - 1]);
-	__builtin_prefetch(profi_text(order->profile, profi_order_path(order, i + AHEAD)->name));
+	prefetch_names(order->profile, profi_order_path(order, i + AHEAD)->name,
+		       profi_order_path(order, i + 2 * AHEAD)->name);
+	prefetch_item(profi_order_path(order, i + 3 * AHEAD), sizeof(struct profi_path));
 }

@@ -196,9 +196,13 @@ char *profi_strdup(const char *text)
 void profi_free(void *block)
 {
 	struct profi_heap *heap = LOAD(profi_heap);
-	struct mapping *mapping = mapping_of(heap, block);
-	bool has_left = has_left_malloc(heap);
+	struct mapping *mapping;
+	bool has_left;
 
+	if (!block)
+		return;
+	mapping = mapping_of(heap, block);
+	has_left = has_left_malloc(heap);
 	if (mapping && has_left)
 		give_back(heap, mapping, (struct header *)block - 1);
 	else if (!mapping && !has_left)

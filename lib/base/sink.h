@@ -24,6 +24,21 @@ int profi_sink_open(struct profi_sink *sink, int fd);
 int profi_sink_close(struct profi_sink *sink);
 
 void profi_sink_spill(struct profi_sink *sink, const char *data, size_t size);
+void profi_sink_make_room(struct profi_sink *sink, size_t size);
+
+/* Where up to size bytes, a few KiB at most, may be written; profi_sink_advance() takes their end.
+ */
+static inline char *profi_sink_room(struct profi_sink *sink, size_t size)
+{
+	if (size > sink->capacity - sink->length)
+		profi_sink_make_room(sink, size);
+	return sink->data + sink->length;
+}
+
+static inline void profi_sink_advance(struct profi_sink *sink, const char *end)
+{
+	sink->length = (size_t)(end - sink->data);
+}
 
 static inline void profi_put_bytes(struct profi_sink *sink, const char *data, size_t size)
 {

@@ -12,6 +12,7 @@ enum {
 	KEY_SIZE = 3 * sizeof(uint32_t),
 	FIRST_CAPACITY = 8,
 	MAX_CAPACITY = 1 << 30,
+	LEAST_UNCACHED_SLOTS = 1 << 16,
 	LAST_DOUBLED_BYTES = 1 << 20,
 	FIRST_TEXTS_BYTES = 248, /* doubled, these leave room for the heap's header */
 	LAST_DOUBLED_TEXTS_BYTES = FIRST_TEXTS_BYTES << 6,
@@ -52,16 +53,18 @@ static bool grow_items(struct profi_table *table, size_t item_size)
 	uint32_t old = table->capacity;
 	uint32_t capacity = old * item_size < LAST_DOUBLED_BYTES ? 2 * old : old + old / 32 + 1;
 	void *items;
+	size_t size;
 
 	capacity = old ? capacity : FIRST_CAPACITY;
-	if (capacity > MAX_CAPACITY || capacity > SIZE_MAX / item_size)
+	if (capacity > MAX_CAPACITY || capacity > SIZE_MAX / 2 / item_size)
 		return false;
-	items = profi_realloc(table->items, capacity * item_size);
+	size = profi_fill_huge_pages(capacity * item_size);
+	items = profi_realloc(table->items, size);
 	if (!items)
 		return false;
-	profi_on_huge_pages(items, item_size * capacity);
+	profi_on_huge_pages(items, size);
 	table->items = items;
-	table->capacity = capacity;
+	table->capacity = (uint32_t)(size / item_size);
 	return true;
 }
 
@@ -128,12 +131,6 @@ void profi_table_free(struct profi_table *table)
 	*table = (struct profi_table){0};
 }
 
-/* The key is the text's hash, and how many earlier texts have the same one. */
-struct string {
-	uint32_t key[3];
-	char *text;
-};
-
 struct profi_texts {
 	struct profi_texts *older;
 	size_t size, used;
@@ -158,20 +155,38 @@ static char *room_for(struct profi_strings *strings, size_t size)
 	return block->bytes;
 }
 
-/* Where the text is not found, leaves the key that it would get. */
-static uint32_t find_string(const struct profi_strings *strings, const char *text, uint32_t key[3])
+static void first_key(const char *text, uint32_t key[3])
 {
 	uint64_t hash = profi_hash_bytes(text, strlen(text));
 
 	key[0] = (uint32_t)hash;
 	key[1] = (uint32_t)(hash >> 32);
-	for (key[2] = 0;; key[2]++) {
-		const struct string *found = profi_table_find(&strings->table, sizeof *found, key);
+	key[2] = 0;
+}
+
+void profi_strings_prefetch(const struct profi_strings *strings, const char *text)
+{
+	const struct profi_table *table = &strings->table;
+	uint32_t key[3];
+
+	if (table->index_size < LEAST_UNCACHED_SLOTS)
+		return;
+	first_key(text, key);
+	__builtin_prefetch(&table->index[hash_of(key) & (table->index_size - 1)]);
+}
+
+/* Where the text is not found, leaves the key that it would get. */
+static uint32_t find_string(const struct profi_strings *strings, const char *text, uint32_t key[3])
+{
+	for (first_key(text, key);; key[2]++) {
+		const struct profi_string *found =
+			profi_table_find(&strings->table, sizeof *found, key);
 
 		if (!found)
 			return PROFI_NONE;
 		if (strcmp(found->text, text) == 0)
-			return (uint32_t)(found - (const struct string *)strings->table.items);
+			return (uint32_t)(found -
+					  (const struct profi_string *)strings->table.items);
 	}
 }
 
@@ -186,7 +201,7 @@ uint32_t profi_strings_get(struct profi_strings *strings, const char *text)
 {
 	uint32_t key[3];
 	uint32_t id = find_string(strings, text, key);
-	struct string *string;
+	struct profi_string *string;
 	size_t size;
 	char *copy;
 
@@ -200,13 +215,6 @@ uint32_t profi_strings_get(struct profi_strings *strings, const char *text)
 	string->text = memcpy(copy, text, size);
 	strings->newest->used += size;
 	return strings->table.count - 1;
-}
-
-const char *profi_strings_text(const struct profi_strings *strings, uint32_t id)
-{
-	const struct string *items = strings->table.items;
-
-	return id < strings->table.count ? items[id].text : NULL;
 }
 
 void profi_strings_free(struct profi_strings *strings)

@@ -33,6 +33,12 @@ void profi_table_keep(struct profi_table *table, size_t item_size, uint32_t coun
 
 void profi_table_free(struct profi_table *table);
 
+/* The key is the text's hash, and how many earlier texts have the same one. */
+struct profi_string {
+	uint32_t key[3];
+	char *text;
+};
+
 /* Numbered copies of distinct strings. The text of each stays where it is. */
 struct profi_strings {
 	struct profi_table table;
@@ -43,8 +49,17 @@ struct profi_strings {
 uint32_t profi_strings_find(const struct profi_strings *strings, const char *text);
 uint32_t profi_strings_get(struct profi_strings *strings, const char *text);
 
+/* Begins to load what either will need for this text, which among very many lies anywhere. */
+void profi_strings_prefetch(const struct profi_strings *strings, const char *text);
+
 /* NULL for PROFI_NONE. */
-const char *profi_strings_text(const struct profi_strings *strings, uint32_t id);
+static inline const char *profi_strings_text(const struct profi_strings *strings, uint32_t id)
+{
+	const struct profi_string *items = strings->table.items;
+
+	return id < strings->table.count ? items[id].text : NULL;
+}
+
 void profi_strings_free(struct profi_strings *strings);
 
 #endif

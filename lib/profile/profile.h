@@ -250,9 +250,20 @@ int profi_profile_append(struct profi_profile *into, const struct profi_profile 
 /* The same, and frees from. It merges the smaller into the larger, which saves a copy. */
 int profi_profile_absorb(struct profi_profile *into, struct profi_profile *from);
 
+/* The part of profi_row_value() for what is derived, or may be undefined. */
+bool profi_row_work_out(const struct profi_row *row, enum profi_metric_id id,
+			union profi_value *value);
+
 /* False where the metric is undefined, as the shortest of no calls is. */
-bool profi_row_value(const struct profi_row *row, enum profi_metric_id id,
-		     union profi_value *value);
+static inline bool profi_row_value(const struct profi_row *row, enum profi_metric_id id,
+				   union profi_value *value)
+{
+	if (id >= PROFI_STORED_METRICS || profi_metrics[id].needs != PROFI_NOTHING ||
+	    row->flags & PROFI_LACKS_ANY)
+		return profi_row_work_out(row, id, value);
+	*value = row->values[id];
+	return true;
+}
 
 /* Whether any metric that the totals hold is not 0. */
 bool profi_row_has_work(const struct profi_row *row);
@@ -260,7 +271,10 @@ bool profi_row_has_work(const struct profi_row *row);
 /* Merges the figures and flags, and leaves the names alone. */
 int profi_row_merge(struct profi_row *into, const struct profi_row *from);
 
-/* The same across runs. Into is all zero, or sealed as a run. */
+/* The same, and frees from, which saves copies. */
+int profi_row_absorb(struct profi_row *into, struct profi_row *from);
+
+/* A merge across runs. Into is all zero, or sealed as a run. */
 int profi_row_append(struct profi_row *into, const struct profi_row *from);
 void profi_row_seal_run(struct profi_row *row);
 

@@ -94,7 +94,8 @@ static bool is_lacking(const struct profi_row *row, enum profi_metric_id id)
 	}
 }
 
-bool profi_row_value(const struct profi_row *row, enum profi_metric_id id, union profi_value *value)
+bool profi_row_work_out(const struct profi_row *row, enum profi_metric_id id,
+			union profi_value *value)
 {
 	const struct profi_metric *metric = &profi_metrics[id];
 
@@ -116,6 +117,19 @@ int profi_row_merge(struct profi_row *into, const struct profi_row *from)
 	    profi_spread_merge(&into->spread, from->spread))
 		return -ENOMEM;
 	return profi_histogram_merge(&into->durations_ns, &from->durations_ns);
+}
+
+int profi_row_absorb(struct profi_row *into, struct profi_row *from)
+{
+	int error;
+
+	if (!into->durations_ns.buckets) {
+		into->durations_ns = from->durations_ns;
+		from->durations_ns = (struct profi_histogram){0};
+	}
+	error = profi_row_merge(into, from);
+	profi_row_free(from);
+	return error;
 }
 
 void profi_row_seal_run(struct profi_row *row)

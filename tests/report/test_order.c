@@ -4,11 +4,13 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "analysis/order.h"
 #include "report/profiles.h"
 
 enum {
 	PARTS = 101, /* a prime, so that every stride visits them all */
 	DEPTH = 16384,
+	MANY = 12000,
 };
 
 /* Parts tie in time with many others, and their flops round differently in another order. */
@@ -45,6 +47,38 @@ TEST(no_format_depends_on_the_order_of_the_tables)
 			assert_string_equal(report_as(other, report_paths[i]),
 					    report_as(first, report_paths[i]));
 	}
+}
+
+/* The names share their start for any length, and some are the start of others. */
+static const char *name_of(unsigned i)
+{
+	return format("%s%s%u", repeated('n', i % 5 * 13), i % 3 ? "" : "\xc3\xa9", i);
+}
+
+TEST(thousands_of_events_go_by_stage_then_time_then_name)
+{
+	struct profi_profile *p = new_profile(SECOND, 1);
+	struct profi_order order;
+
+	for (unsigned i = 0; i < MANY; i++)
+		add_calls(p, format("s%03u", i % 2 ? 7 : i % 601), ROOT, name_of(i),
+			  .ns = i % 7 ? 5 + i % 2 * 256 + i % 3 : (uint64_t)i << i % 40);
+	assert_int_equal(profi_order_build(&order, p), 0);
+	assert_int_equal(order.event_count, MANY);
+	for (uint32_t i = 1; i < MANY; i++) {
+		const struct profi_row *a = profi_order_event(&order, i - 1),
+				       *b = profi_order_event(&order, i);
+		int sign = strcmp(profi_text(p, a->stage), profi_text(p, b->stage));
+
+		if (!sign)
+			sign = profi_compare(b->values[PROFI_WALL].count,
+					     a->values[PROFI_WALL].count);
+		if (!sign)
+			sign = strcmp(profi_text(p, a->name), profi_text(p, b->name));
+		assert_true(sign < 0);
+		assert_int_equal(profi_order_path(&order, i)->name, b->name);
+	}
+	profi_order_free(&order);
 }
 
 TEST(stages_go_by_first_entry_and_ties_by_name)

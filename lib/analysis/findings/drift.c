@@ -72,7 +72,7 @@ static double lost_to_drift(const struct profi_search *search, const struct prof
 	double share = drift.first_ns > 0 ? 1 - drift.first_ns / profi_mean_call_ns(row) : 0;
 
 	(void)unused;
-	if (profi_name_begins(search, row, "omp wait") ||
+	if (share <= 0 || profi_name_begins(search, row, "omp wait") ||
 	    profi_name_begins(search, row, "omp imbalance"))
 		return 0;
 	return profi_figure_of(row, PROFI_MPI_TIME) < share * profi_figure_of(row, PROFI_TIME) / 2

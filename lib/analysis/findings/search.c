@@ -84,14 +84,15 @@ const struct profi_row *profi_innermost(const struct profi_search *search, profi
 	const struct profi_row *chosen = NULL;
 	double most = 0;
 
-	for (uint32_t i = 0; i < order->event_count; i++) {
-		double amount = measure(search, profi_order_event(order, i), arg);
-
-		if (amount > most && amount >= least) {
-			most = amount;
+	/* Mostly none has enough, and it is much quicker to see that in the order of memory. */
+	PROFI_EACH_ITEM (const struct profi_row, row, order->profile->rows)
+		if (row->kind == PROFI_ROW_EVENT)
+			most = profi_larger(measure(search, row, arg), most);
+	if (most <= 0 || most < least)
+		return NULL;
+	for (uint32_t i = 0; !chosen && i < order->event_count; i++)
+		if (measure(search, profi_order_event(order, i), arg) >= most)
 			chosen = profi_order_event(order, i);
-		}
-	}
 	for (uint32_t i = 0; chosen && i < order->event_count; i++) {
 		const struct profi_row *row = profi_order_event(order, i);
 

@@ -26,9 +26,12 @@ static double mean_bytes(const struct profi_row *row)
 static double spent_on_small(const struct profi_search *search, const struct profi_row *row,
 			     const void *unused)
 {
-	double ranks = profi_ranks_of(search, row), ns = profi_figure_of(row, PROFI_MPI_TIME);
+	double ns = profi_figure_of(row, PROFI_MPI_TIME), ranks;
 
 	(void)unused;
+	if (ns == 0)
+		return 0;
+	ranks = profi_ranks_of(search, row);
 	if (messages_in(row) < LEAST_MESSAGES * ranks / 2 || mean_bytes(row) > MOST_SMALL_BYTES ||
 	    profi_is_mpi_call(search->order->profile, row))
 		return 0;

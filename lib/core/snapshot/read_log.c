@@ -430,7 +430,7 @@ static void add_overlap(const struct profi_log *log, const struct copy *copy,
 static int add_part(struct profi_row *row, struct profi_row *part, int error)
 {
 	if (!error)
-		error = profi_row_merge(row, part);
+		return profi_row_absorb(row, part);
 	profi_row_free(part);
 	return error;
 }

@@ -37,6 +37,7 @@ struct reading {
 	uint32_t node_count;
 	const struct profi_strings *leaders; /* the only events to list, or NULL */
 	struct profi_table states;
+	const struct prof_impl_stage *listed_stage; /* the last that was given a row */
 };
 
 static const char *stage_name(const struct reading *reading, struct prof_impl_stage *stage)
@@ -104,17 +105,20 @@ static bool has_listed_ancestors(const struct reading *reading, const struct pro
 }
 
 static int add_to_row(struct reading *reading, const struct profi_node *node,
-		      const struct profi_row *figures)
+		      struct profi_row *figures)
 {
 	const char *stage = stage_name(reading, node->stage);
 	struct profi_row *row =
 		profi_profile_row(reading->profile, PROFI_ROW_EVENT, stage, node->event->text);
 
-	if (!row || profi_row_merge(row, figures) ||
+	if (!row || profi_row_absorb(row, figures) ||
 	    (reading->kind == PROFI_SNAPSHOT_WHOLE &&
-	     profi_read_course(reading->log, node, reading->view, &row->course)) ||
+	     profi_read_course(reading->log, node, reading->view, &row->course)))
+		return -ENOMEM;
+	if (reading->listed_stage != node->stage &&
 	    !profi_profile_row(reading->profile, PROFI_ROW_STAGE, stage, NULL))
 		return -ENOMEM;
+	reading->listed_stage = node->stage;
 	return 0;
 }
 
@@ -183,7 +187,7 @@ static int add_counters(struct reading *reading, const struct profi_node *node, 
 }
 
 static int add_figures(struct reading *reading, const struct profi_node *node,
-		       const struct profi_cut *cut, const struct profi_row *figures,
+		       const struct profi_cut *cut, struct profi_row *figures,
 		       union profi_value *of_path)
 {
 	if (!node->is_marker && is_listed(reading, node) &&
@@ -236,8 +240,12 @@ static int add_nodes(struct reading *reading, const struct profi_node *newest)
 				 steps < PROFI_MAX_NODES;
 	     steps++, node = profi_below(node))
 		error = add_node(reading, node, &cut);
-	for (node = newest; node && !error; node = node->older)
+	for (node = newest; node && !error; node = node->older) {
+		if (node->older && node->older->event)
+			profi_strings_prefetch(&reading->profile->strings,
+					       node->older->event->text);
 		error = add_node(reading, node, NULL);
+	}
 	return error;
 }
 

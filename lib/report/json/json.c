@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /* The stored form of a profile, from which every other format can be made. */
 #include <errno.h>
+#include <math.h>
 
+#include "base/decimal.h"
 #include "profile/programs.h"
 #include "profile/series.h"
 #include "report/json/parallel.h"
 #include "report/json/values.h"
 
-/* Labels are most of a large file, so they are made at compile time. */
-#define LABEL(id, key, ...) {", \"" key "\": ", sizeof ", \"" key "\": " - 1},
-static const struct {
-	const char *text;
-	size_t length;
+/* Labels are most of a large file, so they are made at compile time, and copied at a fixed size. */
+#define LABEL(id, key, ...) {"\"" key "\": ", sizeof "\"" key "\": " - 1},
+static const struct label {
+	char text[31];
+	uint8_t length;
 } labels[] = {PROFI_METRICS(LABEL)};
 
 static void put_flags(struct profi_sink *sink, uint32_t flags)
@@ -30,20 +32,36 @@ static bool was_not_stored(const struct profi_row *row, enum profi_metric_id id,
 	       (id == PROFI_WALL || (id == PROFI_RANK_TIME && place == PROFI_IN_TREE));
 }
 
+static char *metric_text(char *out, enum profi_metric_id id, bool defined, union profi_value value)
+{
+	enum profi_unit unit = profi_metrics[id].unit;
+
+	memcpy(out, &labels[id], sizeof *labels);
+	out += labels[id].length;
+	if (defined && (unit == PROFI_UNIT_COUNT || !value.count))
+		return profi_decimal_count(out, value.count);
+	if (defined && unit == PROFI_UNIT_NS)
+		return profi_decimal_seconds(out, value.count);
+	return defined && isfinite(value.real) ? profi_decimal_real(out, value.real)
+					       : mempcpy(out, "null", strlen("null"));
+}
+
 static void put_metrics(struct profi_sink *sink, const struct profi_order *order, bool first,
 			const struct profi_row *row, unsigned place)
 {
 	bool one_process = order->summary.ranks <= 1 && order->profile->runs.count <= 1;
+	unsigned unwanted = one_process ? PROFI_SPREAD : 0;
 	unsigned sparse = PROFI_SPARSE | (place == PROFI_IN_TREE ? PROFI_SPARSE_IN_TREE : 0);
-	size_t skip = first ? strlen(", ") : 0;
+	unsigned count = place == PROFI_IN_TREE ? PROFI_TREE_METRICS : PROFI_METRIC_COUNT;
+	char *out = profi_sink_room(sink,
+				    count * (strlen(", ") + sizeof *labels + PROFI_DECIMAL_BYTES));
 
-	for (enum profi_metric_id id = 0; id < PROFI_METRIC_COUNT; id++) {
+	for (enum profi_metric_id id = 0; id < count; id++) {
 		const struct profi_metric *metric = &profi_metrics[id];
-		union profi_value value = {0};
+		union profi_value value;
 		bool defined;
 
-		if (!(metric->places & place) || (one_process && (metric->places & PROFI_SPREAD)) ||
-		    was_not_stored(row, id, place))
+		if ((metric->places & (place | unwanted)) != place)
 			continue;
 		defined = profi_row_value(row, id, &value);
 		/* That a call waited for nobody is worth saying. */
@@ -51,18 +69,25 @@ static void put_metrics(struct profi_sink *sink, const struct profi_order *order
 		    (metric->needs == PROFI_NOTHING ? !value.count : !defined) &&
 		    !(id == PROFI_MPI_WAIT && defined && row->values[PROFI_MPI_TIME].count))
 			continue;
-		profi_put_bytes(sink, labels[id].text + skip, labels[id].length - skip);
-		if (!defined || !profi_put_value(sink, metric->unit, value))
-			profi_put(sink, "null");
-		skip = 0;
+		if (was_not_stored(row, id, place))
+			continue;
+		if (!first) {
+			*out++ = ',';
+			*out++ = ' ';
+		}
+		out = metric_text(out, id, defined, value);
+		first = false;
 	}
+	profi_sink_advance(sink, out);
 }
 
 static void put_histogram(struct profi_sink *sink, const struct profi_histogram *histogram)
 {
 	profi_put_char(sink, '[');
 	for (uint32_t i = 0; i < histogram->length; i++) {
-		profi_put(sink, i ? ", [" : "[");
+		if (i)
+			profi_put(sink, ", ");
+		profi_put_char(sink, '[');
 		profi_put_count(sink, histogram->buckets[i].low);
 		profi_put(sink, ", ");
 		profi_put_count(sink, histogram->buckets[i].count);

@@ -14,16 +14,23 @@ static void put_unicode_escape(struct profi_sink *sink, uint32_t code)
 	profi_put_hex(sink, code, 4);
 }
 
+static const char *past_plain_ascii(const char *text)
+{
+	while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
+		text++;
+	return text;
+}
+
 bool profi_json_put_string(struct profi_sink *sink, const char *text)
 {
 	const char *plain = text;
 	bool valid = true;
 
 	profi_put_char(sink, '"');
-	while (*text) {
+	while (*(text = past_plain_ascii(text))) {
 		struct profi_char c = profi_char_at(text);
 
-		if (c.kind == PROFI_CHAR_PLAIN && c.code != '"' && c.code != '\\') {
+		if (c.kind == PROFI_CHAR_PLAIN && c.bytes > 1) {
 			text += c.bytes;
 			continue;
 		}
@@ -69,12 +76,8 @@ void profi_json_put_counter_name(struct profi_sink *sink, const char *text)
 	profi_put_char(sink, '"');
 }
 
-void profi_json_put_text(struct profi_sink *sink, const char *before, const char *key,
-			 const char *text)
+void profi_json_put_twin(struct profi_sink *sink, const char *key, const char *text)
 {
-	put_key(sink, before, key);
-	if (profi_json_put_string(sink, text))
-		return;
 	profi_put(sink, ", \"");
 	profi_put(sink, key);
 	profi_put(sink, "_hex\": \"");
