@@ -65,6 +65,7 @@ static void many_calls(char *program)
 
 static void many_names(char *program, char *names, const char *path)
 {
+	struct footprint unwritten = run(program, names, "2", "none");
 	struct footprint footprint = run(program, names, "2", path);
 	struct stat file;
 
@@ -73,6 +74,8 @@ static void many_names(char *program, char *names, const char *path)
 	printf("%7s names, called twice and written as JSON: %.2f s, %.0f MiB; the file has %.0f "
 	       "MiB\n",
 	       names, footprint.ns / 1e9, footprint.peak_mib, (double)file.st_size / (1 << 20));
+	printf("%7s names, only recorded: %.2f s, %.0f MiB\n", names, unwritten.ns / 1e9,
+	       unwritten.peak_mib);
 }
 
 static double ms_to_die(char *program, char *names)
