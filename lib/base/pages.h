@@ -21,22 +21,15 @@ static inline void *profi_map(size_t size)
 	return start;
 }
 
-enum {
-	PROFI_HUGE_PAGE = 2 << 20,
-	PROFI_LEAST_ON_HUGE_PAGES = 2 * PROFI_HUGE_PAGE,
-};
-
 /*
- * Enlarges a large block so that, with a heap's header, it ends with a huge page. The kernel gives
- * a ragged end small pages, and they stay when the block grows.
+ * Enlarges a block, where that adds at most 3%, so that with a heap's header it ends with a huge
+ * page. The kernel gives a ragged end small pages, and they stay when the block grows.
  */
 static inline size_t profi_fill_huge_pages(size_t size)
 {
-	const size_t header = 64;
+	const size_t page = (size_t)2 << 20, header = 64;
 
-	return size < PROFI_LEAST_ON_HUGE_PAGES
-		       ? size
-		       : ((size + header) | (PROFI_HUGE_PAGE - 1)) - header;
+	return size < 32 * page ? size : ((size + header) | (page - 1)) - header;
 }
 
 /*
@@ -45,7 +38,7 @@ static inline size_t profi_fill_huge_pages(size_t size)
  */
 static inline void profi_on_huge_pages(void *block, size_t size)
 {
-	if (size >= PROFI_LEAST_ON_HUGE_PAGES) {
+	if (size >= (size_t)4 << 20) {
 		size_t offset = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
 		PROFI_KEEP_ERRNO();
 
