@@ -247,6 +247,7 @@ void profi_json_metrics(struct profi_json_reader *in, const json_t *object, unsi
 	if (place & PROFI_IN_ROWS && !profi_member(object, profi_metrics[PROFI_MAX_WORK].key)) {
 		*flags |= PROFI_LACKS_WORK;
 		values[PROFI_MAX_WORK] = values[PROFI_WALL];
+		values[PROFI_WORK].count = 0; /* the writer leaves out both */
 	}
 	if (place != PROFI_IN_TOTALS && !profi_member(object, profi_metrics[PROFI_RANK_TIME].key))
 		values[PROFI_RANK_TIME].count =

@@ -415,7 +415,7 @@ static bool read_profile(struct profi_json_reader *in, const char *bytes, size_t
 	read_each(in, "problems", read_problem);
 	in->profile->spread = profi_json_read_spread(in, in->root);
 	/* The writer leaves that out for one process. */
-	if (in->profile->runs.count == 1 && profi_profile_summary(in->profile).ranks <= 1)
+	if (in->profile->runs.count <= 1 && profi_profile_summary(in->profile).ranks <= 1)
 		profi_profile_find_work(in->profile);
 	return !in->has_failed;
 }
