@@ -140,3 +140,65 @@ TEST(a_child_touches_nothing_of_its_parents_other_threads)
 		assert_int_equal(count_of(totals(profile), "device_calls"), 2);
 	}
 }
+
+static int parent_is_done[2];
+
+static void lag_behind(void)
+{
+	char byte;
+
+	if (parent_is_done[0] && read(parent_is_done[0], &byte, 1) != 1)
+		_exit(1);
+}
+
+static void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, lag_behind);
+}
+
+/* Ahead of prof's handler, which takes the child out of the file. */
+__attribute__((used, section(".preinit_array"))) static void (*const at_load)(void) = watch_forks;
+
+static void record_shared(void)
+{
+	AROUND("shared", usleep(1000));
+}
+
+static void record_new_events(void)
+{
+	for (char name[] = "a"; *name <= 'z'; ++*name)
+		AROUND(name, PROF_FLOPS(1));
+	record_shared();
+	on_threads(1, record_shared);
+	assert_calls("shared", 2);
+	assert_int_equal(info_of("shared").device_calls, 0);
+	assert_true(info_of("shared").wall_s > 0.9 * info_of("shared").time_s);
+	_exit(0);
+}
+
+SCENARIO(works_on_ahead_of_its_child)
+{
+	pid_t child;
+	int status;
+
+	PAIR("shared");
+	on_threads(1, record_shared);
+	prof_reset();
+	PAIR("other");
+	assert_int_equal(pipe(parent_is_done), 0);
+	child = fork();
+	if (!child)
+		record_new_events();
+	assert_int_equal(prof_device_record("shared", 1000, 2000, 3, 0), 0);
+	AROUND("shared", on_threads(1, record_shared));
+	assert_int_equal(write(parent_is_done[1], "", 1), 1);
+	assert_int_equal(waitpid(child, &status, 0), child);
+	assert_int_equal(status, 0);
+}
+
+TEST(a_child_gets_nothing_that_its_parent_adds_to_a_shared_event)
+{
+	json_t *profile = run_profiled(works_on_ahead_of_its_child, .env = {LIVE}).profile;
+
+	assert_int_equal(calls_in(profile, "main", "shared"), 2);
+}

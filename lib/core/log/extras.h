@@ -104,6 +104,12 @@ struct profi_extras {
 	};
 	uint64_t earlier_reentries; /* those of finished calls */
 	uint32_t timeline_cost;
+	/*
+	 * They were made for the sharing alone, perhaps outside the log's arena. With a live file,
+	 * the child of a fork sees for a while what its parent stores there, so no new part may go
+	 * in.
+	 */
+	bool is_lent;
 	/* Only in a copy that was made from a live file. */
 	bool is_torn;
 	uint64_t latest; /* a double: ticks + 1 of a call that version 1 has in no bucket */

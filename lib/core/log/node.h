@@ -126,9 +126,13 @@ static inline const struct profi_work *profi_work(const struct profi_node *node)
 	return work ? work : &profi_no_work;
 }
 
-/* For writing: NULL without memory. Any thread may call the first, with an arena of its own. */
+/* For the node's owner to write: NULL without memory. */
 struct profi_extras *profi_node_need_extras(struct profi_arena *arena, struct profi_node *node);
 struct profi_work *profi_node_need_work(struct profi_arena *arena, struct profi_node *node);
+
+/* By any thread, with the lock and an arena that it may use. False without memory. */
+bool profi_node_share(struct profi_arena *arena, struct profi_node *node,
+		      struct profi_sharing *sharing);
 
 /* One of the extras, made if need be. NULL without memory. Only for the node's owner. */
 #define PROFI_NEED(arena, node, part)                                                         \

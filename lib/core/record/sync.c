@@ -28,6 +28,7 @@ static void restart_extras(struct profi_extras *extras)
 	if (extras->sharing) {
 		memset(extras->sharing->overlaps, 0, sizeof extras->sharing->overlaps);
 		extras->sharing->refused_ticks = 0;
+		extras->sharing->is_listed = false;
 		extras->sharing->told_ticks = extras->sharing->since_ticks = 0;
 	}
 	if (extras->counts)
@@ -90,6 +91,7 @@ void profi_log_clear(struct profi_log *log, uint64_t restart_ticks)
 		log->tallies.slots[i] = (struct profi_tally){0};
 	log->tallies.count = log->tallies.peers = 0;
 	log->has_folded = false;
+	log->listed = NULL;
 	log->cost.ticks = 0;
 	profi_orphans_restart(log);
 	/* Last: until then, a reader takes the whole log as void. */
@@ -110,6 +112,8 @@ void profi_log_abandon_calls(struct profi_log *log)
 		if (node->is_orphan)
 			profi_orphan_release(log, node);
 	}
+	/* With a live file, the sharing of an idle node may hold what the parent has done since. */
+	log->used.is_whole = false;
 	profi_void_permits(log);
 }
 

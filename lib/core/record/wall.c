@@ -54,18 +54,16 @@ struct profi_place *profi_place_of(struct profi_node *node)
 static void share(struct profi_arena *arena, struct profi_node *node, const struct profi_name *name)
 {
 	struct profi_sharing *sharing =
-		profi_extras(node)->sharing || !profi_node_need_extras(arena, node)
-			? NULL
-			: profi_arena_take(arena, sizeof *sharing);
+		profi_extras(node)->sharing ? NULL : profi_arena_take(arena, sizeof *sharing);
 	struct profi_place *place = sharing ? profi_place_of(node) : NULL;
 
 	for (enum profi_level_of_wall level = 0; place && level < PROFI_WALL_LEVELS; level++) {
 		sharing->walls[level] = profi_place_wall(place, level);
 		place = sharing->walls[level] ? place : NULL;
 	}
-	if (place) {
+	if (place)
 		sharing->told_ticks = PROFI_LOAD(node->head.total_ticks);
-		__atomic_store_n(&node->extras->sharing, sharing, __ATOMIC_SEQ_CST);
+	if (place && profi_node_share(arena, node, sharing)) {
 		profi_count_edit(node);
 		PROF_IMPL_STORE(node->head.due_ticks, 0);
 	} else if (!profi_extras(node)->sharing) {
@@ -101,6 +99,8 @@ static void share_name(struct profi_log *log, struct profi_node *node)
 	PROFI_GUARDED();
 	struct profi_name *name = name_of(node);
 
+	/* So that they are not lent, and then copied. */
+	profi_node_need_extras(&log->arena, node);
 	profi_lock();
 	if (!profi_registry.stretch_ticks) {
 		/* A copy, so that this does not settle the rate that reports and traces use. */
