@@ -101,6 +101,26 @@ static void stage_and_ask_of_all(void)
 	ask_of_work();
 }
 
+static void stage_ask_and_reset(void)
+{
+	PROF_STAGE_PUSH(name);
+	PROF_FLOPS(1);
+	PROF_STAGE_POP();
+	prof_get_stage_info(PROF_STAGE_ALL, &info);
+	prof_reset();
+}
+
+static void annotate_and_ask_of_setup(void)
+{
+	prof_stage_t setup = prof_stage("setup");
+
+	annotate();
+	PROF_STAGE_PUSH("solve");
+	annotate();
+	PROF_STAGE_POP();
+	prof_get_perf_info(setup, prof_event("work"), &info);
+}
+
 static void name_and_reset(void)
 {
 	record(name);
@@ -151,6 +171,8 @@ static const struct {
 	{"annotation on 2 threads", annotate_with_helper_and_ask},
 	{"stage, query of it", stage_and_ask_of_it},
 	{"stage, query of all", stage_and_ask_of_all},
+	{"stage, query, reset", stage_ask_and_reset},
+	{"query of a past stage", annotate_and_ask_of_setup},
 	{"name, reset", name_and_reset},
 	{"name, switches", name_and_switch},
 	{"metadata key, query", set_a_key},

@@ -20,7 +20,6 @@ static struct profi_group *open_group(struct profi_log *log, struct profi_group 
 		return NULL;
 	*group = (struct profi_group){.parent = parent,
 				      .older = parent ? parent->newest : latest,
-
 				      .least_stage = INT32_MAX,
 				      .level = level};
 	if (parent) {
@@ -50,6 +49,7 @@ static bool join(struct profi_log *log, struct profi_node *node)
 				stage < group->least_stage ? stage : group->least_stage);
 		PROF_IMPL_STORE(group->most_stage,
 				stage > group->most_stage ? stage : group->most_stage);
+		PROF_IMPL_STORE(group->stage_bits, group->stage_bits | profi_stage_bit(stage));
 	}
 	return true;
 }
@@ -120,7 +120,7 @@ void profi_clear_used(struct profi_log *log, void (*clear)(struct profi_node *no
 		clear(make_idle(node), ticks);
 	used->count = 0;
 	/* A log is cleared once at its start, and most are never cleared again. */
-	used->is_whole = log->newest_node != NULL;
+	used->is_whole = log->newest_node || log->newest_stage->older;
 	for (node = profi_top(log); node->event; node = profi_below(node))
 		profi_touch(log, node);
 	profi_touch(log, node);

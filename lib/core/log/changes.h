@@ -24,9 +24,16 @@ struct profi_group {
 	void *newest;               /* a node at level 0, and a group above it */
 	uint64_t changes;           /* by the log's thread */
 	uint64_t edits;             /* by any, under the lock */
+	/* So that a query passes over groups that lack its stage: of many stages, and of a few. */
 	int32_t least_stage, most_stage;
+	uint32_t stage_bits;
 	uint16_t level, count;
 };
+
+static inline uint32_t profi_stage_bit(int32_t stage)
+{
+	return 1U << stage % 32;
+}
 
 /* For a node that has its stage and same_event, before others can see it. False without memory. */
 bool profi_group_join(struct profi_log *log, struct profi_node *node);

@@ -19,6 +19,7 @@ int profi_sum_add(struct profi_sum *sum, const struct profi_sum *part)
 	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
 		profi_counter_add(&sum->counters[counter], part->counters[counter]);
 	sum->nodes += part->nodes;
+	sum->has_stage |= part->has_stage;
 	sum->is_fleeting |= part->is_fleeting;
 	return profi_row_merge(&sum->row, &part->row);
 }

@@ -9,7 +9,8 @@
 struct profi_sum {
 	struct profi_row row;
 	struct profi_counter_sum counters[PROFI_MAX_COUNTERS];
-	uint32_t nodes;   /* of stages, only those in which the thread has done something */
+	uint32_t nodes;
+	bool has_stage;   /* in which the thread has done something */
 	bool is_fleeting; /* it may differ next time, though no node changes */
 };
 

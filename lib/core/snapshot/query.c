@@ -49,7 +49,7 @@ static int add_thread(const struct profi_question *question, const struct profi_
 	struct profi_sum thread = {0};
 	int error = profi_sum_log(question, log, &thread);
 
-	if (question->event ? profi_row_is_used(&thread.row) : thread.nodes)
+	if (question->event ? profi_row_is_used(&thread.row) : thread.has_stage)
 		profi_row_seal_thread(&thread.row);
 	if (!error)
 		error = profi_row_merge(answer, &thread.row);

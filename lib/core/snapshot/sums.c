@@ -10,8 +10,11 @@ static bool is_about(const struct profi_question *question, const struct profi_n
 
 static bool may_be_about(const struct profi_question *question, const struct profi_group *group)
 {
-	return !question->stage || (PROFI_LOAD(group->least_stage) <= question->stage->id &&
-				    question->stage->id <= PROFI_LOAD(group->most_stage));
+	const struct profi_name *stage = question->stage;
+
+	return !stage || (PROFI_LOAD(group->least_stage) <= stage->id &&
+			  stage->id <= PROFI_LOAD(group->most_stage) &&
+			  PROFI_LOAD(group->stage_bits) & profi_stage_bit(stage->id));
 }
 
 static int add_root(const struct profi_question *question, const struct profi_log *log,
@@ -21,7 +24,7 @@ static int add_root(const struct profi_question *question, const struct profi_lo
 
 	if (!profi_read_stage(log, profi_stage_of(root->stage), &question->view, &total, &outside))
 		return 0;
-	sum->nodes++;
+	sum->has_stage = true;
 	return profi_row_merge(&sum->row, &total);
 }
 
@@ -32,6 +35,7 @@ static int add_node(const struct profi_question *question, const struct profi_lo
 
 	if (!is_about(question, node))
 		return 0;
+	sum->nodes++;
 	/* How much of the calls that it has yet to tell of overlaps, depends on other threads. */
 	sum->is_fleeting |=
 		sharing && PROFI_LOAD(sharing->told_ticks) != PROFI_LOAD(node->head.total_ticks);
@@ -40,7 +44,6 @@ static int add_node(const struct profi_question *question, const struct profi_lo
 	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
 		profi_counter_add(&sum->counters[counter],
 				  profi_counter_of(&question->view, log, node, counter, false));
-	sum->nodes++;
 	return profi_read_node(log, node, &question->view, NULL, &sum->row, NULL);
 }
 
