@@ -10,6 +10,7 @@ enum {
 	STACK_BYTES = 1 << 20,
 	MOST_BYTES = 2048,
 	MOST_BYTES_IN_PAPI = 8192,
+	MOST_BYTES_OF_QUERY = 8192,
 	PAINT = 0x5a,
 };
 
@@ -20,7 +21,7 @@ static void record_everything(void)
 	prof_span_t span;
 
 	for (size_t i = 0; i < LENGTH(names); i++)
-		AROUND(names[i], PROF_FLOPS(1), PROF_BYTES(1));
+		AROUND(names[i], PROF_FLOPS(1), PROF_BYTES(1); PAIR("under all"));
 	REPEAT (100000)
 		AROUND("outer", PAIR("inner"));
 	IN_STAGE("stage", PROF_ATTR_BEGIN("key", "value"), PROF_ATTR_END("key"));
@@ -36,15 +37,23 @@ static void record_everything(void)
 	PROF_STAGE_POP();
 }
 
-static void *measure(void *stack)
+static void assert_depth(const char *what, const char *here, const char *deepest, ptrdiff_t most)
 {
-	const char *here = __builtin_frame_address(0), *deepest = stack;
-
-	record_everything();
 	while (*deepest == PAINT)
 		deepest++;
-	if (here - deepest >= MOST_BYTES + (getenv("PROF_PAPI") ? MOST_BYTES_IN_PAPI : 0))
-		fail_with("recording took %td bytes of stack", here - deepest);
+	if (here - deepest >= most + (getenv("PROF_PAPI") ? MOST_BYTES_IN_PAPI : 0))
+		fail_with("%s took %td bytes of stack", what, here - deepest);
+}
+
+static void *measure(void *stack)
+{
+	const char *here = __builtin_frame_address(0);
+	static struct prof_perf_info info;
+
+	record_everything();
+	assert_depth("recording", here, stack, MOST_BYTES);
+	prof_get_perf_info(PROF_STAGE_ALL, prof_event("under all"), &info);
+	assert_depth("a query", here, stack, MOST_BYTES_OF_QUERY);
 	return NULL;
 }
 

@@ -3,6 +3,12 @@
 
 #include "core/log/cache.h"
 
+/*
+ * The sums that are being worked out: of a group of each level, and of the rest. Under the lock,
+ * and not on the stack, where together they would take more than a small thread has to spare.
+ */
+static struct profi_sum parts[PROFI_GROUP_LEVELS + 1];
+
 static bool is_about(const struct profi_question *question, const struct profi_node *node)
 {
 	return !question->stage || profi_stage_of(node->stage)->name == question->stage;
@@ -87,19 +93,19 @@ static int add_group(const struct profi_question *question, const struct profi_l
 	const struct profi_memo_key key = key_of(question, log, group);
 	const struct profi_sum *known = profi_memo_find(&key);
 	void *newest = PROFI_LOAD(group->newest);
-	struct profi_sum part;
+	struct profi_sum *part = &parts[group->level];
 	int error = 0;
 
 	if (known)
 		return profi_sum_add(sum, known);
-	part = (struct profi_sum){0};
+	*part = (struct profi_sum){0};
 	if (!group->level)
-		error = add_nodes(question, log, newest, group, &part);
+		error = add_nodes(question, log, newest, group, part);
 	for (const struct profi_group *each = newest; group->level && each && !error;
 	     each = each->older)
 		if (may_be_about(question, each))
-			error = add_group(question, log, each, &part);
-	return add_and_keep(sum, &key, &part, error);
+			error = add_group(question, log, each, part);
+	return add_and_keep(sum, &key, part, error);
 }
 
 /* A walk over the largest groups that hold neither of two busy ones. It hashes them, or adds them.
@@ -143,15 +149,15 @@ static int add_rest(struct rest *rest, const struct profi_group *highest, struct
 	struct profi_memo_key key = {&highest->newest, rest->question->stage,
 				     rest->log->thread_number, 0};
 	const struct profi_sum *known;
-	struct profi_sum part = {0};
 
 	walk_rest(rest, highest);
 	key.version = rest->hash;
 	known = profi_memo_find(&key);
 	if (known)
 		return profi_sum_add(sum, known);
-	rest->sum = &part;
-	return add_and_keep(sum, &key, &part, walk_rest(rest, highest));
+	rest->sum = &parts[PROFI_GROUP_LEVELS];
+	*rest->sum = (struct profi_sum){0};
+	return add_and_keep(sum, &key, rest->sum, walk_rest(rest, highest));
 }
 
 static struct profi_node *newest_of(const struct profi_question *question,
