@@ -72,9 +72,11 @@ try_stop_with_work(struct prof_impl_log *self, uint64_t key, struct profi_node *
 __attribute__((noinline)) static const void *
 try_stop_reentered(struct prof_impl_log *self, uint64_t key, struct profi_node *node)
 {
-	if (PROF_IMPL_UNLIKELY(!node->extras))
+	struct profi_extras *extras = PROFI_LOAD(node->extras);
+
+	if (PROF_IMPL_UNLIKELY(!extras))
 		return NULL;
-	PROF_IMPL_STORE(node->extras->earlier_reentries, node->head.reentries);
+	PROF_IMPL_STORE(extras->earlier_reentries, node->head.reentries);
 	node->head.key &= ~(uint64_t)PROFI_KEY_REENTERED;
 	return prof_impl_try_stop_key(self, key);
 }

@@ -118,7 +118,7 @@ static inline void clear_marks(struct profi_log *log, struct profi_node *node)
 		PROF_IMPL_STORE(node->head.below, &node->parent->head);
 	}
 	if (profi_call_reentries(node) && profi_node_need_extras(&log->arena, node))
-		PROF_IMPL_STORE(node->extras->earlier_reentries, node->head.reentries);
+		PROF_IMPL_STORE(PROFI_LOAD(node->extras)->earlier_reentries, node->head.reentries);
 	node->head.key = (uint32_t)node->event->id | (node->head.key & PROFI_KEYS_OF_BUDGET);
 	profi_retag(node);
 	profi_touch(log, node);

@@ -23,8 +23,8 @@ PROFI_IN_CALLER const void *try_stop(struct profi_log *log, bool has_work)
 {
 	struct profi_timeline *timeline = log->timeline;
 	struct prof_impl_node *head = log->head.top;
-	uint64_t cost =
-		profi_node_of(head)->extras->timeline_cost + (has_work ? timeline->flops_cost : 0);
+	uint64_t cost = PROFI_LOAD(profi_node_of(head)->extras)->timeline_cost +
+			(has_work ? timeline->flops_cost : 0);
 	uint64_t count = timeline->count;
 	bool is_kept = cost <= timeline->credit;
 	bool is_usual = is_kept ? count < PROFI_RECORDS_PER_FLUSH
