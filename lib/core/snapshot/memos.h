@@ -30,7 +30,7 @@ static inline void profi_counter_add(struct profi_counter_sum *sum, struct profi
 /* 0 or -ENOMEM. */
 int profi_sum_add(struct profi_sum *sum, const struct profi_sum *part);
 
-/* Before the next two: it forgets what was worked out with another length of a tick. */
+/* Before figures are sought: it forgets what was worked out with another length of a tick. */
 void profi_memos_follow(const struct profi_view *view);
 
 /* NULL if there is none. It lasts until the next is kept. */

@@ -202,19 +202,16 @@ const char *profi_query_stage_name(prof_stage_t stage)
 
 int profi_query_zero_flops(prof_event_t event)
 {
-	struct profi_table walls = {0};
 	struct profi_question question;
 	int error = pose(&question, PROFI_ASK_EVENT, PROF_STAGE_CURRENT, event);
 
 	if (error)
 		return error;
 	profi_lock();
-	look(&question, &walls);
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_zero_flops_in(&question, log);
 	profi_registry.edits++;
 	profi_retired_zero_flops(question.stage->text, question.event->text);
 	profi_unlock();
-	profi_table_free(&walls);
 	return 0;
 }

@@ -167,6 +167,14 @@ static struct profi_node *newest_of(const struct profi_question *question,
 			       : &PROFI_LOAD(log->newest_stage)->root;
 }
 
+/* The one that inline code may be changing. May be NULL. */
+static const struct profi_node *in_use_of(const struct profi_question *question,
+					  const struct profi_log *log)
+{
+	return question->event ? profi_cached_for_reader(log, question->event)
+			       : &profi_stage_of(PROFI_LOAD(log->head.stage))->root;
+}
+
 /* NULL unless the node and all older ones are in groups. */
 static const struct profi_group *highest_group(const struct profi_node *node)
 {
@@ -197,9 +205,7 @@ static int add_open(const struct profi_question *question, const struct profi_lo
 int profi_sum_log(const struct profi_question *question, const struct profi_log *log,
 		  struct profi_sum *sum)
 {
-	const struct profi_node *in_use =
-		question->event ? profi_cached_for_reader(log, question->event)
-				: &profi_stage_of(PROFI_LOAD(log->head.stage))->root;
+	const struct profi_node *in_use = in_use_of(question, log);
 	struct profi_node *newest = newest_of(question, log);
 	const struct profi_group *highest = highest_group(newest);
 	struct rest rest = {.question = question, .log = log};
@@ -221,9 +227,12 @@ int profi_sum_log(const struct profi_question *question, const struct profi_log 
 	return error ? error : add_rest(&rest, highest, sum);
 }
 
-static void zero_nodes(const struct profi_question *question, struct profi_node *newest,
-		       const struct profi_group *group)
+/* Both give the number of nodes that the question is about. */
+static uint32_t zero_nodes(const struct profi_question *question, struct profi_node *newest,
+			   const struct profi_group *group)
 {
+	uint32_t nodes = 0;
+
 	EACH_NODE(node, newest, group)
 	{
 		struct profi_device_sums *device = PROFI_LOAD(profi_extras(node)->device);
@@ -236,42 +245,52 @@ static void zero_nodes(const struct profi_question *question, struct profi_node 
 		if (device)
 			device->flops = 0;
 		profi_count_edit(node);
+		nodes++;
 	}
+	return nodes;
 }
 
-static bool has_flops(const struct profi_sum *sum)
+/* A memo without figures says that a group has not changed since it was zeroed. */
+static uint32_t zero_groups(const struct profi_question *question, const struct profi_log *log,
+			    const struct profi_group *newest)
 {
-	return sum->row.values[PROFI_FLOPS].count || sum->row.values[PROFI_DEVICE_FLOPS].count;
-}
+	uint32_t nodes = 0;
 
-static void zero_groups(const struct profi_question *question, const struct profi_log *log,
-			const struct profi_group *newest)
-{
 	for (const struct profi_group *group = newest; group; group = group->older) {
-		const struct profi_memo_key key = key_of(question, log, group);
-		const struct profi_sum *known = profi_memo_find(&key);
+		struct profi_memo_key key = key_of(question, log, group);
+		uint64_t edits = group->edits;
+		const struct profi_sum *known;
+		uint32_t zeroed;
 
-		if (!may_be_about(question, group) || (known && !has_flops(known)))
+		if (!may_be_about(question, group))
 			continue;
-		if (group->level)
-			zero_groups(question, log, PROFI_LOAD(group->newest));
-		else
-			zero_nodes(question, PROFI_LOAD(group->newest), group);
+		key.subject = &group->edits;
+		known = profi_memo_find(&key);
+		if (known) {
+			nodes += known->nodes;
+			continue;
+		}
+		zeroed = group->level ? zero_groups(question, log, PROFI_LOAD(group->newest))
+				      : zero_nodes(question, PROFI_LOAD(group->newest), group);
+		/* With these edits, but not with what the owner has changed meanwhile. */
+		key.version += group->edits - edits;
+		*parts = (struct profi_sum){.nodes = zeroed};
+		profi_memo_keep(&key, parts);
+		nodes += zeroed;
 	}
+	return nodes;
 }
 
-/* The sum is only so that groups without flops are known. */
 void profi_zero_flops_in(const struct profi_question *question, const struct profi_log *log)
 {
+	const struct profi_node *in_use = in_use_of(question, log);
 	struct profi_node *newest = newest_of(question, log);
 	const struct profi_group *group = highest_group(newest);
-	struct profi_sum sum = {0};
 
-	if (!group) {
+	if (in_use)
+		profi_count_edit(in_use);
+	if (group)
+		zero_groups(question, log, group);
+	else
 		zero_nodes(question, newest, NULL);
-		return;
-	}
-	profi_sum_log(question, log, &sum);
-	profi_row_free(&sum.row);
-	zero_groups(question, log, group);
 }
