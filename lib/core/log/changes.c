@@ -120,7 +120,7 @@ void profi_clear_used(struct profi_log *log, void (*clear)(struct profi_node *no
 		clear(make_idle(node), ticks);
 	used->count = 0;
 	/* A log is cleared once at its start, and most are never cleared again. */
-	used->is_whole = log->newest_node || log->newest_stage->older;
+	used->is_whole = log->newest_node || log->stages.count > 1;
 	for (node = profi_top(log); node->event; node = profi_below(node))
 		profi_touch(log, node);
 	profi_touch(log, node);
