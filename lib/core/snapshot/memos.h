@@ -9,7 +9,8 @@
 struct profi_sum {
 	struct profi_row row;
 	struct profi_counter_sum counters[PROFI_MAX_COUNTERS];
-	uint32_t nodes;   /* of stages, only those in which the thread has done something */
+	uint32_t nodes;
+	bool has_stage;   /* in which the thread has done something */
 	bool is_fleeting; /* it may differ next time, though no node changes */
 };
 
@@ -29,7 +30,7 @@ static inline void profi_counter_add(struct profi_counter_sum *sum, struct profi
 /* 0 or -ENOMEM. */
 int profi_sum_add(struct profi_sum *sum, const struct profi_sum *part);
 
-/* Before the next two: it forgets what was worked out with another length of a tick. */
+/* Before figures are sought: it forgets what was worked out with another length of a tick. */
 void profi_memos_follow(const struct profi_view *view);
 
 /* NULL if there is none. It lasts until the next is kept. */

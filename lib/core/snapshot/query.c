@@ -49,7 +49,7 @@ static int add_thread(const struct profi_question *question, const struct profi_
 	struct profi_sum thread = {0};
 	int error = profi_sum_log(question, log, &thread);
 
-	if (question->event ? profi_row_is_used(&thread.row) : thread.nodes)
+	if (question->event ? profi_row_is_used(&thread.row) : thread.has_stage)
 		profi_row_seal_thread(&thread.row);
 	if (!error)
 		error = profi_row_merge(answer, &thread.row);
@@ -202,19 +202,16 @@ const char *profi_query_stage_name(prof_stage_t stage)
 
 int profi_query_zero_flops(prof_event_t event)
 {
-	struct profi_table walls = {0};
 	struct profi_question question;
 	int error = pose(&question, PROFI_ASK_EVENT, PROF_STAGE_CURRENT, event);
 
 	if (error)
 		return error;
 	profi_lock();
-	look(&question, &walls);
 	for (const struct profi_log *log = profi_registry.logs; log; log = log->next)
 		profi_zero_flops_in(&question, log);
 	profi_registry.edits++;
 	profi_retired_zero_flops(question.stage->text, question.event->text);
 	profi_unlock();
-	profi_table_free(&walls);
 	return 0;
 }

@@ -3,6 +3,12 @@
 
 #include "core/log/cache.h"
 
+/*
+ * The sums that are being worked out: of a group of each level, and of the rest. Under the lock,
+ * and not on the stack, where together they would take more than a small thread has to spare.
+ */
+static struct profi_sum parts[PROFI_GROUP_LEVELS + 1];
+
 static bool is_about(const struct profi_question *question, const struct profi_node *node)
 {
 	return !question->stage || profi_stage_of(node->stage)->name == question->stage;
@@ -10,8 +16,11 @@ static bool is_about(const struct profi_question *question, const struct profi_n
 
 static bool may_be_about(const struct profi_question *question, const struct profi_group *group)
 {
-	return !question->stage || (PROFI_LOAD(group->least_stage) <= question->stage->id &&
-				    question->stage->id <= PROFI_LOAD(group->most_stage));
+	const struct profi_name *stage = question->stage;
+
+	return !stage || (PROFI_LOAD(group->least_stage) <= stage->id &&
+			  stage->id <= PROFI_LOAD(group->most_stage) &&
+			  PROFI_LOAD(group->stage_bits) & profi_stage_bit(stage->id));
 }
 
 static int add_root(const struct profi_question *question, const struct profi_log *log,
@@ -21,7 +30,7 @@ static int add_root(const struct profi_question *question, const struct profi_lo
 
 	if (!profi_read_stage(log, profi_stage_of(root->stage), &question->view, &total, &outside))
 		return 0;
-	sum->nodes++;
+	sum->has_stage = true;
 	return profi_row_merge(&sum->row, &total);
 }
 
@@ -32,6 +41,7 @@ static int add_node(const struct profi_question *question, const struct profi_lo
 
 	if (!is_about(question, node))
 		return 0;
+	sum->nodes++;
 	/* How much of the calls that it has yet to tell of overlaps, depends on other threads. */
 	sum->is_fleeting |=
 		sharing && PROFI_LOAD(sharing->told_ticks) != PROFI_LOAD(node->head.total_ticks);
@@ -40,7 +50,6 @@ static int add_node(const struct profi_question *question, const struct profi_lo
 	for (unsigned counter = 0; counter < profi_registry.counter_count; counter++)
 		profi_counter_add(&sum->counters[counter],
 				  profi_counter_of(&question->view, log, node, counter, false));
-	sum->nodes++;
 	return profi_read_node(log, node, &question->view, NULL, &sum->row, NULL);
 }
 
@@ -84,19 +93,19 @@ static int add_group(const struct profi_question *question, const struct profi_l
 	const struct profi_memo_key key = key_of(question, log, group);
 	const struct profi_sum *known = profi_memo_find(&key);
 	void *newest = PROFI_LOAD(group->newest);
-	struct profi_sum part;
+	struct profi_sum *part = &parts[group->level];
 	int error = 0;
 
 	if (known)
 		return profi_sum_add(sum, known);
-	part = (struct profi_sum){0};
+	*part = (struct profi_sum){0};
 	if (!group->level)
-		error = add_nodes(question, log, newest, group, &part);
+		error = add_nodes(question, log, newest, group, part);
 	for (const struct profi_group *each = newest; group->level && each && !error;
 	     each = each->older)
 		if (may_be_about(question, each))
-			error = add_group(question, log, each, &part);
-	return add_and_keep(sum, &key, &part, error);
+			error = add_group(question, log, each, part);
+	return add_and_keep(sum, &key, part, error);
 }
 
 /* A walk over the largest groups that hold neither of two busy ones. It hashes them, or adds them.
@@ -140,15 +149,15 @@ static int add_rest(struct rest *rest, const struct profi_group *highest, struct
 	struct profi_memo_key key = {&highest->newest, rest->question->stage,
 				     rest->log->thread_number, 0};
 	const struct profi_sum *known;
-	struct profi_sum part = {0};
 
 	walk_rest(rest, highest);
 	key.version = rest->hash;
 	known = profi_memo_find(&key);
 	if (known)
 		return profi_sum_add(sum, known);
-	rest->sum = &part;
-	return add_and_keep(sum, &key, &part, walk_rest(rest, highest));
+	rest->sum = &parts[PROFI_GROUP_LEVELS];
+	*rest->sum = (struct profi_sum){0};
+	return add_and_keep(sum, &key, rest->sum, walk_rest(rest, highest));
 }
 
 static struct profi_node *newest_of(const struct profi_question *question,
@@ -156,6 +165,14 @@ static struct profi_node *newest_of(const struct profi_question *question,
 {
 	return question->event ? profi_newest_node_of(log, question->event)
 			       : &PROFI_LOAD(log->newest_stage)->root;
+}
+
+/* The one that inline code may be changing. May be NULL. */
+static const struct profi_node *in_use_of(const struct profi_question *question,
+					  const struct profi_log *log)
+{
+	return question->event ? profi_cached_for_reader(log, question->event)
+			       : &profi_stage_of(PROFI_LOAD(log->head.stage))->root;
 }
 
 /* NULL unless the node and all older ones are in groups. */
@@ -188,9 +205,7 @@ static int add_open(const struct profi_question *question, const struct profi_lo
 int profi_sum_log(const struct profi_question *question, const struct profi_log *log,
 		  struct profi_sum *sum)
 {
-	const struct profi_node *in_use =
-		question->event ? profi_cached_for_reader(log, question->event)
-				: &profi_stage_of(PROFI_LOAD(log->head.stage))->root;
+	const struct profi_node *in_use = in_use_of(question, log);
 	struct profi_node *newest = newest_of(question, log);
 	const struct profi_group *highest = highest_group(newest);
 	struct rest rest = {.question = question, .log = log};
@@ -212,9 +227,12 @@ int profi_sum_log(const struct profi_question *question, const struct profi_log 
 	return error ? error : add_rest(&rest, highest, sum);
 }
 
-static void zero_nodes(const struct profi_question *question, struct profi_node *newest,
-		       const struct profi_group *group)
+/* Both give the number of nodes that the question is about. */
+static uint32_t zero_nodes(const struct profi_question *question, struct profi_node *newest,
+			   const struct profi_group *group)
 {
+	uint32_t nodes = 0;
+
 	EACH_NODE(node, newest, group)
 	{
 		struct profi_device_sums *device = PROFI_LOAD(profi_extras(node)->device);
@@ -227,42 +245,52 @@ static void zero_nodes(const struct profi_question *question, struct profi_node 
 		if (device)
 			device->flops = 0;
 		profi_count_edit(node);
+		nodes++;
 	}
+	return nodes;
 }
 
-static bool has_flops(const struct profi_sum *sum)
+/* A memo without figures says that a group has not changed since it was zeroed. */
+static uint32_t zero_groups(const struct profi_question *question, const struct profi_log *log,
+			    const struct profi_group *newest)
 {
-	return sum->row.values[PROFI_FLOPS].count || sum->row.values[PROFI_DEVICE_FLOPS].count;
-}
+	uint32_t nodes = 0;
 
-static void zero_groups(const struct profi_question *question, const struct profi_log *log,
-			const struct profi_group *newest)
-{
 	for (const struct profi_group *group = newest; group; group = group->older) {
-		const struct profi_memo_key key = key_of(question, log, group);
-		const struct profi_sum *known = profi_memo_find(&key);
+		struct profi_memo_key key = key_of(question, log, group);
+		uint64_t edits = group->edits;
+		const struct profi_sum *known;
+		uint32_t zeroed;
 
-		if (!may_be_about(question, group) || (known && !has_flops(known)))
+		if (!may_be_about(question, group))
 			continue;
-		if (group->level)
-			zero_groups(question, log, PROFI_LOAD(group->newest));
-		else
-			zero_nodes(question, PROFI_LOAD(group->newest), group);
+		key.subject = &group->edits;
+		known = profi_memo_find(&key);
+		if (known) {
+			nodes += known->nodes;
+			continue;
+		}
+		zeroed = group->level ? zero_groups(question, log, PROFI_LOAD(group->newest))
+				      : zero_nodes(question, PROFI_LOAD(group->newest), group);
+		/* With these edits, but not with what the owner has changed meanwhile. */
+		key.version += group->edits - edits;
+		*parts = (struct profi_sum){.nodes = zeroed};
+		profi_memo_keep(&key, parts);
+		nodes += zeroed;
 	}
+	return nodes;
 }
 
-/* The sum is only so that groups without flops are known. */
 void profi_zero_flops_in(const struct profi_question *question, const struct profi_log *log)
 {
+	const struct profi_node *in_use = in_use_of(question, log);
 	struct profi_node *newest = newest_of(question, log);
 	const struct profi_group *group = highest_group(newest);
-	struct profi_sum sum = {0};
 
-	if (!group) {
+	if (in_use)
+		profi_count_edit(in_use);
+	if (group)
+		zero_groups(question, log, group);
+	else
 		zero_nodes(question, newest, NULL);
-		return;
-	}
-	profi_sum_log(question, log, &sum);
-	profi_row_free(&sum.row);
-	zero_groups(question, log, group);
 }
