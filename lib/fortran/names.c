@@ -40,12 +40,27 @@ __attribute__((noinline)) static void with_copy(const char *name, size_t length,
 		prof_impl_stop(NULL, profi_without_blanks(&copy, name, length), NULL, 0);
 }
 
+__attribute__((noinline)) static prof_event_t try_start_unguessed(struct prof_impl_log *self,
+								  const char *name, size_t length)
+{
+	return profi_try_start_text(self, name, length);
+}
+
+PROFI_IN_CALLER prof_event_t try_start(struct prof_impl_log *self, const char *name, size_t length)
+{
+	const struct profi_guess *guess = profi_guess_at(self, name);
+
+	if (profi_is_trusted(guess) && PROF_IMPL_LIKELY(profi_name_is(guess->event, name, length)))
+		return profi_try_start_event(self, guess->event);
+	return try_start_unguessed(self, name, length);
+}
+
 void prof_impl_fortran_start(const char *name, size_t length)
 {
 	if (prof_impl_is_off())
 		return;
 	length = trimmed_length(name, length);
-	if (!profi_try_start_text(prof_impl_self, name, length))
+	if (prof_impl_is_closed(prof_impl_self) || !try_start(prof_impl_self, name, length))
 		with_copy(name, length, true);
 }
 

@@ -11,19 +11,43 @@
 /* A longer name is left to the library, which times its search as overhead. */
 #define PROFI_LONGEST_QUICK_NAME 128
 
-/* The text need not end in a NUL. Gives the event, or else 0 and does nothing. */
+/* Most addresses hold the same name each time, which then need only be compared. */
+PROFI_IN_CALLER struct profi_guess *profi_guess_at(struct prof_impl_log *self, const char *text)
+{
+	return &profi_log_of(self)->guesses[(uint32_t)(uintptr_t)text * 0x9e3779b9U >>
+					    (32 - PROFI_GUESS_BITS)];
+}
+
+/* A wrong guess costs more than none. */
+PROFI_IN_CALLER bool profi_is_trusted(const struct profi_guess *guess)
+{
+	return guess->repeats >= 2;
+}
+
+/* These give the event, or else 0 and do nothing. The caller has found the gate open. */
+PROFI_IN_CALLER prof_event_t profi_try_start_event(struct prof_impl_log *self,
+						   const struct profi_name *event)
+{
+	return PROF_IMPL_LIKELY(prof_impl_try_start(self, event->id)) ||
+			       profi_try_successor(self, event->id)
+		       ? event->id
+		       : 0;
+}
+
 PROFI_IN_CALLER prof_event_t profi_try_start_text(struct prof_impl_log *self, const char *text,
 						  size_t length)
 {
+	struct profi_guess *guess = profi_guess_at(self, text);
 	const struct profi_name *event;
 
-	if (prof_impl_is_closed(self) || PROF_IMPL_UNLIKELY(length > PROFI_LONGEST_QUICK_NAME))
+	if (length > PROFI_LONGEST_QUICK_NAME)
 		return 0;
 	event = profi_names_find_sized(profi_log_of(self)->names, text, length);
-	return PROF_IMPL_LIKELY(event) && (PROF_IMPL_LIKELY(prof_impl_try_start(self, event->id)) ||
-					   profi_try_successor(self, event->id))
-		       ? event->id
-		       : 0;
+	if (!event)
+		return 0;
+	/* Without a branch, which names in no order would mislead. */
+	*guess = (struct profi_guess){event, (guess->repeats + 1) * (guess->event == event)};
+	return profi_try_start_event(self, event);
 }
 
 /* The event that a STOP nearly always names, or else NULL. */

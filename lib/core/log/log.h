@@ -16,6 +16,7 @@ enum {
 	PROFI_MAX_DEPTH = 1 << 14,
 	PROFI_MAX_NODES = 1 << 22,
 	PROFI_MAX_SUBSCRIBERS = 16,
+	PROFI_GUESS_BITS = 6,
 };
 
 /* Messages by size and by peer, in a hash table that is at most half full. */
@@ -51,6 +52,12 @@ struct profi_exceptions {
 	prof_event_t event;
 	bool was_skipped;    /* a STOP of it */
 	uint64_t unrecorded; /* STARTs that were off or dropped, whose STOPs are no misuse */
+};
+
+/* The event whose name was last found at an address, and how often in a row. See by_name.h. */
+struct profi_guess {
+	const struct profi_name *event;
+	uint64_t repeats;
 };
 
 /* Of stages or of annotations. Equal entries in a row are kept as one. */
@@ -158,6 +165,7 @@ struct profi_log {
 	struct profi_node *last_shared_node;
 	struct profi_stage_log *last_shared_stage;
 
+	struct profi_guess guesses[1 << PROFI_GUESS_BITS];
 	uint64_t random;
 	uint32_t marks; /* PROF_THREAD_* */
 

@@ -119,14 +119,23 @@ const void *prof_impl_try_stop_key(struct prof_impl_log *self, uint64_t key)
 	return profi_pop_call(self, node, &timing);
 }
 
+__attribute__((noinline)) static prof_event_t try_start_unguessed(struct prof_impl_log *self,
+								  const char *name)
+{
+	return profi_try_start_text(self, name, strlen(name));
+}
+
 prof_event_t prof_impl_try_start_name(const char *name)
 {
-	size_t length;
+	struct prof_impl_log *self = prof_impl_self;
+	const struct profi_guess *guess;
 
-	if (PROF_IMPL_UNLIKELY(!name))
+	if (prof_impl_is_closed(self) || PROF_IMPL_UNLIKELY(!name))
 		return 0;
-	length = strlen(name);
-	return profi_try_start_text(prof_impl_self, name, length);
+	guess = profi_guess_at(self, name);
+	if (profi_is_trusted(guess) && PROF_IMPL_LIKELY(strcmp(guess->event->text, name) == 0))
+		return profi_try_start_event(self, guess->event);
+	return try_start_unguessed(self, name);
 }
 
 const void *prof_impl_try_stop_name(const char *name)

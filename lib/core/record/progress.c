@@ -2,8 +2,8 @@
 /*
  * STOP compares a node's total with what is due anyway, so a course costs it nothing more. It is
  * brought up to date whenever the node has gained a small part of the time that the run has lasted.
- * So only events that matter ever have one, and the library is called ever less often for it. Once a
- * node has one, the step is also a small part of its own time, or a short event would have few.
+ * So only events that matter ever have one, and the library is called ever less often for it. Once
+ * a node has one, the step is also a small part of its own time, or a short event would have few.
  */
 #include "core/record/progress.h"
 

@@ -57,7 +57,7 @@ static struct profi_name *add(struct profi_names *names, const char *text)
 	name = profi_arena_take(names->arena, sizeof *name + length + 1);
 	if (!name)
 		return NULL;
-	name->hash = (uint32_t)profi_hash_bytes(text, length);
+	name->hash = profi_hash_name(text, length);
 	name->length = (uint32_t)length;
 	name->id = (int32_t)names->count + 1;
 	memcpy(name->text, text, length);

@@ -71,13 +71,28 @@ __attribute__((always_inline)) static inline bool profi_name_is(const struct pro
 	return name->length == length && profi_same_bytes(name->text, text, length);
 }
 
+/*
+ * It goes byte by byte: a program has often just written the text, and a wider load would have to
+ * wait until that has reached the cache. What only leads to a branch may wait.
+ */
+__attribute__((always_inline)) static inline uint32_t profi_hash_name(const char *text,
+								      size_t length)
+{
+	uint64_t hash = 0;
+
+#pragma GCC unroll 8
+	for (size_t i = 0; i < length; i++)
+		hash = (hash << 23 | hash >> 41) + (unsigned char)text[i];
+	return (uint32_t)profi_hash_mix(hash >> 32, hash);
+}
+
 /* The text need not end in a NUL. */
 __attribute__((always_inline)) static inline struct profi_name *
 profi_names_find_sized(const struct profi_names *names, const char *text, size_t length)
 {
 	const struct profi_name_index *index = PROFI_LOAD(names->index);
 
-	for (uint32_t at = (uint32_t)profi_hash_bytes(text, length); index; at++) {
+	for (uint32_t at = profi_hash_name(text, length); index; at++) {
 		struct profi_name *name = PROFI_LOAD(index->slots[at & index->mask]);
 
 		if (!name || profi_name_is(name, text, length))
