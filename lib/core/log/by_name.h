@@ -24,6 +24,19 @@ PROFI_IN_CALLER bool profi_is_trusted(const struct profi_guess *guess)
 	return guess->repeats >= 2;
 }
 
+/* The thread's own few come first, as a search of all names takes a number of steps that is hard to
+ * predict. */
+PROFI_IN_CALLER const struct profi_name *profi_find_event(struct profi_log *log, const char *text,
+							  size_t length)
+{
+	uint32_t hash = profi_hash_name(text, length);
+	const struct profi_name **recent = &log->recent_events[hash % PROFI_RECENT_EVENTS];
+
+	if (PROF_IMPL_UNLIKELY(!*recent || !profi_name_is(*recent, text, length)))
+		*recent = profi_names_find_hashed(log->names, text, length, hash);
+	return *recent;
+}
+
 /* These give the event, or else 0 and do nothing. The caller has found the gate open. */
 PROFI_IN_CALLER prof_event_t profi_try_start_event(struct prof_impl_log *self,
 						   const struct profi_name *event)
@@ -42,7 +55,7 @@ PROFI_IN_CALLER prof_event_t profi_try_start_text(struct prof_impl_log *self, co
 
 	if (length > PROFI_LONGEST_QUICK_NAME)
 		return 0;
-	event = profi_names_find_sized(profi_log_of(self)->names, text, length);
+	event = profi_find_event(profi_log_of(self), text, length);
 	if (!event)
 		return 0;
 	/* Without a branch, which names in no order would mislead. */

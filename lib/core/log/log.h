@@ -17,6 +17,7 @@ enum {
 	PROFI_MAX_NODES = 1 << 22,
 	PROFI_MAX_SUBSCRIBERS = 16,
 	PROFI_GUESS_BITS = 6,
+	PROFI_RECENT_EVENTS = 256,
 };
 
 /* Messages by size and by peer, in a hash table that is at most half full. */
@@ -166,6 +167,7 @@ struct profi_log {
 	struct profi_stage_log *last_shared_stage;
 
 	struct profi_guess guesses[1 << PROFI_GUESS_BITS];
+	const struct profi_name *recent_events[PROFI_RECENT_EVENTS]; /* by hash */
 	uint64_t random;
 	uint32_t marks; /* PROF_THREAD_* */
 

@@ -7,6 +7,20 @@ enum {
 	FIRST_INDEX_SIZE = 512
 };
 
+struct profi_name *profi_names_find_hashed(const struct profi_names *names, const char *text,
+					   size_t length, uint32_t hash)
+{
+	const struct profi_name_index *index = PROFI_LOAD(names->index);
+
+	for (uint32_t at = hash; index; at++) {
+		struct profi_name *name = PROFI_LOAD(index->slots[at & index->mask]);
+
+		if (!name || (name->hash == hash && profi_name_is(name, text, length)))
+			return name;
+	}
+	return NULL;
+}
+
 static void insert(struct profi_name_index *index, struct profi_name *name)
 {
 	uint32_t at = name->hash;
@@ -71,7 +85,9 @@ static struct profi_name *add(struct profi_names *names, const char *text)
 
 struct profi_name *profi_names_find(const struct profi_names *names, const char *text)
 {
-	return profi_names_find_sized(names, text, strnlen(text, PROFI_MAX_NAME_LENGTH + 1));
+	size_t length = strnlen(text, PROFI_MAX_NAME_LENGTH + 1);
+
+	return profi_names_find_hashed(names, text, length, profi_hash_name(text, length));
 }
 
 struct profi_name *profi_names_get(struct profi_names *names, const char *text)

@@ -87,19 +87,8 @@ __attribute__((always_inline)) static inline uint32_t profi_hash_name(const char
 }
 
 /* The text need not end in a NUL. */
-__attribute__((always_inline)) static inline struct profi_name *
-profi_names_find_sized(const struct profi_names *names, const char *text, size_t length)
-{
-	const struct profi_name_index *index = PROFI_LOAD(names->index);
-
-	for (uint32_t at = profi_hash_name(text, length); index; at++) {
-		struct profi_name *name = PROFI_LOAD(index->slots[at & index->mask]);
-
-		if (!name || profi_name_is(name, text, length))
-			return name;
-	}
-	return NULL;
-}
+struct profi_name *profi_names_find_hashed(const struct profi_names *names, const char *text,
+					   size_t length, uint32_t hash);
 
 /* Both give NULL for a text that is too long; the second also when it cannot be added. */
 struct profi_name *profi_names_find(const struct profi_names *names, const char *text);
