@@ -19,16 +19,22 @@ void profi_buckets_empty(struct profi_node *node)
 		memset(node->window->counts, 0, node->window->length * sizeof(uint64_t));
 }
 
-/* The margin doubles each time. */
-static void widen(struct profi_log *log, struct profi_node *node, uint32_t bucket)
+/* Makes the window hold the buckets from first to before end, if there is memory. It at least grows
+ * by half. */
+static void widen(struct profi_log *log, struct profi_node *node, uint32_t first, uint32_t end)
 {
 	const struct profi_window *old = node->window;
-	uint32_t first = bucket - FIRST_MARGIN, end = bucket + FIRST_MARGIN;
 	struct profi_window *window;
 
+	if (profi_far_count(node, first) && profi_far_count(node, end - 1))
+		return;
 	if (old) {
-		first = bucket < old->first ? bucket - old->length / 2 : old->first;
-		end = bucket < old->first ? old->first + old->length : bucket + old->length / 2;
+		first = first < old->first ? first - old->length / 2 : old->first;
+		end = end > old->first + old->length ? end + old->length / 2
+						     : old->first + old->length;
+	} else {
+		first -= FIRST_MARGIN;
+		end += FIRST_MARGIN;
 	}
 	window = profi_arena_take(&log->arena, sizeof *window + (end - first) * sizeof(uint64_t));
 	if (!window)
@@ -44,8 +50,8 @@ static void widen(struct profi_log *log, struct profi_node *node, uint32_t bucke
 void profi_buckets_add(struct profi_log *log, struct profi_node *node, uint32_t bucket,
 		       uint64_t calls)
 {
-	if (calls && !profi_far_count(node, bucket))
-		widen(log, node, bucket);
+	if (calls)
+		widen(log, node, bucket, bucket + 1);
 	if (profi_far_count(node, bucket))
 		prof_impl_add(profi_far_count(node, bucket), calls);
 	else if (calls)
@@ -55,6 +61,9 @@ void profi_buckets_add(struct profi_log *log, struct profi_node *node, uint32_t 
 
 static void empty_near(struct profi_log *log, struct profi_node *node, uint32_t position)
 {
+	/* The others will follow. */
+	widen(log, node, profi_first_near(&node->head),
+	      profi_first_near(&node->head) + PROF_IMPL_NEAR);
 	profi_buckets_add(log, node, profi_first_near(&node->head) + position,
 			  node->head.near_counts[position]);
 	PROF_IMPL_STORE(node->head.near_counts[position], 0);
@@ -94,7 +103,7 @@ void profi_buckets_file_latest(struct profi_log *log, struct profi_node *node, u
 		return;
 	profi_place_first_near(&log->head, head, ticks);
 	if (bucket - profi_first_near(head) >= PROF_IMPL_NEAR && profi_far_count(node, bucket) &&
-	    profi_is_crowded(*profi_far_count(node, bucket)))
+	    profi_is_crowded(head, *profi_far_count(node, bucket)))
 		move_near(log, node);
 	position = bucket - profi_first_near(head);
 	if (position >= PROF_IMPL_NEAR) {

@@ -79,9 +79,10 @@ PROFI_IN_CALLER uint64_t *profi_far_count(const struct profi_node *node, uint32_
 }
 
 /* A bucket that is not near has had so many calls that the near ones may be in the wrong place. */
-PROFI_IN_CALLER bool profi_is_crowded(uint64_t far_count)
+PROFI_IN_CALLER bool profi_is_crowded(const struct prof_impl_node *node, uint64_t far_count)
 {
-	return far_count >= 7 && !(far_count & (far_count + 1));
+	return far_count >= 7 && !(far_count & (far_count + 1)) &&
+	       far_count >= node->sequence / 2 / 16;
 }
 
 /* For a new node, and for one that is cleared. */

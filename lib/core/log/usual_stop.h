@@ -88,7 +88,7 @@ PROFI_IN_CALLER bool profi_try_filing(const struct prof_impl_log *self, struct p
 		return true;
 	}
 	far_count = profi_far_count(profi_node_of(node), bucket);
-	if (!far_count || (!is_near && profi_is_crowded(*far_count)))
+	if (!far_count || (!is_near && profi_is_crowded(node, *far_count)))
 		return false;
 	prof_impl_add(&node->sequence, 1);
 	prof_impl_add(far_count, is_near ? UINT8_MAX + 1 : 1);
