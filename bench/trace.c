@@ -52,7 +52,7 @@ int main(int argc, char **argv)
 	prof_set("trace", argv[1]);
 	prof_set("trace-max", "1G");
 	printf("PROF_TRACE, flushes included: medians of %d interleaved rounds\n", ROUNDS);
-	measure("with flops and their track", with_flops, "");
+	measure("with flops and their track", with_flops, "; target 1.8");
 	measure("nested eight deep", depth_eight, "");
 	measure("one event", one_event, "; target at most 2");
 	start = now_ns();

@@ -80,6 +80,11 @@ int profi_histogram_merge(struct profi_histogram *into, const struct profi_histo
 	uint32_t position = 0;
 	int error = reserve(into, from->length);
 
+	if (!error && !into->length && from->length) {
+		memcpy(into->buckets, from->buckets, from->length * sizeof *from->buckets);
+		into->length = from->length;
+		return 0;
+	}
 	for (uint32_t i = 0; i < from->length && !error; i++)
 		error = add_bucket(into, &position, from->buckets[i]);
 	return error;

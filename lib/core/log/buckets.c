@@ -59,14 +59,15 @@ void profi_buckets_add(struct profi_log *log, struct profi_node *node, uint32_t 
 			      "a call is missing from the percentiles, for want of memory");
 }
 
-static void empty_near(struct profi_log *log, struct profi_node *node, uint32_t position)
+/* False without memory. */
+static bool empty_near(struct profi_log *log, struct profi_node *node)
 {
-	/* The others will follow. */
 	widen(log, node, profi_first_near(&node->head),
 	      profi_first_near(&node->head) + PROF_IMPL_NEAR);
-	profi_buckets_add(log, node, profi_first_near(&node->head) + position,
-			  node->head.near_counts[position]);
-	PROF_IMPL_STORE(node->head.near_counts[position], 0);
+	if (!profi_window_holds_near(node))
+		return false;
+	profi_empty_near(node);
+	return true;
 }
 
 static uint64_t far_calls(const struct profi_node *node, uint32_t bucket)
@@ -80,8 +81,8 @@ static void move_near(struct profi_log *log, struct profi_node *node)
 	uint64_t calls = 0, most = 0;
 	uint32_t low = 0, high = 0, end;
 
-	for (uint32_t position = 0; position < PROF_IMPL_NEAR; position++)
-		empty_near(log, node, position);
+	if (!empty_near(log, node))
+		return;
 	end = node->window->first + node->window->length;
 	for (uint32_t first = node->window->first + 1 - PROF_IMPL_NEAR; first < end; first++) {
 		calls += far_calls(node, first + PROF_IMPL_NEAR - 1) - far_calls(node, first - 1);
@@ -106,11 +107,10 @@ void profi_buckets_file_latest(struct profi_log *log, struct profi_node *node, u
 	    profi_is_crowded(head, *profi_far_count(node, bucket)))
 		move_near(log, node);
 	position = bucket - profi_first_near(head);
-	if (position >= PROF_IMPL_NEAR) {
+	if (position < PROF_IMPL_NEAR &&
+	    (head->near_counts[position] < UINT8_MAX || empty_near(log, node)))
+		PROF_IMPL_STORE(head->near_counts[position],
+				(uint8_t)(head->near_counts[position] + 1));
+	else
 		profi_buckets_add(log, node, bucket, 1);
-		return;
-	}
-	if (head->near_counts[position] == UINT8_MAX)
-		empty_near(log, node, position);
-	PROF_IMPL_STORE(head->near_counts[position], (uint8_t)(head->near_counts[position] + 1));
 }

@@ -78,6 +78,25 @@ PROFI_IN_CALLER uint64_t *profi_far_count(const struct profi_node *node, uint32_
 		       : NULL;
 }
 
+PROFI_IN_CALLER bool profi_window_holds_near(const struct profi_node *node)
+{
+	uint32_t first = profi_first_near(&node->head);
+
+	return profi_far_count(node, first) && profi_far_count(node, first + PROF_IMPL_NEAR - 1);
+}
+
+/* Into a window that holds them. All go at once, as the window is seldom in the cache. */
+PROFI_IN_CALLER void profi_empty_near(struct profi_node *node)
+{
+	uint64_t *counts =
+		&node->window->counts[profi_first_near(&node->head) - node->window->first];
+
+	for (int i = 0; i < PROF_IMPL_NEAR; i++) {
+		prof_impl_add(&counts[i], node->head.near_counts[i]);
+		PROF_IMPL_STORE(node->head.near_counts[i], 0);
+	}
+}
+
 /* A bucket that is not near has had so many calls that the near ones may be in the wrong place. */
 PROFI_IN_CALLER bool profi_is_crowded(const struct prof_impl_node *node, uint64_t far_count)
 {

@@ -88,12 +88,13 @@ PROFI_IN_CALLER bool profi_try_filing(const struct prof_impl_log *self, struct p
 		return true;
 	}
 	far_count = profi_far_count(profi_node_of(node), bucket);
-	if (!far_count || (!is_near && profi_is_crowded(node, *far_count)))
+	if (!far_count || (is_near ? !profi_window_holds_near(profi_node_of(node))
+				   : profi_is_crowded(node, *far_count)))
 		return false;
 	prof_impl_add(&node->sequence, 1);
-	prof_impl_add(far_count, is_near ? UINT8_MAX + 1 : 1);
+	prof_impl_add(far_count, 1);
 	if (is_near)
-		PROF_IMPL_STORE(node->near_counts[position], 0);
+		profi_empty_near(profi_node_of(node));
 	return true;
 }
 
