@@ -26,6 +26,7 @@
 enum {
 	NS_PER_S = 1000000000,
 	BEAT_NS = 250000000,
+	LONGEST_START_NS = 100000000,
 	KERNEL_INTERVAL_NS = 5000000, /* memory and power are read no more often than this */
 	CLOSE_IN_OWN_TABLE = 2,       /* CLOSE_RANGE_UNSHARE, which older headers lack */
 };
@@ -47,7 +48,7 @@ struct sampler {
 	/* Guards the rest. The thread lets go of it only to wait. */
 	pthread_mutex_t mutex;
 	pthread_cond_t wake;
-	bool must_stop;
+	bool has_begun, must_stop;
 	uint64_t origin_ns;  /* time 0 of the series, on CLOCK_MONOTONIC */
 	uint64_t covered_ns; /* from where the next sample counts */
 	struct profi_bins bins;
@@ -118,12 +119,19 @@ static uint64_t tick_after(uint64_t ns)
 	return sampler->period_ns ? tick_before(ns) + sampler->period_ns : UINT64_MAX;
 }
 
+/* False once the time has come. */
+static bool wait_until(uint64_t ns)
+{
+	const struct timespec due = {(time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S)};
+
+	return pthread_cond_timedwait(&sampler->wake, &sampler->mutex, &due) == 0;
+}
+
 /* It waits for a tick that is still to come, so others get the mutex even if it cannot keep up. */
 static void sample_until_stopped(void)
 {
 	while (!sampler->must_stop) {
-		uint64_t now_ns = profi_monotonic_ns(), due_ns;
-		struct timespec due;
+		uint64_t now_ns = profi_monotonic_ns();
 
 		if (now_ns >= tick_after(sampler->covered_ns)) {
 			take_sample(now_ns);
@@ -131,10 +139,8 @@ static void sample_until_stopped(void)
 		}
 		if (sampler->beats)
 			PROFI_TELL(heartbeat, ());
-		due_ns = profi_min(tick_after(now_ns),
-				   sampler->beats ? now_ns + BEAT_NS : UINT64_MAX);
-		due = (struct timespec){(time_t)(due_ns / NS_PER_S), (long)(due_ns % NS_PER_S)};
-		pthread_cond_timedwait(&sampler->wake, &sampler->mutex, &due);
+		wait_until(profi_min(tick_after(now_ns),
+				     sampler->beats ? now_ns + BEAT_NS : UINT64_MAX));
 	}
 }
 
@@ -165,6 +171,8 @@ static void *run(void *unused)
 	if (sampler->period_ns)
 		ask_kernel(profi_monotonic_ns());
 	pthread_mutex_lock(&sampler->mutex);
+	sampler->has_begun = true;
+	pthread_cond_signal(&sampler->wake);
 	/* The ticks that passed while there was no thread had none to count. */
 	if (sampler->started_ns >= tick_after(sampler->covered_ns))
 		sampler->covered_ns = tick_before(sampler->started_ns);
@@ -183,13 +191,22 @@ static void create_thread(void *error)
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
+/*
+ * A thread that is still starting may hold a sanitizer's locks, and the child of a fork would then
+ * hang on them. So the program goes on only when the thread runs.
+ */
 int profi_sampler_start(void)
 {
+	PROFI_GUARDED();
 	int error;
 
-	sampler->must_stop = false;
+	sampler->has_begun = sampler->must_stop = false;
 	sampler->started_ns = profi_monotonic_ns();
 	profi_on_spare_stack(create_thread, &error);
+	pthread_mutex_lock(&sampler->mutex);
+	while (!error && !sampler->has_begun && wait_until(sampler->started_ns + LONGEST_START_NS))
+		continue;
+	pthread_mutex_unlock(&sampler->mutex);
 	return -error;
 }
 
