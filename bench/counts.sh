@@ -5,7 +5,7 @@
 # shellcheck disable=SC2317 # judge calls the functions by name
 set -eu
 export LC_ALL=C
-misses=$1 steps=$2 few=400 many=4000
+misses=$1 steps=$2
 status=0
 
 if ! command -v valgrind >/dev/null; then
@@ -32,16 +32,18 @@ misses_per_pair() {
 
 # Without the start of the process, which is what one step takes.
 growth() {
-	for count in 1 $few $many; do
+	for count in 1 "$2" $((10 * $2)); do
 		count 'I  *refs' --cache-sim=no "$steps" "$1" "$count"
 	done | awk '{ n[NR] = $1 } NR == 3 { print (n[3] - n[1]) / (n[2] - n[1]) }'
 }
 
 # Usage: judge NAME CEILING FUNCTION
-# Calls that are interrupted widen the histograms, which adds to both figures. So it tries again.
+# Calls that are interrupted widen the histograms, which adds to both figures. And queries work their
+# sums out afresh whenever the run has doubled in length, so work is linear but comes in lumps. So it
+# tries again, with the lumps elsewhere.
 judge() {
-	for _ in 1 2 3; do
-		figure=$($3 "$1")
+	for few in 400 500 630 450; do
+		figure=$($3 "$1" $few)
 		verdict=$(awk "BEGIN { print (${figure:-0} > 0 && ${figure:-0} <= $2) ? \"\" : \"  FAILED\" }")
 		[ -n "$verdict" ] || break
 	done
@@ -52,7 +54,7 @@ judge() {
 printf '%-28s %8s %8s\n' 'First-level data misses' 'a pair' ceiling
 judge '1,000 events' 2.2 misses_per_pair
 
-printf '%-28s %8s %8s\n' "Instructions, $many / $few" ratio ceiling
+printf '%-28s %8s %8s\n' 'Instructions, 10 x the steps' ratio ceiling
 cases=$("$steps")
 while read -r name; do
 	judge "$name" 12 growth

@@ -5,9 +5,6 @@ enum {
 	FEWEST_NODES = 8 /* that are worth the memory */
 };
 
-/* Sums are kept while new measurements of the length of a tick stay within this share of it. */
-#define TOLERANCE 1e-5
-
 struct memo {
 	uint32_t key[3];
 	uint64_t thread_number, version;
@@ -30,7 +27,7 @@ int profi_sum_add(struct profi_sum *sum, const struct profi_sum *part)
 /* The length is measured again only when the run has lasted twice as long. */
 void profi_memos_follow(const struct profi_view *view)
 {
-	if (__builtin_fabs(view->ns_per_tick - ns_per_tick) <= TOLERANCE * ns_per_tick)
+	if (prof_impl_bits(view->ns_per_tick) == prof_impl_bits(ns_per_tick))
 		return;
 	PROFI_EACH_ITEM (struct memo, memo, memos)
 		profi_row_free(&memo->sum.row);
