@@ -14,4 +14,6 @@ $(BUILD)/tests/core/test_openmp: private TEST_LIBS += $(OPENMP_TEST_FLAG)
 # ThreadSanitizer cannot see the barriers inside an OpenMP runtime that was built without it.
 ifneq ($(findstring -fsanitize=thread,$(CFLAGS)),)
 TESTS_LEFT_OUT += core/test_openmp
+# These never have two threads at work at once, and would take it two minutes.
+TESTS_LEFT_OUT += $(addprefix core/test_,clock_budget clock_folding clock_overlaps limits memory)
 endif

@@ -105,10 +105,10 @@ ISOLATED_TEST(the_child_of_a_fork_reads_its_own_memory, "PROF_MEMORY=1")
 	in_child(check_figures);
 }
 
-static void *outlive_main_thread(void *main_thread)
+/* To join the main thread is too much for ThreadSanitizer, and would return too soon. */
+static void *outlive_main_thread(void *unused)
 {
-	pthread_join(*(pthread_t *)main_thread, NULL);
-	/* It lets go of the process's memory a little later. */
+	(void)unused;
 	while (access("/proc/self/exe", F_OK) == 0 && !emulator())
 		usleep(1000);
 	check_figures();
@@ -117,12 +117,10 @@ static void *outlive_main_thread(void *main_thread)
 
 ISOLATED_TEST(memory_is_read_after_the_main_thread_has_ended, "PROF_MEMORY=1")
 {
-	static pthread_t main_thread;
 	pthread_t thread;
 
 	PAIR("before");
-	main_thread = pthread_self();
-	assert_int_equal(pthread_create(&thread, NULL, outlive_main_thread, &main_thread), 0);
+	assert_int_equal(pthread_create(&thread, NULL, outlive_main_thread, NULL), 0);
 	pthread_exit(NULL);
 }
 

@@ -9,7 +9,9 @@
 #include "trace.h"
 
 enum {
-	PAST_A_FLUSH = 34000
+	PAST_A_FLUSH = 34000,
+	/* The tick may be measured again between the profile and the trace. */
+	SLACK_NS = 200,
 };
 
 /* Under a sanitizer each strstr() reads the whole text, and these are long. */
@@ -54,8 +56,10 @@ TEST(a_flush_is_shown_and_is_charged_to_no_event)
 	assert_problems(profile, "");
 	assert_as_profiled(&trace, profile, "loop", "pair");
 	assert_string_equal(parent_of(flush), "middle");
-	assert_within(outer->end - outer->start - flush->self, real_of(row, "time_s") * 1e9, 4);
-	assert_within(outer->self, real_of(row, "self_s") * 1e9, 4);
+	assert_true(flush->self > 10 * SLACK_NS);
+	assert_within(outer->end - outer->start - flush->self, real_of(row, "time_s") * 1e9,
+		      SLACK_NS);
+	assert_within(outer->self, real_of(row, "self_s") * 1e9, SLACK_NS);
 	assert_within(only(&trace, "", "middle")->self,
 		      real_of(event_row(profile, "loop", "middle"), "self_s") * 1e9, PAST_A_FLUSH);
 	assert_string_equal(list_folder("."), "run.json t.json");
