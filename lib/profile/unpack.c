@@ -166,6 +166,7 @@ static struct profi_spread *take_spread(struct unpacker *in)
 		if (!bin->ranks)
 			continue;
 		bin->busiest = take_up_to(in, UINT32_MAX);
+		require(in, bin->busiest >> shift == first + i, -EBADMSG);
 		bin->host = take_optional_string(in);
 		take_times(in, &bin->time, bin->ranks);
 		take_times(in, &bin->work, bin->ranks);

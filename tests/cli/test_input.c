@@ -308,6 +308,22 @@ TEST(odd_figures_that_are_accepted_pack_and_read_back_as_they_were_written)
 	}
 }
 
+static uint64_t ns_outside_mpi(const char *text)
+{
+	return profi_profile_find_row(parsed(text), PROFI_ROW_EVENT, "main", "a")
+		->values[PROFI_WORK]
+		.count;
+}
+
+TEST(the_time_outside_mpi_is_read_as_it_would_be_written)
+{
+	/* A sum without its maximum is dropped, and that of a single process is worked out. */
+	assert_int_equal(ns_outside_mpi(OF_RUNS("\"calls\": 1, \"sum_outside_mpi_s\": 2")), 0);
+	assert_int_equal(
+		ns_outside_mpi(HEAD "\"runs\": [], \"events\": [{" FIGURES ", \"calls\": 1}]}"),
+		1000000000);
+}
+
 TEST(damaged_text_is_refused_or_gives_a_profile_that_can_be_written)
 {
 	static const char *const formats[] = {".txt", ".json", ".csv", ".folded", ".html"};

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Packing profiles, and merging them over a link that the test provides and can break. */
+#include "base/heap.h"
 #include "profile/pack.h"
 #include "profile/reduce.h"
 #include "profile/series.h"
@@ -88,6 +89,16 @@ static void assert_not_unpacked(const struct profi_profile *profile)
 	const unsigned char *data = packed(profile, &size);
 
 	assert_int_equal(profi_profile_unpack(empty_profile(), data, size), -EBADMSG);
+}
+
+TEST(a_rank_in_the_bin_of_another_is_refused)
+{
+	struct profi_profile *profile = full_profile();
+
+	profi_free(profile->spread);
+	profile->spread = profi_spread_of_rank(1, 2, 1000, 1000);
+	profile->spread->bins[0].busiest = PROFI_SPREAD_BINS;
+	assert_not_unpacked(profile);
 }
 
 TEST(what_no_recording_gives_and_json_cannot_hold_is_refused)
