@@ -57,7 +57,7 @@ static bool maps_a_live_file(void)
 	if (!maps)
 		give_up("cannot read /proc/self/maps");
 	while (!found && fgets(line, sizeof line, maps))
-		found = strstr(line, " rw-s ") != NULL;
+		found = strstr(line, " rw-s ") && strstr(line, ".live");
 	(void)fclose(maps);
 	return found;
 }

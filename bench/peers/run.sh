@@ -56,7 +56,9 @@ if ! command -v valgrind >/dev/null; then
 fi
 counters=
 for tool in $tools; do
-	"$here/instructions.sh" "$tool/worker" 1000 >"$tool/counts" &
+	# As many as check.sh takes, which PAPI is too slow for.
+	[ "$tool" = papi_hl ] && pairs=1000 || pairs=80000
+	"$here/instructions.sh" "$tool/worker" "$pairs" >"$tool/counts" &
 	counters="$counters $!"
 done
 for counter in $counters; do
