@@ -45,32 +45,37 @@ __attribute__((noinline)) static const void *stop_budgeted(struct prof_impl_log 
 	return node;
 }
 
-const void *profi_try_stop_marked(struct prof_impl_log *self, uint64_t key)
+/* Of an event that need not be the innermost. */
+static const void *try_stop_reentry(struct prof_impl_log *self, uint64_t key)
 {
 	struct profi_node *node = profi_cached(self, (prof_event_t)key);
-	uint64_t marks = self->top->key ^ key;
 
-	if (node && profi_open_reentries(node)) {
-		node->head.key = profi_without_reentry(node->head.key);
-		return node;
-	}
-	node = profi_node_of(self->top);
-	if (marks & PROF_IMPL_KEY_WORK && !profi_can_end_work(node))
+	if (!node || !profi_open_reentries(node))
 		return NULL;
-	if (marks == (PROFI_KEY_ESTIMATED | PROF_IMPL_KEY_WORK) &&
-	    profi_is_only_counted(&node->head)) {
-		node->head.key = key | PROFI_KEY_ESTIMATED;
-		prof_impl_add(&node->head.sequence, 1);
-		profi_end_work(node);
-		profi_pop_untimed(self, &node->head, 1);
-		return node;
-	}
-	marks &= ~(uint64_t)PROF_IMPL_KEY_WORK;
-	if (marks == PROFI_KEY_ESTIMATED || marks == PROFI_KEY_BUDGETED)
+	node->head.key = profi_without_reentry(node->head.key);
+	return node;
+}
+
+const void *profi_try_stop_marked(struct prof_impl_log *self, uint64_t key)
+{
+	struct profi_node *node = profi_node_of(self->top);
+	uint64_t marks = node->head.key ^ key, others = marks & ~(uint64_t)PROF_IMPL_KEY_WORK;
+
+	if (others == PROFI_KEY_OBSERVED && profi_observers.try_stop)
+		return marks == others || profi_can_end_work(node) ? profi_observers.try_stop(self)
+								   : NULL;
+	if (others != PROFI_KEY_ESTIMATED && others != PROFI_KEY_BUDGETED)
+		return try_stop_reentry(self, key);
+	if (marks != others && !profi_can_end_work(node))
+		return NULL;
+	if (marks != (PROFI_KEY_ESTIMATED | PROF_IMPL_KEY_WORK) ||
+	    !profi_is_only_counted(&node->head))
 		return stop_budgeted(self);
-	return marks == PROFI_KEY_OBSERVED && profi_observers.try_stop
-		       ? profi_observers.try_stop(self)
-		       : NULL;
+	node->head.key = key | PROFI_KEY_ESTIMATED;
+	prof_impl_add(&node->head.sequence, 1);
+	profi_end_work(node);
+	profi_pop_untimed(self, &node->head, 1);
+	return node;
 }
 
 /* Takes a call out from under those that began after it, which then lie on the frame below. */
