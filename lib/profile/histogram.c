@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "base/numbers.h"
 
 /* A bucket is picked by this many leading bits of a value. */
 enum {
@@ -90,13 +91,44 @@ int profi_histogram_merge(struct profi_histogram *into, const struct profi_histo
 	return error;
 }
 
-uint64_t profi_histogram_quantile(const struct profi_histogram *histogram, unsigned percent)
+static uint64_t total_of(const struct profi_histogram *histogram)
 {
-	uint64_t total = 0, seen = 0, wanted;
+	uint64_t total = 0;
 
 	for (uint32_t i = 0; i < histogram->length; i++)
 		total += histogram->buckets[i].count;
-	wanted = total / 100 * percent + (total % 100 * percent + 99) / 100;
+	return total;
+}
+
+void profi_histogram_shrink(struct profi_histogram *histogram, uint64_t total)
+{
+	uint64_t before = total_of(histogram), seen = 0, given = 0;
+	uint32_t kept = 0;
+
+	if (before <= total)
+		return;
+	for (uint32_t i = 0; i < histogram->length; i++) {
+		const struct profi_bucket bucket = histogram->buckets[i];
+		uint64_t due = total;
+
+		seen += bucket.count;
+		if (seen < before)
+			due = profi_min(
+				total,
+				profi_whole((double)seen / (double)before * (double)total + 0.5));
+		if (due > given) {
+			histogram->buckets[kept++] = (struct profi_bucket){bucket.low, due - given};
+			given = due;
+		}
+	}
+	histogram->length = kept;
+}
+
+uint64_t profi_histogram_quantile(const struct profi_histogram *histogram, unsigned percent)
+{
+	uint64_t total = total_of(histogram), seen = 0;
+	uint64_t wanted = total / 100 * percent + (total % 100 * percent + 99) / 100;
+
 	for (uint32_t i = 0; i < histogram->length; i++) {
 		const struct profi_bucket *bucket = &histogram->buckets[i];
 

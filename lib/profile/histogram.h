@@ -26,6 +26,9 @@ uint64_t profi_histogram_low(uint64_t value);
 int profi_histogram_add(struct profi_histogram *histogram, uint64_t value, uint64_t count);
 int profi_histogram_merge(struct profi_histogram *into, const struct profi_histogram *from);
 
+/* Scales all counts alike, so that they add up to no more than the total. */
+void profi_histogram_shrink(struct profi_histogram *histogram, uint64_t total);
+
 /* The middle of the first bucket that brings the count to this percentage; 0 if it is empty. */
 uint64_t profi_histogram_quantile(const struct profi_histogram *histogram, unsigned percent);
 

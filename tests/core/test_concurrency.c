@@ -5,6 +5,7 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <time.h>
 
 enum {
 	WORKERS = 3,
@@ -103,10 +104,22 @@ ISOLATED_TEST(queries_see_whole_calls_and_never_go_back)
 	assert_every_step_counted();
 }
 
+static uint64_t calls_in_histogram(const json_t *row)
+{
+	uint64_t calls = 0;
+
+	for (size_t i = 0; i < length_of(row, "histogram"); i++)
+		calls += (uint64_t)json_integer_value(
+			json_array_get(json_array_get(member(row, "histogram"), i), 1));
+	return calls;
+}
+
 static void report(void)
 {
 	json_t *profile = profile_now();
 
+	assert_int_equal(calls_in_histogram(event_row(profile, "main", "step")),
+			 calls_in(profile, "main", "step"));
 	assert_true(calls_in(profile, "main", "step") > 0);
 	assert_true(real_of(event_row(profile, "main", "step"), "time_s") < 1e4);
 	assert_problems(profile, "");
@@ -116,6 +129,41 @@ ISOLATED_TEST(reports_are_valid_and_disturb_nothing)
 {
 	while_threads_record(ROUNDS / 10, report);
 	assert_every_step_counted();
+}
+
+static double seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void make_every_7th_call_long(void)
+{
+	for (int call = 1; !atomic_load(&stopping); call++) {
+		PROF_START("uneven");
+		for (double end = seconds_now() + 5e-6; call % 7 == 0 && seconds_now() < end;)
+			continue;
+		PROF_STOP("uneven");
+	}
+}
+
+/* The short calls' counts move to another place again and again, and must not be seen in both. */
+ISOLATED_TEST(percentiles_are_right_while_calls_are_being_added)
+{
+	pthread_t worker = start_thread(make_every_7th_call_long);
+
+	for (double end = seconds_now() + 0.5; seconds_now() < end;) {
+		struct prof_perf_info info = info_of("uneven");
+
+		if (info.calls > 200)
+			assert_true(info.p90_s > 4e-6);
+		if (info.calls > 2000)
+			prof_reset();
+	}
+	atomic_store(&stopping, true);
+	join_thread(worker);
 }
 
 static void change_stage(void)

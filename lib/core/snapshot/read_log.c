@@ -4,9 +4,9 @@
 #include <sched.h>
 #include <string.h>
 
-#include "core/log/buckets.h"
 #include "core/record/device.h"
 #include "core/record/wall.h"
+#include "core/snapshot/durations.h"
 #include "core/snapshot/overlap.h"
 #include "core/state/observer.h"
 
@@ -25,14 +25,14 @@ struct profi_view profi_view_now(void)
 				   PROFI_WALL_OF_ROW};
 }
 
-static uint64_t to_ns(const struct profi_view *view, double ticks)
+uint64_t profi_view_real_ns(const struct profi_view *view, double ticks)
 {
 	return profi_whole(ticks * view->ns_per_tick + 0.5);
 }
 
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 {
-	return view->registry->clock.is_hardware ? to_ns(view, (double)ticks) : ticks;
+	return view->registry->clock.is_hardware ? profi_view_real_ns(view, (double)ticks) : ticks;
 }
 
 #define METRIC_OF(metric, ...) PROFI_##metric,
@@ -178,15 +178,12 @@ static void copy_fields(const struct profi_node *node, struct copy *copy)
 	COPY(head.squares[1]);
 	COPY(head.near_first);
 	COPY(head.latest);
-	for (int i = 0; i < PROF_IMPL_NEAR; i++)
-		COPY(head.near_counts[i]);
 	COPY(head.open_flops);
 	COPY(head.open_bytes);
 	COPY(head.skips);
 	COPY(head.reentries);
 	COPY(moved_ticks);
 	COPY(is_partial);
-	COPY(window);
 	COPY(extras);
 #undef COPY
 	copy_work(profi_work(node), &copy->work);
@@ -226,45 +223,6 @@ static bool copy_node(const struct profi_view *view, const struct profi_log *log
 			sched_yield();
 	}
 	return false;
-}
-
-/* The middle of the whole numbers of ticks that fall in a bucket, which goes by ticks + 1. */
-static double bucket_ticks(uint64_t bucket)
-{
-	double low = prof_impl_real(bucket << PROFI_BUCKET_SHIFT);
-	double next = prof_impl_real((bucket + 1) << PROFI_BUCKET_SHIFT);
-
-	return next - low <= 1 ? low - 1 : (low + next - 1) / 2 - 1;
-}
-
-PROFI_IN_CALLER int add_bucket(struct profi_histogram *histogram, const struct profi_view *view,
-			       uint32_t bucket, uint64_t count)
-{
-	return count ? profi_histogram_add(histogram, to_ns(view, bucket_ticks(bucket)), count) : 0;
-}
-
-static int fill_histogram(const struct profi_node *copy, const struct profi_view *view,
-			  struct profi_histogram *histogram)
-{
-	const struct prof_impl_node *head = &copy->head;
-	const struct profi_window *window = copy->window;
-	uint32_t latest = profi_latest_bucket(head);
-	int error = 0;
-
-	for (uint32_t i = 0; i < PROF_IMPL_NEAR && !error; i++)
-		error = add_bucket(histogram, view, profi_first_near(head) + i,
-				   head->near_counts[i]);
-	for (uint32_t i = 0; window && i < window->length && !error; i++)
-		error = add_bucket(histogram, view, window->first + i,
-				   PROFI_LOAD(window->counts[i]));
-	if (!error && profi_extras(copy)->latest)
-		return profi_histogram_add(
-			histogram, to_ns(view, prof_impl_real(profi_extras(copy)->latest) - 1), 1);
-	if (error || !latest)
-		return error;
-	if (head->sequence / 2 == 1)
-		return profi_histogram_add(histogram, profi_view_ns(view, head->max_ticks), 1);
-	return add_bucket(histogram, view, latest, 1);
 }
 
 static double ticks_stddev(const struct copy *copy, double calls)
@@ -322,8 +280,8 @@ static void add_estimates(struct copy *copy, const struct profi_view *view, stru
 		profi_sqrt(Z_95 * Z_95 * variance + doubt * doubt) * view->ns_per_tick / 1e9;
 }
 
-static int fill_finished(const struct copy *figures, const struct profi_view *view,
-			 struct profi_row *row)
+static int fill_finished(const struct profi_node *node, const struct copy *figures,
+			 const struct profi_view *view, struct profi_row *row)
 {
 	const struct profi_node *copy = &figures->node;
 	const struct prof_impl_node *head = &copy->head;
@@ -349,7 +307,7 @@ static int fill_finished(const struct copy *figures, const struct profi_view *vi
 		values[PROFI_FLOPS].real += prof_impl_real(work->flops.total);
 		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&work->flops, (double)calls);
 	}
-	return fill_histogram(copy, view, &row->durations_ns);
+	return profi_read_durations(node, copy, view, &row->durations_ns);
 }
 
 /* The MPI module charges a call's time as it ends, so that of an open one is added here. */
@@ -456,7 +414,7 @@ int profi_read_node(const struct profi_log *log, const struct profi_node *node,
 	add_estimates(&copy, view, &finished);
 	copy.node.head.self_ticks =
 		profi_since(copy.node.head.self_ticks, copy.estimate.hidden_ticks);
-	error = add_part(row, &finished, fill_finished(&copy, view, &finished));
+	error = add_part(row, &finished, fill_finished(node, &copy, view, &finished));
 	/* A call that was being recorded may be in the figures already, and in those below. */
 	start = copy.node.head.start_ticks;
 	is_cut = cut && start && copy.node.head.sequence % 2 == 0;

@@ -193,23 +193,6 @@ static struct profi_device_sums *copy_device(struct profi_rebuilt *rebuilt, uint
 	return sums;
 }
 
-/* The buckets are read after the figures, so they may hold later calls too; all shrink alike. */
-static void fit_window(struct profi_window *window, uint64_t calls)
-{
-	uint64_t total = 0, seen = 0, given = 0;
-
-	for (uint32_t i = 0; i < window->length; i++)
-		total += window->counts[i];
-	for (uint32_t i = 0; i < window->length && total > calls; i++) {
-		uint64_t due;
-
-		seen += window->counts[i];
-		due = profi_whole((double)seen / (double)total * (double)calls + 0.5);
-		window->counts[i] = profi_since(due, given);
-		given += window->counts[i];
-	}
-}
-
 static struct profi_window *copy_window(struct profi_rebuilt *rebuilt, uint64_t address)
 {
 	const char *record = RECORD(window, address), *counts;
@@ -338,20 +321,6 @@ static bool aim_at_parts(struct profi_rebuilt *rebuilt, struct part *parts, uint
 	return is_new;
 }
 
-static void copy_buckets(struct profi_rebuilt *rebuilt, const char *record, struct profi_node *node)
-{
-	struct prof_impl_node *head = &node->head;
-	uint64_t filed = profi_since(head->sequence / 2, 1);
-
-	memcpy(head->near_counts, record + OFFSET(node_near_counts),
-	       profi_min(rebuilt->image->fields[PROFI_AT_node_near_counts].size, PROF_IMPL_NEAR));
-	for (int i = 0; i < PROF_IMPL_NEAR; i++)
-		filed = profi_since(filed, head->near_counts[i]);
-	node->window = copy_window(rebuilt, GET(record, node_window));
-	if (node->window)
-		fit_window(node->window, filed);
-}
-
 /* The node has its extras already. */
 static void copy_figures(struct profi_rebuilt *rebuilt, uint64_t address, struct profi_node *node)
 {
@@ -367,7 +336,9 @@ static void copy_figures(struct profi_rebuilt *rebuilt, uint64_t address, struct
 	DECODE(node, copy, node);
 	if (!rebuilt->image->fields[PROFI_AT_node_squares_high].size)
 		profi_version_1_convert_squares(&node->head);
-	copy_buckets(rebuilt, copy, node);
+	memcpy(node->head.near_counts, copy + OFFSET(node_near_counts),
+	       profi_min(rebuilt->image->fields[PROFI_AT_node_near_counts].size, PROF_IMPL_NEAR));
+	node->window = copy_window(rebuilt, GET(copy, node_window));
 	extras->latest = EXTRA(address, latest);
 	node->work = decoded_part(rebuilt, &parts[WORK], sizeof *node->work);
 	extras->counts = decoded_part(rebuilt, &parts[COUNTS], sizeof *extras->counts);
