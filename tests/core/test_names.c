@@ -176,12 +176,11 @@ static void use_the_newest_name(void)
 
 /* A sanitizer keeps much of its own for a thread. */
 #if !SANITIZED
-ISOLATED_TEST(a_thread_takes_no_memory_for_names_that_it_does_not_use)
+SCENARIO(threads_use_one_of_many_names)
 {
 	const int threads = 32;
 	long before_kib;
 
-	skip_if(emulator(), "qemu keeps something of every thread");
 	for (int i = 0; i < 50000; i++) {
 		char name[32];
 
@@ -194,5 +193,11 @@ ISOLATED_TEST(a_thread_takes_no_memory_for_names_that_it_does_not_use)
 	on_threads(threads, use_the_newest_name);
 	assert_calls("name 49999", threads);
 	assert_in_range(resident_kib() - before_kib, 0, threads * 64);
+}
+
+TEST(a_thread_takes_no_memory_for_names_that_it_does_not_use)
+{
+	skip_if(emulator(), "qemu keeps something of every thread");
+	assert_quiet(run_scenario(threads_use_one_of_many_names, .env = {"PROF_OUTPUT=none"}));
 }
 #endif
