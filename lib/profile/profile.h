@@ -74,6 +74,9 @@ struct profi_problem {
 	uint64_t count;
 };
 
+/* A key that only a run which was short of processors has. */
+#define PROFI_PROCESSOR_WAIT "processor_wait"
+
 struct profi_metadata {
 	uint32_t key;
 	uint32_t unused[2];

@@ -48,7 +48,10 @@ export const EVENT_CHECKS = {
 
 	async "doubts are shown, and what is unavailable is not 0"(page) {
 		await open(page, "ranks");
-		assert.match(await text(page, ".warning"), /^Unfinished.*1 problem/);
+		const [crowding, doubts] = await texts(page, "#summary .warning");
+
+		assert.match(crowding, /^Short of processors: .* 48% of the time/);
+		assert.match(doubts, /^Unfinished.*1 problem/);
 		assert.match(await text(page, "#problems"), /unfinished.*still running/);
 		assert.deepEqual(await texts(page, "#events td .badge"), [
 			"estimated",

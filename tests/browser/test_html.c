@@ -68,6 +68,7 @@ static struct profi_profile *unfinished_ranks(void)
 	union profi_value *values;
 
 	((struct profi_run *)p->runs.items)->ranks = RANKS;
+	add_metadata(p, "processor_wait", "48%");
 	add_calls(p, "main", ROOT, "step", .ns = RANKS * SECOND, .count = RANKS, .threads = RANKS,
 		  .flags = PROF_INFO_ESTIMATED | PROF_INFO_OPEN | PROF_INFO_MISUSED |
 			   PROF_INFO_TORN);

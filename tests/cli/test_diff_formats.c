@@ -227,6 +227,14 @@ TEST(threads_that_record_nothing_are_told_by_their_settings)
 	assert_string_equal(diff("new.json new.json", 0)->err, "");
 }
 
+TEST(a_side_that_was_short_of_processors_is_pointed_out)
+{
+	save_with("old.json", 1, "mesh", "fine");
+	save_with("new.json", 1, "processor_wait", "48%");
+	assert_contains(diff("old.json new.json", 0)->err,
+			"the new side has a run that waited for processors");
+}
+
 TEST(more_threads_that_take_turns_are_no_other_size)
 {
 	save_with("old.json", 100, "threads_at_once", "4");

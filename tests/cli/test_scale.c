@@ -423,6 +423,19 @@ TEST(each_value_that_was_run_at_several_sizes_has_its_own_baseline)
 	assert_contains(run_shell(SCALE "runs")->out, "count as repeats, but differ in \"n\"");
 }
 
+TEST(runs_that_were_short_of_processors_are_pointed_out)
+{
+	struct profi_profile *crowded = process(390, 2, NULL);
+
+	add_metadata(crowded, "processor_wait", "48%");
+	save_run(crowded);
+	save_run(process(400, 1, NULL));
+	save_run(process(200, 2, NULL));
+	assert_int_equal(length_of(study("runs"), "warnings"), 1);
+	assert_contains(run_shell(SCALE "runs")->out,
+			"Warning: 1 run at 2 threads waited for processors");
+}
+
 TEST(an_unfinished_run_is_left_out)
 {
 	struct profi_profile *cut = process(10, 2, NULL);

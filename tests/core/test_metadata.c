@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Keys and values that describe the run. */
+#include "support/process.h"
 #include "support/record.h"
 
+#include <sched.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -43,6 +45,42 @@ TEST(the_clock_is_named)
 		"CLOCK_MONOTONIC");
 	assert_contains(run_scenario(work, .env = {"PROF_CLOCK=monotonic"})->err,
 			"CLOCK_MONOTONIC");
+}
+
+static void compute_for_a_while(void)
+{
+	struct timespec used = {0};
+
+	while (used.tv_nsec < 250000000)
+		clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+}
+
+SCENARIO(three_threads_on_one_processor)
+{
+	pthread_t rivals[2];
+	cpu_set_t one;
+
+	CPU_ZERO(&one);
+	CPU_SET((size_t)sched_getcpu(), &one);
+	assert_return_code(sched_setaffinity(0, sizeof one, &one), errno);
+	for (size_t i = 0; i < LENGTH(rivals); i++)
+		rivals[i] = start_thread(compute_for_a_while);
+	AROUND("work", compute_for_a_while());
+	for (size_t i = 0; i < LENGTH(rivals); i++)
+		join_thread(rivals[i]);
+}
+
+TEST(a_run_that_is_short_of_processors_says_so)
+{
+	const char *share;
+
+	assert_success(run_scenario(three_threads_on_one_processor,
+				    .env = {"PROF_OUTPUT=run.json,run.txt"}));
+	share = metadata_of(load_profile("run.json"), "processor_wait");
+	assert_in_range(strtol(share, NULL, 10), 50, 99);
+	assert_contains(read_file("run.txt"),
+			format("Short of processors: a main thread waited for one %s of", share));
+	assert_null(strstr(run_scenario(work)->err, "Short of processors"));
 }
 
 ISOLATED_TEST(a_value_is_copied_and_replaces_an_earlier_or_gathered_one)

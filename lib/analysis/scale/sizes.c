@@ -231,8 +231,9 @@ static void choose_baselines(struct profi_scale *scale)
 /* Whether it is expected to differ between repeats. */
 static bool is_incidental(const char *key)
 {
-	static const char *const prefixes[] = {"date",   "pid",  "host", "threads_at_once",
-					       "SLURM_", "PBS_", "LSB_", "FLUX_"};
+	static const char *const prefixes[] = {
+		"date", "pid",  "host", "threads_at_once", PROFI_PROCESSOR_WAIT, "SLURM_",
+		"PBS_", "LSB_", "FLUX_"};
 
 	for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
 		if (strncmp(key, prefixes[i], strlen(prefixes[i])) == 0)
@@ -315,6 +316,28 @@ static void warn_of_repeats(struct profi_scale *scale)
 	}
 }
 
+/* Of the smallest size that has such runs, as it is usual for all larger ones to. */
+static void warn_of_crowding(struct profi_scale *scale)
+{
+	for (size_t i = 0; i < scale->size_count; i++) {
+		const struct profi_scale_size *size = &scale->sizes[i];
+		size_t count = 0;
+
+		for (size_t run = 0; run < size->run_count; run++)
+			count += profi_profile_find_metadata(&size->runs[run].profile,
+							     PROFI_PROCESSOR_WAIT) != NULL;
+		if (count) {
+			warn(scale,
+			     profi_phrase_of("%zu run%s at %s waited for processors, which looks "
+					     "like a serial part or a late rank; give each thread "
+					     "a free core",
+					     count, count > 1 ? "s" : "",
+					     profi_scale_size_title(scale, i).text));
+			return;
+		}
+	}
+}
+
 static struct profi_phrase why_too_few(const struct profi_scale *scale)
 {
 	const char *key = scale->size_count && !scale->key ? difference_in(scale->sizes) : NULL;
@@ -379,6 +402,7 @@ bool profi_scale_place_runs(struct profi_scale *scale, struct profi_phrase *why)
 		return false;
 	}
 	choose_baselines(scale);
+	warn_of_crowding(scale);
 	warn_of_repeats(scale);
 	warn_of_problems(scale);
 	if (is_filtered)

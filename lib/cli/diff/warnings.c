@@ -16,11 +16,14 @@ static void add(struct cli_diff_warnings *warnings, struct profi_phrase line)
 static void warn_of_side(struct cli_diff_warnings *warnings, const struct profi_diff_side *side)
 {
 	bool is_unfinished = false, lacks_ranks = false, is_merged = false, is_filtered = false;
+	bool is_crowded = false;
 
 	for (size_t i = 0; i < side->count; i++) {
 		is_unfinished |= profi_profile_has_problem(&side->runs[i], PROFI_UNFINISHED);
 		lacks_ranks |= profi_profile_has_problem(&side->runs[i], PROFI_RANK_MISSING);
 		is_filtered |= profi_profile_has_problem(&side->runs[i], "filtered");
+		is_crowded |=
+			profi_profile_find_metadata(&side->runs[i], PROFI_PROCESSOR_WAIT) != NULL;
 		is_merged |= side->runs[i].runs.count > 1;
 	}
 	if (is_unfinished)
@@ -30,6 +33,11 @@ static void warn_of_side(struct cli_diff_warnings *warnings, const struct profi_
 	if (lacks_ranks)
 		add(warnings,
 		    profi_phrase_of("the %s side has a run that lacks ranks", side->title));
+	if (is_crowded)
+		add(warnings,
+		    profi_phrase_of("the %s side has a run that waited for processors, which "
+				    "looks like slower code",
+				    side->title));
 	if (is_filtered)
 		add(warnings,
 		    profi_phrase_of(

@@ -7,7 +7,7 @@
 #include "base/phrase.h"
 
 enum {
-	CLI_DIFF_MOST_WARNINGS = 12,
+	CLI_DIFF_MOST_WARNINGS = 13,
 };
 
 /* They hold none of the users' text, and so need no escaping. */

@@ -186,6 +186,37 @@ static const char *thread_cap(char *buffer)
 	return buffer;
 }
 
+/* Of the start or the last reset, on CLOCK_MONOTONIC. */
+static uint64_t begin_ns(const struct profi_registry *registry)
+{
+	const struct profi_clock *clock = &registry->clock;
+	uint64_t ticks = profi_since(registry->begin_ticks, clock->origin_ticks);
+
+	return clock->is_hardware
+		       ? clock->origin_ns + profi_whole((double)ticks * clock->ns_per_tick)
+		       : registry->begin_ticks;
+}
+
+/* Only where it matters, since the scheduler always causes a little. */
+static const char *processor_wait(char *buffer)
+{
+	const uint64_t least_ns = 250000000;
+	uint64_t elapsed_ns = profi_since(profi_monotonic_ns(), begin_ns(&profi_registry));
+	uint64_t running_ns, waiting_ns, percent;
+	char *rest;
+
+	if (elapsed_ns < least_ns ||
+	    !profi_read_kernel_file("/proc/self/schedstat", buffer, VALUE_SIZE))
+		return NULL;
+	running_ns = strtoull(buffer, &rest, 10);
+	waiting_ns = strtoull(rest, NULL, 10);
+	if (waiting_ns < profi_max(least_ns, elapsed_ns / 10))
+		return NULL;
+	percent = waiting_ns / ((running_ns + waiting_ns) / 100);
+	(void)snprintf(buffer, VALUE_SIZE, "%" PRIu64 "%%", percent);
+	return percent >= 10 ? buffer : NULL;
+}
+
 static const struct {
 	const char *key;
 	const char *(*gather)(char *buffer);
@@ -200,6 +231,7 @@ static const struct {
 	{"flops_source", flops_source},
 	{"threads_at_once", threads_at_once},
 	{"thread_cap", thread_cap},
+	{PROFI_PROCESSOR_WAIT, processor_wait},
 };
 
 /* Never the whole environment, which holds secrets. prof-profile(5) has the same list. */
@@ -231,17 +263,6 @@ static int collect_variables(struct profi_profile *profile, uint32_t rank, char 
 		error = profi_profile_add_metadata(profile, variables[i], buffer, rank);
 	}
 	return error;
-}
-
-/* Of the start or the last reset, on CLOCK_MONOTONIC. */
-static uint64_t begin_ns(const struct profi_registry *registry)
-{
-	const struct profi_clock *clock = &registry->clock;
-	uint64_t ticks = profi_since(registry->begin_ticks, clock->origin_ticks);
-
-	return clock->is_hardware
-		       ? clock->origin_ns + profi_whole((double)ticks * clock->ns_per_tick)
-		       : registry->begin_ticks;
 }
 
 /* What a reader needs to tell this process from the others that have its run's id. */

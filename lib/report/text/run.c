@@ -10,6 +10,7 @@
 enum {
 	MOST_PEAKS = 8,
 	MOST_PROGRAMS = 16,
+	SHARE_COLUMNS = 8,
 	TITLE_COLUMNS = 87, /* for the noun and the command */
 };
 
@@ -71,6 +72,22 @@ static void put_blend(struct profi_paragraph *text, const struct profi_order *or
 			    profi_figure_count(by_ranks ? most->ranks : most->threads).text,
 			    by_ranks ? "ranks" : "threads");
 	profi_paragraph_add(text, ":", "the figures describe none of them.");
+	profi_paragraph_end(text);
+}
+
+static void put_crowding(struct profi_paragraph *text, const struct profi_profile *profile)
+{
+	const char *share = profi_profile_find_metadata(profile, PROFI_PROCESSOR_WAIT);
+	char clipped[PROFI_PAGE_BYTES];
+
+	if (!share)
+		return;
+	profi_paragraph_add(text, "", "Short of processors: a main thread waited for one %s",
+			    profi_clip(clipped, sizeof clipped, share, SHARE_COLUMNS));
+	profi_paragraph_add_words(text, "",
+				  "of the time that it could have run. That looks like slow work "
+				  "or a late rank: give each thread a free core before you act on "
+				  "this report.");
 	profi_paragraph_end(text);
 }
 
@@ -169,6 +186,7 @@ void profi_run_put(struct profi_paragraph *text, const struct profi_order *order
 		profi_efficiency_add(text, ",", "efficiency", &efficiency, true);
 	profi_paragraph_end(text);
 	put_blend(text, order);
+	put_crowding(text, order->profile);
 	put_programs(text, order->profile);
 	if (efficiency.is_known && !is_brief) {
 		profi_efficiency_add(text, "", "Efficiency", &efficiency, false);

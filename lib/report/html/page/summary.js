@@ -118,6 +118,22 @@ function warning(profile) {
 }
 
 /** @param {Profile} profile */
+function crowding(profile) {
+	const share = metadataOf(profile, "processor_wait");
+
+	return (
+		share !== undefined &&
+		html(
+			"p",
+			{ class: "warning" },
+			`Short of processors: a main thread waited for one ${printable(share)} of the time `,
+			"that it could have run. That looks like slow work or a late rank: give each thread a ",
+			"free core before you act on this report.",
+		)
+	);
+}
+
+/** @param {Profile} profile */
 function blend(profile) {
 	const unit = profile.runs.some((run) => run.ranks !== profile.ranks) ? "ranks" : "threads";
 	const least = profile.runs.reduce((fewest, run) => Math.min(fewest, run[unit]), Infinity);
@@ -163,6 +179,7 @@ export function summarySection(profile) {
 		note(origin.join(" · ")),
 		programs.length > 1 && programList(programs),
 		blend(profile),
+		crowding(profile),
 		warning(profile),
 		tiles(profile),
 		!profile.events.length && !profile.hotspots && note("No event was recorded."),
