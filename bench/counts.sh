@@ -38,9 +38,9 @@ growth() {
 }
 
 # Usage: judge NAME CEILING FUNCTION
-# Calls that are interrupted widen the histograms, which adds to both figures. And queries work their
-# sums out afresh whenever the run has doubled in length, so work is linear but comes in lumps. So it
-# tries again, with the lumps elsewhere.
+# Calls that are interrupted widen the histograms, which adds to both figures. And a query's work
+# rises and falls as its groups of paths fill, and as the tick is measured again. So it tries again,
+# at other lengths; what is quadratic fails at all of them.
 judge() {
 	for few in 400 500 630 450; do
 		figure=$($3 "$1" $few)
