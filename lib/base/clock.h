@@ -49,4 +49,9 @@ static inline uint64_t profi_clock_read(const struct profi_clock *clock)
 	return clock->is_hardware ? prof_impl_ticks() : profi_monotonic_ns();
 }
 
+static inline uint64_t profi_ticks_to_ns(double ticks, double ns_per_tick)
+{
+	return profi_whole(ticks * ns_per_tick + 0.5);
+}
+
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/snapshot/durations.h"
 
+#include "base/clock.h"
 #include "core/log/buckets.h"
 
 enum {
@@ -43,35 +44,36 @@ static double bucket_ticks(uint64_t bucket)
 	return next - low <= 1 ? low - 1 : (low + next - 1) / 2 - 1;
 }
 
-PROFI_IN_CALLER int add_bucket(struct profi_histogram *histogram, const struct profi_view *view,
+PROFI_IN_CALLER int add_bucket(struct profi_histogram *histogram, double ns_per_tick,
 			       uint32_t bucket, uint64_t count)
 {
 	return count ? profi_histogram_add(histogram,
-					   profi_view_real_ns(view, bucket_ticks(bucket)), count)
+					   profi_ticks_to_ns(bucket_ticks(bucket), ns_per_tick),
+					   count)
 		     : 0;
 }
 
-static int add_filed(const struct profi_node *node, uint32_t first_near,
-		     const struct profi_view *view, struct profi_histogram *histogram)
+static int add_filed(const struct profi_node *node, uint32_t first_near, double ns_per_tick,
+		     struct profi_histogram *histogram)
 {
 	const struct profi_window *window = PROFI_LOAD(node->window);
 	int error = 0;
 
 	for (uint32_t i = 0; i < PROF_IMPL_NEAR && !error; i++)
-		error = add_bucket(histogram, view, first_near + i,
+		error = add_bucket(histogram, ns_per_tick, first_near + i,
 				   PROFI_LOAD(node->head.near_counts[i]));
 	for (uint32_t i = 0; window && i < window->length && !error; i++)
-		error = add_bucket(histogram, view, window->first + i,
+		error = add_bucket(histogram, ns_per_tick, window->first + i,
 				   PROFI_LOAD(window->counts[i]));
 	return error;
 }
 
-static int read_filed(const struct profi_node *node, const struct profi_view *view,
+static int read_filed(const struct profi_node *node, double ns_per_tick,
 		      struct profi_histogram *histogram)
 {
 	for (int attempt = 1;; attempt++) {
 		struct progress before = progress_of(node);
-		int error = add_filed(node, before.first_near, view, histogram);
+		int error = add_filed(node, before.first_near, ns_per_tick, histogram);
 
 		if (error || attempt == ATTEMPTS || is_much_the_same(before, progress_of(node)))
 			return error;
@@ -79,29 +81,30 @@ static int read_filed(const struct profi_node *node, const struct profi_view *vi
 	}
 }
 
-static int add_latest(const struct profi_node *copy, const struct profi_view *view,
+static int add_latest(const struct profi_node *copy, double ns_per_tick,
 		      struct profi_histogram *histogram)
 {
 	uint64_t stored = profi_extras(copy)->latest;
 
 	if (stored)
-		return profi_histogram_add(histogram,
-					   profi_view_real_ns(view, prof_impl_real(stored) - 1), 1);
+		return profi_histogram_add(
+			histogram, profi_ticks_to_ns(prof_impl_real(stored) - 1, ns_per_tick), 1);
 	if (!profi_latest_bucket(&copy->head))
 		return 0;
 	if (copy->head.sequence / 2 == 1)
-		return profi_histogram_add(histogram, profi_view_ns(view, copy->head.max_ticks), 1);
-	return add_bucket(histogram, view, profi_latest_bucket(&copy->head), 1);
+		return profi_histogram_add(
+			histogram, profi_ticks_to_ns((double)copy->head.max_ticks, ns_per_tick), 1);
+	return add_bucket(histogram, ns_per_tick, profi_latest_bucket(&copy->head), 1);
 }
 
 int profi_read_durations(const struct profi_node *node, const struct profi_node *copy,
-			 const struct profi_view *view, struct profi_histogram *histogram)
+			 double ns_per_tick, struct profi_histogram *histogram)
 {
 	uint64_t calls = copy->head.sequence / 2;
-	int error = calls > 1 ? read_filed(node, view, histogram) : 0;
+	int error = calls > 1 ? read_filed(node, ns_per_tick, histogram) : 0;
 
 	if (!error)
-		error = add_latest(copy, view, histogram);
+		error = add_latest(copy, ns_per_tick, histogram);
 	profi_histogram_shrink(histogram, calls);
 	return error;
 }

@@ -3,13 +3,14 @@
 #ifndef PROFI_DURATIONS_H
 #define PROFI_DURATIONS_H
 
-#include "core/snapshot/read_log.h"
+#include "core/log/log.h"
+#include "profile/histogram.h"
 
 /*
  * Fills an empty histogram with as many calls as the earlier copy of the node has, spread as all
  * its calls are by now. 0 or -ENOMEM.
  */
 int profi_read_durations(const struct profi_node *node, const struct profi_node *copy,
-			 const struct profi_view *view, struct profi_histogram *histogram);
+			 double ns_per_tick, struct profi_histogram *histogram);
 
 #endif

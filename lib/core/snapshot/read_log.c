@@ -25,14 +25,11 @@ struct profi_view profi_view_now(void)
 				   PROFI_WALL_OF_ROW};
 }
 
-uint64_t profi_view_real_ns(const struct profi_view *view, double ticks)
-{
-	return profi_whole(ticks * view->ns_per_tick + 0.5);
-}
-
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks)
 {
-	return view->registry->clock.is_hardware ? profi_view_real_ns(view, (double)ticks) : ticks;
+	return view->registry->clock.is_hardware
+		       ? profi_ticks_to_ns((double)ticks, view->ns_per_tick)
+		       : ticks;
 }
 
 #define METRIC_OF(metric, ...) PROFI_##metric,
@@ -307,7 +304,7 @@ static int fill_finished(const struct profi_node *node, const struct copy *figur
 		values[PROFI_FLOPS].real += prof_impl_real(work->flops.total);
 		values[PROFI_FLOPS_STDDEV].real = flops_stddev(&work->flops, (double)calls);
 	}
-	return profi_read_durations(node, copy, view, &row->durations_ns);
+	return profi_read_durations(node, copy, view->ns_per_tick, &row->durations_ns);
 }
 
 /* The MPI module charges a call's time as it ends, so that of an open one is added here. */

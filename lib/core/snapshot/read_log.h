@@ -19,7 +19,6 @@ struct profi_view {
 
 struct profi_view profi_view_now(void);
 uint64_t profi_view_ns(const struct profi_view *view, uint64_t ticks);
-uint64_t profi_view_real_ns(const struct profi_view *view, double ticks);
 
 /* The owner has yet to act on a reset, so nothing in the log counts but that calls are open. */
 static inline bool profi_log_is_void(const struct profi_view *view, const struct profi_log *log)
