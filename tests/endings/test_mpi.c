@@ -52,7 +52,9 @@ MPI_TEST(another_rank_prints_if_rank_0_does_not)
 	const char *err;
 
 	build_job(mpi);
-	write_file("script", "test $OMPI_COMM_WORLD_RANK$PMI_RANK = 0 && export PROF_ENABLE=0\n"
+	/* Were it to die at once, the launcher might kill the others before they could print. */
+	write_file("script", "test $OMPI_COMM_WORLD_RANK$PMI_RANK = 0 &&\n"
+			     "{ export PROF_ENABLE=0; trap '' TERM; }\n"
 			     "exec ./job hang\n");
 	err = end_job(mpi, 3, "TMPDIR=$PWD sh script", TIME_LIMIT)->err;
 	assert_occurs(err, BANNER, 1);
