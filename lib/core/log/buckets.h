@@ -68,14 +68,17 @@ PROFI_IN_CALLER void profi_place_first_near(const struct prof_impl_log *self,
 				below);
 }
 
-/* NULL if the window lacks the bucket. */
-PROFI_IN_CALLER uint64_t *profi_far_count(const struct profi_node *node, uint32_t bucket)
+/* NULL if there is no window, or it lacks the bucket. */
+PROFI_IN_CALLER uint64_t *profi_window_count(struct profi_window *window, uint32_t bucket)
 {
-	struct profi_window *window = node->window;
-
 	return window && bucket - window->first < window->length
 		       ? &window->counts[bucket - window->first]
 		       : NULL;
+}
+
+PROFI_IN_CALLER uint64_t *profi_far_count(const struct profi_node *node, uint32_t bucket)
+{
+	return profi_window_count(node->window, bucket);
 }
 
 PROFI_IN_CALLER bool profi_window_holds_near(const struct profi_node *node)

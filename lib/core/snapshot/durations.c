@@ -18,14 +18,15 @@ struct progress {
 
 static struct progress progress_of(const struct profi_node *node)
 {
-	const struct profi_window *window = PROFI_LOAD(node->window);
+	struct profi_window *window = PROFI_LOAD(node->window);
 	struct progress now = {PROFI_LOAD(node->head.sequence) / 2,
 			       PROFI_LOAD(node->head.near_first) & ~PROFI_NEAR_SAMPLED, 0};
 
-	for (uint32_t i = 0; window && i < PROF_IMPL_NEAR; i++)
-		if (now.first_near + i - window->first < window->length)
-			now.emptied +=
-				PROFI_LOAD(window->counts[now.first_near + i - window->first]);
+	for (uint32_t i = 0; window && i < PROF_IMPL_NEAR; i++) {
+		const uint64_t *count = profi_window_count(window, now.first_near + i);
+
+		now.emptied += count ? PROFI_LOAD(*count) : 0;
+	}
 	return now;
 }
 
