@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* prof scale, on jobs with known figures. */
-#include <sched.h>
-
 #include "cli/study.h"
 #include "report/sampled.h"
 #include "report/studies.h"
@@ -508,34 +506,4 @@ TEST(names_stay_text_in_every_format)
 	assert_contains(read_file("a.csv"), ",'=1+</script>,");
 	assert_lacks(read_file("a.csv"), ",=");
 	assert_occurs(read_file("a.html"), "</script", 2);
-}
-
-SCENARIO(runs_on_one_cpu)
-{
-	cpu_set_t cpus;
-
-	CPU_ZERO(&cpus);
-	CPU_SET((size_t)sched_getcpu(), &cpus);
-	assert_int_equal(sched_setaffinity(0, sizeof cpus, &cpus), 0);
-	assert_int_equal(prof_set_metadata("SLURM_JOB_ID", "mine"), 0);
-	PROF_START("work");
-	PROF_STOP("work");
-}
-
-TEST(a_profile_records_the_thread_cap_and_only_the_listed_variables)
-{
-	json_t *profile;
-
-	assert_quiet(
-		run_scenario(runs_on_one_cpu, .env = {"PROF_OUTPUT=a.json", "OMP_NUM_THREADS=3",
-						      "OMP_PROC_BIND=false", "SLURM_JOB_ID=17",
-						      "SLURM_JWT=secret"}));
-	profile = load_profile("a.json");
-	assert_string_equal(metadata_of(profile, "thread_cap"), "1");
-	assert_string_equal(metadata_of(profile, "OMP_NUM_THREADS"), "3");
-	assert_string_equal(metadata_of(profile, "SLURM_JOB_ID"), "mine");
-	assert_lacks(read_file("a.json"), "secret");
-	assert_quiet(
-		run_scenario(runs_on_one_cpu, .env = {"PROF_OUTPUT=a.json", "OMP_PROC_BIND=true"}));
-	assert_lacks(read_file("a.json"), "thread_cap");
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Every call that touches other threads' logs, made while those threads record. */
+#include "base/clock.h"
 #include "support/process.h"
 #include "support/record.h"
 
 #include <sched.h>
 #include <stdatomic.h>
-#include <time.h>
 
 enum {
 	WORKERS = 3,
@@ -131,19 +131,12 @@ ISOLATED_TEST(reports_are_valid_and_disturb_nothing)
 	assert_every_step_counted();
 }
 
-static double seconds_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void make_every_7th_call_long(void)
 {
 	for (int call = 1; !atomic_load(&stopping); call++) {
 		PROF_START("uneven");
-		for (double end = seconds_now() + 5e-6; call % 7 == 0 && seconds_now() < end;)
+		for (uint64_t end = profi_monotonic_ns() + 5000;
+		     call % 7 == 0 && profi_monotonic_ns() < end;)
 			continue;
 		PROF_STOP("uneven");
 	}
@@ -154,7 +147,7 @@ ISOLATED_TEST(percentiles_are_right_while_calls_are_being_added)
 {
 	pthread_t worker = start_thread(make_every_7th_call_long);
 
-	for (double end = seconds_now() + 0.5; seconds_now() < end;) {
+	for (uint64_t end = profi_monotonic_ns() + 500000000; profi_monotonic_ns() < end;) {
 		struct prof_perf_info info = info_of("uneven");
 
 		if (info.calls > 200)

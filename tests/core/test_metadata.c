@@ -47,6 +47,41 @@ TEST(the_clock_is_named)
 			"CLOCK_MONOTONIC");
 }
 
+static void keep_to_one_cpu(void)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET((size_t)sched_getcpu(), &cpus);
+	assert_int_equal(sched_setaffinity(0, sizeof cpus, &cpus), 0);
+}
+
+SCENARIO(runs_on_one_cpu)
+{
+	keep_to_one_cpu();
+	assert_int_equal(prof_set_metadata("SLURM_JOB_ID", "mine"), 0);
+	PROF_START("work");
+	PROF_STOP("work");
+}
+
+TEST(a_profile_records_the_thread_cap_and_only_the_listed_variables)
+{
+	json_t *profile;
+
+	assert_quiet(
+		run_scenario(runs_on_one_cpu, .env = {"PROF_OUTPUT=a.json", "OMP_NUM_THREADS=3",
+						      "OMP_PROC_BIND=false", "SLURM_JOB_ID=17",
+						      "SLURM_JWT=secret"}));
+	profile = load_profile("a.json");
+	assert_string_equal(metadata_of(profile, "thread_cap"), "1");
+	assert_string_equal(metadata_of(profile, "OMP_NUM_THREADS"), "3");
+	assert_string_equal(metadata_of(profile, "SLURM_JOB_ID"), "mine");
+	assert_lacks(read_file("a.json"), "secret");
+	assert_quiet(
+		run_scenario(runs_on_one_cpu, .env = {"PROF_OUTPUT=a.json", "OMP_PROC_BIND=true"}));
+	assert_lacks(read_file("a.json"), "thread_cap");
+}
+
 static void compute_for_a_while(void)
 {
 	struct timespec used = {0};
@@ -58,11 +93,8 @@ static void compute_for_a_while(void)
 SCENARIO(three_threads_on_one_processor)
 {
 	pthread_t rivals[2];
-	cpu_set_t one;
 
-	CPU_ZERO(&one);
-	CPU_SET((size_t)sched_getcpu(), &one);
-	assert_return_code(sched_setaffinity(0, sizeof one, &one), errno);
+	keep_to_one_cpu();
 	for (size_t i = 0; i < LENGTH(rivals); i++)
 		rivals[i] = start_thread(compute_for_a_while);
 	AROUND("work", compute_for_a_while());
