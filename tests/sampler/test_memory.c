@@ -105,10 +105,11 @@ ISOLATED_TEST(the_child_of_a_fork_reads_its_own_memory, "PROF_MEMORY=1")
 	in_child(check_figures);
 }
 
-/* To join the main thread is too much for ThreadSanitizer, and would return too soon. */
-static void *outlive_main_thread(void *unused)
+static void *outlive_main_thread(void *main_thread)
 {
-	(void)unused;
+	/* A join returns before it lets go of the memory, and ThreadSanitizer cannot take one. */
+	if (emulator())
+		pthread_join(*(pthread_t *)main_thread, NULL);
 	while (access("/proc/self/exe", F_OK) == 0 && !emulator())
 		usleep(1000);
 	check_figures();
@@ -117,10 +118,12 @@ static void *outlive_main_thread(void *unused)
 
 ISOLATED_TEST(memory_is_read_after_the_main_thread_has_ended, "PROF_MEMORY=1")
 {
+	static pthread_t main_thread;
 	pthread_t thread;
 
 	PAIR("before");
-	assert_int_equal(pthread_create(&thread, NULL, outlive_main_thread, NULL), 0);
+	main_thread = pthread_self();
+	assert_int_equal(pthread_create(&thread, NULL, outlive_main_thread, &main_thread), 0);
 	pthread_exit(NULL);
 }
 
